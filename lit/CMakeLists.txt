@@ -1,0 +1,14 @@
+# Runs the lit tests through CTest. lit.cfg.py says how to write one.
+
+# lit needs psutil for its timeouts, so prefer the Python that the system's packages extend.
+find_program(TALLY_PYTHON python3 HINTS /usr/bin)
+find_program(TALLY_LIT NAMES lit.py lit llvm-lit HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit")
+if(NOT TALLY_PYTHON OR NOT TALLY_LIT OR NOT EXISTS "${LLVM_TOOLS_BINARY_DIR}/FileCheck")
+  message(STATUS "Python, lit or FileCheck was not found: the lit tests are left out")
+  return()
+endif()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+add_test(NAME lit COMMAND "${TALLY_PYTHON}" "${TALLY_LIT}" --succinct --verbose --workers 2
+  --timeout 120 "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,127 @@
+"""Usage: facts.py TALLY [--check EXPR]... [ARGUMENTS OF `tally report`]
+
+Prints a report as sorted one-line facts for FileCheck, and fails if the report does not add up.
+
+    function SYMBOL calls=N child_calls=N native=0|1 estimated=0|1 file=BASENAME line=N
+    kinds direct=N virtual=N indirect=N native=N special=N
+    path main > f > g calls=N
+    process ended=HOW
+    site CALLER -> CALLEE KIND calls=N line=N
+    thread NAME SYMBOL calls=N
+    threads count=N
+
+Each --check is a Python expression that must be true. It can use `report`, the whole JSON;
+`wall`, the threads' wall time; and total(X), self(X) and calls(X), where X is a symbol or a path
+such as "main > f". Times are in nanoseconds: --check 'total("f") >= 20e6'.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+
+KINDS = ["direct", "virtual", "indirect", "native", "special"]
+
+
+def named_paths(report):
+    """Returns each row of the call tree with its name, such as "main > f"."""
+    rows = {row["id"]: row for row in report["paths"]}
+
+    def name(row):
+        symbols = [row["symbol"]]
+        while row["parent"] is not None:
+            row = rows[row["parent"]]
+            symbols.append(row["symbol"])
+        return " > ".join(reversed(symbols))
+
+    return [(name(row), row) for row in rows.values()]
+
+
+def wall_time(report):
+    return sum(thread["wall_ns"] for thread in report["threads"])
+
+
+def facts(report):
+    for row in report["functions"]:
+        yield (
+            f"function {row['symbol']} calls={row['calls']} child_calls={row['child_calls']}"
+            f" native={row['native']:d} estimated={row['estimated']:d}"
+            f" file={os.path.basename(row['file'] or '')} line={row['line'] or 0}"
+        )
+    yield "kinds " + " ".join(f"{kind}={report['call_kinds'][kind]}" for kind in KINDS)
+    for name, row in named_paths(report):
+        yield f"path {name} calls={row['calls']}"
+    for process in report["processes"]:
+        yield f"process ended={process['ended']}"
+    for site in report["sites"]:
+        yield (
+            f"site {site['caller']} -> {site['callee']} {site['kind']}"
+            f" calls={site['calls']} line={site['line'] or 0}"
+        )
+    for thread in report["threads"]:
+        for row in thread["functions"]:
+            yield f"thread {thread['name']} {row['symbol']} calls={row['calls']}"
+    yield f"threads count={len(report['threads'])}"
+
+
+def broken_invariants(report):
+    wall = wall_time(report)
+    self_time = sum(row["self_ns"] for row in report["functions"])
+    if abs(self_time - wall) > 0.02 * wall + 1e6:
+        yield f"self times add up to {self_time} ns, but the threads ran for {wall} ns"
+
+    thread_rows = [row for thread in report["threads"] for row in thread["functions"]]
+    for row in report["functions"] + report["paths"] + thread_rows:
+        if not 0 <= row["self_ns"] <= row["total_ns"]:
+            yield f"{row['symbol']} has self time {row['self_ns']} and total {row['total_ns']}"
+
+    for kind in KINDS:
+        at_sites = sum(site["calls"] for site in report["sites"] if site["kind"] == kind)
+        if at_sites != report["call_kinds"][kind]:
+            yield f"{report['call_kinds'][kind]} calls are {kind}, but the sites have {at_sites}"
+
+
+def failed_checks(report, expressions):
+    functions = [(row["symbol"], row) for row in report["functions"]]
+    paths = named_paths(report)
+    seen = []
+
+    def figure(key):
+        def look_up(name):
+            rows = [row for known, row in (paths if " > " in name else functions) if known == name]
+            if not rows:
+                sys.exit(f"facts: the report has no '{name}'")
+            value = sum(row[key] for row in rows)
+            seen.append(f"{name}: {key}={value}")
+            return value
+
+        return look_up
+
+    names = {"total": figure("total_ns"), "self": figure("self_ns"), "calls": figure("calls")}
+    names.update(report=report, wall=wall_time(report))
+    for expression in expressions:
+        seen.clear()
+        if not eval(expression, names):
+            yield f"false: {expression} ({', '.join(seen)})"
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__, allow_abbrev=False)
+    parser.add_argument("--check", action="append", default=[])
+    options, arguments = parser.parse_known_args(sys.argv[2:])
+
+    command = [sys.argv[1], "report", "--format", "json", "--tree", *arguments]
+    result = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if result.returncode != 0:
+        sys.exit(result.returncode)
+
+    report = json.loads(result.stdout)
+    print("\n".join(sorted(facts(report))))
+    faults = [*broken_invariants(report), *failed_checks(report, options.check)]
+    if faults:
+        sys.exit("\n".join(f"facts: {fault}" for fault in faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Configures the lit suite: each test compiles a program, runs it and checks the report.
+
+Tests end in .c, .cpp, .ll or .test; folders named Inputs hold their helpers. A typical one:
+
+    // RUN: %tally-cc %O %s -o %t && %t
+    // RUN: %facts --check 'total("nap") >= 20e6' | FileCheck %s
+    // CHECK-DAG: function nap calls=2 child_calls=2 native=0
+    // CHECK-DAG: site main -> nap direct calls=2 line=[[#@LINE+5]]
+
+Substitutions, beside lit's own:
+
+    %O                    the test runs twice, with -O0 and with -O2, each with its own %t
+    %tally-cc %tally-cxx  the wrappers
+    %tally                the tally command
+    %facts ARGS           `tally report ARGS` as sorted one-line facts, having checked that the
+                          report adds up; Inputs/facts.py lists the facts and explains --check
+    %clang %clangxx %opt  the bare tools that the plugin was built for
+    %plugin               libtally-pass.so
+    %libdir %includedir   the folders of the runtime and of <tally/tally.h>
+    %python               the Python that runs lit
+
+Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally report` needs no path,
+and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
+are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
+
+Features for REQUIRES: lld, mold, gold, valgrind. For %if: O0, O2, as in
+`FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
+"""
+
+import os
+import shlex
+import shutil
+import sys
+
+config = globals()["config"]
+source = os.path.dirname(__file__)
+sys.path.insert(0, os.path.join(source, "Inputs"))
+
+from lit_format import TallyTest  # noqa: E402
+
+
+def built(path):
+    return shlex.quote(os.path.join(config.tally_build, path))
+
+
+def llvm_tool(name):
+    return shlex.quote(os.path.join(config.llvm_tools, name))
+
+
+config.name = "Tally"
+config.test_format = TallyTest()
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = source
+config.test_exec_root = os.path.join(config.tally_build, "lit")
+
+# lit passes on only a short list of variables, so the user's TALLY_ settings never reach a test.
+path = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
+config.environment["PATH"] = path
+
+python = shlex.quote(sys.executable)
+facts = shlex.quote(os.path.join(source, "Inputs", "facts.py"))
+
+# A name comes before any name that it starts with.
+config.substitutions += [
+    ("%tally-cc", built("bin/tally-cc")),
+    ("%tally-cxx", built("bin/tally-c++")),
+    ("%tally", built("bin/tally")),
+    ("%facts", f"{python} {facts} {built('bin/tally')}"),
+    ("%clangxx", llvm_tool("clang++")),
+    ("%clang", llvm_tool("clang")),
+    ("%opt", llvm_tool("opt")),
+    ("%plugin", built("lib/libtally-pass.so")),
+    ("%libdir", built("lib")),
+    ("%includedir", built("include")),
+    ("%python", python),
+]
+
+programs = {"lld": "ld.lld", "mold": "ld.mold", "gold": "ld.gold", "valgrind": "valgrind"}
+config.available_features.update(
+    feature for feature, program in programs.items() if shutil.which(program, path=path)
+)

@@ -1,0 +1,18 @@
+# The unit tests: every file in unit/ goes into one Catch2 program.
+
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "Catch2 was not found: the unit tests are left out")
+  return()
+endif()
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(tally-unit-tests ${unit_tests})
+target_link_libraries(tally-unit-tests PRIVATE tally-core tally-wrapper Catch2::Catch2)
+# Optimising Catch2's macros takes far longer than running the tests.
+target_compile_options(tally-unit-tests PRIVATE -O0)
+set_target_properties(tally-unit-tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_test(NAME unit COMMAND tally-unit-tests)
+set_tests_properties(unit PROPERTIES TIMEOUT 300)
