@@ -1,0 +1,248 @@
+// Turns the records of a process into figures, one thread at a time. It trusts none of them:
+// whatever the bytes are, time and memory stay in proportion to the size of the image.
+
+#ifndef TALLY_RT_THREAD_WALK_H
+#define TALLY_RT_THREAD_WALK_H
+
+#include "rt/figures.h"
+#include "rt/image.h"
+
+namespace tally {
+
+/// The vectors other than Calls have an element for each path. Their pointers are into the image.
+template <template <typename...> class Vector> struct ThreadFigures {
+  Vector<PathFigures> Paths;
+  Vector<CallFigures> Calls; // none with a count of zero
+  Vector<const layout::Node *> Nodes;
+  /// Null for the root. The sites that Calls name are all in the image.
+  Vector<const layout::Function *> Functions;
+  uint32_t LastSeen = 0;
+  uint64_t WallNs = 0; // the sum of the self times, where calls are timed at all
+};
+
+template <template <typename...> class Vector> class ThreadWalk {
+public:
+  explicit ThreadWalk(const Image &Profile) : Profile(Profile), BytesLeft(Profile.size()) {
+    const layout::Header &Header = Profile.header();
+    NsPerTick = Header.NsPerTick;
+    if (!(NsPerTick > 0 && NsPerTick < 1e6)) {
+      NsPerTick = 0;
+      Damaged = true;
+    }
+    EndTicks = Header.LastAliveTicks;
+    for (const layout::Thread *Address = Header.NewestThread; Address;) {
+      const layout::Thread *Record = visit(Address);
+      if (!Record)
+        break;
+      Threads.push_back(Record);
+      EndTicks = std::max(EndTicks, uint64_t{Record->LastRead});
+      Address = Record->Previous;
+    }
+    std::reverse(Threads.begin(), Threads.end());
+  }
+
+  /// Oldest first.
+  const Vector<const layout::Thread *> &threads() const { return Threads; }
+  uint64_t wallNs() const { return toNs(since(Profile.header().StartTicks, EndTicks)); }
+  /// Whether any record met so far was missing or made no sense, and was left out.
+  bool isDamaged() const { return Damaged; }
+
+  /// Call it once for each thread. Paths is empty if the thread's tree cannot be read.
+  ThreadFigures<Vector> figuresOf(const layout::Thread &Record) {
+    ThreadFigures<Vector> Result;
+    Vector<uint32_t> SiteCounts;
+    if (!collectNodes(Record, Result, SiteCounts)) {
+      Damaged = true;
+      return {};
+    }
+    for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id)
+      Result.Paths.push_back(readPath(Result, Id));
+    collectCalls(Record, Result, SiteCounts);
+    addOpenTime(Record, Result);
+    settlePaths(Result);
+    Result.LastSeen = idOf(Result, Record.LastSeen).Id;
+    Totals<Vector>::compute(Result.Paths, Result.Calls, Result.Functions);
+    return Result;
+  }
+
+private:
+  using Figures = ThreadFigures<Vector>;
+  struct Lookup {
+    uint32_t Id = 0;
+    bool Found = false;
+  };
+
+  static uint64_t since(uint64_t Start, uint64_t End) { return End > Start ? End - Start : 0; }
+
+  uint64_t toNs(uint64_t Ticks) const {
+    constexpr double Years = 1e18;
+    return static_cast<uint64_t>(std::min(static_cast<double>(Ticks) * NsPerTick, Years));
+  }
+
+  /// Records do not overlap, so visiting more bytes than the image has means a cycle.
+  template <typename Record> const Record *visit(const Record *Address, uint64_t Trailing = 0) {
+    const Record *Found = Profile.find(Address, Trailing);
+    if (!Found || sizeof(Record) + Trailing > BytesLeft) {
+      Damaged = true;
+      return nullptr;
+    }
+    BytesLeft -= sizeof(Record) + Trailing;
+    return Found;
+  }
+
+  /// A running process may have made the node after its list was read, which is no damage.
+  Lookup idOf(const Figures &Result, const layout::Node *Address) {
+    const layout::Node *Found = Profile.find(Address);
+    Damaged |= Address && !Found;
+    uint32_t Id = Found ? Found->Id : 0;
+    if (!Found || Id >= Result.Nodes.size() || Result.Nodes[Id] != Found)
+      return {};
+    return {Id, true};
+  }
+
+  bool collectNodes(const layout::Thread &Record, Figures &Result, Vector<uint32_t> &SiteCounts) {
+    for (const layout::Node *Address = Record.NewestNode; Address;) {
+      const layout::Node *Path = Profile.find(Address);
+      if (!Path)
+        return false;
+      const layout::Function *FnAddress = Path->Fn;
+      const layout::Function *Fn = Profile.find(FnAddress);
+      uint32_t SiteCount = Fn ? Fn->SiteCount : 0;
+      if (!visit(Address, SiteCount * sizeof(layout::Slot)))
+        return false;
+      Address = Path->Previous;
+      bool IsRoot = Address == nullptr;
+      if (IsRoot ? Fn != nullptr : !Profile.find(FnAddress, SiteCount * sizeof(layout::Site)))
+        return false;
+      Result.Nodes.push_back(Path);
+      Result.Functions.push_back(Fn);
+      SiteCounts.push_back(SiteCount);
+    }
+    std::reverse(Result.Nodes.begin(), Result.Nodes.end());
+    std::reverse(Result.Functions.begin(), Result.Functions.end());
+    std::reverse(SiteCounts.begin(), SiteCounts.end());
+    return Result.Nodes.size() != 0;
+  }
+
+  PathFigures readPath(const Figures &Result, uint32_t Id) {
+    const layout::Node &Record = *Result.Nodes[Id];
+    PathFigures Path;
+    Lookup Parent = idOf(Result, Record.Parent);
+    bool HasParent = Parent.Found && Parent.Id < Id && !Result.Paths[Parent.Id].IsCut;
+    Damaged |= Id != 0 && !HasParent;
+    Path.IsCut = Id != 0 && Record.IsCut != 0;
+    Path.Parent = HasParent && !Path.IsCut ? Parent.Id : 0;
+    Path.IsRecursive = !Path.IsCut && Profile.find(Record.Head) != &Record;
+    Path.Sightings = Record.Sightings;
+    Path.TimedCalls = Record.TimedCalls;
+    Path.ShortestNs =
+        Record.Shortest == UINT64_MAX ? 0 : std::max<uint64_t>(toNs(Record.Shortest), 1);
+    Path.LongestNs = std::max(toNs(Record.Longest), Path.ShortestNs);
+    Path.AllTimed = Record.IsHot == 0 && !Path.IsCut;
+    Path.TotalIsEstimated = Record.IsHot != 0;
+    Path.SelfIsEstimated = Record.IsHot != 0 || Record.Lent != 0 || Record.Received != 0;
+    return Path;
+  }
+
+  static CallKind kindOf(const layout::Site &Site, const layout::Function &Callee) {
+    layout::SiteKind Kind = layout::kindOf(Site.Flags);
+    if (layout::hasTargets(Kind))
+      return Kind == layout::SiteKind::Virtual ? CallKind::Virtual : CallKind::Indirect;
+    if ((Callee.Flags & layout::FunctionIsNative) == 0)
+      return CallKind::Direct;
+    return Kind == layout::SiteKind::Language ? CallKind::Special : CallKind::Native;
+  }
+
+  void addCalls(Figures &Result, uint32_t Caller, uint32_t SiteIndex, const layout::Slot &Way) {
+    uint64_t Calls = layout::callsIn(Way.Counter);
+    if (Calls == 0)
+      return;
+    uint32_t Callee = idOf(Result, Way.Callee).Id;
+    if (Callee == 0)
+      return;
+    const layout::Function *From = Result.Functions[Caller];
+    CallKind Kind = CallKind::Callback;
+    if (SiteIndex != 0) {
+      const layout::Site &Site = layout::sitesOf(*From)[SiteIndex - 1];
+      Kind = kindOf(Site, *Result.Functions[Callee]);
+      Calls *= std::max<uint64_t>(Site.Lanes, 1);
+    }
+    Result.Calls.push_back({Caller, Callee, SiteIndex, Kind, Calls});
+    Result.Paths[Callee].Calls += Calls;
+    // A signal handler is no call of the function that it interrupts.
+    if (SiteIndex != 0 || (From && (From->Flags & layout::FunctionIsNative) != 0))
+      Result.Paths[Caller].ChildCalls += Calls;
+    Result.Paths[Caller].SelfIsEstimated |= Result.Nodes[Callee]->IsHot != 0;
+  }
+
+  void collectCalls(const layout::Thread &Record, Figures &Result,
+                    const Vector<uint32_t> &SiteCounts) {
+    for (uint32_t Id = 1; Id < Result.Nodes.size(); ++Id) {
+      const layout::Site *Sites = layout::sitesOf(*Result.Functions[Id]);
+      for (uint32_t Site = 0; Site < SiteCounts[Id]; ++Site)
+        if (!layout::hasTargets(layout::kindOf(Sites[Site].Flags)))
+          addCalls(Result, Id, Site + 1, layout::slotsOf(*Result.Nodes[Id])[Site + 1]);
+    }
+    for (const layout::Edge *Address = Record.NewestEdge; Address;) {
+      const layout::Edge *Edge = visit(Address);
+      if (!Edge)
+        return;
+      Lookup Caller = idOf(Result, Edge->Caller);
+      uint64_t SiteIndex = Edge->SiteIndex;
+      if (Caller.Found && SiteIndex > SiteCounts[Caller.Id])
+        Damaged = true;
+      else if (Caller.Found)
+        addCalls(Result, Caller.Id, static_cast<uint32_t>(SiteIndex), Edge->Way);
+      Address = Edge->Previous;
+    }
+  }
+
+  /// Sets the self times. Calls that never returned have lasted until the end of the run.
+  void addOpenTime(const layout::Thread &Record, Figures &Result) {
+    uint32_t Owner = idOf(Result, Record.Owner).Id;
+    uint64_t End = Record.HasEnded ? Record.LastRead : EndTicks;
+    bool IsTimed = Profile.header().Mode != layout::Timing::Off;
+    for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id) {
+      const layout::Node &Node = *Result.Nodes[Id];
+      PathFigures &Path = Result.Paths[Id];
+      uint64_t Owned = Node.Owned + (Id == Owner ? since(Record.LastRead, End) : 0);
+      Path.SelfNs = toNs(since(Node.Lent, Owned + Node.Received));
+      Result.WallNs += Path.SelfNs;
+      if (uint64_t Start = Node.OuterStart)
+        Path.LongestNs = std::max(Path.LongestNs, toNs(since(Start, End)));
+      if (!IsTimed) {
+        Path.SelfNs = 0;
+        Path.AllTimed = Path.SelfIsEstimated = Path.TotalIsEstimated = false;
+      }
+    }
+  }
+
+  /// A site's first call gets a native node until its callee proves to have probes.
+  void settlePaths(Figures &Result) {
+    Vector<uint8_t> HasChildren;
+    HasChildren.resize(Result.Paths.size());
+    for (size_t Id = Result.Paths.size(); Id-- > 1;) {
+      PathFigures &Path = Result.Paths[Id];
+      bool IsNative = (Result.Functions[Id]->Flags & layout::FunctionIsNative) != 0;
+      Path.IsUnused = Path.Calls == 0 && Path.ChildCalls == 0 && !HasChildren[Id] &&
+                      (IsNative || Result.Nodes[Id]->IsInherited == 0);
+      if (Path.IsUnused) {
+        Result.Paths[Path.Parent].SelfNs += Path.SelfNs;
+        Path.SelfNs = 0;
+      } else {
+        HasChildren[Path.Parent] = 1;
+      }
+    }
+  }
+
+  const Image &Profile;
+  Vector<const layout::Thread *> Threads;
+  uint64_t BytesLeft;
+  uint64_t EndTicks = 0;
+  double NsPerTick = 0;
+  bool Damaged = false;
+};
+
+} // namespace tally
+
+#endif
