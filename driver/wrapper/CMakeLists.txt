@@ -1,0 +1,24 @@
+# tally-cc and tally-c++, and the library that holds all of their logic.
+
+add_library(tally-wrapper STATIC
+  command_line.cpp invocation.cpp own_options.cpp rewrite.cpp run.cpp toolchain.cpp)
+set_target_properties(tally-wrapper PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set_source_files_properties(toolchain.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TALLY_LLVM_BIN=\"${LLVM_TOOLS_BINARY_DIR}\"")
+
+# Loading the shared Clang and LLVM would cost as much as starting the compiler a second time.
+# Their CMake targets bring the shared libraries with them, so the archives are named by path.
+# Only the option and file type tables are used: dropping the rest of the driver also drops its
+# references to other libraries.
+target_link_libraries(tally-wrapper PRIVATE tally-llvm)
+foreach(archive clangDriver LLVMOption LLVMTargetParser LLVMSupport LLVMDemangle)
+  target_link_libraries(tally-wrapper PRIVATE "${LLVM_LIBRARY_DIR}/lib${archive}.a")
+endforeach()
+target_link_options(tally-wrapper INTERFACE LINKER:--gc-sections)
+
+add_executable(tally-cc cc_main.cpp)
+add_executable(tally-c++ cxx_main.cpp)
+foreach(wrapper tally-cc tally-c++)
+  target_link_libraries(${wrapper} PRIVATE tally-wrapper)
+endforeach()

@@ -1,0 +1,141 @@
+// Classifies a command line with Clang's own tables of options and file types, which know every
+// alias and how many values each option takes.
+
+#include "driver/wrapper/invocation.h"
+
+#include "driver/wrapper/own_options.h"
+
+#include "clang/Driver/Options.h"
+#include "clang/Driver/Types.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace tally::wrapper {
+namespace {
+
+using namespace clang::driver::options;
+using llvm::StringRef;
+using llvm::opt::Arg;
+using llvm::opt::ArgList;
+namespace types = clang::driver::types;
+
+/// The options for which Clang's Driver::getFinalPhase, which is private, answers other than Link.
+bool stopsBeforeLink(const ArgList &Args) {
+  return Args.hasArg(OPT_E, OPT_M, OPT_MM, OPT__precompile, OPT_extract_api, OPT_fmodule_header,
+                     OPT_fmodule_header_EQ, OPT_fsyntax_only, OPT_print_supported_cpus,
+                     OPT_module_file_info, OPT_verify_pch, OPT_rewrite_objc,
+                     OPT_rewrite_legacy_objc, OPT__migrate, OPT__analyze, OPT_emit_ast, OPT_S,
+                     OPT_c, OPT_emit_interface_stubs, OPT_emit_static_lib);
+}
+
+bool passesToLinker(const ArgList &Args, StringRef Word) {
+  return llvm::any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker),
+                      [&](const Arg *Option) { return Option->containsValue(Word); });
+}
+
+types::ID typeOfFile(StringRef File) {
+  if (File == "-")
+    return types::TY_C;
+  const types::ID Type = types::lookupTypeForExtension(File.rsplit('.').second);
+  return Type == types::TY_INVALID ? types::TY_Object : Type;
+}
+
+/// The type of each input. Libraries and linker options count as objects, as they do for Clang.
+std::vector<types::ID> inputTypes(const ArgList &Args) {
+  std::vector<types::ID> Types;
+  types::ID Named = types::TY_Nothing;
+  for (const Arg *Argument : Args) {
+    const llvm::opt::Option &Option = Argument->getOption();
+    if (Option.matches(OPT_x)) {
+      Named = types::lookupTypeForTypeSpecifier(Argument->getValue());
+      if (Named == types::TY_INVALID)
+        Named = types::TY_Object;
+    } else if (Option.matches(OPT_INPUT) || Option.matches(OPT__DASH_DASH)) {
+      for (const char *File : Argument->getValues())
+        Types.push_back(Named == types::TY_Nothing ? typeOfFile(File) : Named);
+    } else if (Option.hasFlag(LinkerInput)) {
+      Types.push_back(types::TY_Object);
+    }
+  }
+  return Types;
+}
+
+bool reachesLinker(types::ID Type) {
+  return llvm::is_contained(types::getCompilationPhases(Type), clang::driver::phases::Link);
+}
+
+LinkOutput linkOutput(const ArgList &Args) {
+  if (Args.hasArg(OPT_r) || passesToLinker(Args, "-r") || passesToLinker(Args, "--relocatable"))
+    return LinkOutput::Relocatable;
+  return Args.hasArg(OPT_shared) ? LinkOutput::SharedLibrary : LinkOutput::Executable;
+}
+
+bool isSupportedTarget(const ArgList &Args) {
+  const std::string Default = llvm::sys::getDefaultTargetTriple();
+  llvm::Triple Target(llvm::Triple::normalize(Args.getLastArgValue(OPT_target, Default)));
+  if (const Arg *Width = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64))
+    return Width->getOption().matches(OPT_m64) && Target.isX86() && Target.isOSLinux();
+  return Target.getArch() == llvm::Triple::x86_64 && !Target.isX32() && Target.isOSLinux();
+}
+
+void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
+  Result.SupportedTarget = isSupportedTarget(Args);
+  Result.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
+  Result.HasEntryHooks =
+      Args.hasArg(OPT_pg, OPT_finstrument_functions, OPT_finstrument_functions_after_inlining,
+                  OPT_finstrument_function_entry_bare);
+  Result.NamesRemarkFormat = Args.hasArg(OPT_fsave_optimization_record_EQ);
+  Result.Lto = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, false);
+  Result.FatLtoObjects = Args.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects, false);
+}
+
+void classifyLibraries(const ArgList &Args, bool IsCxx, Invocation &Result) {
+  const bool HasDefaults = !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs);
+  Result.HasLibc = (HasDefaults && !Args.hasArg(OPT_nolibc)) ||
+                   llvm::is_contained(Args.getAllArgValues(OPT_l), "c") ||
+                   passesToLinker(Args, "-lc");
+  Result.HasCxxLibrary = IsCxx && HasDefaults && !Args.hasArg(OPT_nostdlibxx);
+  Result.Static = Args.hasArg(OPT_static, OPT_static_pie);
+  Result.Linker = Args.getLastArgValue(OPT_ld_path_EQ, Args.getLastArgValue(OPT_fuse_ld_EQ)).str();
+}
+
+} // namespace
+
+Invocation classify(const Arguments &Args, Language Driver) {
+  Invocation Result;
+  Result.EndOfOptions = Args.size();
+  if (!Args.empty() && StringRef(Args.front()).starts_with("-cc1"))
+    return Result;
+
+  std::vector<const char *> Words;
+  for (const std::string &Word : Args)
+    Words.push_back(Word.c_str());
+  unsigned MissingAt = 0;
+  unsigned MissingValues = 0;
+  const llvm::opt::InputArgList Parsed = clang::driver::getDriverOptTable().ParseArgs(
+      Words, MissingAt, MissingValues, llvm::opt::Visibility(ClangOption));
+
+  for (const Arg *Argument : Parsed) {
+    if (StringRef(Args[Argument->getIndex()]).starts_with(OwnOptionPrefix))
+      Result.OwnOptions.push_back(Argument->getIndex());
+    else if (Argument->getOption().matches(OPT__DASH_DASH))
+      Result.EndOfOptions = Argument->getIndex();
+  }
+
+  const StringRef Mode =
+      Parsed.getLastArgValue(OPT_driver_mode, Driver == Language::Cxx ? "g++" : "gcc");
+  if (MissingValues != 0 || (Mode != "gcc" && Mode != "g++"))
+    return Result;
+
+  const std::vector<types::ID> Inputs = inputTypes(Parsed);
+  Result.HasSources = llvm::any_of(Inputs, types::isAcceptedByClang);
+  Result.HasObjects = llvm::is_contained(Inputs, types::TY_Object);
+  if (!stopsBeforeLink(Parsed) && llvm::any_of(Inputs, reachesLinker))
+    Result.Output = linkOutput(Parsed);
+  classifyCodeGeneration(Parsed, Result);
+  classifyLibraries(Parsed, Mode == "g++", Result);
+  return Result;
+}
+
+} // namespace tally::wrapper

@@ -1,0 +1,42 @@
+// What a Clang command line asks for, as far as it matters to Tally.
+
+#ifndef TALLY_DRIVER_WRAPPER_INVOCATION_H
+#define TALLY_DRIVER_WRAPPER_INVOCATION_H
+
+#include "driver/wrapper/arguments.h"
+
+#include <cstddef>
+
+namespace tally::wrapper {
+
+enum class LinkOutput { None, Relocatable, SharedLibrary, Executable };
+
+struct Invocation {
+  /// The places of the --tally- options. An option's value or a file's name is never one.
+  std::vector<size_t> OwnOptions;
+  /// The place of `--`, after which only files may stand, or else the number of arguments.
+  size_t EndOfOptions = 0;
+
+  bool HasSources = false; ///< Some input goes through Clang's front end.
+  bool HasObjects = false; ///< Some input goes straight to the linker.
+  bool SupportedTarget = false;
+  bool Freestanding = false;
+  bool HasEntryHooks = false; ///< -pg or -finstrument-function*.
+  bool NamesRemarkFormat = false;
+  bool Lto = false;
+  bool FatLtoObjects = false;
+
+  LinkOutput Output = LinkOutput::None;
+  bool Static = false;
+  bool HasLibc = true;
+  bool HasCxxLibrary = false;
+  std::string Linker; ///< As the user named it; empty for the default.
+};
+
+/// Classifies arguments whose response files are already expanded. A command that Clang will
+/// refuse as incomplete, or that is not for its GCC-like driver, has no inputs and no output.
+Invocation classify(const Arguments &Args, Language Driver);
+
+} // namespace tally::wrapper
+
+#endif

@@ -1,0 +1,27 @@
+// The options that belong to the wrappers and never reach Clang.
+
+#ifndef TALLY_DRIVER_WRAPPER_OWN_OPTIONS_H
+#define TALLY_DRIVER_WRAPPER_OWN_OPTIONS_H
+
+#include "driver/wrapper/arguments.h"
+
+#include <optional>
+
+namespace tally::wrapper {
+
+inline constexpr const char *OwnOptionPrefix = "--tally-";
+
+struct OwnOptions {
+  bool Help = false;
+  bool Show = false;
+
+  /// Takes one option, or says what is wrong with it.
+  std::optional<Diagnostic> set(const std::string &Option);
+};
+
+/// The text that --tally-help prints.
+std::string helpText(Language Driver);
+
+} // namespace tally::wrapper
+
+#endif

@@ -1,0 +1,159 @@
+// Decides what Tally adds to a Clang command: the plugin and its marks when compiling, and the
+// runtime and a linker that can load the plugin when linking.
+
+#include "driver/wrapper/rewrite.h"
+
+#include "driver/wrapper/invocation.h"
+
+#include <algorithm>
+
+namespace tally::wrapper {
+namespace {
+
+void append(Arguments &To, const Arguments &Words) {
+  To.insert(To.end(), Words.begin(), Words.end());
+}
+
+/// Hands words to one of Clang's tools. Unlike -Wl, this leaves the commas of a path alone, and
+/// unlike a plain file name it is not subject to -x.
+void forward(Arguments &To, const char *Via, const Arguments &Words) {
+  for (const std::string &Word : Words)
+    append(To, {Via, Word});
+}
+
+/// Adds arguments that must never cause a warning, which -Werror would make fatal.
+void appendQuietly(Arguments &To, const Arguments &Words) {
+  if (Words.empty())
+    return;
+  To.emplace_back("--start-no-unused-arguments");
+  append(To, Words);
+  To.emplace_back("--end-no-unused-arguments");
+}
+
+/// Works out the arguments to put before and after the user's options.
+class Additions {
+public:
+  Additions(const Invocation &Command, const Toolchain &Tools) : Command(Command), Tools(Tools) {
+    if (Command.HasSources)
+      append(After, {"-isystem", Tools.IncludeDir});
+    if (!Command.SupportedTarget)
+      return;
+    if (Command.HasSources && canHostProbes())
+      addProbes();
+    if (links())
+      addLinkerPlugin();
+    if (links() && Command.Output != LinkOutput::Relocatable)
+      addRuntime();
+  }
+
+  Arguments Before;
+  Arguments After;
+  std::optional<Diagnostic> Warning;
+
+private:
+  bool links() const { return Command.Output != LinkOutput::None; }
+  std::string plugin() const { return Tools.LibDir + "/libtally-pass.so"; }
+
+  /// The runtime needs libc. A shared library finds one in the program that loads it.
+  bool canHostProbes() const {
+    return !Command.Freestanding &&
+           (Command.HasLibc || Command.Output == LinkOutput::SharedLibrary);
+  }
+
+  /// Whether the link, now or later, is made by lld. LLVMgold.so, which does LTO for every other
+  /// linker, cannot load a pass plugin. Objects compiled earlier may be waiting for the plugin, so
+  /// a link that takes any overrules the user's choice.
+  bool usesLld() const {
+    if (Tools.isLld(Command.Linker))
+      return true;
+    return Command.Lto && !Tools.Lld.empty() &&
+           (Command.Linker.empty() || (links() && Command.HasObjects));
+  }
+
+  void addProbes() {
+    After.push_back("-fpass-plugin=" + plugin());
+    // Naming a format for remarks makes Clang track source lines without emitting debug info.
+    if (!Command.NamesRemarkFormat)
+      forward(After, "-Xclang", {"-opt-record-format", "yaml"});
+    // In IR, no_instrument_function shows only as the absence of an entry hook. The pass removes
+    // these hooks again, so they cannot be mixed with the user's.
+    if (!Command.HasEntryHooks)
+      forward(After, "-Xclang",
+              {"-finstrument-function-entry-bare", "-default-function-attr", "tally-marked"});
+    // The machine code in a fat object may be linked as it is, so its probes cannot wait.
+    if (Command.Lto && !Command.FatLtoObjects && usesLld())
+      forward(After, "-Xclang", {"-default-function-attr", "tally-at-link"});
+  }
+
+  void addLinkerPlugin() {
+    if (!usesLld())
+      return;
+    // Even without -flto, since lld optimises any bitcode that it is given.
+    forward(After, "-Xlinker", {"--load-pass-plugin=" + plugin()});
+    if (Tools.isLld(Command.Linker))
+      return;
+    append(After, {"-fuse-ld=lld", "--ld-path=" + Tools.Lld});
+    if (!Command.Linker.empty())
+      Warning = {"linking with lld instead of '" + Command.Linker +
+                     "', which cannot add Tally's probes under -flto",
+                 "pass -fuse-ld=lld to silence this warning, or build without -flto"};
+  }
+
+  void addRuntime() {
+    if (Command.Static) {
+      if (Command.HasLibc)
+        addStaticRuntime();
+    } else if (Command.HasLibc || canHostProbes()) {
+      // Under LTO nothing refers to the runtime yet when the linker decides what is needed.
+      addSharedRuntime(Before, "--no-as-needed");
+    } else if (Command.HasObjects && !Command.Freestanding) {
+      // Only the link says that there is no libc, so the objects may have probes all the same.
+      addSharedRuntime(After, "--as-needed");
+    }
+  }
+
+  void addSharedRuntime(Arguments &Place, const char *Need) {
+    forward(Place, "-Xlinker",
+            {"--push-state", Need, "-Bdynamic", Tools.LibDir + "/libtally.so", "--pop-state"});
+    // Last, so that Tally's folder never hides a library in one of the user's.
+    forward(After, "-Xlinker", {"-rpath", Tools.LibDir});
+  }
+
+  /// The archive comes first, where a libc that the user names can serve it, and again last, for
+  /// the parts that only the program refers to.
+  void addStaticRuntime() {
+    const std::string Archive = Tools.LibDir + "/libtally.a";
+    forward(Before, "-Xlinker", {"-u", "__tally_enter_v1", Archive});
+    // The runtime's weak reference to the demangler would not bring it in.
+    if (Command.HasCxxLibrary)
+      forward(Before, "-Xlinker", {"-u", "__cxa_demangle"});
+    forward(After, "-Xlinker", {Archive});
+  }
+
+  const Invocation &Command;
+  const Toolchain &Tools;
+};
+
+} // namespace
+
+Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
+  const Invocation Command = classify(Args, Tools.Driver);
+  const Additions Added(Command, Tools);
+  const std::vector<size_t> &Own = Command.OwnOptions;
+
+  Rewritten Result;
+  Result.Warning = Added.Warning;
+  appendQuietly(Result.Args, Added.Before);
+  for (size_t Place = 0; Place < Command.EndOfOptions && !Result.Error; ++Place) {
+    if (std::binary_search(Own.begin(), Own.end(), Place))
+      Result.Error = Result.Options.set(Args[Place]);
+    else
+      Result.Args.push_back(Args[Place]);
+  }
+  appendQuietly(Result.Args, Added.After);
+  for (size_t Place = Command.EndOfOptions; Place < Args.size(); ++Place)
+    Result.Args.push_back(Args[Place]);
+  return Result;
+}
+
+} // namespace tally::wrapper

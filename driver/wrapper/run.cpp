@@ -1,0 +1,58 @@
+// Runs the steps of a wrapper in order, and does all of its printing.
+
+#include "driver/wrapper/run.h"
+
+#include "driver/wrapper/command_line.h"
+#include "driver/wrapper/rewrite.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdlib>
+
+namespace tally::wrapper {
+namespace {
+
+void report(const char *Severity, const Diagnostic &Problem) {
+  // The message quotes the user's arguments, which may hold control characters.
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Out << "tally: " << Severity << ": ";
+  llvm::printEscapedString(Problem.Message, Out);
+  Out << "\ntally: note: " << Problem.Note << '\n';
+  llvm::errs() << Out.str();
+}
+
+int fail(const Diagnostic &Problem) {
+  report("error", Problem);
+  return EXIT_FAILURE;
+}
+
+} // namespace
+
+int run(Language Driver, Arguments Args) {
+  if (const std::optional<Diagnostic> Error = expandResponseFiles(Args))
+    return fail(*Error);
+
+  const Toolchain Tools = findToolchain(Driver);
+  const Rewritten Command = rewrite(Args, Tools);
+  if (Command.Error)
+    return fail(*Command.Error);
+  if (Command.Options.Help) {
+    llvm::outs() << helpText(Driver);
+    return EXIT_SUCCESS;
+  }
+  if (Command.Warning)
+    report("warning", *Command.Warning);
+  if (Command.Options.Show) {
+    llvm::outs() << shellCommand(Tools.Clang, Command.Args) << '\n';
+    return EXIT_SUCCESS;
+  }
+
+  const std::error_code Failure = execute(Tools.Clang, Command.Args);
+  return fail({"cannot run '" + Tools.Clang + "': " + Failure.message(),
+               "this Tally works with Clang " + Tools.LlvmVersion + " only: install clang-" +
+                   Tools.LlvmVersion});
+}
+
+} // namespace tally::wrapper
