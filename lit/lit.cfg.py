@@ -23,7 +23,7 @@ Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally repor
 and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
-Features for REQUIRES: lld, mold, gold, valgrind. For %if: O0, O2, as in
+Features for REQUIRES: lld, mold, gold, ninja, valgrind. For %if: O0, O2, as in
 `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 """
 
@@ -76,7 +76,6 @@ config.substitutions += [
     ("%python", python),
 ]
 
-programs = {"lld": "ld.lld", "mold": "ld.mold", "gold": "ld.gold", "valgrind": "valgrind"}
-config.available_features.update(
-    feature for feature, program in programs.items() if shutil.which(program, path=path)
-)
+for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind"]:
+    if shutil.which(program, path=path):
+        config.available_features.add(program.removeprefix("ld."))

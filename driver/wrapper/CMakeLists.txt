@@ -22,3 +22,10 @@ add_executable(tally-c++ cxx_main.cpp)
 foreach(wrapper tally-cc tally-c++)
   target_link_libraries(${wrapper} PRIVATE tally-wrapper)
 endforeach()
+
+# CMake takes the "tally-" of a compiler's name for a cross toolchain's prefix, and will build a
+# static library under LTO only with an archiver whose name has it too.
+foreach(tool llvm-ar llvm-ranlib)
+  add_custom_command(TARGET tally-cc POST_BUILD VERBATIM COMMAND "${CMAKE_COMMAND}" -E
+    create_symlink "${LLVM_TOOLS_BINARY_DIR}/${tool}" "$<TARGET_FILE_DIR:tally-cc>/tally-${tool}")
+endforeach()
