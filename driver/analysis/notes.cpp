@@ -1,0 +1,68 @@
+// The wording of the notes.
+
+#include "driver/analysis/notes.h"
+
+#include "driver/support/text.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace tally::analysis {
+namespace {
+
+struct FlagNote {
+  layout::ProfileFlags Flag;
+  const char *Text;
+};
+
+constexpr FlagNote FlagNotes[] = {
+    {layout::PathsWereCut,
+     "Call paths were cut at the memory limit. Counts, sites and self times are right; totals are "
+     "estimates. Raise TALLY_MEMORY_LIMIT to keep every path."},
+    {layout::CallsWereLost,
+     "This report is partial: there was no room to record some calls, so counts are too low. Check "
+     "the free disk space and the limits on memory and file size (`ulimit -v -f`)."},
+    {layout::WatcherWasMissing,
+     "Tally's sampling thread was missing for some of the run, so the time of short, hot functions "
+     "stayed with their callers. Counts are right. TALLY_TIMING=exact needs no such thread."},
+    {layout::ClockSteppedBack, "The clock stepped back during the run, so some times are too "
+                               "short. Counts are right. Pin the "
+                               "program to one processor socket, or run it again."},
+};
+
+size_t countWith(const model::Profile &Whole, layout::ProfileFlags Flag) {
+  return llvm::count_if(Whole.Processes,
+                        [&](const model::Process &One) { return (One.Flags & Flag) != 0; });
+}
+
+} // namespace
+
+bool isPartial(const model::Profile &Whole) {
+  return !Whole.Losses.empty() || countWith(Whole, layout::CallsWereLost) != 0;
+}
+
+std::vector<std::string> notesOn(const model::Profile &Whole) {
+  std::vector<std::string> Notes;
+  Notes.reserve(Whole.Losses.size());
+  for (const Problem &Loss : Whole.Losses)
+    Notes.push_back("This report is partial: " + Loss.What + ".");
+
+  size_t All = Whole.Processes.size();
+  auto Add = [&](size_t Count, const std::string &Text) {
+    if (Count == All && Count != 0)
+      Notes.push_back(Text);
+    else if (Count != 0)
+      Notes.push_back(Text + " (In " + grouped(Count) + " of " + grouped(All) + " processes.)");
+  };
+  for (const FlagNote &Note : FlagNotes)
+    Add(countWith(Whole, Note.Flag), Note.Text);
+  Add(llvm::count_if(Whole.Processes,
+                     [](const model::Process &One) { return One.Mode == layout::Timing::Off; }),
+      "Calls were counted but not timed (TALLY_TIMING=off).");
+
+  if (Whole.OlderRuns != 0)
+    Notes.push_back("This is the newest run. --all adds " + counted(Whole.OlderRuns, "older run") +
+                    ".");
+  return Notes;
+}
+
+} // namespace tally::analysis

@@ -1,0 +1,222 @@
+// Filters, sorts and cuts rows, and finds functions by name.
+
+#include "driver/analysis/query.h"
+
+#include "driver/model/preorder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace tally::analysis {
+namespace {
+
+using llvm::StringRef;
+using model::FunctionId;
+using model::PathId;
+
+double nsPerCall(const model::Figures &Sum) {
+  return Sum.Calls == 0 ? 0 : static_cast<double>(Sum.TotalNs) / static_cast<double>(Sum.Calls);
+}
+
+/// Keeps the Count paths with the most time, or else calls, in and below them, so that the parent
+/// of a kept path is kept.
+void keepHeaviest(const std::vector<model::Path> &Paths, bool ByCalls, size_t Count,
+                  std::vector<PathId> &Ids) {
+  std::vector<std::pair<uint64_t, uint64_t>> Weights(Paths.size());
+  for (PathId Id : llvm::reverse(Ids)) {
+    const model::Figures &Own = Paths[Id].Own;
+    Weights[Id] = std::max(Weights[Id], {ByCalls ? 0 : Own.TotalNs, Own.Calls});
+    Weights[Paths[Id].Parent] = std::max(Weights[Paths[Id].Parent], Weights[Id]);
+  }
+  llvm::sort(Ids,
+             [&](PathId A, PathId B) { return std::tie(Weights[B], A) < std::tie(Weights[A], B); });
+  Ids.resize(Count);
+  llvm::sort(Ids);
+}
+
+/// "push_back" and "vector<>::push_back" both mean "std::vector<>::push_back".
+bool endsInName(StringRef Qualified, StringRef Name) {
+  return Qualified.consume_back(Name) && (Qualified.empty() || Qualified.take_back(2) == "::");
+}
+
+} // namespace
+
+bool Selector::mentions(FunctionId Fn, llvm::ArrayRef<std::string> Words) {
+  if (Words.empty())
+    return false;
+  auto [Entry, IsNew] = Mentions.try_emplace({Names.symbol(Fn).data(), Words.data()});
+  if (IsNew)
+    Entry->second = llvm::any_of(Words, [&](StringRef Word) {
+      return Names.symbol(Fn) == Word || Names.full(Fn).contains_insensitive(Word) ||
+             Names.brief(Fn).contains_insensitive(Word);
+    });
+  return Entry->second;
+}
+
+bool Selector::comesBefore(SortKey Key, FunctionId FnA, const model::Figures &A, FunctionId FnB,
+                           const model::Figures &B) {
+  switch (Key) {
+  case SortKey::Self:
+    return std::tie(B.SelfNs, B.Calls, FnA) < std::tie(A.SelfNs, A.Calls, FnB);
+  case SortKey::Total:
+    return std::tie(B.TotalNs, B.Calls, FnA) < std::tie(A.TotalNs, A.Calls, FnB);
+  case SortKey::Calls:
+    return std::tie(B.Calls, B.TotalNs, FnA) < std::tie(A.Calls, A.TotalNs, FnB);
+  case SortKey::PerCall:
+    return std::pair(nsPerCall(B), FnA) < std::pair(nsPerCall(A), FnB);
+  case SortKey::Name:
+    break;
+  }
+  return std::pair(Names.brief(FnA).compare_insensitive(Names.brief(FnB)), FnA) < std::pair(0, FnB);
+}
+
+template <typename Row> void Selector::filterAndSort(std::vector<Row> &Rows, SortKey Default) {
+  llvm::erase_if(Rows, [&](const Row &One) { return !isWanted(One.Fn) || isExcluded(One.Fn); });
+  SortKey Key = Wanted.Sort.value_or(Default);
+  llvm::sort(
+      Rows, [&](const Row &A, const Row &B) { return comesBefore(Key, A.Fn, A.Sum, B.Fn, B.Sum); });
+}
+
+template <typename Row> Shown<Row> Selector::keepTop(std::vector<Row> Rows) const {
+  size_t Count = Wanted.Top == 0 ? Rows.size() : std::min(Wanted.Top, Rows.size());
+  size_t Omitted = Rows.size() - Count;
+  Rows.resize(Count);
+  return {std::move(Rows), Omitted};
+}
+
+Shown<FunctionRow> Selector::functions(Threads Scope) {
+  std::vector<FunctionRow> Rows = sumFunctions(Scope);
+  filterAndSort(Rows, SortKey::Self);
+  return keepTop(std::move(Rows));
+}
+
+Shown<FunctionRow> Selector::callingFunctions(Threads Scope) {
+  auto Made = [&](const FunctionRow &Row) {
+    return Wanted.Kind ? Row.Made[static_cast<size_t>(*Wanted.Kind)] : totalOf(Row.Made);
+  };
+  std::vector<FunctionRow> Rows = sumFunctions(Scope);
+  llvm::erase_if(Rows, [&](const FunctionRow &Row) { return Made(Row) == 0; });
+  filterAndSort(Rows, SortKey::Self);
+  if (Wanted.Sort.value_or(SortKey::Calls) == SortKey::Calls)
+    llvm::sort(Rows, [&](const FunctionRow &A, const FunctionRow &B) {
+      return std::pair(Made(B), A.Fn) < std::pair(Made(A), B.Fn);
+    });
+  return keepTop(std::move(Rows));
+}
+
+Shown<SiteRow> Selector::sites(std::vector<SiteRow> Rows) {
+  llvm::erase_if(Rows, [&](const SiteRow &Row) {
+    auto IsWanted = [&](const Target &To) { return isWanted(To.Fn); };
+    auto IsExcluded = [&](const Target &To) { return isExcluded(To.Fn); };
+    return Wanted.Kind.value_or(Row.Kind) != Row.Kind || isExcluded(Row.Caller) ||
+           llvm::all_of(Row.Targets, IsExcluded) ||
+           (!isWanted(Row.Caller) && llvm::none_of(Row.Targets, IsWanted));
+  });
+  if (Wanted.Sort == SortKey::Name)
+    llvm::sort(Rows, [&](const SiteRow &A, const SiteRow &B) {
+      if (A.Caller == B.Caller)
+        return std::tie(B.Calls, A.From, A.Kind) < std::tie(A.Calls, B.From, B.Kind);
+      return comesBefore(SortKey::Name, A.Caller, {}, B.Caller, {});
+    });
+  return keepTop(std::move(Rows));
+}
+
+Shown<Neighbour> Selector::neighbours(std::vector<Neighbour> Rows) {
+  filterAndSort(Rows, SortKey::Total);
+  return keepTop(std::move(Rows));
+}
+
+std::vector<PathId> Selector::filterPaths(const std::vector<model::Path> &Paths) {
+  std::vector<bool> Excluded(Paths.size());
+  std::vector<bool> Kept(Paths.size());
+  for (PathId Id = 1; Id < Paths.size(); ++Id) {
+    Excluded[Id] = Excluded[Paths[Id].Parent] || isExcluded(Paths[Id].Fn);
+    Kept[Id] = !Excluded[Id] && (Kept[Paths[Id].Parent] || isWanted(Paths[Id].Fn));
+  }
+  std::vector<PathId> Ids;
+  for (auto Id = static_cast<PathId>(Paths.size()); Id-- > 1;) {
+    if (Kept[Id]) {
+      Kept[Paths[Id].Parent] = true;
+      Ids.push_back(Id);
+    }
+  }
+  std::reverse(Ids.begin(), Ids.end());
+  return Ids;
+}
+
+Shown<TreeRow> Selector::tree(Threads Scope) {
+  std::vector<model::Path> Paths = sumPaths(Scope);
+  std::vector<PathId> Ids = filterPaths(Paths);
+  SortKey Key = Wanted.Sort.value_or(SortKey::Total);
+  Shown<TreeRow> Result;
+  if (Wanted.Top != 0 && Wanted.Top < Ids.size()) {
+    Result.Omitted = Ids.size() - Wanted.Top;
+    keepHeaviest(Paths, Key == SortKey::Calls, Wanted.Top, Ids);
+  }
+
+  // Sorting by parent first leaves each parent ahead of its children.
+  llvm::sort(Ids, [&](PathId IdA, PathId IdB) {
+    const model::Path &A = Paths[IdA];
+    const model::Path &B = Paths[IdB];
+    if (A.Parent != B.Parent || A.IsCut != B.IsCut)
+      return std::tie(A.Parent, A.IsCut) < std::tie(B.Parent, B.IsCut);
+    return comesBefore(Key, A.Fn, A.Own, B.Fn, B.Own);
+  });
+  struct Link {
+    uint32_t Parent;
+  };
+  std::vector<Link> Sorted(1);
+  std::vector<uint32_t> Positions(Paths.size());
+  for (PathId Id : Ids) {
+    Positions[Id] = Sorted.size();
+    Sorted.push_back({Positions[Paths[Id].Parent]});
+  }
+
+  model::Preorder Walk = model::preorderOf(Sorted);
+  Result.Rows.reserve(Ids.size());
+  for (uint32_t Index : llvm::drop_begin(Walk.Order)) {
+    PathId Id = Ids[Index - 1];
+    TreeRow Row{Paths[Id]};
+    if (Paths[Id].Parent != 0) {
+      Row.Node.Parent = Positions[Paths[Id].Parent];
+      Row.Depth = Result.Rows[Row.Node.Parent].Depth + 1;
+    }
+    Positions[Id] = Result.Rows.size();
+    Result.Rows.push_back(Row);
+  }
+  return Result;
+}
+
+llvm::Expected<std::vector<FunctionId>> Selector::find(StringRef Name, Threads Scope) {
+  const std::function<bool(FunctionId)> Tests[] = {
+      [&](FunctionId Fn) { return Names.symbol(Fn) == Name || Names.full(Fn) == Name; },
+      [&](FunctionId Fn) { return Names.brief(Fn) == Name; },
+      [&](FunctionId Fn) {
+        StringRef Brief = Names.brief(Fn);
+        return endsInName(Brief, Name) || (Brief.consume_back("<>") && endsInName(Brief, Name));
+      },
+      [&](FunctionId Fn) { return Names.brief(Fn).contains_insensitive(Name); },
+      [&](FunctionId Fn) { return Names.full(Fn).contains_insensitive(Name); }};
+  std::vector<FunctionRow> Rows = sumFunctions(Scope);
+  for (const auto &Matches : Tests) {
+    std::vector<FunctionId> Found;
+    for (const FunctionRow &Row : Rows)
+      if (Matches(Row.Fn))
+        Found.push_back(Row.Fn);
+    if (!Found.empty())
+      return Found;
+  }
+
+  std::vector<StringRef> Choices;
+  for (const FunctionRow &Row : Rows) {
+    StringRef Brief = Names.brief(Row.Fn);
+    Choices.push_back(Brief);
+    if (StringRef Last = Brief.rsplit("::").second; !Last.empty())
+      Choices.push_back(Last);
+  }
+  StringRef Nearest = nearestChoice(Name, Choices);
+  std::string Guess = Nearest.empty() ? "" : "did you mean '" + Nearest.str() + "'? ";
+  return fail("no function in the profile is named '" + Name + "'",
+              Guess + "A function that was inlined or never called has no row");
+}
+
+} // namespace tally::analysis

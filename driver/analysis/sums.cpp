@@ -1,0 +1,203 @@
+// Each sum is one pass over the threads in scope, and costs nothing for those outside it.
+
+#include "driver/analysis/sums.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
+namespace tally::analysis {
+namespace {
+
+using model::FunctionId;
+
+/// Rows in the order in which their keys were first met.
+template <typename Key, typename Row> class RowsBy {
+public:
+  Row &operator[](const Key &Wanted) {
+    auto [Entry, IsNew] = Positions.try_emplace(Wanted, Rows.size());
+    return IsNew ? Rows.emplace_back() : Rows[Entry->second];
+  }
+  std::vector<Row> take() { return std::move(Rows); }
+
+private:
+  llvm::DenseMap<Key, uint32_t> Positions;
+  std::vector<Row> Rows;
+};
+
+/// Where nothing is timed, the root has nothing to show.
+llvm::ArrayRef<model::Path> shownPaths(const model::Thread &Thread) {
+  return llvm::ArrayRef<model::Path>(Thread.Paths).drop_front(Thread.IsTimed ? 0 : 1);
+}
+
+/// Sorts by calls, adding up the entries for one function.
+void mergeTargets(std::vector<Target> &Targets) {
+  llvm::sort(Targets, [](const Target &A, const Target &B) { return A.Fn < B.Fn; });
+  size_t Last = 0;
+  for (const Target &Next : llvm::drop_begin(Targets)) {
+    if (Next.Fn == Targets[Last].Fn)
+      Targets[Last].Calls += Next.Calls;
+    else
+      Targets[++Last] = Next;
+  }
+  Targets.resize(Last + 1);
+  llvm::sort(Targets, [](const Target &A, const Target &B) {
+    return std::tie(B.Calls, A.Fn) < std::tie(A.Calls, B.Fn);
+  });
+}
+
+std::vector<SiteRow> sumBySite(Threads Scope, bool Callbacks) {
+  RowsBy<std::tuple<FunctionId, model::SiteId, unsigned>, SiteRow> Rows;
+  for (const model::Thread *Thread : Scope) {
+    for (const model::Call &Call : Thread->Calls) {
+      if ((Call.Kind == CallKind::Callback) != Callbacks)
+        continue;
+      FunctionId Caller = Thread->Paths[Call.Caller].Fn;
+      FunctionId Callee = Thread->Paths[Call.Callee].Fn;
+      SiteRow &Row = Rows[{Caller, Call.From, static_cast<unsigned>(Call.Kind)}];
+      Row.Caller = Caller;
+      Row.From = Call.From;
+      Row.Kind = Call.Kind;
+      Row.Calls += Call.Calls;
+      if (Row.Targets.empty() || Row.Targets.back().Fn != Callee)
+        Row.Targets.push_back({Callee, 0});
+      Row.Targets.back().Calls += Call.Calls;
+    }
+  }
+  std::vector<SiteRow> Sites = Rows.take();
+  for (SiteRow &Row : Sites)
+    mergeTargets(Row.Targets);
+  llvm::sort(Sites, [](const SiteRow &A, const SiteRow &B) {
+    return std::tie(B.Calls, A.From, A.Caller, A.Kind) <
+           std::tie(A.Calls, B.From, B.Caller, B.Kind);
+  });
+  return Sites;
+}
+
+/// A cut path has no parent, so its callers share its time by their numbers of calls.
+model::Figures figuresOf(const model::Call &Call, const model::Path &Callee) {
+  model::Figures Result;
+  Result.Calls = Call.Calls;
+  if (Callee.IsCut && Callee.Own.Calls != 0) {
+    auto Scaled = [&](uint64_t Ns) {
+      return static_cast<uint64_t>(static_cast<__uint128_t>(Ns) * Call.Calls / Callee.Own.Calls);
+    };
+    Result.SelfNs = Scaled(Callee.Own.SelfNs);
+    Result.TotalNs = Scaled(Callee.FunctionTotalNs);
+    Result.SelfIsEstimated = Result.TotalIsEstimated = true;
+  }
+  return Result;
+}
+
+} // namespace
+
+std::vector<const model::Thread *> threadsOf(const model::Profile &Whole) {
+  std::vector<const model::Thread *> All;
+  for (const model::Process &Process : Whole.Processes)
+    for (const model::Thread &Thread : Process.Threads)
+      All.push_back(&Thread);
+  return All;
+}
+
+uint64_t wallNsOf(Threads Scope) {
+  uint64_t Sum = 0;
+  for (const model::Thread *Thread : Scope)
+    Sum += Thread->IsTimed ? Thread->WallNs : 0;
+  return Sum;
+}
+
+bool anyIsTimed(Threads Scope) {
+  return llvm::any_of(Scope, [](const model::Thread *Thread) { return Thread->IsTimed; });
+}
+
+KindCounts sumKinds(Threads Scope) {
+  KindCounts Counts = {};
+  for (const model::Thread *Thread : Scope)
+    for (const model::Call &Call : Thread->Calls)
+      if (Call.Kind != CallKind::Callback)
+        Counts[static_cast<size_t>(Call.Kind)] += Call.Calls;
+  return Counts;
+}
+
+uint64_t totalOf(const KindCounts &Counts) {
+  return std::accumulate(Counts.begin(), Counts.end(), uint64_t{0});
+}
+
+std::vector<FunctionRow> sumFunctions(Threads Scope) {
+  RowsBy<FunctionId, FunctionRow> Rows;
+  for (const model::Thread *Thread : Scope) {
+    for (const model::Path &Path : shownPaths(*Thread)) {
+      FunctionRow &Row = Rows[Path.Fn];
+      Row.Fn = Path.Fn;
+      Row.Sum += model::shareOfFunction(Path);
+    }
+    for (const model::Call &Call : Thread->Calls)
+      if (Call.Kind != CallKind::Callback)
+        Rows[Thread->Paths[Call.Caller].Fn].Made[static_cast<size_t>(Call.Kind)] += Call.Calls;
+  }
+  return Rows.take();
+}
+
+std::vector<SiteRow> sumSites(Threads Scope) { return sumBySite(Scope, false); }
+std::vector<SiteRow> sumCallbacks(Threads Scope) { return sumBySite(Scope, true); }
+
+std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionId> Centres) {
+  llvm::DenseSet<FunctionId> IsCentre(Centres.begin(), Centres.end());
+  llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callers;
+  llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callees;
+  auto Add = [&](FunctionId Caller, FunctionId Callee, const model::Figures &More, uint32_t Kinds) {
+    for (auto [Side, Centre, Other] :
+         {std::tuple(&Callers, Callee, Caller), std::tuple(&Callees, Caller, Callee)}) {
+      if (!IsCentre.contains(Centre))
+        continue;
+      Neighbour &Row = (*Side)[Centre][Other];
+      Row.Fn = Other;
+      Row.Sum += More;
+      Row.Kinds |= Kinds;
+    }
+  };
+  for (const model::Thread *Thread : Scope) {
+    const std::vector<model::Path> &Paths = Thread->Paths;
+    for (const model::Call &Call : Thread->Calls)
+      Add(Paths[Call.Caller].Fn, Paths[Call.Callee].Fn, figuresOf(Call, Paths[Call.Callee]),
+          1U << static_cast<unsigned>(Call.Kind));
+    for (const model::Path &Path : llvm::drop_begin(Paths)) {
+      model::Figures Times = model::shareOfFunction(Path);
+      Times.Calls = 0;
+      if (!Path.IsCut)
+        Add(Paths[Path.Parent].Fn, Path.Fn, Times, 0);
+    }
+  }
+
+  std::vector<Neighbourhood> Result;
+  for (const FunctionRow &Row : sumFunctions(Scope))
+    if (IsCentre.contains(Row.Fn))
+      Result.push_back({Row, Callers[Row.Fn].take(), Callees[Row.Fn].take()});
+  llvm::sort(Result, [](const Neighbourhood &A, const Neighbourhood &B) {
+    return std::tie(B.Centre.Sum.TotalNs, A.Centre.Fn) <
+           std::tie(A.Centre.Sum.TotalNs, B.Centre.Fn);
+  });
+  return Result;
+}
+
+std::vector<model::Path> sumPaths(Threads Scope) {
+  std::vector<model::Path> Merged(1);
+  llvm::DenseMap<std::tuple<model::PathId, FunctionId, unsigned>, model::PathId> Children;
+  for (const model::Thread *Thread : Scope) {
+    std::vector<model::PathId> Ids(Thread->Paths.size());
+    for (size_t Id = Thread->IsTimed ? 0 : 1; Id < Ids.size(); ++Id) {
+      const model::Path &Path = Thread->Paths[Id];
+      model::PathId Parent = Ids[Path.Parent];
+      auto [Entry, IsNew] = Children.try_emplace({Parent, Path.Fn, Path.IsCut}, Merged.size());
+      if (IsNew)
+        Merged.push_back({Path.Fn, Parent, {}, 0, Path.IsRecursive, Path.IsCut});
+      Merged[Entry->second].Own += Path.Own;
+      Merged[Entry->second].FunctionTotalNs += Path.FunctionTotalNs;
+      Ids[Id] = Id == 0 ? 0 : Entry->second;
+    }
+  }
+  return Merged;
+}
+
+} // namespace tally::analysis

@@ -1,0 +1,64 @@
+// Adds up any set of threads: by function, by call site, by caller and callee, and by call path.
+
+#ifndef TALLY_DRIVER_ANALYSIS_SUMS_H
+#define TALLY_DRIVER_ANALYSIS_SUMS_H
+
+#include "driver/model/profile.h"
+
+namespace tally::analysis {
+
+using Threads = llvm::ArrayRef<const model::Thread *>;
+using KindCounts = std::array<uint64_t, CallKindCount>;
+
+std::vector<const model::Thread *> threadsOf(const model::Profile &Whole);
+uint64_t wallNsOf(Threads Scope);
+bool anyIsTimed(Threads Scope);
+
+KindCounts sumKinds(Threads Scope);
+uint64_t totalOf(const KindCounts &Counts);
+
+struct FunctionRow {
+  model::FunctionId Fn = model::Unprobed;
+  model::Figures Sum;
+  KindCounts Made = {}; // the calls from its sites
+};
+std::vector<FunctionRow> sumFunctions(Threads Scope);
+
+struct Target {
+  model::FunctionId Fn;
+  uint64_t Calls;
+};
+
+/// The calls of one kind from one site, or the callbacks that one function was under.
+struct SiteRow {
+  model::FunctionId Caller = model::Unprobed;
+  model::SiteId From = model::NoSite;
+  CallKind Kind = CallKind::Callback;
+  uint64_t Calls = 0;
+  std::vector<Target> Targets; // the most called first
+};
+/// The most called first.
+std::vector<SiteRow> sumSites(Threads Scope);
+std::vector<SiteRow> sumCallbacks(Threads Scope);
+
+/// A caller or callee. Sum holds the calls between the two, and the callee's time in them.
+struct Neighbour {
+  model::FunctionId Fn = model::Unprobed;
+  model::Figures Sum;
+  uint32_t Kinds = 0; // a bit for each CallKind
+};
+
+struct Neighbourhood {
+  FunctionRow Centre;
+  std::vector<Neighbour> Callers;
+  std::vector<Neighbour> Callees;
+};
+/// One for each of Centres that the threads called, the one with the most time first.
+std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<model::FunctionId> Centres);
+
+/// The threads' paths, merged. The root holds nothing: unprobed time is one of its children.
+std::vector<model::Path> sumPaths(Threads Scope);
+
+} // namespace tally::analysis
+
+#endif

@@ -1,0 +1,141 @@
+// Checks the options' values, and supplies the defaults that depend on other options.
+
+#include "driver/commands/options.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace tally::commands {
+namespace {
+
+using llvm::Error;
+using llvm::StringRef;
+using views::ReportOptions;
+using views::View;
+
+constexpr size_t TopNotGiven = SIZE_MAX;
+constexpr size_t TextRows = 25;
+constexpr size_t TextTreeRows = 50;
+constexpr size_t TextRowsPerThread = 10;
+
+/// Choices are in the order of the enumeration.
+template <typename Enum, typename Target>
+Error choose(StringRef What, StringRef Value, llvm::ArrayRef<StringRef> Choices, Target &Into) {
+  for (size_t Index = 0; Index < Choices.size(); ++Index) {
+    if (Value.equals_insensitive(Choices[Index])) {
+      Into = static_cast<Enum>(Index);
+      return Error::success();
+    }
+  }
+  return fail("unknown " + What + " '" + Value + "'",
+              "did you mean '" + nearestChoice(Value, Choices) + "'? The choices are " +
+                  llvm::join(Choices, ", "));
+}
+
+template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
+  if (Into.Shows != View::Flat && Into.Shows != Chosen)
+    return fail("more than one view was asked for",
+                "give only one of --tree, --function, --kinds and --sites");
+  Into.Shows = Chosen;
+  return Error::success();
+}
+
+template <bool ReportOptions::*Flag> Error setFlag(StringRef /*Value*/, ReportOptions &Into) {
+  Into.*Flag = true;
+  return Error::success();
+}
+
+template <std::vector<std::string> analysis::Query::*Words>
+Error addWord(StringRef Value, ReportOptions &Into) {
+  (Into.Rows.*Words).push_back(Value.str());
+  return Error::success();
+}
+
+Error setFunction(StringRef Value, ReportOptions &Into) {
+  if (!Into.Function.empty())
+    return fail("--function was given twice", "ask for one function at a time");
+  Into.Function = Value.str();
+  return setView<View::Function>(Value, Into);
+}
+
+Error setFormat(StringRef Value, ReportOptions &Into) {
+  return choose<views::Format>("format", Value, {"text", "json", "csv"}, Into.As);
+}
+
+Error setSort(StringRef Value, ReportOptions &Into) {
+  return choose<analysis::SortKey>("sort key", Value,
+                                   {"self", "total", "calls", "per-call", "name"}, Into.Rows.Sort);
+}
+
+Error setKind(StringRef Value, ReportOptions &Into) {
+  std::vector<StringRef> Kinds(CallKindNames, CallKindNames + CallKindCount);
+  return choose<CallKind>("call kind", Value, Kinds, Into.Rows.Kind);
+}
+
+Error setTop(StringRef Value, ReportOptions &Into) {
+  size_t Top = 0;
+  if (!Value.equals_insensitive("all") && (!llvm::to_integer(Value, Top, 10) || Top == 0))
+    return fail("--top cannot be '" + Value + "'", "give a number of rows from 1 up, or 'all'");
+  Into.Rows.Top = std::min(Top, TopNotGiven - 1);
+  return Error::success();
+}
+
+constexpr Option Options[] = {
+    {"--tree", nullptr, "Show the call tree", setView<View::Tree>},
+    {"--function", "NAME", "Show the callers and callees of a function", setFunction},
+    {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
+    {"--sites", nullptr, "Show call sites, with their targets", setView<View::Sites>},
+    {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
+    {"--kind", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
+    {"--filter", "TEXT", "Keep only names that hold TEXT; may be repeated",
+     addWord<&analysis::Query::Filters>},
+    {"--exclude", "TEXT", "Leave out names that hold TEXT; may be repeated",
+     addWord<&analysis::Query::Excludes>},
+    {"--sort", "KEY", "Sort by self, total, calls, per-call or name", setSort},
+    {"--top", "N", "Show N rows, or all", setTop},
+    {"--full-names", nullptr, "Do not shorten names", setFlag<&ReportOptions::FullNames>},
+    {"--format", "FORMAT", "Write text (the default), json or csv", setFormat},
+};
+
+size_t defaultTop(const ReportOptions &Chosen) {
+  if (Chosen.As != views::Format::Text)
+    return 0;
+  if (Chosen.Shows == View::Tree)
+    return Chosen.PerThread ? TextRows : TextTreeRows;
+  return Chosen.PerThread ? TextRowsPerThread : TextRows;
+}
+
+Error checkTogether(const ReportOptions &Chosen) {
+  using analysis::SortKey;
+  if (Chosen.Rows.Kind && Chosen.Shows != View::Sites && Chosen.Shows != View::Kinds)
+    return fail("--kind does not apply to this view", "use it alone, or with --sites or --kinds");
+  SortKey Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
+  if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)
+    return fail("sites have no times to sort by", "sort them by calls or name");
+  return Error::success();
+}
+
+} // namespace
+
+llvm::ArrayRef<Option> reportOptions() { return Options; }
+
+llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
+  ReportOptions Chosen;
+  Chosen.Rows.Top = TopNotGiven;
+  for (const auto &[Known, Typed] : Given) {
+    StringRef Value = StringRef(Typed).trim();
+    if (Known->ValueName && Value.empty())
+      return fail(llvm::Twine(Known->Name) + " has an empty value",
+                  llvm::Twine("give it as ") + Known->Name + " " + Known->ValueName);
+    if (Error Failure = Known->Apply(Value, Chosen))
+      return Failure;
+  }
+  if (Chosen.Rows.Kind && Chosen.Shows == View::Flat)
+    Chosen.Shows = View::Sites;
+  if (Chosen.Rows.Top == TopNotGiven)
+    Chosen.Rows.Top = defaultTop(Chosen);
+  if (Error Failure = checkTogether(Chosen))
+    return Failure;
+  return Chosen;
+}
+
+} // namespace tally::commands

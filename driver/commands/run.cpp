@@ -1,0 +1,154 @@
+// `tally run`: runs a program as a shell would, then reports on the profiles that it wrote.
+
+#include "driver/commands/commands.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace tally::commands {
+namespace {
+
+constexpr int CannotRunStatus = 126;
+constexpr int NotFoundStatus = 127;
+constexpr int SignalStatusBase = 128;
+
+/// Those that would end this process before it has reported, and the news of the child's end.
+sigset_t awaitedSignals() {
+  sigset_t Signals;
+  sigemptyset(&Signals);
+  for (int Signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2})
+    sigaddset(&Signals, Signal);
+  return Signals;
+}
+
+/// Returns 0 or an error number.
+int spawn(std::vector<std::string> Command, const sigset_t &Mask, pid_t &Child) {
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (std::string &Argument : Command)
+    Arguments.push_back(Argument.data());
+  Arguments.push_back(nullptr);
+  posix_spawnattr_t Attributes;
+  posix_spawnattr_init(&Attributes);
+  posix_spawnattr_setsigmask(&Attributes, &Mask);
+  posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSIGMASK);
+  int Failure = posix_spawnp(&Child, Arguments[0], nullptr, &Attributes, Arguments.data(), environ);
+  posix_spawnattr_destroy(&Attributes);
+  return Failure;
+}
+
+/// Returns the child's wait status.
+int forwardSignalsUntilEnd(pid_t Child, const sigset_t &Awaited) {
+  int Status = 0;
+  while (waitpid(Child, &Status, WNOHANG) == 0) {
+    siginfo_t Sender;
+    int Signal = sigwaitinfo(&Awaited, &Sender);
+    // The terminal sends Ctrl-C to the child as well, and twice may mean "stop at once".
+    bool IsFromKeyboard = (Signal == SIGINT || Signal == SIGQUIT) && Sender.si_code == SI_KERNEL;
+    if (Signal > 0 && Signal != SIGCHLD && !IsFromKeyboard && Sender.si_pid != Child)
+      kill(Child, Signal);
+  }
+  return Status;
+}
+
+/// Only a parent learns which signal ended a process. Later reports find it in the header.
+void recordSignal(const reader::Run &Files, pid_t Child, int32_t Signal) {
+  // A process that called exec has a file for each of its programs.
+  auto Last = std::find_if(Files.rbegin(), Files.rend(),
+                           [&](const reader::Origin &File) { return File.Pid == Child; });
+  if (Last == Files.rend())
+    return;
+  int File = open(Last->Path.c_str(), O_WRONLY | O_CLOEXEC);
+  layout::Ending Ended = layout::Ending::Signal;
+  if (File < 0 || pwrite(File, &Signal, sizeof(Signal), offsetof(layout::Header, Signal)) < 0 ||
+      pwrite(File, &Ended, sizeof(Ended), offsetof(layout::Header, Ended)) < 0)
+    printWarning({"cannot record the signal in '" + Last->Path + "': " + std::strerror(errno), ""});
+  if (File >= 0)
+    close(File);
+}
+
+reader::Run runNamed(const std::string &Name) {
+  // Unreadable files cannot be told from those of earlier runs; `tally report` names them.
+  std::vector<Problem> Skipped;
+  llvm::Expected<std::vector<reader::Run>> Runs = reader::runsIn(reader::outputFolder(), Skipped);
+  if (!Runs) {
+    llvm::consumeError(Runs.takeError());
+    return {};
+  }
+  for (reader::Run &Files : *Runs) {
+    // A profiled ancestor of this process relates the run to others that it started.
+    llvm::erase_if(Files, [&](const reader::Origin &File) {
+      return File.RunName != Name && llvm::none_of(File.Lineage, [](layout::ProcessId Id) {
+               return Id.Pid == static_cast<uint64_t>(getpid());
+             });
+    });
+    if (llvm::any_of(Files, [&](const reader::Origin &File) { return File.RunName == Name; }))
+      return Files;
+  }
+  return {};
+}
+
+void dieOf(int Signal) {
+  // Any core dump should be the program's.
+  prctl(PR_SET_DUMPABLE, 0);
+  std::signal(Signal, SIG_DFL);
+  sigset_t Only;
+  sigemptyset(&Only);
+  sigaddset(&Only, Signal);
+  sigprocmask(SIG_UNBLOCK, &Only, nullptr);
+  raise(Signal);
+}
+
+} // namespace
+
+int run(const std::vector<std::string> &Command, const views::ReportOptions &Options) {
+  std::string Name = "run-" + std::to_string(getpid()) + "-" +
+                     std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+  setenv("TALLY_RUN", Name.c_str(), /*replace=*/1);
+  setenv("TALLY_PRINT", "none", /*replace=*/0);
+
+  // If SIGCHLD was left ignored, the child's status would be thrown away.
+  std::signal(SIGCHLD, SIG_DFL);
+  sigset_t Awaited = awaitedSignals();
+  sigset_t Original;
+  sigprocmask(SIG_BLOCK, &Awaited, &Original);
+  pid_t Child = 0;
+  if (int Failure = spawn(Command, Original, Child)) {
+    bool IsBareName = Failure == ENOENT && !llvm::StringRef(Command[0]).contains('/');
+    printError(
+        {"cannot run '" + Command[0] + "': " + std::strerror(Failure),
+         IsBareName ? "it is not in PATH; a program in this folder is ./" + Command[0] : ""});
+    return Failure == ENOENT ? NotFoundStatus : CannotRunStatus;
+  }
+  int Status = forwardSignalsUntilEnd(Child, Awaited);
+  int Signal = WIFSIGNALED(Status) ? WTERMSIG(Status) : 0;
+
+  // A closed stderr must not change the exit status.
+  std::signal(SIGPIPE, SIG_IGN);
+  reader::Run Files = runNamed(Name);
+  if (Signal != 0)
+    recordSignal(Files, Child, Signal);
+  reader::Selection Chosen;
+  for (const reader::Origin &File : Files)
+    Chosen.Files.push_back(File.Path);
+  if (Files.empty())
+    printWarning({"'" + Command[0] + "' wrote no profile in '" + reader::outputFolder() + "'",
+                  "build it with tally-cc or tally-c++, and check that the folder is writable"});
+  else
+    report(Chosen, Options, STDERR_FILENO);
+  llvm::errs().clear_error();
+
+  if (Signal != 0)
+    dieOf(Signal);
+  return Signal != 0 ? SignalStatusBase + Signal : WEXITSTATUS(Status);
+}
+
+} // namespace tally::commands

@@ -1,0 +1,90 @@
+// LLVM's demangler, with an allocator that works out how long the name is before it is printed.
+
+#include "driver/model/demangle.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Demangle/ItaniumDemangle.h"
+#include "llvm/Support/Allocator.h"
+
+#include <cmath>
+
+namespace tally::model {
+namespace {
+
+namespace itanium = llvm::itanium_demangle;
+
+class MeasuringAllocator {
+public:
+  template <typename Kind, typename... Parts> Kind *makeNode(Parts &&...Given) {
+    constexpr double Punctuation = 4;
+    double Size = (Punctuation + ... + sizeOf(Given));
+    if constexpr (std::is_same_v<Kind, itanium::ParameterPack>) {
+      // Each use prints one element, and an expansion repeats its pattern for each.
+      double Elements = std::max({1.0, static_cast<double>(Given.size())...});
+      LongestPack = std::max(LongestPack, Elements);
+      Size = Punctuation + (largestOf(Given) + ...);
+    }
+    if (std::is_same_v<Kind, itanium::ParameterPackExpansion> ||
+        std::is_same_v<Kind, itanium::SizeofParamPackExpr> ||
+        std::is_same_v<Kind, itanium::FoldExpr>)
+      Size *= LongestPack;
+    ForwardReferences += std::is_same_v<Kind, itanium::ForwardTemplateReference> ? 1 : 0;
+    auto *Made = new (Memory.Allocate<Kind>()) Kind(std::forward<Parts>(Given)...);
+    Sizes[Made] = Size;
+    return Made;
+  }
+
+  void *allocateNodeArray(size_t Count) { return Memory.Allocate<itanium::Node *>(Count); }
+
+  /// A forward reference is made before its target, which may be as large as the whole.
+  double printedSizeOf(const itanium::Node *Root) const {
+    return std::pow(Sizes.lookup(Root), 1 + ForwardReferences);
+  }
+
+private:
+  template <typename Part> double sizeOf(const Part &Given) const {
+    if constexpr (std::is_convertible_v<Part, const itanium::Node *>) {
+      return Sizes.lookup(Given);
+    } else if constexpr (std::is_same_v<Part, itanium::NodeArray>) {
+      double Sum = 0;
+      for (const itanium::Node *Element : Given)
+        Sum += Sizes.lookup(Element);
+      return Sum;
+    } else if constexpr (std::is_same_v<Part, std::string_view>) {
+      return static_cast<double>(Given.size());
+    } else {
+      return 0;
+    }
+  }
+
+  double largestOf(itanium::NodeArray Elements) const {
+    double Largest = 0;
+    for (const itanium::Node *Element : Elements)
+      Largest = std::max(Largest, Sizes.lookup(Element));
+    return Largest;
+  }
+
+  llvm::BumpPtrAllocator Memory;
+  llvm::DenseMap<const itanium::Node *, double> Sizes;
+  double LongestPack = 1;
+  int ForwardReferences = 0;
+};
+
+} // namespace
+
+std::string demangle(llvm::StringRef Symbol) {
+  // The parser would take a C function named "f" for the type float.
+  if (Symbol.take_front(2) != "_Z" || Symbol.size() > MaxDemangledSymbolBytes)
+    return Symbol.str();
+  itanium::ManglingParser<MeasuringAllocator> Parser(Symbol.begin(), Symbol.end());
+  const itanium::Node *Root = Parser.parse();
+  if (!Root || Parser.ASTAllocator.printedSizeOf(Root) > MaxDemangledNameBytes)
+    return Symbol.str();
+  itanium::OutputBuffer Printed;
+  Root->print(Printed);
+  std::string Name(Printed.getBuffer(), Printed.getCurrentPosition());
+  std::free(Printed.getBuffer());
+  return Name;
+}
+
+} // namespace tally::model

@@ -1,0 +1,154 @@
+// The one in-memory model: what the reader makes of any number of files, and all that views see.
+// It holds no pointer into a file.
+
+#ifndef TALLY_DRIVER_MODEL_PROFILE_H
+#define TALLY_DRIVER_MODEL_PROFILE_H
+
+#include "driver/support/problem.h"
+#include "rt/figures.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <array>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace tally::model {
+
+using FunctionId = uint32_t;
+using SiteId = uint32_t;
+using PathId = uint32_t;
+
+/// Stands for time outside all probed functions, and for the caller of main.
+constexpr FunctionId Unprobed = 0;
+/// The site of a callback.
+constexpr SiteId NoSite = 0;
+
+/// One row of a report, shared by all processes. Its strings are interned.
+struct Function {
+  llvm::StringRef Symbol;
+  llvm::StringRef File;
+  uint32_t Line = 0;
+  bool IsNative = false;
+};
+
+/// A place in the source that makes calls, shared by all processes.
+struct Site {
+  FunctionId Caller = Unprobed;
+  llvm::StringRef File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+};
+
+/// What is known of a path, or of many together.
+struct Figures {
+  uint64_t Calls = 0;
+  uint64_t ChildCalls = 0;
+  uint64_t SelfNs = 0;
+  uint64_t TotalNs = 0;
+  uint64_t SelfSamples = 0; // what the times rest on, if they are estimated
+  uint64_t TotalSamples = 0;
+  uint64_t ShortestNs = 0; // 0 if no call was seen to end
+  uint64_t LongestNs = 0;
+  bool AllTimed = true;
+  bool SelfIsEstimated = false;
+  bool TotalIsEstimated = false;
+};
+
+Figures &operator+=(Figures &Sum, const Figures &More);
+
+/// One function on one call path of one thread.
+struct Path {
+  FunctionId Fn = Unprobed;
+  PathId Parent = 0;
+  Figures Own;
+  uint64_t FunctionTotalNs = 0; // its part in its function's total, where recursion counts once
+  bool IsRecursive = false;     // its function is also further up
+  bool IsCut = false;           // stands for many paths; Parent is the root
+};
+
+/// What a path adds to its function's row.
+Figures shareOfFunction(const Path &Part);
+
+struct Call {
+  PathId Caller;
+  PathId Callee;
+  SiteId From;
+  CallKind Kind;
+  uint64_t Calls;
+};
+
+struct Thread {
+  int32_t Pid = 0;
+  int32_t Tid = 0;
+  uint32_t Index = 0;
+  uint32_t Members = 1; // more if ended threads handed their record on
+  std::string Name;
+  bool HasEnded = false;
+  bool IsTimed = true;
+  uint64_t WallNs = 0;
+  std::vector<Path> Paths; // the root is first, and a parent precedes its children
+  std::vector<Call> Calls;
+  PathId LastSeen = 0;
+};
+
+/// The functions on the path where a thread was last seen, outermost first.
+std::vector<FunctionId> lastSeenIn(const Thread &Seen);
+
+enum class Ending : uint8_t { Exit, Signal, Killed, Running, Exec };
+
+struct Process {
+  std::string File;
+  std::string Host;
+  std::string Executable;
+  std::vector<std::string> Arguments;
+  int32_t Pid = 0;
+  int32_t Rank = -1;
+  uint64_t StartUnixNs = 0;
+  uint64_t WallNs = 0;
+  Ending Ended = Ending::Killed;
+  int32_t Signal = 0;
+  bool ExitedAtOnce = false; // by _exit, with no exit handlers run
+  layout::Timing Mode = layout::Timing::Adaptive;
+  uint32_t Flags = 0; // layout::ProfileFlags
+  uint64_t MemoryLimit = 0;
+  std::array<uint64_t, layout::PartCount> ToolBytes = {};
+  uint64_t UnusedToolBytes = 0;
+  std::vector<Thread> Threads;
+};
+
+/// Gives equal strings, functions and sites one identity, whichever file they come from.
+class Catalog {
+public:
+  Catalog();
+
+  llvm::StringRef intern(llvm::StringRef Text) { return Strings.insert(Text).first->getKey(); }
+  /// With OnePerSymbol, functions from different files are the same.
+  FunctionId addFunction(const Function &New, bool OnePerSymbol);
+  /// Position is the site's among those of its caller. It tells apart sites that have no line.
+  SiteId addSite(const Site &New, uint32_t Position);
+
+  const Function &function(FunctionId Id) const { return Functions[Id]; }
+  const Site &site(SiteId Id) const { return Sites[Id]; }
+
+private:
+  llvm::StringSet<> Strings;
+  std::vector<Function> Functions;
+  std::vector<Site> Sites;
+  llvm::DenseMap<std::pair<const char *, const char *>, FunctionId> FunctionIds;
+  llvm::DenseMap<std::tuple<FunctionId, const char *, uint32_t, uint32_t>, SiteId> SiteIds;
+};
+
+struct Profile {
+  Catalog Code;
+  std::vector<Process> Processes;
+  /// Files that were skipped, or read only in part.
+  std::vector<Problem> Losses;
+  size_t OlderRuns = 0; // that were left out
+};
+
+} // namespace tally::model
+
+#endif

@@ -1,0 +1,34 @@
+// A profile on disk: mapped, with its header checked, and nothing else touched.
+
+#ifndef TALLY_DRIVER_READER_PROFILE_FILE_H
+#define TALLY_DRIVER_READER_PROFILE_FILE_H
+
+#include "driver/reader/regular_file.h"
+#include "rt/image.h"
+
+namespace tally::reader {
+
+/// The image of a profile's 8-byte aligned bytes, or why they cannot be read at all.
+llvm::Expected<Image> checkHeader(llvm::StringRef Bytes, llvm::StringRef Path);
+
+class ProfileFile {
+public:
+  static llvm::Expected<ProfileFile> open(const std::string &Path);
+
+  const Image &image() const { return Records; }
+  llvm::sys::fs::UniqueID identity() const { return File.identity(); }
+  /// Whether the process that made it is still writing to it.
+  bool isLive() const;
+
+private:
+  ProfileFile(RegularFile File, llvm::sys::fs::mapped_file_region Mapping, const Image &Records)
+      : File(std::move(File)), Mapping(std::move(Mapping)), Records(Records) {}
+
+  RegularFile File;
+  llvm::sys::fs::mapped_file_region Mapping;
+  Image Records;
+};
+
+} // namespace tally::reader
+
+#endif

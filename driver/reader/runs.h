@@ -1,0 +1,47 @@
+// Finds the files that a command line means, and groups them into runs by their headers alone.
+
+#ifndef TALLY_DRIVER_READER_RUNS_H
+#define TALLY_DRIVER_READER_RUNS_H
+
+#include "driver/support/problem.h"
+#include "rt/image.h"
+
+#include <array>
+#include <vector>
+
+namespace tally::reader {
+
+/// What a header says about the run that its file belongs to.
+struct Origin {
+  std::string Path;
+  std::string RunName;
+  uint64_t BootHash = 0;
+  uint64_t StartUnixNs = 0;
+  int32_t Pid = 0;
+  std::array<layout::ProcessId, layout::MaxLineage> Lineage = {};
+};
+
+/// A process with its descendants, or all that share a name. The first to start is first.
+using Run = std::vector<Origin>;
+
+/// The run that started last is last.
+std::vector<Run> groupIntoRuns(std::vector<Origin> Files);
+
+/// TALLY_OUTPUT, or its default.
+std::string outputFolder();
+
+/// Files that are named like profiles but cannot be read are added to Skipped.
+llvm::Expected<std::vector<Run>> runsIn(const std::string &Folder, std::vector<Problem> &Skipped);
+
+struct Selection {
+  std::vector<std::string> Files;
+  std::vector<Problem> Skipped;
+  size_t OlderRuns = 0;
+};
+
+/// Each named file, and the newest run (or all runs) of each folder. No path means outputFolder().
+Selection selectFiles(std::vector<std::string> Paths, bool AllRuns);
+
+} // namespace tally::reader
+
+#endif

@@ -1,0 +1,40 @@
+// Turns the figures of one file's threads into the model's, giving their functions and sites the
+// identities that all files share.
+
+#ifndef TALLY_DRIVER_READER_THREAD_READER_H
+#define TALLY_DRIVER_READER_THREAD_READER_H
+
+#include "driver/model/profile.h"
+#include "driver/reader/elf_symbols.h"
+#include "rt/thread_walk.h"
+
+namespace tally::reader {
+
+class ThreadReader {
+public:
+  ThreadReader(const Image &Records, ElfSymbols &Symbols, model::Catalog &Code)
+      : Records(Records), Symbols(Symbols), Code(Code), TextBytesLeft(Records.size()) {}
+
+  /// Figures has at least the root.
+  model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
+  /// Whether a name was missing.
+  bool isDamaged() const { return Damaged; }
+
+private:
+  llvm::StringRef textAt(const layout::Text *Address);
+  model::FunctionId functionOf(const layout::Function *Record);
+  model::SiteId siteOf(const layout::Function *Caller, uint32_t SiteIndex);
+
+  const Image &Records;
+  ElfSymbols &Symbols;
+  model::Catalog &Code;
+  llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;
+  llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
+  llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;
+  size_t TextBytesLeft;
+  bool Damaged = false;
+};
+
+} // namespace tally::reader
+
+#endif

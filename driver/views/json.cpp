@@ -1,0 +1,241 @@
+// The report as JSON. Its keys keep their names and meanings for good; docs/reports.md lists them.
+
+#include "driver/analysis/notes.h"
+#include "driver/support/text.h"
+#include "driver/views/report.h"
+#include "driver/views/wording.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <numeric>
+
+namespace tally::views {
+namespace {
+
+using llvm::StringRef;
+
+constexpr const char *EndingNames[] = {"exit", "signal", "killed", "running", "exec"};
+constexpr const char *TimingNames[] = {"adaptive", "exact", "off"};
+
+class JsonWriter {
+public:
+  JsonWriter(const Report &Subject, llvm::raw_ostream &Out)
+      : Subject(Subject), Code(Subject.Whole.Code), Json(Out, /*IndentSize=*/1) {}
+
+  void write() {
+    Json.object([&] {
+      Json.attribute("partial", analysis::isPartial(Subject.Whole));
+      texts("notes", analysis::notesOn(Subject.Whole));
+      Json.attribute("older_runs", uint64_t{Subject.Whole.OlderRuns});
+      objects("processes", Subject.Whole.Processes, [&](const auto &One) { process(One); });
+      functions(Subject.AllThreads);
+      objects("threads", Subject.AllThreads, [&](const model::Thread *One) { thread(*One); });
+      sites();
+      kinds(analysis::sumKinds(Subject.AllThreads));
+      viewOf(Subject.AllThreads);
+      memory();
+      Json.attributeArray("events", [] {});
+      Json.attributeObject("mpi", [&] { Json.attributeArray("operations", [] {}); });
+    });
+  }
+
+private:
+  void text(StringRef Key, StringRef Value) { Json.attribute(Key, validUtf8(Value)); }
+
+  void texts(StringRef Key, llvm::ArrayRef<std::string> Values) {
+    Json.attributeArray(Key, [&] {
+      for (const std::string &Value : Values)
+        Json.value(validUtf8(Value));
+    });
+  }
+
+  template <typename Number> void numberIf(bool IsKnown, StringRef Key, Number Value) {
+    Json.attribute(Key, IsKnown ? llvm::json::Value(Value) : nullptr);
+  }
+
+  template <typename Range, typename Writer>
+  void objects(StringRef Key, const Range &Items, Writer WriteKeys) {
+    Json.attributeArray(Key, [&] {
+      for (const auto &Item : Items)
+        Json.object([&] { WriteKeys(Item); });
+    });
+  }
+
+  void process(const model::Process &One) {
+    Json.attribute("pid", One.Pid);
+    numberIf(One.Rank >= 0, "rank", One.Rank);
+    text("command", commandOf(One));
+    texts("arguments", One.Arguments);
+    text("executable", One.Executable);
+    text("host", One.Host);
+    text("profile", One.File);
+    Json.attribute("start_unix_ns", One.StartUnixNs);
+    Json.attribute("wall_ns", One.WallNs);
+    Json.attribute("timing", TimingNames[static_cast<size_t>(One.Mode)]);
+    Json.attribute("paths_cut", (One.Flags & layout::PathsWereCut) != 0);
+    Json.attribute("ended", EndingNames[static_cast<size_t>(One.Ended)]);
+    numberIf(One.Ended == model::Ending::Signal, "signal", One.Signal);
+    Json.attribute("immediate_exit", One.ExitedAtOnce);
+  }
+
+  void identity(model::FunctionId Id) {
+    const model::Function &Fn = Code.function(Id);
+    text("symbol", Fn.Symbol);
+    text("name", Subject.Names.full(Id));
+    text("file", Fn.File);
+    Json.attribute("line", Fn.Line);
+    Json.attribute("native", Fn.IsNative);
+  }
+
+  void times(const model::Figures &Sum) {
+    Json.attribute("self_ns", Sum.SelfNs);
+    Json.attribute("total_ns", Sum.TotalNs);
+    Json.attribute("estimated", Sum.SelfIsEstimated || Sum.TotalIsEstimated);
+    Json.attribute("total_estimated", Sum.TotalIsEstimated);
+    Json.attribute("samples", Sum.SelfSamples);
+  }
+
+  void figures(const model::Figures &Sum) {
+    Json.attribute("calls", Sum.Calls);
+    Json.attribute("child_calls", Sum.ChildCalls);
+    times(Sum);
+    numberIf(Sum.AllTimed && Sum.ShortestNs != 0, "shortest_ns", Sum.ShortestNs);
+    numberIf(Sum.AllTimed && Sum.LongestNs != 0, "longest_ns", Sum.LongestNs);
+  }
+
+  void kinds(const analysis::KindCounts &Counts) {
+    Json.attributeObject("call_kinds", [&] {
+      for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+        Json.attribute(CallKindNames[Kind], Counts[Kind]);
+    });
+  }
+
+  void functions(analysis::Threads Scope) {
+    objects("functions", Subject.Select.functions(Scope).Rows,
+            [&](const analysis::FunctionRow &Row) {
+              identity(Row.Fn);
+              figures(Row.Sum);
+              if (Subject.Options.Shows == View::Kinds)
+                kinds(Row.Made);
+            });
+  }
+
+  void thread(const model::Thread &One) {
+    Json.attribute("pid", One.Pid);
+    Json.attribute("tid", One.Tid);
+    Json.attribute("index", One.Index);
+    text("name", One.Name);
+    Json.attribute("members", One.Members);
+    Json.attribute("wall_ns", One.WallNs);
+    Json.attributeArray("last_seen", [&] {
+      if (!One.HasEnded)
+        for (model::FunctionId Fn : model::lastSeenIn(One))
+          Json.value(validUtf8(Code.function(Fn).Symbol));
+    });
+    functions(&One);
+    if (Subject.Options.PerThread)
+      viewOf(&One);
+  }
+
+  void target(const analysis::SiteRow &Row, const analysis::Target &To) {
+    text("caller", Code.function(Row.Caller).Symbol);
+    text("callee", Code.function(To.Fn).Symbol);
+    Json.attribute("calls", To.Calls);
+    if (Row.Kind == CallKind::Callback)
+      return;
+    const model::Site &From = Code.site(Row.From);
+    Json.attribute("kind", nameOf(Row.Kind));
+    text("file", From.File);
+    Json.attribute("line", From.Line);
+    Json.attribute("column", From.Column);
+    Json.attribute("site", Row.From);
+    Json.attribute("targets", uint64_t{Row.Targets.size()});
+  }
+
+  void targets(StringRef Key, std::vector<analysis::SiteRow> Rows) {
+    analysis::Shown<analysis::SiteRow> Sites = Subject.Select.sites(std::move(Rows));
+    Json.attributeArray(Key, [&] {
+      for (const analysis::SiteRow &Row : Sites.Rows)
+        for (const analysis::Target &To : Row.Targets)
+          Json.object([&] { target(Row, To); });
+    });
+  }
+
+  void sites() {
+    targets("sites", analysis::sumSites(Subject.AllThreads));
+    targets("callbacks", analysis::sumCallbacks(Subject.AllThreads));
+  }
+
+  void paths(analysis::Threads Scope) {
+    uint32_t Id = 0;
+    objects("paths", Subject.Select.tree(Scope).Rows, [&](const analysis::TreeRow &Row) {
+      Json.attribute("id", Id++);
+      numberIf(Row.Depth != 0, "parent", Row.Node.Parent);
+      identity(Row.Node.Fn);
+      figures(Row.Node.Own);
+      Json.attribute("recursive", Row.Node.IsRecursive);
+      Json.attribute("cut", Row.Node.IsCut);
+    });
+  }
+
+  void neighbours(StringRef Key, const std::vector<analysis::Neighbour> &Rows) {
+    objects(Key, Subject.Select.neighbours(Rows).Rows, [&](const analysis::Neighbour &Row) {
+      identity(Row.Fn);
+      Json.attribute("kinds", llvm::json::Array(kindNames(Row.Kinds)));
+      Json.attribute("calls", Row.Sum.Calls);
+      times(Row.Sum);
+    });
+  }
+
+  /// The keys that only one view has.
+  void viewOf(analysis::Threads Scope) {
+    if (Subject.Options.Shows == View::Tree)
+      paths(Scope);
+    if (Subject.Options.Shows == View::Function)
+      objects("selected", analysis::sumNeighbours(Scope, Subject.Centres),
+              [&](const analysis::Neighbourhood &Around) {
+                identity(Around.Centre.Fn);
+                figures(Around.Centre.Sum);
+                neighbours("callers", Around.Callers);
+                neighbours("callees", Around.Callees);
+              });
+  }
+
+  void toolMemory() {
+    std::array<uint64_t, layout::PartCount> Parts = {};
+    uint64_t Unused = 0;
+    for (const model::Process &One : Subject.Whole.Processes) {
+      for (size_t Part = 0; Part < Parts.size(); ++Part)
+        Parts[Part] += One.ToolBytes[Part];
+      Unused += One.UnusedToolBytes;
+    }
+    Json.attribute("total_bytes", std::accumulate(Parts.begin(), Parts.end(), Unused));
+    Json.attributeObject("parts", [&] {
+      for (size_t Part = 0; Part < Parts.size(); ++Part)
+        Json.attribute(layout::PartNames[Part], Parts[Part]);
+      Json.attribute(layout::UnusedPartName, Unused);
+    });
+  }
+
+  void memory() {
+    Json.attributeObject("memory", [&] {
+      Json.attributeObject("tool", [&] { toolMemory(); });
+      Json.attribute("rss_bytes", 0);
+      Json.attributeObject("pages", [] {});
+      Json.attributeObject("heap", [] {});
+    });
+  }
+
+  const Report &Subject;
+  const model::Catalog &Code;
+  llvm::json::OStream Json;
+};
+
+} // namespace
+
+void writeJson(const Report &Subject, llvm::raw_ostream &Out) {
+  JsonWriter(Subject, Out).write();
+  Out << '\n';
+}
+
+} // namespace tally::views

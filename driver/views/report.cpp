@@ -1,0 +1,22 @@
+// Hands a profile to the view in the chosen format.
+
+#include "driver/views/report.h"
+
+namespace tally::views {
+
+llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Options,
+                        llvm::raw_ostream &Out) {
+  model::Names Names(Whole.Code);
+  analysis::Selector Select(Options.Rows, Names);
+  std::vector<const model::Thread *> Threads = analysis::threadsOf(Whole);
+  std::vector<model::FunctionId> Centres;
+  if (Options.Shows == View::Function)
+    if (llvm::Error Failure = Select.find(Options.Function, Threads).moveInto(Centres))
+      return Failure;
+
+  Report Subject{Whole, Options, Names, Select, Threads, Centres};
+  writeJson(Subject, Out);
+  return llvm::Error::success();
+}
+
+} // namespace tally::views

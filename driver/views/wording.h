@@ -1,0 +1,34 @@
+// Words that more than one format uses.
+
+#ifndef TALLY_DRIVER_VIEWS_WORDING_H
+#define TALLY_DRIVER_VIEWS_WORDING_H
+
+#include "driver/model/profile.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace tally::views {
+
+inline llvm::StringRef nameOf(CallKind Kind) { return CallKindNames[static_cast<size_t>(Kind)]; }
+
+/// Of a mask with a bit for each CallKind.
+inline llvm::SmallVector<llvm::StringRef> kindNames(uint32_t Kinds) {
+  llvm::SmallVector<llvm::StringRef> Names;
+  for (size_t Kind = 0; Kind < std::size(CallKindNames); ++Kind)
+    if ((Kinds >> Kind & 1) != 0)
+      Names.push_back(CallKindNames[Kind]);
+  return Names;
+}
+
+inline std::string commandOf(const model::Process &Process) {
+  return llvm::join(Process.Arguments, " ");
+}
+
+inline double shareOf(uint64_t Part, uint64_t Whole) {
+  return Whole == 0 ? 0 : static_cast<double>(Part) / static_cast<double>(Whole);
+}
+
+} // namespace tally::views
+
+#endif
