@@ -1,5 +1,6 @@
 // `tally report`: reads the chosen files, and fits the report to where it is going.
 
+#include "driver/analysis/notes.h"
 #include "driver/commands/commands.h"
 #include "driver/reader/reader.h"
 #include "driver/support/text.h"
@@ -29,13 +30,16 @@ int report(const reader::Selection &Chosen, views::ReportOptions Options, int De
     return FailureStatus;
   }
   llvm::for_each(Whole.Losses, printWarning);
+  // CSV has no place for notes.
+  if (Options.As == views::Format::Csv)
+    for (const std::string &Note : analysis::notesOn(Whole))
+      printNote(Note);
 
   llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
   constexpr size_t BufferBytes = size_t{1} << 16;
   Out.SetBufferSize(BufferBytes);
   Options.Width = widthFor(Descriptor, Options.Width);
-  Options.Colour = wantsColour(Out);
-  Out.enable_colors(Options.Colour);
+  Out.enable_colors(wantsColour(Out));
   if (llvm::Error Failure = views::writeReport(Whole, Options, Out)) {
     printError(takeProblem(std::move(Failure)));
     return FailureStatus;

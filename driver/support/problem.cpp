@@ -25,7 +25,7 @@ private:
 void printAfterLabel(llvm::raw_ostream &Out, const Problem &Failure) {
   Out << printable(Failure.What) << '\n';
   if (!Failure.Advice.empty())
-    llvm::WithColor::note(Out, "tally", !wantsColour(Out)) << printable(Failure.Advice) << '\n';
+    printNote(Failure.Advice);
 }
 
 } // namespace
@@ -50,6 +50,11 @@ void printError(const Problem &Failure) {
 void printWarning(const Problem &Failure) {
   llvm::raw_ostream &Out = llvm::errs();
   printAfterLabel(llvm::WithColor::warning(Out, "tally", !wantsColour(Out)), Failure);
+}
+
+void printNote(llvm::StringRef Text) {
+  llvm::raw_ostream &Out = llvm::errs();
+  llvm::WithColor::note(Out, "tally", !wantsColour(Out)) << printable(Text) << '\n';
 }
 
 llvm::StringRef nearestChoice(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Choices) {

@@ -21,6 +21,7 @@ Problem takeProblem(llvm::Error Failure);
 
 void printError(const Problem &Failure);
 void printWarning(const Problem &Failure);
+void printNote(llvm::StringRef Text);
 
 /// The choice that is spelt most like Typed, whatever the letter case. Empty if there are none.
 llvm::StringRef nearestChoice(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Choices);

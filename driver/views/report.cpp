@@ -15,7 +15,8 @@ llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Option
       return Failure;
 
   Report Subject{Whole, Options, Names, Select, Threads, Centres};
-  writeJson(Subject, Out);
+  constexpr std::array Writers = {writeText, writeJson, writeCsv};
+  Writers[static_cast<size_t>(Options.As)](Subject, Out);
   return llvm::Error::success();
 }
 

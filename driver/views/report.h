@@ -17,8 +17,7 @@ struct ReportOptions {
   bool PerThread = false;
   bool FullNames = false;
   analysis::Query Rows;
-  size_t Width = 100; // of text
-  bool Colour = false;
+  size_t Width = 120; // of text
 };
 
 /// All that a view draws on.

@@ -1,0 +1,180 @@
+// The report as one CSV table (RFC 4180), with whole names and times in nanoseconds.
+
+#include "driver/support/text.h"
+#include "driver/views/report.h"
+#include "driver/views/wording.h"
+
+namespace tally::views {
+namespace {
+
+using llvm::StringRef;
+
+class CsvWriter {
+public:
+  CsvWriter(const Report &Subject, llvm::raw_ostream &Out)
+      : Subject(Subject), Code(Subject.Whole.Code), Out(Out) {}
+
+  void write() {
+    const std::string Identity = "symbol,name,file,line,native,";
+    const std::string Times = "self_ns,total_ns,estimated,total_estimated,samples";
+    const std::string Figures = "calls,child_calls," + Times + ",shortest_ns,longest_ns";
+    // In the order of View.
+    const std::pair<std::string, void (CsvWriter::*)(analysis::Threads)> Tables[] = {
+        {Identity + Figures, &CsvWriter::functions},
+        {"id,parent,depth," + Identity + Figures + ",recursive,cut", &CsvWriter::paths},
+        {"selected,relation," + Identity + "kinds,calls," + Times, &CsvWriter::neighbours},
+        {Identity + llvm::join(CallKindNames, CallKindNames + CallKindCount, ","),
+         &CsvWriter::kinds},
+        {"caller,caller_name,callee,callee_name,kind,calls,file,line,column,site,targets",
+         &CsvWriter::sites}};
+    const auto &[Titles, WriteRows] = Tables[static_cast<size_t>(Subject.Options.Shows)];
+
+    Out << (Subject.Options.PerThread ? "pid,tid,thread_index,thread_name,members," : "") << Titles
+        << "\r\n";
+    if (!Subject.Options.PerThread)
+      return (this->*WriteRows)(Subject.AllThreads);
+    for (const model::Thread *One : Subject.AllThreads) {
+      Thread = One;
+      (this->*WriteRows)(One);
+    }
+  }
+
+private:
+  llvm::raw_ostream &field() { return Out << (std::exchange(RowIsEmpty, false) ? "" : ","); }
+  void flag(bool Value) { field() << (Value ? "true" : "false"); }
+  void numberIf(bool IsKnown, uint64_t Value) { field() << (IsKnown ? std::to_string(Value) : ""); }
+
+  void text(StringRef Value) {
+    std::string Text = printable(Value);
+    // A spreadsheet would run these as a formula.
+    if (StringRef(Text).ltrim().find_first_of("=+-@") == 0)
+      Text.insert(0, "'");
+    // Some spreadsheets split fields at semicolons.
+    StringRef Quote = Text.find_first_of(",;\"") == std::string::npos ? "" : "\"";
+    field() << Quote;
+    for (char Character : Text)
+      Out << Character << (Character == '"' ? "\"" : "");
+    Out << Quote;
+  }
+
+  template <typename Writer> void row(Writer WriteFields) {
+    RowIsEmpty = true;
+    if (Thread) {
+      field() << Thread->Pid;
+      field() << Thread->Tid;
+      field() << Thread->Index;
+      text(Thread->Name);
+      field() << Thread->Members;
+    }
+    WriteFields();
+    Out << "\r\n";
+  }
+
+  void names(model::FunctionId Fn) {
+    text(Subject.Names.symbol(Fn));
+    text(Subject.Names.full(Fn));
+  }
+
+  void identity(model::FunctionId Fn) {
+    names(Fn);
+    text(Code.function(Fn).File);
+    field() << Code.function(Fn).Line;
+    flag(Code.function(Fn).IsNative);
+  }
+
+  void times(const model::Figures &Sum) {
+    field() << Sum.SelfNs;
+    field() << Sum.TotalNs;
+    flag(Sum.SelfIsEstimated || Sum.TotalIsEstimated);
+    flag(Sum.TotalIsEstimated);
+    field() << Sum.SelfSamples;
+  }
+
+  void figures(const model::Figures &Sum) {
+    field() << Sum.Calls;
+    field() << Sum.ChildCalls;
+    times(Sum);
+    for (uint64_t Ns : {Sum.ShortestNs, Sum.LongestNs})
+      numberIf(Sum.AllTimed && Ns != 0, Ns);
+  }
+
+  void functions(analysis::Threads Scope) {
+    for (const analysis::FunctionRow &Row : Subject.Select.functions(Scope).Rows)
+      row([&] {
+        identity(Row.Fn);
+        figures(Row.Sum);
+      });
+  }
+
+  void paths(analysis::Threads Scope) {
+    uint32_t Id = 0;
+    for (const analysis::TreeRow &Row : Subject.Select.tree(Scope).Rows)
+      row([&] {
+        field() << Id++;
+        numberIf(Row.Depth != 0, Row.Node.Parent);
+        field() << Row.Depth;
+        identity(Row.Node.Fn);
+        figures(Row.Node.Own);
+        flag(Row.Node.IsRecursive);
+        flag(Row.Node.IsCut);
+      });
+  }
+
+  void neighbours(analysis::Threads Scope) {
+    for (const analysis::Neighbourhood &Around : analysis::sumNeighbours(Scope, Subject.Centres)) {
+      auto Write = [&](StringRef Relation, const analysis::Neighbour &Row) {
+        row([&] {
+          text(Subject.Names.symbol(Around.Centre.Fn));
+          text(Relation);
+          identity(Row.Fn);
+          text(llvm::join(kindNames(Row.Kinds), " "));
+          field() << Row.Sum.Calls;
+          times(Row.Sum);
+        });
+      };
+      Write("self", {Around.Centre.Fn, Around.Centre.Sum});
+      for (const analysis::Neighbour &Row : Subject.Select.neighbours(Around.Callers).Rows)
+        Write("caller", Row);
+      for (const analysis::Neighbour &Row : Subject.Select.neighbours(Around.Callees).Rows)
+        Write("callee", Row);
+    }
+  }
+
+  void kinds(analysis::Threads Scope) {
+    for (const analysis::FunctionRow &Row : Subject.Select.callingFunctions(Scope).Rows)
+      row([&] {
+        identity(Row.Fn);
+        for (uint64_t Calls : Row.Made)
+          field() << Calls;
+      });
+  }
+
+  void sites(analysis::Threads Scope) {
+    for (const analysis::SiteRow &Row : Subject.Select.sites(analysis::sumSites(Scope)).Rows)
+      for (const analysis::Target &To : Row.Targets)
+        row([&] {
+          const model::Site &From = Code.site(Row.From);
+          names(Row.Caller);
+          names(To.Fn);
+          text(nameOf(Row.Kind));
+          field() << To.Calls;
+          text(From.File);
+          field() << From.Line;
+          field() << From.Column;
+          field() << Row.From;
+          field() << Row.Targets.size();
+        });
+  }
+
+  const Report &Subject;
+  const model::Catalog &Code;
+  llvm::raw_ostream &Out;
+  const model::Thread *Thread = nullptr; // whose rows are being written, if each has its own
+  bool RowIsEmpty = true;
+};
+
+} // namespace
+
+void writeCsv(const Report &Subject, llvm::raw_ostream &Out) { CsvWriter(Subject, Out).write(); }
+
+} // namespace tally::views

@@ -1,0 +1,62 @@
+// What the parts of a text report share: wrapped prose, and the cells for figures and names.
+
+#ifndef TALLY_DRIVER_VIEWS_PAGE_H
+#define TALLY_DRIVER_VIEWS_PAGE_H
+
+#include "driver/views/report.h"
+#include "driver/views/table.h"
+
+namespace tally::views {
+
+class Page {
+public:
+  Page(const Report &Subject, llvm::raw_ostream &Out) : Subject(Subject), Out(Out) {}
+
+  const Report &subject() const { return Subject; }
+  /// Whether the user asked for every row.
+  bool showsAll() const { return Subject.Options.Rows.Top == 0; }
+  bool showsEstimates() const { return ShowsEstimates; }
+
+  void blankLine() { Out << '\n'; }
+  /// Escapes and wraps Text. Lines after the first are indented by two more.
+  void prose(const llvm::Twine &Text, Tone Style = Tone::Plain, size_t Indent = 0);
+  /// Says how many rows, each of them One, were left out.
+  void table(const Table &Rows, size_t Omitted = 0, llvm::StringRef One = "row");
+
+  llvm::StringRef nameOf(model::FunctionId Fn) const;
+  Cell name(model::FunctionId Fn) const;
+  static Cell place(llvm::StringRef File, uint32_t Line);
+  Cell placeOf(model::FunctionId Fn) const;
+
+  // An estimate is marked, and has no more digits than its samples bear out.
+  Cell self(const model::Figures &Sum);
+  Cell total(const model::Figures &Sum);
+  Cell perCall(const model::Figures &Sum);
+  static Cell selfShare(const model::Figures &Sum, uint64_t WholeNs);
+  static Cell totalShare(const model::Figures &Sum, uint64_t WholeNs);
+  static Cell selfUncertainty(const model::Figures &Sum);
+
+private:
+  Cell time(double Ns, bool IsEstimated, uint64_t Samples);
+
+  const Report &Subject;
+  llvm::raw_ostream &Out;
+  bool ShowsEstimates = false;
+};
+
+// The parts of a text report.
+void writeHeading(Page &Out);
+void writeEndings(Page &Out);
+void writeFunctions(Page &Out, analysis::Threads Scope);
+void writeTree(Page &Out, analysis::Threads Scope);
+void writeNeighbours(Page &Out, analysis::Threads Scope);
+void writeKindTotals(Page &Out, analysis::Threads Scope);
+void writeKinds(Page &Out, analysis::Threads Scope);
+void writeSites(Page &Out, analysis::Threads Scope);
+
+/// `thread 1 "worker" (tid 42)`
+std::string labelOf(const model::Thread &Thread);
+
+} // namespace tally::views
+
+#endif
