@@ -30,8 +30,9 @@ public:
       Damaged = true;
     }
     EndTicks = Header.LastAliveTicks;
+    Trail List;
     for (const layout::Thread *Address = Header.NewestThread; Address;) {
-      const layout::Thread *Record = visit(Address);
+      const layout::Thread *Record = visit(List, Address);
       if (!Record)
         break;
       Threads.push_back(Record);
@@ -72,6 +73,12 @@ private:
     bool Found = false;
   };
 
+  /// A list that loops comes back to Mark, which moves after 1, 2, 4... steps.
+  struct Trail {
+    const void *Mark = nullptr;
+    uint64_t Steps = 0;
+  };
+
   static uint64_t since(uint64_t Start, uint64_t End) { return End > Start ? End - Start : 0; }
 
   uint64_t toNs(uint64_t Ticks) const {
@@ -79,13 +86,17 @@ private:
     return static_cast<uint64_t>(std::min(static_cast<double>(Ticks) * NsPerTick, Years));
   }
 
-  /// Records do not overlap, so visiting more bytes than the image has means a cycle.
-  template <typename Record> const Record *visit(const Record *Address, uint64_t Trailing = 0) {
+  /// The next record of a list. Records do not overlap, so all lists fit in the image together.
+  template <typename Record>
+  const Record *visit(Trail &List, const Record *Address, uint64_t Trailing = 0) {
     const Record *Found = Profile.find(Address, Trailing);
-    if (!Found || sizeof(Record) + Trailing > BytesLeft) {
+    if (!Found || Found == List.Mark || sizeof(Record) + Trailing > BytesLeft) {
       Damaged = true;
       return nullptr;
     }
+    if ((List.Steps & (List.Steps + 1)) == 0)
+      List.Mark = Found;
+    ++List.Steps;
     BytesLeft -= sizeof(Record) + Trailing;
     return Found;
   }
@@ -101,6 +112,7 @@ private:
   }
 
   bool collectNodes(const layout::Thread &Record, Figures &Result, Vector<uint32_t> &SiteCounts) {
+    Trail List;
     for (const layout::Node *Address = Record.NewestNode; Address;) {
       const layout::Node *Path = Profile.find(Address);
       if (!Path)
@@ -108,7 +120,7 @@ private:
       const layout::Function *FnAddress = Path->Fn;
       const layout::Function *Fn = Profile.find(FnAddress);
       uint32_t SiteCount = Fn ? Fn->SiteCount : 0;
-      if (!visit(Address, SiteCount * sizeof(layout::Slot)))
+      if (!visit(List, Address, SiteCount * sizeof(layout::Slot)))
         return false;
       Address = Path->Previous;
       bool IsRoot = Address == nullptr;
@@ -183,8 +195,9 @@ private:
         if (!layout::hasTargets(layout::kindOf(Sites[Site].Flags)))
           addCalls(Result, Id, Site + 1, layout::slotsOf(*Result.Nodes[Id])[Site + 1]);
     }
+    Trail List;
     for (const layout::Edge *Address = Record.NewestEdge; Address;) {
-      const layout::Edge *Edge = visit(Address);
+      const layout::Edge *Edge = visit(List, Address);
       if (!Edge)
         return;
       Lookup Caller = idOf(Result, Edge->Caller);
