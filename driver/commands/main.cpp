@@ -10,12 +10,7 @@
 namespace tally::commands {
 namespace {
 
-struct CommandLine {
-  GivenOptions Options;
-  std::vector<std::string> Paths;
-  bool AllRuns = false;
-  std::vector<std::string> Program;
-};
+using Words = std::vector<std::string>;
 
 void addReportOptions(CLI::App &Command, GivenOptions &Given) {
   for (const Option &Known : reportOptions()) {
@@ -30,10 +25,11 @@ void addReportOptions(CLI::App &Command, GivenOptions &Given) {
   }
 }
 
-/// Blames the first word that the parser had no use for.
-Problem explainExtra(const CLI::App &Command, llvm::StringRef Word) {
-  bool IsOption = Word.take_front() == "-";
-  std::vector<std::string> Names;
+bool looksLikeOption(llvm::StringRef Word) { return Word.size() > 1 && Word.front() == '-'; }
+
+Problem explainUnknown(const CLI::App &Command, llvm::StringRef Word) {
+  bool IsOption = looksLikeOption(Word);
+  Words Names;
   if (IsOption)
     for (const CLI::Option *Known : Command.get_options())
       for (const std::string &Name : Known->get_lnames())
@@ -52,49 +48,67 @@ int refuse(const Problem &Mistake) {
   return UsageStatus;
 }
 
-int parseAndRun(int ArgumentCount, char **Arguments) {
-  CommandLine Given;
+/// The words that are not options: paths, or a program with its arguments. CLI11 would split a
+/// positional such as "[a,b]", so they are the words that it left, and then Tail: "--" onwards.
+llvm::Expected<Words> operandsOf(const CLI::App &Command, llvm::ArrayRef<char *> Tail) {
+  Words Operands = Command.remaining();
+  bool IsProgram = Command.get_prefix_command() && !Operands.empty();
+  for (const std::string &Word :
+       llvm::ArrayRef<std::string>(Operands).take_front(IsProgram ? 1 : Operands.size())) {
+    if (looksLikeOption(Word)) {
+      Problem Mistake = explainUnknown(Command, Word);
+      return fail(Mistake.What, Mistake.Advice);
+    }
+  }
+  llvm::append_range(Operands, IsProgram || Tail.empty() ? Tail : Tail.drop_front());
+  return Operands;
+}
+
+int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   CLI::App Tally("Shows the profiles that programs built with tally-cc or tally-c++ write.",
                  "tally");
   Tally.set_version_flag("--version", "tally " TALLY_VERSION);
-  Tally.require_subcommand(0, 1);
+  Tally.require_subcommand(0, 1)->allow_extras();
 
+  GivenOptions Given;
+  bool AllRuns = false;
   CLI::App &Report = *Tally.add_subcommand("report", "Show where the time and the calls went");
-  Report.add_option("PATH", Given.Paths, "Profiles, or folders of them (default: tally.out)")
-      ->type_name("");
-  Report.add_flag("--all", Given.AllRuns, "Add up every run in a folder, not just the newest");
-  addReportOptions(Report, Given.Options);
+  Report.footer(
+      "tally report [OPTIONS] [PATH...] adds up the named profiles, and the newest run of\n"
+      "each named folder. The default is the folder TALLY_OUTPUT, or else tally.out.");
+  Report.add_flag("--all", AllRuns, "Add up every run in a folder, not just the newest");
+  addReportOptions(Report, Given);
 
   CLI::App &Run = *Tally.add_subcommand("run", "Run a program, then report on stderr");
-  Run.add_option("PROGRAM", Given.Program, "The program and its arguments, after --")
-      ->type_name("");
-  Run.positionals_at_end();
-  addReportOptions(Run, Given.Options);
+  Run.prefix_command()->footer("tally run [OPTIONS] -- PROGRAM [ARGS...] ends as PROGRAM does.");
+  addReportOptions(Run, Given);
 
+  auto Tail = Arguments.drop_until([](llvm::StringRef Word) { return Word == "--"; });
   try {
-    Tally.parse(ArgumentCount, Arguments);
+    Tally.parse(static_cast<int>(Arguments.size() - Tail.size()), Arguments.data());
   } catch (const CLI::Success &Request) {
     return Tally.exit(Request);
   } catch (const CLI::ParseError &Mistake) {
-    for (const CLI::App *Command : {&Tally, &Report, &Run})
-      for (const std::string &Word : Command->remaining())
-        if (Word != "--")
-          return refuse(explainExtra(*Command, Word));
     return refuse({Mistake.what(), "--help lists the options"});
   }
+  if (!Tally.remaining().empty())
+    return refuse(explainUnknown(Tally, Tally.remaining().front()));
   if (!Report.parsed() && !Run.parsed()) {
     llvm::errs() << Tally.help();
     return UsageStatus;
   }
 
-  llvm::Expected<views::ReportOptions> Options = applyOptions(Given.Options);
+  llvm::Expected<Words> Operands = operandsOf(Report.parsed() ? Report : Run, Tail);
+  if (!Operands)
+    return refuse(takeProblem(Operands.takeError()));
+  llvm::Expected<views::ReportOptions> Options = applyOptions(Given);
   if (!Options)
     return refuse(takeProblem(Options.takeError()));
   if (Report.parsed())
-    return report(reader::selectFiles(Given.Paths, Given.AllRuns), *Options, STDOUT_FILENO);
-  if (Given.Program.empty())
+    return report(reader::selectFiles(*Operands, AllRuns), *Options, STDOUT_FILENO);
+  if (Operands->empty())
     return refuse({"there is no program to run", "give it as `tally run -- PROGRAM ARGS`"});
-  return run(Given.Program, *Options);
+  return run(*Operands, *Options);
 }
 
 } // namespace
@@ -102,7 +116,7 @@ int parseAndRun(int ArgumentCount, char **Arguments) {
 
 int main(int ArgumentCount, char **Arguments) {
   try {
-    return tally::commands::parseAndRun(ArgumentCount, Arguments);
+    return tally::commands::parseAndRun({Arguments, Arguments + ArgumentCount});
   } catch (const std::exception &Failure) {
     tally::printError({Failure.what(), ""});
     return tally::commands::FailureStatus;

@@ -49,8 +49,7 @@ void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
   if (IsDefault)
     writeKindTotals(Out, Subject.AllThreads);
   if (Out.showsEstimates())
-    Out.prose("~ marks a time that is estimated, mostly from samples. Counts are never estimated.",
-              Tone::Faint);
+    Out.prose("~ marks an estimated time. Counts are never estimated.", Tone::Faint);
   for (const std::string &Note : Notes)
     Out.prose("Note: " + Note);
 }

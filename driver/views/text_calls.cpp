@@ -31,7 +31,7 @@ void writeKindTable(Page &Out, llvm::ArrayRef<analysis::SiteRow> Sites, uint64_t
     std::string Single = counted(SingleCount, "site") + ", making " +
                          percentage(shareOf(SingleCalls, Calls)) + " of these calls";
     Rows.add({nameOf(Kind).str(), grouped(Calls), percentage(shareOf(Calls, AllCalls)),
-              grouped(Count), hasTargets(Kind) && Count != 0 ? Single : ""});
+              grouped(Count), hasTargets(Kind) && SingleCount != 0 ? Single : ""});
   }
   Out.table(Rows);
   Out.blankLine();
