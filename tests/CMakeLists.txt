@@ -1,5 +1,7 @@
 # The unit tests: every file in unit/ goes into one Catch2 program.
 
+add_subdirectory(fuzz)
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   message(STATUS "Catch2 was not found: the unit tests are left out")

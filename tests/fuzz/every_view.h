@@ -1,0 +1,54 @@
+// Reads any bytes as a profile and writes every view of it, for the fuzzer and the property test.
+
+#ifndef TALLY_TESTS_FUZZ_EVERY_VIEW_H
+#define TALLY_TESTS_FUZZ_EVERY_VIEW_H
+
+#include "driver/reader/profile_file.h"
+#include "driver/reader/reader.h"
+#include "driver/views/report.h"
+
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace tally::test {
+
+inline llvm::Expected<model::Profile> readBytes(llvm::StringRef Bytes) {
+  // The copy is aligned.
+  auto Copy = llvm::MemoryBuffer::getMemBufferCopy(Bytes);
+  llvm::Expected<Image> Records = reader::checkHeader(Copy->getBuffer(), "app.tally");
+  if (!Records)
+    return Records.takeError();
+  model::Profile Whole;
+  reader::ElfSymbols Symbols;
+  reader::readProcess(*Records, "app.tally", /*IsLive=*/false, Symbols, Whole);
+  return Whole;
+}
+
+/// Whether each format of the view that Choice picks is valid UTF-8 with no control characters
+/// but line ends, and its JSON parses.
+inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
+  constexpr size_t Count = 5; // of views, and of sort keys
+  views::ReportOptions Options;
+  Options.Shows = static_cast<views::View>(Choice % Count);
+  Options.Rows.Sort = static_cast<analysis::SortKey>(Choice / Count % Count);
+  Options.PerThread = Choice % 2 == 0;
+  Options.Rows.Top = Choice % 7;
+  Options.Width = Choice % 131;
+  Options.Function = "a";
+  for (views::Format As : {views::Format::Text, views::Format::Csv, views::Format::Json}) {
+    Options.As = As;
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    if (llvm::errorToBool(views::writeReport(Whole, Options, Out)))
+      return Options.Shows == views::View::Function && Text.empty();
+    auto IsControl = [](uint8_t Byte) { return Byte < ' ' && Byte != '\n' && Byte != '\r'; };
+    if (!llvm::json::isUTF8(Text) || llvm::any_of(Text, IsControl) ||
+        (As == views::Format::Json && llvm::errorToBool(llvm::json::parse(Text).takeError())))
+      return false;
+  }
+  return true;
+}
+
+} // namespace tally::test
+
+#endif

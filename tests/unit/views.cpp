@@ -1,0 +1,187 @@
+// The views of a profile whose every figure is known, and the names and numbers in them.
+
+#include "driver/commands/options.h"
+#include "driver/model/demangle.h"
+#include "driver/support/text.h"
+#include "tests/unit/catch.h"
+#include "tests/unit/profile_builder.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace tally;
+using llvm::StringRef;
+using test::ProfileBuilder;
+
+namespace {
+
+/// The report with options such as "--tree --top=3", or else the error and its advice.
+std::string show(const ProfileBuilder &Made, StringRef Arguments, size_t Width = 120) {
+  commands::GivenOptions Given;
+  for (StringRef Word : llvm::split(Arguments, ' '))
+    for (const commands::Option &Known : commands::reportOptions())
+      if (Word.split('=').first == Known.Name)
+        Given.emplace_back(&Known, Word.split('=').second.str());
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  llvm::Expected<views::ReportOptions> Options = commands::applyOptions(Given);
+  if (Options)
+    Options->Width = Width;
+  Problem Failure =
+      takeProblem(Options ? views::writeReport(Made.read(), *Options, Out) : Options.takeError());
+  return Failure.What.empty() ? Text : Failure.What + "; " + Failure.Advice;
+}
+
+/// Any number of spaces counts as one.
+void checkShows(const ProfileBuilder &Made, StringRef Arguments, StringRef Expected) {
+  std::string Text = show(Made, Arguments);
+  INFO(Arguments.str() << "\n" << Text << "\nshould hold\n" << Expected.str());
+  auto BothBlank = [](char A, char B) { return A == ' ' && B == ' '; };
+  Text.erase(std::unique(Text.begin(), Text.end(), BothBlank), Text.end());
+  CHECK(StringRef(Text).contains(Expected));
+}
+
+ProfileBuilder profileOf(std::string_view Symbol) {
+  ProfileBuilder Made;
+  Made.call(Made.thread(""), 0, Made.function(Symbol), 1, 1000);
+  return Made;
+}
+
+} // namespace
+
+TEST_CASE("The flat table sorts, filters and says what it leaves out") {
+  ProfileBuilder Made = test::sampleProfile();
+  checkShows(Made, "--top=2",
+             "37.5% 750 us 37.5% 750 us 4,000 188 ns Circle::area app.cpp:10\n"
+             "25.0% 500 us 50.0% 1.00 ms 1 1.00 ms work app.cpp:10\n"
+             "... and 5 more functions (--top all)\n\n"
+             "Calls: 3 direct, 5,000 virtual, 0 indirect, 5 native, 0 special\n");
+  checkShows(Made, "--sort=TOTAL --top=1", " draw app.cpp:10\n... and 6");
+  checkShows(Made, "--filter=AREA --exclude=circle --full-names",
+             "where\n 5.0% 100 us 5.0% 100 us 1,000 100 ns Square::area() const app.cpp:10\n\n");
+  checkShows(Made, "--threads", "thread 1 \"worker\" (tid 43): 1.00 ms, 1,001 calls\n");
+}
+
+TEST_CASE("The tree keeps the heaviest paths with their parents") {
+  ProfileBuilder Made = test::sampleProfile();
+  checkShows(Made, "--tree --exclude=work --top=4",
+             " 50.0% 1.00 ms 100 us 1 main\n"
+             " 30.0% 600 us 200 us 2 |-draw\n"
+             " 15.0% 300 us 300 us 3,000 | `-Circle::area\n"
+             " 15.0% 300 us 300 us 5 `-read [native]\n"
+             "... and 2 more paths");
+  checkShows(Made, "--tree --filter=Square",
+             "1 main\n 30.0% 600 us 200 us 2 `-draw\n 5.0% 100 us 100 us 1,000 `-Square::area\n");
+}
+
+TEST_CASE("A function's callers and callees share its total") {
+  ProfileBuilder Made = test::sampleProfile();
+  checkShows(Made, "--function=draw",
+             " 54.5% 600 us 200 us 2 direct main app.cpp:10\n"
+             " 45.5% 500 us 50.0 us 1 direct work app.cpp:10\n");
+  checkShows(Made, "--function=_Z4drawi", " 68.2% 750 us 750 us 4,000 virtual Circle::area");
+  checkShows(Made, "--function=drwa", "named 'drwa'; did you mean 'draw'?");
+}
+
+TEST_CASE("A virtual site shows its targets' shares, or that it has only one") {
+  ProfileBuilder Made = test::sampleProfile();
+  checkShows(Made, "--kind=virtual",
+             "draw 2 targets: app.cpp:11\n4,000 80.0% Circle::area\n1,000 20.0% Square::area\n");
+  checkShows(Made, "--kind=virtual --threads", "draw only Circle::area");
+  checkShows(Made, "--kinds --format=csv", "\r\nmain,main,app.cpp,10,false,2,0,0,5,0\r\n");
+}
+
+TEST_CASE("An estimate is no more precise than its samples") {
+  ProfileBuilder Made;
+  layout::Node *Hot = Made.call(Made.thread(""), 0, Made.function("hot"), 1, 123'456'789);
+  Hot->IsHot = 1;
+  Hot->Sightings = 4;
+  checkShows(Made, "", "100% ~100 ms 50% ");
+  Hot->Sightings = 100;
+  checkShows(Made, "", "100% ~120 ms 10% ");
+  checkShows(Made, "--format=json", "\"shortest_ns\": null");
+}
+
+TEST_CASE("The report says how a process ended, and what was given up") {
+  ProfileBuilder Made = test::sampleProfile();
+  Made.header().Ended = layout::Ending::Unknown;
+  checkShows(Made, "", "\n thread 0 \"app\" (tid 42) was last seen in main > read\n\n");
+  Made.header().Flags = layout::PathsWereCut | layout::CallsWereLost;
+  checkShows(Made, "", "TALLY_MEMORY_LIMIT to keep every path");
+  checkShows(Made, "", "Partial profile of ./app -v\n");
+  checkShows(Made, "--format=json", "\"partial\": true");
+  Made.header().NewestThread->Members = 3;
+  checkShows(Made, "--threads", "shared by 3 threads");
+  Made.header().Mode = layout::Timing::Off;
+  checkShows(Made, "--top=1", "calls function where\n4,000 Circle::area app.cpp:10\n... and 5 ");
+}
+
+TEST_CASE("Text fits the width") {
+  ProfileBuilder Made = test::sampleProfile();
+  Made.call(Made.thread("long"), 0, Made.function(std::string(3000, 'a')), 1'000'000, 9'000'000);
+  for (size_t Width : {60, 80, 200}) {
+    for (StringRef View : {"", "--tree", "--kinds", "--sites", "--function=draw", "--threads"}) {
+      std::string Text = show(Made, View, Width);
+      INFO(Text);
+      CHECK(llvm::all_of(llvm::split(Text, '\n'),
+                         [&](StringRef Line) { return Line.size() <= Width; }));
+    }
+  }
+}
+
+TEST_CASE("Names stay text in every format") {
+  ProfileBuilder Made = profileOf("=a\x1b[2J,\"\xff\xc2\x9b\xc3\xa9");
+  checkShows(Made, "", "=a\\x1b[2J,\"\\xff\\xc2\\x9b\xc3\xa9");
+  checkShows(Made, "--format=csv", "\r\n\"'=a\\x1b[2J,\"\"\\xff");
+  CHECK_FALSE(llvm::errorToBool(llvm::json::parse(show(Made, "--format=json")).takeError()));
+}
+
+TEST_CASE("A bad value is named, with the nearest good one") {
+  ProfileBuilder Made = profileOf("f");
+  checkShows(Made, "--sort=totl", "unknown sort key 'totl'; did you mean 'total'?");
+  checkShows(Made, "--format=jsno", "unknown format 'jsno'; did you mean 'json'?");
+  checkShows(Made, "--top=-1", "--top cannot be '-1'");
+  checkShows(Made, "--tree --sites", "more than one view");
+}
+
+TEST_CASE("Short names keep what identifies a function") {
+  const std::pair<const char *, const char *> Cases[] = {
+      {"void std::vector<int, std::allocator<int>>::insert<int const&>(int const&) &&",
+       "std::vector<>::insert<>"},
+      {"(anonymous namespace)::name[abi:cxx11](int) const", "name"},
+      {"main::$_0::operator()(int) const", "main::$_0::operator()"},
+      {"f(int) const::'lambda'(int)::operator()(int) const", "f::'lambda'::operator()"},
+      {"std::ostream& operator<<<char>(std::ostream&, char)", "operator<<<>"},
+      {"bool operator<<int>(A<int>, A<int>)", "operator<<>"},
+      {"A<(1 > 2)>::operator->() const", "A<>::operator->"},
+      {"operator new[](unsigned long)", "operator new[]"},
+      {"decltype(fp.size()) count<B>(B)", "count<>"},
+      {"non-virtual thunk to B::~B()", "non-virtual thunk to B::~B"}};
+  for (auto [Name, Short] : Cases)
+    CHECK(model::shortenName(Name) == Short);
+}
+
+TEST_CASE("The demangler refuses what would take it too long") {
+  CHECK(model::demangle("f") == "f");
+  CHECK(model::demangle("_Z1fIJicEEvDpT_") == "void f<int, char>(int, char)");
+  CHECK(model::demangle("_ZN1AcvT_IiEEv") == "A::operator int<int>()");
+  std::string Deep = "_Z1f" + std::string(model::MaxDemangledSymbolBytes - 5, 'P') + "i";
+  CHECK(model::demangle(Deep).size() == Deep.size() + 1);
+  Deep.insert(4, 1'000'000, 'P');
+  CHECK(model::demangle(Deep).size() == Deep.size());
+  // Each parameter is the one before it, twice.
+  std::string Doubling = "_Z1f1AIiE";
+  for (char Last : StringRef("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    Doubling += std::string("S_IS") + Last + "_S" + Last + "_E";
+  CHECK(model::demangle(Doubling.substr(0, 19)) == "f(A<int>, A<A<int>, A<int>>)");
+  CHECK(model::demangle(Doubling) == Doubling);
+}
+
+TEST_CASE("Numbers round without misleading") {
+  CHECK(duration(999.6) == "1.00 us");
+  CHECK(duration(1e6) == "1.00 ms");
+  CHECK(duration(3.6e12) == "3600 s");
+  CHECK(percentage(0.99999) == "99.9%");
+  CHECK(percentage(0.00001) == "<0.1%");
+  CHECK(grouped(UINT64_MAX) == "18,446,744,073,709,551,615");
+}
