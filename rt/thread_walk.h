@@ -25,7 +25,8 @@ public:
   explicit ThreadWalk(const Image &Profile) : Profile(Profile), BytesLeft(Profile.size()) {
     const layout::Header &Header = Profile.header();
     NsPerTick = Header.NsPerTick;
-    if (!(NsPerTick > 0 && NsPerTick < 1e6)) {
+    bool IsPlausible = NsPerTick > 0 && NsPerTick < 1e6; // false for NaN
+    if (!IsPlausible) {
       NsPerTick = 0;
       Damaged = true;
     }

@@ -65,6 +65,10 @@ std::string shortenName(StringRef Name) {
     } else if (Rest.consume_front("decltype(") || Rest.consume_front("decltype (")) {
       Rest = Name.take_back(Rest.size() + 1);
       skipGroup(Rest);
+    } else if (Short.empty() && Rest.consume_front("(*")) {
+      // A function that returns a pointer to a function has its name within that type.
+      skipQualifiers(Rest);
+      Rest = Rest.ltrim("*& ");
     } else if (Rest.front() == '<') {
       skipGroup(Rest);
       Short += "<>";
@@ -95,7 +99,7 @@ StringRef Names::full(FunctionId Id) {
   auto [Entry, IsNew] = Full.try_emplace(Symbol.data(), Symbol);
   if (IsNew && Memory.getBytesAllocated() < MaxBytesOfNames)
     if (std::string Name = demangle(Symbol); Name != Symbol)
-      Entry->second = Saver.save(Name);
+      Entry->second = StringRef(Name).copy(Memory);
   return Entry->second;
 }
 
@@ -103,7 +107,7 @@ StringRef Names::brief(FunctionId Id) {
   StringRef Symbol = symbol(Id);
   auto [Entry, IsNew] = Brief.try_emplace(Symbol.data(), Symbol);
   if (IsNew && full(Id).data() != Symbol.data())
-    Entry->second = Saver.save(shortenName(full(Id)));
+    Entry->second = StringRef(shortenName(full(Id))).copy(Memory);
   return Entry->second;
 }
 

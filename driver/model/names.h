@@ -6,7 +6,7 @@
 
 #include "driver/model/profile.h"
 
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/Allocator.h"
 
 namespace tally::model {
 
@@ -27,7 +27,6 @@ public:
 private:
   const Catalog &Code;
   llvm::BumpPtrAllocator Memory;
-  llvm::StringSaver Saver{Memory};
   // By interned symbol, which any number of functions may share.
   llvm::DenseMap<const char *, llvm::StringRef> Full;
   llvm::DenseMap<const char *, llvm::StringRef> Brief;

@@ -34,7 +34,7 @@ struct Report {
 llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Options,
                         llvm::raw_ostream &Out);
 
-void writeText(const Report &Subject, llvm::raw_ostream &Out);
+void writeText(const Report &Subject, llvm::raw_ostream &Stream);
 void writeJson(const Report &Subject, llvm::raw_ostream &Out);
 void writeCsv(const Report &Subject, llvm::raw_ostream &Out);
 

@@ -37,7 +37,7 @@ public:
   }
 
   /// Its sites are on lines 11, 12 and so on.
-  layout::Function *function(std::string_view Symbol, std::vector<layout::SiteKind> Sites = {},
+  layout::Function *function(std::string_view Symbol, llvm::ArrayRef<layout::SiteKind> Sites = {},
                              uint8_t Flags = 0, std::string_view File = "app.cpp") {
     auto *Made = make<layout::Function>(Sites.size() * sizeof(layout::Site));
     Made->Symbol = Symbol.empty() ? nullptr : text(Symbol);

@@ -154,6 +154,7 @@ TEST_CASE("Short names keep what identifies a function") {
       {"std::ostream& operator<<<char>(std::ostream&, char)", "operator<<<>"},
       {"bool operator<<int>(A<int>, A<int>)", "operator<<>"},
       {"A<(1 > 2)>::operator->() const", "A<>::operator->"},
+      {"void (*handlerFor<int>(int))(char)", "handlerFor<>"},
       {"operator new[](unsigned long)", "operator new[]"},
       {"decltype(fp.size()) count<B>(B)", "count<>"},
       {"non-virtual thunk to B::~B()", "non-virtual thunk to B::~B"}};
