@@ -1,4 +1,4 @@
-// The hash that the pass, the runtime and the reader agree on: 64-bit FNV-1a.
+// The hashes that the pass, the runtime and the reader must agree on.
 
 #ifndef TALLY_RT_HASH_H
 #define TALLY_RT_HASH_H
@@ -8,11 +8,20 @@
 
 namespace tally {
 
+/// 64-bit FNV-1a.
 constexpr uint64_t hashBytes(std::string_view Bytes) {
   uint64_t Hash = 0xcbf29ce484222325;
   for (char Byte : Bytes)
     Hash = (Hash ^ static_cast<uint8_t>(Byte)) * 0x100000001b3;
   return Hash;
+}
+
+/// Spreads every bit of both numbers over the result.
+constexpr uint64_t hashPair(uint64_t First, uint64_t Second) {
+  constexpr uint64_t Golden = 0x9e3779b97f4a7c15;
+  uint64_t Hash = (First * Golden) ^ Second;
+  Hash = (Hash ^ (Hash >> 32)) * Golden;
+  return Hash ^ (Hash >> 29);
 }
 
 } // namespace tally

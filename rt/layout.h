@@ -74,7 +74,7 @@ struct Slot {
     Edge *Targets; // at a virtual or indirect site; runtime only
   };
   union {
-    Node *Callee;
+    Slot *Callee; // the called node's own slot, or null before the first call
     /// A virtual or indirect site holds a cache of its edges instead. The probe adds to the
     /// slot's address the 64-bit entry at byte
     /// `CacheOffset + CacheBias + ((target * Multiplier >> 32) & Mask)` from it. When all is
@@ -143,6 +143,7 @@ struct Function {
   /// The source file; for native code called through a pointer, its ELF file.
   const Text *File;
   uint64_t Address;     // of such native code, as its ELF file counts
+  Function *Probed;     // runtime only
   uint64_t LoadedAt;    // runtime only
   uint64_t WindowTicks; // runtime only
   uint32_t WindowCalls; // runtime only
@@ -234,7 +235,7 @@ struct Thread {
   uint32_t Members; // how many threads have used this record
   int32_t Tid;      // of the latest of them
   uint32_t HasEnded;
-  uint32_t Looks;    // runtime only
+  uint32_t Padding;
   char Name[16];     // need not end in a zero
   Slot **Word;       // runtime only
   Node *CutNodes;    // runtime only
@@ -286,7 +287,7 @@ struct Header {
   Thread *NewestThread;
   Section *Sections;
 
-  double NsPerTick;
+  uint64_t NsPerTickQ32; // fixed point, so that probes never touch floating-point state
   uint64_t StartTicks;
   uint64_t LastAliveTicks; // the end of the run, unless a thread read the clock later
   uint64_t StartUnixNs;
@@ -315,7 +316,7 @@ static_assert(offsetof(Slot, Callee) == 8 && offsetof(Slot, Key) == 16);
 static_assert(offsetof(Edge, Way) - offsetof(Edge, Target) == 8);
 static_assert(offsetof(Node, Self) + sizeof(Slot) == sizeof(Node));
 // Files depend on these.
-static_assert(sizeof(Text) == 32 && sizeof(Site) == 32 && sizeof(Function) == 80);
+static_assert(sizeof(Text) == 32 && sizeof(Site) == 32 && sizeof(Function) == 88);
 static_assert(sizeof(Node) == 200 && sizeof(Edge) == 80 && sizeof(Section) == 16);
 static_assert(sizeof(Thread) == 264 && sizeof(Header) == 424 && PartCount <= MaxParts);
 
@@ -332,6 +333,11 @@ inline const Site *sitesOf(const Function &Fn) { return reinterpret_cast<const S
 /// Indexed by Slot::Index.
 inline Slot *slotsOf(Node &Path) {
   return reinterpret_cast<Slot *>(reinterpret_cast<char *>(&Path) + offsetof(Node, Self));
+}
+/// The node that has Self as its own slot. Null stays null.
+inline Node *nodeOf(const Slot *Self) {
+  auto Address = reinterpret_cast<uintptr_t>(Self);
+  return reinterpret_cast<Node *>(Address ? Address - offsetof(Node, Self) : 0);
 }
 inline const Slot *slotsOf(const Node &Path) { return slotsOf(const_cast<Node &>(Path)); }
 

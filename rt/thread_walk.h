@@ -24,7 +24,7 @@ template <template <typename...> class Vector> class ThreadWalk {
 public:
   explicit ThreadWalk(const Image &Profile) : Profile(Profile), BytesLeft(Profile.size()) {
     const layout::Header &Header = Profile.header();
-    NsPerTick = Header.NsPerTick;
+    NsPerTick = static_cast<double>(Header.NsPerTickQ32) / 0x1p32;
     bool IsPlausible = NsPerTick > 0 && NsPerTick < 1e6; // false for NaN
     if (!IsPlausible) {
       NsPerTick = 0;
@@ -170,7 +170,7 @@ private:
     uint64_t Calls = layout::callsIn(Way.Counter);
     if (Calls == 0)
       return;
-    uint32_t Callee = idOf(Result, Way.Callee).Id;
+    uint32_t Callee = idOf(Result, layout::nodeOf(Way.Callee)).Id;
     if (Callee == 0)
       return;
     const layout::Function *From = Result.Functions[Caller];
