@@ -66,7 +66,8 @@ bool Selector::comesBefore(SortKey Key, FunctionId FnA, const model::Figures &A,
   case SortKey::Name:
     break;
   }
-  return std::pair(Names.brief(FnA).compare_insensitive(Names.brief(FnB)), FnA) < std::pair(0, FnB);
+  auto StartOf = [&](FunctionId Fn) { return Names.brief(Fn).take_front(model::LongNameBytes); };
+  return std::pair(StartOf(FnA).compare_insensitive(StartOf(FnB)), FnA) < std::pair(0, FnB);
 }
 
 template <typename Row> void Selector::filterAndSort(std::vector<Row> &Rows, SortKey Default) {
@@ -199,16 +200,21 @@ llvm::Expected<std::vector<FunctionId>> Selector::find(StringRef Name, Threads S
   std::vector<FunctionRow> Rows = sumFunctions(Scope);
   for (const auto &Matches : Tests) {
     std::vector<FunctionId> Found;
-    for (const FunctionRow &Row : Rows)
-      if (Matches(Row.Fn))
+    llvm::DenseMap<const char *, bool> BySymbol;
+    for (const FunctionRow &Row : Rows) {
+      auto [Entry, IsNew] = BySymbol.try_emplace(Names.symbol(Row.Fn).data());
+      if (IsNew)
+        Entry->second = Matches(Row.Fn);
+      if (Entry->second)
         Found.push_back(Row.Fn);
+    }
     if (!Found.empty())
       return Found;
   }
 
   std::vector<StringRef> Choices;
   for (const FunctionRow &Row : Rows) {
-    StringRef Brief = Names.brief(Row.Fn);
+    StringRef Brief = Names.brief(Row.Fn).take_front(model::LongNameBytes);
     Choices.push_back(Brief);
     if (StringRef Last = Brief.rsplit("::").second; !Last.empty())
       Choices.push_back(Last);

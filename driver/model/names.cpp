@@ -111,4 +111,17 @@ StringRef Names::brief(FunctionId Id) {
   return Entry->second;
 }
 
+StringRef Names::ration(StringRef Text) {
+  if (Text.size() <= LongNameBytes)
+    return Text;
+  if (Text.size() <= AllowanceLeft) {
+    AllowanceLeft -= Text.size();
+    return Text;
+  }
+  auto [Entry, IsNew] = Cut.try_emplace(Text.data());
+  if (IsNew)
+    Entry->second = StringRef(Text.take_front(LongNameBytes).str() + "...").copy(Memory);
+  return Entry->second;
+}
+
 } // namespace tally::model

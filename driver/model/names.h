@@ -14,6 +14,10 @@ namespace tally::model {
 /// "std::vector<>::push_back".
 std::string shortenName(llvm::StringRef Name);
 
+/// Any number of rows can share one huge name, so a report has an allowance for longer ones.
+constexpr size_t LongNameBytes = 4096;
+constexpr size_t LongNameAllowance = size_t{1} << 30;
+
 class Names {
 public:
   explicit Names(const Catalog &Code) : Code(Code) {}
@@ -23,6 +27,9 @@ public:
   llvm::StringRef full(FunctionId Id);
   /// See shortenName().
   llvm::StringRef brief(FunctionId Id);
+  /// For a name or path of the model that is about to be written: itself, or only its start if it
+  /// is long and the allowance is used up.
+  llvm::StringRef ration(llvm::StringRef Text);
 
 private:
   const Catalog &Code;
@@ -30,6 +37,8 @@ private:
   // By interned symbol, which any number of functions may share.
   llvm::DenseMap<const char *, llvm::StringRef> Full;
   llvm::DenseMap<const char *, llvm::StringRef> Brief;
+  llvm::DenseMap<const char *, llvm::StringRef> Cut;
+  size_t AllowanceLeft = LongNameAllowance;
 };
 
 } // namespace tally::model

@@ -45,7 +45,7 @@ private:
   void numberIf(bool IsKnown, uint64_t Value) { field() << (IsKnown ? std::to_string(Value) : ""); }
 
   void text(StringRef Value) {
-    std::string Text = printable(Value);
+    std::string Text = printable(Subject.Names.ration(Value));
     // A spreadsheet would run these as a formula.
     if (StringRef(Text).ltrim().find_first_of("=+-@") == 0)
       Text.insert(0, "'");

@@ -42,6 +42,10 @@ public:
 private:
   void text(StringRef Key, StringRef Value) { Json.attribute(Key, validUtf8(Value)); }
 
+  /// For a string of the catalog.
+  std::string rationed(StringRef Value) { return validUtf8(Subject.Names.ration(Value)); }
+  void name(StringRef Key, StringRef Value) { Json.attribute(Key, rationed(Value)); }
+
   void texts(StringRef Key, llvm::ArrayRef<std::string> Values) {
     Json.attributeArray(Key, [&] {
       for (const std::string &Value : Values)
@@ -80,9 +84,9 @@ private:
 
   void identity(model::FunctionId Id) {
     const model::Function &Fn = Code.function(Id);
-    text("symbol", Fn.Symbol);
-    text("name", Subject.Names.full(Id));
-    text("file", Fn.File);
+    name("symbol", Fn.Symbol);
+    name("name", Subject.Names.full(Id));
+    name("file", Fn.File);
     Json.attribute("line", Fn.Line);
     Json.attribute("native", Fn.IsNative);
   }
@@ -130,7 +134,7 @@ private:
     Json.attributeArray("last_seen", [&] {
       if (!One.HasEnded)
         for (model::FunctionId Fn : model::lastSeenIn(One))
-          Json.value(validUtf8(Code.function(Fn).Symbol));
+          Json.value(rationed(Code.function(Fn).Symbol));
     });
     functions(&One);
     if (Subject.Options.PerThread)
@@ -138,14 +142,14 @@ private:
   }
 
   void target(const analysis::SiteRow &Row, const analysis::Target &To) {
-    text("caller", Code.function(Row.Caller).Symbol);
-    text("callee", Code.function(To.Fn).Symbol);
+    name("caller", Code.function(Row.Caller).Symbol);
+    name("callee", Code.function(To.Fn).Symbol);
     Json.attribute("calls", To.Calls);
     if (Row.Kind == CallKind::Callback)
       return;
     const model::Site &From = Code.site(Row.From);
     Json.attribute("kind", nameOf(Row.Kind));
-    text("file", From.File);
+    name("file", From.File);
     Json.attribute("line", From.Line);
     Json.attribute("column", From.Column);
     Json.attribute("site", Row.From);

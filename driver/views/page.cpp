@@ -50,7 +50,8 @@ void Page::table(const Table &Rows, size_t Omitted, StringRef One) {
 }
 
 StringRef Page::nameOf(model::FunctionId Fn) const {
-  return Subject.Options.FullNames ? Subject.Names.full(Fn) : Subject.Names.brief(Fn);
+  model::Names &Names = Subject.Names;
+  return Names.ration(Subject.Options.FullNames ? Names.full(Fn) : Names.brief(Fn));
 }
 
 Cell Page::name(model::FunctionId Fn) const {

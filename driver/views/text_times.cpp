@@ -67,7 +67,8 @@ void writeNeighbourhood(Page &Out, const analysis::Neighbourhood &Around, analys
   const model::Figures &Sum = Around.Centre.Sum;
   bool IsTimed = analysis::anyIsTimed(Scope);
   constexpr size_t MaxTitleWidth = 400;
-  std::string Title = printable(Out.subject().Names.full(Around.Centre.Fn));
+  model::Names &Names = Out.subject().Names;
+  std::string Title = printable(Names.ration(Names.full(Around.Centre.Fn)));
   if (!Out.subject().Options.FullNames)
     Title = elide(Title, MaxTitleWidth);
   std::string Place = Out.placeOf(Around.Centre.Fn).Text;

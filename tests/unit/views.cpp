@@ -178,6 +178,17 @@ TEST_CASE("The demangler refuses what would take it too long") {
   CHECK(model::demangle(Doubling) == Doubling);
 }
 
+TEST_CASE("A huge name is written whole, but not without end") {
+  std::string Huge(model::LongNameAllowance / 1024, 'a');
+  model::Catalog Code;
+  model::Names Names(Code);
+  size_t Whole = 0;
+  for (int Row = 0; Row < 2000; ++Row)
+    Whole += Names.ration(Huge).size() == Huge.size() ? 1 : 0;
+  CHECK(Whole == 1024);
+  CHECK(Names.ration(Huge).str() == Huge.substr(0, model::LongNameBytes) + "...");
+}
+
 TEST_CASE("Numbers round without misleading") {
   CHECK(duration(999.6) == "1.00 us");
   CHECK(duration(1e6) == "1.00 ms");
