@@ -10,7 +10,7 @@ endif()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(tally-unit-tests ${unit_tests})
-target_link_libraries(tally-unit-tests PRIVATE tally-core tally-wrapper Catch2::Catch2)
+target_link_libraries(tally-unit-tests PRIVATE tally-wrapper tally-core Catch2::Catch2)
 # Optimising Catch2's macros takes far longer than running the tests.
 target_compile_options(tally-unit-tests PRIVATE -O0)
 set_target_properties(tally-unit-tests PROPERTIES
