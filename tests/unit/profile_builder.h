@@ -19,7 +19,7 @@ public:
     Made.Version = layout::FormatVersion;
     Made.Sizes = layout::CurrentSizes;
     Made.Base = reinterpret_cast<uintptr_t>(Words.data());
-    Made.NsPerTick = 1;
+    Made.NsPerTickQ32 = uint64_t{1} << 32;
     Made.Command = text({"./app\0-v\0", 9});
     Made.Pid = 42;
     Made.Rank = -1;
@@ -85,7 +85,7 @@ public:
       Way = &Edge->Way;
     }
     Way->Counter = -Calls;
-    Way->Callee = Callee;
+    Way->Callee = &Callee->Self;
     return Callee;
   }
 
