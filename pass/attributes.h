@@ -1,0 +1,22 @@
+// The string attributes by which the wrappers and the plugin's stages speak to one another.
+// They travel in bitcode, so they reach the linker too.
+
+#ifndef TALLY_PASS_ATTRIBUTES_H
+#define TALLY_PASS_ATTRIBUTES_H
+
+namespace tally::attribute {
+
+/// From the wrappers: Clang has put EntryHook on all functions but no_instrument_function ones.
+constexpr const char *Marked = "tally-marked";
+constexpr const char *EntryHook = "instrument-function-entry-inlined";
+/// From the wrappers: the linker will run the plugin, after its own inlining.
+constexpr const char *AtLink = "tally-at-link";
+
+constexpr const char *Unwanted = "tally-unwanted";
+constexpr const char *Probed = "tally-probed";
+/// On a call that went through a vtable when Clang emitted it.
+constexpr const char *Virtual = "tally-virtual";
+
+} // namespace tally::attribute
+
+#endif

@@ -1,0 +1,98 @@
+// See call_sites.h.
+
+#include "pass/call_sites.h"
+
+#include "pass/attributes.h"
+#include "pass/library_calls.h"
+#include "pass/tail_calls.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+using BlockSet = SmallPtrSet<const BasicBlock *, 32>;
+
+/// Leaves out the blocks that only an exception reaches, and those that lead straight to a throw,
+/// an abort or the like.
+BlockSet findOrdinaryBlocks(const Function &F) {
+  BlockSet Ordinary;
+  if (F.hasFnAttribute(Attribute::Cold))
+    return Ordinary;
+  BlockSet Doomed;
+  for (const BasicBlock *Block : post_order(&F)) {
+    auto IsDoomed = [&](const BasicBlock *Next) {
+      return Next->isEHPad() || Doomed.contains(Next);
+    };
+    if (!isa<ReturnInst>(Block->getTerminator()) && all_of(successors(Block), IsDoomed))
+      Doomed.insert(Block);
+  }
+  SmallVector<const BasicBlock *> Pending = {&F.getEntryBlock()};
+  while (!Pending.empty()) {
+    const BasicBlock *Block = Pending.pop_back_val();
+    if (!Block->isEHPad() && !Doomed.contains(Block) && Ordinary.insert(Block).second)
+      append_range(Pending, successors(Block));
+  }
+  return Ordinary;
+}
+
+std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
+  CallSite Site;
+  Site.At = &I;
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || isa<IntrinsicInst>(Call) || Call->getIntrinsicID() != Intrinsic::not_intrinsic) {
+    std::optional<HiddenCall> Hidden = Library.callBehind(I);
+    if (!Hidden)
+      return std::nullopt;
+    Site.Kind = layout::SiteKind::Language;
+    Site.Symbol = Hidden->Symbol;
+    Site.Lanes = Hidden->Lanes;
+    return Site;
+  }
+  Site.Callee = dyn_cast<GlobalValue>(Call->getCalledOperand()->stripPointerCasts());
+  // A sanitizer's reports are not the program's calls.
+  if (Call->isInlineAsm() || (Site.Callee && Site.Callee->getName().starts_with("__ubsan_handle_")))
+    return std::nullopt;
+  if (Site.Callee) {
+    Site.Symbol = symbolOf(*Site.Callee);
+    Site.Kind =
+        isLanguageRoutine(Site.Symbol) ? layout::SiteKind::Language : layout::SiteKind::Bound;
+    Site.IsRare = Call->hasFnAttr(Attribute::Cold);
+  } else {
+    Site.Kind = Call->getAttributes().hasFnAttr(attribute::Virtual) ? layout::SiteKind::Virtual
+                                                                    : layout::SiteKind::Indirect;
+  }
+  return Site;
+}
+
+} // namespace
+
+std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
+  std::vector<CallSite> Sites;
+  for (BasicBlock &Block : F)
+    for (Instruction &I : Block)
+      if (std::optional<CallSite> Site = describe(I, Library))
+        Sites.push_back(std::move(*Site));
+  if (Sites.empty())
+    return Sites;
+  BlockSet Ordinary = findOrdinaryBlocks(F);
+  for (CallSite &Site : Sites) {
+    Site.IsTail = isTailCall(*Site.At);
+    // The short probes cannot look up a target, nor tell the return of a function to itself.
+    Site.IsRare = (Site.IsRare || !Ordinary.contains(Site.At->getParent())) &&
+                  !layout::hasTargets(Site.Kind) && Site.Callee != &F;
+  }
+  std::stable_partition(Sites.begin(), Sites.end(),
+                        [](const CallSite &Site) { return !Site.IsRare; });
+  return Sites;
+}
+
+std::string symbolOf(const GlobalValue &Value) {
+  return GlobalValue::dropLLVMManglingEscape(Value.getName()).split(".llvm.").first.str();
+}
+
+} // namespace tally

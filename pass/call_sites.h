@@ -1,0 +1,40 @@
+// Finds the calls that a function's machine code will make, and what kind each is.
+
+#ifndef TALLY_PASS_CALL_SITES_H
+#define TALLY_PASS_CALL_SITES_H
+
+#include "rt/layout.h"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Function;
+class GlobalValue;
+class Instruction;
+} // namespace llvm
+
+namespace tally {
+
+class LibraryCalls;
+
+struct CallSite {
+  llvm::Instruction *At = nullptr;
+  layout::SiteKind Kind = layout::SiteKind::Bound;
+  std::string Symbol;                  // empty if it has targets
+  llvm::GlobalValue *Callee = nullptr; // where the IR names one
+  unsigned Lanes = 1;
+  bool IsTail = false;
+  /// It runs so seldom that a short probe matters more than a fast one.
+  bool IsRare = false;
+};
+
+/// The rare ones come last, which leaves the shorter offsets to the others.
+std::vector<CallSite> findCallSites(llvm::Function &F, LibraryCalls &Library);
+
+/// The name that the linker knows, less what link-time optimisation adds to it.
+std::string symbolOf(const llvm::GlobalValue &Value);
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,207 @@
+// See library_calls.h.
+
+#include "pass/library_calls.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/CodeGen/ExpandMemCmp.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/PartiallyInlineLibCalls.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+struct MathsOperation {
+  Intrinsic::ID Intrinsic;
+  ISD::NodeType Node;
+  StringLiteral Symbol; // for double
+};
+
+constexpr MathsOperation Remainder = {Intrinsic::not_intrinsic, ISD::FREM, "fmod"};
+constexpr MathsOperation MathsOperations[] = {
+    {Intrinsic::sin, ISD::FSIN, "sin"},
+    {Intrinsic::cos, ISD::FCOS, "cos"},
+    {Intrinsic::tan, ISD::FTAN, "tan"},
+    {Intrinsic::pow, ISD::FPOW, "pow"},
+    {Intrinsic::exp, ISD::FEXP, "exp"},
+    {Intrinsic::exp2, ISD::FEXP2, "exp2"},
+    {Intrinsic::exp10, ISD::FEXP10, "exp10"},
+    {Intrinsic::log, ISD::FLOG, "log"},
+    {Intrinsic::log2, ISD::FLOG2, "log2"},
+    {Intrinsic::log10, ISD::FLOG10, "log10"},
+    {Intrinsic::floor, ISD::FFLOOR, "floor"},
+    {Intrinsic::ceil, ISD::FCEIL, "ceil"},
+    {Intrinsic::trunc, ISD::FTRUNC, "trunc"},
+    {Intrinsic::rint, ISD::FRINT, "rint"},
+    {Intrinsic::nearbyint, ISD::FNEARBYINT, "nearbyint"},
+    {Intrinsic::round, ISD::FROUND, "round"},
+    {Intrinsic::roundeven, ISD::FROUNDEVEN, "roundeven"},
+    {Intrinsic::lround, ISD::LROUND, "lround"},
+    {Intrinsic::llround, ISD::LLROUND, "llround"},
+    {Intrinsic::fma, ISD::FMA, "fma"},
+    {Intrinsic::ldexp, ISD::FLDEXP, "ldexp"},
+    {Intrinsic::frexp, ISD::FFREXP, "frexp"},
+};
+
+const MathsOperation *mathsOperationOf(const Instruction &I) {
+  if (I.getOpcode() == Instruction::FRem)
+    return &Remainder;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    for (const MathsOperation &Operation : MathsOperations)
+      if (Operation.Intrinsic == Call->getIntrinsicID())
+        return &Operation;
+  return nullptr;
+}
+
+/// Whether Partner is applied to the same value in the same block.
+bool isPairedWith(const Instruction &I, Intrinsic::ID Partner) {
+  return any_of(I.getOperand(0)->users(), [&](const User *Other) {
+    const auto *Call = dyn_cast<IntrinsicInst>(Other);
+    return Call && Call->getIntrinsicID() == Partner && Call->getParent() == I.getParent();
+  });
+}
+
+bool callsAnyOf(const Function &F, ArrayRef<StringLiteral> Symbols) {
+  return any_of(instructions(F), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return Callee && is_contained(Symbols, Callee->getName());
+  });
+}
+
+bool isMathsRoutine(StringRef Symbol) {
+  static const StringSet<> ForDouble = {
+      "acos",  "acosh",     "asin",  "asinh", "atan",      "atan2",  "atanh",   "cbrt",
+      "ceil",  "copysign",  "cos",   "cosh",  "erf",       "erfc",   "exp",     "exp10",
+      "exp2",  "expm1",     "fabs",  "fdim",  "floor",     "fma",    "fmax",    "fmin",
+      "fmod",  "frexp",     "hypot", "ldexp", "lgamma",    "llrint", "llround", "log",
+      "log10", "log1p",     "log2",  "logb",  "lrint",     "lround", "modf",    "nearbyint",
+      "pow",   "remainder", "rint",  "round", "roundeven", "scalbn", "sin",     "sincos",
+      "sinh",  "sqrt",      "tan",   "tanh",  "tgamma",    "trunc"};
+  return ForDouble.contains(Symbol) || ((Symbol.ends_with("f") || Symbol.ends_with("l")) &&
+                                        ForDouble.contains(Symbol.drop_back()));
+}
+
+} // namespace
+
+LibraryCalls::LibraryCalls(Module &M) : M(M) {}
+LibraryCalls::~LibraryCalls() = default;
+
+TargetMachine &LibraryCalls::machine() {
+  if (!Machine) {
+    std::string Error;
+    const Target *Found = TargetRegistry::lookupTarget(M.getTargetTriple(), Error);
+    if (!Found)
+      report_fatal_error("tally: " + Twine(Error), false);
+    Machine.reset(Found->createTargetMachine(M.getTargetTriple(), "", "", {}, std::nullopt));
+  }
+  return *Machine;
+}
+
+const TargetLowering &LibraryCalls::loweringFor(const Function &F) {
+  return *machine().getSubtargetImpl(F)->getTargetLowering();
+}
+
+void LibraryCalls::expandInline(Function &F, FunctionAnalysisManager &Analyses) {
+  if (F.hasOptNone())
+    return;
+  if (callsAnyOf(F, {"memcmp", "bcmp"}))
+    Analyses.invalidate(F, ExpandMemCmpPass(&machine()).run(F, Analyses));
+  if (callsAnyOf(F, {"sqrt", "sqrtf", "sqrtl"}))
+    Analyses.invalidate(F, PartiallyInlineLibCallsPass().run(F, Analyses));
+}
+
+bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
+  Intrinsic::ID Id = Operation.getIntrinsicID();
+  if (Id == Intrinsic::memcpy_inline || Id == Intrinsic::memset_inline)
+    return false;
+  const auto *Length = dyn_cast<ConstantInt>(Operation.getLength());
+  if (!Length)
+    return true;
+  uint64_t Size = Length->getZExtValue();
+  const Function &F = *Operation.getFunction();
+
+  // Unoptimised code goes through the fast selector, except in a block that ends in an invoke.
+  constexpr uint64_t LargestFastCopy = 32;
+  if (F.hasOptNone() && Id != Intrinsic::memmove && !Operation.isVolatile() &&
+      !isa<InvokeInst>(Operation.getParent()->getTerminator()))
+    return Id == Intrinsic::memset || Size > LargestFastCopy;
+
+  const auto *Copy = dyn_cast<MemTransferInst>(&Operation);
+  Align To = Operation.getDestAlign().valueOrOne();
+  Align From = Copy ? Copy->getSourceAlign().valueOrOne() : To;
+  constexpr uint64_t LargestStringInstruction = 128;
+  if (Size == 0 ||
+      (Id != Intrinsic::memmove && Size <= LargestStringInstruction && std::min(To, From) >= 4))
+    return false;
+
+  const TargetLowering &Lowering = loweringFor(F);
+  bool IsSmall = F.hasOptSize();
+  unsigned MostStores = Id == Intrinsic::memcpy    ? Lowering.getMaxStoresPerMemcpy(IsSmall)
+                        : Id == Intrinsic::memmove ? Lowering.getMaxStoresPerMemmove(IsSmall)
+                                                   : Lowering.getMaxStoresPerMemset(IsSmall);
+  // The parts of a memmove may not overlap, which is what volatile says here.
+  bool IsVolatile = Operation.isVolatile() || Id == Intrinsic::memmove;
+  const auto *Fill = dyn_cast<Constant>(Operation.getArgOperand(1));
+  MemOp Shape = Copy ? MemOp::Copy(Size, false, To, From, IsVolatile)
+                     : MemOp::Set(Size, false, To, Fill && Fill->isNullValue(), IsVolatile);
+  std::vector<EVT> Stores;
+  return !Lowering.findOptimalMemOpLowering(Stores, MostStores, Shape, 0, 0, F.getAttributes());
+}
+
+std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
+  const MathsOperation *Operation = mathsOperationOf(I);
+  if (!Operation)
+    return std::nullopt;
+  Type *Operand = I.getOperand(0)->getType();
+  Type *Scalar = Operand->getScalarType();
+  if (!Scalar->isFloatTy() && !Scalar->isDoubleTy() && !Scalar->isX86_FP80Ty())
+    return std::nullopt;
+  auto Action =
+      loweringFor(*I.getFunction()).getOperationAction(Operation->Node, EVT::getEVT(Scalar));
+  if (Action != TargetLowering::Expand && Action != TargetLowering::LibCall)
+    return std::nullopt;
+
+  HiddenCall Call = {Operation->Symbol.str()};
+  if (Operation->Intrinsic == Intrinsic::cos && isPairedWith(I, Intrinsic::sin))
+    return std::nullopt;
+  if (Operation->Intrinsic == Intrinsic::sin && isPairedWith(I, Intrinsic::cos))
+    Call.Symbol = "sincos";
+  if (!Scalar->isDoubleTy())
+    Call.Symbol += Scalar->isFloatTy() ? 'f' : 'l';
+  if (const auto *Vector = dyn_cast<FixedVectorType>(Operand))
+    Call.Lanes = Vector->getNumElements();
+  return Call;
+}
+
+std::optional<HiddenCall> LibraryCalls::callBehind(const Instruction &I) {
+  if (isa<ResumeInst>(I))
+    return HiddenCall{"_Unwind_Resume"};
+  const auto *Operation = dyn_cast<MemIntrinsic>(&I);
+  if (!Operation)
+    return mathsCallBehind(I);
+  if (!becomesCall(*Operation))
+    return std::nullopt;
+  return HiddenCall{isa<MemSetInst>(I) ? "memset" : isa<MemMoveInst>(I) ? "memmove" : "memcpy"};
+}
+
+bool isLanguageRoutine(StringRef Symbol) {
+  // The first four are operator new and delete, for objects and for arrays.
+  static constexpr StringLiteral Prefixes[] = {"_Znw", "_Zna",   "_Zdl",
+                                               "_Zda", "__cxa_", "_Unwind_"};
+  static constexpr StringLiteral Symbols[] = {
+      "__dynamic_cast", "memcpy",       "memmove",  "memset",   "__memcpy_chk",
+      "__memmove_chk",  "__memset_chk", "__mulsc3", "__muldc3", "__mulxc3",
+      "__divsc3",       "__divdc3",     "__divxc3"};
+  return any_of(Prefixes, [&](StringRef Prefix) { return Symbol.starts_with(Prefix); }) ||
+         is_contained(Symbols, Symbol) || isMathsRoutine(Symbol);
+}
+
+} // namespace tally

@@ -1,0 +1,132 @@
+// Where in LLVM's pipelines the plugin runs.
+//
+// Marks go in at the start, while the IR still shows what the source said. Probes go in last, after
+// all inlining, which with link-time optimisation means in the linker.
+
+#include "pass/attributes.h"
+#include "pass/llvm_versions.h"
+#include "pass/probe_code.h"
+#include "pass/probe_pass.h"
+#include "pass/selection.h"
+#include "pass/virtual_calls.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+/// Nothing defines it, so a linker that does not run the plugin fails with this for a message.
+constexpr const char *MissingPlugin =
+    "__tally_lto_needs_the_plugin_in_the_linker__link_with_tally_cc_and_lld";
+
+void putOffUntilLink(Module &M) {
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      F.addFnAttr(attribute::AtLink);
+  auto *Missing =
+      cast<GlobalVariable>(M.getOrInsertGlobal(MissingPlugin, Type::getInt8Ty(M.getContext())));
+  Missing->setVisibility(GlobalValue::HiddenVisibility);
+  appendToUsed(M, new GlobalVariable(M, Missing->getType(), true, GlobalValue::PrivateLinkage,
+                                     Missing, "tally.unprobed"));
+}
+
+void noteThatLinkerHasPlugin(Module &M) {
+  GlobalVariable *Missing = M.getNamedGlobal(MissingPlugin);
+  if (!Missing)
+    return;
+  SmallVector<User *> Reminders(Missing->users());
+  removeFromUsedLists(M, [&](Constant *Used) { return is_contained(Reminders, Used); });
+  for (User *Reminder : Reminders) {
+    cast<GlobalVariable>(Reminder)->removeDeadConstantUsers();
+    cast<GlobalVariable>(Reminder)->eraseFromParent();
+  }
+  Missing->eraseFromParent();
+}
+
+/// Not a diagnostic, which -Werror would turn into a failed build.
+void warnOfProbesBeforeLink(const Module &M) {
+  errs() << "tally: warning: probing '" << M.getSourceFileName()
+         << "' before the link: its functions will not be inlined into other files, and may be "
+            "much slower\ntally: note: compile and link with tally-cc and lld to keep that\n";
+}
+
+struct MarkPass : PassInfoMixin<MarkPass> {
+  static bool isRequired() { return true; }
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) {
+    noteUnwantedFunctions(M);
+    for (Function &F : M)
+      markVirtualCalls(F);
+    return PreservedAnalyses::all();
+  }
+};
+
+enum class Stage : uint8_t { Compiler, Linker, Explicit };
+
+class ProbePass : public PassInfoMixin<ProbePass> {
+public:
+  explicit ProbePass(Stage Where) : Where(Where) {}
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
+    if (!canProbe(M))
+      return PreservedAnalyses::all();
+    bool IsBeforeLink = Where == Stage::Compiler && M.getModuleFlag("EnableSplitLTOUnit");
+    if (IsBeforeLink &&
+        any_of(M, [](const Function &F) { return F.hasFnAttribute(attribute::AtLink); })) {
+      putOffUntilLink(M);
+      return PreservedAnalyses::none();
+    }
+    noteThatLinkerHasPlugin(M);
+    auto &ForFunctions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    auto Probed = probeModule(M, ForFunctions, Where == Stage::Linker);
+    if (IsBeforeLink && !Probed.empty()) {
+      warnOfProbesBeforeLink(M);
+      // Probes are written for the function and the call sites that they were put into.
+      for (Function *F : Probed) {
+        F->removeFnAttr(Attribute::AlwaysInline);
+        F->addFnAttr(Attribute::NoInline);
+      }
+    }
+    return PreservedAnalyses::none();
+  }
+
+private:
+  Stage Where;
+};
+
+void registerPasses(PassBuilder &Builder) {
+  // ThinLTO reaches the optimiser's end in the compiler and in the linker, but its start only in
+  // the compiler.
+  auto Where = std::make_shared<Stage>(Stage::Linker);
+  Builder.registerPipelineStartEPCallback([Where](ModulePassManager &Passes, auto... /*unused*/) {
+    *Where = Stage::Compiler;
+    Passes.addPass(MarkPass());
+  });
+  Builder.registerOptimizerLastEPCallback([Where](ModulePassManager &Passes, auto... /*unused*/) {
+    Passes.addPass(ProbePass(*Where));
+  });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, auto... /*unused*/) {
+        Passes.addPass(ProbePass(Stage::Linker));
+      });
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name != "tally")
+          return false;
+        Passes.addPass(MarkPass());
+        Passes.addPass(ProbePass(Stage::Explicit));
+        return true;
+      });
+}
+
+} // namespace
+} // namespace tally
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "tally", LLVM_VERSION_STRING, tally::registerPasses};
+}

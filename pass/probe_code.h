@@ -1,0 +1,53 @@
+// The machine code of the probes. rt/hooks_x86_64.S is the other side.
+//
+// Probes are inline assembly, not IR. Their rare calls into the runtime then cost the function no
+// frame and no saved registers, they add no blocks to compile, and sanitizers leave them alone.
+
+#ifndef TALLY_PASS_PROBE_CODE_H
+#define TALLY_PASS_PROBE_CODE_H
+
+#include "pass/descriptors.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace tally {
+
+bool canProbe(const llvm::Module &M);
+
+/// The probes of one function. Each goes in before the instruction that it is given.
+class ProbeCode {
+public:
+  /// Emits the entry probe.
+  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, bool HasSites);
+
+  /// Counts a call and moves the thread's position to its site.
+  void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
+  void afterCall(llvm::Instruction &Next, unsigned SiteIndex);
+  /// The same for a call through a pointer. The first returns the edge that the second needs.
+  llvm::Value *beforeCallTo(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
+  void afterCallThrough(llvm::Instruction &Next, llvm::Value *Edge);
+  /// Shorter and slower than beforeCall(), and it does the work of resume() first.
+  void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex);
+  /// Moves the position back to the function, from wherever it is.
+  void resume(llvm::Instruction &Next);
+
+  /// If no site asked for this call, puts back the position that it found.
+  void leave(llvm::Instruction &Next);
+  /// Whether leave() would do anything.
+  llvm::Value *mustLeave(llvm::Instruction &Next);
+
+private:
+  llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const llvm::Twine &Code,
+                       const llvm::Twine &Constraints, llvm::ArrayRef<llvm::Value *> Operands);
+  llvm::Function *hook(llvm::StringRef Symbol);
+
+  llvm::Function &F;
+  llvm::IRBuilder<> Builder;
+  llvm::Type *Word;
+  llvm::Value *Return = nullptr; // the position at entry, with layout::ReturnTags
+  llvm::Value *Slots = nullptr;  // of the function's node
+};
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,187 @@
+// Decides where in a function each probe goes. See probe_pass.h.
+
+#include "pass/probe_pass.h"
+
+#include "pass/attributes.h"
+#include "pass/library_calls.h"
+#include "pass/probe_code.h"
+#include "pass/selection.h"
+#include "pass/tail_calls.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+/// Probes write to memory, and may not be moved, merged or dropped as pure code may.
+template <typename FunctionOrCall> void dropStaleAttributes(FunctionOrCall &Target) {
+  for (auto Kind : {Attribute::Memory, Attribute::NoSync, Attribute::Speculatable})
+    Target.removeFnAttr(Kind);
+}
+
+bool returnsTwice(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && (Call->hasFnAttr(Attribute::ReturnsTwice) ||
+                  Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
+}
+
+/// The first instruction that runs after Call returns, and only then.
+Instruction &instructionAfter(Instruction &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return *Call.getNextNode();
+  BasicBlock *Next = Invoke->getNormalDest();
+  if (!Next->getSinglePredecessor())
+    Next = SplitEdge(Invoke->getParent(), Next);
+  return *Next->getFirstInsertionPt();
+}
+
+class FunctionProber {
+public:
+  FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described)
+      : F(F), Sites(Sites), Resumptions(findResumptions(F, Sites)),
+        Code(F, Described, !Sites.empty() || !Resumptions.empty()) {
+    for (const CallSite &Site : Sites)
+      if (Site.IsRare)
+        RareCalls.insert(Site.At);
+  }
+
+  void probeCalls() {
+    // These come first, as they look ahead for calls that do their work for them.
+    for (Instruction *Landing : Resumptions)
+      if (Instruction &Next = instructionAfter(*Landing); !leadsToRareCall(Next))
+        Code.resume(Next);
+    for (size_t I = 0; I < Sites.size(); ++I)
+      probeCall(Sites[I], static_cast<unsigned>(I + 1));
+  }
+
+  /// Native code that has called the function needs the thread's position back.
+  void probeReturns() {
+    SmallPtrSet<Instruction *, 4> Handled;
+    for (const CallSite &Site : Sites) {
+      if (!Site.IsTail)
+        continue;
+      auto &Call = *cast<CallInst>(Site.At);
+      Handled.insert(&separateReturn(Call));
+      // Only a jump can pass on variable arguments.
+      if (Call.isMustTailCall() && F.isVarArg())
+        continue;
+      Instruction &Return = addOrdinaryCall(Call, *Code.mustLeave(Call));
+      Code.leave(Return);
+      Handled.insert(&Return);
+    }
+    if (!Handled.empty())
+      EliminateUnreachableBlocks(F);
+    for (BasicBlock &Block : F)
+      if (Instruction *Last = Block.getTerminator();
+          isa<ReturnInst>(Last) && !Handled.contains(Last) && !Block.getTerminatingMustTailCall())
+        Code.leave(*Last);
+  }
+
+private:
+  static bool returns(const CallSite &Site) {
+    const auto *Call = dyn_cast<CallBase>(Site.At);
+    return !Site.IsTail && !isa<ResumeInst>(Site.At) && !(Call && Call->doesNotReturn());
+  }
+
+  /// What the thread may come back to from anywhere, and the calls with short probes.
+  static SmallVector<Instruction *> findResumptions(Function &F, ArrayRef<CallSite> Sites) {
+    SmallVector<Instruction *> Found;
+    for (Instruction &I : instructions(F))
+      if (isa<LandingPadInst>(I) || returnsTwice(I))
+        Found.push_back(&I);
+    for (const CallSite &Site : Sites)
+      if (Site.IsRare && returns(Site) && !returnsTwice(*Site.At))
+        Found.push_back(Site.At);
+    return Found;
+  }
+
+  /// Whether nothing to speak of runs from First up to a rare call.
+  bool leadsToRareCall(const Instruction &First) const {
+    constexpr unsigned MostSteps = 12;
+    const Instruction *I = &First;
+    for (unsigned Step = 0; Step < MostSteps; ++Step) {
+      if (RareCalls.contains(I) || isa<UnreachableInst>(I))
+        return true;
+      const auto *Jump = dyn_cast<BranchInst>(I);
+      const auto *Intrinsic = dyn_cast<IntrinsicInst>(I);
+      if (Jump && Jump->isUnconditional())
+        I = Jump->getSuccessor(0)->getFirstNonPHI();
+      else if (I->isTerminator() ||
+               (isa<CallBase>(I) && !(Intrinsic && Intrinsic->isAssumeLikeIntrinsic())))
+        return false;
+      else
+        I = I->getNextNode();
+    }
+    return false;
+  }
+
+  void probeCall(const CallSite &Site, unsigned SiteIndex) {
+    Instruction &Call = *Site.At;
+    if (isa<CallBase>(Call) && !isa<IntrinsicInst>(Call))
+      dropStaleAttributes(cast<CallBase>(Call));
+    bool NeedsAfter = returns(Site) && !returnsTwice(Call);
+    if (Site.IsRare) {
+      Code.beforeRareCall(Call, SiteIndex);
+    } else if (layout::hasTargets(Site.Kind)) {
+      Value *Edge = Code.beforeCallTo(Call, SiteIndex, cast<CallBase>(Call).getCalledOperand());
+      if (NeedsAfter)
+        Code.afterCallThrough(instructionAfter(Call), Edge);
+    } else {
+      Code.beforeCall(Call, SiteIndex);
+      if (NeedsAfter)
+        Code.afterCall(instructionAfter(Call), SiteIndex);
+    }
+  }
+
+  Function &F;
+  ArrayRef<CallSite> Sites;
+  SmallVector<Instruction *> Resumptions;
+  ProbeCode Code;
+  SmallPtrSet<const Instruction *, 16> RareCalls;
+};
+
+struct Plan {
+  Function *F;
+  std::vector<CallSite> Sites;
+  bool MayBeCalledBack;
+
+  /// Its callers do all the counting, and it has no use for its node.
+  bool isSilent() const { return !MayBeCalledBack && Sites.empty() && !F->hasComdat(); }
+};
+
+} // namespace
+
+SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analyses,
+                                       bool InLinker) {
+  FunctionSet Selected = selectFunctions(M, InLinker);
+  LibraryCalls Library(M);
+  std::vector<Plan> Plans;
+  for (Function *F : Selected) {
+    Library.expandInline(*F, Analyses);
+    Plans.push_back({F, findCallSites(*F, Library), mayBeCalledBack(*F, Selected)});
+  }
+
+  Descriptors Described(M);
+  for (const Plan &Work : Plans)
+    if (Work.isSilent())
+      Described.emitSilent(*Work.F);
+  for (const Plan &Work : Plans) {
+    Work.F->addFnAttr(attribute::Probed);
+    dropStaleAttributes(*Work.F);
+    if (Work.isSilent())
+      continue;
+    FunctionProber Prober(*Work.F, Work.Sites,
+                          Described.emit(*Work.F, Work.Sites, Work.MayBeCalledBack));
+    Prober.probeCalls();
+    if (Work.MayBeCalledBack)
+      Prober.probeReturns();
+  }
+  return Selected.takeVector();
+}
+
+} // namespace tally

@@ -1,0 +1,83 @@
+// See selection.h.
+
+#include "pass/selection.h"
+
+#include "pass/attributes.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+/// Initialisers, thunks and OpenMP's helpers have no declaration that could ask for a hook.
+bool isMadeByCompiler(StringRef Name) {
+  static constexpr StringLiteral Prefixes[] = {"_GLOBAL__", "__cxx_global_", "__tls_init", "_ZGI",
+                                               "_ZT",       "__dtor_",       "."};
+  return any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); }) ||
+         Name.contains(".omp");
+}
+
+FunctionSet findResolversAndTheirCallees(Module &M) {
+  FunctionSet Found;
+  for (GlobalIFunc &Indirect : M.ifuncs())
+    if (Function *Resolver = Indirect.getResolverFunction())
+      Found.insert(Resolver);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    for (Instruction &I : instructions(*Found[Next]))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (auto *Callee =
+                dyn_cast<Function>(Call->getCalledOperand()->stripPointerCastsAndAliases()))
+          Found.insert(Callee);
+  return Found;
+}
+
+bool isWanted(Function &F, const FunctionSet &RunBeforeTls, bool InLinker) {
+  // Its code is elsewhere.
+  if (F.isDeclarationForLinker())
+    return false;
+  // It has no frame in which to keep anything.
+  if (F.hasFnAttribute(Attribute::Naked))
+    return false;
+  // Its parts are probed once they are functions of their own.
+  if (F.isPresplitCoroutine())
+    return false;
+  return !F.hasFnAttribute(attribute::Probed) && !F.hasFnAttribute(attribute::Unwanted) &&
+         !RunBeforeTls.contains(&F) && (!InLinker || F.hasFnAttribute(attribute::AtLink));
+}
+
+} // namespace
+
+void noteUnwantedFunctions(Module &M) {
+  for (Function &F : M) {
+    if (F.isDeclaration() || !F.hasFnAttribute(attribute::Marked))
+      continue;
+    if (!F.hasFnAttribute(attribute::EntryHook) && !isMadeByCompiler(F.getName()))
+      F.addFnAttr(attribute::Unwanted);
+    F.removeFnAttr(attribute::EntryHook);
+    F.removeFnAttr(attribute::Marked);
+  }
+}
+
+FunctionSet selectFunctions(Module &M, bool InLinker) {
+  FunctionSet RunBeforeTls = findResolversAndTheirCallees(M);
+  FunctionSet Selected;
+  for (Function &F : M)
+    if (isWanted(F, RunBeforeTls, InLinker))
+      Selected.insert(&F);
+  return Selected;
+}
+
+bool mayBeCalledBack(const Function &F, const FunctionSet &Probed) {
+  return !F.hasLocalLinkage() || any_of(F.uses(), [&](const Use &Mention) {
+    auto *Call = dyn_cast<CallBase>(Mention.getUser());
+    return !isa<BlockAddress>(Mention.getUser()) &&
+           !(Call && Call->isCallee(&Mention) && Probed.contains(Call->getFunction()));
+  });
+}
+
+} // namespace tally

@@ -1,0 +1,115 @@
+// See tail_calls.h.
+
+#include "pass/tail_calls.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+bool makesNoCode(const Instruction &I) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->isAssumeLikeIntrinsic();
+  return isa<ExtractValueInst, InsertValueInst, BitCastInst, PtrToIntInst, IntToPtrInst, TruncInst,
+             FreezeInst>(I);
+}
+
+/// The instructions that run from after Call up to a return, if they do nothing but return.
+/// Chosen gets the values that the phis on the way take.
+SmallVector<const Instruction *> findWayOut(const CallInst &Call, ValueToValueMapTy &Chosen) {
+  constexpr unsigned MostJumps = 4;
+  SmallVector<const Instruction *> Way;
+  unsigned Jumps = 0;
+  for (const Instruction *I = Call.getNextNode();;) {
+    if (const auto *Jump = dyn_cast<BranchInst>(I); Jump && Jump->isUnconditional()) {
+      if (++Jumps > MostJumps)
+        return {};
+      for (const PHINode &Phi : Jump->getSuccessor(0)->phis()) {
+        Way.push_back(&Phi);
+        Chosen[&Phi] = Phi.getIncomingValueForBlock(Jump->getParent());
+      }
+      I = Jump->getSuccessor(0)->getFirstNonPHI();
+      continue;
+    }
+    Way.push_back(I);
+    if (isa<ReturnInst>(I))
+      return Way;
+    if (!makesNoCode(*I))
+      return {};
+    I = I->getNextNode();
+  }
+}
+
+/// Appends copies of the way out to Block, and returns the last.
+Instruction &copyWayOut(ArrayRef<const Instruction *> Way, ValueToValueMapTy &Copies,
+                        BasicBlock &Block) {
+  for (const Instruction *I : Way) {
+    if (isa<PHINode>(I)) {
+      if (Value *Earlier = Copies.lookup(Copies[I]))
+        Copies[I] = Earlier;
+      continue;
+    }
+    Instruction *Copy = I->clone();
+    Copy->insertInto(&Block, Block.end());
+    RemapInstruction(Copy, Copies, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+    Copies[I] = Copy;
+  }
+  return Block.back();
+}
+
+} // namespace
+
+bool isTailCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call || !Call->isTailCall() || Call->isMustTailCall())
+    return Call && Call->isMustTailCall();
+  if (I.getFunction()->getFnAttribute("disable-tail-calls").getValueAsBool() ||
+      Call->canReturnTwice())
+    return false;
+  ValueToValueMapTy Chosen;
+  SmallVector<const Instruction *> Way = findWayOut(*Call, Chosen);
+  if (Way.empty())
+    return false;
+  // A function that returns something else has work left after the call.
+  const Value *Result = cast<ReturnInst>(Way.back())->getReturnValue();
+  for (const Instruction *Step : reverse(Way))
+    if (Step == Result && isa<PHINode>(Step))
+      Result = Chosen[Step];
+  return !Result || Result == Call || isa<UndefValue>(Result) || is_contained(Way, Result) ||
+         (Call->arg_size() != 0 && Result == Call->getArgOperand(0) &&
+          (isa<MemIntrinsic>(Call) || Call->getReturnedArgOperand() == Result));
+}
+
+Instruction &separateReturn(CallInst &Call) {
+  BasicBlock &Block = *Call.getParent();
+  Instruction *Jump = Block.getTerminator();
+  if (isa<ReturnInst>(Jump))
+    return *Jump;
+  ValueToValueMapTy Copies;
+  SmallVector<const Instruction *> Way = findWayOut(Call, Copies);
+  erase_if(Way, [&](const Instruction *I) { return I->getParent() == &Block; });
+  Instruction &Return = copyWayOut(Way, Copies, Block);
+  Jump->getSuccessor(0)->removePredecessor(&Block, /*KeepOneInputPHIs=*/true);
+  Jump->eraseFromParent();
+  return Return;
+}
+
+Instruction &addOrdinaryCall(CallInst &Call, Value &Condition) {
+  ValueToValueMapTy Copies;
+  SmallVector<const Instruction *> Way = findWayOut(Call, Copies);
+  Way.insert(Way.begin(), &Call);
+  MDNode *Seldom = MDBuilder(Call.getContext()).createUnlikelyBranchWeights();
+  Instruction *End = SplitBlockAndInsertIfThen(&Condition, &Call, /*Unreachable=*/true, Seldom);
+  BasicBlock &Block = *End->getParent();
+  End->eraseFromParent();
+  Instruction &Return = copyWayOut(Way, Copies, Block);
+  cast<CallInst>(Block.front()).setTailCallKind(CallInst::TCK_NoTail);
+  return Return;
+}
+
+} // namespace tally

@@ -1,0 +1,26 @@
+# The runtime: libtally.so and libtally.a, which need libc alone.
+
+# These can run inside a probe, while the program's vector registers are live.
+set(probe_side
+  arena.cpp clock.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp mapping.cpp
+  messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp threads.cpp
+  timers.cpp tree.cpp watcher.cpp)
+set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
+
+add_library(tally-runtime OBJECT
+  ${probe_side} hooks_x86_64.S print/rows.cpp print/tables.cpp print/text.cpp)
+set_target_properties(tally-runtime PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# Optimised in every build type, and with no hidden calls to libc or to a C++ library.
+target_compile_options(tally-runtime PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-builtin;\
+-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-stack-protector;-fno-strict-aliasing;\
+-fno-plt;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS>")
+
+add_library(tally-shared SHARED $<TARGET_OBJECTS:tally-runtime>)
+add_library(tally-static STATIC $<TARGET_OBJECTS:tally-runtime>)
+set_target_properties(tally-shared tally-static PROPERTIES OUTPUT_NAME tally LINKER_LANGUAGE C)
+# Never unloaded, as its thread and its destructors outlive any plugin that brought it in.
+target_link_options(tally-shared PRIVATE
+  "LINKER:-z,now,-z,nodelete,-z,defs,--as-needed,--exclude-libs,ALL")
+
+configure_file(include/tally/tally.h "${PROJECT_BINARY_DIR}/include/tally/tally.h" COPYONLY)

@@ -1,0 +1,106 @@
+// See clock.h.
+
+#include "rt/clock.h"
+
+#include "rt/mapping.h"
+#include "rt/settings.h"
+#include "rt/system.h"
+
+#include <ctime>
+
+namespace tally::rt {
+
+bool UsesCycleCounter;
+
+namespace {
+
+using namespace std::string_view_literals;
+using Wide = __uint128_t;
+
+constexpr uint64_t One = uint64_t{1} << 32;
+
+// The two clocks at one instant.
+uint64_t OriginTicks;
+uint64_t OriginNs;
+uint64_t NsPerTickQ32;
+
+/// The kernel withdraws the counter when it finds that processors disagree.
+bool kernelTrustsCycleCounter() {
+  char Room[256];
+  std::string_view Sources = readFile(
+      "/sys/devices/system/clocksource/clocksource0/available_clocksource", Room, sizeof(Room));
+  return Sources.empty() || contains(Sources, "tsc"sv);
+}
+
+/// Reads both clocks, again if something came between them.
+void readBoth(uint64_t &Ticks, uint64_t &Ns) {
+  uint64_t Narrowest = UINT64_MAX;
+  for (int Try = 0; Try < 3; ++Try) {
+    timespec Now = {0, 0};
+    uint64_t Before = readCycleCounter();
+    sys(SYS_clock_gettime, CLOCK_MONOTONIC, &Now);
+    uint64_t Width = readCycleCounter() - Before;
+    if (Width < Narrowest) {
+      Narrowest = Width;
+      Ticks = Before + (Width / 2);
+      Ns = static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+    }
+  }
+}
+
+} // namespace
+
+uint64_t monotonicNs() {
+  timespec Now = {0, 0};
+  clock_gettime(CLOCK_MONOTONIC, &Now);
+  return static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+}
+
+uint64_t ticksIn(uint64_t Ns) {
+  uint64_t Rate = load(NsPerTickQ32);
+  return Rate == One ? Ns : static_cast<uint64_t>((Wide{Ns} << 32) / Rate);
+}
+
+uint64_t readMonotonicTicks() {
+  uint64_t Ns = 0;
+  callLibc([&] { Ns = monotonicNs(); });
+  return OriginTicks + ticksIn(Ns - OriginNs);
+}
+
+void startClock() {
+  NsPerTickQ32 = One;
+  UsesCycleCounter =
+      !TheSettings.AvoidsCycleCounter && cycleCounterIsInvariant() && kernelTrustsCycleCounter();
+  if (UsesCycleCounter)
+    readBoth(OriginTicks, OriginNs);
+}
+
+void calibrateClock() {
+  if (load(UsesCycleCounter)) {
+    uint64_t Ticks = 0;
+    uint64_t Ns = 0;
+    readBoth(Ticks, Ns);
+    if (Ticks > OriginTicks && Ns > OriginNs)
+      store(NsPerTickQ32,
+            static_cast<uint64_t>((Wide{Ns - OriginNs} << 32) / (Ticks - OriginTicks)));
+  }
+  store(TheHeader->NsPerTickQ32, load(NsPerTickQ32));
+  store(TheHeader->Source,
+        load(UsesCycleCounter) ? layout::Clock::CycleCounter : layout::Clock::Monotonic);
+  store(TheHeader->LastAliveTicks, readClock());
+}
+
+uint64_t clockSteppedBack(uint64_t Before, uint64_t Now) {
+  // Reads on two processors may be out of order by a little.
+  constexpr uint64_t Tolerance = 10'000;
+  if (load(UsesCycleCounter) && Before - Now > ticksIn(Tolerance)) {
+    callLibc([] { OriginNs = monotonicNs(); });
+    OriginTicks = Before;
+    store(UsesCycleCounter, false);
+    store(TheHeader->Source, layout::Clock::Monotonic);
+    raiseFlag(layout::ClockSteppedBack);
+  }
+  return Before;
+}
+
+} // namespace tally::rt

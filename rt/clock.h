@@ -1,0 +1,29 @@
+// The clock behind all recorded times: the cycle counter where it can be trusted, else the
+// monotonic clock. Ticks keep their length for the whole run.
+
+#ifndef TALLY_RT_CLOCK_H
+#define TALLY_RT_CLOCK_H
+
+#include "rt/machine.h"
+
+namespace tally::rt {
+
+extern bool UsesCycleCounter;
+
+uint64_t readMonotonicTicks();
+inline uint64_t readClock() {
+  return __builtin_expect(UsesCycleCounter, true) ? readCycleCounter() : readMonotonicTicks();
+}
+
+void startClock();
+/// Works out the length of a tick from the run so far, and notes that the process is alive.
+void calibrateClock();
+uint64_t ticksIn(uint64_t Ns);
+/// Calls libc.
+uint64_t monotonicNs();
+/// For a thread that has read Now after reading Before. Returns the time to go on with.
+uint64_t clockSteppedBack(uint64_t Before, uint64_t Now);
+
+} // namespace tally::rt
+
+#endif

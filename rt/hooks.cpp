@@ -1,0 +1,260 @@
+// What probes call when their common case does not hold. hooks_x86_64.S saves the registers.
+//
+// The caller counts each call in its site's slot and makes that slot the thread's position. The
+// callee only checks that the slot expects it. So a hook is needed for a site's first call, for a
+// timed call, for an entry that no site asked for, and for a target that is not in the cache.
+
+#include "rt/functions.h"
+#include "rt/mapping.h"
+#include "rt/process.h"
+#include "rt/targets.h"
+#include "rt/threads.h"
+#include "rt/timers.h"
+#include "rt/tree.h"
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+/// What a function's probes go on with.
+struct Frame {
+  uintptr_t Return; // the position that it was entered from, with ReturnTags
+  Slot *Self;
+};
+
+Slot SharedSpare[1 + MaxSharedSpareSlots];
+
+Slot *loseCall(Thread *Me) {
+  if (Me)
+    raiseFlag(CallsWereLost);
+  return &Nowhere;
+}
+
+Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
+  Position = loseCall(Me);
+  Slot *Spare = Described.Spare != 0
+                    ? reinterpret_cast<Slot *>(addressIn(Described, Described.Spare))
+                    : SharedSpare;
+  return {reinterpret_cast<uintptr_t>(From) | ReturnRestores, Spare};
+}
+
+/// A callee counts as native until it enters, which only a probed one does.
+Node *connectSite(Thread &Me, Slot &Way) {
+  Site &Call = *siteOf(Way);
+  Function *Fn = load(Call.Callee);
+  Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol);
+  Node *Callee = Fn ? findCallee(Me, callerOf(Way), *Fn) : nullptr;
+  if (Callee)
+    connect(Way, *Callee);
+  return Callee;
+}
+
+/// Times the call that Way has just counted, or else lets its later calls pass without a hook.
+bool startCall(Thread &Me, Slot &Way, Node &Caller, Node &Callee) {
+  // Nobody would notice the return of an untimed function's tail call.
+  if (__builtin_expect(Caller.IsHot, false))
+    if (const Site *Call = siteOf(Way); Call && (Call->Flags & SiteIsTail) != 0)
+      Callee.IsHot = 1;
+  Me.LastSeen = &Callee;
+  if (__builtin_expect(staysTimed(Callee), true)) {
+    beginCall(Me, Caller, Callee);
+    return true;
+  }
+  if (isOutermostCall(Caller, Callee))
+    Callee.OuterStart = 0;
+  Callee.InnerStart = 0;
+  if (Callee.Fn->Does == Role::None && load(Callee.Fn->AwaitsSymbol) == 0 && Way.Counter < 0)
+    addLocally(Way.Counter, UntimedBias);
+  return false;
+}
+
+/// Whether the entry of a function is the arrival of the call that Way has just counted.
+bool isArrival(Thread &Me, Slot &Way, const Function &Fn, const Descriptor &Described) {
+  const Site *Call = Way.Callee ? siteOf(Way) : nullptr;
+  if (!Call)
+    return false;
+  bool IsLocal = (Fn.Flags & FunctionIsLocal) != 0;
+  if (Way.Index != EdgeIndex)
+    return (!IsLocal || (Call->Flags & SiteCallsLocal) != 0) &&
+           answersTo(Described, viewOf(Call->CalleeSymbol));
+  if (edgeOf(Way).Target == addressIn(Described, Described.Entry))
+    return true;
+  // A program that is not position-independent takes its PLT entry as a function's address.
+  Function &Target = *nodeOf(Way.Callee)->Fn;
+  if (!isNative(Target) || IsLocal)
+    return false;
+  nameNativeFunction(Me, Target);
+  return Target.Symbol && answersTo(Described, viewOf(Target.Symbol));
+}
+
+/// Moves the call that Counted has just counted from the callee that was guessed to Fn.
+Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
+  Node &Guess = *nodeOf(Counted.Callee);
+  Slot *Way = &Counted;
+  if (Counted.Index == EdgeIndex) {
+    Edge *Corrected = correctTarget(Me, edgeOf(Counted), Fn);
+    Way = Corrected ? &Corrected->Way : nullptr;
+  } else {
+    store(siteOf(Counted)->Callee, &Fn);
+  }
+  Node *Callee = Way ? findCallee(Me, callerOf(*Way), Fn) : nullptr;
+  if (!Callee)
+    return nullptr;
+  Node &Caller = callerOf(*Way);
+  Guess.OuterStart = Guess.InnerStart = 0;
+  connect(*Way, *Callee);
+  if (Way->Counter >= 0)
+    addLocally(Way->Counter, -UntimedBias);
+  InHook Guard(Me);
+  Position = Way;
+  if (!startCall(Me, *Way, Caller, *Callee) && Me.Owner == &Guess)
+    handOver(Me, ownerFor(Caller));
+  return Way;
+}
+
+/// An entry from a throw or a longjmp means that it has landed in code without probes, which is
+/// above the nearest callback.
+Node &findCatcher(Thread &Me, Node &Thrower) {
+  Node *Catcher = Thrower.Parent;
+  while (Catcher->Fn && !isNative(*Catcher->Fn))
+    Catcher = Catcher->Parent;
+  InHook Guard(Me);
+  Position = &Catcher->Self;
+  returnTo(Me, *Catcher);
+  return *Catcher;
+}
+
+/// Putting the position back would take a frame for each round of a loop of tail calls that
+/// passes through native code.
+bool mayBeTailLoop(Slot &From, const Node &Caller, const Node &Callee) {
+  if (isOutermostCall(Caller, Callee) || !Caller.Fn || !isNative(*Caller.Fn))
+    return false;
+  const Site *Call = siteOf(From);
+  return Call && (Call->Flags & SiteIsTail) != 0;
+}
+
+Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback) {
+  Node &Callee = *nodeOf(Callback.Way.Callee);
+  addLocally(Callback.Way.Counter, int64_t{-1});
+  uintptr_t Tags = ReturnRestores;
+  if (Callback.Way.Counter >= 0) {
+    Position = &Callee.Self;
+  } else {
+    InHook Guard(Me);
+    Position = &Callee.Self;
+    if (startCall(Me, Callback.Way, *Callback.Caller, Callee))
+      Tags |= ReturnIsTimed;
+  }
+  if (mayBeTailLoop(*From, *Callback.Caller, Callee))
+    Tags = 0;
+  return {reinterpret_cast<uintptr_t>(From) | Tags, &Callee.Self};
+}
+
+void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
+  InHook Guard(Me);
+  Position = Way;
+  Me.LastSeen = &Caller;
+  if (TheHeader->Mode != Timing::Off)
+    returnTo(Me, Caller);
+}
+
+} // namespace
+
+extern "C" {
+
+/// A function was entered at a position that does not expect it.
+Frame tallyEnter(Slot *From, const Descriptor *Described) {
+  Thread *Me = currentThread();
+  if (!Me)
+    return loseEntry(Me, From, *Described);
+  From = Position; // which a fork may just have changed
+  Node *Caller = From->Callee ? nodeOf(From->Callee) : Me->Root;
+  if (Caller->Fn && Caller->Fn->Does == Role::Unwinds) {
+    Caller = &findCatcher(*Me, *Caller);
+    From = &Caller->Self;
+  }
+  Edge *Callback = findCallback(*Caller, hashOf(*Described));
+  if (!Callback) {
+    Function *Fn = probedFunction(*Me, *Described);
+    if (Fn && isArrival(*Me, *From, *Fn, *Described)) {
+      Slot *Way = arrive(*Me, *From, *Fn);
+      return Way ? Frame{reinterpret_cast<uintptr_t>(Way), Way->Callee}
+                 : loseEntry(Me, From, *Described);
+    }
+    Callback = Fn ? addCallback(*Me, *Caller, *Fn) : nullptr;
+  }
+  return Callback ? enterByCallback(*Me, From, *Callback) : loseEntry(Me, From, *Described);
+}
+
+/// A timed callback returns.
+void tallyLeave(uintptr_t Return) {
+  auto *From = reinterpret_cast<Slot *>(Return & ~uintptr_t{ReturnRestores | ReturnIsTimed});
+  if (Thread *Me = currentThread())
+    goBackTo(*Me, From, From->Callee ? *nodeOf(From->Callee) : *Me->Root);
+  else
+    Position = From;
+}
+
+/// Way has counted a call and is negative. Returns the position for the call.
+Slot *tallyCall(Slot *Way) {
+  Thread *Me = currentThread();
+  if (!Me) {
+    addLocally(Way->Counter, int64_t{1});
+    return &Nowhere;
+  }
+  if (Way->Index == 0)
+    return loseCall(Me);
+  Node *Callee = Way->Callee ? nodeOf(Way->Callee) : connectSite(*Me, *Way);
+  if (!Callee)
+    return loseCall(Me);
+  Function &Fn = *Callee->Fn;
+  if (Fn.AwaitsSymbol != 0 && callsIn(Way->Counter) > 1)
+    nameNativeFunction(*Me, Fn);
+  {
+    InHook Guard(*Me);
+    Position = Way;
+    startCall(*Me, *Way, callerOf(*Way), *Callee);
+  }
+  if (Fn.Does != Role::None)
+    prepareFor(*Me, Fn.Does);
+  return Way;
+}
+
+/// A call through a negative slot has returned, and the position is the caller's again.
+void tallyReturn() {
+  Slot *Self = Position;
+  if (Thread *Me = currentThread(); Me && Self->Callee)
+    goBackTo(*Me, Self, *nodeOf(Self));
+}
+
+/// The thread is in Self's node, but may have come there without a return.
+void tallyResume(Slot *Self) {
+  Thread *Me = currentThread();
+  if (Me && Self->Callee && Me->Owner != &ownerFor(*nodeOf(Self)))
+    goBackTo(*Me, Self, *nodeOf(Self));
+  else
+    Position = Self;
+}
+
+/// Does the work of a probe that was kept short, and of the one that was left out before it.
+void tallyRare(Slot *Way) {
+  tallyResume(Way - Way->Index);
+  addLocally(Way->Counter, int64_t{-1});
+  Position = Way->Counter < 0 ? tallyCall(Way) : Way;
+}
+
+/// The cache gave Missed, which is the site's own slot or the edge to another target.
+Slot *tallyFind(Slot *Missed, uintptr_t Target) {
+  Thread *Me = currentThread();
+  if (!Me || Missed->Index == 0)
+    return loseCall(Me);
+  if (Missed->Index == EdgeIndex)
+    Missed = &slotsOf(*edgeOf(*Missed).Caller)[edgeOf(*Missed).SiteIndex];
+  Edge *Found = findTarget(*Me, *Missed, Target);
+  return Found ? &Found->Way : loseCall(Me);
+}
+
+} // extern "C"
+
+} // namespace tally::rt

@@ -1,0 +1,19 @@
+// Who a process is: the name of its file, and what its header says about it.
+
+#ifndef TALLY_RT_IDENTITY_H
+#define TALLY_RT_IDENTITY_H
+
+#include "rt/layout.h"
+#include "rt/mapping.h"
+#include "rt/system.h"
+
+namespace tally::rt {
+
+/// PROGRAM.HOST.PID, in characters that need no quoting.
+Buffer<160> profileName();
+void describeProcess(layout::Thread &Me);
+void describeChild(layout::Thread &Me, const ParentMapping &Parent);
+
+} // namespace tally::rt
+
+#endif

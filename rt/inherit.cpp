@@ -1,0 +1,111 @@
+// See inherit.h.
+
+#include "rt/inherit.h"
+
+#include "rt/arena.h"
+#include "rt/functions.h"
+#include "rt/threads.h"
+#include "rt/timers.h"
+#include "rt/tree.h"
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+class Heir {
+public:
+  Heir(Thread &Me, const ParentMapping &Parent) : Me(Me), Parent(Parent) {}
+
+  /// Copies the path to Address, and returns the deepest node that could be copied.
+  Node &copyPath(Node *Address) {
+    if (!Parent.find(Address) || !Parent.find(Address)->Parent)
+      return *Me.Root;
+    // Paths can be long, so the way back down is noted in the copies' places, not on the stack.
+    Node *Below = nullptr;
+    for (; !isReady(Address); Address = Parent.find(Address)->Parent) {
+      claimInherited(Address, sizeOfNode(Parent.find(Parent.find(Address)->Fn)));
+      Address->Previous = Below;
+      Below = Address;
+    }
+    Node *Deepest = Address->IsInherited ? Address : Me.Root;
+    while (Below) {
+      Node *Next = Below->Previous;
+      if (!copyNode(*Below, *Deepest))
+        break;
+      Deepest = Below;
+      Below = Next;
+    }
+    return *Deepest;
+  }
+
+  /// A frame of a recursion may be in any of its nodes, and past the limit in any cut node.
+  void copyRecursions(Node &Deepest) {
+    if (Deepest.IsCut) {
+      const Thread *Tree = Parent.find(Parent.find(&Deepest)->Tree);
+      forEachOld(Tree->CutNodes, [&](Node *Address) { copyPath(Address); });
+      // Which whole path led here is not known, but the ones that are still timed are among them.
+      for (Node *Address = Tree->NewestNode; Parent.find(Address);
+           Address = Parent.find(Address)->Previous)
+        if (Parent.find(Address)->OuterStart != 0)
+          copyPath(Address);
+      return;
+    }
+    for (Node *Head = Deepest.Head; Head->Parent; Head = Head->Parent->Head)
+      forEachOld(Parent.find(Head)->Children, [&](Node *Address) {
+        if (Parent.find(Address)->Head == Head)
+          copyPath(Address);
+      });
+  }
+
+private:
+  bool isReady(Node *Address) const {
+    return !Parent.find(Address)->Parent || Address->IsInherited;
+  }
+
+  template <typename Action> void forEachOld(Node *Address, const Action &Act) {
+    // The parent goes on, and may link nodes that lie past what the child has of it.
+    for (; isWhole(Address); Address = Parent.find(Address)->Siblings[0]) {
+      Act(Address);
+      forEachOld(Parent.find(Address)->Siblings[1], Act);
+    }
+  }
+
+  bool isWhole(const Node *Address) const {
+    return Parent.find(Address) && Parent.find(&Address->Self.Index) &&
+           Parent.find(Parent.find(Address)->Fn);
+  }
+
+  bool copyNode(Node &Place, Node &Above) {
+    const Node &Old = *Parent.find(&Place);
+    Function *Fn = inheritFunction(Me, Parent, Old.Fn);
+    if (!Fn)
+      return false;
+    Place.IsInherited = 1;
+    plantNode(Place, Above, Old.Head == &Place ? nullptr : Old.Head, *Fn, Old.IsCut != 0);
+    // No calls, yet negative, so that the return of an open call is noticed.
+    for (uint32_t I = 0; I < Fn->SiteCount; ++I)
+      if (!hasTargets(kindOf(sitesOf(*Fn)[I].Flags)))
+        slotsOf(Place)[I + 1].Counter = -UntimedBias;
+    bytesOf(Me, Part::Nodes) += sizeof(Node);
+    bytesOf(Me, Part::Slots) += sizeOfNode(Fn) - sizeof(Node);
+    return true;
+  }
+
+  Thread &Me;
+  const ParentMapping &Parent;
+};
+
+} // namespace
+
+void inheritOpenCalls(Thread &Me, const ParentMapping &Parent, Slot *ParentPosition) {
+  const Slot *Way = Parent.find(ParentPosition);
+  Heir Child(Me, Parent);
+  Node &Deepest = Child.copyPath(Way ? nodeOf(Way->Callee) : nullptr);
+  Child.copyRecursions(Deepest);
+  Position = &Deepest.Self;
+  Me.LastSeen = &Deepest;
+  handOver(Me, ownerFor(Deepest));
+}
+
+} // namespace tally::rt

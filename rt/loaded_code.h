@@ -1,0 +1,26 @@
+// Which ELF object an address lies in, and what it is called there. dladdr() would do, but it
+// takes the loader's lock, which a thread may hold while it waits for the one that asks.
+
+#ifndef TALLY_RT_LOADED_CODE_H
+#define TALLY_RT_LOADED_CODE_H
+
+#include <cstdint>
+#include <link.h>
+#include <string_view>
+
+namespace tally::rt {
+
+struct LoadedObject {
+  bool IsKnown = false;  // false for generated code
+  std::string_view Path; // empty for the program itself
+  uintptr_t Bias = 0;    // from the file's addresses to the process's
+  const ElfW(Dyn) *Dynamic = nullptr;
+};
+
+LoadedObject findLoadedObject(uintptr_t Address);
+/// The plainest dynamic symbol of the function at Address, or nothing.
+std::string_view findDynamicSymbol(const LoadedObject &Object, uintptr_t Address);
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,52 @@
+// What the runtime needs from the processor, apart from the hooks' entries in hooks_x86_64.S.
+
+#ifndef TALLY_RT_MACHINE_H
+#define TALLY_RT_MACHINE_H
+
+#include <cpuid.h>
+#include <cstdint>
+
+extern "C" [[gnu::visibility("hidden")]] void tallyCallWithVectorsSaved(void (*Work)(void *),
+                                                                        void *Argument);
+
+namespace tally::rt {
+
+/// Returns the negated error number on failure. It leaves errno alone, is no cancellation point,
+/// and cannot land in a probed or intercepted function.
+inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D = 0, long E = 0,
+                       long F = 0) {
+  asm volatile("movq %4, %%r10\n\tmovq %5, %%r8\n\tmovq %6, %%r9\n\tsyscall"
+               : "+a"(Number)
+               : "D"(A), "S"(B), "d"(C), "rme"(D), "rme"(E), "rme"(F)
+               : "rcx", "r8", "r9", "r10", "r11", "memory");
+  return Number;
+}
+
+inline uint64_t readCycleCounter() { return __builtin_ia32_rdtsc(); }
+
+inline bool cycleCounterIsInvariant() {
+  constexpr unsigned PowerManagementLeaf = 0x80000007;
+  unsigned A = 0;
+  unsigned B = 0;
+  unsigned C = 0;
+  unsigned D = 0;
+  __cpuid(PowerManagementLeaf, A, B, C, D);
+  return (D & (1U << 8)) != 0;
+}
+
+// These two are atomic for the thread's own signal handlers, and need no bus lock for that.
+
+template <typename Number> void addLocally(Number &Sum, Number Amount) {
+  static_assert(sizeof(Number) == 8);
+  asm volatile("addq %1, %0" : "+m"(Sum) : "re"(Amount) : "cc");
+}
+
+inline bool replaceLocally(uint64_t &Value, uint64_t Expected, uint64_t Desired) {
+  bool Replaced = false;
+  asm volatile("cmpxchgq %3, %1" : "=@ccz"(Replaced), "+m"(Value), "+a"(Expected) : "r"(Desired));
+  return Replaced;
+}
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,298 @@
+// See mapping.h.
+
+#include "rt/mapping.h"
+
+#include "rt/messages.h"
+#include "rt/profile_file.h"
+#include "rt/settings.h"
+#include "rt/system.h"
+
+#include <algorithm>
+#include <ctime>
+#include <sys/auxv.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+
+namespace tally::rt {
+
+layout::Header *TheHeader;
+
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr uint64_t CacheLine = 64;
+constexpr uint64_t SmallestStep = uint64_t{16} << 10;
+constexpr uint64_t LargestStep = uint64_t{256} << 10;
+/// Beyond the memory limit, for names, threads and cut paths.
+constexpr uint64_t FileHeadroom = uint64_t{64} << 20;
+constexpr int ReadWrite = PROT_READ | PROT_WRITE;
+
+// Offsets from Base. The file backs what is below InFile, and private memory the rest.
+uintptr_t Base;
+uint64_t Used;
+uint64_t InFile;
+uint64_t Mapped;
+uint64_t Mapping; // Mapped, or more while a thread is growing it
+
+uint64_t FileSize;
+uint64_t PageSize;
+uint32_t GrowthLock;
+bool IsTrimmed;
+bool IsExhausted;
+bool HasWarned;
+
+void warnOnce(Pieces Problem, std::string_view Remedy) {
+  if (!HasWarned)
+    warn(Problem, {Remedy});
+  HasWarned = true;
+}
+
+std::string_view remedyFor(long Error) {
+  switch (-Error) {
+  case ENOSPC:
+  case EDQUOT:
+    return "free some space, or set TALLY_OUTPUT to a folder on another disk"sv;
+  case EFBIG:
+    return "raise the limit on file size (ulimit -f)"sv;
+  case ENOMEM:
+    return "raise the limit on address space (ulimit -v)"sv;
+  case ENODEV:
+  case EINVAL:
+    return "set TALLY_OUTPUT to a folder on a file system that allows shared mappings"sv;
+  default:
+    return "set TALLY_OUTPUT to a writable folder"sv;
+  }
+}
+
+/// Gives pages their disk blocks. Writing to one that cannot have any would be a SIGBUS.
+long populate(uint64_t From, uint64_t To) {
+  constexpr int PopulateWrite = 23;
+  long Result = sys(SYS_madvise, Base + From, To - From, PopulateWrite);
+  if (Result == -EINVAL) {
+    // Before Linux 5.14. A write by the kernel fails with an error, not a signal.
+    Result = 0;
+    for (uint64_t Page = From; Page < To && Result == 0; Page += PageSize) {
+      auto *Target = reinterpret_cast<timespec *>(Base + Page);
+      timespec Saved = *Target;
+      Result = sys(SYS_clock_getres, CLOCK_MONOTONIC, Target);
+      if (Result == 0)
+        *Target = Saved;
+    }
+  }
+  return Result == -EFAULT ? -ENOSPC : Result;
+}
+
+/// Maps private memory far from where the kernel puts the program's, so that there is room to
+/// grow without holding address space that `ulimit -v` would count.
+uintptr_t placeMapping(uint64_t Size) {
+  constexpr uintptr_t Distance = uintptr_t{128} << 30;
+  auto Anywhere = reinterpret_cast<uintptr_t>(mapMemory(Size));
+  for (uintptr_t Step = 1; Anywhere != 0 && Step <= 4; ++Step) {
+    uintptr_t Wanted =
+        Anywhere > 8 * Distance ? Anywhere - (Step * Distance) : Anywhere + (Step * Distance / 16);
+    long Got = sys(SYS_mmap, Wanted, Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (static_cast<uintptr_t>(Got) == Wanted) {
+      sys(SYS_munmap, Anywhere, Size);
+      return Wanted;
+    }
+    if (Got >= 0)
+      sys(SYS_munmap, Got, Size);
+  }
+  return Anywhere;
+}
+
+void mapPrivately(uint64_t From, uint64_t To) {
+  sys(SYS_mmap, Base + From, To - From, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+}
+
+/// Puts the file behind all of the mapping, of which the pages from FirstUsed on are needed.
+long mapFile(long File, uint64_t FirstUsed) {
+  // A daemon can no longer reach its file, so it is made large now. It is sparse.
+  uint64_t Allowed = fileSizeLimit() / PageSize * PageSize;
+  FileSize = std::max(Mapped, std::min(Mapped + TheSettings.MemoryLimit + FileHeadroom, Allowed));
+  if (long Error = resizeProfileFile(File, FileSize))
+    return Error;
+  if (long Result = sys(SYS_mmap, Base, Mapped, ReadWrite, MAP_SHARED | MAP_FIXED, File, 0);
+      Result < 0)
+    return Result;
+  // Reading ahead would give blocks to pages that are never used.
+  sys(SYS_madvise, Base, Mapped, MADV_RANDOM);
+  if (long Error = FirstUsed != 0 ? populate(0, PageSize) : 0)
+    return Error;
+  if (long Error = populate(FirstUsed, Mapped))
+    return Error;
+  // The mapping keeps the lock after the descriptor is closed, until the process dies or execs.
+  if (sys(SYS_flock, File, LOCK_EX | LOCK_NB) == 0)
+    TheHeader->Flags = layout::HoldsLock;
+  return 0;
+}
+
+/// Needs private zeroes below Mapped.
+void startMapping(std::string_view FileName, uint64_t FirstUsed) {
+  TheHeader = reinterpret_cast<layout::Header *>(Base);
+  Mapping = Mapped;
+  Used = std::max(FirstUsed, roundUp(sizeof(layout::Header), CacheLine));
+  InFile = 0;
+  if (!TheSettings.IsPrivileged) {
+    long File = createProfileFile(FileName);
+    long Error = File < 0 ? File : mapFile(File, FirstUsed);
+    if (File >= 0)
+      sys(SYS_close, File);
+    if (File >= 0 && Error != 0) {
+      mapPrivately(0, Mapped);
+      removeProfileFile();
+    }
+    if (Error == 0)
+      InFile = Mapped;
+    else
+      warnOnce({"cannot write the profile to '"sv, profileFilePath(), "': "sv, describeError(Error),
+                "; running without one"sv},
+               remedyFor(Error));
+  }
+  TheHeader->Base = Base;
+  TheHeader->FileBytes = InFile;
+  TheHeader->ReservedBytes = Mapped - FirstUsed + (FirstUsed != 0 ? PageSize : 0);
+}
+
+long growFile(uint64_t To) {
+  if (To > FileSize) {
+    uint64_t NewSize = std::max(To, std::min(2 * FileSize, fileSizeLimit()));
+    if (long Error = resizeProfileFile(NewSize))
+      return Error;
+    FileSize = NewSize;
+  }
+  // By its last page alone, in case the program has split the mapping, as mlockall may.
+  if (long Result = sys(SYS_mremap, Base + Mapped - PageSize, PageSize, To - Mapped + PageSize, 0);
+      Result < 0)
+    return Result;
+  if (long Error = populate(Mapped, To)) {
+    sys(SYS_munmap, Base + Mapped, To - Mapped);
+    return Error;
+  }
+  InFile = To;
+  store(TheHeader->FileBytes, To);
+  return 0;
+}
+
+bool growPrivately(uint64_t To) {
+  long Got =
+      sys(SYS_mmap, Base + Mapped, To - Mapped, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (static_cast<uintptr_t>(Got) == Base + Mapped)
+    return true;
+  if (Got >= 0)
+    sys(SYS_munmap, Got, To - Mapped);
+  return false;
+}
+
+bool grow(uint64_t Needed) {
+  Locked Guard(GrowthLock);
+  if (Needed <= Mapped || IsExhausted)
+    return Needed <= Mapped;
+  uint64_t Step = std::clamp(TheHeader->ReservedBytes / 32, SmallestStep, LargestStep);
+  uint64_t To = roundUp(std::max(Needed, Mapped + Step), PageSize);
+  store(Mapping, To);
+  if (InFile == Mapped) {
+    long Error = IsTrimmed ? -EFBIG : growFile(To);
+    if (Error != 0)
+      raiseFlag(layout::FileIsIncomplete);
+    if (Error != 0 && !IsTrimmed)
+      warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
+                "; it will lack the call paths that are new from here on"sv},
+               remedyFor(Error));
+  }
+  if (InFile != To && !growPrivately(To)) {
+    warnOnce({"out of memory; new call paths are not counted from here on"sv}, remedyFor(-ENOMEM));
+    store(Mapping, Mapped);
+    store(IsExhausted, true);
+    return false;
+  }
+  store(TheHeader->ReservedBytes, TheHeader->ReservedBytes + To - Mapped);
+  store(Mapped, To);
+  return true;
+}
+
+bool moveRange(uint64_t From, uint64_t To, uintptr_t NewBase) {
+  return From == To || sys(SYS_mremap, Base + From, To - From, To - From,
+                           MREMAP_MAYMOVE | MREMAP_FIXED, NewBase + From) >= 0;
+}
+
+} // namespace
+
+bool createMapping(std::string_view FileName) {
+  PageSize = getauxval(AT_PAGESZ);
+  Mapped = roundUp(SmallestStep, PageSize);
+  Base = placeMapping(Mapped);
+  if (Base == 0) {
+    warnOnce({"out of memory; running without a profile"sv}, remedyFor(-ENOMEM));
+    return false;
+  }
+  chooseOutputFolder(TheSettings.Output);
+  startMapping(FileName, 0);
+  return true;
+}
+
+ParentMapping replaceMappingInChild(std::string_view FileName) {
+  // Another thread may have been halfway through grow().
+  GrowthLock = 0;
+  if (Mapping > Mapped)
+    sys(SYS_munmap, Base + Mapped, Mapping - Mapped);
+  InFile = std::min(InFile, Mapped);
+
+  uint64_t Inherited = Mapped;
+  ParentMapping Parent;
+  if (auto Aside = reinterpret_cast<uintptr_t>(mapMemory(Inherited))) {
+    Parent = {Aside - Base, Inherited};
+    if (!moveRange(0, InFile, Aside) || !moveRange(InFile, Inherited, Aside)) {
+      releaseParentMapping(Parent);
+      Parent = {};
+    }
+  }
+  mapPrivately(0, Inherited);
+  uint64_t To = Inherited + roundUp(SmallestStep, PageSize);
+  IsExhausted = !growPrivately(To);
+  IsTrimmed = false;
+  Mapped = IsExhausted ? Inherited : To;
+  startMapping(FileName, Inherited);
+  return Parent;
+}
+
+void claimInherited(void *Address, uint64_t Size) {
+  uint64_t From = reinterpret_cast<uintptr_t>(Address) - Base;
+  for (uint64_t Page = From / PageSize * PageSize; Page < From + Size; Page += PageSize)
+    if (InFile != 0 && populate(Page, Page + PageSize) != 0) {
+      mapPrivately(Page, Page + PageSize);
+      raiseFlag(layout::FileIsIncomplete);
+    }
+  TheHeader->ReservedBytes += Size;
+}
+
+void releaseParentMapping(const ParentMapping &Parent) {
+  if (Parent.Size != 0)
+    sys(SYS_munmap, Base + Parent.Shift, Parent.Size);
+}
+
+void *reserve(uint64_t Size) {
+  if (load(IsExhausted))
+    return nullptr;
+  Size = roundUp(Size, CacheLine);
+  uint64_t Offset = fetchAdd(Used, Size);
+  if (Offset + Size > load(Mapped) && !grow(Offset + Size))
+    return nullptr;
+  return reinterpret_cast<void *>(Base + Offset);
+}
+
+uint64_t mappedSize() { return load(Mapped); }
+
+std::string_view profilePath() { return InFile != 0 ? profileFilePath() : std::string_view(); }
+
+void trimFile(uint64_t Slack) {
+  if (InFile == 0)
+    return;
+  if (uint64_t Needed = load(Used) + Slack; InFile == load(Mapped))
+    grow(Needed);
+  Locked Guard(GrowthLock);
+  IsTrimmed = resizeProfileFile(InFile) == 0;
+}
+
+} // namespace tally::rt

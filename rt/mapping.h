@@ -1,0 +1,56 @@
+// The one range of memory that holds all records: a shared mapping of the profile file.
+//
+// Live frames point into it, so it never moves. It grows in place, without a descriptor, and each
+// page has its disk block before it is used. Where the file cannot be made or cannot grow, private
+// memory takes its place and the program runs on.
+
+#ifndef TALLY_RT_MAPPING_H
+#define TALLY_RT_MAPPING_H
+
+#include "rt/layout.h"
+
+#include <string_view>
+
+namespace tally::rt {
+
+/// Null until createMapping() succeeds.
+extern layout::Header *TheHeader;
+
+/// Leaves the header zeroed but for its sizes. Fails only if there is no memory at all.
+bool createMapping(std::string_view FileName);
+
+/// What a forked child can still read of its parent's records.
+struct ParentMapping {
+  uintptr_t Shift = 0; // from the addresses in records to where they are now
+  uint64_t Size = 0;   // 0 if they are gone
+
+  template <typename Record> const Record *find(const Record *Address) const {
+    uintptr_t Value = reinterpret_cast<uintptr_t>(Address);
+    bool IsHere = Value - reinterpret_cast<uintptr_t>(TheHeader) < Size;
+    return IsHere ? reinterpret_cast<const Record *>(Value + Shift) : nullptr;
+  }
+};
+
+/// Moves the parent's mapping aside and puts a new one, all zero, in its place. New records go
+/// after the parent's, whose addresses stay free for claimInherited().
+ParentMapping replaceMappingInChild(std::string_view FileName);
+void claimInherited(void *Address, uint64_t Size);
+void releaseParentMapping(const ParentMapping &Parent);
+
+/// Zeroed bytes that start a cache line, or null.
+void *reserve(uint64_t Size);
+/// The bytes from TheHeader on that can be read.
+uint64_t mappedSize();
+/// Empty if there is no file.
+std::string_view profilePath();
+/// Cuts the file down to what is in use, plus Slack bytes for threads that still run.
+void trimFile(uint64_t Slack);
+
+inline void raiseFlag(layout::ProfileFlags Flag) {
+  if ((__atomic_load_n(&TheHeader->Flags, __ATOMIC_RELAXED) & Flag) == 0)
+    __atomic_fetch_or(&TheHeader->Flags, Flag, __ATOMIC_RELAXED);
+}
+
+} // namespace tally::rt
+
+#endif

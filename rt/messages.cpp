@@ -1,0 +1,94 @@
+// See messages.h.
+
+#include "rt/messages.h"
+
+#include "rt/system.h"
+
+#include <csignal>
+#include <cstring>
+#include <ctime>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace tally::rt {
+namespace {
+
+bool IsKnown;
+dev_t Device;
+ino_t Inode;
+
+bool standardErrorIsUnchanged() {
+  struct stat Status;
+  return IsKnown && sys(SYS_fstat, STDERR_FILENO, &Status) == 0 && Status.st_dev == Device &&
+         Status.st_ino == Inode;
+}
+
+/// A failed write raises a signal that the program would not have had.
+void discardSignalFor(long Error) {
+  if (Error != -EPIPE && Error != -EFBIG)
+    return;
+  uint64_t Signal = uint64_t{1} << ((Error == -EPIPE ? SIGPIPE : SIGXFSZ) - 1);
+  timespec NoWait = {0, 0};
+  sys(SYS_rt_sigtimedwait, &Signal, nullptr, &NoWait, sizeof(Signal));
+}
+
+} // namespace
+
+void rememberStandardError() {
+  struct stat Status;
+  IsKnown = sys(SYS_fstat, STDERR_FILENO, &Status) == 0;
+  if (IsKnown) {
+    Device = Status.st_dev;
+    Inode = Status.st_ino;
+  }
+}
+
+bool standardErrorIsTerminal() {
+  winsize Size;
+  return standardErrorIsUnchanged() && sys(SYS_ioctl, STDERR_FILENO, TIOCGWINSZ, &Size) == 0;
+}
+
+void writeToStandardError(std::string_view Text) {
+  if (!standardErrorIsUnchanged())
+    return;
+  // Only these are held off, so that a write into a full pipe can still be interrupted.
+  constexpr uint64_t One = 1;
+  uint64_t Raised = One << (SIGPIPE - 1) | One << (SIGXFSZ - 1) | One << (SIGTTOU - 1);
+  uint64_t Saved = 0;
+  sys(SYS_rt_sigprocmask, SIG_BLOCK, &Raised, &Saved, sizeof(Saved));
+  while (!Text.empty()) {
+    long Written = sys(SYS_write, STDERR_FILENO, Text.data(), Text.size());
+    if (Written == -EINTR)
+      continue;
+    if (Written <= 0) {
+      discardSignalFor(Written);
+      break;
+    }
+    Text = after(Text, static_cast<size_t>(Written));
+  }
+  sys(SYS_rt_sigprocmask, SIG_SETMASK, &Saved, nullptr, sizeof(Saved));
+}
+
+void warn(Pieces Problem, Pieces Remedy) {
+  constexpr size_t LongestPiece = 300;
+  Buffer<1024> Message;
+  auto AddLine = [&](const char *Label, Pieces Line) {
+    Message << Label;
+    for (std::string_view Piece : Line)
+      for (size_t I = 0; I < Piece.size() && I < LongestPiece; ++I)
+        Message << printable(Piece[I]);
+    Message << '\n';
+  };
+  AddLine("tally: warning: ", Problem);
+  AddLine("tally: note: ", Remedy);
+  writeToStandardError(Message.view());
+}
+
+std::string_view describeError(long Result) {
+  const char *Text = nullptr;
+  callLibc([&] { Text = strerrordesc_np(static_cast<int>(-Result)); });
+  return viewOf(Text);
+}
+
+} // namespace tally::rt

@@ -1,0 +1,30 @@
+// Writing to the program's standard error without harming it.
+
+#ifndef TALLY_RT_MESSAGES_H
+#define TALLY_RT_MESSAGES_H
+
+#include <initializer_list>
+#include <string_view>
+
+namespace tally::rt {
+
+/// Notes which file standard error is. Until then, and if it becomes another, nothing is written:
+/// a daemon may have put its own data there.
+void rememberStandardError();
+bool standardErrorIsTerminal();
+void writeToStandardError(std::string_view Text);
+
+/// What to write for a byte of a name or path, so that it cannot steer a terminal.
+constexpr char printable(char Char) {
+  return static_cast<unsigned char>(Char) < ' ' || Char == '\x7f' ? '?' : Char;
+}
+
+using Pieces = std::initializer_list<std::string_view>;
+/// Problem says what failed, why, and what happens next; Remedy says what to do.
+void warn(Pieces Problem, Pieces Remedy);
+/// For the result of a failed system call.
+std::string_view describeError(long Result);
+
+} // namespace tally::rt
+
+#endif

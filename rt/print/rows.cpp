@@ -1,0 +1,59 @@
+// See rows.h.
+
+#include "rt/print/rows.h"
+
+#include "rt/functions.h"
+
+#include <tuple>
+
+namespace tally::rt {
+namespace {
+
+/// Equal for the records that are one function to its author. Equal texts are one record.
+std::tuple<const void *, const void *> identityOf(const Row &Entry) {
+  const layout::Function *Fn = Entry.Fn;
+  if (!Fn || !Fn->Symbol)
+    return {nullptr, Fn};
+  bool IsSameInAllFiles = (Fn->Flags & (layout::FunctionIsInline | layout::FunctionIsNative)) != 0;
+  return {Fn->Symbol, IsSameInAllFiles ? nullptr : Fn->File};
+}
+
+} // namespace
+
+Rows rowsOf(const ThreadFigures<ScratchVector> &Figures) {
+  Rows Table;
+  for (size_t Id = 0; Id < Figures.Paths.size(); ++Id) {
+    const PathFigures &Path = Figures.Paths[Id];
+    if (!Path.IsUnused && (Id != 0 || Path.SelfNs != 0))
+      Table.push_back({Figures.Functions[Id], Path.Calls, Path.ChildCalls, Path.SelfNs,
+                       Path.FunctionTotalNs, Path.SelfIsEstimated,
+                       Path.TotalIsEstimated && !Path.IsRecursive});
+  }
+  mergeAndRank(Table);
+  return Table;
+}
+
+void mergeAndRank(Rows &Table) {
+  std::sort(Table.begin(), Table.end(),
+            [](const Row &A, const Row &B) { return identityOf(A) < identityOf(B); });
+  size_t Kept = 0;
+  for (const Row &Entry : Table) {
+    if (Kept == 0 || identityOf(Table[Kept - 1]) != identityOf(Entry)) {
+      Table[Kept++] = Entry;
+      continue;
+    }
+    Row &Sum = Table[Kept - 1];
+    Sum.Calls += Entry.Calls;
+    Sum.ChildCalls += Entry.ChildCalls;
+    Sum.SelfNs += Entry.SelfNs;
+    Sum.TotalNs += Entry.TotalNs;
+    Sum.SelfIsEstimated |= Entry.SelfIsEstimated;
+    Sum.TotalIsEstimated |= Entry.TotalIsEstimated;
+  }
+  Table.resize(Kept);
+  std::sort(Table.begin(), Table.end(), [](const Row &A, const Row &B) {
+    return std::tie(A.SelfNs, A.Calls) > std::tie(B.SelfNs, B.Calls);
+  });
+}
+
+} // namespace tally::rt

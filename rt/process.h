@@ -1,0 +1,30 @@
+// The life of a profiled process: its start, its forks and its exit.
+
+#ifndef TALLY_RT_PROCESS_H
+#define TALLY_RT_PROCESS_H
+
+#include "rt/layout.h"
+#include "rt/threads.h"
+
+namespace tally::rt {
+
+/// The kernel zeroes this page in a child, even one made by _Fork or a raw system call.
+struct alignas(4096) ForkCanary {
+  bool IsOwnProcess;
+};
+extern ForkCanary Canary;
+
+/// Starts the runtime or attaches the thread, as needed. Null if nothing can be recorded.
+layout::Thread *findThreadSlowly();
+
+inline layout::Thread *currentThread() {
+  layout::Thread *Me = ThisThread;
+  return __builtin_expect(Me && Canary.IsOwnProcess, true) ? Me : findThreadSlowly();
+}
+
+/// Comes before a call of a native function that has a role.
+void prepareFor(layout::Thread &Me, layout::Role Does);
+
+} // namespace tally::rt
+
+#endif

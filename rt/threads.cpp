@@ -1,0 +1,184 @@
+// See threads.h.
+
+#include "rt/threads.h"
+
+#include "rt/arena.h"
+#include "rt/mapping.h"
+#include "rt/timers.h"
+#include "rt/tree.h"
+
+#include <pthread.h>
+#include <sys/prctl.h>
+
+namespace tally::rt {
+
+using namespace layout;
+
+Slot Nowhere;
+TALLY_THREAD_LOCAL Slot *Position = &Nowhere;
+TALLY_THREAD_LOCAL Thread *ThisThread;
+
+namespace {
+
+uint32_t ListLock;
+Thread *EndedThreads; // those that may be taken over
+uint32_t LiveThreads;
+bool MainHasEnded;
+Thread *PeekedAt; // its thread-local word must stay until this changes
+
+pthread_key_t EndKey;
+bool HasEndKey;
+
+void readOwnName(Thread &Me) { sys(SYS_prctl, PR_GET_NAME, Me.Name); }
+
+Thread *takeOverEndedThread() {
+  for (Thread **Link = &EndedThreads; *Link; Link = &(*Link)->NextEnded) {
+    // Other destructors may still be running on it.
+    Thread *Ended = *Link;
+    if (!threadExists(Ended->Tid)) {
+      *Link = Ended->NextEnded;
+      return Ended;
+    }
+  }
+  return nullptr;
+}
+
+Thread *makeThread() {
+  auto *New = static_cast<Thread *>(reserve(sizeof(Thread)));
+  if (!New || !makeRoot(*New))
+    return nullptr;
+  bytesOf(*New, Part::Threads) = sizeof(Thread);
+  New->Owner = New->LastSeen = New->Root;
+  New->HasEnded = 1;
+  New->Previous = TheHeader->NewestThread;
+  New->Index = New->Previous ? New->Previous->Index + 1 : 0;
+  store(TheHeader->NewestThread, New);
+  return New;
+}
+
+void retire(Thread &Ended) {
+  Locked Guard(ListLock);
+  if (Ended.HasEnded)
+    return;
+  store(Ended.Word, nullptr);
+  store(Ended.HasEnded, 1);
+  store(LiveThreads, LiveThreads - 1);
+  if (Ended.Tid == TheHeader->Pid)
+    store(MainHasEnded, true);
+  if (Ended.Index >= KeptThreads) {
+    Ended.NextEnded = EndedThreads;
+    EndedThreads = &Ended;
+  }
+}
+
+/// Probed code that runs on the thread after this is still counted, but gets no ticks.
+void signOff(void * /*unused*/) {
+  Thread *Me = ThisThread;
+  if (!Me)
+    return;
+  {
+    InHook Guard(*Me);
+    Position = &Me->Root->Self;
+    returnTo(*Me, *Me->Root);
+    Me->LastSeen = Me->Root;
+  }
+  readOwnName(*Me);
+  retire(*Me);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  while (load(PeekedAt) == Me)
+    pauseBriefly();
+}
+
+} // namespace
+
+Thread *attachThread() {
+  Thread *Me = nullptr;
+  {
+    Locked Guard(ListLock);
+    if (ThisThread)
+      return ThisThread;
+    Me = takeOverEndedThread();
+    Me = Me ? Me : makeThread();
+    if (!Me)
+      return nullptr;
+    ++Me->Members;
+    Me->Tid = static_cast<int32_t>(sys(SYS_gettid));
+    readOwnName(*Me);
+    Me->Owner = Me->Root;
+    store(Me->LastRead, readClock());
+    store(Me->HasEnded, 0);
+    store(Me->Word, &Position);
+    store(LiveThreads, LiveThreads + 1);
+    ThisThread = Me;
+  }
+  if (load(HasEndKey))
+    callLibc([&] { pthread_setspecific(EndKey, Me); });
+  return Me;
+}
+
+void watchForThreadEnds() {
+  if (pthread_key_create(&EndKey, signOff) != 0)
+    return;
+  store(HasEndKey, true);
+  pthread_setspecific(EndKey, ThisThread);
+}
+
+void forgetThreadsInChild() {
+  ListLock = 0;
+  EndedThreads = nullptr;
+  LiveThreads = 0;
+  MainHasEnded = false;
+  PeekedAt = nullptr;
+  ThisThread = nullptr;
+}
+
+void noteSignsOfLife(Thread &Me) {
+  readOwnName(Me);
+  store(TheHeader->LastAliveTicks, readClock());
+}
+
+uint32_t nameLiveThreads() {
+  uint32_t Count = 0;
+  for (Thread *Live = load(TheHeader->NewestThread); Live; Live = Live->Previous) {
+    if (load(Live->HasEnded))
+      continue;
+    ++Count;
+    if (Live == ThisThread) {
+      readOwnName(*Live);
+      continue;
+    }
+    Buffer<64> Path;
+    Path << "/proc/self/task/" << static_cast<uint64_t>(Live->Tid) << "/comm";
+    char Room[sizeof(Live->Name)];
+    std::string_view Line = readFile(Path.chars(), Room, sizeof(Room));
+    if (Line.empty())
+      continue;
+    Room[Line.size() - 1] = 0;
+    copyBytes(Live->Name, Room, Line.size());
+  }
+  return Count;
+}
+
+Slot *peekPosition(Thread &Other) {
+  if (!load(Other.Word))
+    return nullptr;
+  // A thread whose first probe came after its key destructors has ended without signing off,
+  // outside all probed code, and its thread-local word may be unmapped.
+  int32_t Tid = load(Other.Tid);
+  if (load(Other.Owner) == Other.Root && Tid != TheHeader->Pid && !threadExists(Tid)) {
+    if (load(Other.Tid) == Tid)
+      retire(Other);
+    return nullptr;
+  }
+  __atomic_store_n(&PeekedAt, &Other, __ATOMIC_SEQ_CST);
+  Slot **Word = __atomic_load_n(&Other.Word, __ATOMIC_SEQ_CST);
+  Slot *Found = Word ? load(*Word) : nullptr;
+  store(PeekedAt, nullptr);
+  return Found;
+}
+
+bool mainThreadHasEnded() { return load(MainHasEnded); }
+
+bool anyAttachedThreadLives() { return load(LiveThreads) != 0; }
+
+} // namespace tally::rt

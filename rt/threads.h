@@ -1,0 +1,40 @@
+// Thread records: a thread gets one at its first probe, and gives it up when it ends.
+
+#ifndef TALLY_RT_THREADS_H
+#define TALLY_RT_THREADS_H
+
+#include "rt/layout.h"
+
+namespace tally::rt {
+
+// Probes need the position to be in static TLS, even in a library that is loaded late.
+#define TALLY_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+/// The slot through which the thread's innermost call came, or that call's own.
+[[gnu::visibility("default")]] extern TALLY_THREAD_LOCAL layout::Slot *
+    Position asm(TALLY_ABI_NAME(position));
+/// Null before the first probe, and while the hooks are to take their slow way.
+extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
+
+/// The position of a thread that is in no node. Nothing is expected through it.
+extern layout::Slot Nowhere;
+
+/// Gives the calling thread a record. Null when memory has run out.
+layout::Thread *attachThread();
+/// From now on, the end of each thread that is attached is noticed. Calls libc.
+void watchForThreadEnds();
+void forgetThreadsInChild();
+
+/// Brings the thread's name and the process's last sign of life up to date.
+void noteSignsOfLife(layout::Thread &Me);
+/// Reads the names of the threads that still run. Returns how many they are.
+uint32_t nameLiveThreads();
+
+/// Another thread's position, or null if it has ended.
+layout::Slot *peekPosition(layout::Thread &Other);
+bool mainThreadHasEnded();
+bool anyAttachedThreadLives();
+
+} // namespace tally::rt
+
+#endif

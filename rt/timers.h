@@ -1,0 +1,120 @@
+// Exact timers, and the rule by which they give way to the watcher's ticks.
+//
+// Each clock read ends one node's ownership of the thread's time and begins another's. Nothing
+// here needs a call to return: going back to a caller closes whatever is open below it.
+
+#ifndef TALLY_RT_TIMERS_H
+#define TALLY_RT_TIMERS_H
+
+#include "rt/clock.h"
+#include "rt/layout.h"
+#include "rt/system.h"
+
+namespace tally::rt {
+
+/// A function stops being timed once this many calls in a row have been short on average.
+constexpr uint32_t WindowCalls = 256;
+constexpr uint64_t ShortCallNs = 2000;
+/// A new path to such a function is still timed at first: there it may be slow.
+constexpr uint32_t TrialCalls = 4;
+
+/// WindowCalls short calls, in ticks; 0 if every call is to be timed.
+extern uint64_t ShortWindowTicks;
+
+/// Keeps the watcher from looking at a thread whose position and owner are changing.
+class InHook {
+public:
+  explicit InHook(layout::Thread &Me) : Me(Me) { store(Me.InHook, 1); }
+  ~InHook() { store(Me.InHook, 0); }
+  InHook(const InHook &) = delete;
+  InHook &operator=(const InHook &) = delete;
+
+private:
+  layout::Thread &Me;
+};
+
+/// Gives the time since the last clock read to its owner, and returns the time now.
+inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
+  for (;;) {
+    uint64_t Before = load(Me.LastRead);
+    layout::Node &Owner = *load(Me.Owner);
+    uint64_t Now = readClock();
+    if (__builtin_expect(Now < Before, false))
+      Now = clockSteppedBack(Before, Now);
+    // It fails if a signal handler has come between, and has handed that time over itself.
+    if (!replaceLocally(Me.LastRead, Before, Now))
+      continue;
+    addLocally(Owner.Owned, Now - Before);
+    store(Me.Owner, &NewOwner);
+    return Now;
+  }
+}
+
+/// Whether the call that Callee is about to get is to be timed.
+inline bool staysTimed(layout::Node &Callee) {
+  if (Callee.IsHot)
+    return false;
+  // Entries decide, not returns: a loop of tail calls never returns.
+  uint64_t Calls = Callee.TimedCalls;
+  if (Calls < WindowCalls) {
+    Callee.IsHot = Calls >= TrialCalls && load(Callee.Fn->IsHot) != 0;
+  } else if (Calls % WindowCalls == 0) {
+    Callee.IsHot = Callee.WindowTicks < ShortWindowTicks;
+    Callee.WindowTicks = 0;
+  }
+  return !Callee.IsHot;
+}
+
+inline bool isOutermostCall(const layout::Node &Caller, const layout::Node &Callee) {
+  return Callee.Parent == &Caller && Callee.Head == &Callee && !Callee.IsCut;
+}
+
+/// Of recursive calls, the outermost are the longest and the innermost the shortest, so two
+/// starts in each node do the work of a stack.
+inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Callee) {
+  ++Callee.TimedCalls;
+  uint64_t &Start = isOutermostCall(Caller, Callee) ? Callee.OuterStart : Callee.InnerStart;
+  Start = handOver(Me, Callee);
+}
+
+/// The node that owns the time that is spent in Path: the nearest timed one.
+inline layout::Node &ownerFor(layout::Node &Path) {
+  layout::Node *Owner = &Path;
+  while (Owner->IsHot && Owner->OuterStart == 0 && !Owner->IsCut)
+    Owner = Owner->Parent;
+  return *Owner;
+}
+
+/// Pools the first calls of all paths and threads, so that each need not find out for itself.
+void poolDuration(layout::Function &Fn, uint64_t Ticks);
+
+inline void endCall(layout::Node &Callee, uint64_t &Start, uint64_t Now) {
+  uint64_t Began = Start;
+  Start = 0;
+  if (Began == 0 || Began > Now)
+    return;
+  uint64_t Ticks = Now - Began;
+  Callee.Shortest = Ticks < Callee.Shortest ? Ticks : Callee.Shortest;
+  Callee.Longest = Ticks > Callee.Longest ? Ticks : Callee.Longest;
+  Callee.WindowTicks += Ticks;
+  if (__builtin_expect(Callee.TimedCalls <= WindowCalls, false))
+    poolDuration(*Callee.Fn, Ticks);
+}
+
+/// Ends the calls from Deepest up that are not on the path to Caller.
+void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now);
+
+/// The thread is back in Caller, by a return or otherwise.
+inline void returnTo(layout::Thread &Me, layout::Node &Caller) {
+  layout::Node &Callee = *load(Me.Owner);
+  uint64_t Now = handOver(Me, ownerFor(Caller));
+  endCall(Callee, Callee.InnerStart, Now);
+  if (isOutermostCall(Caller, Callee))
+    endCall(Callee, Callee.OuterStart, Now);
+  else if (Callee.Head != Caller.Head)
+    endCallsBelow(Callee, Caller, Now);
+}
+
+} // namespace tally::rt
+
+#endif
