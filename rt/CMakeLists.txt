@@ -2,9 +2,9 @@
 
 # These can run inside a probe, while the program's vector registers are live.
 set(probe_side
-  arena.cpp clock.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp mapping.cpp
-  messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp threads.cpp
-  timers.cpp tree.cpp watcher.cpp)
+  arena.cpp clock.cpp crash.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp
+  mapping.cpp messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp
+  threads.cpp timers.cpp tree.cpp watcher.cpp)
 set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
 
 add_library(tally-runtime OBJECT

@@ -31,12 +31,14 @@ template <size_t Capacity> void appendSafely(Buffer<Capacity> &Name, std::string
   }
 }
 
-/// Fills in Id from /proc, and returns its parent's pid, or 0.
+/// Fills in Id from /proc, and returns its parent's pid, or 0. Pid 0 is this process, which has
+/// another number there if /proc belongs to an outer namespace.
 uint64_t readProcessId(uint64_t Pid, ProcessId &Id) {
   Buffer<64> Path;
-  Path << "/proc/" << Pid << "/stat";
+  (Pid != 0 ? Path << "/proc/" << Pid : Path << "/proc/self") << "/stat";
   char Line[1024];
   std::string_view Fields = readFile(Path.chars(), Line, sizeof(Line));
+  Pid = takeNumber(Fields);
   // The second field is the program's name, which may hold anything.
   size_t NameEnd = Fields.size();
   while (NameEnd > 0 && Fields[NameEnd - 1] != ')')
@@ -66,7 +68,7 @@ void noteStart(Header &Profile) {
 
 Buffer<160> profileName() {
   // A forked child keeps the program's name, whatever has become of the arguments.
-  static Buffer<80> Program{};
+  static Buffer<80> Program(nullptr);
   if (Program.view().empty())
     appendSafely(Program, baseName(viewOf(reinterpret_cast<const char *>(getauxval(AT_EXECFN)))));
   utsname Machine;
@@ -94,7 +96,7 @@ void describeProcess(Thread &Me) {
   Profile.BootHash = hashBytes(readFile("/proc/sys/kernel/random/boot_id", Room, BootIdSize));
 
   // Ancestry ties a run together without a trace in the program's environment.
-  auto Pid = static_cast<uint64_t>(Profile.Pid);
+  uint64_t Pid = 0;
   for (size_t I = 0; I < MaxLineage && (I == 0 || Pid > 1); ++I)
     Pid = readProcessId(Pid, Profile.Lineage[I]);
 }
@@ -102,7 +104,7 @@ void describeProcess(Thread &Me) {
 void describeChild(Thread &Me, const ParentMapping &Parent) {
   Header &Profile = *TheHeader;
   noteStart(Profile);
-  readProcessId(static_cast<uint64_t>(Profile.Pid), Profile.Lineage[0]);
+  readProcessId(0, Profile.Lineage[0]);
   const Header *Old = Parent.find(TheHeader);
   if (!Old)
     return;

@@ -8,6 +8,8 @@
 #include "rt/timers.h"
 #include "rt/tree.h"
 
+#include <algorithm>
+
 namespace tally::rt {
 namespace {
 
@@ -39,18 +41,27 @@ public:
     return *Deepest;
   }
 
-  /// A frame of a recursion may be in any of its nodes, and past the limit in any cut node.
-  void copyRecursions(Node &Deepest) {
-    if (Deepest.IsCut) {
-      const Thread *Tree = Parent.find(Parent.find(&Deepest)->Tree);
-      forEachOld(Tree->CutNodes, [&](Node *Address) { copyPath(Address); });
-      // Which whole path led here is not known, but the ones that are still timed are among them.
-      for (Node *Address = Tree->NewestNode; Parent.find(Address);
-           Address = Parent.find(Address)->Previous)
-        if (Parent.find(Address)->OuterStart != 0)
-          copyPath(Address);
-      return;
+  /// Past the memory limit the tree does not tell which calls are open, but each of their frames
+  /// holds the address of its node's own slot.
+  [[gnu::noinline]] void copyNodesOnStack() {
+    constexpr uintptr_t LargestStack = uintptr_t{256} << 20;
+    constexpr uintptr_t SmallestPage = 4096;
+    __builtin_unwind_init(); // puts the registers on the stack, above Start
+    auto Start = reinterpret_cast<uintptr_t>(__builtin_alloca(sizeof(uintptr_t)));
+    // A thread's own storage ends its stack; the first thread's stack ends at a gap.
+    auto Storage = reinterpret_cast<uintptr_t>(&Position);
+    uintptr_t End = Start + std::min(Storage - Start, LargestStack);
+    for (uintptr_t At = Start; At < End; At += sizeof(uintptr_t)) {
+      auto *Word = reinterpret_cast<Slot *volatile *>(At);
+      if (At % SmallestPage == 0 && !isReadable(reinterpret_cast<void *>(At)))
+        return;
+      if (Slot *Self = *Word; isOwnSlot(Self))
+        copyPath(nodeOf(Self));
     }
+  }
+
+  /// A frame of a recursion may be in any of its nodes.
+  void copyRecursions(Node &Deepest) {
     for (Node *Head = Deepest.Head; Head->Parent; Head = Head->Parent->Head)
       forEachOld(Parent.find(Head)->Children, [&](Node *Address) {
         if (Parent.find(Address)->Head == Head)
@@ -74,6 +85,15 @@ private:
   bool isWhole(const Node *Address) const {
     return Parent.find(Address) && Parent.find(&Address->Self.Index) &&
            Parent.find(Parent.find(Address)->Fn);
+  }
+
+  bool isOwnSlot(Slot *Address) const {
+    if (reinterpret_cast<uintptr_t>(Address) % alignof(Slot) != 0 || !Parent.find(Address) ||
+        !isWhole(nodeOf(Address)))
+      return false;
+    const Node &Old = *Parent.find(nodeOf(Address));
+    return Old.Self.Callee == Address && Old.Self.Index == 0 && Parent.find(Old.Tree) &&
+           Parent.find(Old.Parent);
   }
 
   bool copyNode(Node &Place, Node &Above) {
@@ -102,7 +122,12 @@ void inheritOpenCalls(Thread &Me, const ParentMapping &Parent, Slot *ParentPosit
   const Slot *Way = Parent.find(ParentPosition);
   Heir Child(Me, Parent);
   Node &Deepest = Child.copyPath(Way ? nodeOf(Way->Callee) : nullptr);
-  Child.copyRecursions(Deepest);
+  if (Deepest.IsCut) {
+    raiseFlag(PathsWereCut);
+    Child.copyNodesOnStack();
+  } else {
+    Child.copyRecursions(Deepest);
+  }
   Position = &Deepest.Self;
   Me.LastSeen = &Deepest;
   handOver(Me, ownerFor(Deepest));

@@ -119,7 +119,8 @@ enum class Role : uint8_t {
   ExitsAtOnce,
   Aborts,
   SharesMemory,
-  NeedsOneThread
+  NeedsOneThread,
+  SetsSignalAction
 };
 
 struct Function;

@@ -28,7 +28,7 @@ constexpr uint64_t LargestStep = uint64_t{256} << 10;
 constexpr uint64_t FileHeadroom = uint64_t{64} << 20;
 constexpr int ReadWrite = PROT_READ | PROT_WRITE;
 
-// Offsets from Base. The file backs what is below InFile, and private memory the rest.
+// Offsets from Base. InFile is Mapped, or 0 if there is no file.
 uintptr_t Base;
 uint64_t Used;
 uint64_t InFile;
@@ -38,7 +38,6 @@ uint64_t Mapping; // Mapped, or more while a thread is growing it
 uint64_t FileSize;
 uint64_t PageSize;
 uint32_t GrowthLock;
-bool IsTrimmed;
 bool IsExhausted;
 bool HasWarned;
 
@@ -192,17 +191,12 @@ bool grow(uint64_t Needed) {
   uint64_t Step = std::clamp(TheHeader->ReservedBytes / 32, SmallestStep, LargestStep);
   uint64_t To = roundUp(std::max(Needed, Mapped + Step), PageSize);
   store(Mapping, To);
-  if (InFile == Mapped) {
-    long Error = IsTrimmed ? -EFBIG : growFile(To);
-    if (Error != 0)
-      raiseFlag(layout::FileIsIncomplete);
-    if (Error != 0 && !IsTrimmed)
-      warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
-                "; it will lack the call paths that are new from here on"sv},
-               remedyFor(Error));
-  }
-  if (InFile != To && !growPrivately(To)) {
-    warnOnce({"out of memory; new call paths are not counted from here on"sv}, remedyFor(-ENOMEM));
+  long Error = InFile != 0 ? growFile(To) : growPrivately(To) ? 0 : -ENOMEM;
+  if (Error != 0) {
+    raiseFlag(layout::FileIsIncomplete);
+    warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
+              "; new call paths are not counted from here on"sv},
+             remedyFor(Error));
     store(Mapping, Mapped);
     store(IsExhausted, true);
     return false;
@@ -210,11 +204,6 @@ bool grow(uint64_t Needed) {
   store(TheHeader->ReservedBytes, TheHeader->ReservedBytes + To - Mapped);
   store(Mapped, To);
   return true;
-}
-
-bool moveRange(uint64_t From, uint64_t To, uintptr_t NewBase) {
-  return From == To || sys(SYS_mremap, Base + From, To - From, To - From,
-                           MREMAP_MAYMOVE | MREMAP_FIXED, NewBase + From) >= 0;
 }
 
 } // namespace
@@ -237,13 +226,12 @@ ParentMapping replaceMappingInChild(std::string_view FileName) {
   GrowthLock = 0;
   if (Mapping > Mapped)
     sys(SYS_munmap, Base + Mapped, Mapping - Mapped);
-  InFile = std::min(InFile, Mapped);
 
   uint64_t Inherited = Mapped;
   ParentMapping Parent;
   if (auto Aside = reinterpret_cast<uintptr_t>(mapMemory(Inherited))) {
     Parent = {Aside - Base, Inherited};
-    if (!moveRange(0, InFile, Aside) || !moveRange(InFile, Inherited, Aside)) {
+    if (sys(SYS_mremap, Base, Inherited, Inherited, MREMAP_MAYMOVE | MREMAP_FIXED, Aside) < 0) {
       releaseParentMapping(Parent);
       Parent = {};
     }
@@ -251,7 +239,6 @@ ParentMapping replaceMappingInChild(std::string_view FileName) {
   mapPrivately(0, Inherited);
   uint64_t To = Inherited + roundUp(SmallestStep, PageSize);
   IsExhausted = !growPrivately(To);
-  IsTrimmed = false;
   Mapped = IsExhausted ? Inherited : To;
   startMapping(FileName, Inherited);
   return Parent;
@@ -282,17 +269,16 @@ void *reserve(uint64_t Size) {
   return reinterpret_cast<void *>(Base + Offset);
 }
 
+bool mappingIsExhausted() { return load(IsExhausted); }
+
 uint64_t mappedSize() { return load(Mapped); }
 
 std::string_view profilePath() { return InFile != 0 ? profileFilePath() : std::string_view(); }
 
-void trimFile(uint64_t Slack) {
-  if (InFile == 0)
-    return;
-  if (uint64_t Needed = load(Used) + Slack; InFile == load(Mapped))
-    grow(Needed);
+void trimFile() {
   Locked Guard(GrowthLock);
-  IsTrimmed = resizeProfileFile(InFile) == 0;
+  if (InFile != 0 && FileSize > InFile && resizeProfileFile(InFile) == 0)
+    FileSize = InFile;
 }
 
 } // namespace tally::rt

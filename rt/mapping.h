@@ -1,8 +1,8 @@
 // The one range of memory that holds all records: a shared mapping of the profile file.
 //
 // Live frames point into it, so it never moves. It grows in place, without a descriptor, and each
-// page has its disk block before it is used. Where the file cannot be made or cannot grow, private
-// memory takes its place and the program runs on.
+// page has its disk block before it is used. Where the file cannot be made, private memory takes
+// its place. Where it cannot grow there are no new records, so that those in it stay whole.
 
 #ifndef TALLY_RT_MAPPING_H
 #define TALLY_RT_MAPPING_H
@@ -39,12 +39,13 @@ void releaseParentMapping(const ParentMapping &Parent);
 
 /// Zeroed bytes that start a cache line, or null.
 void *reserve(uint64_t Size);
+bool mappingIsExhausted();
 /// The bytes from TheHeader on that can be read.
 uint64_t mappedSize();
 /// Empty if there is no file.
 std::string_view profilePath();
-/// Cuts the file down to what is in use, plus Slack bytes for threads that still run.
-void trimFile(uint64_t Slack);
+/// Cuts the file down to what is mapped. It can still grow, as long as its path leads to it.
+void trimFile();
 
 inline void raiseFlag(layout::ProfileFlags Flag) {
   if ((__atomic_load_n(&TheHeader->Flags, __ATOMIC_RELAXED) & Flag) == 0)

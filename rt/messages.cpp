@@ -77,7 +77,7 @@ void warn(Pieces Problem, Pieces Remedy) {
     Message << Label;
     for (std::string_view Piece : Line)
       for (size_t I = 0; I < Piece.size() && I < LongestPiece; ++I)
-        Message << printable(Piece[I]);
+        Message << printable(Piece, I);
     Message << '\n';
   };
   AddLine("tally: warning: ", Problem);

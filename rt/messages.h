@@ -15,8 +15,11 @@ bool standardErrorIsTerminal();
 void writeToStandardError(std::string_view Text);
 
 /// What to write for a byte of a name or path, so that it cannot steer a terminal.
-constexpr char printable(char Char) {
-  return static_cast<unsigned char>(Char) < ' ' || Char == '\x7f' ? '?' : Char;
+constexpr char printable(std::string_view Text, size_t Index) {
+  auto Byte = static_cast<unsigned char>(Text[Index]);
+  // U+0080 to U+009F are controls too.
+  bool IsHighControl = Index != 0 && Text[Index - 1] == '\xc2' && Byte >= 0x80 && Byte < 0xa0;
+  return Byte < ' ' || Byte == 0x7f || IsHighControl ? '?' : Text[Index];
 }
 
 using Pieces = std::initializer_list<std::string_view>;

@@ -2,9 +2,11 @@
 
 #include "rt/process.h"
 
+#include "rt/crash.h"
 #include "rt/functions.h"
 #include "rt/identity.h"
 #include "rt/inherit.h"
+#include "rt/loaded_code.h"
 #include "rt/mapping.h"
 #include "rt/print/tables.h"
 #include "rt/settings.h"
@@ -12,11 +14,15 @@
 #include "rt/watcher.h"
 
 #include <cstdlib>
+#include <fcntl.h>
+#include <gnu/libc-version.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <utility>
 
-// NOLINTNEXTLINE(readability-identifier-naming): glibc's name.
 extern "C" [[gnu::weak]] void *__libc_calloc(size_t, size_t);
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
 
 namespace tally::rt {
 
@@ -30,9 +36,48 @@ enum Stage : uint32_t { Unstarted, Starting, Recording, Failed };
 uint32_t CurrentStage;
 bool IsForkedChild;
 
-/// The thread's record while it is inside vfork, unshare or setns.
+/// The thread's record from a call with a role to the next hook, which so takes its slow way.
 TALLY_THREAD_LOCAL Thread *SetAside;
+TALLY_THREAD_LOCAL Role SetAsideFor;
 bool WatcherIsPaused;
+
+/// Whether the thread that last forked was the program's only one.
+bool ForkedAlone;
+/// In a child whose watcher waits for fork to return: the node of the call that forked.
+TALLY_THREAD_LOCAL Node *ForkedIn;
+
+/// Calls libc, and records nothing of the program's code that libc calls in turn.
+template <typename Callable> void callLibcMuted(Callable Work) {
+  Slot *SavedPosition = Position;
+  Thread *Me = ThisThread;
+  IsMuted = true;
+  ThisThread = nullptr;
+  Position = &Nowhere;
+  callLibc(Work);
+  Position = SavedPosition;
+  ThisThread = Me;
+  IsMuted = false;
+}
+
+void setAside(Thread &Me, Role Reason) {
+  SetAsideFor = Reason;
+  SetAside = &Me;
+  ThisThread = nullptr;
+}
+
+void pauseWatcher() {
+  callLibcMuted([] {
+    if (stopWatcher()) {
+      waitUntilWatcherIsGone();
+      store(WatcherIsPaused, true);
+    }
+  });
+}
+
+void resumeWatcher() {
+  if (replace(WatcherIsPaused, true, false))
+    callLibcMuted(startWatcher);
+}
 
 /// The magic number comes last, so that a file that has it has a whole header.
 void completeHeader() {
@@ -77,6 +122,7 @@ void recordChild() {
   CurrentStage = Starting;
   IsForkedChild = true;
   SetAside = nullptr;
+  ForkedIn = nullptr;
   WatcherIsPaused = false;
   Slot *ParentPosition = Position;
   Position = &Nowhere;
@@ -89,58 +135,116 @@ void recordChild() {
     describeChild(*Me, Parent);
     inheritOpenCalls(*Me, Parent, ParentPosition);
     completeHeader();
+    if (TheSettings.Mode == Timing::Adaptive)
+      raiseFlag(WatcherWasMissing);
   }
   releaseParentMapping(Parent);
   CurrentStage = Me ? Recording : Failed;
 }
 
-void noteMissingWatcher() {
-  if (TheSettings.Mode == Timing::Adaptive)
-    raiseFlag(WatcherWasMissing);
+void startWatcherInChild() {
+  __atomic_fetch_and(&TheHeader->Flags, ~uint32_t{WatcherWasMissing}, __ATOMIC_RELAXED);
+  callLibcMuted(startWatcher);
+}
+
+/// Some allocators take libc's inner name as well.
+bool allocatorIsLibcs() {
+  auto ObjectOf = [](auto *Function) {
+    return findLoadedObject(reinterpret_cast<uintptr_t>(Function)).Dynamic;
+  };
+  return &calloc == &__libc_calloc && ObjectOf(&calloc) == ObjectOf(&gnu_get_libc_version);
+}
+
+void beforeFork() {
+  if (load(CurrentStage) != Recording || TheSettings.Mode != Timing::Adaptive)
+    return;
+  // ThreadSanitizer ends a child that starts a thread, if its parent had more than one.
+  if (__tsan_init)
+    pauseWatcher();
+  if (allocatorIsLibcs())
+    return;
+  // The folder has a link for each thread, and two more.
+  struct stat Tasks;
+  bool Watches = (load(TheHeader->Flags) & WatcherWasMissing) == 0 && !load(WatcherIsPaused);
+  store(ForkedAlone, sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) == 0 &&
+                         Tasks.st_nlink == (Watches ? 4 : 3));
+}
+
+void afterForkInParent() {
+  if (__tsan_init)
+    resumeWatcher();
 }
 
 void afterForkInChild() {
-  if (CurrentStage != Recording)
-    return;
   // An earlier handler with probes may have seen to it.
-  if (!Canary.IsOwnProcess || TheHeader->Pid != sys(SYS_getpid))
+  if (CurrentStage == Recording && !ownsProfile())
     callLibc(recordChild);
+  if (CurrentStage != Recording || TheSettings.Mode != Timing::Adaptive)
+    return;
   // Starting a thread allocates, and only libc's own allocator is sure to be unlocked by now.
-  if (&calloc == &__libc_calloc)
-    callLibc(startWatcher);
-  else
-    noteMissingWatcher();
+  // Another is once fork has returned, unless a thread that is now gone held it.
+  if (allocatorIsLibcs()) {
+    startWatcherInChild();
+  } else if (Node *Here = nodeOf(Position->Callee); ForkedAlone && Here && Here->Fn) {
+    ForkedIn = Here;
+    setAside(*Here->Tree, Role::None);
+  }
+}
+
+/// Fork's handlers run below the call that forked, in nodes that are new.
+bool forkHasReturned() {
+  Node *Here = Position->Index == 0 ? nodeOf(Position->Callee) : nullptr;
+  return Here && Here != ForkedIn && Here->IsInherited;
+}
+
+Thread *takeRecordBack() {
+  Thread *Me = SetAside;
+  // The child of vfork runs on its parent's memory, and must leave no trace there.
+  if (!ownsProfile())
+    return nullptr;
+  if (ForkedIn && !forkHasReturned())
+    return Me;
+  ThisThread = Me;
+  SetAside = nullptr;
+  if (SetAsideFor == Role::SetsSignalAction)
+    callLibc(catchCrashes);
+  else if (SetAsideFor == Role::NeedsOneThread)
+    resumeWatcher();
+  if (std::exchange(ForkedIn, nullptr))
+    startWatcherInChild();
+  return Me;
 }
 
 void start() {
-  callLibc([] {
-    startRecording();
-    if (load(CurrentStage) != Recording)
-      return;
-    currentThread();
-    watchForThreadEnds();
+  callLibc(startRecording);
+  if (load(CurrentStage) != Recording || !currentThread())
+    return;
+  watchForThreadEnds();
+  callLibcMuted([] {
+    catchCrashes();
     startWatcher();
-    pthread_atfork(nullptr, nullptr, afterForkInChild);
+    pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
   });
 }
 
 void finish() {
-  Thread *Me = load(CurrentStage) == Recording ? currentThread() : nullptr;
+  if (load(CurrentStage) != Recording)
+    return;
+  // A thread that has run no probe, such as the watcher, gets no record for running exit.
+  bool HasRecord = ThisThread || SetAside || !ownsProfile();
+  Thread *Me = HasRecord ? currentThread() : load(TheHeader->NewestThread);
   if (!Me)
     return;
-  callLibc([&] {
-    {
-      InHook Guard(*Me);
-      Position = &Me->Root->Self;
-      returnTo(*Me, *Me->Root);
-    }
+  if (HasRecord) {
+    InHook Guard(*Me);
+    Position = &Me->Root->Self;
+    returnTo(*Me, *Me->Root);
+  }
+  callLibcMuted([&] {
     stopWatcher();
     nameAllNativeFunctions(*Me);
-    constexpr uint64_t SlackForRunningThreads = 32 << 10;
-    bool OthersRun = nameLiveThreads() > 1;
-    calibrateClock();
+    noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
-    trimFile(OthersRun ? SlackForRunningThreads : 0);
     // A program that forks workers would fill the terminal with their summaries.
     printTables(IsForkedChild ? TheSettings.Print & AllTables : TheSettings.Print);
   });
@@ -153,46 +257,44 @@ void finish() {
 } // namespace
 
 Thread *findThreadSlowly() {
+  if (IsMuted)
+    return nullptr;
   if (load(CurrentStage) == Unstarted)
     callLibc(startRecording);
   if (load(CurrentStage) != Recording)
     return nullptr;
   if (!Canary.IsOwnProcess) {
     callLibc(recordChild);
-    noteMissingWatcher();
     return ThisThread;
   }
-  if (!SetAside)
-    return attachThread();
-  // The child of vfork runs on its parent's memory, and must leave no trace there.
-  if (sys(SYS_getpid) != TheHeader->Pid)
-    return nullptr;
-  ThisThread = SetAside;
-  SetAside = nullptr;
-  if (replace(WatcherIsPaused, true, false))
-    callLibc(startWatcher);
-  return ThisThread;
+  return SetAside ? takeRecordBack() : attachThread();
+}
+
+bool ownsProfile() { return Canary.IsOwnProcess && TheHeader->Pid == sys(SYS_getpid); }
+
+void noteLastWords() {
+  noteLiveThreads();
+  calibrateClock();
+  trimFile();
 }
 
 void prepareFor(Thread &Me, Role Does) {
-  if (Does == Role::Unwinds)
+  switch (Does) {
+  case Role::Execs:
+  case Role::ExitsAtOnce:
+  case Role::Aborts:
+    return noteLastWords();
+  case Role::NeedsOneThread:
+    pauseWatcher();
+    return setAside(Me, Does);
+  case Role::SetsSignalAction:
+    callLibc(stopCatchingCrashes);
+    return setAside(Me, Does);
+  case Role::SharesMemory:
+    return setAside(Me, Does);
+  default:
     return;
-  if (Does == Role::NeedsOneThread) {
-    callLibc([] {
-      if (stopWatcher()) {
-        waitUntilWatcherIsGone();
-        store(WatcherIsPaused, true);
-      }
-    });
   }
-  if (Does == Role::NeedsOneThread || Does == Role::SharesMemory) {
-    SetAside = &Me;
-    ThisThread = nullptr;
-    return;
-  }
-  // These are likely to be the process's last words.
-  noteSignsOfLife(Me);
-  calibrateClock();
 }
 
 } // namespace tally::rt

@@ -22,6 +22,11 @@ inline layout::Thread *currentThread() {
   return __builtin_expect(Me && Canary.IsOwnProcess, true) ? Me : findThreadSlowly();
 }
 
+/// False in a child that still has its parent's records, as that of vfork does.
+bool ownsProfile();
+/// Brings the file up to date, as the process is likely to end. Safe in a signal handler.
+void noteLastWords();
+
 /// Comes before a call of a native function that has a role.
 void prepareFor(layout::Thread &Me, layout::Role Does);
 

@@ -12,7 +12,7 @@
 namespace tally::rt {
 namespace {
 
-Buffer<PATH_MAX> Path{};
+Buffer<PATH_MAX> Path(nullptr);
 size_t FolderSize;
 dev_t Device;
 ino_t Inode;

@@ -165,6 +165,22 @@ void readVariable(std::string_view Name, std::string_view Value) {
                   {"did you mean "sv, Known.Name, "?"sv});
 }
 
+void readEntry(std::string_view Entry) {
+  if (!startsWith(Entry, "TALLY_"sv))
+    return;
+  std::string_view Name = takeUntil(Entry, '=');
+  readVariable(Name, trimmed(Entry));
+}
+
+/// For a probe that runs before libc has set `environ`, as one in .preinit_array does.
+void readFirstEnvironment() {
+  constexpr size_t Size = size_t{2} << 20;
+  auto *Room = static_cast<char *>(mapMemory(Size));
+  std::string_view Entries = Room ? readFile("/proc/self/environ", Room, Size) : ""sv;
+  while (!Entries.empty())
+    readEntry(takeUntil(Entries, 0));
+}
+
 } // namespace
 
 void readSettings() {
@@ -177,14 +193,11 @@ void readSettings() {
   }
   TheSettings.Print = SummaryOnTerminal;
   rememberStandardError();
-  for (char **Entry = environ; Entry && *Entry; ++Entry) {
-    if (**Entry != 'T')
-      continue;
-    std::string_view Value = viewOf(*Entry);
-    std::string_view Name = takeUntil(Value, '=');
-    if (startsWith(Name, "TALLY_"sv))
-      readVariable(Name, trimmed(Value));
-  }
+  if (!environ)
+    return readFirstEnvironment();
+  for (char **Entry = environ; *Entry; ++Entry)
+    if (**Entry == 'T')
+      readEntry(viewOf(*Entry));
 }
 
 } // namespace tally::rt

@@ -81,6 +81,11 @@ void *mapMemory(size_t Size) {
 
 bool threadExists(int Tid) { return sys(SYS_tgkill, sys(SYS_getpid), Tid, 0) != -ESRCH; }
 
+bool isReadable(const void *Address) {
+  // The kernel reads the mask before it finds that it does not know the operation.
+  return Address && sys(SYS_rt_sigprocmask, -1, Address, nullptr, sizeof(uint64_t)) != -EFAULT;
+}
+
 SignalsBlocked::SignalsBlocked() {
   uint64_t All = UINT64_MAX;
   sys(SYS_rt_sigprocmask, SIG_SETMASK, &All, &Saved, sizeof(Saved));

@@ -77,6 +77,10 @@ uint64_t takeNumber(std::string_view &Rest);
 /// Text of at most Capacity - 1 bytes that ends in a zero. What does not fit is dropped.
 template <size_t Capacity> class Buffer {
 public:
+  Buffer() = default;
+  /// For a static buffer, which must need no constructor: probes may run before it would.
+  constexpr explicit Buffer(std::nullptr_t) : Chars{} {}
+
   Buffer &operator<<(std::string_view Text) {
     for (char Char : Text)
       *this << Char;
@@ -112,6 +116,16 @@ std::string_view readFile(const char *Path, char *Room, size_t Size);
 /// Zeroed private memory, or null.
 void *mapMemory(size_t Size);
 bool threadExists(int Tid);
+/// Whether the eight bytes at Address can be read.
+bool isReadable(const void *Address);
+
+/// What rt_sigaction takes. All zero is the default action.
+struct KernelSignalAction {
+  uintptr_t Handler;
+  uint64_t Flags;
+  uintptr_t Restorer;
+  uint64_t Mask;
+};
 
 /// Keeps signal handlers off this thread while it lives.
 class SignalsBlocked {

@@ -17,6 +17,7 @@ using namespace layout;
 Slot Nowhere;
 TALLY_THREAD_LOCAL Slot *Position = &Nowhere;
 TALLY_THREAD_LOCAL Thread *ThisThread;
+TALLY_THREAD_LOCAL bool IsMuted;
 
 namespace {
 
@@ -72,10 +73,8 @@ void retire(Thread &Ended) {
 }
 
 /// Probed code that runs on the thread after this is still counted, but gets no ticks.
-void signOff(void * /*unused*/) {
-  Thread *Me = ThisThread;
-  if (!Me)
-    return;
+void signOff(void *Record) {
+  auto *Me = static_cast<Thread *>(Record);
   {
     InHook Guard(*Me);
     Position = &Me->Root->Self;
@@ -89,9 +88,38 @@ void signOff(void * /*unused*/) {
     pauseBriefly();
 }
 
+void readName(Thread &Live) {
+  if (load(Live.Word) == &Position)
+    return readOwnName(Live);
+  Buffer<64> Path;
+  Path << "/proc/self/task/" << static_cast<uint64_t>(Live.Tid) << "/comm";
+  char Room[sizeof(Live.Name)];
+  std::string_view Line = readFile(Path.chars(), Room, sizeof(Room));
+  if (Line.empty())
+    return;
+  Room[Line.size() - 1] = 0;
+  copyBytes(Live.Name, Room, Line.size());
+}
+
+bool isRecord(const void *Address) {
+  return reinterpret_cast<uintptr_t>(Address) - TheHeader->Base <= mappedSize() - sizeof(Slot);
+}
+
+/// The program may have crashed by writing over anything.
+void readPosition(Thread &Live) {
+  Slot **Word = load(Live.Word);
+  Slot *Way = isReadable(Word) ? load(*Word) : nullptr;
+  if (isRecord(Way) && isRecord(load(Way->Callee)))
+    store(Live.LastSeen, nodeOf(load(Way->Callee)));
+}
+
 } // namespace
 
 Thread *attachThread() {
+  if (mappingIsExhausted() && !load(EndedThreads)) {
+    raiseFlag(CallsWereLost);
+    return nullptr;
+  }
   Thread *Me = nullptr;
   {
     Locked Guard(ListLock);
@@ -99,8 +127,10 @@ Thread *attachThread() {
       return ThisThread;
     Me = takeOverEndedThread();
     Me = Me ? Me : makeThread();
-    if (!Me)
+    if (!Me) {
+      raiseFlag(CallsWereLost);
       return nullptr;
+    }
     ++Me->Members;
     Me->Tid = static_cast<int32_t>(sys(SYS_gettid));
     readOwnName(*Me);
@@ -137,26 +167,13 @@ void noteSignsOfLife(Thread &Me) {
   store(TheHeader->LastAliveTicks, readClock());
 }
 
-uint32_t nameLiveThreads() {
-  uint32_t Count = 0;
-  for (Thread *Live = load(TheHeader->NewestThread); Live; Live = Live->Previous) {
+void noteLiveThreads() {
+  for (Thread *Live = load(TheHeader->NewestThread); isRecord(Live); Live = Live->Previous) {
     if (load(Live->HasEnded))
       continue;
-    ++Count;
-    if (Live == ThisThread) {
-      readOwnName(*Live);
-      continue;
-    }
-    Buffer<64> Path;
-    Path << "/proc/self/task/" << static_cast<uint64_t>(Live->Tid) << "/comm";
-    char Room[sizeof(Live->Name)];
-    std::string_view Line = readFile(Path.chars(), Room, sizeof(Room));
-    if (Line.empty())
-      continue;
-    Room[Line.size() - 1] = 0;
-    copyBytes(Live->Name, Room, Line.size());
+    readName(*Live);
+    readPosition(*Live);
   }
-  return Count;
 }
 
 Slot *peekPosition(Thread &Other) {

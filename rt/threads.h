@@ -16,6 +16,9 @@ namespace tally::rt {
 /// Null before the first probe, and while the hooks are to take their slow way.
 extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
 
+/// Set while the thread works for Tally, so that the program's allocator, say, is not counted.
+extern TALLY_THREAD_LOCAL bool IsMuted;
+
 /// The position of a thread that is in no node. Nothing is expected through it.
 extern layout::Slot Nowhere;
 
@@ -27,8 +30,8 @@ void forgetThreadsInChild();
 
 /// Brings the thread's name and the process's last sign of life up to date.
 void noteSignsOfLife(layout::Thread &Me);
-/// Reads the names of the threads that still run. Returns how many they are.
-uint32_t nameLiveThreads();
+/// Brings the name and the last position of each thread that still runs up to date.
+void noteLiveThreads();
 
 /// Another thread's position, or null if it has ended.
 layout::Slot *peekPosition(layout::Thread &Other);

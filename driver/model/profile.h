@@ -110,7 +110,8 @@ struct Process {
   uint64_t WallNs = 0;
   Ending Ended = Ending::Killed;
   int32_t Signal = 0;
-  bool ExitedAtOnce = false; // by _exit, with no exit handlers run
+  bool UsedCycleCounter = false; // at the end of the run
+  bool ExitedAtOnce = false;     // by _exit, with no exit handlers run
   layout::Timing Mode = layout::Timing::Adaptive;
   uint32_t Flags = 0; // layout::ProfileFlags
   uint64_t MemoryLimit = 0;

@@ -32,6 +32,7 @@ model::Process describe(const Image &Records, StringRef Path) {
   Result.Rank = Header.Rank;
   Result.StartUnixNs = Header.StartUnixNs;
   Result.Mode = Header.Mode;
+  Result.UsedCycleCounter = Header.Source == layout::Clock::CycleCounter;
   Result.Flags = Header.Flags;
   Result.MemoryLimit = Header.MemoryLimit;
   return Result;

@@ -80,7 +80,7 @@ std::vector<Run> groupIntoRuns(std::vector<Origin> Files) {
 }
 
 std::string outputFolder() {
-  llvm::StringRef Folder(std::getenv("TALLY_OUTPUT"));
+  llvm::StringRef Folder = llvm::StringRef(std::getenv("TALLY_OUTPUT")).trim();
   return Folder.empty() ? "tally.out" : Folder.str();
 }
 

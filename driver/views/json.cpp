@@ -76,6 +76,7 @@ private:
     Json.attribute("start_unix_ns", One.StartUnixNs);
     Json.attribute("wall_ns", One.WallNs);
     Json.attribute("timing", TimingNames[static_cast<size_t>(One.Mode)]);
+    Json.attribute("clock", One.UsedCycleCounter ? "cycles" : "monotonic");
     Json.attribute("paths_cut", (One.Flags & layout::PathsWereCut) != 0);
     Json.attribute("ended", EndingNames[static_cast<size_t>(One.Ended)]);
     numberIf(One.Ended == model::Ending::Signal, "signal", One.Signal);

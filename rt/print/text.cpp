@@ -66,8 +66,8 @@ Cell formatShare(uint64_t Part, uint64_t Whole) {
 Line::~Line() { writeToStandardError((Chars << '\n').view()); }
 
 Line &Line::operator<<(std::string_view Text) {
-  for (char Char : Text) {
-    if ((Chars << printable(Char)).isFull()) {
+  for (size_t I = 0; I < Text.size(); ++I) {
+    if ((Chars << printable(Text, I)).isFull()) {
       writeToStandardError(Chars.view());
       Chars.shorten(0);
     }
