@@ -1,7 +1,7 @@
 """Builds random programs, runs each, and holds Tally's counts equal to the program's own.
 
-The seed also picks TALLY_TIMING and whether memory is short. The sources, and the profile of each
-seed that fails, stay in the folder.
+The report must also add up. The seed picks TALLY_TIMING and whether memory is short. The sources,
+and the profile of each seed that fails, stay in the folder.
 """
 
 import argparse
@@ -17,6 +17,10 @@ from generate import KINDS, Program, write_sources
 
 INPUTS = Path(__file__).resolve().parent
 TIMINGS = ["adaptive", "exact", "off"]
+
+sys.path.append(str(INPUTS.parents[1] / "Inputs"))
+
+from facts import broken_invariants  # noqa: E402
 
 
 def build(options, programs):
@@ -42,6 +46,7 @@ def own_counts(program, output):
         caller, callee, kind = program.names[caller], program.names[callee], KINDS[kind]
         counts[f"{kind} {caller} -> {callee}"] += calls
         counts[f"function {callee}"] += calls
+        counts[f"paths to {callee}"] += calls
         if kind != "callback":
             counts[f"kind {kind}"] += calls
     return counts
@@ -53,6 +58,8 @@ def tally_counts(report):
     counts = Counter({f"kind {kind}": calls for kind, calls in report["call_kinds"].items()})
     for row in report["functions"]:
         counts[f"function {names[row['symbol']]}"] += row["calls"]
+    for row in report["paths"]:
+        counts[f"paths to {names[row['symbol']]}"] += row["calls"]
     for row in report["sites"] + report["callbacks"]:
         caller, callee = (names.get(row[end], row[end]) for end in ("caller", "callee"))
         counts[f"{row.get('kind', 'callback')} {caller} -> {callee}"] += row["calls"]
@@ -67,7 +74,7 @@ def faults_of(program, command, options, seen):
     run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     if run.returncode != 0 or run.stderr:
         return [f"ended with {run.returncode}: {run.stderr}"]
-    command = [options.tally, "report", "--format", "json", profiles]
+    command = [options.tally, "report", "--format", "json", "--tree", profiles]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
     own, tally = own_counts(program, run.stdout), tally_counts(report)
@@ -79,6 +86,7 @@ def faults_of(program, command, options, seen):
         for key in sorted(own.keys() | tally.keys())
         if own[key] != tally[key]
     ]
+    faults += broken_invariants(report)
     if not faults:
         shutil.rmtree(profiles)
     return faults
