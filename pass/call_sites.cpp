@@ -40,6 +40,15 @@ BlockSet findOrdinaryBlocks(const Function &F) {
   return Ordinary;
 }
 
+/// What sanitizers and coverage tools add is none of the program's calls.
+bool belongsToAnotherTool(const GlobalValue &Callee) {
+  static constexpr StringLiteral Prefixes[] = {
+      "__asan_",          "__msan_",         "__tsan_",    "__ubsan_handle_",
+      "__sanitizer_cov_", "__llvm_profile_", "llvm_gcda_", "llvm_gcov_"};
+  return Callee.isDeclaration() &&
+         any_of(Prefixes, [&](StringRef Prefix) { return Callee.getName().starts_with(Prefix); });
+}
+
 std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
   CallSite Site;
   Site.At = &I;
@@ -54,8 +63,8 @@ std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
     return Site;
   }
   Site.Callee = dyn_cast<GlobalValue>(Call->getCalledOperand()->stripPointerCasts());
-  // A sanitizer's reports are not the program's calls.
-  if (Call->isInlineAsm() || (Site.Callee && Site.Callee->getName().starts_with("__ubsan_handle_")))
+  if (Call->isInlineAsm() || becomesInstruction(*Call) ||
+      (Site.Callee && belongsToAnotherTool(*Site.Callee)))
     return std::nullopt;
   if (Site.Callee) {
     Site.Symbol = symbolOf(*Site.Callee);

@@ -46,9 +46,13 @@ constexpr MathsOperation MathsOperations[] = {
     {Intrinsic::lround, ISD::LROUND, "lround"},
     {Intrinsic::llround, ISD::LLROUND, "llround"},
     {Intrinsic::fma, ISD::FMA, "fma"},
+    {Intrinsic::minnum, ISD::FMINNUM, "fmin"},
+    {Intrinsic::maxnum, ISD::FMAXNUM, "fmax"},
     {Intrinsic::ldexp, ISD::FLDEXP, "ldexp"},
     {Intrinsic::frexp, ISD::FFREXP, "frexp"},
 };
+
+constexpr StringLiteral SquareRoots[] = {"sqrt", "sqrtf", "sqrtl"};
 
 const MathsOperation *mathsOperationOf(const Instruction &I) {
   if (I.getOpcode() == Instruction::FRem)
@@ -66,6 +70,55 @@ bool isPairedWith(const Instruction &I, Intrinsic::ID Partner) {
     const auto *Call = dyn_cast<IntrinsicInst>(Other);
     return Call && Call->getIntrinsicID() == Partner && Call->getParent() == I.getParent();
   });
+}
+
+/// How the compiler's support library spells a type in the names of its routines.
+StringRef modeOf(const Type &Number) {
+  if (Number.isIntegerTy(128))
+    return "ti";
+  if (Number.isX86_FP80Ty())
+    return "xf";
+  if (Number.isDoubleTy())
+    return "df";
+  return Number.isFloatTy() ? "sf" : "";
+}
+
+/// Whether a 128-bit division becomes shifts, or sums and a multiplication.
+bool isDivisionInline(const Instruction &I) {
+  const auto *Constant = dyn_cast<ConstantInt>(I.getOperand(1));
+  if (!Constant)
+    return false;
+  const APInt &Divisor = Constant->getValue();
+  if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem)
+    return Divisor.abs().isPowerOf2();
+  if (Divisor.isZero() || Divisor.isPowerOf2())
+    return true;
+  APInt HalfRange = APInt::getOneBitSet(128, 64);
+  return !I.getFunction()->hasOptSize() && Divisor.ult(HalfRange) &&
+         HalfRange.urem(Divisor.lshr(Divisor.countr_zero())).isOne();
+}
+
+/// The routine of the compiler's support library that does I's arithmetic, or nothing.
+std::string supportRoutineFor(const Instruction &I) {
+  StringRef To = modeOf(*I.getType());
+  StringRef From = I.getNumOperands() != 0 ? modeOf(*I.getOperand(0)->getType()) : "";
+  if (To.empty() || From.empty())
+    return "";
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I)) {
+    bool IsPower = Call->getIntrinsicID() == Intrinsic::powi && !isa<Constant>(I.getOperand(1));
+    return IsPower ? ("__powi" + To + "2").str() : "";
+  }
+  if (To != "ti" && From != "ti")
+    return "";
+  static constexpr std::pair<unsigned, StringLiteral> Routines[] = {
+      {Instruction::SDiv, "__div"},     {Instruction::UDiv, "__udiv"},
+      {Instruction::SRem, "__mod"},     {Instruction::URem, "__umod"},
+      {Instruction::SIToFP, "__float"}, {Instruction::UIToFP, "__floatun"},
+      {Instruction::FPToSI, "__fix"},   {Instruction::FPToUI, "__fixuns"}};
+  for (auto [Opcode, Stem] : Routines)
+    if (Opcode == I.getOpcode() && (I.isCast() || !isDivisionInline(I)))
+      return (Stem + From + (I.isCast() ? To : "3")).str();
+  return "";
 }
 
 bool callsAnyOf(const Function &F, ArrayRef<StringLiteral> Symbols) {
@@ -114,7 +167,7 @@ void LibraryCalls::expandInline(Function &F, FunctionAnalysisManager &Analyses) 
     return;
   if (callsAnyOf(F, {"memcmp", "bcmp"}))
     Analyses.invalidate(F, ExpandMemCmpPass(&machine()).run(F, Analyses));
-  if (callsAnyOf(F, {"sqrt", "sqrtf", "sqrtl"}))
+  if (callsAnyOf(F, SquareRoots))
     Analyses.invalidate(F, PartiallyInlineLibCallsPass().run(F, Analyses));
 }
 
@@ -135,11 +188,11 @@ bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
     return Id == Intrinsic::memset || Size > LargestFastCopy;
 
   const auto *Copy = dyn_cast<MemTransferInst>(&Operation);
-  Align To = Operation.getDestAlign().valueOrOne();
-  Align From = Copy ? Copy->getSourceAlign().valueOrOne() : To;
+  Align Both = Operation.getDestAlign().valueOrOne();
+  if (Copy)
+    Both = std::min(Both, Copy->getSourceAlign().valueOrOne());
   constexpr uint64_t LargestStringInstruction = 128;
-  if (Size == 0 ||
-      (Id != Intrinsic::memmove && Size <= LargestStringInstruction && std::min(To, From) >= 4))
+  if (Size == 0 || (Id != Intrinsic::memmove && Size <= LargestStringInstruction && Both >= 4))
     return false;
 
   const TargetLowering &Lowering = loweringFor(F);
@@ -150,8 +203,8 @@ bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
   // The parts of a memmove may not overlap, which is what volatile says here.
   bool IsVolatile = Operation.isVolatile() || Id == Intrinsic::memmove;
   const auto *Fill = dyn_cast<Constant>(Operation.getArgOperand(1));
-  MemOp Shape = Copy ? MemOp::Copy(Size, false, To, From, IsVolatile)
-                     : MemOp::Set(Size, false, To, Fill && Fill->isNullValue(), IsVolatile);
+  MemOp Shape = Copy ? MemOp::Copy(Size, false, Both, Both, IsVolatile)
+                     : MemOp::Set(Size, false, Both, Fill && Fill->isNullValue(), IsVolatile);
   std::vector<EVT> Stores;
   return !Lowering.findOptimalMemOpLowering(Stores, MostStores, Shape, 0, 0, F.getAttributes());
 }
@@ -163,6 +216,12 @@ std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
   Type *Operand = I.getOperand(0)->getType();
   Type *Scalar = Operand->getScalarType();
   if (!Scalar->isFloatTy() && !Scalar->isDoubleTy() && !Scalar->isX86_FP80Ty())
+    return std::nullopt;
+  // Vector instructions do these, whatever the table of actions says.
+  if (is_contained({ISD::FMINNUM, ISD::FMAXNUM}, Operation->Node) &&
+      (!Scalar->isX86_FP80Ty() || I.hasNoNaNs()))
+    return std::nullopt;
+  if (Operation->Node == ISD::FMA && I.hasAllowReassoc())
     return std::nullopt;
   auto Action =
       loweringFor(*I.getFunction()).getOperationAction(Operation->Node, EVT::getEVT(Scalar));
@@ -184,12 +243,20 @@ std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
 std::optional<HiddenCall> LibraryCalls::callBehind(const Instruction &I) {
   if (isa<ResumeInst>(I))
     return HiddenCall{"_Unwind_Resume"};
+  if (std::string Routine = supportRoutineFor(I); !Routine.empty())
+    return HiddenCall{Routine};
   const auto *Operation = dyn_cast<MemIntrinsic>(&I);
   if (!Operation)
     return mathsCallBehind(I);
   if (!becomesCall(*Operation))
     return std::nullopt;
   return HiddenCall{isa<MemSetInst>(I) ? "memset" : isa<MemMoveInst>(I) ? "memmove" : "memcpy"};
+}
+
+bool becomesInstruction(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && is_contained(SquareRoots, Callee->getName()) && !Callee->hasLocalLinkage() &&
+         Call.onlyReadsMemory() && !Call.isNoBuiltin() && !Call.isStrictFP();
 }
 
 bool isLanguageRoutine(StringRef Symbol) {

@@ -11,6 +11,7 @@
 #include <string>
 
 namespace llvm {
+class CallBase;
 class Instruction;
 class MemIntrinsic;
 class TargetLowering;
@@ -43,6 +44,9 @@ private:
   llvm::Module &M;
   std::unique_ptr<llvm::TargetMachine> Machine; // made when first needed
 };
+
+/// Whether Call is a square root that need not set errno.
+bool becomesInstruction(const llvm::CallBase &Call);
 
 /// Whether Symbol is a routine that belongs to the language rather than to a library.
 bool isLanguageRoutine(llvm::StringRef Symbol);

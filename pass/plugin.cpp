@@ -36,16 +36,10 @@ void putOffUntilLink(Module &M) {
 }
 
 void noteThatLinkerHasPlugin(Module &M) {
-  GlobalVariable *Missing = M.getNamedGlobal(MissingPlugin);
-  if (!Missing)
-    return;
-  SmallVector<User *> Reminders(Missing->users());
-  removeFromUsedLists(M, [&](Constant *Used) { return is_contained(Reminders, Used); });
-  for (User *Reminder : Reminders) {
-    cast<GlobalVariable>(Reminder)->removeDeadConstantUsers();
-    cast<GlobalVariable>(Reminder)->eraseFromParent();
+  if (GlobalVariable *Missing = M.getNamedGlobal(MissingPlugin)) {
+    Missing->replaceAllUsesWith(Constant::getNullValue(Missing->getType()));
+    Missing->eraseFromParent();
   }
-  Missing->eraseFromParent();
 }
 
 /// Not a diagnostic, which -Werror would turn into a failed build.

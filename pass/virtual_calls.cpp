@@ -41,9 +41,9 @@ const LoadInst *findVtable(const Value *Callee) {
 bool isVirtual(const CallBase &Call) {
   const LoadInst *Table = findVtable(Call.getCalledOperand());
   unsigned This = Call.arg_size() > 0 && Call.paramHasAttr(0, Attribute::StructRet) ? 1 : 0;
+  // The very same value: a table in the object's first member is loaded through an offset of zero.
   return Table && This < Call.arg_size() &&
-         Call.getArgOperand(This)->stripPointerCastsForAliasAnalysis() ==
-             Table->getPointerOperand()->stripPointerCastsForAliasAnalysis() &&
+         Call.getArgOperand(This) == Table->getPointerOperand() &&
          (Call.getParamDereferenceableBytes(This) != 0 ||
           Call.getParamDereferenceableOrNullBytes(This) != 0);
 }
