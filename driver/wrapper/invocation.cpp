@@ -34,6 +34,18 @@ bool passesToLinker(const ArgList &Args, StringRef Word) {
                       [&](const Arg *Option) { return Option->containsValue(Word); });
 }
 
+/// What the user tells the linker overrules what Clang does.
+bool linksUnoptimised(const ArgList &Args) {
+  const Arg *Level = Args.getLastArg(OPT_O_Group);
+  bool IsZero = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, false) && Level &&
+                (Level->getOption().matches(OPT_O0) || Level->containsValue("0"));
+  for (const Arg *Option : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
+    for (StringRef Word : Option->getValues())
+      if (Word = Word.ltrim('-'); Word.consume_front("lto-O") || Word.consume_front("plugin-opt=O"))
+        IsZero = Word == "0";
+  return IsZero;
+}
+
 types::ID typeOfFile(StringRef File) {
   if (File == "-")
     return types::TY_C;
@@ -87,6 +99,7 @@ void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
                   OPT_finstrument_function_entry_bare);
   Result.NamesRemarkFormat = Args.hasArg(OPT_fsave_optimization_record_EQ);
   Result.Lto = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, false);
+  Result.LinksUnoptimised = linksUnoptimised(Args);
   Result.FatLtoObjects = Args.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects, false);
 }
 

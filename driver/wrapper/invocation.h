@@ -27,6 +27,7 @@ struct Invocation {
   bool FatLtoObjects = false;
 
   LinkOutput Output = LinkOutput::None;
+  bool LinksUnoptimised = false; ///< The level of link-time optimisation is 0.
   bool Static = false;
   bool HasLibc = true;
   bool HasCxxLibrary = false;

@@ -90,6 +90,9 @@ private:
       return;
     // Even without -flto, since lld optimises any bitcode that it is given.
     forward(After, "-Xlinker", {"--load-pass-plugin=" + plugin()});
+    // At level 0 ThinLTO calls no plugin. What was compiled at -O0 stays unoptimised at level 1.
+    if (Command.LinksUnoptimised)
+      forward(After, "-Xlinker", {"--lto-O1"});
     if (Tools.isLld(Command.Linker))
       return;
     append(After, {"-fuse-ld=lld", "--ld-path=" + Tools.Lld});
