@@ -15,6 +15,10 @@ namespace {
 using namespace layout;
 using namespace std::string_view_literals;
 
+// The linker's --wrap=f sends calls of f to __wrap_f, and calls of __real_f to f.
+constexpr std::string_view Wrap = "__wrap_";
+constexpr std::string_view Real = "__real_";
+
 Text *Texts;
 Function *Functions;
 
@@ -155,9 +159,6 @@ Function *probedFunction(Thread &Me, const Descriptor &Described) {
 }
 
 bool answersTo(const Descriptor &Described, std::string_view Symbol) {
-  // The linker's --wrap=f sends calls of f to __wrap_f, and calls of __real_f to f.
-  constexpr std::string_view Wrap = "__wrap_";
-  constexpr std::string_view Real = "__real_";
   auto Matches = [&](std::string_view Name) {
     return same(Name, Symbol) ||
            (startsWith(Name, Wrap) && same(after(Name, Wrap.size()), Symbol)) ||
@@ -175,10 +176,11 @@ bool answersTo(const Descriptor &Described, std::string_view Symbol) {
 
 Function *nativeFunction(Thread &Me, const Text &Symbol) {
   return internFunction(Me, Symbol.Hash, 0, [&](Function &Fn) {
+    std::string_view Name = viewOf(&Symbol);
     Fn.Flags = FunctionIsNative;
-    Fn.Symbol = &Symbol;
-    Fn.Does = roleOf(viewOf(&Symbol));
-    return true;
+    Fn.Symbol = startsWith(Name, Real) ? internText(Me, after(Name, Real.size())) : &Symbol;
+    Fn.Does = roleOf(viewOf(Fn.Symbol));
+    return Fn.Symbol != nullptr;
   });
 }
 
