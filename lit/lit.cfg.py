@@ -11,6 +11,8 @@ Substitutions, beside lit's own:
 
     %O                    the test runs twice, with -O0 and with -O2, each with its own %t
     %tally-cc %tally-cxx  the wrappers
+    %run-cc %run-cxx ARGS builds %t with the wrapper and runs it, and fails unless its output
+                          and exit status are those of a plain build
     %tally                the tally command
     %facts ARGS           `tally report ARGS` as sorted one-line facts, having checked that the
                           report adds up; Inputs/facts.py lists the facts and explains --check
@@ -23,13 +25,15 @@ Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally repor
 and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
-Features for REQUIRES: lld, mold, gold, ninja, valgrind. For %if: O0, O2, as in
+Features for REQUIRES: lld, mold, gold, ninja, valgrind, avx2, avx512f, root, and
+namespaces where a user may make them. For %if: O0, O2, as in
 `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 """
 
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 config = globals()["config"]
@@ -60,9 +64,12 @@ config.environment["PATH"] = path
 
 python = shlex.quote(sys.executable)
 facts = shlex.quote(os.path.join(source, "Inputs", "facts.py"))
+like_plain = "bash " + shlex.quote(os.path.join(source, "Inputs", "like_plain.sh"))
 
 # A name comes before any name that it starts with.
 config.substitutions += [
+    ("%run-cc", f"{like_plain} %clang %tally-cc %t"),
+    ("%run-cxx", f"{like_plain} %clangxx %tally-cxx %t"),
     ("%tally-cc", built("bin/tally-cc")),
     ("%tally-cxx", built("bin/tally-c++")),
     ("%tally", built("bin/tally")),
@@ -79,3 +86,11 @@ config.substitutions += [
 for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
+
+with open("/proc/cpuinfo", encoding="ascii") as processors:
+    config.available_features.update({"avx2", "avx512f"} & set(processors.read().split()))
+
+if os.geteuid() == 0:
+    config.available_features.add("root")
+if subprocess.run("unshare -Urm true", shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("namespaces")

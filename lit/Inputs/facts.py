@@ -11,8 +11,9 @@ Prints a report as sorted one-line facts for FileCheck, and fails if the report 
     threads count=N
 
 Each --check is a Python expression that must be true. It can use `report`, the whole JSON;
-`wall`, the threads' wall time; and total(X), self(X) and calls(X), where X is a symbol or a path
-such as "main > f". Times are in nanoseconds: --check 'total("f") >= 20e6'.
+`wall`, the threads' wall time; total(X), self(X) and calls(X), where X is a symbol or a path
+such as "main > f"; and row(SYMBOL), a function's JSON.
+Times are in nanoseconds: --check 'total("f") >= 20e6'.
 """
 
 import argparse
@@ -68,7 +69,8 @@ def facts(report):
 def broken_invariants(report):
     wall = wall_time(report)
     self_time = sum(row["self_ns"] for row in report["functions"])
-    if abs(self_time - wall) > 0.02 * wall + 1e6:
+    is_timed = all(process["timing"] != "off" for process in report["processes"])
+    if is_timed and abs(self_time - wall) > 0.02 * wall + 1e6:
         yield f"self times add up to {self_time} ns, but the threads ran for {wall} ns"
 
     thread_rows = [row for thread in report["threads"] for row in thread["functions"]]
@@ -99,7 +101,7 @@ def failed_checks(report, expressions):
         return look_up
 
     names = {"total": figure("total_ns"), "self": figure("self_ns"), "calls": figure("calls")}
-    names.update(report=report, wall=wall_time(report))
+    names.update(report=report, wall=wall_time(report), row=dict(functions).get)
     for expression in expressions:
         seen.clear()
         if not eval(expression, names):

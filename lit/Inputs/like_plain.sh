@@ -1,0 +1,16 @@
+#!/bin/bash
+# Usage: like_plain.sh COMPILER WRAPPER PROGRAM ARGUMENTS...
+# Builds PROGRAM with and without Tally, and fails unless both print the same and end the same way.
+# Only this run's profile is left in $TALLY_OUTPUT.
+set -eu
+compiler=$1 wrapper=$2 program=$3
+shift 3
+
+outcome() { "$1" 2>&1 && echo "status 0" || echo "status $?"; }
+
+"$compiler" "$@" -o "$program.plain"
+"$wrapper" "$@" -o "$program"
+rm -rf "${TALLY_OUTPUT:?}"
+ulimit -c 0
+outcome "$program.plain" >"$program.expected"
+outcome "$program" | diff "$program.expected" -

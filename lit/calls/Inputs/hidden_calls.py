@@ -1,0 +1,81 @@
+"""Usage: hidden_calls.py CLANG WRAPPER TALLY PROGRAM FLAGS...
+
+Writes functions of one statement each and runs each once. Fails unless the calls that Tally reports
+for them are the calls in their plain assembly, and are all special.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+
+PRELUDE = """
+typedef float Floats __attribute__((vector_size(16)));
+_Alignas(64) char To[4096], From[4096];
+char *volatile Loose = To, *volatile Other = From;
+volatile unsigned long Size = 40;
+volatile int Int = 2;
+volatile float F = 2; volatile double D = 2; volatile long double L = 2; volatile __float128 Q = 2;
+volatile _Float16 H = 2; volatile __int128 Wide = 9; volatile unsigned __int128 Unsigned = 9;
+volatile Floats V = {1, 2, 3, 4};
+"""
+UNARY = "sin tan exp exp2 log log10 floor ceil trunc rint nearbyint round lround lrint llrint fabs"
+
+
+def statements():
+    for size in [0, 7, 16, 31, 32, 33, 64, 65, 100, 128, 129, 256, 257, 512, 513, 2000, "Size"]:
+        for to, source in [("To", "From"), ("Loose", "Other")]:
+            yield f"__builtin_memcpy({to}, {source}, {size})"
+            yield f"__builtin_memmove({to}, {to} + 16, {size})"
+            yield f"__builtin_memset({to}, 0, {size})"
+            yield f"__builtin_memset({to}, Int, {size})"
+    for x, suffix in [("F", "f"), ("D", ""), ("L", "l")]:
+        for name in UNARY.split():
+            yield f"{x} = 2; {x} = __builtin_{name}{suffix}({x})"
+        for name in ["pow", "fmod", "fmin", "fmax", "copysign"]:
+            yield f"{x} = 2; {x} = __builtin_{name}{suffix}({x}, {x})"
+        yield f"{x} = __builtin_fma{suffix}({x}, {x}, {x})"
+        yield f"{x} = __builtin_ldexp{suffix}({x}, Int)"
+        yield f"{x} = __builtin_powi{suffix}({x}, Int)"
+        yield f"{x} = __builtin_powi{suffix}({x}, 3)"
+        yield f"typeof(+{x}) X = {x}; {x} = __builtin_sin{suffix}(X) + __builtin_cos{suffix}(X)"
+        yield f"{x} = Wide; Wide = {x}; {x} = Unsigned; Unsigned = {x}"
+    yield "V = __builtin_elementwise_sin(V)"
+    yield "V = __builtin_elementwise_floor(V)"
+    for x in ["Wide", "Unsigned"]:
+        for divisor in [x, "8", "10", "1000003"]:
+            yield f"{x} = 9; To[0] = {x} / {divisor}; To[1] = {x} % {divisor}"
+
+
+def output(*command):
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def main():
+    clang, wrapper, tally, program, *flags = sys.argv[1:]
+    cases = {f"case{number}": text for number, text in enumerate(statements())}
+    with open(f"{program}.c", "w", encoding="ascii") as source:
+        source.write(PRELUDE)
+        for name, text in cases.items():
+            source.write(f"__attribute__((noinline)) void {name}(void) {{ {text}; }}\n")
+        source.write(f"int main(void) {{ {'(); '.join(cases)}(); }}\n")
+
+    assembly = output(clang, *flags, "-w", "-S", f"{program}.c", "-o", "-")
+    output(wrapper, *flags, "-w", f"{program}.c", "-lm", "-o", program)
+    output(program)
+    counted = {name: Counter() for name in [*cases, "main"]}
+    for site in json.loads(output(tally, "report", "--format", "json"))["sites"]:
+        counted[site["caller"]][site["callee"], site["kind"]] += site["calls"]
+
+    faults = []
+    for name, body in re.findall(r"^(case\d+):(.*?)\.cfi_endproc", assembly, re.S | re.M):
+        made = Counter((callee, "special") for callee in re.findall(r"(\w+)@PLT", body))
+        if made != counted.pop(name):
+            faults.append(f"{cases[name]}: makes {dict(made)}, which is not what was counted")
+    if faults or list(counted) != ["main"]:
+        sys.exit("\n".join(faults))
+
+
+if __name__ == "__main__":
+    main()
