@@ -13,7 +13,7 @@ if(NOT LLVM_FOUND)
     "Install llvm-${TALLY_LLVM_VERSION}-dev, or set LLVM_DIR to the folder of LLVMConfig.cmake.")
 endif()
 
-set(TALLY_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang")
+set(TALLY_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang" CACHE INTERNAL "The Clang that the plugin is built for")
 set(TALLY_CLANGXX "${LLVM_TOOLS_BINARY_DIR}/clang++")
 if(NOT EXISTS "${TALLY_CLANG}" OR NOT EXISTS "${LLVM_INCLUDE_DIR}/clang/Driver/Options.h")
   message(FATAL_ERROR "Clang and its headers were not found in ${LLVM_INSTALL_PREFIX}. "

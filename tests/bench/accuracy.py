@@ -1,0 +1,68 @@
+"""How much of a program's own time is given to the wrong function, taking perf as right."""
+
+import json
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+
+from builds import EXACT, TALLY, Program, Way, Workshop, pinned
+from tables import print_table
+
+Weights = Counter[str]
+
+PERF = Way("perf", "plain", prefix=("perf", "record", "-q", "-e", "cpu-clock:u", "-F", "4000"))
+
+
+def perf_samples(shop: Workshop, program: Program) -> Weights:
+    shop.run(program, PERF, program.rounds)
+    samples: Weights = Counter()
+    own = f"({shop.binary(program, 'plain')})"
+    for line in shop.output_of("perf", "script", "--no-demangle", "-F", "ip,sym,dso").splitlines():
+        _, symbol, library = line.split(maxsplit=2)
+        if library == own and "@plt" not in symbol and symbol != "[unknown]":
+            samples[symbol] += 1
+    return samples
+
+
+def tally_times(shop: Workshop, program: Program, way: Way) -> Weights:
+    shop.run(program, way, program.rounds)
+    times: Weights = Counter()
+    for row in json.loads(shop.output_of(shop.tally, "report", "--format", "json"))["functions"]:
+        if not row["native"]:
+            times[row["symbol"]] += row["self_ns"]
+    return times
+
+
+def first_names(shop: Workshop, program: Program) -> dict[str, str]:
+    """A constructor has two symbols, and each tool picks its own."""
+    by_address: dict[str, str] = {}
+    listing = shop.output_of("nm", "--defined-only", shop.binary(program, "plain"))
+    return {symbol: by_address.setdefault(address, symbol)
+            for address, _, symbol in map(str.split, listing.splitlines())}
+
+
+def misplaced(first: Weights, second: Weights, names: dict[str, str]) -> float:
+    """The share of the time that would have to move to make the two profiles equal."""
+    differences: dict[str, float] = {}
+    for weights, sign in ((first, 1), (second, -1)):
+        for symbol, weight in weights.items():
+            name = names.get(symbol, symbol)
+            differences[name] = differences.get(name, 0) + sign * weight / weights.total()
+    return sum(map(abs, differences.values())) / 2
+
+
+def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
+    ways = [TALLY, pinned(TALLY), EXACT]
+    results = {}
+    for program in programs:
+        names = first_names(shop, program)
+        turns = []
+        for _ in range(min(repeats, 3)):
+            truth = perf_samples(shop, program)
+            others = [perf_samples(shop, program), *(tally_times(shop, program, w) for w in ways)]
+            turns.append([misplaced(truth, other, names) for other in others])
+        results[program.name] = [statistics.median(column) for column in zip(*turns)]
+    results["worst"] = [max(column) for column in zip(*results.values())]
+    print_table("Own time given to the wrong function, against perf on the plain binary",
+                ["program", "perf again", *(way.name for way in ways)],
+                [[name, *(f"{share:.1%}" for share in row)] for name, row in results.items()])

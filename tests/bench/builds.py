@@ -1,0 +1,127 @@
+"""The benchmark's programs, the ways to build and run them, and the means to time them."""
+
+import os
+import resource
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SOURCES = Path(__file__).resolve().parent / "programs"
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    sources: tuple[str, ...]
+    rounds: int = 0  # its argument, for about a second of work
+    flags: tuple[str, ...] = ()
+    threads: int = 1
+
+
+PROGRAMS = [
+    Program("interpreter", ("interpreter.c", "/usr/share/duktape/duktape.c"), 100,
+            ("-I/usr/share/duktape",)),
+    Program("json", ("json.cpp",), 150),
+    Program("solver", ("solver.cpp",), 100, ("-I/usr/include/eigen3", "-DNDEBUG")),
+    Program("parser", ("parser.cpp",), 100),
+    Program("raytracer", ("raytracer.cpp",), 100),
+    Program("indexer", ("indexer.cpp",), 200, threads=2),
+    Program("codec", ("codec.c",), 100),
+]
+CALLS = Program("calls", ("calls.cpp", "callees.cpp"))
+IDLE = Program("idle", ("idle.c",))
+
+BUILD_FLAGS = {
+    "plain": [],
+    "tally": [],
+    "counters": ["-fprofile-generate"],
+    "pg": ["-pg"],
+    "xray": ["-fxray-instrument", "-fxray-instruction-threshold=1"],
+}
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to run a program."""
+
+    name: str
+    build: str
+    variables: dict[str, str] = field(default_factory=dict)
+    prefix: tuple[str, ...] = ()
+
+
+PLAIN = Way("plain", "plain")
+TALLY = Way("Tally", "tally")
+EXACT = Way("exact", "tally", {"TALLY_TIMING": "exact"})
+OFF = Way("off", "tally", {"TALLY_TIMING": "off"})
+
+
+def pinned(way: Way) -> Way:
+    """The same on one core, watcher and all."""
+    core = str(min(os.sched_getaffinity(0)))
+    return Way(f"{way.name}, one core", way.build, way.variables, ("taskset", "-c", core))
+
+
+@dataclass
+class Run:
+    seconds: float
+    output: str
+
+
+class Workshop:
+    """Builds programs once each, and runs them in a scratch folder."""
+
+    def __init__(self, build: Path, clang: Path, reuse: bool) -> None:
+        self.tally = build / "bin" / "tally"
+        self.clang = clang
+        self.folder = build / "bench"
+        self.scratch = self.folder / "scratch"
+        if not reuse:
+            shutil.rmtree(self.folder, ignore_errors=True)
+        self.scratch.mkdir(parents=True, exist_ok=True)
+
+    def compile(self, program: Program, build: str) -> float:
+        """Returns the processor time that it took."""
+        is_c = program.sources[0].endswith(".c")
+        if build == "tally":
+            compiler = f"{self.tally}-{'cc' if is_c else 'c++'}"
+        else:
+            compiler = f"{self.clang}{'' if is_c else '++'}"
+        before = children_seconds()
+        subprocess.run([compiler, "-O2", "-w", "-pthread", *program.flags, *BUILD_FLAGS[build],
+                        *(str(SOURCES / source) for source in program.sources), "-lm",
+                        "-o", str(self.folder / f"{program.name}.{build}")], check=True)
+        return children_seconds() - before
+
+    def binary(self, program: Program, build: str) -> Path:
+        path = self.folder / f"{program.name}.{build}"
+        if not path.exists():
+            self.compile(program, build)
+        return path
+
+    def run(self, program: Program, way: Way, *arguments: object) -> Run:
+        """What the run writes stays in the scratch folder until the next."""
+        command = [*way.prefix, str(self.binary(program, way.build)), *map(str, arguments)]
+        variables = {name: value for name, value in os.environ.items()
+                     if not name.startswith("TALLY_")} | way.variables
+        shutil.rmtree(self.scratch)
+        self.scratch.mkdir()
+        start = time.perf_counter()
+        done = subprocess.run(command, cwd=self.scratch, env=variables, capture_output=True,
+                              text=True)
+        seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            raise SystemExit(f"bench: error: {' '.join(command)} failed:\n{done.stderr}")
+        return Run(seconds, done.stdout)
+
+    def output_of(self, *command: object) -> str:
+        """Runs a tool on what the last run wrote."""
+        return subprocess.run(list(map(str, command)), cwd=self.scratch, check=True, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

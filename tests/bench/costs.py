@@ -1,0 +1,74 @@
+"""What Tally costs for each call, at start-up, while idle, in the compiler and on disk."""
+
+import statistics
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from builds import CALLS, EXACT, IDLE, PLAIN, TALLY, Program, Way, Workshop
+from tables import print_table
+
+SETTINGS = {
+    "empty": "an empty call",
+    "deep": "the same at depth 50",
+    "threads": "the same on 2 threads",
+    "virtual": "a virtual call cycling over 8 targets",
+    "callback": "an empty callback from native code",
+}
+
+
+def nanoseconds(shop: Workshop, way: Way, calls: int, repeats: int) -> dict[str, float]:
+    runs = [dict(line.split() for line in shop.run(CALLS, way, calls).output.splitlines())
+            for _ in range(repeats)]
+    return {name: statistics.median(float(run[name]) for run in runs) for name in runs[0]}
+
+
+def measure_calls(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
+    plain = nanoseconds(shop, PLAIN, 2_000_000, repeats)
+    tally = nanoseconds(shop, TALLY, 2_000_000, repeats)
+    exact = nanoseconds(shop, EXACT, 200_000, repeats)
+    rows = [[text, f"{plain[name]:.2f}", f"{tally[name] - plain[name]:.2f}",
+             f"{exact[name] - plain[name] - 2 * plain['clock']:.1f}"]
+            for name, text in SETTINGS.items()]
+    print_table(f"Nanoseconds for each call (a clock read takes {plain['clock']:.1f})",
+                ["call", "plain", "Tally adds", "exact adds to two clock reads"], rows)
+
+
+def measure_start(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
+    ways = [PLAIN, TALLY, EXACT]
+    turns = [[shop.run(IDLE, way).seconds * 1e3 for way in ways] for _ in range(40 * repeats)]
+    plain, *others = map(statistics.median, zip(*turns))
+    print_table("Milliseconds to start and exit an empty program",
+                ["plain", "Tally adds", "exact adds"],
+                [[f"{plain:.2f}", *(f"{other - plain:.2f}" for other in others)]])
+
+
+def measure_watcher(shop: Workshop, _: Sequence[Program], __: int) -> None:
+    binary = shop.binary(IDLE, "tally")
+    counts = [0, 1000]
+    with ThreadPoolExecutor() as pool:
+        shares = list(pool.map(lambda count: float(shop.output_of(binary, 60, count)), counts))
+    print_table("The watcher's share of a core over a minute", ["idle threads", "share"],
+                [[str(count), f"{share:.2%}"] for count, share in zip(counts, shares)])
+
+
+def sizes(shop: Workshop, binary: Path) -> tuple[int, int, int]:
+    """Of the machine code, of the file, and of the file once stripped."""
+    sections = [line.split() for line in shop.output_of("size", "-A", binary).splitlines()]
+    shop.output_of("strip", "-o", "stripped", binary)
+    return (next(int(words[1]) for words in sections if words[:1] == [".text"]),
+            binary.stat().st_size, (shop.scratch / "stripped").stat().st_size)
+
+
+def measure_builds(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
+    results = {}
+    for program in programs:
+        turns = [[shop.compile(program, build) for build in ("plain", "tally")]
+                 for _ in range(min(repeats, 2))]
+        plain_time, tally_time = map(min, zip(*turns))
+        plain, tally = (sizes(shop, shop.binary(program, build)) for build in ("plain", "tally"))
+        results[program.name] = [tally_time / plain_time, *(t / p for t, p in zip(tally, plain))]
+    results["mean"] = [statistics.mean(column) for column in zip(*results.values())]
+    print_table("Builds, as ratios to the plain ones",
+                ["program", "compile time", ".text", "binary", "stripped binary"],
+                [[name, *(f"{ratio:.2f}" for ratio in row)] for name, row in results.items()])

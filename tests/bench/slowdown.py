@@ -1,0 +1,58 @@
+"""How much slower whole programs run, with Tally and with its peers."""
+
+import statistics
+from collections.abc import Sequence
+
+from builds import EXACT, OFF, PLAIN, TALLY, Program, Way, Workshop, pinned
+from tables import print_table, with_spread
+
+PEERS = [
+    Way("-fprofile-generate", "counters"),
+    Way("gprof", "pg"),
+    Way("uftrace", "pg", prefix=("uftrace", "record", "--no-libcall", "--no-event")),
+    Way("XRay", "xray", {"XRAY_OPTIONS": "patch_premain=true xray_mode=xray-profiling"}),
+]
+# A trace of a whole run would take gigabytes.
+PEERS_SHARE_OF_WORK = 10
+
+
+def ratios(shop: Workshop, program: Program, ways: Sequence[Way], base: Way, rounds: int,
+           repeats: int) -> list[list[float]]:
+    """For each way, the ratio of each of its runs to the base's run of the same turn."""
+    results: list[list[float]] = [[] for _ in ways]
+    for _ in range(repeats):
+        plain = shop.run(program, base, rounds)
+        for way, result in zip(ways, results):
+            run = shop.run(program, way, rounds)
+            if run.output != plain.output:
+                raise SystemExit(f"bench: error: {program.name} prints '{run.output}' with "
+                                 f"{way.name}, but '{plain.output}' without")
+            result.append(run.seconds / plain.seconds)
+    return results
+
+
+def print_ratios(title: str, ways: Sequence[Way], results: dict[str, list[list[float]]]) -> None:
+    rows = [[name, *map(with_spread, columns)] for name, columns in results.items()]
+    medians = [[statistics.median(values) for values in column]
+               for column in zip(*results.values())]
+    rows.append(["geometric mean", *(f"{statistics.geometric_mean(m):.2f}" for m in medians)])
+    rows.append(["worst", *(f"{max(m):.2f}" for m in medians)])
+    print_table(title, ["program", *(way.name for way in ways)], rows)
+
+
+def measure_tally(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
+    ways = [TALLY, OFF, EXACT]
+    results = {
+        program.name: ratios(shop, program, ways, PLAIN, program.rounds, repeats)
+        + ratios(shop, program, [pinned(TALLY)], pinned(PLAIN), program.rounds // program.threads,
+                 repeats)
+        for program in programs}
+    print_ratios("Slowdown in wall time", [*ways, pinned(TALLY)], results)
+
+
+def measure_peers(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
+    ways = [TALLY, *PEERS]
+    results = {program.name: ratios(shop, program, ways, PLAIN,
+                                    program.rounds // PEERS_SHARE_OF_WORK, min(repeats, 3))
+               for program in programs}
+    print_ratios("Slowdown in wall time beside the peers, on a tenth of the work", ways, results)
