@@ -126,12 +126,21 @@ Node &findCatcher(Thread &Me, Node &Thrower) {
 }
 
 /// Putting the position back would take a frame for each round of a loop of tail calls that
-/// passes through native code.
-bool mayBeTailLoop(Slot &From, const Node &Caller, const Node &Callee) {
+/// passes through native code. Recursion looks the same and does need it back, so the frames are
+/// given up only once they have taken much of the stack.
+bool mayBeTailLoop(Slot &From, const Node &Caller, Node &Callee) {
+  constexpr int32_t MostKilobytes = 32;
   if (isOutermostCall(Caller, Callee) || !Caller.Fn || !isNative(*Caller.Fn))
     return false;
   const Site *Call = siteOf(From);
-  return Call && (Call->Flags & SiteIsTail) != 0;
+  if (!Call || (Call->Flags & SiteIsTail) == 0)
+    return false;
+  auto Here = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >> 10);
+  auto Taken = static_cast<int32_t>(Callee.StackMark - Here);
+  if (Callee.StackMark != 0 && Taken >= 0)
+    return Taken > MostKilobytes;
+  Callee.StackMark = Here;
+  return false;
 }
 
 Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback) {

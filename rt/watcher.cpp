@@ -94,6 +94,7 @@ uint64_t cpuNs() {
 }
 
 void *watch(void * /*unused*/) {
+  IsMuted = true; // libc calls the program's free as a thread ends
   store(WatcherTid, static_cast<int32_t>(sys(SYS_gettid)));
   char ProgramName[16];
   sys(SYS_prctl, PR_GET_NAME, ProgramName);
@@ -120,6 +121,7 @@ void *watch(void * /*unused*/) {
 
     if (isLastThread() && replace(WatcherState, Running, Absent)) {
       // libc runs the exit handlers on whichever thread ends last.
+      IsMuted = false;
       sys(SYS_prctl, PR_SET_NAME, ProgramName);
       pthread_sigmask(SIG_SETMASK, &ProgramSignals, nullptr);
     }
