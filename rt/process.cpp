@@ -9,6 +9,7 @@
 #include "rt/loaded_code.h"
 #include "rt/mapping.h"
 #include "rt/print/tables.h"
+#include "rt/profile_file.h"
 #include "rt/settings.h"
 #include "rt/timers.h"
 #include "rt/watcher.h"
@@ -79,15 +80,15 @@ void resumeWatcher() {
     callLibcMuted(startWatcher);
 }
 
-/// The magic number comes last, so that a file that has it has a whole header.
 void completeHeader() {
   Header &Profile = *TheHeader;
   Profile.Version = FormatVersion;
   Profile.Sizes = CurrentSizes;
   Profile.MemoryLimit = TheSettings.MemoryLimit;
   calibrateClock();
-  __atomic_thread_fence(__ATOMIC_RELEASE);
   copyBytes(Profile.Magic, Magic, sizeof(Magic));
+  if (!profilePath().empty())
+    publishProfileFile();
 }
 
 Thread *attachFirstThread() {

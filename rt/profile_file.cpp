@@ -13,9 +13,13 @@ namespace tally::rt {
 namespace {
 
 Buffer<PATH_MAX> Path(nullptr);
+/// Where the file is until it has a whole header; empty from then on.
+Buffer<PATH_MAX> Draft(nullptr);
 size_t FolderSize;
 dev_t Device;
 ino_t Inode;
+
+const char *presentPath() { return Draft.view().empty() ? Path.chars() : Draft.chars(); }
 
 /// The error of the last step, which is the one that matters.
 long makeFolders() {
@@ -69,13 +73,21 @@ long createProfileFile(std::string_view Name) {
     if (Attempt != 0)
       Path << '.' << Attempt;
     Path << ".tally";
-    if (Path.isFull())
+    Draft.shorten(0);
+    if ((Draft << Path.view() << ".new").isFull())
       return -ENAMETOOLONG;
     long File =
-        sys(SYS_openat, AT_FDCWD, Path.chars(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+        sys(SYS_openat, AT_FDCWD, Draft.chars(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
     if (File == -EEXIST)
       continue;
+    // Holding the draft's name keeps other processes from taking the final one.
     struct stat Status;
+    if (File >= 0 &&
+        sys(SYS_newfstatat, AT_FDCWD, Path.chars(), &Status, AT_SYMLINK_NOFOLLOW) == 0) {
+      sys(SYS_close, File);
+      removeProfileFile();
+      continue;
+    }
     if (File >= 0 && sys(SYS_fstat, File, &Status) == 0) {
       Device = Status.st_dev;
       Inode = Status.st_ino;
@@ -96,7 +108,7 @@ long resizeProfileFile(long Descriptor, uint64_t Size) {
 
 long resizeProfileFile(uint64_t Size) {
   long File =
-      sys(SYS_openat, AT_FDCWD, Path.chars(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+      sys(SYS_openat, AT_FDCWD, presentPath(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
   if (File < 0)
     return File;
   struct stat Status;
@@ -107,7 +119,12 @@ long resizeProfileFile(uint64_t Size) {
   return Result;
 }
 
-void removeProfileFile() { sys(SYS_unlinkat, AT_FDCWD, Path.chars(), 0); }
+void publishProfileFile() {
+  if (sys(SYS_renameat, AT_FDCWD, Draft.chars(), AT_FDCWD, Path.chars()) == 0)
+    Draft.shorten(0);
+}
+
+void removeProfileFile() { sys(SYS_unlinkat, AT_FDCWD, presentPath(), 0); }
 
 std::string_view profileFilePath() { return Path.view(); }
 

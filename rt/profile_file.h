@@ -14,6 +14,8 @@ void chooseOutputFolder(std::string_view Folder);
 /// Makes a new file, named Name or close to it, and never an existing one or through a link.
 /// Returns its descriptor, or the negated error number.
 long createProfileFile(std::string_view Name);
+/// Gives the file its name. Until then readers pass over it, so a kill leaves none half made.
+void publishProfileFile();
 /// Returns the negated error number on failure, and never raises SIGXFSZ.
 long resizeProfileFile(long Descriptor, uint64_t Size);
 /// The same without a descriptor. It fails if the path no longer leads to the file.

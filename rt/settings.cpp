@@ -10,7 +10,7 @@
 
 namespace tally::rt {
 
-Settings TheSettings;
+Settings TheSettings = {}; // so that no constructor clears it after a probe has filled it in
 
 namespace {
 

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <ctime>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <sys/mman.h>
 
 namespace tally::rt {
@@ -82,8 +83,10 @@ void *mapMemory(size_t Size) {
 bool threadExists(int Tid) { return sys(SYS_tgkill, sys(SYS_getpid), Tid, 0) != -ESRCH; }
 
 bool isReadable(const void *Address) {
-  // The kernel reads the mask before it finds that it does not know the operation.
-  return Address && sys(SYS_rt_sigprocmask, -1, Address, nullptr, sizeof(uint64_t)) != -EFAULT;
+  // A wait that ends at once, whatever the kernel finds there.
+  timespec NoWait = {0, 0};
+  long Result = sys(SYS_futex, Address, FUTEX_WAIT_PRIVATE, 1, &NoWait);
+  return Result != -EFAULT && Result != -EINVAL;
 }
 
 SignalsBlocked::SignalsBlocked() {

@@ -116,7 +116,7 @@ std::string_view readFile(const char *Path, char *Room, size_t Size);
 /// Zeroed private memory, or null.
 void *mapMemory(size_t Size);
 bool threadExists(int Tid);
-/// Whether the eight bytes at Address can be read.
+/// Whether the aligned word at Address can be read.
 bool isReadable(const void *Address);
 
 /// What rt_sigaction takes. All zero is the default action.

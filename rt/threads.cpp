@@ -108,7 +108,7 @@ bool isRecord(const void *Address) {
 /// The program may have crashed by writing over anything.
 void readPosition(Thread &Live) {
   Slot **Word = load(Live.Word);
-  Slot *Way = isReadable(Word) ? load(*Word) : nullptr;
+  Slot *Way = Word && isReadable(Word) ? load(*Word) : nullptr;
   if (isRecord(Way) && isRecord(load(Way->Callee)))
     store(Live.LastSeen, nodeOf(load(Way->Callee)));
 }
