@@ -1,11 +1,12 @@
 # The runtime: libtally.so and libtally.a, which need libc alone.
 
 # These can run inside a probe, while the program's vector registers are live.
+# (Under -mgeneral-regs-only, Clang rejects the long double functions in the C++ headers.)
 set(probe_side
   arena.cpp clock.cpp crash.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp
   mapping.cpp messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp
   threads.cpp timers.cpp tree.cpp watcher.cpp)
-set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS -mgeneral-regs-only)
+set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "-mno-sse;-mno-mmx")
 
 add_library(tally-runtime OBJECT
   ${probe_side} hooks_x86_64.S print/rows.cpp print/tables.cpp print/text.cpp)
