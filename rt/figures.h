@@ -54,20 +54,26 @@ struct CallFigures {
 /// Vector is std::vector, or the runtime's stand-in for it.
 template <template <typename...> class Vector> class Totals {
 public:
-  /// Functions tells for each path which function it is. Calls may be put in another order.
-  static void compute(Vector<PathFigures> &Paths, Vector<CallFigures> &Calls,
+  /// Functions tells for each path which function it is.
+  static void compute(Vector<PathFigures> &Paths, const Vector<CallFigures> &Calls,
                       const Vector<const layout::Function *> &Functions) {
-    Totals Work(Paths, Calls);
+    Totals Work(Paths, Functions);
     bool AnyCut = false;
     for (PathFigures &Path : Paths) {
       Path.TotalNs = Path.SelfNs;
       AnyCut |= Path.IsCut;
     }
-    if (AnyCut)
+    if (AnyCut) {
+      for (const CallFigures &Call : Calls)
+        if (Paths[Call.Callee].IsCut)
+          Work.Calls.push_back(Call);
+      Work.sortByFunction();
+      Work.adoptUncalledCutPaths();
       Work.shareOutCutPaths();
+    }
     Work.addUpTheTree();
     if (AnyCut)
-      Work.countCutFunctionsOnce(Functions);
+      Work.countCutFunctionsOnce();
   }
 
 private:
@@ -80,7 +86,8 @@ private:
     bool Seen = false;
   };
 
-  Totals(Vector<PathFigures> &Paths, Vector<CallFigures> &Calls) : Paths(Paths), Calls(Calls) {}
+  Totals(Vector<PathFigures> &Paths, const Vector<const layout::Function *> &Functions)
+      : Paths(Paths), Functions(Functions) {}
 
   static uint64_t scale(uint64_t Value, uint64_t Part, uint64_t Whole) {
     if (Part >= Whole)
@@ -102,13 +109,32 @@ private:
 
   bool hasCutTime(size_t Id) const { return Id < CutBelow.size() && CutBelow[Id] != 0; }
 
+  void sortByFunction() {
+    for (uint32_t Id = 1; Id < Paths.size(); ++Id)
+      ByFunction.push_back(Id);
+    std::sort(ByFunction.begin(), ByFunction.end(), [&](uint32_t A, uint32_t B) {
+      return Functions[A] != Functions[B] ? std::less<>()(Functions[A], Functions[B])
+                                          : !Paths[A].IsCut && Paths[B].IsCut;
+    });
+  }
+
+  void rewind(Vector<Visit> &Visits) const {
+    for (size_t I = Calls.size(); I-- > 0;)
+      Visits[Calls[I].Caller].NextCall = I;
+  }
+
   /// A depth-first search of the calls into cut paths. Returns all paths, callees first.
   Vector<uint32_t> orderCalleesFirst(Vector<Visit> &Visits) {
+    std::sort(Calls.begin(), Calls.end(),
+              [](const CallFigures &A, const CallFigures &B) { return A.Caller < B.Caller; });
+    Visits.resize(Paths.size());
+    rewind(Visits);
     Vector<uint32_t> Order;
     for (uint32_t Start = 0; Start < Paths.size(); ++Start) {
       if (Visits[Start].Seen)
         continue;
       Visits[Start].Seen = true;
+      Visits[Start].From = Start;
       for (uint32_t Id = Start; Visits[Start].FinishOrder == 0;) {
         Visit &Here = Visits[Id];
         if (Here.NextCall == Calls.size() || Calls[Here.NextCall].Caller != Id) {
@@ -118,7 +144,7 @@ private:
           continue;
         }
         uint32_t Callee = Calls[Here.NextCall++].Callee;
-        if (Paths[Callee].IsCut && !Visits[Callee].Seen) {
+        if (!Visits[Callee].Seen) {
           Visits[Callee].Seen = true;
           Visits[Callee].From = Id;
           Id = Callee;
@@ -128,22 +154,33 @@ private:
     return Order;
   }
 
+  /// Past the limit, a whole path's new edges hang on its function's cut path, which nothing may
+  /// call. Such a one is treated as a callee of the whole paths.
+  void adoptUncalledCutPaths() {
+    Vector<Visit> Visits;
+    orderCalleesFirst(Visits);
+    IsAdopted.resize(Paths.size());
+    for (size_t I = 0; I < ByFunction.size(); ++I) {
+      uint32_t Cut = ByFunction[I];
+      if (!Paths[Cut].IsCut || Visits[Cut].From != Cut)
+        continue;
+      for (size_t Before = I; Before-- > 0;) {
+        uint32_t Whole = ByFunction[Before];
+        if (Paths[Whole].IsCut || Functions[Whole] != Functions[Cut])
+          break;
+        Calls.push_back({Whole, Cut, 0, CallKind::Callback, Paths[Whole].Calls});
+        IsAdopted[Cut] = 1;
+      }
+    }
+  }
+
   /// Cut paths do not say whom they worked for, so their callers share by their numbers of calls.
   void shareOutCutPaths() {
-    std::sort(Calls.begin(), Calls.end(),
-              [](const CallFigures &A, const CallFigures &B) { return A.Caller < B.Caller; });
     Vector<Visit> Visits;
-    Visits.resize(Paths.size());
-    auto Rewind = [&] {
-      for (size_t I = Calls.size(); I-- > 0;)
-        Visits[Calls[I].Caller].NextCall = I;
-    };
-    Rewind();
     Vector<uint32_t> Order = orderCalleesFirst(Visits);
-    Rewind();
+    rewind(Visits);
     auto Shares = [&](const CallFigures &Call) {
-      return Paths[Call.Callee].IsCut &&
-             Visits[Call.Callee].FinishOrder < Visits[Call.Caller].FinishOrder;
+      return Visits[Call.Callee].FinishOrder < Visits[Call.Caller].FinishOrder;
     };
     for (const CallFigures &Call : Calls)
       if (Shares(Call))
@@ -176,30 +213,28 @@ private:
   }
 
   /// Cut time that was reached through a whole path to a function is in its total already.
-  void countCutFunctionsOnce(const Vector<const layout::Function *> &Functions) {
-    Vector<uint32_t> Ids;
-    for (uint32_t Id = 1; Id < Paths.size(); ++Id)
-      Ids.push_back(Id);
-    std::sort(Ids.begin(), Ids.end(), [&](uint32_t A, uint32_t B) {
-      return Functions[A] != Functions[B] ? std::less<>()(Functions[A], Functions[B])
-                                          : !Paths[A].IsCut && Paths[B].IsCut;
-    });
+  void countCutFunctionsOnce() {
     uint64_t Counted = 0;
     const layout::Function *Current = nullptr;
-    for (uint32_t Id : Ids) {
+    for (uint32_t Id : ByFunction) {
       PathFigures &Path = Paths[Id];
       if (Functions[Id] != Current)
         Counted = 0;
       Current = Functions[Id];
-      if (Path.IsCut && Counted != 0)
-        Path.FunctionTotalNs -= scale(Path.TotalNs, Counted, CutBelow[0]);
+      if (IsAdopted[Id])
+        Path.FunctionTotalNs = 0;
+      else if (Path.IsCut && Counted != 0)
+        Path.FunctionTotalNs -= scale(Path.TotalNs - Path.SelfNs, Counted, CutBelow[0]);
       else if (!Path.IsCut && !Path.IsRecursive)
         Counted += CutBelow[Id];
     }
   }
 
   Vector<PathFigures> &Paths;
-  Vector<CallFigures> &Calls;
+  const Vector<const layout::Function *> &Functions;
+  Vector<CallFigures> Calls;   // those into cut paths
+  Vector<uint32_t> ByFunction; // a function's whole paths come before its cut one
+  Vector<uint8_t> IsAdopted;
   Vector<uint64_t> CutBelow; // for each whole path, the cut time in its total
 };
 
