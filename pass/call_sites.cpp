@@ -95,9 +95,11 @@ std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
     Site.IsRare = (Site.IsRare || !Ordinary.contains(Site.At->getParent())) &&
                   !layout::hasTargets(Site.Kind) && Site.Callee != &F;
   }
-  std::stable_partition(Sites.begin(), Sites.end(),
-                        [](const CallSite &Site) { return !Site.IsRare; });
-  return Sites;
+  std::vector<CallSite> Ordered;
+  for (bool IsRare : {false, true})
+    copy_if(Sites, std::back_inserter(Ordered),
+            [&](const CallSite &Site) { return Site.IsRare == IsRare; });
+  return Ordered;
 }
 
 std::string symbolOf(const GlobalValue &Value) {

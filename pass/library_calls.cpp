@@ -121,6 +121,21 @@ std::string supportRoutineFor(const Instruction &I) {
   return "";
 }
 
+/// Unoptimised code goes through the fast selector. That works up from the end of a block, and
+/// leaves to the full one all that precedes an instruction, other than a call, that is beyond it.
+bool isSelectedFast(const Instruction &First) {
+  auto IsAwkward = [](const Value *Used) {
+    const Type *Shape = Used->getType();
+    return Shape->isAggregateType() || Shape->isX86_FP80Ty() || Shape->isIntegerTy(128);
+  };
+  return std::none_of(First.getIterator(), First.getParent()->end(), [&](const Instruction &I) {
+    if (isa<CallInst, ExtractValueInst, ResumeInst>(I))
+      return false;
+    return isa<InvokeInst, SwitchInst, CallBrInst>(I) || I.isAtomic() || IsAwkward(&I) ||
+           any_of(I.operand_values(), IsAwkward);
+  });
+}
+
 bool callsAnyOf(const Function &F, ArrayRef<StringLiteral> Symbols) {
   return any_of(instructions(F), [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
@@ -181,10 +196,9 @@ bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
   uint64_t Size = Length->getZExtValue();
   const Function &F = *Operation.getFunction();
 
-  // Unoptimised code goes through the fast selector, except in a block that ends in an invoke.
   constexpr uint64_t LargestFastCopy = 32;
   if (F.hasOptNone() && Id != Intrinsic::memmove && !Operation.isVolatile() &&
-      !isa<InvokeInst>(Operation.getParent()->getTerminator()))
+      isSelectedFast(Operation))
     return Id == Intrinsic::memset || Size > LargestFastCopy;
 
   const auto *Copy = dyn_cast<MemTransferInst>(&Operation);

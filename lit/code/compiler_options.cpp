@@ -8,7 +8,8 @@
 #include "../Inputs/subject.h"
 
 KEPT void leaf() {
-  if (WORK() == 1000)
+  WORK();
+  if (Sink == 1000)
     throw 1;
 }
 KEPT void forward() { leaf(); }

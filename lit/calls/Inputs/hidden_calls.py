@@ -30,6 +30,9 @@ def statements():
             yield f"__builtin_memmove({to}, {to} + 16, {size})"
             yield f"__builtin_memset({to}, 0, {size})"
             yield f"__builtin_memset({to}, Int, {size})"
+    for rest in ["switch (Int) { case 1: Int = 3; }", "L = L + L", "Wide = Wide + Wide",
+                 "__atomic_fetch_add(&Size, 0, __ATOMIC_SEQ_CST)"]:
+        yield f"__builtin_memset(Loose, 0, 8); {rest}"
     for x, suffix in [("F", "f"), ("D", ""), ("L", "l")]:
         for name in UNARY.split():
             yield f"{x} = 2; {x} = __builtin_{name}{suffix}({x})"
