@@ -6,9 +6,11 @@
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -24,10 +26,6 @@ size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 /// Initial-exec even in a program, since its objects may yet be linked into a shared library.
 std::string findPosition(StringRef Register) {
   return ("movq " TALLY_ABI_NAME(position) "@gottpoff(%rip), " + Register + "\n").str();
-}
-
-std::string movePosition(StringRef To, StringRef Scratch) {
-  return findPosition(Scratch) + formatv("movq {0}, %fs:({1})\n", To, Scratch).str();
 }
 
 /// A conditional call that takes no branch unless it calls. The call is the last five bytes of an
@@ -86,36 +84,85 @@ CallInst *ProbeCode::emit(Instruction &Next, Type *Result, const Twine &Code,
   return Probe;
 }
 
-ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, bool HasSites)
+/// Operand is the number that positionOperand() has in the probe.
+std::string ProbeCode::movePosition(StringRef To, unsigned Operand, StringRef Scratch) const {
+  if (PositionOffset)
+    return formatv("movq {0}, %fs:(${1})\n", To, Operand);
+  return findPosition(Scratch) + formatv("movq {0}, %fs:({1})\n", To, Scratch).str();
+}
+
+Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
+
+/// Returns the end of a new block that runs before Next if Condition holds.
+Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
+  return *SplitBlockAndInsertIfThen(Condition, &Next, /*Unreachable=*/false,
+                                    MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+}
+
+ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t OrdinarySites)
     : F(F), Builder(F.getContext()), Word(Builder.getInt64Ty()) {
   // A call from inline assembly would write over it.
   F.addFnAttr(Attribute::NoRedZone);
-  std::string Code = findPosition("%r11") + "movq %fs:(%r11), %r11\n";
-  if (HasSites)
-    Code += formatv("movq {0}(%r11), %r10\n", offsetof(Slot, Callee));
-  Code += "leaq ${2:c}(%rip), %rax\n";
-  Code += formatv("cmpl $${0}, {1}(%r11)\n", static_cast<int32_t>(Described.key()),
-                  offsetof(Slot, Key));
-  Value *Both = emit(*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), StructType::get(Word, Word),
-                     Code + callIf("ne", 3), "={r11},={r10},i,i,~{rax}",
-                     {Described.Data, hook(TALLY_ABI_NAME(enter))});
-  Return = Builder.CreateExtractValue(Both, 0);
-  Slots = Builder.CreateExtractValue(Both, 1);
+  BasicBlock &Entry = F.getEntryBlock();
+  Instruction &First = *Entry.getFirstNonPHIOrDbgOrAlloca();
+  // Splitting the block must leave the frame's fixed objects in its first part.
+  for (Instruction &I : make_early_inc_range(make_range(First.getIterator(), Entry.end())))
+    if (auto *Object = dyn_cast<AllocaInst>(&I); Object && Object->isStaticAlloca())
+      Object->moveBefore(&First);
+
+  Type *Pair = StructType::get(Word, Word);
+  Value *Found = emit(First, Pair, findPosition("$0") + "movq %fs:($0), $1", "=r,=r", {});
+  // Keeping it costs a saved register, and finding it again costs seven bytes each time.
+  constexpr size_t SitesWorthARegister = 3;
+  if (OrdinarySites >= SitesWorthARegister && !F.hasOptNone())
+    PositionOffset = Builder.CreateExtractValue(Found, 0);
+  Value *Position = Builder.CreateExtractValue(Found, 1);
+  auto Read = [&](Type *Field, size_t Offset) {
+    Value *Address = Builder.CreateIntToPtr(Position, Builder.getPtrTy());
+    LoadInst *Load =
+        Builder.CreateLoad(Field, Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, Offset));
+    Load->setNoSanitizeMetadata();
+    return Load;
+  };
+  Value *Callee = Read(Word, offsetof(Slot, Callee));
+  Instruction &Unexpected =
+      seldom(Builder.CreateICmpNE(Read(Builder.getInt32Ty(), offsetof(Slot, Key)),
+                                  Builder.getInt32(Described.key())),
+             First);
+  Value *Entered =
+      emit(Unexpected, Pair, "leaq ${3:c}(%rip), %rax\ncallq ${4:c}", "={r11},={r10},0,i,i,~{rax}",
+           {Position, Described.Data, hook(TALLY_ABI_NAME(enter))});
+  auto Merge = [&](Value *Expected, unsigned Part) {
+    Value *FromHook = IRBuilder<>(&Unexpected).CreateExtractValue(Entered, Part);
+    PHINode *Either = PHINode::Create(Word, 2, "", First.getParent()->begin());
+    Either->addIncoming(Expected, &Entry);
+    Either->addIncoming(FromHook, Unexpected.getParent());
+    return Either;
+  };
+  Return = Merge(Position, 0);
+  Slots = Merge(Callee, 1);
 }
 
 void ProbeCode::beforeCall(Instruction &Next, unsigned SiteIndex) {
   emit(Next, nullptr,
        formatv("leaq {0}($0), %r11\ndecq (%r11)\n", offsetOfSlot(SiteIndex)) + callIf("s", 1) +
-           movePosition("%r11", "%r10"),
-       "r,i,~{r10},~{r11}", {Slots, hook(TALLY_ABI_NAME(call))});
+           movePosition("%r11", 2, "%r10"),
+       PositionOffset ? "r,i,r,~{r11}" : "r,i,r,~{r10},~{r11}",
+       {Slots, hook(TALLY_ABI_NAME(call)), positionOperand()});
+}
+
+void ProbeCode::afterCall(Instruction &Next, Value *Base, size_t SlotOffset) {
+  emit(Next, nullptr,
+       movePosition("$0", 3, "%r11") + formatv("cmpb $$0, {0}($1)\n", SlotOffset + SignByte) +
+           callIf("s", 2),
+       "r,r,i,r,~{r11}", {Slots, Base, hook(TALLY_ABI_NAME(return)), positionOperand()});
 }
 
 void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr,
-       movePosition("$0", "%r11") +
-           formatv("cmpb $$0, {0}($0)\n", offsetOfSlot(SiteIndex) + SignByte) + callIf("s", 1),
-       "r,i,~{r11}", {Slots, hook(TALLY_ABI_NAME(return))});
+  afterCall(Next, Slots, offsetOfSlot(SiteIndex));
 }
+
+void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
 
 Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Target) {
   constexpr size_t Multiplier = offsetof(Slot, Cache.Multiplier);
@@ -127,16 +174,11 @@ Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Tar
   Code += "addl " + std::to_string(offsetof(Slot, CacheOffset)) + "(%r11), ${1:k}\n";
   Code += formatv("addq {0}(%r11,$1), %r11\ncmpq %r10, -{1}(%r11)\n", layout::CacheBias,
                   TargetBelowSlot);
-  Code += callIf("ne", 4) + "decq (%r11)\n" + callIf("s", 5) + movePosition("%r11", "$1");
-  Value *Both = emit(Next, StructType::get(Word, Word), Code, "=&{r11},=&r,r,{r10},i,i",
-                     {Slots, Target, hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call))});
+  Code += callIf("ne", 4) + "decq (%r11)\n" + callIf("s", 5) + movePosition("%r11", 6, "$1");
+  Value *Both = emit(
+      Next, StructType::get(Word, Word), Code, "=&{r11},=&r,r,{r10},i,i,r",
+      {Slots, Target, hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call)), positionOperand()});
   return Builder.CreateExtractValue(Both, 0);
-}
-
-void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) {
-  emit(Next, nullptr,
-       movePosition("$0", "%r11") + formatv("cmpb $$0, {0}($1)\n", SignByte) + callIf("s", 2),
-       "r,r,i,~{r11}", {Slots, Edge, hook(TALLY_ABI_NAME(return))});
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {
@@ -149,11 +191,16 @@ void ProbeCode::resume(Instruction &Next) {
        {Slots, hook(TALLY_ABI_NAME(resume))});
 }
 
-void ProbeCode::leave(Instruction &Next) {
-  emit(Next, Word,
-       "testb $$" + Twine(unsigned{layout::ReturnRestores}) + ", %r11b\n" + callIf("ne", 2),
-       "={r11},0,i,~{r10}", {Return, hook(TALLY_ABI_NAME(leave))});
+void ProbeCode::resumeIf(Instruction &Next, Value *Result) {
+  Builder.SetInsertPoint(&Next);
+  resume(seldom(Builder.CreateIsNotNull(Result), Next));
 }
+
+void ProbeCode::leave(Instruction &Next) {
+  emit(Next, Word, "callq ${2:c}", "={r11},0,i,~{r10}", {Return, hook(TALLY_ABI_NAME(leave))});
+}
+
+void ProbeCode::leaveIfNeeded(Instruction &Next) { leave(seldom(mustLeave(Next), Next)); }
 
 Value *ProbeCode::mustLeave(Instruction &Next) {
   Builder.SetInsertPoint(&Next);

@@ -18,7 +18,7 @@ bool canProbe(const llvm::Module &M);
 class ProbeCode {
 public:
   /// Emits the entry probe.
-  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, bool HasSites);
+  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, size_t OrdinarySites);
 
   /// Counts a call and moves the thread's position to its site.
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
@@ -30,22 +30,29 @@ public:
   void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex);
   /// Moves the position back to the function, from wherever it is.
   void resume(llvm::Instruction &Next);
+  /// The same, unless setjmp has given Result on its first return.
+  void resumeIf(llvm::Instruction &Next, llvm::Value *Result);
 
-  /// If no site asked for this call, puts back the position that it found.
-  void leave(llvm::Instruction &Next);
-  /// Whether leave() would do anything.
+  /// Whether no site asked for this call, so that it must put back the position that it found.
   llvm::Value *mustLeave(llvm::Instruction &Next);
+  void leave(llvm::Instruction &Next);
+  void leaveIfNeeded(llvm::Instruction &Next);
 
 private:
   llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const llvm::Twine &Code,
                        const llvm::Twine &Constraints, llvm::ArrayRef<llvm::Value *> Operands);
   llvm::Function *hook(llvm::StringRef Symbol);
+  std::string movePosition(llvm::StringRef To, unsigned Operand, llvm::StringRef Scratch) const;
+  llvm::Value *positionOperand() const;
+  llvm::Instruction &seldom(llvm::Value *Condition, llvm::Instruction &Next);
+  void afterCall(llvm::Instruction &Next, llvm::Value *Base, size_t SlotOffset);
 
   llvm::Function &F;
   llvm::IRBuilder<> Builder;
   llvm::Type *Word;
-  llvm::Value *Return = nullptr; // the position at entry, with layout::ReturnTags
-  llvm::Value *Slots = nullptr;  // of the function's node
+  llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags
+  llvm::Value *Slots = nullptr;          // of the function's node
+  llvm::Value *PositionOffset = nullptr; // in thread-local storage, if it is worth keeping
 };
 
 } // namespace tally

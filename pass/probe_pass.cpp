@@ -44,7 +44,7 @@ class FunctionProber {
 public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described)
       : F(F), Sites(Sites), Resumptions(findResumptions(F, Sites)),
-        Code(F, Described, !Sites.empty() || !Resumptions.empty()) {
+        Code(F, Described, count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; })) {
     for (const CallSite &Site : Sites)
       if (Site.IsRare)
         RareCalls.insert(Site.At);
@@ -52,9 +52,15 @@ public:
 
   void probeCalls() {
     // These come first, as they look ahead for calls that do their work for them.
-    for (Instruction *Landing : Resumptions)
-      if (Instruction &Next = instructionAfter(*Landing); !leadsToRareCall(Next))
+    for (Instruction *Landing : Resumptions) {
+      Instruction &Next = instructionAfter(*Landing);
+      // Interpreters call setjmp all the time, and it mostly returns just once.
+      if (returnsTwice(*Landing) && !RareCalls.contains(Landing) &&
+          Landing->getType()->isIntegerTy())
+        Code.resumeIf(Next, Landing);
+      else if (!leadsToRareCall(Next))
         Code.resume(Next);
+    }
     for (size_t I = 0; I < Sites.size(); ++I)
       probeCall(Sites[I], static_cast<unsigned>(I + 1));
   }
@@ -76,10 +82,13 @@ public:
     }
     if (!Handled.empty())
       EliminateUnreachableBlocks(F);
+    SmallVector<Instruction *> Returns;
     for (BasicBlock &Block : F)
       if (Instruction *Last = Block.getTerminator();
           isa<ReturnInst>(Last) && !Handled.contains(Last) && !Block.getTerminatingMustTailCall())
-        Code.leave(*Last);
+        Returns.push_back(Last);
+    for (Instruction *Return : Returns)
+      Code.leaveIfNeeded(*Return);
   }
 
 private:
@@ -124,7 +133,7 @@ private:
     Instruction &Call = *Site.At;
     if (isa<CallBase>(Call) && !isa<IntrinsicInst>(Call))
       dropStaleAttributes(cast<CallBase>(Call));
-    bool NeedsAfter = returns(Site) && !returnsTwice(Call);
+    bool NeedsAfter = returns(Site);
     if (Site.IsRare) {
       Code.beforeRareCall(Call, SiteIndex);
     } else if (layout::hasTargets(Site.Kind)) {

@@ -36,14 +36,13 @@ bool kernelTrustsCycleCounter() {
 void readBoth(uint64_t &Ticks, uint64_t &Ns) {
   uint64_t Narrowest = UINT64_MAX;
   for (int Try = 0; Try < 3; ++Try) {
-    timespec Now = {0, 0};
     uint64_t Before = readCycleCounter();
-    sys(SYS_clock_gettime, CLOCK_MONOTONIC, &Now);
+    uint64_t Now = monotonicNs();
     uint64_t Width = readCycleCounter() - Before;
     if (Width < Narrowest) {
       Narrowest = Width;
       Ticks = Before + (Width / 2);
-      Ns = static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+      Ns = Now;
     }
   }
 }
@@ -52,7 +51,7 @@ void readBoth(uint64_t &Ticks, uint64_t &Ns) {
 
 uint64_t monotonicNs() {
   timespec Now = {0, 0};
-  clock_gettime(CLOCK_MONOTONIC, &Now);
+  sys(SYS_clock_gettime, CLOCK_MONOTONIC, &Now);
   return static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
 }
 
@@ -61,11 +60,7 @@ uint64_t ticksIn(uint64_t Ns) {
   return Rate == One ? Ns : static_cast<uint64_t>((Wide{Ns} << 32) / Rate);
 }
 
-uint64_t readMonotonicTicks() {
-  uint64_t Ns = 0;
-  callLibc([&] { Ns = monotonicNs(); });
-  return OriginTicks + ticksIn(Ns - OriginNs);
-}
+uint64_t readMonotonicTicks() { return OriginTicks + ticksIn(monotonicNs() - OriginNs); }
 
 void startClock() {
   NsPerTickQ32 = One;
@@ -94,7 +89,7 @@ uint64_t clockSteppedBack(uint64_t Before, uint64_t Now) {
   // Reads on two processors may be out of order by a little.
   constexpr uint64_t Tolerance = 10'000;
   if (load(UsesCycleCounter) && Before - Now > ticksIn(Tolerance)) {
-    callLibc([] { OriginNs = monotonicNs(); });
+    OriginNs = monotonicNs();
     OriginTicks = Before;
     store(UsesCycleCounter, false);
     store(TheHeader->Source, layout::Clock::Monotonic);

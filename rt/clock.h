@@ -19,7 +19,6 @@ void startClock();
 /// Works out the length of a tick from the run so far, and notes that the process is alive.
 void calibrateClock();
 uint64_t ticksIn(uint64_t Ns);
-/// Calls libc.
 uint64_t monotonicNs();
 /// For a thread that has read Now after reading Before. Returns the time to go on with.
 uint64_t clockSteppedBack(uint64_t Before, uint64_t Now);

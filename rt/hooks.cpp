@@ -5,17 +5,25 @@
 // timed call, for an entry that no site asked for, and for a target that is not in the cache.
 
 #include "rt/functions.h"
+#include "rt/hook_offsets.h"
 #include "rt/mapping.h"
 #include "rt/process.h"
 #include "rt/targets.h"
 #include "rt/threads.h"
 #include "rt/timers.h"
 #include "rt/tree.h"
+#include "rt/watcher.h"
 
 namespace tally::rt {
 namespace {
 
 using namespace layout;
+
+// hooks_x86_64.S reads these.
+static_assert(offsetof(Node, Self) - offsetof(Node, Callbacks) == TALLY_CALLBACKS_BELOW_SELF);
+static_assert(offsetof(Edge, Siblings) == TALLY_EDGE_SIBLINGS);
+static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Way) == TALLY_EDGE_WAY);
+static_assert(offsetof(Edge, NeedsHook) == TALLY_EDGE_NEEDS_HOOK);
 
 /// What a function's probes go on with.
 struct Frame {
@@ -41,6 +49,7 @@ Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
 
 /// A callee counts as native until it enters, which only a probed one does.
 Node *connectSite(Thread &Me, Slot &Way) {
+  reviveWatcher();
   Site &Call = *siteOf(Way);
   Function *Fn = load(Call.Callee);
   Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol);
@@ -125,16 +134,17 @@ Node &findCatcher(Thread &Me, Node &Thrower) {
   return *Catcher;
 }
 
-/// Putting the position back would take a frame for each round of a loop of tail calls that
-/// passes through native code. Recursion looks the same and does need it back, so the frames are
-/// given up only once they have taken much of the stack.
-bool mayBeTailLoop(Slot &From, const Node &Caller, Node &Callee) {
-  constexpr int32_t MostKilobytes = 32;
+/// Putting the position back takes a frame for each round of a loop of tail calls that passes
+/// through native code. Recursion looks the same, and does need it back.
+bool entersFromTailCall(Slot &From, const Node &Caller, const Node &Callee) {
   if (isOutermostCall(Caller, Callee) || !Caller.Fn || !isNative(*Caller.Fn))
     return false;
   const Site *Call = siteOf(From);
-  if (!Call || (Call->Flags & SiteIsTail) == 0)
-    return false;
+  return Call && (Call->Flags & SiteIsTail) != 0;
+}
+
+bool hasTakenMuchStack(Node &Callee) {
+  constexpr int32_t MostKilobytes = 32;
   auto Here = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >> 10);
   auto Taken = static_cast<int32_t>(Callee.StackMark - Here);
   if (Callee.StackMark != 0 && Taken >= 0)
@@ -155,8 +165,11 @@ Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback) {
     if (startCall(Me, Callback.Way, *Callback.Caller, Callee))
       Tags |= ReturnIsTimed;
   }
-  if (mayBeTailLoop(*From, *Callback.Caller, Callee))
-    Tags = 0;
+  if (entersFromTailCall(*From, *Callback.Caller, Callee)) {
+    Callback.NeedsHook = 1;
+    if (hasTakenMuchStack(Callee))
+      Tags = 0;
+  }
   return {reinterpret_cast<uintptr_t>(From) | Tags, &Callee.Self};
 }
 
@@ -173,11 +186,11 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
 extern "C" {
 
 /// A function was entered at a position that does not expect it.
-Frame tallyEnter(Slot *From, const Descriptor *Described) {
+Frame tallyEnter(const Descriptor *Described) {
   Thread *Me = currentThread();
+  Slot *From = Position;
   if (!Me)
     return loseEntry(Me, From, *Described);
-  From = Position; // which a fork may just have changed
   Node *Caller = From->Callee ? nodeOf(From->Callee) : Me->Root;
   if (Caller->Fn && Caller->Fn->Does == Role::Unwinds) {
     Caller = &findCatcher(*Me, *Caller);

@@ -4,6 +4,10 @@
 // register but the flags and those named here must survive. The C++ behind them uses no vector
 // or x87 register.
 
+#include "rt/hook_offsets.h"
+
+#include <asm/unistd.h>
+
 #define HOOK(name) __tally_##name##_v1
 #define POSITION HOOK(position)
 
@@ -37,8 +41,8 @@
         .cfi_restore %rbp
 .endm
 
-// Calls function(%r11, second), and leaves its result in %r11 and, if asked, more in %r10.
-.macro  CALL_CXX function, second=%r10, more=0
+// Calls function(first, %r10), and leaves its result in %r11 and, if asked, more in %r10.
+.macro  CALL_CXX function, first=%r11, more=0
         OPEN_FRAME
         push    %rax
         push    %rcx
@@ -49,8 +53,8 @@
         push    %r9
         push    %r10
         and     $-16, %rsp
-        mov     %r11, %rdi
-        mov     \second, %rsi
+        mov     \first, %rdi
+        mov     %r10, %rsi
         call    \function
         mov     %rax, %r11
 .if \more
@@ -74,9 +78,45 @@
         mov     \slot, %fs:(%r10)
 .endm
 
-// In: %r11 the position, %rax the descriptor. Out: %r11 what to leave with, %r10 the node's slots.
+// In: %r11 the position, %rax the descriptor, which is lost.
+// Out: %r11 what to leave with, %r10 the node's slots.
+// A callback that is known and not timed, such as qsort's, is counted here.
 BEGIN   HOOK(enter)
-        CALL_CXX tallyEnter, %rax, 1
+        mov     8(%r11), %r10
+        test    %r10, %r10
+        jz      4f
+        push    %rcx
+        .cfi_adjust_cfa_offset 8
+        mov     -TALLY_CALLBACKS_BELOW_SELF(%r10), %r10
+        mov     (%rax), %rcx
+        mov     %rcx, %r11
+1:      test    %r10, %r10
+        jz      3f
+        cmp     %rcx, TALLY_EDGE_HASH(%r10)
+        jne     2f
+        cmpl    $0, TALLY_EDGE_NEEDS_HOOK(%r10)
+        jne     3f
+        cmpq    $0, TALLY_EDGE_WAY(%r10)
+        jle     3f
+        decq    TALLY_EDGE_WAY(%r10)
+        mov     TALLY_EDGE_WAY + 8(%r10), %r10
+        mov     POSITION@gottpoff(%rip), %rax
+        mov     %fs:(%rax), %r11
+        mov     %r10, %fs:(%rax)
+        inc     %r11
+        pop     %rcx
+        .cfi_remember_state
+        .cfi_adjust_cfa_offset -8
+        ret
+        .cfi_restore_state
+2:      add     %r11, %r11
+        jnc     5f
+        add     $8, %r10
+5:      mov     TALLY_EDGE_SIBLINGS(%r10), %r10
+        jmp     1b
+3:      pop     %rcx
+        .cfi_adjust_cfa_offset -8
+4:      CALL_CXX tallyEnter, %rax, 1
         ret
 END     HOOK(enter)
 
@@ -120,6 +160,24 @@ BEGIN   HOOK(find)
         CALL_CXX tallyFind
         ret
 END     HOOK(find)
+
+// long (long flags, void *stack_top, int *tid, void (*work)(void), void *thread_block)
+        .hidden tallyStartThread
+BEGIN   tallyStartThread
+        mov     %rcx, %r9
+        mov     %rdx, %r10
+        mov     $__NR_clone, %eax
+        syscall
+        test    %rax, %rax
+        jz      1f
+        ret
+1:      .cfi_undefined %rip
+        xor     %ebp, %ebp
+        call    *%r9
+        xor     %edi, %edi
+        mov     $__NR_exit, %eax
+        syscall
+END     tallyStartThread
 
 // void (void (*work)(void *), void *argument)
         .hidden tallyCallWithVectorsSaved

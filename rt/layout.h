@@ -203,7 +203,8 @@ struct Edge {
   Edge *Siblings[2]; // runtime only
   uint64_t Hash;     // runtime only
   Node *Caller;
-  uint64_t SiteIndex; // of the caller's slot, or 0 if there is no site
+  uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site
+  uint32_t NeedsHook; // runtime only
   uintptr_t Target;   // probes read it just below Way
   Slot Way;
 };

@@ -9,6 +9,10 @@
 extern "C" [[gnu::visibility("hidden")]] void tallyCallWithVectorsSaved(void (*Work)(void *),
                                                                         void *Argument);
 
+/// Returns the new thread's id, or the negated error number. The thread ends when Work returns.
+extern "C" [[gnu::visibility("hidden")]] long
+tallyStartThread(long Flags, void *StackTop, int32_t *Tid, void (*Work)(), void *ThreadBlock);
+
 namespace tally::rt {
 
 /// Returns the negated error number on failure. It leaves errno alone, is no cancellation point,

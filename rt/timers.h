@@ -14,7 +14,7 @@ namespace tally::rt {
 
 /// A function stops being timed once this many calls in a row have been short on average.
 constexpr uint32_t WindowCalls = 256;
-constexpr uint64_t ShortCallNs = 2000;
+constexpr uint64_t ShortCallNs = 10'000;
 /// A new path to such a function is still timed at first: there it may be slow.
 constexpr uint32_t TrialCalls = 4;
 

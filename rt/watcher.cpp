@@ -9,10 +9,11 @@
 #include "rt/threads.h"
 
 #include <algorithm>
-#include <csignal>
+#include <ctime>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <linux/futex.h>
-#include <pthread.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 
@@ -28,11 +29,14 @@ constexpr uint64_t PausesPerRunTime = 2000;
 /// With many threads it waits this many times as long as a round of looks takes.
 constexpr uint64_t PausePerWork = 300;
 
-enum State : uint32_t { Absent, Running, Stopping };
+constexpr uint64_t RoundsPerChore = 32;
+
+enum State : uint32_t { Absent, Running, Stopping, Lapsed };
 uint32_t WatcherState;
-pthread_t Watcher;
 int32_t WatcherTid;
-sigset_t ProgramSignals;
+int32_t LiveTid; // the kernel clears it when the thread ends
+alignas(64) char Stack[32 << 10];
+alignas(64) char NoThreadBlock[256];
 
 /// Hands the owner's time since its last settling to the node where the thread is.
 void lookAt(Thread &Other) {
@@ -68,17 +72,21 @@ void lookAt(Thread &Other) {
   }
 }
 
-/// After pthread_exit in main, the process lasts as long as any thread does.
+/// A program that ends its last thread with a raw system call must not live on for the watcher.
 bool isLastThread() {
-  if (anyAttachedThreadLives())
-    return false;
-  // The folder has a link for each thread, the ended main one included, and two more.
-  struct stat Tasks;
-  if (sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) != 0)
-    return mainThreadHasEnded();
   char Target = 0;
-  return Tasks.st_nlink <= 4 &&
-         sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", &Target, 1) == -ENOENT;
+  struct stat Tasks;
+  // The folder has a link for each thread, the ended main one included, and two more.
+  return sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", &Target, 1) == -ENOENT &&
+         sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) == 0 && Tasks.st_nlink <= 4;
+}
+
+/// The effective capabilities of a thread, where 0 is the calling one.
+uint64_t rightsOf(int Tid) {
+  __user_cap_header_struct Request = {_LINUX_CAPABILITY_VERSION_3, Tid};
+  __user_cap_data_struct Sets[2] = {};
+  sys(SYS_capget, &Request, Sets);
+  return uint64_t{Sets[1].effective} << 32 | Sets[0].effective;
 }
 
 void sleepUnlessStopped(uint64_t Ns) {
@@ -93,40 +101,50 @@ uint64_t cpuNs() {
   return static_cast<uint64_t>((Used.tv_sec * 1'000'000'000) + Used.tv_nsec);
 }
 
-void *watch(void * /*unused*/) {
-  IsMuted = true; // libc calls the program's free as a thread ends
-  store(WatcherTid, static_cast<int32_t>(sys(SYS_gettid)));
-  char ProgramName[16];
-  sys(SYS_prctl, PR_GET_NAME, ProgramName);
+/// Returns how long to pause, given how long it has slept so far.
+uint64_t lookAtAllThreads(uint64_t Slept) {
+  constexpr uint32_t ManyThreads = 16;
+  Thread *Newest = load(TheHeader->NewestThread);
+  bool IsCostly = Newest && Newest->Index >= ManyThreads;
+  uint64_t Began = IsCostly ? cpuNs() : 0;
+  for (Thread *Other = Newest; Other; Other = Other->Previous)
+    lookAt(*Other);
+  store(TheHeader->LastAliveTicks, readClock());
+  uint64_t Pause = std::clamp(Slept / PausesPerRunTime, ShortestPauseNs, LongestPauseNs);
+  // A short run needs its samples, whatever they cost.
+  uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
+  return std::max(Pause, Thrifty);
+}
+
+void watch() {
   sys(SYS_prctl, PR_SET_NAME, "tally-watcher");
+  uint64_t OwnRights = rightsOf(0);
   uint64_t Pause = ShortestPauseNs;
   uint64_t Slept = 0;
-  for (uint64_t Round = 0; load(WatcherState) == Running; ++Round) {
+  for (uint64_t Round = 0;; ++Round) {
     // Uneven pauses cannot fall into step with the program.
     sleepUnlessStopped((Pause / 2) + (hashPair(Round, 0) % Pause));
     if (load(WatcherState) != Running)
-      break;
+      return;
     Slept += Pause;
-    Thread *Newest = load(TheHeader->NewestThread);
-    constexpr uint32_t ManyThreads = 16;
-    bool IsCostly = Newest && Newest->Index >= ManyThreads;
-    uint64_t Began = IsCostly ? cpuNs() : 0;
-    for (Thread *Other = Newest; Other; Other = Other->Previous)
-      lookAt(*Other);
-    Pause = std::max(std::clamp(Slept / PausesPerRunTime, ShortestPauseNs, LongestPauseNs),
-                     IsCostly ? (cpuNs() - Began) * PausePerWork : 0);
-    if (Round % 64 == 0)
+    Pause = lookAtAllThreads(Slept);
+    // libc's setuid does not reach this thread, which must not keep what the program gives up.
+    if (OwnRights != 0 && (OwnRights & ~rightsOf(TheHeader->Pid)) != 0) {
+      raiseFlag(WatcherWasMissing);
+      replace(WatcherState, Running, Lapsed);
+      return;
+    }
+    if (Round % RoundsPerChore == 0) {
       calibrateClock();
-    store(TheHeader->LastAliveTicks, readClock());
-
-    if (isLastThread() && replace(WatcherState, Running, Absent)) {
-      // libc runs the exit handlers on whichever thread ends last.
-      IsMuted = false;
-      sys(SYS_prctl, PR_SET_NAME, ProgramName);
-      pthread_sigmask(SIG_SETMASK, &ProgramSignals, nullptr);
+      if (isLastThread())
+        return;
     }
   }
-  return nullptr;
+}
+
+void waitForEnd() {
+  while (int32_t Tid = load(LiveTid))
+    sys(SYS_futex, &LiveTid, FUTEX_WAIT, Tid, nullptr);
 }
 
 } // namespace
@@ -134,28 +152,29 @@ void *watch(void * /*unused*/) {
 void startWatcher() {
   if (TheHeader->Mode != Timing::Adaptive || !replace(WatcherState, Absent, Running))
     return;
-  WatcherTid = 0;
-  // libc's own mask, which leaves open the signals by which setuid reaches every thread.
-  sigset_t All;
-  sigfillset(&All);
-  pthread_sigmask(SIG_SETMASK, &All, &ProgramSignals);
-  if (pthread_create(&Watcher, nullptr, watch, nullptr) != 0) {
+  constexpr long Flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
+                         CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+  SignalsBlocked Inherited;
+  long Tid = tallyStartThread(Flags, Stack + sizeof(Stack), &LiveTid, watch, NoThreadBlock);
+  WatcherTid = static_cast<int32_t>(Tid);
+  if (Tid < 0) {
     store(WatcherState, Absent);
     raiseFlag(WatcherWasMissing);
   }
-  pthread_sigmask(SIG_SETMASK, &ProgramSignals, nullptr);
 }
 
 bool stopWatcher() {
-  if (!replace(WatcherState, Running, Stopping))
+  if (!replace(WatcherState, Running, Stopping) && !replace(WatcherState, Lapsed, Stopping))
     return false;
   sys(SYS_futex, &WatcherState, FUTEX_WAKE_PRIVATE, 1);
-  int Cancellable = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Cancellable);
-  pthread_join(Watcher, nullptr);
-  pthread_setcancelstate(Cancellable, nullptr);
+  waitForEnd();
   store(WatcherState, Absent);
   return true;
+}
+
+void reviveWatcher() {
+  if (load(WatcherState) == Lapsed && stopWatcher())
+    startWatcher();
 }
 
 void waitUntilWatcherIsGone() {
@@ -163,6 +182,9 @@ void waitUntilWatcherIsGone() {
     pauseBriefly();
 }
 
-void forgetWatcherInChild() { WatcherState = Absent; }
+void forgetWatcherInChild() {
+  WatcherState = Absent;
+  LiveTid = 0;
+}
 
 } // namespace tally::rt

@@ -1,17 +1,22 @@
 // The thread that looks where the others are, and so gives time to calls that are not timed.
-// It is a thread because a timer signal would interrupt the program's system calls.
+//
+// It is a thread because a timer signal would interrupt the program's system calls. libc does not
+// know of it, so malloc, stdio and shared_ptr keep their single-thread shortcuts. For the same
+// reason it has no thread-local storage, and nothing that it calls may reach libc.
 
 #ifndef TALLY_RT_WATCHER_H
 #define TALLY_RT_WATCHER_H
 
 namespace tally::rt {
 
-/// Does nothing unless timing is adaptive. Calls libc, which calls malloc.
+/// Does nothing unless timing is adaptive. It has the rights of the thread that starts it.
 void startWatcher();
-/// Returns whether it was running. Calls libc.
+/// Returns whether it was running.
 bool stopWatcher();
 /// Waits until the kernel, too, no longer counts it among the process's threads.
 void waitUntilWatcherIsGone();
+/// Starts it again if it has ended because the program gave up rights.
+void reviveWatcher();
 void forgetWatcherInChild();
 
 } // namespace tally::rt
