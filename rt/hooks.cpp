@@ -44,7 +44,9 @@ Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
   Slot *Spare = Described.Spare != 0
                     ? reinterpret_cast<Slot *>(addressIn(Described, Described.Spare))
                     : SharedSpare;
-  return {reinterpret_cast<uintptr_t>(From) | ReturnRestores, Spare};
+  // Putting back a position that means nothing would take a frame for each round of tail calls.
+  return {reinterpret_cast<uintptr_t>(From) | (From->Callee ? uintptr_t{ReturnRestores} : 0),
+          Spare};
 }
 
 /// A callee counts as native until it enters, which only a probed one does.
