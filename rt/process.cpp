@@ -6,7 +6,6 @@
 #include "rt/functions.h"
 #include "rt/identity.h"
 #include "rt/inherit.h"
-#include "rt/loaded_code.h"
 #include "rt/mapping.h"
 #include "rt/print/tables.h"
 #include "rt/profile_file.h"
@@ -14,16 +13,8 @@
 #include "rt/timers.h"
 #include "rt/watcher.h"
 
-#include <cstdlib>
-#include <fcntl.h>
-#include <gnu/libc-version.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <utility>
-
-extern "C" [[gnu::weak]] void *__libc_calloc(size_t, size_t);
-extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
 
 namespace tally::rt {
 
@@ -41,11 +32,6 @@ bool IsForkedChild;
 TALLY_THREAD_LOCAL Thread *SetAside;
 TALLY_THREAD_LOCAL Role SetAsideFor;
 bool WatcherIsPaused;
-
-/// Whether the thread that last forked was the program's only one.
-bool ForkedAlone;
-/// In a child whose watcher waits for fork to return: the node of the call that forked.
-TALLY_THREAD_LOCAL Node *ForkedIn;
 
 /// Calls libc, and records nothing of the program's code that libc calls in turn.
 template <typename Callable> void callLibcMuted(Callable Work) {
@@ -67,17 +53,10 @@ void setAside(Thread &Me, Role Reason) {
 }
 
 void pauseWatcher() {
-  callLibcMuted([] {
-    if (stopWatcher()) {
-      waitUntilWatcherIsGone();
-      store(WatcherIsPaused, true);
-    }
-  });
-}
-
-void resumeWatcher() {
-  if (replace(WatcherIsPaused, true, false))
-    callLibcMuted(startWatcher);
+  if (stopWatcher()) {
+    waitUntilWatcherIsGone();
+    store(WatcherIsPaused, true);
+  }
 }
 
 void completeHeader() {
@@ -123,7 +102,6 @@ void recordChild() {
   CurrentStage = Starting;
   IsForkedChild = true;
   SetAside = nullptr;
-  ForkedIn = nullptr;
   WatcherIsPaused = false;
   Slot *ParentPosition = Position;
   Position = &Nowhere;
@@ -136,66 +114,16 @@ void recordChild() {
     describeChild(*Me, Parent);
     inheritOpenCalls(*Me, Parent, ParentPosition);
     completeHeader();
-    if (TheSettings.Mode == Timing::Adaptive)
-      raiseFlag(WatcherWasMissing);
+    startWatcher();
   }
   releaseParentMapping(Parent);
   CurrentStage = Me ? Recording : Failed;
-}
-
-void startWatcherInChild() {
-  __atomic_fetch_and(&TheHeader->Flags, ~uint32_t{WatcherWasMissing}, __ATOMIC_RELAXED);
-  callLibcMuted(startWatcher);
-}
-
-/// Some allocators take libc's inner name as well.
-bool allocatorIsLibcs() {
-  auto ObjectOf = [](auto *Function) {
-    return findLoadedObject(reinterpret_cast<uintptr_t>(Function)).Dynamic;
-  };
-  return &calloc == &__libc_calloc && ObjectOf(&calloc) == ObjectOf(&gnu_get_libc_version);
-}
-
-void beforeFork() {
-  if (load(CurrentStage) != Recording || TheSettings.Mode != Timing::Adaptive)
-    return;
-  // ThreadSanitizer ends a child that starts a thread, if its parent had more than one.
-  if (__tsan_init)
-    pauseWatcher();
-  if (allocatorIsLibcs())
-    return;
-  // The folder has a link for each thread, and two more.
-  struct stat Tasks;
-  bool Watches = (load(TheHeader->Flags) & WatcherWasMissing) == 0 && !load(WatcherIsPaused);
-  store(ForkedAlone, sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) == 0 &&
-                         Tasks.st_nlink == (Watches ? 4 : 3));
-}
-
-void afterForkInParent() {
-  if (__tsan_init)
-    resumeWatcher();
 }
 
 void afterForkInChild() {
   // An earlier handler with probes may have seen to it.
   if (CurrentStage == Recording && !ownsProfile())
     callLibc(recordChild);
-  if (CurrentStage != Recording || TheSettings.Mode != Timing::Adaptive)
-    return;
-  // Starting a thread allocates, and only libc's own allocator is sure to be unlocked by now.
-  // Another is once fork has returned, unless a thread that is now gone held it.
-  if (allocatorIsLibcs()) {
-    startWatcherInChild();
-  } else if (Node *Here = nodeOf(Position->Callee); ForkedAlone && Here && Here->Fn) {
-    ForkedIn = Here;
-    setAside(*Here->Tree, Role::None);
-  }
-}
-
-/// Fork's handlers run below the call that forked, in nodes that are new.
-bool forkHasReturned() {
-  Node *Here = Position->Index == 0 ? nodeOf(Position->Callee) : nullptr;
-  return Here && Here != ForkedIn && Here->IsInherited;
 }
 
 Thread *takeRecordBack() {
@@ -203,16 +131,12 @@ Thread *takeRecordBack() {
   // The child of vfork runs on its parent's memory, and must leave no trace there.
   if (!ownsProfile())
     return nullptr;
-  if (ForkedIn && !forkHasReturned())
-    return Me;
   ThisThread = Me;
   SetAside = nullptr;
   if (SetAsideFor == Role::SetsSignalAction)
     callLibc(catchCrashes);
-  else if (SetAsideFor == Role::NeedsOneThread)
-    resumeWatcher();
-  if (std::exchange(ForkedIn, nullptr))
-    startWatcherInChild();
+  else if (SetAsideFor == Role::NeedsOneThread && replace(WatcherIsPaused, true, false))
+    startWatcher();
   return Me;
 }
 
@@ -224,14 +148,14 @@ void start() {
   callLibcMuted([] {
     catchCrashes();
     startWatcher();
-    pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
+    pthread_atfork(nullptr, nullptr, afterForkInChild);
   });
 }
 
 void finish() {
   if (load(CurrentStage) != Recording)
     return;
-  // A thread that has run no probe, such as the watcher, gets no record for running exit.
+  // A thread that has run no probe gets no record for running exit.
   bool HasRecord = ThisThread || SetAside || !ownsProfile();
   Thread *Me = HasRecord ? currentThread() : load(TheHeader->NewestThread);
   if (!Me)

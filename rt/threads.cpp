@@ -6,6 +6,7 @@
 #include "rt/mapping.h"
 #include "rt/timers.h"
 #include "rt/tree.h"
+#include "rt/watcher.h"
 
 #include <pthread.h>
 #include <sys/prctl.h>
@@ -23,9 +24,7 @@ namespace {
 
 uint32_t ListLock;
 Thread *EndedThreads; // those that may be taken over
-uint32_t LiveThreads;
-bool MainHasEnded;
-Thread *PeekedAt; // its thread-local word must stay until this changes
+Thread *PeekedAt;     // its thread-local word must stay until this changes
 
 pthread_key_t EndKey;
 bool HasEndKey;
@@ -63,9 +62,6 @@ void retire(Thread &Ended) {
     return;
   store(Ended.Word, nullptr);
   store(Ended.HasEnded, 1);
-  store(LiveThreads, LiveThreads - 1);
-  if (Ended.Tid == TheHeader->Pid)
-    store(MainHasEnded, true);
   if (Ended.Index >= KeptThreads) {
     Ended.NextEnded = EndedThreads;
     EndedThreads = &Ended;
@@ -138,7 +134,6 @@ Thread *attachThread() {
     store(Me->LastRead, readClock());
     store(Me->HasEnded, 0);
     store(Me->Word, &Position);
-    store(LiveThreads, LiveThreads + 1);
     ThisThread = Me;
   }
   if (load(HasEndKey))
@@ -156,8 +151,6 @@ void watchForThreadEnds() {
 void forgetThreadsInChild() {
   ListLock = 0;
   EndedThreads = nullptr;
-  LiveThreads = 0;
-  MainHasEnded = false;
   PeekedAt = nullptr;
   ThisThread = nullptr;
 }
@@ -165,6 +158,7 @@ void forgetThreadsInChild() {
 void noteSignsOfLife(Thread &Me) {
   readOwnName(Me);
   store(TheHeader->LastAliveTicks, readClock());
+  reviveWatcher();
 }
 
 void noteLiveThreads() {
@@ -193,9 +187,5 @@ Slot *peekPosition(Thread &Other) {
   store(PeekedAt, nullptr);
   return Found;
 }
-
-bool mainThreadHasEnded() { return load(MainHasEnded); }
-
-bool anyAttachedThreadLives() { return load(LiveThreads) != 0; }
 
 } // namespace tally::rt

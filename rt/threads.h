@@ -35,8 +35,6 @@ void noteLiveThreads();
 
 /// Another thread's position, or null if it has ended.
 layout::Slot *peekPosition(layout::Thread &Other);
-bool mainThreadHasEnded();
-bool anyAttachedThreadLives();
 
 } // namespace tally::rt
 

@@ -1,4 +1,4 @@
-// With an allocator that is locked across fork, the child's watcher starts once fork has returned.
+// A child gets its watcher even if the program's allocator is locked across fork.
 //
 // RUN: %run-cc %O -pthread %s
 // RUN: %facts --check 'not report["notes"]' --check 'row("inChild")["samples"] > 0' | FileCheck %s
