@@ -161,6 +161,37 @@ BEGIN   HOOK(find)
         ret
 END     HOOK(find)
 
+// void (Slot slots[2], long times): slots[1] leads to slots[0], and its counter stays positive.
+        .hidden tallyRehearseProbes
+BEGIN   tallyRehearseProbes
+        mov     POSITION@gottpoff(%rip), %r8
+        mov     %fs:(%r8), %r9
+1:      lea     24(%rdi), %r11
+        decq    (%r11)
+        js      2f
+        nopl    0(%rax)
+        MOVE_TO %r11
+        push    %rdi
+        .cfi_adjust_cfa_offset 8
+        mov     POSITION@gottpoff(%rip), %rax
+        mov     %fs:(%rax), %rdx
+        cmpl    $0, 16(%rdx)
+        jne     3f
+        mov     8(%rdx), %rcx
+        test    $1, %dl
+        jne     3f
+3:      pop     %rax
+        .cfi_adjust_cfa_offset -8
+        MOVE_TO %rdi
+        cmpb    $0, 31(%rdi)
+        js      2f
+        nopl    0(%rax)
+        dec     %rsi
+        jnz     1b
+2:      mov     %r9, %fs:(%r8)
+        ret
+END     tallyRehearseProbes
+
 // long (long flags, void *stack_top, int *tid, void (*work)(void), void *thread_block)
         .hidden tallyStartThread
 BEGIN   tallyStartThread

@@ -291,6 +291,8 @@ struct Header {
   Section *Sections;
 
   uint64_t NsPerTickQ32; // fixed point, so that probes never touch floating-point state
+  uint32_t CallCostQ8;   // the ticks that the probes of one call take, in 256ths
+  uint32_t TimerCostQ8;  // what timing a call adds to that
   uint64_t StartTicks;
   uint64_t LastAliveTicks; // the end of the run, unless a thread read the clock later
   uint64_t StartUnixNs;
@@ -321,7 +323,7 @@ static_assert(offsetof(Node, Self) + sizeof(Slot) == sizeof(Node));
 // Files depend on these.
 static_assert(sizeof(Text) == 32 && sizeof(Site) == 32 && sizeof(Function) == 88);
 static_assert(sizeof(Node) == 200 && sizeof(Edge) == 80 && sizeof(Section) == 16);
-static_assert(sizeof(Thread) == 264 && sizeof(Header) == 424 && PartCount <= MaxParts);
+static_assert(sizeof(Thread) == 264 && sizeof(Header) == 432 && PartCount <= MaxParts);
 
 constexpr SiteKind kindOf(uint8_t Flags) { return static_cast<SiteKind>(Flags & SiteKindMask); }
 constexpr bool hasTargets(SiteKind Kind) {

@@ -13,6 +13,9 @@ extern "C" [[gnu::visibility("hidden")]] void tallyCallWithVectorsSaved(void (*W
 extern "C" [[gnu::visibility("hidden")]] long
 tallyStartThread(long Flags, void *StackTop, int32_t *Tid, void (*Work)(), void *ThreadBlock);
 
+/// Runs the instructions of one call's probes Times times, on Slots, without the call.
+extern "C" [[gnu::visibility("hidden")]] void tallyRehearseProbes(void *Slots, long Times);
+
 namespace tally::rt {
 
 /// Returns the negated error number on failure. It leaves errno alone, is no cancellation point,

@@ -64,6 +64,7 @@ void completeHeader() {
   Profile.Version = FormatVersion;
   Profile.Sizes = CurrentSizes;
   Profile.MemoryLimit = TheSettings.MemoryLimit;
+  calibrateProbes();
   calibrateClock();
   copyBytes(Profile.Magic, Magic, sizeof(Magic));
   if (!profilePath().empty())

@@ -7,6 +7,8 @@
 #include "rt/figures.h"
 #include "rt/image.h"
 
+#include <utility>
+
 namespace tally {
 
 /// The vectors other than Calls have an element for each path. Their pointers are into the image.
@@ -17,12 +19,15 @@ template <template <typename...> class Vector> struct ThreadFigures {
   /// Null for the root. The sites that Calls name are all in the image.
   Vector<const layout::Function *> Functions;
   uint32_t LastSeen = 0;
-  uint64_t WallNs = 0; // the sum of the self times, where calls are timed at all
+  uint64_t WallNs = 0;     // the sum of the self times, where calls are timed at all
+  uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate
 };
 
 template <template <typename...> class Vector> class ThreadWalk {
 public:
-  explicit ThreadWalk(const Image &Profile) : Profile(Profile), BytesLeft(Profile.size()) {
+  /// With IsNet, the probes' estimated time moves from each path to its thread's root.
+  explicit ThreadWalk(const Image &Profile, bool IsNet = false)
+      : Profile(Profile), BytesLeft(Profile.size()), IsNet(IsNet) {
     const layout::Header &Header = Profile.header();
     NsPerTick = static_cast<double>(Header.NsPerTickQ32) / 0x1p32;
     bool IsPlausible = NsPerTick > 0 && NsPerTick < 1e6; // false for NaN
@@ -62,6 +67,7 @@ public:
     collectCalls(Record, Result, SiteCounts);
     addOpenTime(Record, Result);
     settlePaths(Result);
+    estimateOverhead(Result);
     Result.LastSeen = idOf(Result, Record.LastSeen).Id;
     Totals<Vector>::compute(Result.Paths, Result.Calls, Result.Functions);
     return Result;
@@ -249,9 +255,43 @@ private:
     }
   }
 
+  /// The position moves in the middle of a call's probes, and the clock is read in the middle of
+  /// its timer, so caller and callee each bear half.
+  void estimateOverhead(Figures &Result) {
+    const layout::Header &Header = Profile.header();
+    double HalfCall = Header.CallCostQ8 / 512.0;
+    double HalfTimer = Header.TimerCostQ8 / 512.0;
+    Vector<double> Ticks;
+    Ticks.resize(Result.Paths.size());
+    for (const CallFigures &Call : Result.Calls) {
+      const PathFigures &Callee = Result.Paths[Call.Callee];
+      double Timed = std::min(1.0, static_cast<double>(Callee.TimedCalls) /
+                                       static_cast<double>(std::max<uint64_t>(Callee.Calls, 1)));
+      double Half = static_cast<double>(Call.Calls) * (HalfCall + (Timed * HalfTimer));
+      Ticks[Call.Caller] += Half;
+      Ticks[Call.Callee] += Half;
+    }
+    uint64_t Moved = 0;
+    for (size_t Id = 1; Id < Result.Paths.size(); ++Id) {
+      PathFigures &Path = Result.Paths[Id];
+      uint64_t Ns = toNs(static_cast<uint64_t>(std::min(Ticks[Id], 1e18)));
+      Result.OverheadNs += std::min(Ns, Result.WallNs - Result.OverheadNs);
+      Path.OverheadNs = std::min(Ns, Path.SelfNs);
+      if (IsNet && Path.OverheadNs != 0) {
+        constexpr uint64_t Negligible = 100;
+        Path.SelfIsEstimated |= Path.OverheadNs > Path.SelfNs / Negligible;
+        Path.TotalIsEstimated |= Path.SelfIsEstimated;
+        Path.SelfNs -= Path.OverheadNs;
+        Moved += std::exchange(Path.OverheadNs, 0);
+      }
+    }
+    Result.Paths[0].SelfNs += Moved;
+  }
+
   const Image &Profile;
   Vector<const layout::Thread *> Threads;
   uint64_t BytesLeft;
+  bool IsNet;
   uint64_t EndTicks = 0;
   double NsPerTick = 0;
   bool Damaged = false;

@@ -2,9 +2,44 @@
 
 #include "rt/timers.h"
 
+#include "rt/mapping.h"
+
+#include <algorithm>
+
 namespace tally::rt {
 
 uint64_t ShortWindowTicks;
+
+namespace {
+
+/// The fewest ticks that Work takes, which leaves out cold caches and interruptions.
+template <typename Callable> uint64_t fewestTicks(Callable Work) {
+  uint64_t Fewest = UINT32_MAX;
+  for (int Try = 0; Try < 4; ++Try) {
+    uint64_t Before = readClock();
+    Work();
+    Fewest = std::min(Fewest, readClock() - Before);
+  }
+  return Fewest;
+}
+
+} // namespace
+
+void calibrateProbes() {
+  constexpr uint64_t Unit = 256;
+  constexpr uint64_t Calls = 1024;
+  constexpr uint64_t Reads = 16;
+  static layout::Slot Slots[2];
+  Slots[1].Counter = layout::UntimedBias;
+  uint64_t Probes = fewestTicks([] { tallyRehearseProbes(Slots, Calls); });
+  uint64_t Clock = fewestTicks([] {
+    for (uint64_t Read = 1; Read < Reads; ++Read)
+      readClock();
+  });
+  TheHeader->CallCostQ8 = static_cast<uint32_t>(Probes * Unit / Calls);
+  // The rest of a timer's work overlaps with its two reads.
+  TheHeader->TimerCostQ8 = static_cast<uint32_t>(2 * Clock * Unit / Reads);
+}
 
 void poolDuration(layout::Function &Fn, uint64_t Ticks) {
   if (ShortWindowTicks == 0 || load(Fn.IsHot) != 0)

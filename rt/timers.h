@@ -21,6 +21,9 @@ constexpr uint32_t TrialCalls = 4;
 /// WindowCalls short calls, in ticks; 0 if every call is to be timed.
 extern uint64_t ShortWindowTicks;
 
+/// Measures what probes and timers cost on this machine, for the header. Signals must be blocked.
+void calibrateProbes();
+
 /// Keeps the watcher from looking at a thread whose position and owner are changing.
 class InHook {
 public:
