@@ -10,14 +10,16 @@ from tables import print_table
 
 Weights = Counter[str]
 
-PERF = Way("perf", "plain", prefix=("perf", "record", "-q", "-e", "cpu-clock:u", "-F", "4000"))
+PERF = Way("perf", "plain", prefix=("perf", "record", "--quiet", "--no-buildid-cache", "--event",
+                                    "cpu-clock:u", "--freq", "4000", "--output", "perf.data"))
 
 
 def perf_samples(shop: Workshop, program: Program) -> Weights:
     shop.run(program, PERF, program.rounds)
     samples: Weights = Counter()
     own = f"({shop.binary(program, 'plain')})"
-    for line in shop.output_of("perf", "script", "--no-demangle", "-F", "ip,sym,dso").splitlines():
+    for line in shop.output_of("perf", "script", "--input", "perf.data", "--no-demangle",
+                               "--fields", "ip,sym,dso").splitlines():
         _, symbol, library = line.split(maxsplit=2)
         if library == own and "@plt" not in symbol and symbol != "[unknown]":
             samples[symbol] += 1

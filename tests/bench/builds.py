@@ -21,12 +21,12 @@ class Program:
 
 
 PROGRAMS = [
-    Program("interpreter", ("interpreter.c", "/usr/share/duktape/duktape.c"), 100,
+    Program("interpreter", ("interpreter.c", "/usr/share/duktape/duktape.c"), 170,
             ("-I/usr/share/duktape",)),
-    Program("json", ("json.cpp",), 150),
-    Program("solver", ("solver.cpp",), 100, ("-I/usr/include/eigen3", "-DNDEBUG")),
-    Program("parser", ("parser.cpp",), 100),
-    Program("raytracer", ("raytracer.cpp",), 100),
+    Program("json", ("json.cpp",), 120),
+    Program("solver", ("solver.cpp",), 85, ("-I/usr/include/eigen3", "-DNDEBUG")),
+    Program("parser", ("parser.cpp",), 55),
+    Program("raytracer", ("raytracer.cpp",), 130),
     Program("indexer", ("indexer.cpp",), 200, threads=2),
     Program("codec", ("codec.c",), 100),
 ]
