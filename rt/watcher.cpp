@@ -23,7 +23,9 @@ namespace {
 using namespace layout;
 
 // It looks less often as the run grows, since the samples that it has then are plenty.
-constexpr uint64_t ShortestPauseNs = 1'000'000;
+constexpr uint64_t ShortestPauseNs = 250'000;
+// Waking takes tens of microseconds, which the program pays for if it has to make way.
+constexpr uint64_t ShortestSharedPauseNs = 1'000'000;
 constexpr uint64_t LongestPauseNs = 10'000'000;
 constexpr uint64_t PausesPerRunTime = 2000;
 /// With many threads it waits this many times as long as a round of looks takes.
@@ -101,16 +103,31 @@ uint64_t cpuNs() {
   return static_cast<uint64_t>((Used.tv_sec * 1'000'000'000) + Used.tv_nsec);
 }
 
+uint32_t countProcessors() {
+  uint64_t Allowed[16] = {};
+  sys(SYS_sched_getaffinity, TheHeader->Pid, sizeof(Allowed), Allowed);
+  uint32_t Count = 0;
+  for (uint64_t Bits : Allowed)
+    for (; Bits != 0; Bits &= Bits - 1)
+      ++Count;
+  return Count;
+}
+
 /// Returns how long to pause, given how long it has slept so far.
-uint64_t lookAtAllThreads(uint64_t Slept) {
+uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
   constexpr uint32_t ManyThreads = 16;
   Thread *Newest = load(TheHeader->NewestThread);
   bool IsCostly = Newest && Newest->Index >= ManyThreads;
   uint64_t Began = IsCostly ? cpuNs() : 0;
-  for (Thread *Other = Newest; Other; Other = Other->Previous)
+  uint32_t Live = 0;
+  for (Thread *Other = Newest; Other; Other = Other->Previous) {
+    Live += load(Other->HasEnded) != 0 ? 0 : 1;
     lookAt(*Other);
+  }
   store(TheHeader->LastAliveTicks, readClock());
-  uint64_t Pause = std::clamp(Slept / PausesPerRunTime, ShortestPauseNs, LongestPauseNs);
+  uint64_t Pause =
+      std::clamp(Slept / PausesPerRunTime,
+                 Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs, LongestPauseNs);
   // A short run needs its samples, whatever they cost.
   uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
   return std::max(Pause, Thrifty);
@@ -121,13 +138,14 @@ void watch() {
   uint64_t OwnRights = rightsOf(0);
   uint64_t Pause = ShortestPauseNs;
   uint64_t Slept = 0;
+  uint32_t Processors = 0;
   for (uint64_t Round = 0;; ++Round) {
     // Uneven pauses cannot fall into step with the program.
     sleepUnlessStopped((Pause / 2) + (hashPair(Round, 0) % Pause));
     if (load(WatcherState) != Running)
       return;
     Slept += Pause;
-    Pause = lookAtAllThreads(Slept);
+    Pause = lookAtAllThreads(Slept, Processors);
     // libc's setuid does not reach this thread, which must not keep what the program gives up.
     if (OwnRights != 0 && (OwnRights & ~rightsOf(TheHeader->Pid)) != 0) {
       raiseFlag(WatcherWasMissing);
@@ -136,6 +154,7 @@ void watch() {
     }
     if (Round % RoundsPerChore == 0) {
       calibrateClock();
+      Processors = countProcessors();
       if (isLastThread())
         return;
     }
