@@ -19,8 +19,6 @@ namespace {
 
 using layout::Slot;
 
-constexpr size_t SignByte = offsetof(Slot, Counter) + sizeof(Slot::Counter) - 1;
-
 size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
 /// Initial-exec even in a program, since its objects may yet be linked into a shared library.
@@ -153,8 +151,7 @@ void ProbeCode::beforeCall(Instruction &Next, unsigned SiteIndex) {
 
 void ProbeCode::afterCall(Instruction &Next, Value *Base, size_t SlotOffset) {
   emit(Next, nullptr,
-       movePosition("$0", 3, "%r11") + formatv("cmpb $$0, {0}($1)\n", SlotOffset + SignByte) +
-           callIf("s", 2),
+       movePosition("$0", 3, "%r11") + formatv("cmpq $$0, {0}($1)\n", SlotOffset) + callIf("s", 2),
        "r,r,i,r,~{r11}", {Slots, Base, hook(TALLY_ABI_NAME(return)), positionOperand()});
 }
 

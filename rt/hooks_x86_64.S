@@ -183,7 +183,7 @@ BEGIN   tallyRehearseProbes
 3:      pop     %rax
         .cfi_adjust_cfa_offset -8
         MOVE_TO %rdi
-        cmpb    $0, 31(%rdi)
+        cmpq    $0, 24(%rdi)
         js      2f
         nopl    0(%rax)
         dec     %rsi

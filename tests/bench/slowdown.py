@@ -41,7 +41,7 @@ def print_ratios(title: str, ways: Sequence[Way], results: dict[str, list[list[f
 
 
 def measure_tally(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
-    ways = [TALLY, OFF, EXACT]
+    ways = [TALLY, OFF]
     results = {
         program.name: ratios(shop, program, ways, PLAIN, program.rounds, repeats)
         + ratios(shop, program, [pinned(TALLY)], pinned(PLAIN), program.rounds // program.threads,
@@ -51,7 +51,7 @@ def measure_tally(shop: Workshop, programs: Sequence[Program], repeats: int) -> 
 
 
 def measure_peers(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
-    ways = [TALLY, *PEERS]
+    ways = [TALLY, EXACT, *PEERS]
     results = {program.name: ratios(shop, program, ways, PLAIN,
                                     program.rounds // PEERS_SHARE_OF_WORK, min(repeats, 3))
                for program in programs}
