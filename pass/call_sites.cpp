@@ -7,6 +7,7 @@
 #include "pass/tail_calls.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -47,6 +48,22 @@ bool belongsToAnotherTool(const GlobalValue &Callee) {
       "__sanitizer_cov_", "__llvm_profile_", "llvm_gcda_", "llvm_gcov_"};
   return Callee.isDeclaration() &&
          any_of(Prefixes, [&](StringRef Prefix) { return Callee.getName().starts_with(Prefix); });
+}
+
+BlockSet findBlocksInCycles(const Function &F) {
+  BlockSet Found;
+  for (auto Component = scc_begin(&F); !Component.isAtEnd(); ++Component)
+    if (Component.hasCycle())
+      Found.insert(Component->begin(), Component->end());
+  return Found;
+}
+
+bool canBeCopied(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Function &F = *I.getFunction();
+  return Call && !F.hasOptNone() && !F.hasOptSize() && !Call->cannotDuplicate() &&
+         !Call->isConvergent() && !Call->hasFnAttr(Attribute::ReturnsTwice) &&
+         !(isa<IntrinsicInst>(Call) && !isa<MemIntrinsic>(Call));
 }
 
 std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
@@ -95,6 +112,14 @@ std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
     Site.IsRare = (Site.IsRare || !Ordinary.contains(Site.At->getParent())) &&
                   !layout::hasTargets(Site.Kind) && Site.Callee != &F;
   }
+  // In a function with many calls, most of those outside loops are seldom made.
+  constexpr long FewSites = 6;
+  bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
+  BlockSet Cycles = HasFew ? BlockSet() : findBlocksInCycles(F);
+  for (CallSite &Site : Sites)
+    Site.IsBusy =
+        !Site.IsRare && canBeCopied(*Site.At) && (HasFew || Cycles.contains(Site.At->getParent()));
+
   std::vector<CallSite> Ordered;
   for (bool IsRare : {false, true})
     copy_if(Sites, std::back_inserter(Ordered),

@@ -35,6 +35,19 @@ std::string callIf(StringRef Condition, unsigned HookOperand) {
       .str();
 }
 
+/// From the target in r10 to its edge's slot in r11. It changes operand 1.
+std::string findEdge(unsigned SiteIndex, StringRef Slots, unsigned HookOperand) {
+  constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Way) - offsetof(layout::Edge, Target);
+  auto Field = [](size_t Offset) { return std::to_string(Offset) + "(%r11), ${1:k}\n"; };
+  return formatv("leaq {0}({1}), %r11\n", offsetOfSlot(SiteIndex), Slots).str() + "movl " +
+         Field(offsetof(Slot, Cache.Multiplier)) + "imulq %r10, $1\nshrq $$32, $1\nandl " +
+         Field(offsetof(Slot, Cache.Mask)) + "addl " + Field(offsetof(Slot, CacheOffset)) +
+         formatv("addq {0}(%r11,$1), %r11\ncmpq %r10, -{1}(%r11)\n", layout::CacheBias,
+                 TargetBelowSlot)
+             .str() +
+         callIf("ne", HookOperand);
+}
+
 } // namespace
 
 bool canProbe(const Module &M) {
@@ -162,20 +175,43 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
 
 Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Target) {
-  constexpr size_t Multiplier = offsetof(Slot, Cache.Multiplier);
-  constexpr size_t Mask = offsetof(Slot, Cache.Mask);
-  constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Way) - offsetof(layout::Edge, Target);
-  std::string Code = formatv("leaq {0}($2), %r11\n", offsetOfSlot(SiteIndex));
-  Code += "movl " + std::to_string(Multiplier) + "(%r11), ${1:k}\nimulq %r10, $1\nshrq $$32, $1\n";
-  Code += "andl " + std::to_string(Mask) + "(%r11), ${1:k}\n";
-  Code += "addl " + std::to_string(offsetof(Slot, CacheOffset)) + "(%r11), ${1:k}\n";
-  Code += formatv("addq {0}(%r11,$1), %r11\ncmpq %r10, -{1}(%r11)\n", layout::CacheBias,
-                  TargetBelowSlot);
-  Code += callIf("ne", 4) + "decq (%r11)\n" + callIf("s", 5) + movePosition("%r11", 6, "$1");
+  std::string Code = findEdge(SiteIndex, "$2", 4) + "decq (%r11)\n" + callIf("s", 5) +
+                     movePosition("%r11", 6, "$1");
   Value *Both = emit(
       Next, StructType::get(Word, Word), Code, "=&{r11},=&r,r,{r10},i,i,r",
       {Slots, Target, hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call)), positionOperand()});
   return Builder.CreateExtractValue(Both, 0);
+}
+
+ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Target) {
+  Type *Flag = Builder.getInt8Ty();
+  Value *Results =
+      Target ? emit(Next, StructType::get(Word, Word, Flag),
+                    findEdge(SiteIndex, "$3", 5) + "decq (%r11)", "=&{r11},=&r,={@ccs},r,{r10},i",
+                    {Slots, Target, hook(TALLY_ABI_NAME(find))})
+             : emit(Next, StructType::get(Word, Flag),
+                    "leaq " + Twine(offsetOfSlot(SiteIndex)) + "($2), %r11\ndecq (%r11)",
+                    "={r11},={@ccs},r", {Slots});
+  return {Builder.CreateExtractValue(Results, 0),
+          Builder.CreateIsNotNull(Builder.CreateExtractValue(Results, Target ? 2 : 1))};
+}
+
+void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Way) {
+  for (auto [Next, To] : {std::pair(&Call, Way), std::pair(&After, Slots)}) {
+    if (PositionOffset)
+      emit(*Next, nullptr, "movq $0, %fs:($1)", "r,r", {To, PositionOffset});
+    else
+      emit(*Next, Word, findPosition("$0") + "movq $1, %fs:($0)", "=&r,r", {To});
+  }
+}
+
+void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Way,
+                                bool MayRecurse) {
+  emit(Call, Word, "callq ${2:c}", "={r11},0,i", {Way, hook(TALLY_ABI_NAME(call))});
+  if (!MayRecurse)
+    return resume(After);
+  emit(After, nullptr, movePosition("$0", 2, "%r11") + "callq ${1:c}", "r,i,r,~{r11}",
+       {Slots, hook(TALLY_ABI_NAME(return)), positionOperand()});
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {

@@ -26,6 +26,18 @@ public:
   /// The same for a call through a pointer. The first returns the edge that the second needs.
   llvm::Value *beforeCallTo(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
   void afterCallThrough(llvm::Instruction &Next, llvm::Value *Edge);
+
+  /// Longer and faster: a call is made in one of two copies, of which the usual one has no check.
+  struct Counted {
+    llvm::Value *Way;
+    llvm::Value *NeedsHooks;
+  };
+  /// Target is null for a call that is statically bound.
+  Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
+  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Way);
+  void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Way,
+                       bool MayRecurse);
+
   /// Shorter and slower than beforeCall(), and it does the work of resume() first.
   void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex);
   /// Moves the position back to the function, from wherever it is.

@@ -10,7 +10,10 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/CallPromotionUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -136,6 +139,8 @@ private:
     bool NeedsAfter = returns(Site);
     if (Site.IsRare) {
       Code.beforeRareCall(Call, SiteIndex);
+    } else if (NeedsAfter && Site.IsBusy) {
+      probeInTwoCopies(Site, SiteIndex);
     } else if (layout::hasTargets(Site.Kind)) {
       Value *Edge = Code.beforeCallTo(Call, SiteIndex, cast<CallBase>(Call).getCalledOperand());
       if (NeedsAfter)
@@ -145,6 +150,24 @@ private:
       if (NeedsAfter)
         Code.afterCall(instructionAfter(Call), SiteIndex);
     }
+  }
+
+  void probeInTwoCopies(const CallSite &Site, unsigned SiteIndex) {
+    auto &Call = *cast<CallBase>(Site.At);
+    Value *Callee = Call.getCalledOperand();
+    bool HasTargets = layout::hasTargets(Site.Kind);
+    ProbeCode::Counted Count = Code.count(Call, SiteIndex, HasTargets ? Callee : nullptr);
+    // LLVM's routine for promoting calls knows how to copy one, but brings its own condition.
+    BasicBlock &Head = *Call.getParent();
+    CallBase &Timed =
+        versionCallSite(Call, Callee, MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    auto &Choice = *cast<BranchInst>(Head.getTerminator());
+    Value *Unwanted = Choice.getCondition();
+    Choice.setCondition(Count.NeedsHooks);
+    RecursivelyDeleteTriviallyDeadInstructions(Unwanted);
+    Code.aroundUntimedCall(Call, instructionAfter(Call), Count.Way);
+    Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Way,
+                         HasTargets || Site.Callee == &F);
   }
 
   Function &F;

@@ -36,11 +36,11 @@ Slot SharedSpare[1 + MaxSharedSpareSlots];
 Slot *loseCall(Thread *Me) {
   if (Me)
     raiseFlag(CallsWereLost);
-  return &Nowhere;
+  return Position = &Nowhere;
 }
 
 Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
-  Position = loseCall(Me);
+  loseCall(Me);
   Slot *Spare = Described.Spare != 0
                     ? reinterpret_cast<Slot *>(addressIn(Described, Described.Spare))
                     : SharedSpare;
@@ -220,12 +220,12 @@ void tallyLeave(uintptr_t Return) {
     Position = From;
 }
 
-/// Way has counted a call and is negative. Returns the position for the call.
+/// Way has counted a call and is negative. Takes and returns the position for the call.
 Slot *tallyCall(Slot *Way) {
   Thread *Me = currentThread();
   if (!Me) {
     addLocally(Way->Counter, int64_t{1});
-    return &Nowhere;
+    return loseCall(Me);
   }
   if (Way->Index == 0)
     return loseCall(Me);

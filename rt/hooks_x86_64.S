@@ -131,7 +131,7 @@ BEGIN   HOOK(leave)
         ret
 END     HOOK(leave)
 
-// In: %r11 a slot that has counted a call and is negative. Out: %r11 the position to take.
+// In: %r11 a slot that has counted a call and is negative. Out: %r11 the position, now taken.
 BEGIN   HOOK(call)
         CALL_CXX tallyCall
         ret
@@ -169,7 +169,6 @@ BEGIN   tallyRehearseProbes
 1:      lea     24(%rdi), %r11
         decq    (%r11)
         js      2f
-        nopl    0(%rax)
         MOVE_TO %r11
         push    %rdi
         .cfi_adjust_cfa_offset 8
@@ -183,9 +182,6 @@ BEGIN   tallyRehearseProbes
 3:      pop     %rax
         .cfi_adjust_cfa_offset -8
         MOVE_TO %rdi
-        cmpq    $0, 24(%rdi)
-        js      2f
-        nopl    0(%rax)
         dec     %rsi
         jnz     1b
 2:      mov     %r9, %fs:(%r8)
