@@ -12,7 +12,8 @@ add_library(tally-core STATIC
   reader/elf_symbols.cpp reader/profile_file.cpp reader/reader.cpp reader/regular_file.cpp
   reader/runs.cpp reader/thread_reader.cpp
   support/problem.cpp support/text.cpp
-  views/csv.cpp views/json.cpp views/page.cpp views/report.cpp views/table.cpp views/text.cpp
+  views/csv.cpp views/json.cpp views/lookalikes.cpp
+  views/page.cpp views/report.cpp views/table.cpp views/text.cpp
   views/text_calls.cpp views/text_processes.cpp views/text_times.cpp)
 set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -59,6 +59,9 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
                      [](const model::Process &One) { return One.Mode == layout::Timing::Off; }),
       "Calls were counted but not timed (TALLY_TIMING=off).");
 
+  if (Whole.IsNet)
+    Notes.emplace_back(
+        "The probes' estimated time is moved from each function to [unprobed] (--net).");
   if (Whole.OlderRuns != 0)
     Notes.push_back("This is the newest run. --all adds " + counted(Whole.OlderRuns, "older run") +
                     ".");

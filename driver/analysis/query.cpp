@@ -219,10 +219,9 @@ llvm::Expected<std::vector<FunctionId>> Selector::find(StringRef Name, Threads S
     if (StringRef Last = Brief.rsplit("::").second; !Last.empty())
       Choices.push_back(Last);
   }
-  StringRef Nearest = nearestChoice(Name, Choices);
-  std::string Guess = Nearest.empty() ? "" : "did you mean '" + Nearest.str() + "'? ";
   return fail("no function in the profile is named '" + Name + "'",
-              Guess + "A function that was inlined or never called has no row");
+              suggestionFor(Name, Choices) +
+                  "A function that was inlined or never called has no row");
 }
 
 } // namespace tally::analysis

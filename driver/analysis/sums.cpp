@@ -107,6 +107,13 @@ uint64_t wallNsOf(Threads Scope) {
   return Sum;
 }
 
+uint64_t overheadNsOf(Threads Scope) {
+  uint64_t Sum = 0;
+  for (const model::Thread *Thread : Scope)
+    Sum += Thread->IsTimed ? Thread->OverheadNs : 0;
+  return Sum;
+}
+
 bool anyIsTimed(Threads Scope) {
   return llvm::any_of(Scope, [](const model::Thread *Thread) { return Thread->IsTimed; });
 }
@@ -146,7 +153,8 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
   llvm::DenseSet<FunctionId> IsCentre(Centres.begin(), Centres.end());
   llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callers;
   llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callees;
-  auto Add = [&](FunctionId Caller, FunctionId Callee, const model::Figures &More, uint32_t Kinds) {
+  auto Add = [&](FunctionId Caller, FunctionId Callee, const model::Figures &More, uint32_t Kinds,
+                 bool AddsToTotal) {
     for (auto [Side, Centre, Other] :
          {std::tuple(&Callers, Callee, Caller), std::tuple(&Callees, Caller, Callee)}) {
       if (!IsCentre.contains(Centre))
@@ -155,18 +163,19 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
       Row.Fn = Other;
       Row.Sum += More;
       Row.Kinds |= Kinds;
+      Row.IsRecursive &= !AddsToTotal;
     }
   };
   for (const model::Thread *Thread : Scope) {
     const std::vector<model::Path> &Paths = Thread->Paths;
     for (const model::Call &Call : Thread->Calls)
       Add(Paths[Call.Caller].Fn, Paths[Call.Callee].Fn, figuresOf(Call, Paths[Call.Callee]),
-          1U << static_cast<unsigned>(Call.Kind));
+          1U << static_cast<unsigned>(Call.Kind), Paths[Call.Callee].IsCut);
     for (const model::Path &Path : llvm::drop_begin(Paths)) {
       model::Figures Times = model::shareOfFunction(Path);
       Times.Calls = 0;
       if (!Path.IsCut)
-        Add(Paths[Path.Parent].Fn, Path.Fn, Times, 0);
+        Add(Paths[Path.Parent].Fn, Path.Fn, Times, 0, !Path.IsRecursive);
     }
   }
 

@@ -12,6 +12,7 @@ using KindCounts = std::array<uint64_t, CallKindCount>;
 
 std::vector<const model::Thread *> threadsOf(const model::Profile &Whole);
 uint64_t wallNsOf(Threads Scope);
+uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);
 
 KindCounts sumKinds(Threads Scope);
@@ -46,6 +47,8 @@ struct Neighbour {
   model::FunctionId Fn = model::Unprobed;
   model::Figures Sum;
   uint32_t Kinds = 0; // a bit for each CallKind
+  /// The callee was already open in all these calls, so its total is counted further up.
+  bool IsRecursive = true;
 };
 
 struct Neighbourhood {

@@ -12,6 +12,19 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+/// Adds to the usage line the operands, which CLI11 is not told of; see operandsOf().
+class UsageWith : public CLI::Formatter {
+public:
+  explicit UsageWith(std::string Operands) : Operands(std::move(Operands)) {}
+  std::string make_usage(const CLI::App *Command, std::string Name) const override {
+    std::string Usage = Formatter::make_usage(Command, std::move(Name));
+    return Usage.insert(llvm::StringRef(Usage).rtrim().size(), " " + Operands);
+  }
+
+private:
+  std::string Operands;
+};
+
 void addReportOptions(CLI::App &Command, GivenOptions &Given) {
   for (const Option &Known : reportOptions()) {
     auto Record = [&Given, &Known](const std::string &Value) { Given.emplace_back(&Known, Value); };
@@ -40,7 +53,7 @@ Problem explainUnknown(const CLI::App &Command, llvm::StringRef Word) {
   Word = Word.split('=').first;
   std::vector<llvm::StringRef> Choices(Names.begin(), Names.end());
   return {(IsOption ? "unknown option '" : "unknown command '") + Word.str() + "'",
-          "did you mean '" + nearestChoice(Word, Choices).str() + "'? --help lists them all"};
+          suggestionFor(Word, Choices) + "--help lists them all"};
 }
 
 int refuse(const Problem &Mistake) {
@@ -64,6 +77,15 @@ llvm::Expected<Words> operandsOf(const CLI::App &Command, llvm::ArrayRef<char *>
   return Operands;
 }
 
+int showHelp(const CLI::App &Tally, const std::string &Topic) {
+  std::vector<const CLI::App *> Named =
+      Tally.get_subcommands([&](const CLI::App *Known) { return Known->get_name() == Topic; });
+  if (Named.empty() && !Topic.empty() && !looksLikeOption(Topic))
+    return refuse(explainUnknown(Tally, Topic));
+  llvm::outs() << (Named.empty() ? Tally.help() : Named.front()->help(Tally.get_name()));
+  return 0;
+}
+
 int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   CLI::App Tally("Shows the profiles that programs built with tally-cc or tally-c++ write.",
                  "tally");
@@ -73,15 +95,21 @@ int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   GivenOptions Given;
   bool AllRuns = false;
   CLI::App &Report = *Tally.add_subcommand("report", "Show where the time and the calls went");
-  Report.footer(
-      "tally report [OPTIONS] [PATH...] adds up the named profiles, and the newest run of\n"
-      "each named folder. The default is the folder TALLY_OUTPUT, or else tally.out.");
+  Report.formatter(std::make_shared<UsageWith>("[PATH...]"));
+  Report.footer("It adds up the named profiles, and the newest run of each named folder.\n"
+                "The default PATH is the folder TALLY_OUTPUT, or else tally.out.");
   Report.add_flag("--all", AllRuns, "Add up every run in a folder, not just the newest");
   addReportOptions(Report, Given);
 
   CLI::App &Run = *Tally.add_subcommand("run", "Run a program, then report on stderr");
-  Run.prefix_command()->footer("tally run [OPTIONS] -- PROGRAM [ARGS...] ends as PROGRAM does.");
+  Run.formatter(std::make_shared<UsageWith>("-- PROGRAM [ARGS...]"));
+  Run.prefix_command()->footer("It ends as PROGRAM does.");
   addReportOptions(Run, Given);
+
+  CLI::App &Help = *Tally.add_subcommand("help", "Show this, or the options of a command");
+  Help.formatter(std::make_shared<UsageWith>("[COMMAND]"))->prefix_command();
+  if (Arguments.size() > 1 && llvm::StringRef(Arguments[1]) == Help.get_name())
+    return showHelp(Tally, Arguments.size() > 2 ? Arguments[2] : "");
 
   auto Tail = Arguments.drop_until([](llvm::StringRef Word) { return Word == "--"; });
   try {
@@ -104,6 +132,8 @@ int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   llvm::Expected<views::ReportOptions> Options = applyOptions(Given);
   if (!Options)
     return refuse(takeProblem(Options.takeError()));
+  if (llvm::Error Failure = checkOutputFile(Options->OutputFile))
+    return refuse(takeProblem(std::move(Failure)));
   if (Report.parsed())
     return report(reader::selectFiles(*Operands, AllRuns), *Options, STDOUT_FILENO);
   if (Operands->empty())

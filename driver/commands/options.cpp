@@ -17,18 +17,20 @@ constexpr size_t TextRows = 25;
 constexpr size_t TextTreeRows = 50;
 constexpr size_t TextRowsPerThread = 10;
 
-/// Choices are in the order of the enumeration.
+template <typename Enum> using Choices = std::vector<std::pair<StringRef, Enum>>;
+
 template <typename Enum, typename Target>
-Error choose(StringRef What, StringRef Value, llvm::ArrayRef<StringRef> Choices, Target &Into) {
-  for (size_t Index = 0; Index < Choices.size(); ++Index) {
-    if (Value.equals_insensitive(Choices[Index])) {
-      Into = static_cast<Enum>(Index);
+Error choose(StringRef What, StringRef Value, const Choices<Enum> &Known, Target &Into) {
+  std::vector<StringRef> Names;
+  for (const auto &[Name, Meaning] : Known) {
+    if (Value.equals_insensitive(Name)) {
+      Into = Meaning;
       return Error::success();
     }
+    Names.push_back(Name);
   }
   return fail("unknown " + What + " '" + Value + "'",
-              "did you mean '" + nearestChoice(Value, Choices) + "'? The choices are " +
-                  llvm::join(Choices, ", "));
+              suggestionFor(Value, Names) + "The choices are " + llvm::join(Names, ", "));
 }
 
 template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
@@ -58,17 +60,33 @@ Error setFunction(StringRef Value, ReportOptions &Into) {
 }
 
 Error setFormat(StringRef Value, ReportOptions &Into) {
-  return choose<views::Format>("format", Value, {"text", "json", "csv"}, Into.As);
+  using views::Format;
+  return choose<Format>("format", Value,
+                        {{"text", Format::Text}, {"json", Format::Json}, {"csv", Format::Csv}},
+                        Into.As);
 }
 
 Error setSort(StringRef Value, ReportOptions &Into) {
-  return choose<analysis::SortKey>("sort key", Value,
-                                   {"self", "total", "calls", "per-call", "name"}, Into.Rows.Sort);
+  using analysis::SortKey;
+  return choose<SortKey>("sort key", Value,
+                         {{"self", SortKey::Self},
+                          {"total", SortKey::Total},
+                          {"calls", SortKey::Calls},
+                          {"per-call", SortKey::PerCall},
+                          {"name", SortKey::Name}},
+                         Into.Rows.Sort);
 }
 
 Error setKind(StringRef Value, ReportOptions &Into) {
-  std::vector<StringRef> Kinds(CallKindNames, CallKindNames + CallKindCount);
-  return choose<CallKind>("call kind", Value, Kinds, Into.Rows.Kind);
+  Choices<CallKind> Kinds;
+  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+    Kinds.emplace_back(CallKindNames[Kind], static_cast<CallKind>(Kind));
+  return choose("call kind", Value, Kinds, Into.Rows.Kind);
+}
+
+Error setOutput(StringRef Value, ReportOptions &Into) {
+  Into.OutputFile = Value.str();
+  return Error::success();
 }
 
 Error setTop(StringRef Value, ReportOptions &Into) {
@@ -85,15 +103,18 @@ constexpr Option Options[] = {
     {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
     {"--sites", nullptr, "Show call sites, with their targets", setView<View::Sites>},
     {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
-    {"--kind", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
+    {"--only", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
     {"--filter", "TEXT", "Keep only names that hold TEXT; may be repeated",
      addWord<&analysis::Query::Filters>},
     {"--exclude", "TEXT", "Leave out names that hold TEXT; may be repeated",
      addWord<&analysis::Query::Excludes>},
     {"--sort", "KEY", "Sort by self, total, calls, per-call or name", setSort},
     {"--top", "N", "Show N rows, or all", setTop},
+    {"--net", nullptr, "Take the probes' estimated time out of each function",
+     setFlag<&ReportOptions::IsNet>},
     {"--full-names", nullptr, "Do not shorten names", setFlag<&ReportOptions::FullNames>},
     {"--format", "FORMAT", "Write text (the default), json or csv", setFormat},
+    {"-o,--output", "FILE", "Write the report to FILE, whole or not at all", setOutput},
 };
 
 size_t defaultTop(const ReportOptions &Chosen) {
@@ -107,7 +128,7 @@ size_t defaultTop(const ReportOptions &Chosen) {
 Error checkTogether(const ReportOptions &Chosen) {
   using analysis::SortKey;
   if (Chosen.Rows.Kind && Chosen.Shows != View::Sites && Chosen.Shows != View::Kinds)
-    return fail("--kind does not apply to this view", "use it alone, or with --sites or --kinds");
+    return fail("--only does not apply to this view", "use it alone, or with --sites or --kinds");
   SortKey Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
   if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)
     return fail("sites have no times to sort by", "sort them by calls or name");
@@ -123,9 +144,9 @@ llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
   Chosen.Rows.Top = TopNotGiven;
   for (const auto &[Known, Typed] : Given) {
     StringRef Value = StringRef(Typed).trim();
+    StringRef Name = StringRef(Known->Name).split(',').first;
     if (Known->ValueName && Value.empty())
-      return fail(llvm::Twine(Known->Name) + " has an empty value",
-                  llvm::Twine("give it as ") + Known->Name + " " + Known->ValueName);
+      return fail(Name + " has an empty value", "give it as " + Name + " " + Known->ValueName);
     if (Error Failure = Known->Apply(Value, Chosen))
       return Failure;
   }

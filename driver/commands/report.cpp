@@ -6,8 +6,11 @@
 #include "driver/support/text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 namespace tally::commands {
 namespace {
@@ -21,10 +24,73 @@ size_t widthFor(int Descriptor, size_t Default) {
   return ioctl(Descriptor, TIOCGWINSZ, &Size) == 0 && Size.ws_col != 0 ? Size.ws_col : Default;
 }
 
+llvm::Error writeToDescriptor(const model::Profile &Whole, views::ReportOptions Options,
+                              int Descriptor) {
+  llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
+  constexpr size_t BufferBytes = size_t{1} << 16;
+  Out.SetBufferSize(BufferBytes);
+  Options.Width = widthFor(Descriptor, Options.Width);
+  Out.enable_colors(wantsColour(Out));
+  if (llvm::Error Failure = views::writeReport(Whole, Options, Out))
+    return Failure;
+  Out.flush();
+  std::error_code Failure = Out.error();
+  Out.clear_error();
+  return Failure ? fail("cannot write the report: " + Failure.message()) : llvm::Error::success();
+}
+
+llvm::Error cannotWrite(const std::string &Path, const llvm::Twine &Cause) {
+  return fail("cannot write the report to '" + Path + "': " + Cause,
+              "give -o a file in a writable folder, or - for standard output");
+}
+
+/// The file that a symbolic link leads to is replaced, not the link.
+std::string targetOf(const std::string &Path) {
+  llvm::SmallString<0> Target;
+  return llvm::sys::fs::real_path(Path, Target) ? Path : Target.str().str();
+}
+
+llvm::Error writeToFile(const model::Profile &Whole, const views::ReportOptions &Options) {
+  const std::string &Path = Options.OutputFile;
+  if (Path == "-")
+    return writeToDescriptor(Whole, Options, STDOUT_FILENO);
+  if (llvm::Error Failure = checkOutputFile(Path))
+    return Failure;
+  std::string Target = targetOf(Path);
+  llvm::SmallString<0> Pattern = llvm::sys::path::parent_path(Target);
+  llvm::sys::path::append(Pattern, ".tally-report-%%%%%%%%");
+  llvm::Expected<llvm::sys::fs::TempFile> Draft = llvm::sys::fs::TempFile::create(Pattern);
+  if (!Draft)
+    return cannotWrite(Path, llvm::toString(Draft.takeError()));
+  if (llvm::Error Failure = writeToDescriptor(Whole, Options, Draft->FD)) {
+    llvm::consumeError(Draft->discard());
+    return Failure;
+  }
+  if (llvm::Error Failure = Draft->keep(Target))
+    return cannotWrite(Path, llvm::toString(std::move(Failure)));
+  return llvm::Error::success();
+}
+
 } // namespace
 
-int report(const reader::Selection &Chosen, views::ReportOptions Options, int Descriptor) {
-  model::Profile Whole = reader::readProfile(Chosen);
+llvm::Error checkOutputFile(const std::string &Path) {
+  namespace fs = llvm::sys::fs;
+  if (Path.empty() || Path == "-")
+    return llvm::Error::success();
+  std::string Target = targetOf(Path);
+  if (llvm::sys::path::extension(Target) == ".tally")
+    return cannotWrite(Path, "that is the name of a profile");
+  if (fs::exists(Target) && !fs::is_regular_file(Target))
+    return cannotWrite(Path, "it is not a regular file");
+  llvm::StringRef Folder = llvm::sys::path::parent_path(Target);
+  if (std::error_code Failure =
+          fs::access((Folder.empty() ? "." : Folder) + "/", fs::AccessMode::Write))
+    return cannotWrite(Path, Failure.message());
+  return llvm::Error::success();
+}
+
+int report(const reader::Selection &Chosen, const views::ReportOptions &Options, int Descriptor) {
+  model::Profile Whole = reader::readProfile(Chosen, Options.IsNet);
   if (Whole.Processes.empty()) {
     llvm::for_each(Whole.Losses, printError);
     return FailureStatus;
@@ -35,19 +101,10 @@ int report(const reader::Selection &Chosen, views::ReportOptions Options, int De
     for (const std::string &Note : analysis::notesOn(Whole))
       printNote(Note);
 
-  llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
-  constexpr size_t BufferBytes = size_t{1} << 16;
-  Out.SetBufferSize(BufferBytes);
-  Options.Width = widthFor(Descriptor, Options.Width);
-  Out.enable_colors(wantsColour(Out));
-  if (llvm::Error Failure = views::writeReport(Whole, Options, Out)) {
+  if (llvm::Error Failure = Options.OutputFile.empty()
+                                ? writeToDescriptor(Whole, Options, Descriptor)
+                                : writeToFile(Whole, Options)) {
     printError(takeProblem(std::move(Failure)));
-    return FailureStatus;
-  }
-  Out.flush();
-  if (std::error_code Failure = Out.error()) {
-    Out.clear_error();
-    printError({"cannot write the report: " + Failure.message(), ""});
     return FailureStatus;
   }
   return 0;

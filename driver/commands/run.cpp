@@ -1,13 +1,13 @@
 // `tally run`: runs a program as a shell would, then reports on the profiles that it wrote.
 
 #include "driver/commands/commands.h"
+#include "driver/reader/profile_file.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -66,13 +66,8 @@ void recordSignal(const reader::Run &Files, pid_t Child, int32_t Signal) {
                            [&](const reader::Origin &File) { return File.Pid == Child; });
   if (Last == Files.rend())
     return;
-  int File = open(Last->Path.c_str(), O_WRONLY | O_CLOEXEC);
-  layout::Ending Ended = layout::Ending::Signal;
-  if (File < 0 || pwrite(File, &Signal, sizeof(Signal), offsetof(layout::Header, Signal)) < 0 ||
-      pwrite(File, &Ended, sizeof(Ended), offsetof(layout::Header, Ended)) < 0)
-    printWarning({"cannot record the signal in '" + Last->Path + "': " + std::strerror(errno), ""});
-  if (File >= 0)
-    close(File);
+  if (llvm::Error Failure = reader::recordSignal(Last->Path, Signal))
+    printWarning(takeProblem(std::move(Failure)));
 }
 
 reader::Run runNamed(const std::string &Name) {

@@ -9,6 +9,7 @@ Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.ChildCalls += More.ChildCalls;
   Sum.SelfNs += More.SelfNs;
   Sum.TotalNs += More.TotalNs;
+  Sum.OverheadNs += More.OverheadNs;
   Sum.SelfSamples += More.SelfSamples;
   Sum.TotalSamples += More.TotalSamples;
   if (More.ShortestNs != 0 && (Sum.ShortestNs == 0 || More.ShortestNs < Sum.ShortestNs))

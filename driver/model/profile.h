@@ -48,6 +48,7 @@ struct Figures {
   uint64_t ChildCalls = 0;
   uint64_t SelfNs = 0;
   uint64_t TotalNs = 0;
+  uint64_t OverheadNs = 0;  // the part of SelfNs that the probes took, by estimate
   uint64_t SelfSamples = 0; // what the times rest on, if they are estimated
   uint64_t TotalSamples = 0;
   uint64_t ShortestNs = 0; // 0 if no call was seen to end
@@ -89,6 +90,7 @@ struct Thread {
   bool HasEnded = false;
   bool IsTimed = true;
   uint64_t WallNs = 0;
+  uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate
   std::vector<Path> Paths; // the root is first, and a parent precedes its children
   std::vector<Call> Calls;
   PathId LastSeen = 0;
@@ -148,6 +150,7 @@ struct Profile {
   /// Files that were skipped, or read only in part.
   std::vector<Problem> Losses;
   size_t OlderRuns = 0; // that were left out
+  bool IsNet = false;   // the probes' time is moved from each path to its thread's root
 };
 
 } // namespace tally::model

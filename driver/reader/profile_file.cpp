@@ -10,7 +10,9 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <cstring>
+#include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 namespace tally::reader {
 namespace {
@@ -72,6 +74,20 @@ llvm::Expected<Image> checkHeader(StringRef Bytes, StringRef Path) {
       std::memcmp(&Header.Sizes, &layout::CurrentSizes, sizeof(Header.Sizes)) != 0)
     return cannotRead(Path, "its header is damaged", "run the program again");
   return Image(Bytes.data(), Bytes.size());
+}
+
+llvm::Error recordSignal(const std::string &Path, int32_t Signal) {
+  int File = open(Path.c_str(), O_WRONLY | O_CLOEXEC);
+  layout::Ending Ended = layout::Ending::Signal;
+  bool IsWritten = File >= 0 &&
+                   pwrite(File, &Signal, sizeof(Signal), offsetof(layout::Header, Signal)) >= 0 &&
+                   pwrite(File, &Ended, sizeof(Ended), offsetof(layout::Header, Ended)) >= 0;
+  int Cause = errno;
+  if (File >= 0)
+    close(File);
+  if (!IsWritten)
+    return fail("cannot record the signal in '" + Path + "': " + std::strerror(Cause));
+  return llvm::Error::success();
 }
 
 llvm::Expected<ProfileFile> ProfileFile::open(const std::string &Path) {

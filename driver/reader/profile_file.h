@@ -11,6 +11,9 @@ namespace tally::reader {
 /// The image of a profile's 8-byte aligned bytes, or why they cannot be read at all.
 llvm::Expected<Image> checkHeader(llvm::StringRef Bytes, llvm::StringRef Path);
 
+/// Notes in a dead process's profile which signal ended it, as only its parent can know.
+llvm::Error recordSignal(const std::string &Path, int32_t Signal);
+
 class ProfileFile {
 public:
   static llvm::Expected<ProfileFile> open(const std::string &Path);

@@ -105,7 +105,7 @@ void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &
   if (IsDamaged)
     Result.Mode = layout::Timing::Adaptive;
 
-  ThreadWalk<std::vector> Walk(Records);
+  ThreadWalk<std::vector> Walk(Records, Into.IsNet);
   ThreadReader Reader(Records, Symbols, Into.Code);
   std::vector<layout::Role> LastCalls;
   for (const layout::Thread *Record : Walk.threads()) {
@@ -125,8 +125,9 @@ void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &
   Into.Processes.push_back(std::move(Result));
 }
 
-model::Profile readProfile(const Selection &Chosen) {
+model::Profile readProfile(const Selection &Chosen, bool IsNet) {
   model::Profile Result;
+  Result.IsNet = IsNet;
   Result.Losses = Chosen.Skipped;
   Result.OlderRuns = Chosen.OlderRuns;
   ElfSymbols Symbols;

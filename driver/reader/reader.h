@@ -15,7 +15,7 @@ void readProcess(const Image &Records, llvm::StringRef Path, bool IsLive, ElfSym
                  model::Profile &Into);
 
 /// Has no processes if no file could be read. A file that is selected twice counts once.
-model::Profile readProfile(const Selection &Chosen);
+model::Profile readProfile(const Selection &Chosen, bool IsNet);
 
 } // namespace tally::reader
 

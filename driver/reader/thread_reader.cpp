@@ -3,6 +3,7 @@
 #include "driver/reader/thread_reader.h"
 
 #include "driver/model/preorder.h"
+#include "rt/wording.h"
 
 #include <cstring>
 
@@ -16,6 +17,7 @@ model::Path pathOf(const PathFigures &From, model::FunctionId Fn, model::PathId 
   Own.ChildCalls = From.ChildCalls;
   Own.SelfNs = From.SelfNs;
   Own.TotalNs = From.TotalNs;
+  Own.OverheadNs = From.OverheadNs;
   Own.SelfSamples = Own.TotalSamples = From.Sightings;
   Own.ShortestNs = From.ShortestNs;
   Own.LongestNs = From.LongestNs;
@@ -83,7 +85,7 @@ model::FunctionId ThreadReader::functionOf(const layout::Function *Record) {
                        (Flags & layout::FunctionIsNative) != 0};
     if (Fn.Symbol.empty())
       Fn.Symbol = Code.intern(Fn.IsNative ? Symbols.nameOf(Fn.File, Record->Address) : "[unknown]");
-    Entry->second = Code.addFunction(Fn, Fn.IsNative || (Flags & layout::FunctionIsInline) != 0);
+    Entry->second = Code.addFunction(Fn, wording::isOnePerSymbol(Flags));
   }
   return Entry->second;
 }
@@ -109,6 +111,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.Name.assign(Record.Name, strnlen(Record.Name, sizeof(Record.Name)));
   Result.HasEnded = Record.HasEnded != 0;
   Result.WallNs = Figures.WallNs;
+  Result.OverheadNs = Figures.OverheadNs;
 
   // An unused path stands for its parent.
   std::vector<model::PathId> Ids(Figures.Paths.size());

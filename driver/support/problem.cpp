@@ -57,21 +57,26 @@ void printNote(llvm::StringRef Text) {
   llvm::WithColor::note(Out, "tally", !wantsColour(Out)) << printable(Text) << '\n';
 }
 
-llvm::StringRef nearestChoice(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Choices) {
+std::string suggestionFor(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Choices) {
   // Edit distance is quadratic, and names can be huge.
   constexpr size_t ComparedBytes = 100;
-  std::string Wanted = Typed.take_front(ComparedBytes).lower();
+  std::string Wanted = Typed.ltrim('-').take_front(ComparedBytes).lower();
   llvm::StringRef Nearest;
-  unsigned Least = 2 * ComparedBytes;
+  // A slip changes up to a third of a word.
+  size_t Least = ((Wanted.size() + 1) / 3) + 1;
   for (llvm::StringRef Choice : Choices) {
-    std::string Lower = Choice.take_front(ComparedBytes).lower();
-    unsigned Distance = llvm::StringRef(Lower).edit_distance(Wanted, true, Least);
+    std::string Lower = Choice.ltrim('-').take_front(ComparedBytes).lower();
+    size_t Distance = llvm::StringRef(Lower).edit_distance(Wanted, true, Least + 1);
+    // Two swapped letters are one slip.
+    if (Distance == 2 &&
+        std::is_permutation(Lower.begin(), Lower.end(), Wanted.begin(), Wanted.end()))
+      Distance = 1;
     if (Distance < Least) {
       Least = Distance;
       Nearest = Choice;
     }
   }
-  return Nearest;
+  return Nearest.empty() ? "" : "did you mean '" + Nearest.str() + "'? ";
 }
 
 } // namespace tally

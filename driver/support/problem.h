@@ -23,8 +23,8 @@ void printError(const Problem &Failure);
 void printWarning(const Problem &Failure);
 void printNote(llvm::StringRef Text);
 
-/// The choice that is spelt most like Typed, whatever the letter case. Empty if there are none.
-llvm::StringRef nearestChoice(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Choices);
+/// "did you mean 'x'? " if Typed could be a slip for one of Choices, and else nothing.
+std::string suggestionFor(llvm::StringRef Typed, llvm::ArrayRef<llvm::StringRef> Choices);
 
 } // namespace tally
 

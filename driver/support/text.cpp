@@ -2,14 +2,13 @@
 
 #include "driver/support/text.h"
 
+#include "rt/wording.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/NativeFormatting.h"
 #include "llvm/Support/Unicode.h"
 
-#include <cmath>
 #include <cstring>
 
 namespace tally {
@@ -29,14 +28,6 @@ size_t printableLength(llvm::StringRef Text) {
   return llvm::sys::unicode::isPrintable(static_cast<int>(Character)) ? Next - Text.bytes_begin()
                                                                       : 0;
 }
-
-std::string fixed(double Number, int Decimals) {
-  std::string Result;
-  llvm::raw_string_ostream(Result) << llvm::format("%.*f", Decimals, Number);
-  return Result;
-}
-
-int leadingPower(double Number) { return static_cast<int>(std::floor(std::log10(Number))); }
 
 } // namespace
 
@@ -76,10 +67,28 @@ std::string elide(llvm::StringRef Printable, size_t Width) {
       .str();
 }
 
+std::string elideName(llvm::StringRef Printable, size_t Width) {
+  if (widthOf(Printable) <= Width)
+    return Printable.str();
+  auto [Scopes, Last] = Printable.rsplit("::");
+  if (Last.empty())
+    return elide(Printable, Width);
+  while (Scopes.contains("::")) {
+    Scopes = Scopes.split("::").second;
+    if (std::string Shorter = ("..." + Scopes + "::" + Last).str(); widthOf(Shorter) <= Width)
+      return Shorter;
+  }
+  constexpr size_t NarrowestScope = 14;
+  std::string Tail = "::" + Last.str();
+  if (widthOf(Tail) + std::min(widthOf(Scopes), NarrowestScope) <= Width)
+    return elide(Scopes, Width - widthOf(Tail)) + Tail;
+  return widthOf(Last) + 3 <= Width ? "..." + Last.str() : elide(Last, Width);
+}
+
 std::string grouped(uint64_t Number) {
   std::string Result;
   llvm::raw_string_ostream Out(Result);
-  llvm::write_integer(Out, Number, 0, llvm::IntegerStyle::Number);
+  wording::writeGrouped(Out, Number);
   return Result;
 }
 
@@ -88,28 +97,18 @@ std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many) 
   return grouped(Number) + " " + (Number == 1 ? One.str() : Plural);
 }
 
-std::string duration(double Ns, int Digits) {
-  if (Ns <= 0)
-    return "0 ns";
-  if (Ns < 0.1)
-    return "<0.1 ns";
-  double Step = std::pow(10, leadingPower(Ns) + 1 - Digits);
-  double Rounded = std::round(Ns / Step) * Step;
-  constexpr const char *Units[] = {" ns", " us", " ms", " s"};
-  int Unit = std::clamp(leadingPower(Rounded) / 3, 0, 3);
-  double Value = Rounded / std::pow(1000, Unit);
-  int Decimals = std::clamp(Digits - 1 - leadingPower(Value), 0, Unit == 0 ? 1 : 2);
-  return fixed(Value, Decimals) + Units[Unit];
+std::string duration(double Ns, bool IsEstimated) {
+  std::string Result;
+  llvm::raw_string_ostream Out(Result);
+  wording::writeDuration(Out, Ns, IsEstimated);
+  return Result;
 }
 
-std::string percentage(double Share, int Decimals) {
-  double Step = std::pow(10, -Decimals);
-  double Percent = 100 * Share;
-  if (Share <= 0 || Share == 1)
-    return fixed(Percent, 0) + "%";
-  if (Percent < Step / 2)
-    return "<" + fixed(Step, Decimals) + "%";
-  return fixed(Share < 1 ? std::min(Percent, 100 - Step) : Percent, Decimals) + "%";
+std::string percentage(double Share, bool HasDecimal) {
+  std::string Result;
+  llvm::raw_string_ostream Out(Result);
+  wording::writePercentage(Out, Share, HasDecimal);
+  return Result;
 }
 
 std::string signalName(int Signal) {

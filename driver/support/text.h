@@ -18,15 +18,17 @@ std::string validUtf8(llvm::StringRef Text);
 size_t widthOf(llvm::StringRef Printable);
 /// Printable text in at most Width columns, with "..." in place of its middle if need be.
 std::string elide(llvm::StringRef Printable, size_t Width);
+/// The same for a function's name, which loses its outer namespaces first.
+std::string elideName(llvm::StringRef Printable, size_t Width);
 
 /// "1,234,567"
 std::string grouped(uint64_t Number);
 /// "1 thread", "2 threads"
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many = "");
-/// "1.23 ms", to so many significant digits.
-std::string duration(double Ns, int Digits = 3);
+/// "1.23 ms", or "~1.2 ms" for an estimate.
+std::string duration(double Ns, bool IsEstimated = false);
 /// "12.3%". Only none is 0%, and only all is 100%.
-std::string percentage(double Share, int Decimals = 1);
+std::string percentage(double Share, bool HasDecimal = true);
 /// "signal 11 (Segmentation fault)"
 std::string signalName(int Signal);
 

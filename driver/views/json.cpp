@@ -14,8 +14,33 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr const char *EndingNames[] = {"exit", "signal", "killed", "running", "exec"};
-constexpr const char *TimingNames[] = {"adaptive", "exact", "off"};
+const char *keywordOf(model::Ending Ended) {
+  switch (Ended) {
+  case model::Ending::Exit:
+    return "exit";
+  case model::Ending::Signal:
+    return "signal";
+  case model::Ending::Running:
+    return "running";
+  case model::Ending::Exec:
+    return "exec";
+  case model::Ending::Killed:
+    break;
+  }
+  return "killed";
+}
+
+const char *keywordOf(layout::Timing Mode) {
+  switch (Mode) {
+  case layout::Timing::Exact:
+    return "exact";
+  case layout::Timing::Off:
+    return "off";
+  case layout::Timing::Adaptive:
+    break;
+  }
+  return "adaptive";
+}
 
 class JsonWriter {
 public:
@@ -27,6 +52,7 @@ public:
       Json.attribute("partial", analysis::isPartial(Subject.Whole));
       texts("notes", analysis::notesOn(Subject.Whole));
       Json.attribute("older_runs", uint64_t{Subject.Whole.OlderRuns});
+      Json.attribute("net", Subject.Whole.IsNet);
       objects("processes", Subject.Whole.Processes, [&](const auto &One) { process(One); });
       functions(Subject.AllThreads);
       objects("threads", Subject.AllThreads, [&](const model::Thread *One) { thread(*One); });
@@ -75,10 +101,14 @@ private:
     text("profile", One.File);
     Json.attribute("start_unix_ns", One.StartUnixNs);
     Json.attribute("wall_ns", One.WallNs);
-    Json.attribute("timing", TimingNames[static_cast<size_t>(One.Mode)]);
+    uint64_t OverheadNs = 0;
+    for (const model::Thread &Thread : One.Threads)
+      OverheadNs += analysis::overheadNsOf(&Thread);
+    Json.attribute("overhead_ns", OverheadNs);
+    Json.attribute("timing", keywordOf(One.Mode));
     Json.attribute("clock", One.UsedCycleCounter ? "cycles" : "monotonic");
     Json.attribute("paths_cut", (One.Flags & layout::PathsWereCut) != 0);
-    Json.attribute("ended", EndingNames[static_cast<size_t>(One.Ended)]);
+    Json.attribute("ended", keywordOf(One.Ended));
     numberIf(One.Ended == model::Ending::Signal, "signal", One.Signal);
     Json.attribute("immediate_exit", One.ExitedAtOnce);
   }
@@ -104,6 +134,7 @@ private:
     Json.attribute("calls", Sum.Calls);
     Json.attribute("child_calls", Sum.ChildCalls);
     times(Sum);
+    Json.attribute("overhead_ns", Sum.OverheadNs);
     numberIf(Sum.AllTimed && Sum.ShortestNs != 0, "shortest_ns", Sum.ShortestNs);
     numberIf(Sum.AllTimed && Sum.LongestNs != 0, "longest_ns", Sum.LongestNs);
   }
@@ -132,6 +163,7 @@ private:
     text("name", One.Name);
     Json.attribute("members", One.Members);
     Json.attribute("wall_ns", One.WallNs);
+    Json.attribute("overhead_ns", analysis::overheadNsOf(&One));
     Json.attributeArray("last_seen", [&] {
       if (!One.HasEnded)
         for (model::FunctionId Fn : model::lastSeenIn(One))
@@ -188,6 +220,7 @@ private:
       identity(Row.Fn);
       Json.attribute("kinds", llvm::json::Array(kindNames(Row.Kinds)));
       Json.attribute("calls", Row.Sum.Calls);
+      Json.attribute("recursive", Row.IsRecursive);
       times(Row.Sum);
     });
   }

@@ -14,16 +14,8 @@ namespace {
 
 using llvm::StringRef;
 
-/// N samples are good to about 1/sqrt(N) of their sum.
-int digitsFor(bool IsEstimated, uint64_t Samples) {
-  if (!IsEstimated || Samples >= 1000)
-    return 3;
-  return Samples >= 10 ? 2 : 1;
-}
-
-std::string shareText(double Share, bool IsEstimated, uint64_t Samples) {
-  int WholeDigits = Share >= 0.1 ? 2 : 1;
-  return percentage(Share, digitsFor(IsEstimated, Samples) > WholeDigits || Share < 0.01 ? 1 : 0);
+std::string shareText(double Share, bool IsEstimated) {
+  return percentage(Share, wording::shareHasDecimal(Share, IsEstimated));
 }
 
 } // namespace
@@ -43,10 +35,28 @@ void Page::prose(const llvm::Twine &Text, Tone Style, size_t Indent) {
   }
 }
 
-void Page::table(const Table &Rows, size_t Omitted, StringRef One) {
+void Page::table(Table &Rows, size_t Omitted, StringRef One) {
   Rows.write(Out, Subject.Options.Width, Subject.Options.FullNames);
+  ShowsLookalikes |= Rows.hasLookalikes();
   if (Omitted != 0)
     prose("... and " + counted(Omitted, ("more " + One).str()) + " (--top all)", Tone::Faint);
+}
+
+std::vector<std::string> Page::legend() const {
+  std::vector<std::string> Lines;
+  if (ShowsEstimates)
+    Lines.emplace_back("~ marks an estimated time. Counts are never estimated.");
+  if (ShowsUncertainty)
+    Lines.push_back(
+        std::string("+/- is the likely error of a self time, from its number of samples") +
+        (ShowsUnsampled ? "; n/a: it had no sample, so the error is unknown." : "."));
+  if (ShowsUnprobed)
+    Lines.emplace_back(
+        "[unprobed] is outside all probed functions: start-up, exit, and idle threads "
+        "such as OpenMP workers.");
+  if (ShowsLookalikes)
+    Lines.emplace_back("{...} tells apart functions that would look the same (see --full-names).");
+  return Lines;
 }
 
 StringRef Page::nameOf(model::FunctionId Fn) const {
@@ -54,12 +64,15 @@ StringRef Page::nameOf(model::FunctionId Fn) const {
   return Names.ration(Subject.Options.FullNames ? Names.full(Fn) : Names.brief(Fn));
 }
 
-Cell Page::name(model::FunctionId Fn) const {
+Cell Page::name(model::FunctionId Fn) {
+  const model::Function &Known = Subject.Whole.Code.function(Fn);
   Cell Result;
   Result.Name = nameOf(Fn);
-  if (Subject.Whole.Code.function(Fn).IsNative) {
+  Result.Of = {Fn, Subject.Names.ration(Subject.Names.full(Fn)), Known.File};
+  ShowsUnprobed |= Fn == model::Unprobed;
+  if (Known.IsNative) {
     Result.Style = Tone::Native;
-    Result.Tag = Fn == model::Unprobed ? "" : " [native]";
+    Result.Tag = Fn == model::Unprobed ? "" : wording::NativeTag;
   }
   return Result;
 }
@@ -75,41 +88,45 @@ Cell Page::placeOf(model::FunctionId Fn) const {
   return place(Known.File, Known.Line);
 }
 
-Cell Page::time(double Ns, bool IsEstimated, uint64_t Samples) {
+Cell Page::time(double Ns, bool IsEstimated) {
   ShowsEstimates |= IsEstimated;
-  return (IsEstimated ? "~" : "") + duration(Ns, digitsFor(IsEstimated, Samples));
+  return duration(Ns, IsEstimated);
 }
 
 Cell Page::self(const model::Figures &Sum) {
-  return time(static_cast<double>(Sum.SelfNs), Sum.SelfIsEstimated, Sum.SelfSamples);
+  return time(static_cast<double>(Sum.SelfNs), Sum.SelfIsEstimated);
 }
 
 Cell Page::total(const model::Figures &Sum) {
-  return time(static_cast<double>(Sum.TotalNs), Sum.TotalIsEstimated, Sum.TotalSamples);
+  return time(static_cast<double>(Sum.TotalNs), Sum.TotalIsEstimated);
 }
 
 Cell Page::perCall(const model::Figures &Sum) {
   if (Sum.Calls == 0)
     return {};
-  return time(shareOf(Sum.TotalNs, Sum.Calls), Sum.TotalIsEstimated, Sum.TotalSamples);
+  return time(shareOf(Sum.TotalNs, Sum.Calls), Sum.TotalIsEstimated);
 }
 
 Cell Page::selfShare(const model::Figures &Sum, uint64_t WholeNs) {
   double Share = shareOf(Sum.SelfNs, WholeNs);
   Tone Heat = Share >= 0.03 ? Tone::Warm : Tone::Plain;
-  return {shareText(Share, Sum.SelfIsEstimated, Sum.SelfSamples), Share >= 0.1 ? Tone::Hot : Heat};
+  return {shareText(Share, Sum.SelfIsEstimated), Share >= 0.1 ? Tone::Hot : Heat};
 }
 
 Cell Page::totalShare(const model::Figures &Sum, uint64_t WholeNs) {
-  return shareText(shareOf(Sum.TotalNs, WholeNs), Sum.TotalIsEstimated, Sum.TotalSamples);
+  return shareText(shareOf(Sum.TotalNs, WholeNs), Sum.TotalIsEstimated);
 }
 
 Cell Page::selfUncertainty(const model::Figures &Sum) {
   if (!Sum.SelfIsEstimated)
     return {};
+  ShowsUncertainty = true;
+  ShowsUnsampled |= Sum.SelfSamples == 0;
   if (Sum.SelfSamples == 0)
-    return {"?", Tone::Faint};
-  return {percentage(1 / std::sqrt(static_cast<double>(Sum.SelfSamples)), 0), Tone::Faint};
+    return {"n/a", Tone::Faint};
+  // N samples are good to about 1/sqrt(N) of their sum.
+  double Error = 1 / std::sqrt(static_cast<double>(Sum.SelfSamples));
+  return {percentage(Error, /*HasDecimal=*/false), Tone::Faint};
 }
 
 std::string labelOf(const model::Thread &Thread) {

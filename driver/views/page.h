@@ -15,38 +15,43 @@ public:
   const Report &subject() const { return Subject; }
   /// Whether the user asked for every row.
   bool showsAll() const { return Subject.Options.Rows.Top == 0; }
-  bool showsEstimates() const { return ShowsEstimates; }
+  /// What the marks that were written so far mean.
+  std::vector<std::string> legend() const;
 
   void blankLine() { Out << '\n'; }
   /// Escapes and wraps Text. Lines after the first are indented by two more.
   void prose(const llvm::Twine &Text, Tone Style = Tone::Plain, size_t Indent = 0);
   /// Says how many rows, each of them One, were left out.
-  void table(const Table &Rows, size_t Omitted = 0, llvm::StringRef One = "row");
+  void table(Table &Rows, size_t Omitted = 0, llvm::StringRef One = "row");
 
   llvm::StringRef nameOf(model::FunctionId Fn) const;
-  Cell name(model::FunctionId Fn) const;
+  Cell name(model::FunctionId Fn);
   static Cell place(llvm::StringRef File, uint32_t Line);
   Cell placeOf(model::FunctionId Fn) const;
 
-  // An estimate is marked, and has no more digits than its samples bear out.
+  // An estimate is marked, and has a digit less.
   Cell self(const model::Figures &Sum);
   Cell total(const model::Figures &Sum);
   Cell perCall(const model::Figures &Sum);
   static Cell selfShare(const model::Figures &Sum, uint64_t WholeNs);
   static Cell totalShare(const model::Figures &Sum, uint64_t WholeNs);
-  static Cell selfUncertainty(const model::Figures &Sum);
+  Cell selfUncertainty(const model::Figures &Sum);
 
 private:
-  Cell time(double Ns, bool IsEstimated, uint64_t Samples);
+  Cell time(double Ns, bool IsEstimated);
 
   const Report &Subject;
   llvm::raw_ostream &Out;
   bool ShowsEstimates = false;
+  bool ShowsUncertainty = false;
+  bool ShowsUnsampled = false;
+  bool ShowsUnprobed = false;
+  bool ShowsLookalikes = false;
 };
 
 // The parts of a text report.
 void writeHeading(Page &Out);
-void writeEndings(Page &Out);
+void writeLastSeen(Page &Out);
 void writeFunctions(Page &Out, analysis::Threads Scope);
 void writeTree(Page &Out, analysis::Threads Scope);
 void writeNeighbours(Page &Out, analysis::Threads Scope);

@@ -15,8 +15,17 @@ llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Option
       return Failure;
 
   Report Subject{Whole, Options, Names, Select, Threads, Centres};
-  constexpr std::array Writers = {writeText, writeJson, writeCsv};
-  Writers[static_cast<size_t>(Options.As)](Subject, Out);
+  switch (Options.As) {
+  case Format::Text:
+    writeText(Subject, Out);
+    break;
+  case Format::Json:
+    writeJson(Subject, Out);
+    break;
+  case Format::Csv:
+    writeCsv(Subject, Out);
+    break;
+  }
   return llvm::Error::success();
 }
 

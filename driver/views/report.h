@@ -16,6 +16,8 @@ struct ReportOptions {
   std::string Function; // of View::Function
   bool PerThread = false;
   bool FullNames = false;
+  bool IsNet = false;
+  std::string OutputFile; // empty for the command's usual stream
   analysis::Query Rows;
   size_t Width = 120; // of text
 };

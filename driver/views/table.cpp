@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <map>
+
 namespace tally::views {
 namespace {
 
@@ -13,7 +15,9 @@ using llvm::raw_ostream;
 
 constexpr size_t Gap = 2;
 /// Spare columns go before names are cut to less than this.
-constexpr size_t ComfortableNames = 44;
+constexpr size_t ComfortableNames = 48;
+/// Spare words, such as a place in the source, are worth more of a name than spare figures are.
+constexpr size_t TolerableNames = 34;
 constexpr size_t NarrowestName = 12;
 /// So that the cost of a row does not grow with its name.
 constexpr size_t MaxNameBytes = 1000;
@@ -25,17 +29,43 @@ std::string clipped(llvm::StringRef Name) {
          printable(Name.take_back(MaxNameBytes / 2));
 }
 
-size_t frameWidthOf(const Cell &One) { return widthOf(One.Text) + widthOf(One.Tag); }
+size_t frameWidthOf(const Cell &One) {
+  return widthOf(One.Text) + widthOf(One.Difference) + widthOf(One.Tag);
+}
+
+std::string fittedName(const Cell &One, size_t Width) {
+  size_t Frame = frameWidthOf(One);
+  return elideName(clipped(One.Name), std::max(Width, Frame + (NarrowestName / 2)) - Frame);
+}
+
+/// Its Select Graphic Rendition code; LLVM has none for faint text.
+const char *codeOf(Tone Style) {
+  switch (Style) {
+  case Tone::Strong:
+    return "1";
+  case Tone::Faint:
+    return "2";
+  case Tone::Hot:
+    return "1;31";
+  case Tone::Warm:
+    return "33";
+  case Tone::Good:
+    return "32";
+  case Tone::Native:
+    return "36";
+  case Tone::Plain:
+    break;
+  }
+  return "0";
+}
 
 } // namespace
 
 void writeInTone(raw_ostream &Out, llvm::StringRef Text, Tone Style) {
-  // Select Graphic Rendition codes; LLVM has none for faint text.
-  constexpr const char *Codes[] = {"", "1", "2", "1;31", "33", "32", "36"};
   if (Style == Tone::Plain || Text.empty() || !Out.colors_enabled())
     Out << Text;
   else
-    Out << "\033[" << Codes[static_cast<size_t>(Style)] << 'm' << Text << "\033[0m";
+    Out << "\033[" << codeOf(Style) << 'm' << Text << "\033[0m";
 }
 
 Table::Table(std::vector<Column> Columns) : Columns(std::move(Columns)), Rows(1) {
@@ -64,10 +94,13 @@ std::vector<size_t> Table::fitColumns(size_t Width) const {
   size_t NameColumns = llvm::count_if(Columns, [](const Column &One) {
     return One.Holds == Column::Names && One.Spare == Column::Needed;
   });
-  size_t Comfortable = ComfortableNames * 2 / (NameColumns + 1);
+  auto IsInTheWay = [&](const Column &One) {
+    size_t Names = One.Holds == Column::Words ? TolerableNames : ComfortableNames;
+    return !FitsWith(Names * 2 / (NameColumns + 1));
+  };
   for (int Spare = static_cast<int>(Columns.size()); Spare > Column::Needed; --Spare)
     for (size_t At = 0; At < Columns.size(); ++At)
-      if (Columns[At].Spare == Spare && !FitsWith(Comfortable))
+      if (Columns[At].Spare == Spare && IsInTheWay(Columns[At]))
         Widths[At] = 0;
 
   size_t NameLimit = std::clamp(Width, NarrowestName, MaxNameBytes);
@@ -79,22 +112,46 @@ std::vector<size_t> Table::fitColumns(size_t Width) const {
   return Widths;
 }
 
-void Table::write(raw_ostream &Out, size_t Width, bool WholeNames) const {
+void Table::tellApart(size_t At, size_t Width) {
+  // The cells of each function, by what they would show.
+  std::map<std::string, std::map<uint32_t, std::vector<Cell *>>> ByLook;
+  for (std::vector<Cell> &Row : Rows)
+    if (At < Row.size() && !Row[At].Of.FullName.empty())
+      ByLook[fittedName(Row[At], Width) + Row[At].Difference][Row[At].Of.Id].push_back(&Row[At]);
+  for (const auto &[Look, Functions] : ByLook) {
+    if (Functions.size() == 1)
+      continue;
+    std::vector<Identity> Alike;
+    Alike.reserve(Functions.size());
+    for (const auto &[Id, Cells] : Functions)
+      Alike.push_back(Cells.front()->Of);
+    std::vector<std::string> Differences = differencesOf(Alike);
+    for (size_t Index = 0; Index < Alike.size(); ++Index)
+      for (Cell *One : Functions.at(Alike[Index].Id))
+        One->Difference = " {" + Differences[Index] + "}";
+    HasLookalikes = true;
+  }
+}
+
+void Table::write(raw_ostream &Out, size_t Width, bool WholeNames) {
   if (Rows.size() == 1) {
     Out << "(no rows)\n";
     return;
   }
+  for (size_t At = 0; At < Columns.size(); ++At)
+    tellApart(At, SIZE_MAX);
   std::vector<size_t> Widths = fitColumns(Width);
+  // Eliding can make more names alike.
+  for (size_t At = 0; At < Columns.size() && !WholeNames; ++At)
+    tellApart(At, Widths[At]);
   for (const std::vector<Cell> &Row : Rows) {
     size_t Blanks = 0; // held back, so that no line ends in them
     for (size_t At = 0; At < Row.size(); ++At) {
       if (Widths[At] == 0)
         continue;
       const Cell &One = Row[At];
-      size_t Frame = frameWidthOf(One);
-      size_t Room = std::max(Widths[At], Frame + NarrowestName / 2) - Frame;
-      std::string Name = WholeNames ? printable(One.Name) : elide(clipped(One.Name), Room);
-      size_t Used = Frame + widthOf(Name);
+      std::string Name = WholeNames ? printable(One.Name) : fittedName(One, Widths[At]);
+      size_t Used = frameWidthOf(One) + widthOf(Name);
       size_t Padding = std::max(Widths[At], Used) - Used;
       bool AlignsRight = Columns[At].Holds == Column::Numbers;
       Blanks += AlignsRight ? Padding : 0;
@@ -102,7 +159,7 @@ void Table::write(raw_ostream &Out, size_t Width, bool WholeNames) const {
         Out.indent(std::exchange(Blanks, 0));
         writeInTone(Out, One.Text, Name.empty() ? One.Style : Tone::Faint);
         writeInTone(Out, Name, One.Style);
-        writeInTone(Out, One.Tag, Tone::Faint);
+        writeInTone(Out, One.Difference + One.Tag, Tone::Faint);
       }
       Blanks += (AlignsRight ? 0 : Padding) + Gap;
     }

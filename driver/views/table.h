@@ -3,6 +3,8 @@
 #ifndef TALLY_DRIVER_VIEWS_TABLE_H
 #define TALLY_DRIVER_VIEWS_TABLE_H
 
+#include "driver/views/lookalikes.h"
+
 #include "llvm/Support/raw_ostream.h"
 
 #include <string>
@@ -18,9 +20,11 @@ void writeInTone(llvm::raw_ostream &Out, llvm::StringRef Text, Tone Style);
 struct Cell {
   Cell(std::string Text = "", Tone Style = Tone::Plain) : Text(std::move(Text)), Style(Style) {}
 
-  std::string Text;     // printable
-  llvm::StringRef Name; // follows Text; the table escapes it, and may elide it
-  std::string Tag;      // printable; follows Name
+  std::string Text;       // printable
+  llvm::StringRef Name;   // follows Text; the table escapes it, and may elide it
+  std::string Tag;        // printable; follows Name
+  Identity Of;            // the function that Name stands for, if any
+  std::string Difference; // from others that would look the same; the table sets it
   Tone Style;
 };
 
@@ -41,14 +45,19 @@ public:
   /// A cell for each column, hidden ones too.
   void add(std::vector<Cell> Row) { Rows.push_back(std::move(Row)); }
   /// With WholeNames, a long name makes its line overflow.
-  void write(llvm::raw_ostream &Out, size_t Width, bool WholeNames) const;
+  void write(llvm::raw_ostream &Out, size_t Width, bool WholeNames);
+  /// Whether write() had to tell names apart.
+  bool hasLookalikes() const { return HasLookalikes; }
 
 private:
   /// Zero for a column that is left out.
   std::vector<size_t> fitColumns(size_t Width) const;
+  /// Marks the functions that would look the same in a column that is so wide.
+  void tellApart(size_t At, size_t Width);
 
   std::vector<Column> Columns;
   std::vector<std::vector<Cell>> Rows; // the titles are first
+  bool HasLookalikes = false;
 };
 
 } // namespace tally::views

@@ -9,9 +9,23 @@ namespace tally::views {
 namespace {
 
 void writeView(Page &Out, analysis::Threads Scope) {
-  constexpr std::array Writers = {writeFunctions, writeTree, writeNeighbours, writeKinds,
-                                  writeSites};
-  Writers[static_cast<size_t>(Out.subject().Options.Shows)](Out, Scope);
+  switch (Out.subject().Options.Shows) {
+  case View::Flat:
+    writeFunctions(Out, Scope);
+    break;
+  case View::Tree:
+    writeTree(Out, Scope);
+    break;
+  case View::Function:
+    writeNeighbours(Out, Scope);
+    break;
+  case View::Kinds:
+    writeKinds(Out, Scope);
+    break;
+  case View::Sites:
+    writeSites(Out, Scope);
+    break;
+  }
 }
 
 void writeThread(Page &Out, const model::Thread &Thread) {
@@ -31,7 +45,6 @@ void writeThread(Page &Out, const model::Thread &Thread) {
 void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
   Page Out(Subject, Stream);
   writeHeading(Out);
-  writeEndings(Out);
   if (Subject.Options.PerThread) {
     for (const model::Thread *Thread : Subject.AllThreads) {
       Out.blankLine();
@@ -44,14 +57,23 @@ void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
 
   bool IsDefault = Subject.Options.Shows == View::Flat;
   std::vector<std::string> Notes = analysis::notesOn(Subject.Whole);
-  if (IsDefault || Out.showsEstimates() || !Notes.empty())
+  std::vector<std::string> Legend = Out.legend();
+  bool SharesTime = IsDefault || Subject.Options.Shows == View::Tree;
+  if (SharesTime && !Subject.Options.PerThread && Subject.AllThreads.size() > 1 &&
+      analysis::anyIsTimed(Subject.AllThreads))
+    Legend.insert(Legend.begin(),
+                  "Percentages are of the time of all threads added up, " +
+                      duration(static_cast<double>(analysis::wallNsOf(Subject.AllThreads))) +
+                      ", waiting included.");
+  if (IsDefault || !Legend.empty() || !Notes.empty())
     Out.blankLine();
   if (IsDefault)
     writeKindTotals(Out, Subject.AllThreads);
-  if (Out.showsEstimates())
-    Out.prose("~ marks an estimated time. Counts are never estimated.", Tone::Faint);
+  for (const std::string &Line : Legend)
+    Out.prose(Line, Tone::Faint);
   for (const std::string &Note : Notes)
     Out.prose("Note: " + Note);
+  writeLastSeen(Out);
 }
 
 } // namespace tally::views

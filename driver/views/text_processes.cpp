@@ -6,6 +6,9 @@
 #include "driver/views/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
 
 namespace tally::views {
 namespace {
@@ -13,10 +16,10 @@ namespace {
 using model::Ending;
 
 // How much of an ending is shown, unless the user asks for all rows.
-constexpr size_t FewProcesses = 5;
-constexpr size_t FewThreads = 12;
-constexpr size_t OuterFrames = 5;
-constexpr size_t InnerFrames = 20;
+constexpr size_t FewStacks = 5;
+constexpr size_t OuterFrames = 2;
+constexpr size_t InnerFrames = 5;
+constexpr size_t FrameWidth = 40;
 
 std::string fitted(const Page &Out, llvm::StringRef Text) {
   constexpr size_t Margin = 8;
@@ -25,20 +28,89 @@ std::string fitted(const Page &Out, llvm::StringRef Text) {
                            : elide(printable(Text), std::max(Options.Width, 4 * Margin) - Margin);
 }
 
-std::string howItEnded(const model::Process &Process) {
-  switch (Process.Ended) {
+/// Processes that ended in the same way.
+using Fate = std::vector<const model::Process *>;
+
+/// Whether the program did not choose to end where it was.
+bool wasCutShort(Ending Ended) { return Ended != Ending::Exit && Ended != Ending::Exec; }
+
+/// Those that were cut short come first.
+std::vector<Fate> fatesOf(const model::Profile &Whole) {
+  std::map<std::tuple<bool, Ending, int32_t>, Fate> ByEnding;
+  for (const model::Process &One : Whole.Processes)
+    ByEnding[{!wasCutShort(One.Ended), One.Ended, One.Signal}].push_back(&One);
+  std::vector<Fate> Fates;
+  Fates.reserve(ByEnding.size());
+  for (auto &[Key, Alike] : ByEnding)
+    Fates.push_back(std::move(Alike));
+  return Fates;
+}
+
+std::string howTheyEnded(const Fate &Alike) {
+  bool IsOne = Alike.size() == 1;
+  std::string Was = IsOne ? "was " : "were ";
+  switch (Alike.front()->Ended) {
   case Ending::Exit:
-    return "left by _exit";
+    return "exited";
   case Ending::Signal:
-    return "was ended by " + signalName(Process.Signal);
+    return Was + "ended by " + signalName(Alike.front()->Signal);
   case Ending::Killed:
-    return "was killed or crashed; the figures go up to that moment";
+    return Was + "killed or crashed";
   case Ending::Running:
-    return "is still running; the figures go up to now";
+    return IsOne ? "is still running" : "are still running";
   case Ending::Exec:
     break;
   }
-  return "replaced itself by exec";
+  return "called exec";
+}
+
+std::string whoIs(const Fate &Alike) {
+  if (Alike.size() != 1)
+    return grouped(Alike.size()) + " processes";
+  const model::Process &One = *Alike.front();
+  return "Process " + std::to_string(One.Pid) +
+         (One.Rank >= 0 ? " (rank " + std::to_string(One.Rank) + ")" : "");
+}
+
+void writeEndings(Page &Out) {
+  const model::Profile &Whole = Out.subject().Whole;
+  std::vector<Fate> Fates = fatesOf(Whole);
+  Ending Worst = Fates.front().front()->Ended;
+  Tone Style = wasCutShort(Worst) ? Tone::Warm : Tone::Plain;
+  if (Whole.Processes.size() == 1) {
+    if (Worst != Ending::Exit)
+      Out.prose(whoIs(Fates.front()) + " " + howTheyEnded(Fates.front()) +
+                    "; the figures go up to " +
+                    (Worst == Ending::Running ? "now." : "that moment."),
+                Style);
+    return;
+  }
+  std::vector<std::string> Parts;
+  Parts.reserve(Fates.size());
+  for (const Fate &Alike : Fates)
+    Parts.push_back(grouped(Alike.size()) + " " + howTheyEnded(Alike));
+  Out.prose("Processes: " + llvm::join(Parts, ", ") + ".", Style);
+}
+
+void writeOverhead(Page &Out) {
+  const Report &Subject = Out.subject();
+  double Share =
+      shareOf(analysis::overheadNsOf(Subject.AllThreads), analysis::wallNsOf(Subject.AllThreads));
+  if (Share == 0)
+    return;
+  std::string Amount =
+      Share < 0.01 ? "under 1%" : "about " + percentage(Share, /*HasDecimal=*/false);
+  std::string Text = "Probes took " + Amount + " of the time, by estimate.";
+  constexpr double DistortingShare = 0.3;
+  bool IsDistorted = Share > DistortingShare && !Subject.Whole.IsNet;
+  if (IsDistorted) {
+    Text += " That inflates short functions: --net takes it out";
+    bool IsExact = llvm::any_of(Subject.Whole.Processes, [](const model::Process &One) {
+      return One.Mode == layout::Timing::Exact;
+    });
+    Text += IsExact ? ", and TALLY_TIMING=adaptive costs less." : ".";
+  }
+  Out.prose(Text, IsDistorted ? Tone::Warm : Tone::Plain);
 }
 
 std::string lastPathOf(const Page &Out, const model::Thread &Thread) {
@@ -50,25 +122,49 @@ std::string lastPathOf(const Page &Out, const model::Thread &Thread) {
   for (size_t Depth = 0; Depth < Frames.size(); ++Depth) {
     if (IsLong && Depth == OuterFrames) {
       Depth = Frames.size() - InnerFrames;
-      Text += "(" + grouped(Depth - OuterFrames) + " more) > ";
+      Text += "... > ";
     }
-    Text += fitted(Out, Out.nameOf(Frames[Depth])) + (Depth + 1 < Frames.size() ? " > " : "");
+    llvm::StringRef Name = Out.nameOf(Frames[Depth]);
+    Text += Out.subject().Options.FullNames
+                ? Name.str()
+                : elideName(printable(Name.take_back(model::LongNameBytes)), FrameWidth);
+    Text += Depth + 1 < Frames.size() ? " > " : "";
   }
   return Text;
 }
 
-void writeEnding(Page &Out, const model::Process &Process) {
-  std::string Who = "Process " + std::to_string(Process.Pid);
-  if (Process.Rank >= 0)
-    Who += " (rank " + std::to_string(Process.Rank) + ")";
-  Out.prose(Who + " " + howItEnded(Process) + ".", Tone::Warm);
-  size_t Live = 0;
-  for (const model::Thread &Thread : Process.Threads)
-    if (!Thread.HasEnded && (++Live <= FewThreads || Out.showsAll()))
-      Out.prose(labelOf(Thread) + " was last seen in " + lastPathOf(Out, Thread), Tone::Plain, 2);
-  if (Live > FewThreads && !Out.showsAll())
-    Out.prose("... and " + counted(Live - FewThreads, "more thread") + " (--top all)", Tone::Faint,
-              2);
+void writeStacks(Page &Out, const Fate &Alike) {
+  struct Stack {
+    std::string Text;
+    const model::Thread *First;
+    size_t Threads;
+  };
+  std::vector<Stack> Stacks;
+  llvm::StringMap<size_t> Positions;
+  for (const model::Process *Process : Alike) {
+    for (const model::Thread &Thread : Process->Threads) {
+      if (Thread.HasEnded)
+        continue;
+      auto [Entry, IsNew] = Positions.try_emplace(lastPathOf(Out, Thread), Stacks.size());
+      if (IsNew)
+        Stacks.push_back({Entry->getKey().str(), &Thread, 0});
+      ++Stacks[Entry->second].Threads;
+    }
+  }
+  if (Stacks.empty())
+    return;
+  // Oldest first, so that a pool of idle workers never hides the main thread.
+  size_t Shown = Out.showsAll() ? Stacks.size() : std::min(Stacks.size(), FewStacks);
+  Out.blankLine();
+  Out.prose(whoIs(Alike) + " " + howTheyEnded(Alike) + ":", Tone::Warm);
+  for (const Stack &One : llvm::ArrayRef<Stack>(Stacks).take_front(Shown)) {
+    std::string Who =
+        One.Threads == 1 ? labelOf(*One.First) + " was" : grouped(One.Threads) + " threads were";
+    Out.prose(Who + " last seen in " + One.Text, Tone::Plain, 2);
+  }
+  if (Shown < Stacks.size())
+    Out.prose("... and " + counted(Stacks.size() - Shown, "more path") + " (--top all)",
+              Tone::Faint, 2);
 }
 
 } // namespace
@@ -97,29 +193,14 @@ void writeHeading(Page &Out) {
   const char *Title = analysis::isPartial(Subject.Whole) ? "Partial profile of " : "Profile of ";
   Out.prose(Title + fitted(Out, commandOf(Processes.front())), Tone::Strong);
   Out.prose(Facts);
+  writeEndings(Out);
+  writeOverhead(Out);
 }
 
-void writeEndings(Page &Out) {
-  std::vector<const model::Process *> Unusual;
-  for (const model::Process &Process : Out.subject().Whole.Processes)
-    if (Process.Ended != Ending::Exit || Process.ExitedAtOnce)
-      Unusual.push_back(&Process);
-  if (Unusual.empty())
-    return;
-  // A crash matters more than the children that left on purpose.
-  auto Rank = [](const model::Process *One) {
-    return std::pair(One->Ended == Ending::Exit || One->Ended == Ending::Exec, One);
-  };
-  llvm::sort(Unusual, [&](const auto *A, const auto *B) { return Rank(A) < Rank(B); });
-
-  Out.blankLine();
-  size_t Shown = Out.showsAll() ? Unusual.size() : std::min(Unusual.size(), FewProcesses);
-  for (size_t Index = 0; Index < Shown; ++Index)
-    writeEnding(Out, *Unusual[Index]);
-  if (Shown < Unusual.size())
-    Out.prose("... and " + counted(Unusual.size() - Shown, "more process", "more processes") +
-                  " with no normal exit (--top all)",
-              Tone::Faint);
+void writeLastSeen(Page &Out) {
+  for (const Fate &Alike : fatesOf(Out.subject().Whole))
+    if (wasCutShort(Alike.front()->Ended))
+      writeStacks(Out, Alike);
 }
 
 } // namespace tally::views

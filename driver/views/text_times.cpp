@@ -49,16 +49,19 @@ void writeSide(Page &Out, const char *Title, const std::vector<analysis::Neighbo
     return;
   Table Rows({timeColumn("total%", IsTimed),
               timeColumn("total", IsTimed),
-              timeColumn("self", IsTimed, 2),
+              timeColumn("self", IsTimed, 3),
               {"calls"},
               {"kind", Column::Words, 1},
               {Title, Column::Names},
-              {"where", Column::Words, 3}});
+              {"where", Column::Words, 2}});
   analysis::Shown<analysis::Neighbour> Shown = Out.subject().Select.neighbours(All);
-  for (const analysis::Neighbour &Row : Shown.Rows)
-    Rows.add({Page::totalShare(Row.Sum, WholeNs), Out.total(Row.Sum), Out.self(Row.Sum),
-              grouped(Row.Sum.Calls), llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn),
-              Out.placeOf(Row.Fn)});
+  for (const analysis::Neighbour &Row : Shown.Rows) {
+    bool HasTotal = !Row.IsRecursive;
+    Rows.add({HasTotal ? Page::totalShare(Row.Sum, WholeNs) : Cell(),
+              HasTotal ? Out.total(Row.Sum) : Cell("recursive", Tone::Faint),
+              HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(), grouped(Row.Sum.Calls),
+              llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn), Out.placeOf(Row.Fn)});
+  }
   Out.blankLine();
   Out.table(Rows, Shown.Omitted, "function");
 }
@@ -98,12 +101,12 @@ void writeFunctions(Page &Out, analysis::Threads Scope) {
               timeColumn("total%", IsTimed, 3),
               timeColumn("total", IsTimed),
               {"calls"},
-              timeColumn("per call", IsTimed, 2),
+              timeColumn("per call", IsTimed, 4),
               {"function", Column::Names},
-              {"where", Column::Words, 4}});
+              {"where", Column::Words, 2}});
   analysis::Shown<analysis::FunctionRow> Shown = Out.subject().Select.functions(Scope);
   for (const analysis::FunctionRow &Row : Shown.Rows)
-    Rows.add({Page::selfShare(Row.Sum, WallNs), Out.self(Row.Sum), Page::selfUncertainty(Row.Sum),
+    Rows.add({Page::selfShare(Row.Sum, WallNs), Out.self(Row.Sum), Out.selfUncertainty(Row.Sum),
               Page::totalShare(Row.Sum, WallNs), Out.total(Row.Sum), grouped(Row.Sum.Calls),
               Out.perCall(Row.Sum), Out.name(Row.Fn), Out.placeOf(Row.Fn)});
   Out.table(Rows, Shown.Omitted, "function");

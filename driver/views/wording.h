@@ -4,11 +4,15 @@
 #define TALLY_DRIVER_VIEWS_WORDING_H
 
 #include "driver/model/profile.h"
+#include "rt/wording.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace tally::views {
+
+static_assert(std::size(CallKindNames) == static_cast<size_t>(CallKind::Callback) + 1 &&
+              CallKindCount == static_cast<size_t>(CallKind::Callback));
 
 inline llvm::StringRef nameOf(CallKind Kind) { return CallKindNames[static_cast<size_t>(Kind)]; }
 
@@ -25,9 +29,7 @@ inline std::string commandOf(const model::Process &Process) {
   return llvm::join(Process.Arguments, " ");
 }
 
-inline double shareOf(uint64_t Part, uint64_t Whole) {
-  return Whole == 0 ? 0 : static_cast<double>(Part) / static_cast<double>(Whole);
-}
+using wording::shareOf;
 
 } // namespace tally::views
 

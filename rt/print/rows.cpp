@@ -3,6 +3,7 @@
 #include "rt/print/rows.h"
 
 #include "rt/functions.h"
+#include "rt/wording.h"
 
 #include <tuple>
 
@@ -14,8 +15,7 @@ std::tuple<const void *, const void *> identityOf(const Row &Entry) {
   const layout::Function *Fn = Entry.Fn;
   if (!Fn || !Fn->Symbol)
     return {nullptr, Fn};
-  bool IsSameInAllFiles = (Fn->Flags & (layout::FunctionIsInline | layout::FunctionIsNative)) != 0;
-  return {Fn->Symbol, IsSameInAllFiles ? nullptr : Fn->File};
+  return {Fn->Symbol, wording::isOnePerSymbol(Fn->Flags) ? nullptr : Fn->File};
 }
 
 } // namespace
@@ -43,6 +43,9 @@ void mergeAndRank(Rows &Table) {
       continue;
     }
     Row &Sum = Table[Kept - 1];
+    // Of the copies of an inline function, some may have no probes.
+    if (isNative(Sum))
+      Sum.Fn = Entry.Fn;
     Sum.Calls += Entry.Calls;
     Sum.ChildCalls += Entry.ChildCalls;
     Sum.SelfNs += Entry.SelfNs;

@@ -18,6 +18,10 @@ struct Row {
   bool TotalIsEstimated;
 };
 
+inline bool isNative(const Row &Entry) {
+  return Entry.Fn && (Entry.Fn->Flags & layout::FunctionIsNative) != 0;
+}
+
 using Rows = ScratchVector<Row>;
 
 Rows rowsOf(const ThreadFigures<ScratchVector> &Figures);

@@ -8,6 +8,7 @@
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
 #include "rt/settings.h"
+#include "rt/wording.h"
 
 namespace tally::rt {
 namespace {
@@ -63,11 +64,13 @@ void printRows(const Rows &Table, uint64_t WallNs, size_t MostRows = SIZE_MAX) {
   constexpr size_t BriefNameWidth = 36;
   for (size_t I = 0; I < Table.size() && I < MostRows; ++I) {
     const Row &Entry = Table[I];
-    PrintLine(Line(), formatShare(Entry.SelfNs, WallNs).view(),
+    std::string_view Tag = viewOf(isNative(Entry) ? wording::NativeTag : "");
+    PrintLine(Line(), formatShare(Entry.SelfNs, WallNs, Entry.SelfIsEstimated).view(),
               formatTime(Entry.SelfNs, Entry.SelfIsEstimated).view(),
               formatTime(Entry.TotalNs, Entry.TotalIsEstimated).view(),
               groupDigits(Entry.Calls).view(), groupDigits(Entry.ChildCalls).view())
-        .addName(Entry.Fn, IsBrief ? BriefNameWidth : SIZE_MAX);
+            .addName(Entry.Fn, IsBrief ? BriefNameWidth - Tag.size() : SIZE_MAX)
+        << Tag;
   }
 }
 

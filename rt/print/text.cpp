@@ -5,6 +5,7 @@
 #include "rt/figures.h"
 #include "rt/functions.h"
 #include "rt/messages.h"
+#include "rt/wording.h"
 
 #include <cstdlib>
 
@@ -14,53 +15,26 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] char *__cxa_demangle(const 
                                                                           size_t *, int *);
 
 namespace tally::rt {
-namespace {
 
 using namespace std::string_view_literals;
 
-constexpr const char *TimeUnits[] = {" us", " ms", " s", nullptr};
-
-/// Hundredths as a number of three digits: 1.23, 12.3 or 123.
-void addThreeDigits(Cell &Text, uint64_t Hundredths) {
-  Text << Hundredths / 100;
-  if (Hundredths < 10'000)
-    Text << '.' << Hundredths / 10 % 10;
-  if (Hundredths < 1'000)
-    Text << Hundredths % 10;
-}
-
-} // namespace
-
 Cell groupDigits(uint64_t Number) {
-  Cell Digits;
-  Digits << Number;
   Cell Text;
-  for (size_t I = 0; I < Digits.view().size(); ++I) {
-    if (I != 0 && (Digits.view().size() - I) % 3 == 0)
-      Text << ',';
-    Text << Digits.view()[I];
-  }
+  wording::writeGrouped(Text, Number);
   return Text;
 }
 
 Cell formatTime(uint64_t Ns, bool IsEstimated) {
   Cell Text;
-  Text << (IsEstimated ? "~" : "");
-  if (Ns < 1000)
-    return Text << Ns << " ns";
-  uint64_t Hundredths = Ns / 10;
-  const char *const *Unit = TimeUnits;
-  for (; Hundredths >= 100'000 && Unit[1]; ++Unit)
-    Hundredths /= 1000;
-  addThreeDigits(Text, Hundredths);
-  return Text << *Unit;
+  wording::writeDuration(Text, static_cast<double>(Ns), IsEstimated);
+  return Text;
 }
 
-Cell formatShare(uint64_t Part, uint64_t Whole) {
-  auto Tenths =
-      Whole != 0 ? static_cast<uint64_t>(((__uint128_t{Part} * 2000 / Whole) + 1) / 2) : 0;
+Cell formatShare(uint64_t Part, uint64_t Whole, bool IsEstimated) {
   Cell Text;
-  return Text << Tenths / 10 << '.' << Tenths % 10 << '%';
+  double Share = wording::shareOf(Part, Whole);
+  wording::writePercentage(Text, Share, wording::shareHasDecimal(Share, IsEstimated));
+  return Text;
 }
 
 Line::~Line() { writeToStandardError((Chars << '\n').view()); }

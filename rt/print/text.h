@@ -15,7 +15,7 @@ Cell groupDigits(uint64_t Number);
 /// 12.3 ms, with a ~ before an estimate.
 Cell formatTime(uint64_t Ns, bool IsEstimated = false);
 /// 45.6%
-Cell formatShare(uint64_t Part, uint64_t Whole);
+Cell formatShare(uint64_t Part, uint64_t Whole, bool IsEstimated = false);
 
 /// One line on standard error, written in one piece if it is of ordinary length.
 class Line {

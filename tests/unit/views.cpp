@@ -25,10 +25,14 @@ std::string show(const ProfileBuilder &Made, StringRef Arguments, size_t Width =
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   llvm::Expected<views::ReportOptions> Options = commands::applyOptions(Given);
-  if (Options)
+  model::Profile Whole;
+  if (Options) {
     Options->Width = Width;
+    Whole.IsNet = Options->IsNet;
+  }
+  Made.readInto(Whole);
   Problem Failure =
-      takeProblem(Options ? views::writeReport(Made.read(), *Options, Out) : Options.takeError());
+      takeProblem(Options ? views::writeReport(Whole, *Options, Out) : Options.takeError());
   return Failure.What.empty() ? Text : Failure.What + "; " + Failure.Advice;
 }
 
@@ -85,18 +89,23 @@ TEST_CASE("A function's callers and callees share its total") {
 
 TEST_CASE("A virtual site shows its targets' shares, or that it has only one") {
   ProfileBuilder Made = test::sampleProfile();
-  checkShows(Made, "--kind=virtual",
+  checkShows(Made, "--only=virtual",
              "draw 2 targets: app.cpp:11\n4,000 80.0% Circle::area\n1,000 20.0% Square::area\n");
-  checkShows(Made, "--kind=virtual --threads", "draw only Circle::area");
+  checkShows(Made, "--only=virtual --threads", "draw only Circle::area");
   checkShows(Made, "--kinds --format=csv", "\r\nmain,main,app.cpp,10,false,2,0,0,5,0\r\n");
 }
 
-TEST_CASE("An estimate is no more precise than its samples") {
+TEST_CASE("An estimate is marked, with its likely error") {
   ProfileBuilder Made;
   layout::Node *Hot = Made.call(Made.thread(""), 0, Made.function("hot"), 1, 123'456'789);
   Hot->IsHot = 1;
   Hot->Sightings = 4;
-  checkShows(Made, "", "100% ~100 ms 50% ");
+  checkShows(Made, "", "100% ~120 ms 50% ");
+  checkShows(Made, "--top=1",
+             "\n+/- is the likely error of a self time, from its number of samples.\n");
+  Hot->Sightings = 0;
+  checkShows(Made, "", "100% ~120 ms n/a ");
+  checkShows(Made, "", "n/a: it had no sample");
   Hot->Sightings = 100;
   checkShows(Made, "", "100% ~120 ms 10% ");
   checkShows(Made, "--format=json", "\"shortest_ns\": null");
@@ -105,7 +114,9 @@ TEST_CASE("An estimate is no more precise than its samples") {
 TEST_CASE("The report says how a process ended, and what was given up") {
   ProfileBuilder Made = test::sampleProfile();
   Made.header().Ended = layout::Ending::Unknown;
-  checkShows(Made, "", "\n thread 0 \"app\" (tid 42) was last seen in main > read\n\n");
+  checkShows(Made, "", "\n thread 0 \"app\" (tid 42) was last seen in main > read\n");
+  checkShows(Made, "",
+             "calls\nProcess 42 was killed or crashed; the figures go up to that moment.\n");
   Made.header().Flags = layout::PathsWereCut | layout::CallsWereLost;
   checkShows(Made, "", "TALLY_MEMORY_LIMIT to keep every path");
   checkShows(Made, "", "Partial profile of ./app -v\n");
@@ -114,6 +125,86 @@ TEST_CASE("The report says how a process ended, and what was given up") {
   checkShows(Made, "--threads", "shared by 3 threads");
   Made.header().Mode = layout::Timing::Off;
   checkShows(Made, "--top=1", "calls function where\n4,000 Circle::area app.cpp:10\n... and 5 ");
+}
+
+TEST_CASE("Equal endings and equal stacks are told once, after the table") {
+  ProfileBuilder Made = test::sampleProfile();
+  model::Profile Whole = Made.read();
+  Made.header().Ended = layout::Ending::Unknown;
+  for (layout::Role Last : {layout::Role::ExitsAtOnce, layout::Role::Aborts}) {
+    const_cast<layout::Function *>(Made.header().NewestThread->Previous->LastSeen->Fn)->Does = Last;
+    for (int Copy = 0; Copy < 20; ++Copy)
+      Made.readInto(Whole);
+  }
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  llvm::cantFail(views::writeReport(Whole, {}, Out));
+  auto [Before, After] = StringRef(Text).split("self%");
+  INFO(Text);
+  CHECK(Before.contains("\nProcesses: 20 were ended by signal 6 (Aborted), 21 exited.\n"));
+  CHECK(StringRef(Text).count("last seen") == 1);
+  CHECK(After.contains("\n20 processes were ended by signal 6 (Aborted):\n"
+                       "  20 threads were last seen in main > read\n"));
+}
+
+TEST_CASE("The footer explains what the table shows, and no more") {
+  ProfileBuilder Made = test::sampleProfile();
+  checkShows(Made, "", "\n[unprobed] is outside all probed functions");
+  checkShows(Made, "", "\nPercentages are of the time of all threads added up, 2.00 ms,");
+  CHECK_FALSE(StringRef(show(Made, "--top=1")).contains("unprobed"));
+  CHECK_FALSE(StringRef(show(Made, "--threads")).contains("Percentages"));
+}
+
+TEST_CASE("The probes' time is stated, and --net takes it out") {
+  ProfileBuilder Made;
+  layout::Node *Main =
+      Made.call(Made.thread(""), 0, Made.function("main", {layout::SiteKind::Bound}), 1, 50'000);
+  Made.call(Main, 1, Made.function("leaf"), 1000, 50'000);
+  constexpr uint32_t OneNs = 256;
+  Made.header().CallCostQ8 = 12 * OneNs;
+  checkShows(Made, "", "\nProbes took about 12% of the time, by estimate.\n");
+  Made.header().CallCostQ8 = 40 * OneNs;
+  Made.header().Mode = layout::Timing::Exact;
+  checkShows(Made, "", "about 40% of the time, by estimate. That inflates short functions: --net");
+  checkShows(Made, "", "TALLY_TIMING=adaptive");
+  checkShows(Made, "--net --filter=leaf", "\n 30% ~30 us ");
+  checkShows(Made, "--format=json", "\"overhead_ns\": 40020,\n \"timing\"");
+  checkShows(Made, "--format=json", "\"overhead_ns\": 40020,\n \"last_seen\"");
+  checkShows(Made, "--format=json --filter=leaf", "\"overhead_ns\": 20000,");
+}
+
+TEST_CASE("A recursive caller is said to be one") {
+  ProfileBuilder Made;
+  layout::Function *Walk = Made.function("walk", {layout::SiteKind::Bound});
+  Made.call(Made.call(Made.thread(""), 0, Walk, 1, 1000), 1, Walk, 7, 2000);
+  checkShows(Made, "--function=walk",
+             " 100% 3.00 us 1.00 us 1 callback [unprobed]\n recursive 2.00 us 7 direct walk");
+}
+
+TEST_CASE("A long name loses its outer namespaces first") {
+  StringRef Name = "nlohmann::json_abi::basic_json<>::json_value::destroy";
+  CHECK(elideName(Name, 53) == Name.str());
+  CHECK(elideName(Name, 40) == "...basic_json<>::json_value::destroy");
+  CHECK(elideName(Name, 22) == "...json_value::destroy");
+  CHECK(elideName(Name, 19) == "json_value::destroy");
+  CHECK(elideName(Name, 12) == "...destroy");
+}
+
+TEST_CASE("Functions that would look the same are told apart") {
+  ProfileBuilder Made;
+  layout::Node *Root = Made.thread("");
+  std::string Long(200, 'n');
+  for (const std::string &Symbol : std::vector<std::string>{
+           "_Z1fv", "_Z1fi", "_Z1fPi", "_Z1gIicEvv", "_Z1gIidEvv", "_Z1gIlcEvv", "_ZN1AD0Ev",
+           "_ZN1AD2Ev", "_ZN4left200" + Long + "1B1hEv", "_ZN5right200" + Long + "1B1hEv"})
+    Made.call(Root, 0, Made.function(Symbol), 1, 1000);
+  for (const char *File : {"a.c", "b.c"})
+    Made.call(Root, 0, Made.function("local", {}, layout::FunctionIsLocal, File), 1, 1000);
+  for (StringRef View : {"", "--tree"})
+    for (StringRef Name : {" f {void}", " f {int}", " f {int*}", " g<> {int,char}",
+                           " g<> {int,double}", " g<> {long}", " A::~A {#1}", " A::~A {#2}",
+                           " ...B::h {left}", " ...B::h {right}", " local {a.c}", " local {b.c}"})
+      checkShows(Made, View, Name);
 }
 
 TEST_CASE("Text fits the width") {
@@ -140,6 +231,8 @@ TEST_CASE("A bad value is named, with the nearest good one") {
   ProfileBuilder Made = profileOf("f");
   checkShows(Made, "--sort=totl", "unknown sort key 'totl'; did you mean 'total'?");
   checkShows(Made, "--format=jsno", "unknown format 'jsno'; did you mean 'json'?");
+  checkShows(Made, "--format=yaml", "unknown format 'yaml'; The choices are text, json, csv");
+  checkShows(profileOf("main"), "--function=malloc", "named 'malloc'; A function");
   checkShows(Made, "--top=-1", "--top cannot be '-1'");
   checkShows(Made, "--tree --sites", "more than one view");
 }
@@ -193,6 +286,10 @@ TEST_CASE("Numbers round without misleading") {
   CHECK(duration(999.6) == "1.00 us");
   CHECK(duration(1e6) == "1.00 ms");
   CHECK(duration(3.6e12) == "3600 s");
+  CHECK(duration(0.44) == "0.4 ns");
+  CHECK(duration(18.4e6, /*IsEstimated=*/true) == "~18 ms");
+  CHECK(duration(996e6, /*IsEstimated=*/true) == "~1.0 s");
+  CHECK(grouped(1'002'030) == "1,002,030");
   CHECK(percentage(0.99999) == "99.9%");
   CHECK(percentage(0.00001) == "<0.1%");
   CHECK(grouped(UINT64_MAX) == "18,446,744,073,709,551,615");
