@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 
 #include <sys/ioctl.h>
@@ -57,17 +58,21 @@ llvm::Error writeToFile(const model::Profile &Whole, const views::ReportOptions 
   if (llvm::Error Failure = checkOutputFile(Path))
     return Failure;
   std::string Target = targetOf(Path);
-  llvm::SmallString<0> Pattern = llvm::sys::path::parent_path(Target);
-  llvm::sys::path::append(Pattern, ".tally-report-%%%%%%%%");
-  llvm::Expected<llvm::sys::fs::TempFile> Draft = llvm::sys::fs::TempFile::create(Pattern);
-  if (!Draft)
-    return cannotWrite(Path, llvm::toString(Draft.takeError()));
-  if (llvm::Error Failure = writeToDescriptor(Whole, Options, Draft->FD)) {
-    llvm::consumeError(Draft->discard());
-    return Failure;
-  }
-  if (llvm::Error Failure = Draft->keep(Target))
-    return cannotWrite(Path, llvm::toString(std::move(Failure)));
+  // LLVM's TempFile would take each % in the folder's name for a placeholder.
+  std::string Draft = Target + "." + std::to_string(getpid()) + ".new";
+  int Descriptor = -1;
+  if (std::error_code Failure =
+          llvm::sys::fs::openFileForWrite(Draft, Descriptor, llvm::sys::fs::CD_CreateNew))
+    return cannotWrite(Path, Failure.message());
+  llvm::FileRemover RemoveUnlessRenamed(Draft);
+  llvm::Error Unwritten = writeToDescriptor(Whole, Options, Descriptor);
+  std::error_code Failure = llvm::sys::fs::closeFile(Descriptor);
+  if (Unwritten)
+    return Unwritten;
+  if (!Failure)
+    Failure = llvm::sys::fs::rename(Draft, Target);
+  if (Failure)
+    return cannotWrite(Path, Failure.message());
   return llvm::Error::success();
 }
 

@@ -282,6 +282,26 @@ TEST_CASE("A huge name is written whole, but not without end") {
   CHECK(Names.ration(Huge).str() == Huge.substr(0, model::LongNameBytes) + "...");
 }
 
+TEST_CASE("Tables of names follow the order of their enumerations") {
+  using layout::Part;
+  const std::pair<CallKind, StringRef> Kinds[] = {
+      {CallKind::Direct, "direct"},     {CallKind::Virtual, "virtual"},
+      {CallKind::Indirect, "indirect"}, {CallKind::Native, "native"},
+      {CallKind::Special, "special"},   {CallKind::Callback, "callback"}};
+  for (auto [Kind, Name] : Kinds)
+    CHECK(CallKindNames[static_cast<size_t>(Kind)] == Name.str());
+  const std::pair<Part, StringRef> Parts[] = {{Part::Nodes, "tree_nodes"},
+                                              {Part::Slots, "site_slots"},
+                                              {Part::Edges, "edges"},
+                                              {Part::Functions, "functions"},
+                                              {Part::Names, "names"},
+                                              {Part::LookupTables, "lookup_tables"},
+                                              {Part::Threads, "thread_records"},
+                                              {Part::Header, "header"}};
+  for (auto [Kind, Name] : Parts)
+    CHECK(layout::PartNames[static_cast<size_t>(Kind)] == Name.str());
+}
+
 TEST_CASE("Numbers round without misleading") {
   CHECK(duration(999.6) == "1.00 us");
   CHECK(duration(1e6) == "1.00 ms");
