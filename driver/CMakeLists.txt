@@ -9,10 +9,12 @@ add_library(tally-core STATIC
   analysis/notes.cpp analysis/query.cpp analysis/sums.cpp
   commands/options.cpp commands/report.cpp commands/run.cpp
   model/demangle.cpp model/names.cpp model/profile.cpp
-  reader/elf_symbols.cpp reader/profile_file.cpp reader/reader.cpp reader/regular_file.cpp
+  reader/elf_symbols.cpp reader/heap_reader.cpp
+  reader/profile_file.cpp reader/reader.cpp reader/regular_file.cpp
   reader/runs.cpp reader/thread_reader.cpp
   support/problem.cpp support/text.cpp
-  views/csv.cpp views/json.cpp views/lookalikes.cpp
+  views/csv.cpp views/heap.cpp
+  views/json.cpp views/lookalikes.cpp
   views/page.cpp views/report.cpp views/table.cpp views/text.cpp
   views/text_calls.cpp views/text_processes.cpp views/text_times.cpp)
 set_target_properties(tally-core PROPERTIES

@@ -16,6 +16,7 @@ Substitutions, beside lit's own:
     %tally                the tally command
     %facts ARGS           `tally report ARGS` as sorted one-line facts, having checked that the
                           report adds up; Inputs/facts.py lists the facts and explains --check
+    %heap-facts           the same for the heap figures; see heap/Inputs/heap.py
     %clang %clangxx %opt  the bare tools that the plugin was built for
     %plugin               libtally-pass.so
     %libdir %includedir   the folders of the runtime and of <tally/tally.h>
@@ -25,7 +26,7 @@ Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally repor
 and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
-Features for REQUIRES: lld, mold, gold, ninja, valgrind, avx2, avx512f, root, and
+Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2, avx512f, root, and
 namespaces where a user may make them. For %if: O0, O2, as in
 `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 """
@@ -64,6 +65,7 @@ config.environment["PATH"] = path
 
 python = shlex.quote(sys.executable)
 facts = shlex.quote(os.path.join(source, "Inputs", "facts.py"))
+heap_facts = shlex.quote(os.path.join(source, "heap", "Inputs", "heap.py"))
 like_plain = "bash " + shlex.quote(os.path.join(source, "Inputs", "like_plain.sh"))
 
 # A name comes before any name that it starts with.
@@ -74,6 +76,7 @@ config.substitutions += [
     ("%tally-cxx", built("bin/tally-c++")),
     ("%tally", built("bin/tally")),
     ("%facts", f"{python} {facts} {built('bin/tally')}"),
+    ("%heap-facts", f"{built('bin/tally')} report --format json --tree | {python} {heap_facts}"),
     ("%clangxx", llvm_tool("clang++")),
     ("%clang", llvm_tool("clang")),
     ("%opt", llvm_tool("opt")),
@@ -86,6 +89,10 @@ config.substitutions += [
 for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
+
+for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktape.h")]:
+    if os.path.exists(os.path.join("/usr/include", header)):
+        config.available_features.add(library)
 
 with open("/proc/cpuinfo", encoding="ascii") as processors:
     config.available_features.update({"avx2", "avx512f"} & set(processors.read().split()))

@@ -5,7 +5,8 @@
 set(probe_side
   arena.cpp clock.cpp crash.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp
   mapping.cpp messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp
-  threads.cpp timers.cpp tree.cpp watcher.cpp)
+  threads.cpp timers.cpp tree.cpp watcher.cpp
+  heap/accounts.cpp heap/rebinding.cpp heap/report.cpp heap/wrappers.cpp)
 set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "-mno-sse;-mno-mmx")
 
 add_library(tally-runtime OBJECT

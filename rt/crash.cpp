@@ -2,6 +2,7 @@
 
 #include "rt/crash.h"
 
+#include "rt/heap/report.h"
 #include "rt/mapping.h"
 #include "rt/process.h"
 #include "rt/system.h"
@@ -29,6 +30,8 @@ void onCrash(int Signal, siginfo_t *Info, void * /*Context*/) {
   if (ownsProfile()) {
     store(TheHeader->Signal, Signal);
     store(TheHeader->Ended, layout::Ending::Signal);
+    if (Signal == SIGABRT)
+      reportUncaughtBadAlloc();
     noteLastWords();
   }
   // Not through libc, as this may be a small signal stack.

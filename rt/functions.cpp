@@ -4,6 +4,7 @@
 
 #include "rt/arena.h"
 #include "rt/hash.h"
+#include "rt/heap/wrappers.h"
 #include "rt/loaded_code.h"
 #include "rt/trie.h"
 
@@ -196,6 +197,10 @@ Function *nativeFunction(Thread &Me, const Text &Symbol) {
 }
 
 Function *nativeFunctionAt(Thread &Me, uintptr_t Address) {
+  if (std::string_view Wrapped = wrappedSymbolAt(Address); !Wrapped.empty()) {
+    const Text *Symbol = internText(Me, Wrapped);
+    return Symbol ? nativeFunction(Me, *Symbol) : nullptr;
+  }
   LoadedObject Object = findLoadedObject(Address);
   // Another library may come to lie at the same address.
   uint64_t Hash = hashPair(hashBytes(Object.Path), Address);

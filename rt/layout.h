@@ -210,9 +210,21 @@ struct Edge {
 };
 
 /// What the runtime spends its memory on.
-enum class Part : uint8_t { Nodes, Slots, Edges, Functions, Names, LookupTables, Threads, Header };
-constexpr const char *PartNames[] = {"tree_nodes", "site_slots",    "edges",          "functions",
-                                     "names",      "lookup_tables", "thread_records", "header"};
+enum class Part : uint8_t {
+  Nodes,
+  Slots,
+  Edges,
+  Functions,
+  Names,
+  LookupTables,
+  Threads,
+  Header,
+  HeapAccounts,
+  HeapBlocks
+};
+constexpr const char *PartNames[] = {
+    "tree_nodes",    "site_slots",     "edges",  "functions",     "names",
+    "lookup_tables", "thread_records", "header", "heap_accounts", "heap_blocks"};
 constexpr size_t PartCount = sizeof(PartNames) / sizeof(PartNames[0]);
 constexpr size_t MaxParts = 16;
 /// The name for what is reserved but holds no record.

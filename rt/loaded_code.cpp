@@ -13,18 +13,31 @@ namespace {
 using namespace std::string_view_literals;
 
 template <typename Table> const Table *findTable(const LoadedObject &Object, ElfW(Sxword) Tag) {
+  return static_cast<const Table *>(findDynamicTable(Object, Tag));
+}
+
+/// Lower is plainer: `free` before `cfree` and `__libc_free`, `strchr` before `index`.
+size_t rankOf(const ElfW(Sym) & Symbol, std::string_view Name) {
+  constexpr size_t Weak = 1 << 20;
+  return (Name[0] == '_' ? 2 * Weak : 0) + (ELF64_ST_BIND(Symbol.st_info) == STB_WEAK ? Weak : 0) +
+         Name.size();
+}
+
+} // namespace
+
+const void *findDynamicTable(const LoadedObject &Object, ElfW(Sxword) Tag) {
   for (const ElfW(Dyn) *Entry = Object.Dynamic; Entry && Entry->d_tag != DT_NULL; ++Entry) {
     // The loader relocates these in place, unless they are read-only.
     uintptr_t Address = Entry->d_un.d_ptr;
     if (Entry->d_tag == Tag)
-      return reinterpret_cast<const Table *>(Address < Object.Bias ? Address + Object.Bias
-                                                                   : Address);
+      return reinterpret_cast<const void *>(Address < Object.Bias ? Address + Object.Bias
+                                                                  : Address);
   }
   return nullptr;
 }
 
 /// Only the hash tables tell.
-uint32_t countSymbols(const LoadedObject &Object) {
+uint32_t countDynamicSymbols(const LoadedObject &Object) {
   if (const auto *Classic = findTable<uint32_t>(Object, DT_HASH))
     return Classic[1];
   const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
@@ -41,15 +54,6 @@ uint32_t countSymbols(const LoadedObject &Object) {
   return Last + 1;
 }
 
-/// Lower is plainer: `free` before `cfree` and `__libc_free`, `strchr` before `index`.
-size_t rankOf(const ElfW(Sym) & Symbol, std::string_view Name) {
-  constexpr size_t Weak = 1 << 20;
-  return (Name[0] == '_' ? 2 * Weak : 0) + (ELF64_ST_BIND(Symbol.st_info) == STB_WEAK ? Weak : 0) +
-         Name.size();
-}
-
-} // namespace
-
 LoadedObject findLoadedObject(uintptr_t Address) {
   LoadedObject Object;
   callLibc([&] {
@@ -65,7 +69,7 @@ LoadedObject findLoadedObject(uintptr_t Address) {
 std::string_view findDynamicSymbol(const LoadedObject &Object, uintptr_t Address) {
   const auto *Symbols = findTable<ElfW(Sym)>(Object, DT_SYMTAB);
   const char *Names = findTable<char>(Object, DT_STRTAB);
-  uint32_t Count = Symbols && Names ? countSymbols(Object) : 0;
+  uint32_t Count = Symbols && Names ? countDynamicSymbols(Object) : 0;
   // Only glibc's own resolvers are known to have no side effects.
   bool MayResolve = contains(Object.Path, "/libc.so"sv) || contains(Object.Path, "/libm.so"sv);
   std::string_view Best;

@@ -4,6 +4,8 @@
 
 #include "rt/crash.h"
 #include "rt/functions.h"
+#include "rt/heap/accounts.h"
+#include "rt/heap/wrappers.h"
 #include "rt/identity.h"
 #include "rt/inherit.h"
 #include "rt/mapping.h"
@@ -15,6 +17,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <utility>
 
 namespace tally::rt {
 
@@ -109,11 +112,14 @@ void recordChild() {
   forgetWatcherInChild();
   forgetThreadsInChild();
   forgetFunctions();
+  bool HadHeap = std::exchange(TheHeap, nullptr) != nullptr;
   ParentMapping Parent = replaceMappingInChild(profileName().view());
   Thread *Me = attachFirstThread();
   if (Me) {
     describeChild(*Me, Parent);
     inheritOpenCalls(*Me, Parent, ParentPosition);
+    if (HadHeap)
+      openHeapAccounts();
     completeHeader();
     startWatcher();
   }
@@ -150,6 +156,8 @@ void start() {
     catchCrashes();
     startWatcher();
     pthread_atfork(nullptr, nullptr, afterForkInChild);
+    if (TheSettings.AccountsForHeap)
+      startHeapAccounting();
   });
 }
 

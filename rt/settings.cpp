@@ -73,6 +73,14 @@ bool parseClock(std::string_view Text) {
   return Clock != nullptr;
 }
 
+bool parseHeap(std::string_view Text) {
+  static constexpr Choice Answers[] = {{"1", 1}, {"on", 1},  {"yes", 1}, {"true", 1},
+                                       {"0", 0}, {"off", 0}, {"no", 0},  {"false", 0}};
+  const Choice *Answer = choose(Answers, Text);
+  TheSettings.AccountsForHeap = Answer && Answer->Value != 0;
+  return Answer != nullptr;
+}
+
 bool parsePrint(std::string_view Text) {
   static constexpr Choice Names[] = {{"timers", TimerTable},
                                      {"calls", CallsTable},
@@ -143,6 +151,7 @@ constexpr Variable Variables[] = {
     {"TALLY_RUN", parseRunName, "", ""},
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
+    {"TALLY_HEAP", parseHeap, "using 0", "1 or 0"},
     {"TALLY_PRINT", parsePrint, "ignoring the words that name no table",
      "all, none, or a list out of timers,calls,memory,threads"},
     {"TALLY_MEMORY_LIMIT", parseMemoryLimit, "using 64M",
@@ -160,7 +169,7 @@ void readVariable(std::string_view Name, std::string_view Value) {
   }
   // Scripts have TALLY_ variables of their own, so only a near miss counts as a mistake.
   for (const Variable &Known : Variables)
-    if (isNear(Name, Known.Name, Known.Name.size() > "TALLY_RUN"sv.size() ? 2 : 1))
+    if (isNear(Name, Known.Name, Known.Name.size() > "TALLY_HEAP"sv.size() ? 2 : 1))
       return warn({"there is no variable "sv, Name, "; ignoring it"sv},
                   {"did you mean "sv, Known.Name, "?"sv});
 }

@@ -26,6 +26,7 @@ struct Settings {
   uint32_t Print; // Tables
   layout::Timing Mode;
   bool AvoidsCycleCounter;
+  bool AccountsForHeap;
   /// Its user may not be the one whose rights it has, so it records nothing and writes nothing.
   bool IsPrivileged;
 };

@@ -26,9 +26,13 @@ private:
   std::vector<Row> Rows;
 };
 
-/// Where nothing is timed, the root has nothing to show.
+/// Where nothing is timed, the root may have nothing to show.
+size_t firstShownPath(const model::Thread &Thread) {
+  return Thread.IsTimed || Thread.Paths.front().Own.Heap.Allocations != 0 ? 0 : 1;
+}
+
 llvm::ArrayRef<model::Path> shownPaths(const model::Thread &Thread) {
-  return llvm::ArrayRef<model::Path>(Thread.Paths).drop_front(Thread.IsTimed ? 0 : 1);
+  return llvm::ArrayRef<model::Path>(Thread.Paths).drop_front(firstShownPath(Thread));
 }
 
 /// Sorts by calls, adding up the entries for one function.
@@ -195,7 +199,7 @@ std::vector<model::Path> sumPaths(Threads Scope) {
   llvm::DenseMap<std::tuple<model::PathId, FunctionId, unsigned>, model::PathId> Children;
   for (const model::Thread *Thread : Scope) {
     std::vector<model::PathId> Ids(Thread->Paths.size());
-    for (size_t Id = Thread->IsTimed ? 0 : 1; Id < Ids.size(); ++Id) {
+    for (size_t Id = firstShownPath(*Thread); Id < Ids.size(); ++Id) {
       const model::Path &Path = Thread->Paths[Id];
       model::PathId Parent = Ids[Path.Parent];
       auto [Entry, IsNew] = Children.try_emplace({Parent, Path.Fn, Path.IsCut}, Merged.size());

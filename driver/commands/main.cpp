@@ -104,6 +104,9 @@ int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   CLI::App &Run = *Tally.add_subcommand("run", "Run a program, then report on stderr");
   Run.formatter(std::make_shared<UsageWith>("-- PROGRAM [ARGS...]"));
   Run.prefix_command()->footer("It ends as PROGRAM does.");
+  Run.add_flag_callback(
+      "--heap", [] { setenv("TALLY_HEAP", "1", /*replace=*/1); },
+      "Count each function's allocations too; --memory shows them");
   addReportOptions(Run, Given);
 
   CLI::App &Help = *Tally.add_subcommand("help", "Show this, or the options of a command");

@@ -18,6 +18,7 @@ Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.AllTimed &= More.AllTimed;
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
+  Sum.Heap += More.Heap;
   return Sum;
 }
 

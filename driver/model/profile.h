@@ -4,6 +4,7 @@
 #ifndef TALLY_DRIVER_MODEL_PROFILE_H
 #define TALLY_DRIVER_MODEL_PROFILE_H
 
+#include "driver/model/heap.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
 
@@ -56,6 +57,7 @@ struct Figures {
   bool AllTimed = true;
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
+  HeapFigures Heap;
 };
 
 Figures &operator+=(Figures &Sum, const Figures &More);
@@ -119,6 +121,7 @@ struct Process {
   uint64_t MemoryLimit = 0;
   std::array<uint64_t, layout::PartCount> ToolBytes = {};
   uint64_t UnusedToolBytes = 0;
+  HeapAccounting Heap;
   std::vector<Thread> Threads;
 };
 

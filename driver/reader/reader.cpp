@@ -120,6 +120,7 @@ void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &
   }
   Result.WallNs = Walk.wallNs();
   countToolMemory(Records.header(), Walk.threads(), Result);
+  Reader.heap().complete(Result);
   settleEnding(Records.header(), IsLive, LastCalls, Result);
   noteLosses(Records, IsDamaged || Walk.isDamaged() || Reader.isDamaged(), Result, Into.Losses);
   Into.Processes.push_back(std::move(Result));

@@ -122,6 +122,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
     Ids[Id] = Path.IsUnused ? Parent : static_cast<model::PathId>(Result.Paths.size());
     if (!Path.IsUnused)
       Result.Paths.push_back(pathOf(Path, functionOf(Figures.Functions[Id]), Parent));
+    Result.Paths[Ids[Id]].Own.Heap += Heap.figuresOf(*Figures.Nodes[Id]);
   }
   Result.LastSeen = Ids[Figures.LastSeen];
   makeRootALeaf(Result.Paths.front());

@@ -6,6 +6,7 @@
 
 #include "driver/model/profile.h"
 #include "driver/reader/elf_symbols.h"
+#include "driver/reader/heap_reader.h"
 #include "rt/thread_walk.h"
 
 namespace tally::reader {
@@ -13,12 +14,14 @@ namespace tally::reader {
 class ThreadReader {
 public:
   ThreadReader(const Image &Records, ElfSymbols &Symbols, model::Catalog &Code)
-      : Records(Records), Symbols(Symbols), Code(Code), TextBytesLeft(Records.size()) {}
+      : Records(Records), Symbols(Symbols), Code(Code), Heap(Records),
+        TextBytesLeft(Records.size()) {}
 
   /// Figures has at least the root.
   model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
   /// Whether a name was missing.
   bool isDamaged() const { return Damaged; }
+  const HeapReader &heap() const { return Heap; }
 
 private:
   llvm::StringRef textAt(const layout::Text *Address);
@@ -28,6 +31,7 @@ private:
   const Image &Records;
   ElfSymbols &Symbols;
   model::Catalog &Code;
+  HeapReader Heap;
   llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;
   llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
   llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;

@@ -1,6 +1,7 @@
 // The report as one CSV table (RFC 4180), with whole names and times in nanoseconds.
 
 #include "driver/support/text.h"
+#include "driver/views/heap.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -17,7 +18,10 @@ public:
   void write() {
     const std::string Identity = "symbol,name,file,line,native,";
     const std::string Times = "self_ns,total_ns,estimated,total_estimated,samples";
-    const std::string Figures = "calls,child_calls," + Times + ",shortest_ns,longest_ns";
+    std::string Figures = "calls,child_calls," + Times + ",shortest_ns,longest_ns";
+    if (HasHeap)
+      for (const auto &Column : HeapColumns)
+        Figures += std::string(",") + Column.first;
     // In the order of View.
     const std::pair<std::string, void (CsvWriter::*)(analysis::Threads)> Tables[] = {
         {Identity + Figures, &CsvWriter::functions},
@@ -96,6 +100,9 @@ private:
     times(Sum);
     for (uint64_t Ns : {Sum.ShortestNs, Sum.LongestNs})
       numberIf(Sum.AllTimed && Ns != 0, Ns);
+    if (HasHeap)
+      for (const auto &Column : HeapColumns)
+        field() << Sum.Heap.*Column.second;
   }
 
   void functions(analysis::Threads Scope) {
@@ -171,6 +178,7 @@ private:
   llvm::raw_ostream &Out;
   const model::Thread *Thread = nullptr; // whose rows are being written, if each has its own
   bool RowIsEmpty = true;
+  bool HasHeap = hasHeapFigures(Subject.Whole);
 };
 
 } // namespace

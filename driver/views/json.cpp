@@ -2,6 +2,7 @@
 
 #include "driver/analysis/notes.h"
 #include "driver/support/text.h"
+#include "driver/views/heap.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -137,6 +138,8 @@ private:
     Json.attribute("overhead_ns", Sum.OverheadNs);
     numberIf(Sum.AllTimed && Sum.ShortestNs != 0, "shortest_ns", Sum.ShortestNs);
     numberIf(Sum.AllTimed && Sum.LongestNs != 0, "longest_ns", Sum.LongestNs);
+    if (HasHeap)
+      writeHeapKeys(Json, Sum.Heap);
   }
 
   void kinds(const analysis::KindCounts &Counts) {
@@ -260,13 +263,14 @@ private:
       Json.attributeObject("tool", [&] { toolMemory(); });
       Json.attribute("rss_bytes", 0);
       Json.attributeObject("pages", [] {});
-      Json.attributeObject("heap", [] {});
+      Json.attributeObject("heap", [&] { writeHeapTotals(Json, Subject); });
     });
   }
 
   const Report &Subject;
   const model::Catalog &Code;
   llvm::json::OStream Json;
+  bool HasHeap = hasHeapFigures(Subject.Whole);
 };
 
 } // namespace

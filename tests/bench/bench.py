@@ -5,6 +5,7 @@ from pathlib import Path
 
 import accuracy
 import costs
+import heap
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -15,6 +16,7 @@ PARTS = {
     "slowdown": slowdown.measure_tally,
     "accuracy": accuracy.measure,
     "peers": slowdown.measure_peers,
+    "heap": heap.measure,
     "watcher": costs.measure_watcher,
 }
 

@@ -1,0 +1,32 @@
+// Reads the records of heap accounting.
+
+#ifndef TALLY_DRIVER_READER_HEAP_READER_H
+#define TALLY_DRIVER_READER_HEAP_READER_H
+
+#include "driver/model/profile.h"
+#include "rt/heap/records.h"
+#include "rt/image.h"
+
+namespace tally::reader {
+
+class HeapReader {
+public:
+  explicit HeapReader(const Image &Records);
+
+  /// Path is in the image.
+  model::HeapFigures figuresOf(const layout::Node &Path);
+  /// Adds what belongs to no path, once Into has its threads and Tally's other memory.
+  void complete(model::Process &Into) const;
+
+private:
+  template <typename Record> const Record *find(const layout::Section *List, uint32_t Kind);
+  model::HeapFigures figuresOf(const layout::HeapAccount *Account) const;
+
+  const Image &Records;
+  uint64_t StepsLeft; // sections do not overlap, so this ends any list that loops
+  const layout::HeapTotals *Totals;
+};
+
+} // namespace tally::reader
+
+#endif

@@ -1,0 +1,105 @@
+// A hash table for live blocks. Entries take 12 bytes, and a table of more than two pages is more
+// than half full when it has just grown. A forked child does not inherit its memory.
+
+#ifndef TALLY_RT_HEAP_BLOCK_TABLE_H
+#define TALLY_RT_HEAP_BLOCK_TABLE_H
+
+#include "rt/system.h"
+
+#include <sys/mman.h>
+
+namespace tally::rt {
+
+/// Values of ValueBits bits by non-zero keys of KeyBits bits. Empty when zeroed.
+class BlockTable {
+public:
+  static constexpr unsigned KeyBits = 45;
+  static constexpr unsigned ValueBits = 51;
+  static constexpr uint64_t Missing = UINT64_MAX;
+
+  /// Makes sure of room for two more entries, and adds the memory that this takes to Bytes.
+  bool makeRoom(uint64_t &Bytes) { return Count + 2 <= MostEntries || grow(Bytes); }
+
+  /// Returns the value that it replaces.
+  uint64_t put(uint64_t Key, uint64_t Value) {
+    Entry &Place = Entries[find(Key)];
+    uint64_t Old = Place.Low != 0 ? valueOf(Place) : Missing;
+    Count += Place.Low == 0 ? 1 : 0;
+    Place = {Key | Value << KeyBits, static_cast<uint32_t>(Value >> (64 - KeyBits))};
+    return Old;
+  }
+
+  uint64_t take(uint64_t Key) {
+    if (Count == 0)
+      return Missing;
+    uint64_t Hole = find(Key);
+    if (Entries[Hole].Low == 0)
+      return Missing;
+    uint64_t Value = valueOf(Entries[Hole]);
+    // An entry moves back into the hole, unless that lies before its home.
+    for (uint64_t At = next(Hole); Entries[At].Low != 0; At = next(At)) {
+      bool Moves = At - homeOf(keyOf(Entries[At])) >= At - Hole;
+      Entries[Hole] = Entries[At];
+      Hole = Moves ? At : Hole;
+    }
+    Entries[Hole].Low = 0;
+    --Count;
+    return Value;
+  }
+
+private:
+  struct [[gnu::packed]] Entry {
+    uint64_t Low;
+    uint32_t High;
+  };
+
+  static uint64_t keyOf(const Entry &Used) { return Used.Low & ((uint64_t{1} << KeyBits) - 1); }
+  static uint64_t valueOf(const Entry &Used) {
+    return Used.Low >> KeyBits | uint64_t{Used.High} << (64 - KeyBits);
+  }
+  /// Multiplying by the golden ratio spreads evenly spaced addresses evenly.
+  uint64_t homeOf(uint64_t Key) const { return (Key * 0x9e3779b97f4a7c15 >> 32) * Capacity >> 32; }
+  uint64_t next(uint64_t At) const { return At + 1 == Capacity ? 0 : At + 1; }
+
+  uint64_t find(uint64_t Key) const {
+    uint64_t At = homeOf(Key);
+    while (Entries[At].Low != 0 && keyOf(Entries[At]) != Key)
+      At = next(At);
+    return At;
+  }
+
+  [[gnu::noinline]] bool grow(uint64_t &Bytes) {
+    constexpr uint64_t Page = 4096;
+    uint64_t OldSize = roundUp(Capacity * sizeof(Entry), Page);
+    uint64_t Size = (OldSize * 3 / 2 / Page * Page) + (OldSize <= Page ? Page : 0);
+    auto *Room = static_cast<Entry *>(mapMemory(Size));
+    if (!Room)
+      return false;
+    // By the last two, the walk over the resident pages knows memory as Tally's own.
+    for (int Advice : {MADV_DONTFORK, MADV_RANDOM, MADV_DONTDUMP})
+      sys(SYS_madvise, Room, Size, Advice);
+    // One call costs less than a fault for each page.
+    sys(SYS_madvise, Room, Size, MADV_POPULATE_WRITE);
+    Entry *Old = Entries;
+    Entry *OldEnd = Old + Capacity;
+    Entries = Room;
+    Capacity = Size / sizeof(Entry);
+    MostEntries = Capacity * 77 / 100;
+    for (const Entry *Moved = Old; Moved != OldEnd; ++Moved)
+      if (Moved->Low != 0)
+        Entries[find(keyOf(*Moved))] = *Moved;
+    if (Old)
+      sys(SYS_munmap, Old, OldSize);
+    fetchAdd(Bytes, Size - OldSize);
+    return true;
+  }
+
+  Entry *Entries;
+  uint64_t Capacity;
+  uint64_t Count;
+  uint64_t MostEntries;
+};
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,165 @@
+// See wrappers.h.
+
+#include "rt/heap/wrappers.h"
+
+#include "rt/heap/accounts.h"
+#include "rt/heap/rebinding.h"
+#include "rt/heap/report.h"
+#include "rt/messages.h"
+#include "rt/system.h"
+
+#include <iterator>
+#include <utility>
+
+namespace tally::rt {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// What a function's arguments mean. None has more than three, and all are words.
+enum class Shape : uint8_t {
+  Size,
+  CountAndSize,
+  AlignmentAndSize,
+  PlaceAlignmentAndSize,
+  BlockAndSize,
+  Release,
+  New,
+  AlignedNew,
+};
+
+struct Wrapped {
+  std::string_view Symbol;
+  Shape Takes;
+};
+
+/// libc's reallocarray calls realloc, and the C++ library's operators call malloc and free. So
+/// those are wrapped only in an allocator that has its own.
+constexpr Wrapped Functions[] = {
+    {"malloc", Shape::Size},
+    {"aligned_alloc", Shape::AlignmentAndSize},
+    {"mallocx", Shape::Size},
+    {"calloc", Shape::CountAndSize},
+    {"realloc", Shape::BlockAndSize},
+    {"rallocx", Shape::BlockAndSize},
+    {"memalign", Shape::AlignmentAndSize},
+    {"posix_memalign", Shape::PlaceAlignmentAndSize},
+    {"valloc", Shape::Size},
+    {"pvalloc", Shape::Size},
+    {"free", Shape::Release},
+    {"free_sized", Shape::Release},
+    {"free_aligned_sized", Shape::Release},
+    {"dallocx", Shape::Release},
+    {"sdallocx", Shape::Release},
+    {"_Znwm", Shape::New},
+    {"_Znam", Shape::New},
+    {"_ZnwmRKSt9nothrow_t", Shape::New},
+    {"_ZnamRKSt9nothrow_t", Shape::New},
+    {"_ZnwmSt11align_val_t", Shape::AlignedNew},
+    {"_ZnamSt11align_val_t", Shape::AlignedNew},
+    {"_ZnwmSt11align_val_tRKSt9nothrow_t", Shape::AlignedNew},
+    {"_ZnamSt11align_val_tRKSt9nothrow_t", Shape::AlignedNew},
+    {"_ZdlPv", Shape::Release},
+    {"_ZdaPv", Shape::Release},
+    {"_ZdlPvm", Shape::Release},
+    {"_ZdaPvm", Shape::Release},
+    {"_ZdlPvRKSt9nothrow_t", Shape::Release},
+    {"_ZdaPvRKSt9nothrow_t", Shape::Release},
+    {"_ZdlPvSt11align_val_t", Shape::Release},
+    {"_ZdaPvSt11align_val_t", Shape::Release},
+    {"_ZdlPvmSt11align_val_t", Shape::Release},
+    {"_ZdaPvmSt11align_val_t", Shape::Release},
+    {"_ZdlPvSt11align_val_tRKSt9nothrow_t", Shape::Release},
+    {"_ZdaPvSt11align_val_tRKSt9nothrow_t", Shape::Release},
+};
+enum KnownIndex : uint8_t { Malloc, AlignedAlloc, Mallocx };
+
+Binding Bindings[std::size(Functions)] = {};
+
+template <typename Result = void *>
+Result callReal(size_t Index, uintptr_t First, uintptr_t Second = 0, uintptr_t Third = 0) {
+  using Function = Result (*)(uintptr_t, uintptr_t, uintptr_t);
+  return reinterpret_cast<Function>(Bindings[Index].Real)(First, Second, Third);
+}
+
+void *noteResult(void *Address, uint64_t Size) {
+  if (Address)
+    noteAllocation(Address, Size);
+  else if (Size != 0)
+    reportFailedAllocation(Size);
+  return Address;
+}
+
+void *reallocate(size_t Index, uintptr_t Old, uint64_t Size, uintptr_t Flags) {
+  Block Before = noteRelease(reinterpret_cast<void *>(Old));
+  void *Address = callReal(Index, Old, Size, Flags);
+  if (!Address && Size != 0)
+    undoRelease(reinterpret_cast<void *>(Old), Before);
+  return noteResult(Address, Size);
+}
+
+/// An exception would pass the wrapper unseen. jemalloc's operators are its malloc followed by
+/// the handling of a failure, so there the first step is taken here.
+void *allocateObject(size_t Index, uint64_t Size, uintptr_t Second, uintptr_t Third) {
+  if (Bindings[Mallocx].Real == 0)
+    return noteResult(callReal(Index, Size, Second, Third), Size);
+  bool IsAligned = Functions[Index].Takes == Shape::AlignedNew;
+  void *Address = IsAligned ? callReal(AlignedAlloc, Second, Size) : callReal(Malloc, Size);
+  if (noteResult(Address, Size))
+    return Address;
+  Address = callReal(Index, Size, Second, Third);
+  return Address ? noteResult(Address, Size) : nullptr;
+}
+
+template <size_t Index> void *wrapper(uintptr_t First, uintptr_t Second, uintptr_t Third) {
+  constexpr Shape Takes = Functions[Index].Takes;
+  if constexpr (Takes == Shape::Size) {
+    return noteResult(callReal(Index, First, Second), First);
+  } else if constexpr (Takes == Shape::CountAndSize) {
+    uint64_t Size = 0;
+    bool Overflows = __builtin_mul_overflow(First, Second, &Size);
+    return noteResult(callReal(Index, First, Second), Overflows ? UINT64_MAX : Size);
+  } else if constexpr (Takes == Shape::AlignmentAndSize) {
+    void *Address = callReal(Index, First, Second);
+    return Address || errno == ENOMEM ? noteResult(Address, Second) : nullptr;
+  } else if constexpr (Takes == Shape::PlaceAlignmentAndSize) {
+    intptr_t Error = callReal<int>(Index, First, Second, Third);
+    if (Error == 0 || Error == ENOMEM)
+      noteResult(Error == 0 ? *reinterpret_cast<void **>(First) : nullptr, Third);
+    return reinterpret_cast<void *>(Error);
+  } else if constexpr (Takes == Shape::BlockAndSize) {
+    return reallocate(Index, First, Second, Third);
+  } else if constexpr (Takes == Shape::Release) {
+    noteRelease(reinterpret_cast<void *>(First));
+    return callReal(Index, First, Second, Third);
+  } else {
+    return allocateObject(Index, First, Second, Third);
+  }
+}
+
+template <size_t... Indices> void fillBindings(std::index_sequence<Indices...> /*All*/) {
+  ((Bindings[Indices] = {Functions[Indices].Symbol, reinterpret_cast<uintptr_t>(&wrapper<Indices>),
+                         0}),
+   ...);
+}
+
+} // namespace
+
+void startHeapAccounting() {
+  fillBindings(std::make_index_sequence<std::size(Functions)>());
+  std::string_view Obstacle = rebindAllocator(Bindings, std::size(Bindings));
+  if (Obstacle.empty())
+    return openHeapAccounts();
+  warn({"cannot account for the heap: "sv, Obstacle, "; running without heap figures"sv},
+       {"TALLY_HEAP needs malloc to come from a shared library, such as glibc or jemalloc"sv});
+}
+
+std::string_view wrappedSymbolAt(uintptr_t Address) {
+  if (Bindings[Malloc].Real != 0)
+    for (const Binding &Each : Bindings)
+      if (Each.Wrapper == Address)
+        return Each.Symbol;
+  return {};
+}
+
+} // namespace tally::rt
