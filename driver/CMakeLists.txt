@@ -12,6 +12,7 @@ add_library(tally-core STATIC
   reader/elf_symbols.cpp reader/heap_reader.cpp
   reader/profile_file.cpp reader/reader.cpp reader/regular_file.cpp
   reader/runs.cpp reader/thread_reader.cpp
+  reader/memory_reader.cpp reader/static_data.cpp views/memory_data.cpp views/text_memory.cpp
   support/problem.cpp support/text.cpp
   views/csv.cpp views/heap.cpp
   views/json.cpp views/lookalikes.cpp

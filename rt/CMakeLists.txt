@@ -6,11 +6,14 @@ set(probe_side
   arena.cpp clock.cpp crash.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp
   mapping.cpp messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp
   threads.cpp timers.cpp tree.cpp watcher.cpp
+  memory/history.cpp memory/kernel_text.cpp memory/limits.cpp memory/mapped_files.cpp
+  memory/page_walk.cpp memory/sampler.cpp
   heap/accounts.cpp heap/rebinding.cpp heap/report.cpp heap/wrappers.cpp)
 set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "-mno-sse;-mno-mmx")
 
 add_library(tally-runtime OBJECT
-  ${probe_side} hooks_x86_64.S print/rows.cpp print/tables.cpp print/text.cpp)
+  ${probe_side} hooks_x86_64.S memory/allocator.cpp
+  print/memory.cpp print/rows.cpp print/tables.cpp print/text.cpp)
 set_target_properties(tally-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Optimised in every build type, and with no hidden calls to libc or to a C++ library.

@@ -4,6 +4,7 @@
 
 #include "rt/heap/report.h"
 #include "rt/mapping.h"
+#include "rt/memory/sampler.h"
 #include "rt/process.h"
 #include "rt/system.h"
 
@@ -33,6 +34,7 @@ void onCrash(int Signal, siginfo_t *Info, void * /*Context*/) {
     if (Signal == SIGABRT)
       reportUncaughtBadAlloc();
     noteLastWords();
+    sampleMemory();
   }
   // Not through libc, as this may be a small signal stack.
   static constexpr KernelSignalAction Default = {};

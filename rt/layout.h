@@ -219,12 +219,14 @@ enum class Part : uint8_t {
   LookupTables,
   Threads,
   Header,
+  Samples,
   HeapAccounts,
   HeapBlocks
 };
-constexpr const char *PartNames[] = {
-    "tree_nodes",    "site_slots",     "edges",  "functions",     "names",
-    "lookup_tables", "thread_records", "header", "heap_accounts", "heap_blocks"};
+constexpr const char *PartNames[] = {"tree_nodes",     "site_slots", "edges",
+                                     "functions",      "names",      "lookup_tables",
+                                     "thread_records", "header",     "memory_samples",
+                                     "heap_accounts",  "heap_blocks"};
 constexpr size_t PartCount = sizeof(PartNames) / sizeof(PartNames[0]);
 constexpr size_t MaxParts = 16;
 /// The name for what is reserved but holds no record.

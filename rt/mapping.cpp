@@ -184,7 +184,7 @@ bool growPrivately(uint64_t To) {
   return false;
 }
 
-bool grow(uint64_t Needed) {
+bool grow(uint64_t Needed, bool IsOptional) {
   Locked Guard(GrowthLock);
   if (Needed <= Mapped || IsExhausted)
     return Needed <= Mapped;
@@ -193,11 +193,13 @@ bool grow(uint64_t Needed) {
   store(Mapping, To);
   long Error = InFile != 0 ? growFile(To) : growPrivately(To) ? 0 : -ENOMEM;
   if (Error != 0) {
+    store(Mapping, Mapped);
+    if (IsOptional)
+      return false;
     raiseFlag(layout::FileIsIncomplete);
     warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
               "; new call paths are not counted from here on"sv},
              remedyFor(Error));
-    store(Mapping, Mapped);
     store(IsExhausted, true);
     return false;
   }
@@ -259,12 +261,12 @@ void releaseParentMapping(const ParentMapping &Parent) {
     sys(SYS_munmap, Base + Parent.Shift, Parent.Size);
 }
 
-void *reserve(uint64_t Size) {
+void *reserve(uint64_t Size, bool IsOptional) {
   if (load(IsExhausted))
     return nullptr;
   Size = roundUp(Size, CacheLine);
   uint64_t Offset = fetchAdd(Used, Size);
-  if (Offset + Size > load(Mapped) && !grow(Offset + Size))
+  if (Offset + Size > load(Mapped) && !grow(Offset + Size, IsOptional))
     return nullptr;
   return reinterpret_cast<void *>(Base + Offset);
 }

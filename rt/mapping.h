@@ -37,8 +37,9 @@ ParentMapping replaceMappingInChild(std::string_view FileName);
 void claimInherited(void *Address, uint64_t Size);
 void releaseParentMapping(const ParentMapping &Parent);
 
-/// Zeroed bytes that start a cache line, or null.
-void *reserve(uint64_t Size);
+/// Zeroed bytes that start a cache line, or null. An optional record is refused without a word,
+/// and so without a call to libc.
+void *reserve(uint64_t Size, bool IsOptional = false);
 bool mappingIsExhausted();
 /// The bytes from TheHeader on that can be read.
 uint64_t mappedSize();

@@ -9,6 +9,8 @@
 #include "rt/identity.h"
 #include "rt/inherit.h"
 #include "rt/mapping.h"
+#include "rt/memory/allocator.h"
+#include "rt/memory/sampler.h"
 #include "rt/print/tables.h"
 #include "rt/profile_file.h"
 #include "rt/settings.h"
@@ -93,6 +95,7 @@ void startRecording() {
   if (Me) {
     sys(SYS_madvise, &Canary, sizeof(Canary), MADV_WIPEONFORK);
     describeProcess(*Me);
+    prepareMemorySamples(*Me);
     completeHeader();
     if (TheSettings.Mode == Timing::Adaptive)
       ShortWindowTicks = ticksIn(WindowCalls * ShortCallNs);
@@ -117,6 +120,7 @@ void recordChild() {
   Thread *Me = attachFirstThread();
   if (Me) {
     describeChild(*Me, Parent);
+    prepareMemorySamples(*Me);
     inheritOpenCalls(*Me, Parent, ParentPosition);
     if (HadHeap)
       openHeapAccounts();
@@ -177,6 +181,8 @@ void finish() {
   callLibcMuted([&] {
     stopWatcher();
     nameAllNativeFunctions(*Me);
+    sampleMemory();
+    sampleAllocator();
     noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
     // A program that forks workers would fill the terminal with their summaries.
@@ -212,10 +218,19 @@ void noteLastWords() {
   trimFile();
 }
 
+extern "C" [[gnu::visibility("default")]] void tally_sample_memory() {
+  if (!currentThread())
+    return;
+  sampleMemory();
+  callLibcMuted(sampleAllocator);
+}
+
 void prepareFor(Thread &Me, Role Does) {
   switch (Does) {
-  case Role::Execs:
   case Role::ExitsAtOnce:
+    sampleMemory();
+    return noteLastWords();
+  case Role::Execs:
   case Role::Aborts:
     return noteLastWords();
   case Role::NeedsOneThread:

@@ -5,6 +5,7 @@
 #include "rt/clock.h"
 #include "rt/hash.h"
 #include "rt/mapping.h"
+#include "rt/memory/sampler.h"
 #include "rt/system.h"
 #include "rt/threads.h"
 
@@ -135,6 +136,7 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
 
 void watch() {
   sys(SYS_prctl, PR_SET_NAME, "tally-watcher");
+  bool WatchesMemory = leaveSharedDescriptors();
   uint64_t OwnRights = rightsOf(0);
   uint64_t Pause = ShortestPauseNs;
   uint64_t Slept = 0;
@@ -152,6 +154,8 @@ void watch() {
       replace(WatcherState, Running, Lapsed);
       return;
     }
+    if (WatchesMemory)
+      watchMemory();
     if (Round % RoundsPerChore == 0) {
       calibrateClock();
       Processors = countProcessors();

@@ -36,7 +36,7 @@ Error choose(StringRef What, StringRef Value, const Choices<Enum> &Known, Target
 template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
     return fail("more than one view was asked for",
-                "give only one of --tree, --function, --kinds and --sites");
+                "give only one of --tree, --function, --kinds, --sites and --memory");
   Into.Shows = Chosen;
   return Error::success();
 }
@@ -102,6 +102,7 @@ constexpr Option Options[] = {
     {"--function", "NAME", "Show the callers and callees of a function", setFunction},
     {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
     {"--sites", nullptr, "Show call sites, with their targets", setView<View::Sites>},
+    {"--memory", nullptr, "Show where the memory is, and how it grew", setView<View::Memory>},
     {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
     {"--only", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
     {"--filter", "TEXT", "Keep only names that hold TEXT; may be repeated",
@@ -152,6 +153,8 @@ llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
   }
   if (Chosen.Rows.Kind && Chosen.Shows == View::Flat)
     Chosen.Shows = View::Sites;
+  // The view of memory always has a line for each thread.
+  Chosen.PerThread &= Chosen.Shows != View::Memory;
   if (Chosen.Rows.Top == TopNotGiven)
     Chosen.Rows.Top = defaultTop(Chosen);
   if (Error Failure = checkTogether(Chosen))

@@ -3,6 +3,7 @@
 #include "driver/analysis/notes.h"
 #include "driver/commands/commands.h"
 #include "driver/reader/reader.h"
+#include "driver/reader/static_data.h"
 #include "driver/support/text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -101,6 +102,8 @@ int report(const reader::Selection &Chosen, const views::ReportOptions &Options,
     return FailureStatus;
   }
   llvm::for_each(Whole.Losses, printWarning);
+  if (Options.As == views::Format::Json || Options.Shows == views::View::Memory)
+    reader::readStaticData(Whole);
   // CSV has no place for notes.
   if (Options.As == views::Format::Csv)
     for (const std::string &Note : analysis::notesOn(Whole))

@@ -5,6 +5,7 @@
 #define TALLY_DRIVER_MODEL_PROFILE_H
 
 #include "driver/model/heap.h"
+#include "driver/model/memory.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
 
@@ -96,6 +97,7 @@ struct Thread {
   std::vector<Path> Paths; // the root is first, and a parent precedes its children
   std::vector<Call> Calls;
   PathId LastSeen = 0;
+  std::array<uint64_t, layout::PartCount> ToolBytes = {};
 };
 
 /// The functions on the path where a thread was last seen, outermost first.
@@ -121,6 +123,7 @@ struct Process {
   uint64_t MemoryLimit = 0;
   std::array<uint64_t, layout::PartCount> ToolBytes = {};
   uint64_t UnusedToolBytes = 0;
+  Memory Resident;
   HeapAccounting Heap;
   std::vector<Thread> Threads;
 };
@@ -150,6 +153,7 @@ private:
 struct Profile {
   Catalog Code;
   std::vector<Process> Processes;
+  std::vector<Binary> Binaries; // read only for the views that show them
   /// Files that were skipped, or read only in part.
   std::vector<Problem> Losses;
   size_t OlderRuns = 0; // that were left out

@@ -2,6 +2,7 @@
 
 #include "driver/reader/reader.h"
 
+#include "driver/reader/memory_reader.h"
 #include "driver/reader/profile_file.h"
 #include "driver/reader/thread_reader.h"
 #include "driver/support/text.h"
@@ -119,6 +120,7 @@ void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &
       LastCalls.push_back(Figures.Functions[Figures.LastSeen]->Does);
   }
   Result.WallNs = Walk.wallNs();
+  IsDamaged |= !readMemory(Records, Reader, Result.Resident);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   settleEnding(Records.header(), IsLive, LastCalls, Result);

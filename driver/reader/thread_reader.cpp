@@ -110,6 +110,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.Members = std::max(uint32_t{Record.Members}, 1U);
   Result.Name.assign(Record.Name, strnlen(Record.Name, sizeof(Record.Name)));
   Result.HasEnded = Record.HasEnded != 0;
+  std::copy_n(Record.Bytes, layout::PartCount, Result.ToolBytes.begin());
   Result.WallNs = Figures.WallNs;
   Result.OverheadNs = Figures.OverheadNs;
 

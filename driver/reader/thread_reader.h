@@ -19,13 +19,14 @@ public:
 
   /// Figures has at least the root.
   model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
+  /// Record is in the image, or null.
+  model::FunctionId functionOf(const layout::Function *Record);
   /// Whether a name was missing.
   bool isDamaged() const { return Damaged; }
   const HeapReader &heap() const { return Heap; }
 
 private:
   llvm::StringRef textAt(const layout::Text *Address);
-  model::FunctionId functionOf(const layout::Function *Record);
   model::SiteId siteOf(const layout::Function *Caller, uint32_t SiteIndex);
 
   const Image &Records;

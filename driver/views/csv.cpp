@@ -2,6 +2,7 @@
 
 #include "driver/support/text.h"
 #include "driver/views/heap.h"
+#include "driver/views/memory.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -30,7 +31,8 @@ public:
         {Identity + llvm::join(CallKindNames, CallKindNames + CallKindCount, ","),
          &CsvWriter::kinds},
         {"caller,caller_name,callee,callee_name,kind,calls,file,line,column,site,targets",
-         &CsvWriter::sites}};
+         &CsvWriter::sites},
+        {"pid,table,name,place,value", &CsvWriter::memory}};
     const auto &[Titles, WriteRows] = Tables[static_cast<size_t>(Subject.Options.Shows)];
 
     Out << (Subject.Options.PerThread ? "pid,tid,thread_index,thread_name,members," : "") << Titles
@@ -48,8 +50,10 @@ private:
   void flag(bool Value) { field() << (Value ? "true" : "false"); }
   void numberIf(bool IsKnown, uint64_t Value) { field() << (IsKnown ? std::to_string(Value) : ""); }
 
-  void text(StringRef Value) {
-    std::string Text = printable(Subject.Names.ration(Value));
+  void text(StringRef Value) { quoted(Subject.Names.ration(Value)); }
+
+  void quoted(StringRef Value) {
+    std::string Text = printable(Value);
     // A spreadsheet would run these as a formula.
     if (StringRef(Text).ltrim().find_first_of("=+-@") == 0)
       Text.insert(0, "'");
@@ -171,6 +175,17 @@ private:
           field() << Row.From;
           field() << Row.Targets.size();
         });
+  }
+
+  void memory(analysis::Threads /*Scope*/) {
+    forEachMemoryRow(Subject, [&](const MemoryRow &Row) {
+      row([&] {
+        numberIf(Row.Pid.has_value(), Row.Pid.value_or(0));
+        for (StringRef Text : {Row.Table, Row.Name, Row.Place})
+          quoted(Text);
+        field() << Row.Value;
+      });
+    });
   }
 
   const Report &Subject;

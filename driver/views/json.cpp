@@ -3,6 +3,7 @@
 #include "driver/analysis/notes.h"
 #include "driver/support/text.h"
 #include "driver/views/heap.h"
+#include "driver/views/memory.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -261,8 +262,7 @@ private:
   void memory() {
     Json.attributeObject("memory", [&] {
       Json.attributeObject("tool", [&] { toolMemory(); });
-      Json.attribute("rss_bytes", 0);
-      Json.attributeObject("pages", [] {});
+      writeMemoryKeys(Subject, Json);
       Json.attributeObject("heap", [&] { writeHeapTotals(Json, Subject); });
     });
   }

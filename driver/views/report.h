@@ -8,7 +8,7 @@
 namespace tally::views {
 
 enum class Format : uint8_t { Text, Json, Csv };
-enum class View : uint8_t { Flat, Tree, Function, Kinds, Sites };
+enum class View : uint8_t { Flat, Tree, Function, Kinds, Sites, Memory };
 
 struct ReportOptions {
   Format As = Format::Text;

@@ -2,6 +2,7 @@
 
 #include "driver/support/text.h"
 #include "driver/analysis/notes.h"
+#include "driver/views/memory.h"
 #include "driver/views/page.h"
 #include "driver/views/wording.h"
 
@@ -24,6 +25,9 @@ void writeView(Page &Out, analysis::Threads Scope) {
     break;
   case View::Sites:
     writeSites(Out, Scope);
+    break;
+  case View::Memory:
+    writeMemory(Out);
     break;
   }
 }

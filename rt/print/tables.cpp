@@ -5,6 +5,7 @@
 #include "rt/functions.h"
 #include "rt/mapping.h"
 #include "rt/messages.h"
+#include "rt/print/memory.h"
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
 #include "rt/settings.h"
@@ -129,6 +130,8 @@ void printMemory(const Walk &Records) {
   }
   printShare(layout::UnusedPartName, Unused, Total);
   printShare("total", Total, Total);
+  addTitle(Line(), "resident memory") << ", in bytes"sv;
+  printResidentMemory(/*MayAllocate=*/true);
 }
 
 void printThreads(const Walk &Records) {

@@ -27,11 +27,12 @@ inline llvm::Expected<model::Profile> readBytes(llvm::StringRef Bytes) {
 /// Whether each format of the view that Choice picks is valid UTF-8 with no control characters
 /// but line ends, and its JSON parses.
 inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
-  constexpr size_t Count = 5; // of views, and of sort keys
+  constexpr size_t Views = 6;
+  constexpr size_t SortKeys = 5;
   views::ReportOptions Options;
-  Options.Shows = static_cast<views::View>(Choice % Count);
-  Options.Rows.Sort = static_cast<analysis::SortKey>(Choice / Count % Count);
-  Options.PerThread = Choice % 2 == 0;
+  Options.Shows = static_cast<views::View>(Choice % Views);
+  Options.Rows.Sort = static_cast<analysis::SortKey>(Choice / Views % SortKeys);
+  Options.PerThread = Choice / Views % 2 == 0 && Options.Shows != views::View::Memory;
   Options.Rows.Top = Choice % 7;
   Options.Width = Choice % 131;
   Options.Function = "a";

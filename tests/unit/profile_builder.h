@@ -89,6 +89,23 @@ public:
     return Callee;
   }
 
+  /// Pages of every kind, one library, and growth under Grower.
+  void sampleMemory(const layout::Node *Grower) {
+    auto *Samples = section<layout::MemorySamples>(layout::MemorySamplesKind);
+    Samples->Ticks = Samples->Walks[0].Ticks = 2000;
+    Samples->Walks[0].Bytes.fill(4096);
+    Samples->RssBytes = 1 << 20;
+    Samples->Nearest = {1 << 20, 2 << 20, layout::LimitKind::Cgroup, 0};
+    Samples->Allocator = {2000, 300, 400};
+    Samples->Points[Samples->PointCount++] = {1000, 4096, layout::UnknownBytes};
+    Samples->Points[Samples->PointCount++] = {2000, 1 << 20, 1 << 20};
+    Samples->Growths[0] = {Grower, 8192};
+    std::string_view Path = "/lib/libapp.so";
+    auto *File = section<layout::MappedFile>(layout::MappedFileKind, Path.size());
+    File->Halves[0] = {4096, 4096, 1};
+    Path.copy(reinterpret_cast<char *>(File + 1), Path.size());
+  }
+
   void readInto(model::Profile &Whole, bool IsLive = false) const {
     reader::ElfSymbols Symbols;
     reader::readProcess(llvm::cantFail(reader::checkHeader(bytes(), "app.tally")), "app.tally",
@@ -108,6 +125,13 @@ private:
       throw std::length_error("the profile needs more capacity");
     header().FileBytes = header().ReservedBytes = Used;
     return reinterpret_cast<Record *>(&Words[Offset / sizeof(uint64_t)]);
+  }
+
+  template <typename Record> Record *section(uint32_t Kind, size_t Trailing = 0) {
+    auto *Made = make<Record>(Trailing);
+    Made->Link = {header().Sections, Kind, static_cast<uint32_t>(sizeof(Record) + Trailing)};
+    header().Sections = &Made->Link;
+    return Made;
   }
 
   layout::Node *node(layout::Thread &Tree, layout::Node *Parent, layout::Function *Fn) {

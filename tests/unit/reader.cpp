@@ -143,12 +143,13 @@ TEST_CASE("Every truncation is named as one") {
 
 TEST_CASE("Any corruption gives an error or a well-formed report") {
   ProfileBuilder Made = test::sampleProfile();
+  Made.sampleMemory(Made.header().NewestThread->NewestNode);
   std::mt19937_64 Random(1);
   size_t Partial = 0;
   for (size_t Round = 0; Round < 1000; ++Round) {
     std::string Bytes = Made.bytes().str();
     auto AnyWord = [&] { return Random() % (Bytes.size() / 8) * 8; };
-    for (size_t Count = Random() % 8 + 1; Count > 0; --Count) {
+    for (size_t Count = Random() % 16 + 1; Count > 0; --Count) {
       uint64_t Values[] = {0, UINT64_MAX, Random(), Random() % 300, Made.header().Base + AnyWord(),
                            0};
       std::memcpy(&Values[5], &Bytes[AnyWord()], 8);

@@ -6,4 +6,15 @@
 #define TALLY_VERSION_MAJOR 0
 #define TALLY_VERSION_MINOR 1
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Records the process's resident pages, its headroom and its allocator's view, as of now. */
+void tally_sample_memory(void);
+
+#ifdef __cplusplus
+}
+#endif
+
 #endif

@@ -1,0 +1,118 @@
+// See static_data.h.
+
+#include "driver/reader/static_data.h"
+
+#include "driver/reader/regular_file.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <gelf.h>
+#include <map>
+#include <set>
+
+namespace tally::reader {
+namespace {
+
+using llvm::StringRef;
+
+constexpr size_t MaxObjectsOfAKind = 20;
+
+template <typename Visitor> void forEachSection(Elf *File, Visitor Visit) {
+  GElf_Shdr Header;
+  for (Elf_Scn *Section = elf_nextscn(File, nullptr); Section; Section = elf_nextscn(File, Section))
+    if (gelf_getshdr(Section, &Header))
+      Visit(Section, Header);
+}
+
+/// As much of it as the runtime keeps.
+std::string buildIdOf(Elf *File) {
+  std::string Id;
+  forEachSection(File, [&](Elf_Scn *Section, const GElf_Shdr &Header) {
+    Elf_Data *Data = Header.sh_type == SHT_NOTE ? elf_getdata(Section, nullptr) : nullptr;
+    GElf_Nhdr Note;
+    size_t Owner = 0;
+    size_t Content = 0;
+    for (size_t At = gelf_getnote(Data, 0, &Note, &Owner, &Content); At != 0;
+         At = gelf_getnote(Data, At, &Note, &Owner, &Content)) {
+      StringRef Bytes(static_cast<const char *>(Data->d_buf), Data->d_size);
+      size_t Size = std::min<size_t>(Note.n_descsz, sizeof(layout::MappedFile::BuildId));
+      if (Note.n_type == NT_GNU_BUILD_ID && Bytes.substr(Owner).starts_with(ELF_NOTE_GNU))
+        Id = llvm::toHex(Bytes.substr(Content, Size), /*LowerCase=*/true);
+    }
+  });
+  return Id;
+}
+
+/// By address, since aliases and the two symbol tables name an object more than once.
+using Objects = std::map<std::pair<bool, uint64_t>, std::pair<StringRef, uint64_t>>;
+
+void addObjects(Elf *File, Elf_Scn *Table, const GElf_Shdr &Header, Objects &Found) {
+  Elf_Data *Data = elf_getdata(Table, nullptr);
+  GElf_Sym Symbol;
+  for (int Index = 0; gelf_getsym(Data, Index, &Symbol); ++Index) {
+    int Type = GELF_ST_TYPE(Symbol.st_info);
+    if ((Type != STT_OBJECT && Type != STT_TLS) || Symbol.st_size == 0 ||
+        Symbol.st_shndx == SHN_UNDEF)
+      continue;
+    StringRef Name = StringRef(elf_strptr(File, Header.sh_link, Symbol.st_name)).split('@').first;
+    Found.try_emplace({Type == STT_TLS, Symbol.st_value}, Name, Symbol.st_size);
+  }
+}
+
+void readContents(Elf *File, model::Binary &Into) {
+  size_t Names = 0;
+  elf_getshdrstrndx(File, &Names);
+  Objects Found;
+  forEachSection(File, [&](Elf_Scn *Section, const GElf_Shdr &Header) {
+    if ((Header.sh_flags & SHF_ALLOC) != 0 && Header.sh_size != 0)
+      Into.Sections.push_back({StringRef(elf_strptr(File, Names, Header.sh_name)).str(),
+                               Header.sh_size, (Header.sh_flags & SHF_TLS) != 0});
+    if (Header.sh_type == SHT_SYMTAB || Header.sh_type == SHT_DYNSYM)
+      addObjects(File, Section, Header, Found);
+  });
+  auto IsLarger = [](const auto &A, const auto &B) { return A.Bytes > B.Bytes; };
+  llvm::stable_sort(Into.Sections, IsLarger);
+
+  std::vector<model::StaticItem> All;
+  All.reserve(Found.size());
+  for (const auto &[Place, Object] : Found)
+    All.push_back({Object.first.str(), Object.second, Place.first});
+  llvm::stable_sort(All, IsLarger);
+  size_t Kept[2] = {};
+  for (model::StaticItem &Object : All)
+    if (++Kept[Object.IsThreadLocal ? 1 : 0] <= MaxObjectsOfAKind)
+      Into.Objects.push_back(std::move(Object));
+}
+
+model::Binary readBinary(const model::ResidentFile &Loaded) {
+  using model::BinaryState;
+  model::Binary Result{Loaded.Path, Loaded.BuildId, BinaryState::Gone, {}, {}};
+  llvm::Expected<RegularFile> File = RegularFile::open(Loaded.Path);
+  if (!File) {
+    llvm::consumeError(File.takeError());
+    return Result;
+  }
+  Elf *Parsed = elf_begin(File->descriptor(), ELF_C_READ_MMAP, nullptr);
+  if (elf_kind(Parsed) != ELF_K_ELF || buildIdOf(Parsed) != Loaded.BuildId) {
+    Result.State = BinaryState::Changed;
+  } else {
+    Result.State = Loaded.BuildId.empty() ? BinaryState::Unchecked : BinaryState::Same;
+    readContents(Parsed, Result);
+  }
+  elf_end(Parsed);
+  return Result;
+}
+
+} // namespace
+
+void readStaticData(model::Profile &Whole) {
+  elf_version(EV_CURRENT);
+  std::set<std::pair<StringRef, StringRef>> Seen;
+  for (const model::Process &Process : Whole.Processes)
+    for (const model::ResidentFile &File : Process.Resident.Files)
+      if (File.IsBinary && Seen.emplace(File.Path, File.BuildId).second)
+        Whole.Binaries.push_back(readBinary(File));
+}
+
+} // namespace tally::reader

@@ -1,0 +1,38 @@
+// Reads the text files of /proc and /sys through one static buffer, so that it needs neither malloc
+// nor much stack. Only the holder of the sampler's lock may use it, for one file at a time.
+
+#ifndef TALLY_RT_MEMORY_KERNEL_TEXT_H
+#define TALLY_RT_MEMORY_KERNEL_TEXT_H
+
+#include "rt/system.h"
+
+namespace tally::rt {
+
+/// A file that cannot be opened has no lines.
+class KernelText {
+public:
+  explicit KernelText(const char *Path);
+  ~KernelText();
+  KernelText(const KernelText &) = delete;
+  KernelText &operator=(const KernelText &) = delete;
+
+  /// Line lasts until the next call. One that is longer than the buffer is skipped.
+  bool nextLine(std::string_view &Line);
+  bool hasFailed() const { return Failed; }
+
+private:
+  long File;
+  bool Failed;
+  std::string_view Unread;
+};
+
+/// Takes the next word off the front of Rest.
+std::string_view takeWord(std::string_view &Rest);
+/// Sets Bytes if Line is Key and a number, with or without "kB".
+void readField(std::string_view Line, std::string_view Key, uint64_t &Bytes);
+/// The word at Index of a file's first line, or layout::UnknownBytes if that is no number.
+uint64_t readNumberIn(const char *Path, size_t Index = 0);
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,34 @@
+// Takes samples of the process's memory, and decides how often the watcher can afford them.
+// Nothing here allocates, calls libc or needs thread-local storage.
+
+#ifndef TALLY_RT_MEMORY_SAMPLER_H
+#define TALLY_RT_MEMORY_SAMPLER_H
+
+#include "rt/memory/records.h"
+
+namespace tally::rt {
+
+constexpr uint64_t PageSize = 4096;
+
+/// Null if there was no room for it.
+extern layout::MemorySamples *TheSamples;
+
+/// For each new profile, a forked child's too. First is its first thread.
+void prepareMemorySamples(layout::Thread &First);
+/// A whole sample but for the allocator's view. Safe in a signal handler and inside malloc.
+void sampleMemory();
+
+/// Gives the watcher descriptors of its own, so that it takes no number that the program expects.
+/// Without them it must not call watchMemory().
+bool leaveSharedDescriptors();
+/// For each of the watcher's rounds.
+void watchMemory();
+
+/// Zeroed memory that counts under Part::Samples, or null. Needs the sampler's lock.
+void *reserveForSamples(uint64_t Size);
+/// Adds a record that has been filled in to the header's sections.
+void linkSection(layout::Section &New, uint32_t Kind, uint64_t Size);
+
+} // namespace tally::rt
+
+#endif
