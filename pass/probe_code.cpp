@@ -26,6 +26,11 @@ std::string findPosition(StringRef Register) {
   return ("movq " TALLY_ABI_NAME(position) "@gottpoff(%rip), " + Register + "\n").str();
 }
 
+/// A byte longer than a call of ProbeCode::hook(), and one jump quicker.
+std::string callDirectly(StringRef Symbol) {
+  return ("callq *" + Symbol + "@GOTPCREL(%rip)").str();
+}
+
 /// A conditional call that takes no branch unless it calls. The call is the last five bytes of an
 /// eight-byte nop, and the branch goes into the middle of that. So it is short, and stays where
 /// the function's unwind tables describe it.
@@ -141,8 +146,8 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
                                   Builder.getInt32(Described.key())),
              First);
   Value *Entered =
-      emit(Unexpected, Pair, "leaq ${3:c}(%rip), %rax\ncallq ${4:c}", "={r11},={r10},0,i,i,~{rax}",
-           {Position, Described.Data, hook(TALLY_ABI_NAME(enter))});
+      emit(Unexpected, Pair, "leaq ${3:c}(%rip), %rax\n" + callDirectly(TALLY_ABI_NAME(enter)),
+           "={r11},={r10},0,i,~{rax}", {Position, Described.Data});
   auto Merge = [&](Value *Expected, unsigned Part) {
     Value *FromHook = IRBuilder<>(&Unexpected).CreateExtractValue(Entered, Part);
     PHINode *Either = PHINode::Create(Word, 2, "", First.getParent()->begin());
@@ -207,11 +212,11 @@ void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *
 
 void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Way,
                                 bool MayRecurse) {
-  emit(Call, Word, "callq ${2:c}", "={r11},0,i", {Way, hook(TALLY_ABI_NAME(call))});
+  emit(Call, Word, callDirectly(TALLY_ABI_NAME(call)), "={r11},0", {Way});
   if (!MayRecurse)
     return resume(After);
-  emit(After, nullptr, movePosition("$0", 2, "%r11") + "callq ${1:c}", "r,i,r,~{r11}",
-       {Slots, hook(TALLY_ABI_NAME(return)), positionOperand()});
+  emit(After, nullptr, movePosition("$0", 1, "%r11") + callDirectly(TALLY_ABI_NAME(return)),
+       "r,r,~{r11}", {Slots, positionOperand()});
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {
@@ -230,7 +235,7 @@ void ProbeCode::resumeIf(Instruction &Next, Value *Result) {
 }
 
 void ProbeCode::leave(Instruction &Next) {
-  emit(Next, Word, "callq ${2:c}", "={r11},0,i,~{r10}", {Return, hook(TALLY_ABI_NAME(leave))});
+  emit(Next, Word, callDirectly(TALLY_ABI_NAME(leave)), "={r11},0,~{r10}", {Return});
 }
 
 void ProbeCode::leaveIfNeeded(Instruction &Next) { leave(seldom(mustLeave(Next), Next)); }

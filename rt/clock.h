@@ -8,7 +8,7 @@
 
 namespace tally::rt {
 
-extern bool UsesCycleCounter;
+[[gnu::visibility("hidden")]] extern bool UsesCycleCounter;
 
 uint64_t readMonotonicTicks();
 inline uint64_t readClock() {

@@ -8,6 +8,7 @@
 #include "rt/hook_offsets.h"
 #include "rt/mapping.h"
 #include "rt/process.h"
+#include "rt/quick_timers.h"
 #include "rt/targets.h"
 #include "rt/threads.h"
 #include "rt/timers.h"
@@ -183,6 +184,41 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
     returnTo(Me, Caller);
 }
 
+[[gnu::noinline]] Slot *call(Slot *Way) {
+  Thread *Me = currentThread();
+  if (!Me) {
+    addLocally(Way->Counter, int64_t{1});
+    return loseCall(Me);
+  }
+  if (Way->Index == 0)
+    return loseCall(Me);
+  Node *Callee = Way->Callee ? nodeOf(Way->Callee) : connectSite(*Me, *Way);
+  if (!Callee)
+    return loseCall(Me);
+  Function &Fn = *Callee->Fn;
+  if (Fn.AwaitsSymbol != 0 && callsIn(Way->Counter) > 1)
+    nameNativeFunction(*Me, Fn);
+  {
+    InHook Guard(*Me);
+    Position = Way;
+    startCall(*Me, *Way, callerOf(*Way), *Callee);
+  }
+  Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee && !Callee->IsCut &&
+                    Fn.Does == Role::None && Fn.AwaitsSymbol == 0;
+  if (Fn.Does != Role::None)
+    prepareFor(*Me, Fn.Does);
+  return Way;
+}
+
+/// A function may have returned to itself, which only a return that is known to be one can tell.
+[[gnu::noinline]] void resume(Slot *Self, bool IsReturn) {
+  Thread *Me = currentThread();
+  if (Me && Self->Callee && (IsReturn || Me->Owner != &ownerFor(*nodeOf(Self))))
+    goBackTo(*Me, Self, *nodeOf(Self));
+  else
+    Position = Self;
+}
+
 } // namespace
 
 extern "C" {
@@ -221,44 +257,18 @@ void tallyLeave(uintptr_t Return) {
 }
 
 /// Way has counted a call and is negative. Takes and returns the position for the call.
-Slot *tallyCall(Slot *Way) {
-  Thread *Me = currentThread();
-  if (!Me) {
-    addLocally(Way->Counter, int64_t{1});
-    return loseCall(Me);
-  }
-  if (Way->Index == 0)
-    return loseCall(Me);
-  Node *Callee = Way->Callee ? nodeOf(Way->Callee) : connectSite(*Me, *Way);
-  if (!Callee)
-    return loseCall(Me);
-  Function &Fn = *Callee->Fn;
-  if (Fn.AwaitsSymbol != 0 && callsIn(Way->Counter) > 1)
-    nameNativeFunction(*Me, Fn);
-  {
-    InHook Guard(*Me);
-    Position = Way;
-    startCall(*Me, *Way, callerOf(*Way), *Callee);
-  }
-  if (Fn.Does != Role::None)
-    prepareFor(*Me, Fn.Does);
-  return Way;
-}
+Slot *tallyCall(Slot *Way) { return beginCallQuickly(Way) ? Way : call(Way); }
 
 /// A call through a negative slot has returned, and the position is the caller's again.
 void tallyReturn() {
-  Slot *Self = Position;
-  if (Thread *Me = currentThread(); Me && Self->Callee)
-    goBackTo(*Me, Self, *nodeOf(Self));
+  if (Slot *Self = Position; !returnQuickly(Self))
+    resume(Self, true);
 }
 
 /// The thread is in Self's node, but may have come there without a return.
 void tallyResume(Slot *Self) {
-  Thread *Me = currentThread();
-  if (Me && Self->Callee && Me->Owner != &ownerFor(*nodeOf(Self)))
-    goBackTo(*Me, Self, *nodeOf(Self));
-  else
-    Position = Self;
+  if (!returnQuickly(Self))
+    resume(Self, false);
 }
 
 /// Does the work of a probe that was kept short, and of the one that was left out before it.

@@ -192,6 +192,7 @@ struct Node {
   uint8_t IsHot;       // new calls are not timed
   uint8_t IsCut;       // past the memory limit, one node stands for all new paths to Fn
   uint8_t IsInherited; // entered before the fork that made this process
+  uint8_t IsPlain;     // runtime only: its calls from Parent need nothing but their timer
   uint32_t StackMark;  // runtime only: the highest stack address of a callback to it, in kilobytes
   Slot Self;
 };

@@ -12,7 +12,7 @@ namespace tally::rt {
 struct alignas(4096) ForkCanary {
   bool IsOwnProcess;
 };
-extern ForkCanary Canary;
+[[gnu::visibility("hidden")]] extern ForkCanary Canary;
 
 /// Starts the runtime or attaches the thread, as needed. Null if nothing can be recorded.
 layout::Thread *findThreadSlowly();

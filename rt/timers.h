@@ -36,6 +36,17 @@ private:
   layout::Thread &Me;
 };
 
+/// Gives the time from Before to Now to Owner. It fails if a signal handler has come between, and
+/// has handed that time over itself.
+inline bool tryHandOver(layout::Thread &Me, layout::Node &Owner, layout::Node &NewOwner,
+                        uint64_t Before, uint64_t Now) {
+  if (__builtin_expect(!replaceLocally(Me.LastRead, Before, Now), false))
+    return false;
+  addLocally(Owner.Owned, Now - Before);
+  store(Me.Owner, &NewOwner);
+  return true;
+}
+
 /// Gives the time since the last clock read to its owner, and returns the time now.
 inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
   for (;;) {
@@ -44,12 +55,8 @@ inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
     uint64_t Now = readClock();
     if (__builtin_expect(Now < Before, false))
       Now = clockSteppedBack(Before, Now);
-    // It fails if a signal handler has come between, and has handed that time over itself.
-    if (!replaceLocally(Me.LastRead, Before, Now))
-      continue;
-    addLocally(Owner.Owned, Now - Before);
-    store(Me.Owner, &NewOwner);
-    return Now;
+    if (tryHandOver(Me, Owner, NewOwner, Before, Now))
+      return Now;
   }
 }
 
@@ -91,17 +98,20 @@ inline layout::Node &ownerFor(layout::Node &Path) {
 /// Pools the first calls of all paths and threads, so that each need not find out for itself.
 void poolDuration(layout::Function &Fn, uint64_t Ticks);
 
+inline void noteDuration(layout::Node &Callee, uint64_t Ticks) {
+  Callee.Shortest = Ticks < Callee.Shortest ? Ticks : Callee.Shortest;
+  Callee.Longest = Ticks > Callee.Longest ? Ticks : Callee.Longest;
+  Callee.WindowTicks += Ticks;
+}
+
 inline void endCall(layout::Node &Callee, uint64_t &Start, uint64_t Now) {
   uint64_t Began = Start;
   Start = 0;
   if (Began == 0 || Began > Now)
     return;
-  uint64_t Ticks = Now - Began;
-  Callee.Shortest = Ticks < Callee.Shortest ? Ticks : Callee.Shortest;
-  Callee.Longest = Ticks > Callee.Longest ? Ticks : Callee.Longest;
-  Callee.WindowTicks += Ticks;
-  if (__builtin_expect(Callee.TimedCalls <= WindowCalls, false))
-    poolDuration(*Callee.Fn, Ticks);
+  noteDuration(Callee, Now - Began);
+  if (Callee.TimedCalls <= WindowCalls)
+    poolDuration(*Callee.Fn, Now - Began);
 }
 
 /// Ends the calls from Deepest up that are not on the path to Caller.

@@ -26,10 +26,11 @@ def perf_samples(shop: Workshop, program: Program) -> Weights:
     return samples
 
 
-def tally_times(shop: Workshop, program: Program, way: Way) -> Weights:
-    shop.run(program, way, program.rounds)
+def tally_times(shop: Workshop, *options: str) -> Weights:
+    """Of the last run."""
     times: Weights = Counter()
-    for row in json.loads(shop.output_of(shop.tally, "report", "--format", "json"))["functions"]:
+    report = shop.output_of(shop.tally, "report", "--format", "json", *options)
+    for row in json.loads(report)["functions"]:
         if not row["native"]:
             times[row["symbol"]] += row["self_ns"]
     return times
@@ -54,17 +55,24 @@ def misplaced(first: Weights, second: Weights, names: dict[str, str]) -> float:
 
 
 def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
-    ways = [TALLY, pinned(TALLY), EXACT]
     results = {}
     for program in programs:
         names = first_names(shop, program)
         turns = []
         for _ in range(min(repeats, 3)):
             truth = perf_samples(shop, program)
-            others = [perf_samples(shop, program), *(tally_times(shop, program, w) for w in ways)]
+            others = [perf_samples(shop, program)]
+            for way in (pinned(TALLY), TALLY):
+                shop.run(program, way, program.rounds)
+                others.append(tally_times(shop))
+            others.append(tally_times(shop, "--net"))
+            # Its times are not samples, so a tenth of the work tells as much.
+            shop.run(program, EXACT, program.rounds // 10)
+            others += [tally_times(shop), tally_times(shop, "--net")]
             turns.append([misplaced(truth, other, names) for other in others])
         results[program.name] = [statistics.median(column) for column in zip(*turns)]
     results["worst"] = [max(column) for column in zip(*results.values())]
     print_table("Own time given to the wrong function, against perf on the plain binary",
-                ["program", "perf again", *(way.name for way in ways)],
+                ["program", "perf again", "Tally, one core", "Tally", "Tally, --net", "exact",
+                 "exact, --net"],
                 [[name, *(f"{share:.1%}" for share in row)] for name, row in results.items()])

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from builds import CALLS, EXACT, IDLE, PLAIN, TALLY, Program, Way, Workshop
-from tables import print_table
+from tables import print_table, with_spread
 
 SETTINGS = {
     "empty": "an empty call",
@@ -17,20 +17,21 @@ SETTINGS = {
 }
 
 
-def nanoseconds(shop: Workshop, way: Way, calls: int, repeats: int) -> dict[str, float]:
-    runs = [dict(line.split() for line in shop.run(CALLS, way, calls).output.splitlines())
-            for _ in range(repeats)]
-    return {name: statistics.median(float(run[name]) for run in runs) for name in runs[0]}
+def nanoseconds(shop: Workshop, way: Way, calls: int) -> dict[str, float]:
+    lines = shop.run(CALLS, way, calls).output.splitlines()
+    return {name: float(value) for name, value in map(str.split, lines)}
 
 
 def measure_calls(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
-    plain = nanoseconds(shop, PLAIN, 2_000_000, repeats)
-    tally = nanoseconds(shop, TALLY, 2_000_000, repeats)
-    exact = nanoseconds(shop, EXACT, 200_000, repeats)
-    rows = [[text, f"{plain[name]:.2f}", f"{tally[name] - plain[name]:.2f}",
-             f"{exact[name] - plain[name] - 2 * plain['clock']:.1f}"]
+    turns = [(nanoseconds(shop, PLAIN, 300_000), nanoseconds(shop, TALLY, 300_000),
+              nanoseconds(shop, EXACT, 30_000)) for _ in range(6 * repeats)]
+    rows = [[text, with_spread([plain[name] for plain, _, _ in turns]),
+             with_spread([tally[name] - plain[name] for plain, tally, _ in turns]),
+             with_spread([exact[name] - plain[name] - 2 * exact["clock"]
+                          for plain, _, exact in turns])]
             for name, text in SETTINGS.items()]
-    print_table(f"Nanoseconds for each call (a clock read takes {plain['clock']:.1f})",
+    clock = statistics.median(exact["clock"] for _, _, exact in turns)
+    print_table(f"Nanoseconds for each call (a clock read takes {clock:.1f})",
                 ["call", "plain", "Tally adds", "exact adds to two clock reads"], rows)
 
 
