@@ -109,6 +109,23 @@ std::string ProbeCode::movePosition(StringRef To, unsigned Operand, StringRef Sc
 
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
 
+/// For plain IR, which compiles faster than assembly. It never puts the word's address in a
+/// register, where a fiber could take it to another thread.
+Value *ProbeCode::positionWord() {
+  constexpr unsigned ThreadSegment = 257;
+  if (PositionOffset)
+    return Builder.CreateIntToPtr(PositionOffset, Builder.getPtrTy(ThreadSegment));
+  auto *Global =
+      cast<GlobalVariable>(F.getParent()->getOrInsertGlobal(TALLY_ABI_NAME(position), Word));
+  Global->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  return Global;
+}
+
+void ProbeCode::storePosition(Instruction &Next, Value *To) {
+  Builder.SetInsertPoint(&Next);
+  Builder.CreateStore(To, positionWord(), /*isVolatile=*/true)->setNoSanitizeMetadata();
+}
+
 /// Returns the end of a new block that runs before Next if Condition holds.
 Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
   return *SplitBlockAndInsertIfThen(Condition, &Next, /*Unreachable=*/false,
@@ -202,12 +219,8 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
 }
 
 void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Way) {
-  for (auto [Next, To] : {std::pair(&Call, Way), std::pair(&After, Slots)}) {
-    if (PositionOffset)
-      emit(*Next, nullptr, "movq $0, %fs:($1)", "r,r", {To, PositionOffset});
-    else
-      emit(*Next, Word, findPosition("$0") + "movq $1, %fs:($0)", "=&r,r", {To});
-  }
+  storePosition(Call, Way);
+  storePosition(After, Slots);
 }
 
 void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Way,

@@ -56,6 +56,8 @@ private:
   llvm::Function *hook(llvm::StringRef Symbol);
   std::string movePosition(llvm::StringRef To, unsigned Operand, llvm::StringRef Scratch) const;
   llvm::Value *positionOperand() const;
+  llvm::Value *positionWord();
+  void storePosition(llvm::Instruction &Next, llvm::Value *To);
   llvm::Instruction &seldom(llvm::Value *Condition, llvm::Instruction &Next);
   void afterCall(llvm::Instruction &Next, llvm::Value *Base, size_t SlotOffset);
 
