@@ -31,6 +31,8 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D =
 
 inline uint64_t readCycleCounter() { return __builtin_ia32_rdtsc(); }
 
+inline void prefetch(const void *Address) { asm volatile("prefetcht0 %a0" : : "p"(Address)); }
+
 inline bool cycleCounterIsInvariant() {
   constexpr unsigned PowerManagementLeaf = 0x80000007;
   unsigned A = 0;

@@ -64,8 +64,7 @@ bool IsStuck;
 }
 
 /// Runs Work on the shard of Address, unless nothing can be recorded now.
-template <typename Action>
-[[gnu::always_inline]] inline void withShard(uintptr_t Address, Action Work) {
+template <typename Action> void withShard(uintptr_t Address, Action Work) {
   if (!TheHeap || !Canary.IsOwnProcess || IsInShard || IsStuck)
     return;
   Shard &Home = Shards[(Address >> 20) * 0x9e3779b97f4a7c15 >> (64 - ShardBits)];
@@ -86,7 +85,7 @@ template <typename Action>
     replace(TheHeap->Peak, Peak, static_cast<uint64_t>(Now));
 }
 
-[[gnu::always_inline]] inline void changeLiveBytes(Shard &Home, int64_t Change) {
+void changeLiveBytes(Shard &Home, int64_t Change) {
   if (__libc_single_threaded) {
     Live.Bytes += Change;
     if (Live.Bytes > static_cast<int64_t>(TheHeap->Peak))
@@ -103,7 +102,7 @@ template <typename Action>
 }
 
 /// Comes before each change to the account.
-[[gnu::always_inline]] inline void notePeak(HeapAccount &Account) {
+void notePeak(HeapAccount &Account) {
   uint64_t Peak = load(TheHeap->Peak);
   if (Account.NotedPeak != Peak) {
     Account.BytesAtNotedPeak = liveBytesIn(Account);
@@ -116,7 +115,7 @@ bool mayAddLocally(const HeapAccount &Account) {
 }
 
 /// Blocks is 1, or -1 to take the release back.
-[[gnu::always_inline]] inline void credit(Shard &Home, Block Freed, int64_t Blocks = 1) {
+void credit(Shard &Home, Block Freed, int64_t Blocks = 1) {
   HeapAccount &Account = *Freed.Account;
   auto Count = static_cast<uint64_t>(Blocks);
   notePeak(Account);
@@ -130,7 +129,7 @@ bool mayAddLocally(const HeapAccount &Account) {
   changeLiveBytes(Home, -Blocks * static_cast<int64_t>(Freed.Size));
 }
 
-[[gnu::always_inline]] inline Block unpack(Shard &Home, uint64_t Key, uint64_t Value) {
+Block unpack(Shard &Home, uint64_t Key, uint64_t Value) {
   uint64_t Size = Value & LargeSize;
   uintptr_t Place =
       reinterpret_cast<uintptr_t>(TheHeader) + ((Value >> SizeBits) * AccountAlignment);
@@ -138,7 +137,7 @@ bool mayAddLocally(const HeapAccount &Account) {
           Size == LargeSize ? Home.Blocks.take(Key + 1) : Size};
 }
 
-[[gnu::always_inline]] inline void remember(Shard &Home, uintptr_t Address, Block New) {
+void remember(Shard &Home, uintptr_t Address, Block New) {
   if ((Address & ~KeyedAddressBits) != 0 || !Home.Blocks.makeRoom(TheHeap->TableBytes)) {
     fetchAdd(TheHeap->LostBlocks, 1);
     return credit(Home, New);
@@ -180,12 +179,12 @@ void link(Section *&List, Section &New) {
   return New;
 }
 
-[[gnu::always_inline]] inline HeapAccount *accountOf(Node *Path) {
+HeapAccount *accountOf(Node *Path) {
   HeapAccount *Account = Path ? findAccount(*Path) : nullptr;
   return Path && !Account ? openAccount(*Path) : Account;
 }
 
-[[gnu::always_inline]] inline HeapAccount *currentAccount() {
+HeapAccount *currentAccount() {
   HeapAccount *Account = accountOf(allocatingNode());
   return Account ? Account : TheHeap->Unprobed;
 }
@@ -225,7 +224,7 @@ void openHeapAccounts() {
   store(TheHeap, Totals);
 }
 
-void noteAllocation(void *Address, uint64_t Size) {
+[[gnu::flatten]] void noteAllocation(void *Address, uint64_t Size) {
   if (IsMuted)
     return;
   withShard(reinterpret_cast<uintptr_t>(Address), [&](Shard &Home) {
@@ -243,7 +242,7 @@ void noteAllocation(void *Address, uint64_t Size) {
   });
 }
 
-Block noteRelease(void *Address) {
+[[gnu::flatten]] Block noteRelease(void *Address) {
   Block Freed = {nullptr, 0};
   auto Number = reinterpret_cast<uintptr_t>(Address);
   if (Address && (Number & ~KeyedAddressBits) == 0)

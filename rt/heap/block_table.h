@@ -1,5 +1,7 @@
-// A hash table for live blocks. Entries take 12 bytes, and a table of more than two pages is more
-// than half full when it has just grown. A forked child does not inherit its memory.
+// A hash table for live blocks, whose memory a forked child does not inherit.
+//
+// Searches are quickest where entries seldom collide, so tables are kept sparse until they take
+// SparseBytes together. From then on one that grows stays more than half full of 12-byte entries.
 
 #ifndef TALLY_RT_HEAP_BLOCK_TABLE_H
 #define TALLY_RT_HEAP_BLOCK_TABLE_H
@@ -15,6 +17,7 @@ class BlockTable {
 public:
   static constexpr unsigned KeyBits = 45;
   static constexpr unsigned ValueBits = 51;
+  static constexpr uint64_t SparseBytes = uint64_t{1} << 20;
   static constexpr uint64_t Missing = UINT64_MAX;
 
   /// Makes sure of room for two more entries, and adds the memory that this takes to Bytes.
@@ -22,6 +25,7 @@ public:
 
   /// Returns the value that it replaces.
   uint64_t put(uint64_t Key, uint64_t Value) {
+    prefetchAround(Key);
     Entry &Place = Entries[find(Key)];
     uint64_t Old = Place.Low != 0 ? valueOf(Place) : Missing;
     Count += Place.Low == 0 ? 1 : 0;
@@ -32,6 +36,7 @@ public:
   uint64_t take(uint64_t Key) {
     if (Count == 0)
       return Missing;
+    prefetchAround(Key);
     uint64_t Hole = find(Key);
     if (Entries[Hole].Low == 0)
       return Missing;
@@ -48,6 +53,8 @@ public:
   }
 
 private:
+  static constexpr uint64_t KeysPerHome = 16;
+
   struct [[gnu::packed]] Entry {
     uint64_t Low;
     uint32_t High;
@@ -57,9 +64,18 @@ private:
   static uint64_t valueOf(const Entry &Used) {
     return Used.Low >> KeyBits | uint64_t{Used.High} << (64 - KeyBits);
   }
-  /// Multiplying by the golden ratio spreads evenly spaced addresses evenly.
-  uint64_t homeOf(uint64_t Key) const { return (Key * 0x9e3779b97f4a7c15 >> 32) * Capacity >> 32; }
+  /// Multiplying by the golden ratio spreads evenly spaced keys evenly.
+  uint64_t homeOf(uint64_t Key) const {
+    return (Key / KeysPerHome * 0x9e3779b97f4a7c15 >> 32) * Capacity >> 32;
+  }
+  uint64_t denseLimit() const { return Capacity * 77 / 100; }
   uint64_t next(uint64_t At) const { return At + 1 == Capacity ? 0 : At + 1; }
+
+  /// The next block is often a neighbour of this one, and its cache miss is most of the cost.
+  [[gnu::always_inline]] void prefetchAround(uint64_t Key) const {
+    for (uint64_t Near : {Key + KeysPerHome, Key + (2 * KeysPerHome), Key - KeysPerHome})
+      prefetch(&Entries[homeOf(Near)]);
+  }
 
   uint64_t find(uint64_t Key) const {
     uint64_t At = homeOf(Key);
@@ -70,11 +86,18 @@ private:
 
   [[gnu::noinline]] bool grow(uint64_t &Bytes) {
     constexpr uint64_t Page = 4096;
+    bool StaysSparse = load(Bytes) < SparseBytes;
+    if (!StaysSparse && Count + 2 <= denseLimit()) {
+      MostEntries = denseLimit();
+      return true;
+    }
     uint64_t OldSize = roundUp(Capacity * sizeof(Entry), Page);
     uint64_t Size = (OldSize * 3 / 2 / Page * Page) + (OldSize <= Page ? Page : 0);
     auto *Room = static_cast<Entry *>(mapMemory(Size));
-    if (!Room)
-      return false;
+    if (!Room) {
+      MostEntries = denseLimit();
+      return Count + 2 <= MostEntries;
+    }
     // By the last two, the walk over the resident pages knows memory as Tally's own.
     for (int Advice : {MADV_DONTFORK, MADV_RANDOM, MADV_DONTDUMP})
       sys(SYS_madvise, Room, Size, Advice);
@@ -84,7 +107,7 @@ private:
     Entry *OldEnd = Old + Capacity;
     Entries = Room;
     Capacity = Size / sizeof(Entry);
-    MostEntries = Capacity * 77 / 100;
+    MostEntries = StaysSparse ? Capacity / 4 : denseLimit();
     for (const Entry *Moved = Old; Moved != OldEnd; ++Moved)
       if (Moved->Low != 0)
         Entries[find(keyOf(*Moved))] = *Moved;

@@ -10,7 +10,8 @@ from tables import print_table
 HEAP = Way("Tally with the heap", "tally", {"TALLY_HEAP": "1"})
 HEAPTRACK = Way("heaptrack", "plain", prefix=("heaptrack",))
 BLOCKS = Program("blocks", ("blocks.c",))
-ALLOCATING = ("json", "interpreter", "indexer")
+CHURN = Program("churn", ("churn.c",), 12)
+ALLOCATING = ("json", "indexer", "churn")
 
 
 def memory_of_last_run(shop: Workshop) -> tuple[int, int]:
@@ -42,7 +43,7 @@ def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
     print_table("Slowdown with heap accounting",
                 ["program", "million allocations a second", TALLY.name, HEAP.name, HEAPTRACK.name,
                  "share of heaptrack's added time"],
-                [slowdown_row(shop, program, repeats) for program in programs
+                [slowdown_row(shop, program, repeats) for program in [*programs, CHURN]
                  if program.name in ALLOCATING])
     print_table("A malloc and a free, by the number of live blocks",
                 ["live blocks", "plain ns", "Tally adds", "bytes for each"],
