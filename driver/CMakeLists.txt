@@ -17,7 +17,7 @@ add_library(tally-core STATIC
   views/csv.cpp views/heap.cpp
   views/json.cpp views/lookalikes.cpp
   views/page.cpp views/report.cpp views/table.cpp views/text.cpp
-  views/text_calls.cpp views/text_processes.cpp views/text_times.cpp)
+  views/text_calls.cpp views/text_heap.cpp views/text_processes.cpp views/text_times.cpp)
 set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The static components start far sooner than the shared LLVM.

@@ -2,6 +2,7 @@
 
 #include "driver/model/demangle.h"
 #include "driver/support/text.h"
+#include "driver/views/heap.h"
 #include "driver/views/memory.h"
 #include "driver/views/wording.h"
 
@@ -62,7 +63,7 @@ std::string allocatorText(const model::Process &Process) {
     return "Allocator at " + timeText(View->TimeNs) + ": " + bytesText(View->InUseBytes) +
            " in use, " + bytesText(View->FreeBytes) + " free but held.";
   if (Process.Ended == model::Ending::Exit && !Process.ExitedAtOnce)
-    return "Allocator: it held nothing, or could not be asked.";
+    return "Allocator: it held nothing, or could not be asked quickly and safely at exit.";
   return "Allocator: unknown, as it is asked only at exit and by tally_sample_memory().";
 }
 
@@ -142,7 +143,7 @@ void writeToolMemory(Page &Out, const model::Process &Process) {
   if (Process.Threads.size() < 2)
     return;
   auto Threads = llvm::to_vector(llvm::make_pointer_range(Process.Threads));
-  llvm::stable_sort(Threads, [](auto *A, auto *B) { return toolBytesOf(*A) > toolBytesOf(*B); });
+  llvm::sort(Threads, [](auto *A, auto *B) { return toolBytesOf(*A) > toolBytesOf(*B); });
   size_t Shown = std::min(Threads.size(), rowLimit(Out));
   for (const model::Thread *Thread : llvm::ArrayRef(Threads).take_front(Shown))
     Out.prose(labelOf(*Thread) + ": " + partsText(Thread->ToolBytes), Tone::Plain, 2);
@@ -195,7 +196,7 @@ void writeLargestItems(Page &Out, const char *Title, StringRef One,
     for (const model::StaticItem &Item : File.*Items)
       if (IsWanted(Item))
         All.emplace_back(&Item, File.Path);
-  llvm::stable_sort(All, [](auto &A, auto &B) { return A.first->Bytes > B.first->Bytes; });
+  llvm::sort(All, [](auto &A, auto &B) { return A.first->Bytes > B.first->Bytes; });
   llvm::StringSet<> Names;
   writeFirstRows(Out, {{"size"}, {Title, Column::Names}, {"file", Column::Words}}, All, One,
                  [&](const auto &Row) -> std::vector<Cell> {
@@ -254,9 +255,8 @@ std::string pathText(const model::Growth &Entry,
 
 void writeMemory(Page &Out) {
   auto Processes = llvm::to_vector(llvm::make_pointer_range(Out.subject().Whole.Processes));
-  llvm::stable_sort(Processes, [](auto *A, auto *B) {
-    return A->Resident.PeakRssBytes > B->Resident.PeakRssBytes;
-  });
+  llvm::sort(Processes,
+             [](auto *A, auto *B) { return A->Resident.PeakRssBytes > B->Resident.PeakRssBytes; });
   if (Processes.size() > 1)
     writeAllProcesses(Out, Processes);
   size_t Shown = std::min(Processes.size(), rowLimit(Out, FewProcesses));
@@ -265,6 +265,7 @@ void writeMemory(Page &Out) {
       Out.blankLine();
     writeProcess(Out, *Process);
   }
+  writeHeap(Out, Out.subject().AllThreads);
   writeStaticData(Out);
 }
 

@@ -4,6 +4,8 @@
 
 #include "rt/functions.h"
 #include "rt/heap/accounts.h"
+#include "rt/memory/sampler.h"
+#include "rt/print/memory.h"
 #include "rt/print/text.h"
 #include "rt/process.h"
 
@@ -129,6 +131,9 @@ void printOutOfMemory(uint64_t Size) {
       Out << "uncaught std::bad_alloc"sv;
   }
   addPath(Line() << "tally: call path: "sv, allocatingNode(), Naming::Symbols);
+  sampleMemory();
+  Line() << "tally: resident memory, in bytes"sv;
+  printResidentMemory(/*MayAllocate=*/false);
   if (TheHeap) {
     printTotals();
     printHolders(liveBytesIn, Naming::Symbols);

@@ -3,6 +3,8 @@
 #include "rt/print/tables.h"
 
 #include "rt/functions.h"
+#include "rt/heap/accounts.h"
+#include "rt/heap/report.h"
 #include "rt/mapping.h"
 #include "rt/messages.h"
 #include "rt/print/memory.h"
@@ -121,7 +123,9 @@ void printMemory(const Walk &Records) {
   for (const layout::Thread *Record : Records.threads())
     for (size_t Part = 0; Part < layout::PartCount; ++Part)
       Parts[Part] += Record->Bytes[Part];
-  uint64_t Total = load(TheHeader->ReservedBytes);
+  uint64_t TableBytes = TheHeap ? load(TheHeap->TableBytes) : 0;
+  Parts[static_cast<size_t>(layout::Part::HeapBlocks)] = TableBytes;
+  uint64_t Total = load(TheHeader->ReservedBytes) + TableBytes;
   uint64_t Unused = Total;
   addTitle(Line(), "memory") << " that Tally itself uses, in bytes"sv;
   for (size_t Part = 0; Part < layout::PartCount; ++Part) {
@@ -132,6 +136,7 @@ void printMemory(const Walk &Records) {
   printShare("total", Total, Total);
   addTitle(Line(), "resident memory") << ", in bytes"sv;
   printResidentMemory(/*MayAllocate=*/true);
+  printHeap();
 }
 
 void printThreads(const Walk &Records) {
