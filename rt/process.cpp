@@ -182,7 +182,7 @@ void finish() {
     stopWatcher();
     nameAllNativeFunctions(*Me);
     sampleMemory();
-    sampleAllocator();
+    sampleAllocatorAtExit();
     noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
     // A program that forks workers would fill the terminal with their summaries.

@@ -35,7 +35,7 @@ public:
     }
     for (const layout::Section *Address : Files)
       readFile(Address);
-    llvm::stable_sort(Into.Files, [](const auto &A, const auto &B) {
+    llvm::sort(Into.Files, [](const auto &A, const auto &B) {
       return A.CodeBytes + A.DataBytes > B.CodeBytes + B.DataBytes;
     });
     return IsSound;
@@ -79,7 +79,7 @@ private:
     for (const layout::Growth &Entry : Samples.Growths)
       if (Entry.Bytes != 0)
         readGrowth(Entry);
-    llvm::stable_sort(Into.Growths, [](const auto &A, const auto &B) { return A.Bytes > B.Bytes; });
+    llvm::sort(Into.Growths, [](const auto &A, const auto &B) { return A.Bytes > B.Bytes; });
   }
 
   void readTimeline(const layout::MemorySamples &Samples) {

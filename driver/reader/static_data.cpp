@@ -72,13 +72,13 @@ void readContents(Elf *File, model::Binary &Into) {
       addObjects(File, Section, Header, Found);
   });
   auto IsLarger = [](const auto &A, const auto &B) { return A.Bytes > B.Bytes; };
-  llvm::stable_sort(Into.Sections, IsLarger);
+  llvm::sort(Into.Sections, IsLarger);
 
   std::vector<model::StaticItem> All;
   All.reserve(Found.size());
   for (const auto &[Place, Object] : Found)
     All.push_back({Object.first.str(), Object.second, Place.first});
-  llvm::stable_sort(All, IsLarger);
+  llvm::sort(All, IsLarger);
   size_t Kept[2] = {};
   for (model::StaticItem &Object : All)
     if (++Kept[Object.IsThreadLocal ? 1 : 0] <= MaxObjectsOfAKind)

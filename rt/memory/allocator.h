@@ -8,6 +8,8 @@ namespace tally::rt {
 /// Calls libc and takes the allocator's locks, so it is not for the watcher, a hook or malloc
 /// itself. In a signal handler it does nothing.
 void sampleAllocator();
+/// The same after sampleMemory(), but it gives up if the answer would hold up the exit.
+void sampleAllocatorAtExit();
 
 } // namespace tally::rt
 
