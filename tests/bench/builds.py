@@ -38,7 +38,9 @@ BUILD_FLAGS = {
     "tally": [],
     "counters": ["-fprofile-generate"],
     "pg": ["-pg"],
-    "xray": ["-fxray-instrument", "-fxray-instruction-threshold=1"],
+    "xray": ["-fxray-instrument", "-fxray-instruction-threshold=1",
+             "-fxray-modes=xray-profiling",
+             "-x", "c", str(SOURCES / "start_xray.c"), "-x", "none"],
 }
 
 

@@ -10,7 +10,7 @@ PEERS = [
     Way("-fprofile-generate", "counters"),
     Way("gprof", "pg"),
     Way("uftrace", "pg", prefix=("uftrace", "record", "--no-libcall", "--no-event")),
-    Way("XRay", "xray", {"XRAY_OPTIONS": "patch_premain=true xray_mode=xray-profiling"}),
+    Way("XRay", "xray"),
 ]
 # A trace of a whole run would take gigabytes.
 PEERS_SHARE_OF_WORK = 10
