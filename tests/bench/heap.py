@@ -20,11 +20,15 @@ def memory_of_last_run(shop: Workshop) -> tuple[int, int]:
     return memory["heap"]["alloc_count"], memory["tool"]["parts"]["heap_blocks"]
 
 
+def medians(turns: Sequence[Sequence[float]]) -> list[float]:
+    return [statistics.median(turn[way] for turn in turns) for way in range(len(turns[0]))]
+
+
 def slowdown_row(shop: Workshop, program: Program, repeats: int) -> list[str]:
     rounds = program.rounds // 4  # heaptrack is slow
     turns = [[shop.run(program, way, rounds).seconds for way in (PLAIN, HEAPTRACK, TALLY, HEAP)]
              for _ in range(repeats)]
-    plain, heaptrack, tally, heap = map(statistics.median, zip(*turns))
+    plain, heaptrack, tally, heap = medians(turns)
     allocations, _ = memory_of_last_run(shop)
     return [program.name, f"{allocations / plain / 1e6:.1f}",
             *(f"{seconds / plain:.2f}" for seconds in (tally, heap, heaptrack)),
@@ -34,7 +38,7 @@ def slowdown_row(shop: Workshop, program: Program, repeats: int) -> list[str]:
 def scaling_row(shop: Workshop, count: int, repeats: int) -> list[str]:
     turns = [[float(shop.run(BLOCKS, way, count).output) for way in (PLAIN, HEAP)]
              for _ in range(repeats)]
-    plain, heap = map(statistics.median, zip(*turns))
+    plain, heap = medians(turns)
     _, table = memory_of_last_run(shop)
     return [f"{count:,}", f"{plain:.0f}", f"{heap - plain:.0f}", f"{table / count:.1f}"]
 
