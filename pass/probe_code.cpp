@@ -207,13 +207,15 @@ Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Tar
 
 ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Target) {
   Type *Flag = Builder.getInt8Ty();
-  Value *Results =
+  CallInst *Results =
       Target ? emit(Next, StructType::get(Word, Word, Flag),
                     findEdge(SiteIndex, "$3", 5) + "decq (%r11)", "=&{r11},=&r,={@ccs},r,{r10},i",
                     {Slots, Target, hook(TALLY_ABI_NAME(find))})
              : emit(Next, StructType::get(Word, Flag),
                     "leaq " + Twine(offsetOfSlot(SiteIndex)) + "($2), %r11\ndecq (%r11)",
                     "={r11},={@ccs},r", {Slots});
+  // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
+  Results->setConvergent();
   return {Builder.CreateExtractValue(Results, 0),
           Builder.CreateIsNotNull(Builder.CreateExtractValue(Results, Target ? 2 : 1))};
 }

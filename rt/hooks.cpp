@@ -127,14 +127,28 @@ Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
 
 /// An entry from a throw or a longjmp means that it has landed in code without probes, which is
 /// above the nearest callback.
-Node &findCatcher(Thread &Me, Node &Thrower) {
+Node &findCatcher(Node &Thrower) {
   Node *Catcher = Thrower.Parent;
   while (Catcher->Fn && !isNative(*Catcher->Fn))
     Catcher = Catcher->Parent;
-  InHook Guard(Me);
-  Position = &Catcher->Self;
-  returnTo(Me, *Catcher);
   return *Catcher;
+}
+
+/// Native code may throw without a sign. But a callback that is entered no deeper in the stack than
+/// one on the path shows that the latter is gone. Returns the caller of that one, if any.
+Node *findCallerOfAbandoned(Node &Last, uintptr_t Stack) {
+  // Any further off may be another stack: a fiber's, or a signal handler's.
+  constexpr uintptr_t SameStack = 2048;
+  if (!Last.Fn || !isNative(*Last.Fn))
+    return nullptr;
+  for (Node *Head = Last.Head; Head->Parent && !Head->IsCut; Head = Head->Parent->Head) {
+    Node &Above = *Head->Parent;
+    bool IsCalledBack = !Above.Fn || isNative(*Above.Fn);
+    Edge *Entry = IsCalledBack ? findCallback(Above, Head->Fn->Hash) : nullptr;
+    if (Entry && Stack - Entry->Target < SameStack)
+      return &Above;
+  }
+  return nullptr;
 }
 
 /// Putting the position back takes a frame for each round of a loop of tail calls that passes
@@ -146,9 +160,9 @@ bool entersFromTailCall(Slot &From, const Node &Caller, const Node &Callee) {
   return Call && (Call->Flags & SiteIsTail) != 0;
 }
 
-bool hasTakenMuchStack(Node &Callee) {
+bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
   constexpr int32_t MostKilobytes = 32;
-  auto Here = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >> 10);
+  auto Here = static_cast<uint32_t>(Stack >> 10);
   auto Taken = static_cast<int32_t>(Callee.StackMark - Here);
   if (Callee.StackMark != 0 && Taken >= 0)
     return Taken > MostKilobytes;
@@ -156,7 +170,8 @@ bool hasTakenMuchStack(Node &Callee) {
   return false;
 }
 
-Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback) {
+Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
+  Callback.Target = Stack;
   Node &Callee = *nodeOf(Callback.Way.Callee);
   addLocally(Callback.Way.Counter, int64_t{-1});
   uintptr_t Tags = ReturnRestores;
@@ -170,7 +185,7 @@ Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback) {
   }
   if (entersFromTailCall(*From, *Callback.Caller, Callee)) {
     Callback.NeedsHook = 1;
-    if (hasTakenMuchStack(Callee))
+    if (hasTakenMuchStack(Callee, Stack))
       Tags = 0;
   }
   return {reinterpret_cast<uintptr_t>(From) | Tags, &Callee.Self};
@@ -224,16 +239,19 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
 extern "C" {
 
 /// A function was entered at a position that does not expect it.
-Frame tallyEnter(const Descriptor *Described) {
+Frame tallyEnter(const Descriptor *Described, uintptr_t Stack) {
   Thread *Me = currentThread();
   Slot *From = Position;
   if (!Me)
     return loseEntry(Me, From, *Described);
   Node *Caller = From->Callee ? nodeOf(From->Callee) : Me->Root;
-  if (Caller->Fn && Caller->Fn->Does == Role::Unwinds) {
-    Caller = &findCatcher(*Me, *Caller);
-    From = &Caller->Self;
-  }
+  auto UnwindTo = [&](Node &Catcher) {
+    Caller = &Catcher;
+    From = &Catcher.Self;
+    goBackTo(*Me, From, Catcher);
+  };
+  if (Caller->Fn && Caller->Fn->Does == Role::Unwinds)
+    UnwindTo(findCatcher(*Caller));
   Edge *Callback = findCallback(*Caller, hashOf(*Described));
   if (!Callback) {
     Function *Fn = probedFunction(*Me, *Described);
@@ -242,9 +260,11 @@ Frame tallyEnter(const Descriptor *Described) {
       return Way ? Frame{reinterpret_cast<uintptr_t>(Way), Way->Callee}
                  : loseEntry(Me, From, *Described);
     }
+    if (Node *Catcher = findCallerOfAbandoned(*Caller, Stack))
+      UnwindTo(*Catcher);
     Callback = Fn ? addCallback(*Me, *Caller, *Fn) : nullptr;
   }
-  return Callback ? enterByCallback(*Me, From, *Callback) : loseEntry(Me, From, *Described);
+  return Callback ? enterByCallback(*Me, From, *Callback, Stack) : loseEntry(Me, From, *Described);
 }
 
 /// A timed callback returns.

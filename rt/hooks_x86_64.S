@@ -99,6 +99,8 @@ BEGIN   HOOK(enter)
         cmpq    $0, TALLY_EDGE_WAY(%r10)
         jle     3f
         decq    TALLY_EDGE_WAY(%r10)
+        lea     8(%rsp), %rcx
+        mov     %rcx, TALLY_EDGE_WAY - 8(%r10)
         mov     TALLY_EDGE_WAY + 8(%r10), %r10
         mov     POSITION@gottpoff(%rip), %rax
         mov     %fs:(%rax), %r11
@@ -116,7 +118,8 @@ BEGIN   HOOK(enter)
         jmp     1b
 3:      pop     %rcx
         .cfi_adjust_cfa_offset -8
-4:      CALL_CXX tallyEnter, %rax, 1
+4:      mov     %rsp, %r10
+        CALL_CXX tallyEnter, %rax, 1
         ret
 END     HOOK(enter)
 

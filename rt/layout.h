@@ -206,7 +206,8 @@ struct Edge {
   Node *Caller;
   uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site
   uint32_t NeedsHook; // runtime only
-  uintptr_t Target;   // probes read it just below Way
+  /// Probes read it just below Way. For a callback, the stack pointer at its latest entry.
+  uintptr_t Target;
   Slot Way;
 };
 

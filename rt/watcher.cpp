@@ -84,11 +84,29 @@ bool isLastThread() {
          sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) == 0 && Tasks.st_nlink <= 4;
 }
 
+int mainThreadsStatus() {
+  char Room[1024];
+  std::string_view Fields = readFile("/proc/self/stat", Room, sizeof(Room));
+  std::string_view Last;
+  while (!Fields.empty())
+    Last = takeUntil(Fields, ' ');
+  return static_cast<int>(takeNumber(Last) >> 8);
+}
+
+/// A thread that has ended keeps the rights that it had.
+int findLiveThread() {
+  for (Thread *Other = load(TheHeader->NewestThread); Other; Other = Other->Previous)
+    if (load(Other->HasEnded) == 0)
+      return load(Other->Tid);
+  return TheHeader->Pid;
+}
+
 /// The effective capabilities of a thread, where 0 is the calling one.
 uint64_t rightsOf(int Tid) {
   __user_cap_header_struct Request = {_LINUX_CAPABILITY_VERSION_3, Tid};
   __user_cap_data_struct Sets[2] = {};
-  sys(SYS_capget, &Request, Sets);
+  if (sys(SYS_capget, &Request, Sets) != 0)
+    return Tid != 0 ? UINT64_MAX : 0; // it has just ended, which is no news
   return uint64_t{Sets[1].effective} << 32 | Sets[0].effective;
 }
 
@@ -149,7 +167,7 @@ void watch() {
     Slept += Pause;
     Pause = lookAtAllThreads(Slept, Processors);
     // libc's setuid does not reach this thread, which must not keep what the program gives up.
-    if (OwnRights != 0 && (OwnRights & ~rightsOf(TheHeader->Pid)) != 0) {
+    if (OwnRights != 0 && (OwnRights & ~rightsOf(findLiveThread())) != 0) {
       raiseFlag(WatcherWasMissing);
       replace(WatcherState, Running, Lapsed);
       return;
@@ -160,7 +178,7 @@ void watch() {
       calibrateClock();
       Processors = countProcessors();
       if (isLastThread())
-        return;
+        sys(SYS_exit_group, mainThreadsStatus());
     }
   }
 }
