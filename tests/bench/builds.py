@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent / "programs"
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TALLY_")}
 
 
 @dataclass(frozen=True)
@@ -106,13 +107,11 @@ class Workshop:
     def run(self, program: Program, way: Way, *arguments: object) -> Run:
         """What the run writes stays in the scratch folder until the next."""
         command = [*way.prefix, str(self.binary(program, way.build)), *map(str, arguments)]
-        variables = {name: value for name, value in os.environ.items()
-                     if not name.startswith("TALLY_")} | way.variables
         shutil.rmtree(self.scratch)
         self.scratch.mkdir()
         start = time.perf_counter()
-        done = subprocess.run(command, cwd=self.scratch, env=variables, capture_output=True,
-                              text=True)
+        done = subprocess.run(command, cwd=self.scratch, env=ENVIRONMENT | way.variables,
+                              capture_output=True, text=True)
         seconds = time.perf_counter() - start
         if done.returncode != 0:
             raise SystemExit(f"bench: error: {' '.join(command)} failed:\n{done.stderr}")
@@ -120,8 +119,9 @@ class Workshop:
 
     def output_of(self, *command: object) -> str:
         """Runs a tool on what the last run wrote."""
-        return subprocess.run(list(map(str, command)), cwd=self.scratch, check=True, text=True,
-                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
+        return subprocess.run(list(map(str, command)), cwd=self.scratch, env=ENVIRONMENT,
+                              check=True, text=True, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL).stdout
 
 
 def children_seconds() -> float:

@@ -10,6 +10,7 @@ from tables import print_table, with_spread
 
 SETTINGS = {
     "empty": "an empty call",
+    "small": "the same with the short probe, as at -Os",
     "deep": "the same at depth 50",
     "threads": "the same on 2 threads",
     "virtual": "a virtual call cycling over 8 targets",

@@ -20,10 +20,13 @@ def ratios(shop: Workshop, program: Program, ways: Sequence[Way], base: Way, rou
            repeats: int) -> list[list[float]]:
     """For each way, the ratio of each of its runs to the base's run of the same turn."""
     results: list[list[float]] = [[] for _ in ways]
+    order = [base, *ways]
     for _ in range(repeats):
-        plain = shop.run(program, base, rounds)
+        runs = {way.name: shop.run(program, way, rounds) for way in order}
+        order.reverse()  # so that a drift in the machine's speed favours none
+        plain = runs[base.name]
         for way, result in zip(ways, results):
-            run = shop.run(program, way, rounds)
+            run = runs[way.name]
             if run.output != plain.output:
                 raise SystemExit(f"bench: error: {program.name} prints '{run.output}' with "
                                  f"{way.name}, but '{plain.output}' without")

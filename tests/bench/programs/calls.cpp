@@ -30,6 +30,11 @@ static double timeEmptyCall() {
   });
 }
 
+[[gnu::noinline, clang::minsize]] static void callFromSmallCode() {
+  for (long Left = Calls; Left > 0; --Left)
+    doNothing();
+}
+
 template <int Depth> [[gnu::noinline, clang::disable_tail_calls]] static double timeAtDepth() {
   if constexpr (Depth == 0)
     return timeEmptyCall();
@@ -48,6 +53,7 @@ static double timeOnTwoThreads() {
 int main(int Count, char **Arguments) {
   Calls = Count > 1 ? std::atol(Arguments[1]) : 1'000'000;
   std::printf("empty %.3f\n", timeEmptyCall());
+  std::printf("small %.3f\n", fastestNs(callFromSmallCode));
   std::printf("deep %.3f\n", timeAtDepth<50>());
   std::printf("threads %.3f\n", timeOnTwoThreads());
   std::printf("virtual %.3f\n", fastestNs([] {
