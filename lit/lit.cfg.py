@@ -86,7 +86,7 @@ config.substitutions += [
     ("%python", python),
 ]
 
-for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind"]:
+for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
 

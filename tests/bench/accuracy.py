@@ -1,12 +1,11 @@
 """How much of a program's own time is given to the wrong function, taking perf as right."""
 
 import json
-import statistics
 from collections import Counter
 from collections.abc import Sequence
 
 from builds import EXACT, TALLY, Program, Way, Workshop, pinned
-from tables import print_table
+from tables import medians, print_table
 
 Weights = Counter[str]
 
@@ -51,7 +50,7 @@ def misplaced(first: Weights, second: Weights, names: dict[str, str]) -> float:
         for symbol, weight in weights.items():
             name = names.get(symbol, symbol)
             differences[name] = differences.get(name, 0) + sign * weight / weights.total()
-    return sum(map(abs, differences.values())) / 2
+    return sum(abs(difference) for difference in differences.values()) / 2
 
 
 def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
@@ -70,7 +69,7 @@ def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
             shop.run(program, EXACT, program.rounds // 10)
             others += [tally_times(shop), tally_times(shop, "--net")]
             turns.append([misplaced(truth, other, names) for other in others])
-        results[program.name] = [statistics.median(column) for column in zip(*turns)]
+        results[program.name] = medians(turns)
     results["worst"] = [max(column) for column in zip(*results.values())]
     print_table("Own time given to the wrong function, against perf on the plain binary",
                 ["program", "perf again", "Tally, one core", "Tally", "Tally, --net", "exact",

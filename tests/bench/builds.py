@@ -34,7 +34,7 @@ PROGRAMS = [
 CALLS = Program("calls", ("calls.cpp", "callees.cpp"))
 IDLE = Program("idle", ("idle.c",))
 
-BUILD_FLAGS = {
+BUILD_FLAGS: dict[str, list[str]] = {
     "plain": [],
     "tally": [],
     "counters": ["-fprofile-generate"],
@@ -93,8 +93,9 @@ class Workshop:
         else:
             compiler = f"{self.clang}{'' if is_c else '++'}"
         before = children_seconds()
+        sources = [str(SOURCES / source) for source in program.sources]
         subprocess.run([compiler, "-O2", "-w", "-pthread", *program.flags, *BUILD_FLAGS[build],
-                        *(str(SOURCES / source) for source in program.sources), "-lm",
+                        *sources, "-lm",
                         "-o", str(self.folder / f"{program.name}.{build}")], check=True)
         return children_seconds() - before
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from builds import CALLS, EXACT, IDLE, PLAIN, TALLY, Program, Way, Workshop
-from tables import print_table, with_spread
+from tables import medians, print_table, with_spread
 
 SETTINGS = {
     "empty": "an empty call",
@@ -39,7 +39,7 @@ def measure_calls(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
 def measure_start(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     ways = [PLAIN, TALLY, EXACT]
     turns = [[shop.run(IDLE, way).seconds * 1e3 for way in ways] for _ in range(40 * repeats)]
-    plain, *others = map(statistics.median, zip(*turns))
+    plain, *others = medians(turns)
     print_table("Milliseconds to start and exit an empty program",
                 ["plain", "Tally adds", "exact adds"],
                 [[f"{plain:.2f}", *(f"{other - plain:.2f}" for other in others)]])
@@ -67,7 +67,7 @@ def measure_builds(shop: Workshop, programs: Sequence[Program], repeats: int) ->
     for program in programs:
         turns = [[shop.compile(program, build) for build in ("plain", "tally")]
                  for _ in range(min(repeats, 2))]
-        plain_time, tally_time = map(min, zip(*turns))
+        plain_time, tally_time = (min(column) for column in zip(*turns))
         plain, tally = (sizes(shop, shop.binary(program, build)) for build in ("plain", "tally"))
         results[program.name] = [tally_time / plain_time, *(t / p for t, p in zip(tally, plain))]
     results["mean"] = [statistics.mean(column) for column in zip(*results.values())]

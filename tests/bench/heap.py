@@ -1,11 +1,10 @@
 """What heap accounting costs in time, beside heaptrack, and in memory."""
 
 import json
-import statistics
 from collections.abc import Sequence
 
 from builds import PLAIN, TALLY, Program, Way, Workshop
-from tables import print_table
+from tables import medians, print_table
 
 HEAP = Way("Tally with the heap", "tally", {"TALLY_HEAP": "1"})
 HEAPTRACK = Way("heaptrack", "plain", prefix=("heaptrack",))
@@ -18,10 +17,6 @@ def memory_of_last_run(shop: Workshop) -> tuple[int, int]:
     """The number of allocations, and the bytes of the table of live blocks."""
     memory = json.loads(shop.output_of(shop.tally, "report", "--format", "json"))["memory"]
     return memory["heap"]["alloc_count"], memory["tool"]["parts"]["heap_blocks"]
-
-
-def medians(turns: Sequence[Sequence[float]]) -> list[float]:
-    return [statistics.median(turn[way] for turn in turns) for way in range(len(turns[0]))]
 
 
 def slowdown_row(shop: Workshop, program: Program, repeats: int) -> list[str]:

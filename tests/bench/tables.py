@@ -12,6 +12,11 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]
               flush=True)
 
 
+def medians(turns: Sequence[Sequence[float]]) -> list[float]:
+    """Of each column."""
+    return [statistics.median(column) for column in zip(*turns)]
+
+
 def with_spread(values: Sequence[float]) -> str:
     """The median, and half of the range that holds the middle half of the values."""
     if len(values) < 2:
