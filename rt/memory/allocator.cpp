@@ -70,12 +70,17 @@ bool dieAfter(clockid_t Clock, uint64_t Ns) {
          sys(SYS_timer_settime, Timer, 0, &When, nullptr) == 0;
 }
 
-[[noreturn]] void answerInChild(AllocatorSample &Answer) {
+/// What copying the process may take, and again what asking the copy may.
+uint64_t allowanceNs() {
   constexpr uint64_t LeastNs = 5'000'000;
+  __uint128_t Ticks = readClock() - TheHeader->StartTicks;
+  return LeastNs + (static_cast<uint64_t>(Ticks * TheHeader->NsPerTickQ32 >> 32) / 100);
+}
+
+[[noreturn]] void answerInChild(AllocatorSample &Answer) {
   // Another thread may have held a lock when the copy was made.
   constexpr uint64_t WaitNs = 100'000'000;
-  __uint128_t Ticks = readClock() - TheHeader->StartTicks;
-  uint64_t CpuNs = LeastNs + static_cast<uint64_t>(Ticks * TheHeader->NsPerTickQ32 >> 32) / 100;
+  uint64_t CpuNs = allowanceNs();
   rlimit NoCore = {0, 0};
   sys(SYS_prlimit64, 0, RLIMIT_CORE, &NoCore, nullptr);
   if (dieAfter(CLOCK_PROCESS_CPUTIME_ID, CpuNs) && dieAfter(CLOCK_MONOTONIC, CpuNs + WaitNs)) {
@@ -123,8 +128,12 @@ void sampleAllocatorAtExit() {
   sampleWith([] {
     constexpr uint64_t SmallHeap = uint64_t{4} << 20;
     const layout::PageBytes &Pages = TheSamples->Walks[TheSamples->WholeHalf % 2].Bytes;
-    return Pages[static_cast<size_t>(layout::PageKind::Heap)] <= SmallHeap ? askGlibc()
-                                                                           : askGlibcInChild();
+    if (Pages[static_cast<size_t>(layout::PageKind::Heap)] <= SmallHeap)
+      return askGlibc();
+    // Copying page tables cannot be stopped, so it is not begun where it would take too long.
+    constexpr uint64_t NsPerPage = 100;
+    return layout::sumOf(Pages) / PageSize * NsPerPage <= allowanceNs() ? askGlibcInChild()
+                                                                        : AllocatorSample{};
   });
 }
 
