@@ -5,19 +5,9 @@ add_subdirectory(wrapper)
 find_package(CLI11 REQUIRED)
 find_library(TALLY_LIBELF elf REQUIRED)
 
-add_library(tally-core STATIC
-  analysis/notes.cpp analysis/query.cpp analysis/sums.cpp
-  commands/options.cpp commands/report.cpp commands/run.cpp
-  model/demangle.cpp model/names.cpp model/profile.cpp
-  reader/elf_symbols.cpp reader/heap_reader.cpp
-  reader/profile_file.cpp reader/reader.cpp reader/regular_file.cpp
-  reader/runs.cpp reader/thread_reader.cpp
-  reader/memory_reader.cpp reader/static_data.cpp views/memory_data.cpp views/text_memory.cpp
-  support/problem.cpp support/text.cpp
-  views/csv.cpp views/heap.cpp
-  views/json.cpp views/lookalikes.cpp
-  views/page.cpp views/report.cpp views/table.cpp views/text.cpp
-  views/text_calls.cpp views/text_heap.cpp views/text_processes.cpp views/text_times.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(wrapper/|commands/main)")
+add_library(tally-core STATIC ${sources})
 set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The static components start far sooner than the shared LLVM.

@@ -1,19 +1,16 @@
 # The runtime: libtally.so and libtally.a, which need libc alone.
 
-# These can run inside a probe, while the program's vector registers are live.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER sources EXCLUDE REGEX "^mpi/")
+
+# Most of the runtime can run inside a probe, while the program's vector registers are live. Only
+# the files that a probe never reaches may use them, as floating point does.
 # (Under -mgeneral-regs-only, Clang rejects the long double functions in the C++ headers.)
-set(probe_side
-  arena.cpp clock.cpp crash.cpp functions.cpp hooks.cpp identity.cpp inherit.cpp loaded_code.cpp
-  mapping.cpp messages.cpp process.cpp profile_file.cpp settings.cpp system.cpp targets.cpp
-  threads.cpp timers.cpp tree.cpp watcher.cpp
-  memory/history.cpp memory/kernel_text.cpp memory/limits.cpp memory/mapped_files.cpp
-  memory/page_walk.cpp memory/sampler.cpp
-  heap/accounts.cpp heap/rebinding.cpp heap/report.cpp heap/wrappers.cpp)
+set(probe_side ${sources})
+list(FILTER probe_side EXCLUDE REGEX "^(print/|api/|memory/allocator)")
 set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "-mno-sse;-mno-mmx")
 
-add_library(tally-runtime OBJECT
-  ${probe_side} hooks_x86_64.S memory/allocator.cpp
-  print/memory.cpp print/rows.cpp print/tables.cpp print/text.cpp)
+add_library(tally-runtime OBJECT ${sources} hooks_x86_64.S)
 set_target_properties(tally-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Optimised in every build type, and with no hidden calls to libc or to a C++ library.
