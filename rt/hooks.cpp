@@ -219,7 +219,7 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
     startCall(*Me, *Way, callerOf(*Way), *Callee);
   }
   Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee && !Callee->IsCut &&
-                    Fn.Does == Role::None && Fn.AwaitsSymbol == 0;
+                    Fn.Does == Role::None && Fn.AwaitsSymbol == 0 && !isObserved();
   if (Fn.Does != Role::None)
     prepareFor(*Me, Fn.Does);
   return Way;

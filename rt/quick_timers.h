@@ -2,7 +2,8 @@
 // general way takes. Each function here returns false if the general way must do it after all.
 //
 // They rest on Node::IsPlain, which the general way sets for a head that is not cut, has no role,
-// awaits no symbol and is past its first window. A timed Parent that owns the time is the caller.
+// awaits no symbol and is past its first window, in a run without observers. A timed Parent that
+// owns the time is the caller.
 
 #ifndef TALLY_RT_QUICK_TIMERS_H
 #define TALLY_RT_QUICK_TIMERS_H

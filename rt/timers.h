@@ -8,6 +8,7 @@
 
 #include "rt/clock.h"
 #include "rt/layout.h"
+#include "rt/observers.h"
 #include "rt/system.h"
 
 namespace tally::rt {
@@ -55,8 +56,11 @@ inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
     uint64_t Now = readClock();
     if (__builtin_expect(Now < Before, false))
       Now = clockSteppedBack(Before, Now);
-    if (tryHandOver(Me, Owner, NewOwner, Before, Now))
-      return Now;
+    if (!tryHandOver(Me, Owner, NewOwner, Before, Now))
+      continue;
+    if (isObserved())
+      observeHandOver(Me, NewOwner, Now);
+    return Now;
   }
 }
 
@@ -84,7 +88,10 @@ inline bool isOutermostCall(const layout::Node &Caller, const layout::Node &Call
 inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Callee) {
   ++Callee.TimedCalls;
   uint64_t &Start = isOutermostCall(Caller, Callee) ? Callee.OuterStart : Callee.InnerStart;
-  Start = handOver(Me, Callee);
+  uint64_t Now = handOver(Me, Callee);
+  Start = Now;
+  if (isObserved())
+    observeEntry(Me, Callee, Now);
 }
 
 /// The node that owns the time that is spent in Path: the nearest timed one.
@@ -121,6 +128,8 @@ void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now);
 inline void returnTo(layout::Thread &Me, layout::Node &Caller) {
   layout::Node &Callee = *load(Me.Owner);
   uint64_t Now = handOver(Me, ownerFor(Caller));
+  if (isObserved())
+    observeReturn(Me, Callee, Caller, Now);
   endCall(Callee, Callee.InnerStart, Now);
   if (isOutermostCall(Caller, Callee))
     endCall(Callee, Callee.OuterStart, Now);
