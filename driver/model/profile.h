@@ -4,6 +4,7 @@
 #ifndef TALLY_DRIVER_MODEL_PROFILE_H
 #define TALLY_DRIVER_MODEL_PROFILE_H
 
+#include "driver/model/events.h"
 #include "driver/model/heap.h"
 #include "driver/model/memory.h"
 #include "driver/support/problem.h"
@@ -125,6 +126,7 @@ struct Process {
   uint64_t UnusedToolBytes = 0;
   Memory Resident;
   HeapAccounting Heap;
+  EventLog Events;
   std::vector<Thread> Threads;
 };
 
