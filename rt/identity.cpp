@@ -2,6 +2,9 @@
 
 #include "rt/identity.h"
 
+#include "rt/about/facts.h"
+#include "rt/about/secrets.h"
+#include "rt/about/setting.h"
 #include "rt/functions.h"
 #include "rt/hash.h"
 #include "rt/settings.h"
@@ -85,7 +88,8 @@ void describeProcess(Thread &Me) {
   noteStart(Profile);
   if (TheSettings.IsPrivileged)
     return;
-  Profile.Command = internText(Me, readFile("/proc/self/cmdline", Room, sizeof(Room)));
+  size_t CommandSize = readFile("/proc/self/cmdline", Room, sizeof(Room)).size();
+  Profile.Command = internText(Me, hideSecretArguments(Room, CommandSize));
   if (long Size = sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", Room, sizeof(Room)); Size > 0)
     Profile.Executable = internText(Me, {Room, static_cast<size_t>(Size)});
   if (utsname Machine; sys(SYS_uname, &Machine) == 0)
@@ -99,12 +103,14 @@ void describeProcess(Thread &Me) {
   uint64_t Pid = 0;
   for (size_t I = 0; I < MaxLineage && (I == 0 || Pid > 1); ++I)
     Pid = readProcessId(Pid, Profile.Lineage[I]);
+  recordSetting(Me);
 }
 
 void describeChild(Thread &Me, const ParentMapping &Parent) {
   Header &Profile = *TheHeader;
   noteStart(Profile);
   readProcessId(0, Profile.Lineage[0]);
+  inheritFacts(Me, Parent);
   const Header *Old = Parent.find(TheHeader);
   if (!Old)
     return;

@@ -17,6 +17,8 @@ namespace {
 bool IsKnown;
 dev_t Device;
 ino_t Inode;
+Buffer<LineLabelSize> LineLabel(nullptr);
+bool IsWithinLine;
 
 bool standardErrorIsUnchanged() {
   struct stat Status;
@@ -33,7 +35,36 @@ void discardSignalFor(long Error) {
   sys(SYS_rt_sigtimedwait, &Signal, nullptr, &NoWait, sizeof(Signal));
 }
 
+void writeWhole(std::string_view Text) {
+  while (!Text.empty()) {
+    long Written = sys(SYS_write, STDERR_FILENO, Text.data(), Text.size());
+    if (Written == -EINTR)
+      continue;
+    if (Written <= 0)
+      return discardSignalFor(Written);
+    Text = after(Text, static_cast<size_t>(Written));
+  }
+}
+
+/// A line of ordinary length is one write with its label, so no other rank's comes between them.
+[[gnu::noinline]] void writeLabelled(std::string_view Text) {
+  Buffer<1024 + LineLabelSize> Piece;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    Piece << (IsWithinLine ? std::string_view() : LineLabel.view()) << Text[I];
+    IsWithinLine = Text[I] != '\n';
+    if (!IsWithinLine || Piece.isFull() || I + 1 == Text.size()) {
+      writeWhole(Piece.view());
+      Piece.shorten(0);
+    }
+  }
+}
+
 } // namespace
+
+void setLineLabel(std::string_view Label) {
+  LineLabel.shorten(0);
+  LineLabel << Label;
+}
 
 void rememberStandardError() {
   struct stat Status;
@@ -57,16 +88,10 @@ void writeToStandardError(std::string_view Text) {
   uint64_t Raised = One << (SIGPIPE - 1) | One << (SIGXFSZ - 1) | One << (SIGTTOU - 1);
   uint64_t Saved = 0;
   sys(SYS_rt_sigprocmask, SIG_BLOCK, &Raised, &Saved, sizeof(Saved));
-  while (!Text.empty()) {
-    long Written = sys(SYS_write, STDERR_FILENO, Text.data(), Text.size());
-    if (Written == -EINTR)
-      continue;
-    if (Written <= 0) {
-      discardSignalFor(Written);
-      break;
-    }
-    Text = after(Text, static_cast<size_t>(Written));
-  }
+  if (LineLabel.view().empty())
+    writeWhole(Text);
+  else
+    writeLabelled(Text);
   sys(SYS_rt_sigprocmask, SIG_SETMASK, &Saved, nullptr, sizeof(Saved));
 }
 

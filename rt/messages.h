@@ -14,6 +14,10 @@ void rememberStandardError();
 bool standardErrorIsTerminal();
 void writeToStandardError(std::string_view Text);
 
+constexpr size_t LineLabelSize = 96;
+/// Starts each later line, since the output of a job's ranks is mixed together.
+void setLineLabel(std::string_view Label);
+
 /// What to write for a byte of a name or path, so that it cannot steer a terminal.
 constexpr char printable(std::string_view Text, size_t Index) {
   auto Byte = static_cast<unsigned char>(Text[Index]);

@@ -2,11 +2,12 @@
 
 #include "rt/settings.h"
 
+#include "rt/about/job.h"
+#include "rt/environment.h"
 #include "rt/messages.h"
 #include "rt/system.h"
 
 #include <sys/auxv.h>
-#include <unistd.h>
 
 namespace tally::rt {
 
@@ -86,6 +87,7 @@ bool parsePrint(std::string_view Text) {
                                      {"calls", CallsTable},
                                      {"memory", MemoryTable},
                                      {"threads", ThreadsTable},
+                                     {"about", AboutTable},
                                      {"all", AllTables},
                                      {"none", 0},
                                      {"", 0}};
@@ -153,7 +155,7 @@ constexpr Variable Variables[] = {
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
     {"TALLY_HEAP", parseHeap, "using 0", "1 or 0"},
     {"TALLY_PRINT", parsePrint, "ignoring the words that name no table",
-     "all, none, or a list out of timers,calls,memory,threads"},
+     "all, none, or a list out of timers,calls,memory,threads,about"},
     {"TALLY_MEMORY_LIMIT", parseMemoryLimit, "using 64M",
      "a size with its unit, from 64K to 64G, such as 256M"},
 };
@@ -181,15 +183,6 @@ void readEntry(std::string_view Entry) {
   readVariable(Name, trimmed(Entry));
 }
 
-/// For a probe that runs before libc has set `environ`, as one in .preinit_array does.
-void readFirstEnvironment() {
-  constexpr size_t Size = size_t{2} << 20;
-  auto *Room = static_cast<char *>(mapMemory(Size));
-  std::string_view Entries = Room ? readFile("/proc/self/environ", Room, Size) : ""sv;
-  while (!Entries.empty())
-    readEntry(takeUntil(Entries, 0));
-}
-
 } // namespace
 
 void readSettings() {
@@ -202,9 +195,8 @@ void readSettings() {
   }
   TheSettings.Print = SummaryOnTerminal;
   rememberStandardError();
-  if (!environ)
-    return readFirstEnvironment();
-  for (char **Entry = environ; *Entry; ++Entry)
+  findRank();
+  for (const char *const *Entry = environment(); *Entry; ++Entry)
     if (**Entry == 'T')
       readEntry(viewOf(*Entry));
 }

@@ -14,7 +14,8 @@ enum Tables : uint32_t {
   CallsTable = 1 << 1,
   MemoryTable = 1 << 2,
   ThreadsTable = 1 << 3,
-  AllTables = TimerTable | CallsTable | MemoryTable | ThreadsTable,
+  AboutTable = 1 << 9,
+  AllTables = AboutTable | TimerTable | CallsTable | MemoryTable | ThreadsTable,
   SummaryOnTerminal = 1 << 4,
 };
 

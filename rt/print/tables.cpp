@@ -7,6 +7,7 @@
 #include "rt/heap/report.h"
 #include "rt/mapping.h"
 #include "rt/messages.h"
+#include "rt/print/about.h"
 #include "rt/print/memory.h"
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
@@ -182,6 +183,10 @@ void printChosen(uint32_t Chosen) {
     printMemory(Records);
   if ((Chosen & ThreadsTable) != 0)
     printThreads(Records);
+  if ((Chosen & AboutTable) != 0) {
+    addTitle(Line(), "setting");
+    printFacts();
+  }
 }
 
 } // namespace

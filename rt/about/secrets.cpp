@@ -1,0 +1,97 @@
+// See secrets.h.
+
+#include "rt/about/secrets.h"
+
+#include "rt/system.h"
+
+#include <algorithm>
+
+namespace tally::rt {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Anywhere in a setting's name. Open MPI's "precondition" is the key of its transports.
+constexpr std::string_view Hints = "key token secret pass pwd cred auth cookie jwt private cert "
+                                   "signature bearer precondition"sv;
+/// At the end of an option's name. These are stricter, as --keys and --passes are worth keeping.
+constexpr std::string_view OptionEndings = "password passwd passphrase secret token credentials "
+                                           "apikey api-key access-key secret-key private-key"sv;
+
+/// Word is in lower case, with - for _.
+bool startsWithWord(std::string_view Text, std::string_view Word) {
+  if (Text.size() < Word.size())
+    return false;
+  for (size_t I = 0; I < Word.size(); ++I)
+    if ((Text[I] == '_' ? '-' : Text[I] | ('a' - 'A')) != Word[I])
+      return false;
+  return true;
+}
+
+bool suggestsSecret(std::string_view Name) {
+  for (std::string_view Rest = Hints; !Rest.empty();) {
+    std::string_view Word = takeUntil(Rest, ' ');
+    for (size_t Start = 0; Start + Word.size() <= Name.size(); ++Start)
+      if (startsWithWord(after(Name, Start), Word))
+        return true;
+  }
+  return false;
+}
+
+bool isSecretOption(std::string_view Name) {
+  for (std::string_view Rest = OptionEndings; !Rest.empty();) {
+    std::string_view Word = takeUntil(Rest, ' ');
+    if (Name.size() >= Word.size() && startsWithWord(after(Name, Name.size() - Word.size()), Word))
+      return true;
+  }
+  return false;
+}
+
+} // namespace
+
+bool mayBeSecret(std::string_view Name, std::string_view Value) {
+  if (suggestsSecret(Name))
+    return true;
+  size_t WordStart = 0;
+  for (size_t I = 0; I < Value.size(); ++I) {
+    char Char = Value[I];
+    if (Char == '=' && suggestsSecret({Value.data() + WordStart, I - WordStart}))
+      return true;
+    if (Char == ':' && startsWith(after(Value, I), "://"sv)) {
+      std::string_view Rest = after(Value, I + "://"sv.size());
+      if (contains(takeUntil(Rest, '/'), "@"sv))
+        return true;
+    }
+    if (Char == '=' || Char == ',' || Char == ';' || Char == ':' || Char == ' ' || Char == '/')
+      WordStart = I + 1;
+  }
+  return false;
+}
+
+std::string_view hideSecretArguments(char *Arguments, size_t Size) {
+  constexpr size_t MostStars = 3;
+  size_t Kept = 0;
+  bool FollowsSecretOption = false;
+  for (std::string_view Rest(Arguments, Size); !Rest.empty();) {
+    size_t Before = Rest.size();
+    std::string_view Argument = takeUntil(Rest, 0);
+    std::string_view Value = Argument;
+    std::string_view Name = takeUntil(Value, '=');
+    bool IsNamed = isSecretOption(Name);
+    bool IsOption = startsWith(Name, "-"sv);
+    size_t Hidden = IsNamed ? Value.size() : 0;
+    if (FollowsSecretOption && !startsWith(Name, "--"sv))
+      Hidden = Argument.size();
+    FollowsSecretOption = IsNamed && IsOption && Name.size() == Argument.size();
+
+    copyBytes(Arguments + Kept, Argument.data(), Argument.size() - Hidden);
+    Kept += Argument.size() - Hidden;
+    for (size_t Star = 0; Star < std::min(Hidden, MostStars); ++Star)
+      Arguments[Kept++] = '*';
+    if (Before > Argument.size())
+      Arguments[Kept++] = 0;
+  }
+  return {Arguments, Kept};
+}
+
+} // namespace tally::rt
