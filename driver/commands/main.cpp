@@ -1,11 +1,10 @@
 // The command line of tally. This is the only file that includes CLI11, which is slow to compile.
 
 #include "driver/commands/commands.h"
-#include "driver/commands/options.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <CLI/CLI.hpp>
-
-#include <unistd.h>
 
 namespace tally::commands {
 namespace {
@@ -25,22 +24,25 @@ private:
   std::string Operands;
 };
 
-void addReportOptions(CLI::App &Command, GivenOptions &Given) {
-  for (const Option &Known : reportOptions()) {
-    auto Record = [&Given, &Known](const std::string &Value) { Given.emplace_back(&Known, Value); };
-    if (Known.ValueName)
-      Command.add_option(Known.Name, CLI::callback_t(), Known.Help)
-          ->type_name(Known.ValueName)
+void addCommand(CLI::App &Tally, const Command &Added, GivenOptions &Given) {
+  CLI::App &Parser = *Tally.add_subcommand(Added.Name, Added.Summary);
+  Parser.formatter(std::make_shared<UsageWith>(Added.Operands));
+  Parser.prefix_command(Added.TakesProgram)->footer(Added.Details);
+  for (const Option *Known : Added.Options) {
+    auto Record = [&Given, Known](const std::string &Value) { Given.emplace_back(Known, Value); };
+    if (Known->ValueName)
+      Parser.add_option(Known->Name, CLI::callback_t(), Known->Help)
+          ->type_name(Known->ValueName)
           ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
           ->each(Record);
     else
-      Command.add_flag_callback(Known.Name, [Record] { Record(""); }, Known.Help);
+      Parser.add_flag_callback(Known->Name, [Record] { Record(""); }, Known->Help);
   }
 }
 
 bool looksLikeOption(llvm::StringRef Word) { return Word.size() > 1 && Word.front() == '-'; }
 
-Problem explainUnknown(const CLI::App &Command, llvm::StringRef Word) {
+llvm::Error explainUnknown(const CLI::App &Command, llvm::StringRef Word) {
   bool IsOption = looksLikeOption(Word);
   Words Names;
   if (IsOption)
@@ -52,13 +54,8 @@ Problem explainUnknown(const CLI::App &Command, llvm::StringRef Word) {
       Names.push_back(Known->get_name());
   Word = Word.split('=').first;
   std::vector<llvm::StringRef> Choices(Names.begin(), Names.end());
-  return {(IsOption ? "unknown option '" : "unknown command '") + Word.str() + "'",
-          suggestionFor(Word, Choices) + "--help lists them all"};
-}
-
-int refuse(const Problem &Mistake) {
-  printError(Mistake);
-  return UsageStatus;
+  return fail((IsOption ? "unknown option '" : "unknown command '") + Word + "'",
+              suggestionFor(Word, Choices) + "--help lists them all");
 }
 
 /// The words that are not options: paths, or a program with its arguments. CLI11 would split a
@@ -68,10 +65,8 @@ llvm::Expected<Words> operandsOf(const CLI::App &Command, llvm::ArrayRef<char *>
   bool IsProgram = Command.get_prefix_command() && !Operands.empty();
   for (const std::string &Word :
        llvm::ArrayRef<std::string>(Operands).take_front(IsProgram ? 1 : Operands.size())) {
-    if (looksLikeOption(Word)) {
-      Problem Mistake = explainUnknown(Command, Word);
-      return fail(Mistake.What, Mistake.Advice);
-    }
+    if (looksLikeOption(Word))
+      return explainUnknown(Command, Word);
   }
   llvm::append_range(Operands, IsProgram || Tail.empty() ? Tail : Tail.drop_front());
   return Operands;
@@ -93,21 +88,9 @@ int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   Tally.require_subcommand(0, 1)->allow_extras();
 
   GivenOptions Given;
-  bool AllRuns = false;
-  CLI::App &Report = *Tally.add_subcommand("report", "Show where the time and the calls went");
-  Report.formatter(std::make_shared<UsageWith>("[PATH...]"));
-  Report.footer("It adds up the named profiles, and the newest run of each named folder.\n"
-                "The default PATH is the folder TALLY_OUTPUT, or else tally.out.");
-  Report.add_flag("--all", AllRuns, "Add up every run in a folder, not just the newest");
-  addReportOptions(Report, Given);
-
-  CLI::App &Run = *Tally.add_subcommand("run", "Run a program, then report on stderr");
-  Run.formatter(std::make_shared<UsageWith>("-- PROGRAM [ARGS...]"));
-  Run.prefix_command()->footer("It ends as PROGRAM does.");
-  Run.add_flag_callback(
-      "--heap", [] { setenv("TALLY_HEAP", "1", /*replace=*/1); },
-      "Count each function's allocations too; --memory shows them");
-  addReportOptions(Run, Given);
+  std::vector<Command> Commands = allCommands();
+  for (const Command &Known : Commands)
+    addCommand(Tally, Known, Given);
 
   CLI::App &Help = *Tally.add_subcommand("help", "Show this, or the options of a command");
   Help.formatter(std::make_shared<UsageWith>("[COMMAND]"))->prefix_command();
@@ -120,28 +103,19 @@ int parseAndRun(llvm::ArrayRef<char *> Arguments) {
   } catch (const CLI::Success &Request) {
     return Tally.exit(Request);
   } catch (const CLI::ParseError &Mistake) {
-    return refuse({Mistake.what(), "--help lists the options"});
+    return refuse(fail(Mistake.what(), "--help lists the options"));
   }
   if (!Tally.remaining().empty())
     return refuse(explainUnknown(Tally, Tally.remaining().front()));
-  if (!Report.parsed() && !Run.parsed()) {
-    llvm::errs() << Tally.help();
-    return UsageStatus;
+  for (const Command &Known : Commands) {
+    const CLI::App &Parser = *Tally.get_subcommand(Known.Name);
+    if (!Parser.parsed())
+      continue;
+    llvm::Expected<Words> Operands = operandsOf(Parser, Tail);
+    return Operands ? Known.Run({Given, *Operands}) : refuse(Operands.takeError());
   }
-
-  llvm::Expected<Words> Operands = operandsOf(Report.parsed() ? Report : Run, Tail);
-  if (!Operands)
-    return refuse(takeProblem(Operands.takeError()));
-  llvm::Expected<views::ReportOptions> Options = applyOptions(Given);
-  if (!Options)
-    return refuse(takeProblem(Options.takeError()));
-  if (llvm::Error Failure = checkOutputFile(Options->OutputFile))
-    return refuse(takeProblem(std::move(Failure)));
-  if (Report.parsed())
-    return report(reader::selectFiles(*Operands, AllRuns), *Options, STDOUT_FILENO);
-  if (Operands->empty())
-    return refuse({"there is no program to run", "give it as `tally run -- PROGRAM ARGS`"});
-  return run(*Operands, *Options);
+  llvm::errs() << Tally.help();
+  return UsageStatus;
 }
 
 } // namespace

@@ -17,32 +17,11 @@ constexpr size_t TextRows = 25;
 constexpr size_t TextTreeRows = 50;
 constexpr size_t TextRowsPerThread = 10;
 
-template <typename Enum> using Choices = std::vector<std::pair<StringRef, Enum>>;
-
-template <typename Enum, typename Target>
-Error choose(StringRef What, StringRef Value, const Choices<Enum> &Known, Target &Into) {
-  std::vector<StringRef> Names;
-  for (const auto &[Name, Meaning] : Known) {
-    if (Value.equals_insensitive(Name)) {
-      Into = Meaning;
-      return Error::success();
-    }
-    Names.push_back(Name);
-  }
-  return fail("unknown " + What + " '" + Value + "'",
-              suggestionFor(Value, Names) + "The choices are " + llvm::join(Names, ", "));
-}
-
 template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
     return fail("more than one view was asked for",
                 "give only one of --tree, --function, --kinds, --sites and --memory");
   Into.Shows = Chosen;
-  return Error::success();
-}
-
-template <bool ReportOptions::*Flag> Error setFlag(StringRef /*Value*/, ReportOptions &Into) {
-  Into.*Flag = true;
   return Error::success();
 }
 
@@ -84,11 +63,6 @@ Error setKind(StringRef Value, ReportOptions &Into) {
   return choose("call kind", Value, Kinds, Into.Rows.Kind);
 }
 
-Error setOutput(StringRef Value, ReportOptions &Into) {
-  Into.OutputFile = Value.str();
-  return Error::success();
-}
-
 Error setTop(StringRef Value, ReportOptions &Into) {
   size_t Top = 0;
   if (!Value.equals_insensitive("all") && (!llvm::to_integer(Value, Top, 10) || Top == 0))
@@ -97,7 +71,7 @@ Error setTop(StringRef Value, ReportOptions &Into) {
   return Error::success();
 }
 
-constexpr Option Options[] = {
+constexpr OptionFor<ReportOptions> Options[] = {
     {"--tree", nullptr, "Show the call tree", setView<View::Tree>},
     {"--function", "NAME", "Show the callers and callees of a function", setFunction},
     {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
@@ -115,7 +89,8 @@ constexpr Option Options[] = {
      setFlag<&ReportOptions::IsNet>},
     {"--full-names", nullptr, "Do not shorten names", setFlag<&ReportOptions::FullNames>},
     {"--format", "FORMAT", "Write text (the default), json or csv", setFormat},
-    {"-o,--output", "FILE", "Write the report to FILE, whole or not at all", setOutput},
+    {"-o,--output", "FILE", "Write the report to FILE, whole or not at all",
+     setText<&ReportOptions::OutputFile>},
 };
 
 size_t defaultTop(const ReportOptions &Chosen) {
@@ -138,19 +113,13 @@ Error checkTogether(const ReportOptions &Chosen) {
 
 } // namespace
 
-llvm::ArrayRef<Option> reportOptions() { return Options; }
+llvm::ArrayRef<OptionFor<ReportOptions>> reportOptions() { return Options; }
 
 llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
   ReportOptions Chosen;
   Chosen.Rows.Top = TopNotGiven;
-  for (const auto &[Known, Typed] : Given) {
-    StringRef Value = StringRef(Typed).trim();
-    StringRef Name = StringRef(Known->Name).split(',').first;
-    if (Known->ValueName && Value.empty())
-      return fail(Name + " has an empty value", "give it as " + Name + " " + Known->ValueName);
-    if (Error Failure = Known->Apply(Value, Chosen))
-      return Failure;
-  }
+  if (Error Failure = applyTable(Options, Given, Chosen))
+    return Failure;
   if (Chosen.Rows.Kind && Chosen.Shows == View::Flat)
     Chosen.Shows = View::Sites;
   // The view of memory always has a line for each thread.

@@ -1,6 +1,8 @@
 // `tally run`: runs a program as a shell would, then reports on the profiles that it wrote.
 
 #include "driver/commands/commands.h"
+#include "driver/commands/options.h"
+#include "driver/commands/report.h"
 #include "driver/reader/profile_file.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -102,9 +104,8 @@ void dieOf(int Signal) {
   raise(Signal);
 }
 
-} // namespace
-
-int run(const std::vector<std::string> &Command, const views::ReportOptions &Options) {
+/// If a signal ends the program, it ends this process too.
+int runAndReport(const std::vector<std::string> &Command, const views::ReportOptions &Options) {
   std::string Name = "run-" + std::to_string(getpid()) + "-" +
                      std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
   setenv("TALLY_RUN", Name.c_str(), /*replace=*/1);
@@ -144,6 +145,44 @@ int run(const std::vector<std::string> &Command, const views::ReportOptions &Opt
   if (Signal != 0)
     dieOf(Signal);
   return Signal != 0 ? SignalStatusBase + Signal : WEXITSTATUS(Status);
+}
+
+/// The variables that the program is to find in its environment.
+using Variables = std::vector<std::pair<const char *, std::string>>;
+
+llvm::Error setHeap(llvm::StringRef /*Value*/, Variables &Into) {
+  Into.emplace_back("TALLY_HEAP", "1");
+  return llvm::Error::success();
+}
+
+constexpr OptionFor<Variables> RunOptions[] = {
+    {"--heap", nullptr, "Count each function's allocations too; --memory shows them", setHeap},
+};
+
+int run(const Arguments &Given) {
+  Variables Wanted;
+  if (llvm::Error Mistake = applyTable(RunOptions, Given.Options, Wanted))
+    return refuse(std::move(Mistake));
+  llvm::Expected<views::ReportOptions> Options = checkedReportOptions(Given.Options);
+  if (!Options)
+    return refuse(Options.takeError());
+  if (Given.Operands.empty())
+    return refuse(fail("there is no program to run", "give it as `tally run -- PROGRAM ARGS`"));
+  for (const auto &[Name, Value] : Wanted)
+    setenv(Name, Value.c_str(), /*replace=*/1);
+  return runAndReport(Given.Operands, *Options);
+}
+
+} // namespace
+
+Command runCommand() {
+  return {"run",
+          "-- PROGRAM [ARGS...]",
+          "Run a program, then report on stderr",
+          "It ends as PROGRAM does.",
+          optionsOf(RunOptions, reportOptions()),
+          run,
+          /*TakesProgram=*/true};
 }
 
 } // namespace tally::commands

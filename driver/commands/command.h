@@ -1,0 +1,113 @@
+// What a subcommand is made of: its help, its tables of options, and the function that runs it.
+
+#ifndef TALLY_DRIVER_COMMANDS_COMMAND_H
+#define TALLY_DRIVER_COMMANDS_COMMAND_H
+
+#include "driver/support/problem.h"
+
+#include <vector>
+
+namespace tally::commands {
+
+constexpr int FailureStatus = 1;
+constexpr int UsageStatus = 2;
+
+struct Option {
+  const char *Name;      // "--top", or "-o,--output"
+  const char *ValueName; // null for a flag
+  const char *Help;
+};
+
+/// A row of a table of options, which puts its value into Settings.
+template <typename Settings> struct OptionFor : Option {
+  using Setter = llvm::Error (*)(llvm::StringRef Value, Settings &Into);
+  constexpr OptionFor(const char *Name, const char *ValueName, const char *Help, Setter Apply)
+      : Option{Name, ValueName, Help}, Apply(Apply) {}
+  Setter Apply;
+};
+
+/// Options, each with its value as it was typed.
+using GivenOptions = std::vector<std::pair<const Option *, std::string>>;
+
+struct Arguments {
+  GivenOptions Options;
+  std::vector<std::string> Operands;
+};
+
+struct Command {
+  const char *Name;
+  const char *Operands; // for the usage line
+  const char *Summary;
+  std::string Details;
+  std::vector<const Option *> Options; // see optionsOf()
+  /// Prints its own errors, and returns the exit status.
+  int (*Run)(const Arguments &Given);
+  bool TakesProgram = false; // so that options end at the first operand
+};
+
+template <typename... Table> std::vector<const Option *> optionsOf(const Table &...Tables) {
+  std::vector<const Option *> All;
+  auto Add = [&](const auto &Rows) {
+    for (const Option &Row : Rows)
+      All.push_back(&Row);
+  };
+  (Add(Tables), ...);
+  return All;
+}
+
+/// Typed without stray spaces, unless nothing is left of a value.
+llvm::Expected<llvm::StringRef> valueOf(const Option &Known, llvm::StringRef Typed);
+
+/// Applies those of the given options that are rows of this table.
+template <typename Table, typename Settings>
+llvm::Error applyTable(const Table &Rows, const GivenOptions &Given, Settings &Into) {
+  for (const auto &[Known, Typed] : Given)
+    for (const OptionFor<Settings> &Row : Rows) {
+      if (&Row != Known)
+        continue;
+      llvm::Expected<llvm::StringRef> Value = valueOf(Row, Typed);
+      if (llvm::Error Failure = Value ? Row.Apply(*Value, Into) : Value.takeError())
+        return Failure;
+    }
+  return llvm::Error::success();
+}
+
+template <auto Member, typename Settings>
+llvm::Error setFlag(llvm::StringRef /*Value*/, Settings &Into) {
+  Into.*Member = true;
+  return llvm::Error::success();
+}
+
+template <auto Member, typename Settings>
+llvm::Error setText(llvm::StringRef Value, Settings &Into) {
+  Into.*Member = Value.str();
+  return llvm::Error::success();
+}
+
+/// Where Value is among Names, in any letter case. What names the kind of thing, for the error.
+llvm::Expected<size_t> indexAmong(llvm::StringRef What, llvm::StringRef Value,
+                                  llvm::ArrayRef<llvm::StringRef> Names);
+
+template <typename Enum> using Choices = std::vector<std::pair<llvm::StringRef, Enum>>;
+
+template <typename Enum, typename Target>
+llvm::Error choose(llvm::StringRef What, llvm::StringRef Value, const Choices<Enum> &Known,
+                   Target &Into) {
+  std::vector<llvm::StringRef> Names;
+  for (const auto &Choice : Known)
+    Names.push_back(Choice.first);
+  llvm::Expected<size_t> Index = indexAmong(What, Value, Names);
+  if (!Index)
+    return Index.takeError();
+  Into = Known[*Index].second;
+  return llvm::Error::success();
+}
+
+/// Prints a mistake in the command line, and returns UsageStatus.
+int refuse(llvm::Error Mistake);
+/// Prints the failure, if it is one, and returns the exit status.
+int finish(llvm::Error Failure);
+
+} // namespace tally::commands
+
+#endif

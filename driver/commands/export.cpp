@@ -1,0 +1,100 @@
+// `tally export`: writes the chosen profiles in another tool's format.
+
+#include "driver/commands/commands.h"
+#include "driver/commands/profiles.h"
+#include "driver/exports/formats.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace tally::commands {
+namespace {
+
+using exports::Format;
+using exports::Weight;
+using llvm::Error;
+
+struct Settings {
+  const Format *As = nullptr;
+  std::string OutputFile;
+  std::optional<Weight> By;
+  bool IsNet = false;
+};
+
+Error setFormat(llvm::StringRef Value, Settings &Into) {
+  Choices<const Format *> Known;
+  for (const Format &Row : exports::Formats)
+    Known.emplace_back(Row.Name, &Row);
+  return choose("format", Value, Known, Into.As);
+}
+
+Error setWeight(llvm::StringRef Value, Settings &Into) {
+  return choose<Weight>("weight", Value,
+                        {{"time", Weight::Time},
+                         {"calls", Weight::Calls},
+                         {"allocations", Weight::Allocations},
+                         {"bytes", Weight::Bytes},
+                         {"live-bytes", Weight::LiveBytes}},
+                        Into.By);
+}
+
+constexpr OptionFor<Settings> Options[] = {
+    {"--format", "FORMAT", "Write one of the formats below", setFormat},
+    {"-o,--output", "FILE", "Write to FILE, whole or not at all", setText<&Settings::OutputFile>},
+    {"--weight", "WHAT",
+     "Weigh folded and speedscope stacks by time, calls, allocations, bytes or live-bytes",
+     setWeight},
+    {"--net", nullptr, "Take the probes' estimated time out of each function",
+     setFlag<&Settings::IsNet>},
+};
+
+Error check(const Settings &Chosen, const Output &To) {
+  if (!Chosen.As)
+    return fail("no format was chosen", "give --format FORMAT; --help lists the formats");
+  if (Chosen.By && (Chosen.As->Traits & exports::HasOneWeight) == 0)
+    return fail(llvm::Twine("--weight does not apply to ") + Chosen.As->Name,
+                "leave it out: this format holds several figures at once");
+  if (Chosen.As->WriteFolder)
+    return checkFolder(To, Chosen.As->IsOwn);
+  if (To.Path.empty() && isatty(To.Descriptor) != 0)
+    return fail("the export would fill the terminal", "give -o FILE, or -o - to see it anyway");
+  return checkOutput(To);
+}
+
+int runExport(const Arguments &Given) {
+  Settings Chosen;
+  if (Error Mistake = applyTable(Options, Given.Options, Chosen))
+    return refuse(std::move(Mistake));
+  Output To{"the export", Chosen.OutputFile};
+  if (Error Mistake = check(Chosen, To))
+    return refuse(std::move(Mistake));
+  std::optional<model::Profile> Whole = readOrExplain(selectionOf(Given), Chosen.IsNet);
+  if (!Whole)
+    return FailureStatus;
+
+  const Format &As = *Chosen.As;
+  if ((As.Traits & exports::ShowsNotes) == 0)
+    printNotes(*Whole);
+  model::Names Names(Whole->Code);
+  exports::Export Subject{*Whole, Names, Chosen.By.value_or(Weight::Time)};
+  if (As.WriteFolder)
+    return finish(
+        writeFolder(To, As.IsOwn, [&](AddFile Add) { return As.WriteFolder(Subject, Add); }));
+  return finish(
+      writeOutput(To, [&](llvm::raw_ostream &Out) { return As.WriteFile(Subject, Out); }));
+}
+
+} // namespace
+
+Command exportCommand() {
+  std::string Details = "Formats:\n";
+  for (const Format &Row : exports::Formats)
+    Details += llvm::formatv("  {0,-12}{1}\n", Row.Name, Row.Help).str();
+  return {"export",
+          "[PATH...]",
+          "Write a profile in another tool's format",
+          Details + "\n" + SelectionHelp,
+          optionsOf(Options, SelectionOptions),
+          runExport};
+}
+
+} // namespace tally::commands

@@ -1,0 +1,33 @@
+// How subcommands choose and read profiles, so that PATH and --all mean the same to each.
+
+#ifndef TALLY_DRIVER_COMMANDS_PROFILES_H
+#define TALLY_DRIVER_COMMANDS_PROFILES_H
+
+#include "driver/commands/command.h"
+#include "driver/model/profile.h"
+#include "driver/reader/runs.h"
+
+#include <optional>
+
+namespace tally::commands {
+
+inline constexpr Option SelectionOptions[] = {
+    {"--all", nullptr, "Add up every run in a folder, not just the newest"},
+};
+
+constexpr const char *SelectionHelp =
+    "It adds up the named profiles, and the newest run of each named folder.\n"
+    "The default PATH is the folder TALLY_OUTPUT, or else tally.out.";
+
+/// The files that the operands and SelectionOptions mean.
+reader::Selection selectionOf(const Arguments &Given);
+
+/// Warns of what could not be read. If that is everything, it prints errors and returns nothing.
+std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet = false);
+
+/// On stderr, for formats that have no place for them.
+void printNotes(const model::Profile &Whole);
+
+} // namespace tally::commands
+
+#endif

@@ -1,0 +1,20 @@
+// The part of `tally report` that `tally run` ends with.
+
+#ifndef TALLY_DRIVER_COMMANDS_REPORT_H
+#define TALLY_DRIVER_COMMANDS_REPORT_H
+
+#include "driver/commands/command.h"
+#include "driver/reader/runs.h"
+#include "driver/views/report.h"
+
+namespace tally::commands {
+
+/// Also checks that the file of -o could be written, so that no run is wasted.
+llvm::Expected<views::ReportOptions> checkedReportOptions(const GivenOptions &Given);
+
+/// Writes the report of the chosen files to the file of -o, or else to an open file descriptor.
+int report(const reader::Selection &Chosen, views::ReportOptions Options, int Descriptor);
+
+} // namespace tally::commands
+
+#endif

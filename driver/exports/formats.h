@@ -1,0 +1,40 @@
+// The table of the formats that `tally export` writes, each of which has a file of its own.
+
+#ifndef TALLY_DRIVER_EXPORTS_FORMATS_H
+#define TALLY_DRIVER_EXPORTS_FORMATS_H
+
+#include "driver/model/names.h"
+#include "driver/support/output.h"
+
+namespace tally::exports {
+
+/// What the one number of a call path is, in the formats that hold only one.
+enum class Weight : uint8_t { Time, Calls, Allocations, Bytes, LiveBytes };
+
+/// All that an export draws on. A format may add to the profile, as by readStaticData().
+struct Export {
+  model::Profile &Whole;
+  model::Names &Names;
+  Weight By = Weight::Time;
+};
+
+llvm::Error writeFolded(const Export &Subject, llvm::raw_ostream &Out);
+
+enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2 };
+
+struct Format {
+  const char *Name;
+  const char *Help;
+  llvm::Error (*WriteFile)(const Export &Subject, llvm::raw_ostream &Out); // null for a folder
+  FormatTraits Traits = NoTraits;
+  llvm::Error (*WriteFolder)(const Export &Subject, AddFile Add) = nullptr;
+  IsOwnName IsOwn = nullptr;
+};
+
+inline constexpr Format Formats[] = {
+    {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
+};
+
+} // namespace tally::exports
+
+#endif
