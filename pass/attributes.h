@@ -16,6 +16,11 @@ constexpr const char *Unwanted = "tally-unwanted";
 constexpr const char *Probed = "tally-probed";
 /// On a call that went through a vtable when Clang emitted it.
 constexpr const char *Virtual = "tally-virtual";
+/// The groups that TALLY_GROUP gave a function.
+constexpr const char *Groups = "tally-groups";
+
+/// No attribute, but the section in which <tally/tally.h> declares its functions.
+constexpr const char *ApiSection = ".text.tally_api";
 
 } // namespace tally::attribute
 

@@ -41,13 +41,14 @@ BlockSet findOrdinaryBlocks(const Function &F) {
   return Ordinary;
 }
 
-/// What sanitizers and coverage tools add is none of the program's calls.
-bool belongsToAnotherTool(const GlobalValue &Callee) {
+/// Tally's API, and what sanitizers and coverage tools add, are none of the program's calls.
+bool belongsToTool(const GlobalValue &Callee) {
   static constexpr StringLiteral Prefixes[] = {
       "__asan_",          "__msan_",         "__tsan_",    "__ubsan_handle_",
       "__sanitizer_cov_", "__llvm_profile_", "llvm_gcda_", "llvm_gcov_"};
+  auto Begins = [&](StringRef Prefix) { return Callee.getName().starts_with(Prefix); };
   return Callee.isDeclaration() &&
-         any_of(Prefixes, [&](StringRef Prefix) { return Callee.getName().starts_with(Prefix); });
+         (Callee.getSection() == attribute::ApiSection || any_of(Prefixes, Begins));
 }
 
 BlockSet findBlocksInCycles(const Function &F) {
@@ -81,7 +82,7 @@ std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
   }
   Site.Callee = dyn_cast<GlobalValue>(Call->getCalledOperand()->stripPointerCasts());
   if (Call->isInlineAsm() || becomesInstruction(*Call) ||
-      (Site.Callee && belongsToAnotherTool(*Site.Callee)))
+      (Site.Callee && belongsToTool(*Site.Callee)))
     return std::nullopt;
   if (Site.Callee) {
     Site.Symbol = symbolOf(*Site.Callee);

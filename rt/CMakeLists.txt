@@ -25,4 +25,6 @@ set_target_properties(tally-shared tally-static PROPERTIES OUTPUT_NAME tally LIN
 target_link_options(tally-shared PRIVATE
   "LINKER:-z,now,-z,nodelete,-z,defs,--as-needed,--exclude-libs,ALL")
 
-configure_file(include/tally/tally.h "${PROJECT_BINARY_DIR}/include/tally/tally.h" COPYONLY)
+foreach(header tally.h detail.h)
+  configure_file(include/tally/${header} "${PROJECT_BINARY_DIR}/include/tally/${header}" COPYONLY)
+endforeach()

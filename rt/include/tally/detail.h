@@ -1,0 +1,48 @@
+/* How <tally/tally.h> is built. Names that end in an underscore are not for programs to use. */
+
+#ifndef TALLY_DETAIL_H
+#define TALLY_DETAIL_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define TALLY_C_BEGIN_ extern "C" {
+#define TALLY_C_END_ }
+#else
+#define TALLY_C_BEGIN_
+#define TALLY_C_END_
+#endif
+
+#define TALLY_DECLARATIONS_BEGIN_                                                                  \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")          \
+      TALLY_C_BEGIN_
+#define TALLY_DECLARATIONS_END_ TALLY_C_END_ _Pragma("GCC diagnostic pop")
+
+#ifdef TALLY_DISABLE
+
+#define TALLY_API_ __attribute__((__always_inline__, __unused__)) static inline
+/* Each ends in a declaration, which takes the semicolon that follows. */
+#define TALLY_OR_NOTHING_                                                                          \
+  {                                                                                                \
+  }                                                                                                \
+  struct tally_unused_
+#define TALLY_OR_ZERO_                                                                             \
+  {                                                                                                \
+    return 0;                                                                                      \
+  }                                                                                                \
+  struct tally_unused_
+/* Checks an expression and marks its variables as used, but does not evaluate it. */
+#define TALLY_CALL_(Call) (0 ? (void)(Call) : (void)0)
+
+#else
+
+/* The section tells the pass that a call of the function is none of the program's own. */
+#define TALLY_API_                                                                                 \
+  __attribute__((__visibility__("default"), __nothrow__, __section__(".text.tally_api")))
+#define TALLY_OR_NOTHING_
+#define TALLY_OR_ZERO_
+#define TALLY_CALL_(Call) ((void)(Call))
+
+#endif
+
+#endif
