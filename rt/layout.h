@@ -42,13 +42,15 @@ enum FunctionFlags : uint8_t {
   FunctionIsLocal = 1 << 0,
   FunctionIsInline = 1 << 1, // every object may hold a copy, and all are the same function
   FunctionIsNative = 1 << 2,
+  FunctionIsRegion = 1 << 3,
+  FunctionHasGroups = 1 << 4, // in a descriptor
 };
 
 /// A probed function, in read-only data. Offsets count from the descriptor, so loading it needs
 /// no relocation. Offsets to strings and other descriptors follow it, then ULEB128 numbers, of
 /// which those in <> index the offsets:
 ///
-///     flags, <symbol>, <file>, line, alias count, <alias>...,
+///     flags, <symbol>, <file>, line, alias count, <alias>..., [<groups>],
 ///     and for each site: flags, <file>, line, column, [<callee>], [lanes]
 struct Descriptor {
   uint32_t Key; // with HashHigh, a hash of all that follows; never zero
@@ -120,7 +122,8 @@ enum class Role : uint8_t {
   Aborts,
   SharesMemory,
   NeedsOneThread,
-  SetsSignalAction
+  SetsSignalAction,
+  LeavesRegion // also a probed function: it has returned with a region open
 };
 
 struct Function;
@@ -135,7 +138,8 @@ struct Site {
   uint8_t Lanes; // calls made for each one counted
 };
 
-/// SiteCount sites follow it.
+/// SiteCount sites follow it. A region has one for each function that it is open in, with a copy of
+/// that function's sites.
 struct Function {
   Function *Siblings[2]; // runtime only
   uint64_t Hash;
@@ -143,6 +147,9 @@ struct Function {
   const Text *Symbol;
   /// The source file; for native code called through a pointer, its ELF file.
   const Text *File;
+  const Text *Library;  // the name of its ELF file, or null if that is not known
+  const Text *Groups;   // with commas between them, or null
+  Function *Host;       // of a region: whose sites it has, or null
   uint64_t Address;     // of such native code, as its ELF file counts
   Function *Probed;     // runtime only
   uint64_t LoadedAt;    // runtime only
@@ -152,8 +159,10 @@ struct Function {
   uint32_t SiteCount;
   uint8_t Flags; // FunctionFlags
   Role Does;
-  uint8_t IsHot;        // runtime only
-  uint8_t AwaitsSymbol; // runtime only
+  uint8_t IsHot;          // runtime only
+  uint8_t AwaitsSymbol;   // runtime only
+  uint32_t IsSwitchedOff; // runtime only
+  uint32_t Padding;
 };
 
 struct Thread;
@@ -235,6 +244,7 @@ constexpr size_t MaxParts = 16;
 constexpr const char *UnusedPartName = "unused";
 
 struct Chunk;
+struct RegionStack;
 
 /// The first KeptThreads threads of a process keep their own record. Later ones take over the
 /// record of an ended thread where they can, and add to its figures.
@@ -255,11 +265,14 @@ struct Thread {
   int32_t Tid;      // of the latest of them
   uint32_t HasEnded;
   uint32_t Padding;
-  char Name[16];     // need not end in a zero
-  Slot **Word;       // runtime only
-  Node *CutNodes;    // runtime only
-  Chunk *Room;       // runtime only
-  Thread *NextEnded; // runtime only
+  char Name[16];         // need not end in a zero
+  Slot **Word;           // runtime only
+  Node *CutNodes;        // runtime only
+  Chunk *Room;           // runtime only
+  Thread *NextEnded;     // runtime only
+  RegionStack *Regions;  // null until it begins a region
+  const Text *GivenName; // by the program, in place of Name
+  uint64_t PausedSeen;   // the process's paused ticks at LastRead
   uint64_t Bytes[MaxParts];
 };
 
@@ -312,6 +325,7 @@ struct Header {
   uint64_t StartTicks;
   uint64_t LastAliveTicks; // the end of the run, unless a thread read the clock later
   uint64_t StartUnixNs;
+  uint64_t Pauses; // see pausedTicksAt()
 
   const Text *Command; // each argument ends in a zero
   const Text *Executable;
@@ -337,9 +351,17 @@ static_assert(offsetof(Slot, Callee) == 8 && offsetof(Slot, Key) == 16);
 static_assert(offsetof(Edge, Way) - offsetof(Edge, Target) == 8);
 static_assert(offsetof(Node, Self) + sizeof(Slot) == sizeof(Node));
 // Files depend on these.
-static_assert(sizeof(Text) == 32 && sizeof(Site) == 32 && sizeof(Function) == 88);
+static_assert(sizeof(Text) == 32 && sizeof(Site) == 32 && sizeof(Function) == 120);
 static_assert(sizeof(Node) == 200 && sizeof(Edge) == 80 && sizeof(Section) == 16);
-static_assert(sizeof(Thread) == 264 && sizeof(Header) == 432 && PartCount <= MaxParts);
+static_assert(sizeof(Thread) == 288 && sizeof(Header) == 440 && PartCount <= MaxParts);
+
+/// Header::Pauses is twice the paused ticks so far. During a pause it is odd, and holds the time at
+/// which the pause would have begun if it were the only one.
+constexpr uint64_t pausedTicksAt(uint64_t Pauses, uint64_t Now) {
+  return Pauses % 2 == 0 ? Pauses / 2 : Now > Pauses / 2 ? Now - (Pauses / 2) : 0;
+}
+
+constexpr bool isRegion(const Function *Fn) { return Fn && (Fn->Flags & FunctionIsRegion) != 0; }
 
 constexpr SiteKind kindOf(uint8_t Flags) { return static_cast<SiteKind>(Flags & SiteKindMask); }
 constexpr bool hasTargets(SiteKind Kind) {
