@@ -19,12 +19,14 @@ Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
   Sum.Heap += More.Heap;
+  Sum.Metrics += More.Metrics;
   return Sum;
 }
 
 Figures shareOfFunction(const Path &Part) {
   Figures Share = Part.Own;
   Share.TotalNs = Part.FunctionTotalNs;
+  Share.Metrics.keepFunctionShare(Part.IsRecursive);
   if (Part.IsRecursive) {
     Share.TotalSamples = 0;
     Share.TotalIsEstimated = false;

@@ -7,6 +7,7 @@
 #include "driver/model/events.h"
 #include "driver/model/heap.h"
 #include "driver/model/memory.h"
+#include "driver/model/metrics.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
 
@@ -60,6 +61,7 @@ struct Figures {
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
   HeapFigures Heap;
+  MetricFigures Metrics;
 };
 
 Figures &operator+=(Figures &Sum, const Figures &More);
@@ -106,6 +108,14 @@ std::vector<FunctionId> lastSeenIn(const Thread &Seen);
 
 enum class Ending : uint8_t { Exit, Signal, Killed, Running, Exec };
 
+/// The part of a process's life that its figures are of. Times count from its start.
+struct Interval {
+  std::string From; // a snapshot, or empty for the start or a reset
+  std::string To;   // a snapshot, or empty for the end
+  uint64_t FromNs = 0;
+  bool IsAfterReset = false;
+};
+
 struct Process {
   std::string File;
   std::string Host;
@@ -126,6 +136,8 @@ struct Process {
   uint64_t UnusedToolBytes = 0;
   Memory Resident;
   HeapAccounting Heap;
+  Metering Metrics;
+  Interval Covers;
   EventLog Events;
   std::vector<Thread> Threads;
 };
