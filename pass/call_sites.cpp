@@ -64,7 +64,21 @@ bool canBeCopied(const Instruction &I) {
   const Function &F = *I.getFunction();
   return Call && !F.hasOptNone() && !F.hasOptSize() && !Call->cannotDuplicate() &&
          !Call->isConvergent() && !Call->hasFnAttr(Attribute::ReturnsTwice) &&
-         !(isa<IntrinsicInst>(Call) && !isa<MemIntrinsic>(Call));
+         (!isa<IntrinsicInst>(Call) || isa<MemIntrinsic>(Call));
+}
+
+/// In a function with many calls, most of those outside loops are seldom made.
+void markBusySites(const Function &F, MutableArrayRef<CallSite> Sites) {
+  constexpr long FewSites = 6;
+  bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
+  BlockSet Cycles = HasFew ? BlockSet() : findBlocksInCycles(F);
+  // Recursion is a loop too, around the calls that may continue it.
+  bool Recurses = any_of(Sites, [&](const CallSite &Site) { return Site.Callee == &F; });
+  for (CallSite &Site : Sites) {
+    bool Repeats = Cycles.contains(Site.At->getParent()) ||
+                   (Recurses && (Site.Callee == &F || layout::hasTargets(Site.Kind)));
+    Site.IsBusy = !Site.IsRare && canBeCopied(*Site.At) && (HasFew || Repeats);
+  }
 }
 
 std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
@@ -113,13 +127,7 @@ std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
     Site.IsRare = (Site.IsRare || !Ordinary.contains(Site.At->getParent())) &&
                   !layout::hasTargets(Site.Kind) && Site.Callee != &F;
   }
-  // In a function with many calls, most of those outside loops are seldom made.
-  constexpr long FewSites = 6;
-  bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
-  BlockSet Cycles = HasFew ? BlockSet() : findBlocksInCycles(F);
-  for (CallSite &Site : Sites)
-    Site.IsBusy =
-        !Site.IsRare && canBeCopied(*Site.At) && (HasFew || Cycles.contains(Site.At->getParent()));
+  markBusySites(F, Sites);
 
   std::vector<CallSite> Ordered;
   for (bool IsRare : {false, true})
