@@ -3,6 +3,7 @@
 #include "rt/threads.h"
 
 #include "rt/arena.h"
+#include "rt/heap/accounts.h"
 #include "rt/mapping.h"
 #include "rt/timers.h"
 #include "rt/tree.h"
@@ -79,6 +80,7 @@ void signOff(void *Record) {
   }
   readOwnName(*Me);
   retire(*Me);
+  noteThreadEndInHeap();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
   while (load(PeekedAt) == Me)
     pauseBriefly();

@@ -1,15 +1,19 @@
 // See accounts.h.
+//
+// The quick way is for a small block that the shadow map covers and whose account is the thread's
+// own. It takes no lock and makes no atomic change. All else goes the general way.
 
 #include "rt/heap/accounts.h"
 
 #include "rt/arena.h"
 #include "rt/functions.h"
-#include "rt/heap/block_table.h"
-#include "rt/messages.h"
+#include "rt/heap/live_blocks.h"
 #include "rt/process.h"
 #include "rt/tree.h"
 
+#include <array>
 #include <sys/single_threaded.h>
+#include <utility>
 
 namespace tally::rt {
 
@@ -19,144 +23,118 @@ HeapTotals *TheHeap;
 
 namespace {
 
-using namespace std::string_view_literals;
-
-/// Each megabyte of the address space belongs to one shard, so threads seldom meet at a lock, and
-/// blocks that are used together have their entries in the cache together.
-struct alignas(64) Shard {
-  BlockTable Blocks;
-  int64_t Unreported; // the change in live bytes that Live does not have yet
-  uint32_t Lock;
-};
-constexpr unsigned ShardBits = 8;
-constexpr int64_t MostUnreported = 2048;
-Shard Shards[1 << ShardBits];
+unsigned BlockSpacingBits;
 
 struct alignas(64) {
   int64_t Bytes;
 } Live;
 
-// An entry's value is an account's place in the mapping, and a size. A size that does not fit has
-// an entry of its own, under the next key.
-constexpr unsigned SizeBits = 23;
-constexpr uint64_t LargeSize = (uint64_t{1} << SizeBits) - 1;
-constexpr uint64_t AccountAlignment = 64;
-constexpr uint64_t AccountRange = AccountAlignment << (BlockTable::ValueBits - SizeBits);
-constexpr uintptr_t KeyedAddressBits = (uintptr_t{4} << BlockTable::KeyBits) - 8;
+/// The change in live bytes that Live does not have yet, and how large it may get. The latter is
+/// zero until the margin allows for the thread, and where the thread's end would go unnoticed.
+TALLY_THREAD_LOCAL struct {
+  int64_t Bytes;
+  int64_t Most;
+} Unreported;
 
-/// Keeps out a signal handler that allocates, as it would meet its own thread's lock.
-TALLY_THREAD_LOCAL bool IsInShard;
-bool IsStuck;
-
-[[gnu::noinline]] bool waitFor(uint32_t &Lock) {
-  constexpr int Spins = 200;
-  constexpr int Pauses = 100000; // some seconds
-  for (int Try = 0; Try < Spins + Pauses && !load(IsStuck); ++Try) {
-    if (load(Lock) == 0 && replace(Lock, 0, 1))
-      return true;
-    if (Try >= Spins)
-      pauseBriefly();
-  }
-  if (replace(IsStuck, false, true))
-    warn({"a thread never came back from malloc or free; heap figures stop here"sv},
-         {"do not leave a signal handler by longjmp while its thread allocates"sv});
-  return false;
+void raiseTo(uint64_t &Highest, uint64_t Value) {
+  for (uint64_t Old = load(Highest); static_cast<int64_t>(Value - Old) > 0; Old = load(Highest))
+    replace(Highest, Old, Value);
 }
 
-/// Runs Work on the shard of Address, unless nothing can be recorded now.
-template <typename Action> void withShard(uintptr_t Address, Action Work) {
-  if (!TheHeap || !Canary.IsOwnProcess || IsInShard || IsStuck)
-    return;
-  Shard &Home = Shards[(Address >> 20) * 0x9e3779b97f4a7c15 >> (64 - ShardBits)];
-  IsInShard = true;
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  if (__libc_single_threaded || replace(Home.Lock, 0, 1) || waitFor(Home.Lock)) {
-    Work(Home);
-    store(Home.Lock, 0);
-  }
-  store(IsInShard, false);
+[[gnu::noinline, gnu::cold]] void report() {
+  constexpr int64_t Batch = 8192;
+  const Thread *Me = ThisThread;
+  Unreported.Most = Me && Me->HasEnded == 0 ? Batch : 0;
+  // Live may be too low at the true peak, and too high at the one that is taken for it.
+  raiseTo(TheHeap->PeakMargin, 2 * Batch * (uint64_t{load(TheHeader->NewestThread)->Index} + 1));
+  int64_t Change = Unreported.Bytes;
+  addLocally(Unreported.Bytes, -Change);
+  raiseTo(TheHeap->Peak, static_cast<uint64_t>(fetchAdd(Live.Bytes, Change) + Change));
 }
 
-[[gnu::noinline]] void report(Shard &Home) {
-  int64_t Now = fetchAdd(Live.Bytes, Home.Unreported) + Home.Unreported;
-  Home.Unreported = 0;
-  for (uint64_t Peak = load(TheHeap->Peak); Now > static_cast<int64_t>(Peak);
-       Peak = load(TheHeap->Peak))
-    replace(TheHeap->Peak, Peak, static_cast<uint64_t>(Now));
-}
-
-void changeLiveBytes(Shard &Home, int64_t Change) {
-  if (__libc_single_threaded) {
-    Live.Bytes += Change;
-    if (Live.Bytes > static_cast<int64_t>(TheHeap->Peak))
+void addLiveBytes(uint64_t Size, uint64_t Peak) {
+  if (__builtin_expect(__libc_single_threaded, true)) {
+    Live.Bytes += static_cast<int64_t>(Size);
+    if (Live.Bytes > static_cast<int64_t>(Peak))
       TheHeap->Peak = static_cast<uint64_t>(Live.Bytes);
     return;
   }
-  // Live may be too low at the true peak, and too high at the one that is taken for it.
-  if (TheHeap->PeakMargin == 0)
-    TheHeap->PeakMargin = 2 * MostUnreported << ShardBits;
-  Home.Unreported += Change;
-  if (Home.Unreported > MostUnreported || Home.Unreported < -MostUnreported ||
-      load(Live.Bytes) + Home.Unreported > static_cast<int64_t>(load(TheHeap->Peak)))
-    report(Home);
+  // A small heap's peak is followed more closely than the margin says.
+  constexpr uint64_t SmallHeap = uint64_t{1} << 20;
+  Unreported.Bytes += static_cast<int64_t>(Size);
+  if (Unreported.Bytes > Unreported.Most ||
+      (Peak < SmallHeap && load(Live.Bytes) + Unreported.Bytes > static_cast<int64_t>(Peak)))
+    report();
 }
 
-/// Comes before each change to the account.
-void notePeak(HeapAccount &Account) {
+void removeLiveBytes(uint64_t Size) {
+  if (__builtin_expect(__libc_single_threaded, true)) {
+    Live.Bytes -= static_cast<int64_t>(Size);
+    return;
+  }
+  Unreported.Bytes -= static_cast<int64_t>(Size);
+  if (Unreported.Bytes + Unreported.Most < 0)
+    report();
+}
+
+/// Comes before each change to the account. Returns the peak.
+uint64_t notePeak(HeapAccount &Account) {
   uint64_t Peak = load(TheHeap->Peak);
-  if (Account.NotedPeak != Peak) {
+  if (__builtin_expect(Account.NotedPeak != Peak, false)) {
     Account.BytesAtNotedPeak = liveBytesIn(Account);
     store(Account.NotedPeak, Peak);
   }
+  return Peak;
 }
 
-bool mayAddLocally(const HeapAccount &Account) {
-  return __libc_single_threaded || (Account.Owner && Account.Owner == ThisThread);
-}
+bool isOwn(const HeapAccount &Account, const Thread *Me) { return Me && Account.Owner == Me; }
 
-/// Blocks is 1, or -1 to take the release back.
-void credit(Shard &Home, Block Freed, int64_t Blocks = 1) {
-  HeapAccount &Account = *Freed.Account;
-  auto Count = static_cast<uint64_t>(Blocks);
-  notePeak(Account);
-  if (mayAddLocally(Account)) {
-    Account.FreedByOwner.Blocks += Count;
-    Account.FreedByOwner.Bytes += Count * Freed.Size;
+void charge(Block New, size_t SizeClass, const Thread *Me) {
+  HeapAccount &Account = *New.Account;
+  uint64_t Peak = notePeak(Account);
+  if (__builtin_expect(isOwn(Account, Me), true) || __libc_single_threaded) {
+    addLocally(Account.Sizes[SizeClass], uint64_t{1});
+    addLocally(Account.Bytes, New.Size);
   } else {
-    fetchAdd(Account.FreedByOthers.Blocks, Count);
-    fetchAdd(Account.FreedByOthers.Bytes, Count * Freed.Size);
+    fetchAdd(Account.Sizes[SizeClass], 1);
+    fetchAdd(Account.Bytes, New.Size);
   }
-  changeLiveBytes(Home, -Blocks * static_cast<int64_t>(Freed.Size));
+  addLiveBytes(New.Size, Peak);
 }
 
-Block unpack(Shard &Home, uint64_t Key, uint64_t Value) {
-  uint64_t Size = Value & LargeSize;
-  uintptr_t Place =
-      reinterpret_cast<uintptr_t>(TheHeader) + ((Value >> SizeBits) * AccountAlignment);
-  return {reinterpret_cast<HeapAccount *>(Place),
-          Size == LargeSize ? Home.Blocks.take(Key + 1) : Size};
+void addToFreed(HeapAccount &Account, HeapSum Freed, const Thread *Me) {
+  if (__builtin_expect(isOwn(Account, Me), true) || __libc_single_threaded) {
+    addLocally(Account.FreedByOwner.Blocks, Freed.Blocks);
+    addLocally(Account.FreedByOwner.Bytes, Freed.Bytes);
+  } else {
+    fetchAdd(Account.FreedByOthers.Blocks, Freed.Blocks);
+    fetchAdd(Account.FreedByOthers.Bytes, Freed.Bytes);
+  }
 }
 
-void remember(Shard &Home, uintptr_t Address, Block New) {
-  if ((Address & ~KeyedAddressBits) != 0 || !Home.Blocks.makeRoom(TheHeap->TableBytes)) {
+void credit(Block Freed, const Thread *Me) {
+  notePeak(*Freed.Account);
+  addToFreed(*Freed.Account, {1, Freed.Size}, Me);
+  removeLiveBytes(Freed.Size);
+}
+
+/// Comes after the block has been charged.
+void remember(void *Address, Block New) {
+  Block Stale = {};
+  if (!rememberBlock(reinterpret_cast<uintptr_t>(Address), New, Stale)) {
     fetchAdd(TheHeap->LostBlocks, 1);
-    return credit(Home, New);
+    credit(New, ThisThread);
   }
-  uint64_t Key = Address / 4;
-  uint64_t Place =
-      reinterpret_cast<uintptr_t>(New.Account) - reinterpret_cast<uintptr_t>(TheHeader);
-  uint64_t Size = New.Size < LargeSize ? New.Size : LargeSize;
-  uint64_t Old = Home.Blocks.put(Key, Place / AccountAlignment << SizeBits | Size);
-  // The block that was here has been freed in a way that is not seen.
-  if (Old != BlockTable::Missing)
-    credit(Home, unpack(Home, Key, Old));
-  if (Size == LargeSize)
-    Home.Blocks.put(Key + 1, New.Size);
+  if (Stale.Account)
+    credit(Stale, ThisThread);
 }
+
+bool isAccounting() { return TheHeap && Canary.IsOwnProcess; }
 
 template <typename Record> Record *makeSection(uint32_t Kind, Thread &Payer) {
-  auto *New =
-      mappedSize() < AccountRange / 2 ? static_cast<Record *>(reserve(sizeof(Record))) : nullptr;
+  auto *New = mappedSize() < TableValue::AccountRange / 2
+                  ? static_cast<Record *>(reserve(sizeof(Record)))
+                  : nullptr;
   if (New) {
     New->Head = {nullptr, Kind, sizeof(Record)};
     fetchAdd(bytesOf(Payer, Part::HeapAccounts), sizeof(Record));
@@ -189,6 +167,35 @@ HeapAccount *currentAccount() {
   return Account ? Account : TheHeap->Unprobed;
 }
 
+/// The account of the probed function whose call to native code the thread is in, if it is at hand.
+HeapAccount *callersAccount() {
+  Slot &Way = *Position;
+  return Way.Key == 0 && Way.Index != 0 ? findAccount(callerOf(Way)) : nullptr;
+}
+
+/// By size in sixteens, rounded up. Counting leading zeroes is slow on some processors.
+constexpr auto SmallSizeClasses = [] {
+  std::array<uint8_t, (ShadowWord::LargestSize / 16) + 2> Classes = {};
+  for (size_t I = 0; I < Classes.size(); ++I)
+    Classes[I] = static_cast<uint8_t>(sizeClassOf(I * 16));
+  return Classes;
+}();
+
+[[gnu::noinline]] void *noteAnyAllocation(void *Address, uint64_t Size) {
+  if (isAccounting() && !IsMuted) {
+    Block New = {currentAccount(), Size};
+    charge(New, sizeClassOf(Size), ThisThread);
+    remember(Address, New);
+  }
+  return Address;
+}
+
+[[gnu::noinline]] void *releaseAny(void *Address, uintptr_t Second, uintptr_t Third,
+                                   Releaser Real) {
+  noteRelease(Address);
+  return Real(Address, Second, Third);
+}
+
 } // namespace
 
 Node *allocatingNode() {
@@ -209,11 +216,11 @@ HeapAccount *findAccount(const Node &Path) {
   return reinterpret_cast<HeapAccount *>(Found);
 }
 
+void setBlockSpacing(unsigned Bits) { BlockSpacingBits = Bits; }
+
 void openHeapAccounts() {
-  for (Shard &Each : Shards)
-    Each = {};
-  Live.Bytes = 0;
-  IsStuck = false;
+  openLiveBlocks(BlockSpacingBits);
+  Live.Bytes = Unreported.Bytes = Unreported.Most = 0;
   Thread *Payer = load(TheHeader->NewestThread);
   auto *Totals = Payer ? makeSection<HeapTotals>(HeapTotalsKind, *Payer) : nullptr;
   auto *Unprobed = Totals ? makeSection<HeapAccount>(HeapAccountKind, *Payer) : nullptr;
@@ -224,43 +231,46 @@ void openHeapAccounts() {
   store(TheHeap, Totals);
 }
 
-[[gnu::flatten]] void noteAllocation(void *Address, uint64_t Size) {
-  if (IsMuted)
-    return;
-  withShard(reinterpret_cast<uintptr_t>(Address), [&](Shard &Home) {
-    HeapAccount &Account = *currentAccount();
-    notePeak(Account);
-    if (mayAddLocally(Account)) {
-      ++Account.Sizes[sizeClassOf(Size)];
-      Account.Bytes += Size;
-    } else {
-      fetchAdd(Account.Sizes[sizeClassOf(Size)], 1);
-      fetchAdd(Account.Bytes, Size);
-    }
-    remember(Home, reinterpret_cast<uintptr_t>(Address), {&Account, Size});
-    changeLiveBytes(Home, static_cast<int64_t>(Size));
-  });
+[[gnu::flatten]] void *noteAllocation(void *Address, uint64_t Size) {
+  // The map is empty unless the heap is being accounted for, and a muted thread is in no call.
+  uint32_t *Word = TheShadow.find(reinterpret_cast<uintptr_t>(Address));
+  Block New = {Word && *Word == 0 ? callersAccount() : nullptr, Size};
+  const Thread *Me = ThisThread;
+  if (__builtin_expect(!New.Account || !ShadowWord::fits(New) || !isOwn(*New.Account, Me), false))
+    return noteAnyAllocation(Address, Size);
+  *Word = static_cast<uint32_t>(ShadowWord::pack(New));
+  charge(New, SmallSizeClasses[(Size + 15) / 16], Me);
+  return Address;
 }
 
-[[gnu::flatten]] Block noteRelease(void *Address) {
-  Block Freed = {nullptr, 0};
-  auto Number = reinterpret_cast<uintptr_t>(Address);
-  if (Address && (Number & ~KeyedAddressBits) == 0)
-    withShard(Number, [&](Shard &Home) {
-      if (uint64_t Value = Home.Blocks.take(Number / 4); Value != BlockTable::Missing) {
-        Freed = unpack(Home, Number / 4, Value);
-        credit(Home, Freed);
-      }
-    });
+[[gnu::flatten]] void *release(void *Address, uintptr_t Second, uintptr_t Third, Releaser Real) {
+  uint32_t *Word = TheShadow.find(reinterpret_cast<uintptr_t>(Address));
+  if (__builtin_expect(!Word || *Word == 0, false))
+    return releaseAny(Address, Second, Third, Real);
+  credit(ShadowWord::unpack(std::exchange(*Word, 0)), ThisThread);
+  return Real(Address, Second, Third);
+}
+
+Block noteRelease(void *Address) {
+  Block Freed =
+      Address && isAccounting() ? forgetBlock(reinterpret_cast<uintptr_t>(Address)) : Block{};
+  if (Freed.Account)
+    credit(Freed, ThisThread);
   return Freed;
 }
 
 void undoRelease(void *Address, Block Kept) {
-  if (Kept.Account)
-    withShard(reinterpret_cast<uintptr_t>(Address), [&](Shard &Home) {
-      credit(Home, Kept, -1);
-      remember(Home, reinterpret_cast<uintptr_t>(Address), Kept);
-    });
+  if (!Kept.Account)
+    return;
+  uint64_t Peak = notePeak(*Kept.Account);
+  addToFreed(*Kept.Account, {UINT64_MAX, 0 - Kept.Size}, ThisThread);
+  addLiveBytes(Kept.Size, Peak);
+  remember(Address, Kept);
+}
+
+void noteThreadEndInHeap() {
+  if (Unreported.Most != 0 && isAccounting())
+    report();
 }
 
 void noteFailure(uint64_t Size) {

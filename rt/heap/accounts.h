@@ -1,6 +1,6 @@
 // Charges each block to the call path that allocated it, until any thread frees it.
 //
-// Blocks get no header: their sizes and accounts are in a side table, where one that predates the
+// Blocks get no header: their sizes and accounts are in side tables, where one that predates the
 // accounting is simply not found. Nothing here changes errno or gives a thread a record.
 
 #ifndef TALLY_RT_HEAP_ACCOUNTS_H
@@ -11,8 +11,10 @@
 namespace tally::rt {
 
 /// Null unless the heap is being accounted for.
-extern layout::HeapTotals *TheHeap;
+[[gnu::visibility("hidden")]] extern layout::HeapTotals *TheHeap;
 
+/// The allocator's blocks at multiples of 16 are at least 2^Bits bytes apart.
+void setBlockSpacing(unsigned Bits);
 /// Sets TheHeap, if there is room. A forked child starts again with no live blocks.
 void openHeapAccounts();
 
@@ -21,11 +23,17 @@ struct Block {
   uint64_t Size;
 };
 
-void noteAllocation(void *Address, uint64_t Size);
+/// Returns Address, so that a wrapper can end in this call.
+void *noteAllocation(void *Address, uint64_t Size);
 /// Comes before the allocator has the block back, when another thread could be given its address.
 Block noteRelease(void *Address);
+using Releaser = void *(*)(void *, uintptr_t, uintptr_t);
+/// A quicker noteRelease(), followed by a call of Real with the other arguments.
+void *release(void *Address, uintptr_t Second, uintptr_t Third, Releaser Real);
 /// For a block that realloc has failed to replace.
 void undoRelease(void *Address, Block Kept);
+/// For a thread that has given up its record.
+void noteThreadEndInHeap();
 /// Size is 0 if it is unknown. Works without accounting too.
 void noteFailure(uint64_t Size);
 

@@ -1,4 +1,4 @@
-// A hash table for live blocks, whose memory a forked child does not inherit.
+// A hash table for live blocks that the shadow map does not hold.
 //
 // Searches are quickest where entries seldom collide, so tables are kept sparse until they take
 // SparseBytes together. From then on one that grows stays more than half full of 12-byte entries.
@@ -6,9 +6,7 @@
 #ifndef TALLY_RT_HEAP_BLOCK_TABLE_H
 #define TALLY_RT_HEAP_BLOCK_TABLE_H
 
-#include "rt/system.h"
-
-#include <sys/mman.h>
+#include "rt/heap/table_memory.h"
 
 namespace tally::rt {
 
@@ -25,7 +23,6 @@ public:
 
   /// Returns the value that it replaces.
   uint64_t put(uint64_t Key, uint64_t Value) {
-    prefetchAround(Key);
     Entry &Place = Entries[find(Key)];
     uint64_t Old = Place.Low != 0 ? valueOf(Place) : Missing;
     Count += Place.Low == 0 ? 1 : 0;
@@ -36,7 +33,6 @@ public:
   uint64_t take(uint64_t Key) {
     if (Count == 0)
       return Missing;
-    prefetchAround(Key);
     uint64_t Hole = find(Key);
     if (Entries[Hole].Low == 0)
       return Missing;
@@ -53,8 +49,6 @@ public:
   }
 
 private:
-  static constexpr uint64_t KeysPerHome = 16;
-
   struct [[gnu::packed]] Entry {
     uint64_t Low;
     uint32_t High;
@@ -66,16 +60,10 @@ private:
   }
   /// Multiplying by the golden ratio spreads evenly spaced keys evenly.
   uint64_t homeOf(uint64_t Key) const {
-    return (Key / KeysPerHome * 0x9e3779b97f4a7c15 >> 32) * Capacity >> 32;
+    return (Key / 4 * 0x9e3779b97f4a7c15 >> 32) * Capacity >> 32;
   }
   uint64_t denseLimit() const { return Capacity * 77 / 100; }
   uint64_t next(uint64_t At) const { return At + 1 == Capacity ? 0 : At + 1; }
-
-  /// The next block is often a neighbour of this one, and its cache miss is most of the cost.
-  [[gnu::always_inline]] void prefetchAround(uint64_t Key) const {
-    for (uint64_t Near : {Key + KeysPerHome, Key + (2 * KeysPerHome), Key - KeysPerHome})
-      prefetch(&Entries[homeOf(Near)]);
-  }
 
   uint64_t find(uint64_t Key) const {
     uint64_t At = homeOf(Key);
@@ -93,16 +81,11 @@ private:
     }
     uint64_t OldSize = roundUp(Capacity * sizeof(Entry), Page);
     uint64_t Size = (OldSize * 3 / 2 / Page * Page) + (OldSize <= Page ? Page : 0);
-    auto *Room = static_cast<Entry *>(mapMemory(Size));
+    auto *Room = static_cast<Entry *>(mapTable(Size));
     if (!Room) {
       MostEntries = denseLimit();
       return Count + 2 <= MostEntries;
     }
-    // By the last two, the walk over the resident pages knows memory as Tally's own.
-    for (int Advice : {MADV_DONTFORK, MADV_RANDOM, MADV_DONTDUMP})
-      sys(SYS_madvise, Room, Size, Advice);
-    // One call costs less than a fault for each page.
-    sys(SYS_madvise, Room, Size, MADV_POPULATE_WRITE);
     Entry *Old = Entries;
     Entry *OldEnd = Old + Capacity;
     Entries = Room;
@@ -112,7 +95,7 @@ private:
       if (Moved->Low != 0)
         Entries[find(keyOf(*Moved))] = *Moved;
     if (Old)
-      sys(SYS_munmap, Old, OldSize);
+      unmapTable(Old, OldSize);
     fetchAdd(Bytes, Size - OldSize);
     return true;
   }

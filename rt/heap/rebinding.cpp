@@ -136,6 +136,8 @@ class Rebinder {
 public:
   Rebinder(Binding *First, size_t Count) : First(First), End(First + Count) {}
 
+  bool allocatorIsGlibc() const { return Allocator.is(Libc); }
+
   std::string_view run() {
     if (!Libc.exists() || !Allocator.exists())
       return "the program is linked statically"sv;
@@ -211,8 +213,9 @@ private:
 
 } // namespace
 
-std::string_view rebindAllocator(Binding *First, size_t Count) {
-  return Rebinder(First, Count).run();
+Rebinding rebindAllocator(Binding *First, size_t Count) {
+  Rebinder Work(First, Count);
+  return {Work.run(), Work.allocatorIsGlibc()};
 }
 
 } // namespace tally::rt

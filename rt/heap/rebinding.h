@@ -19,9 +19,13 @@ struct Binding {
   uintptr_t Real; // 0 unless the allocator or libc defines it
 };
 
-/// Sets each Real before its wrapper can be called. Returns why it cannot be done, or nothing.
-/// Calls libc.
-std::string_view rebindAllocator(Binding *First, size_t Count);
+struct Rebinding {
+  std::string_view Obstacle; // empty if it is done
+  bool AllocatorIsGlibc;
+};
+
+/// Sets each Real before its wrapper can be called. Calls libc.
+Rebinding rebindAllocator(Binding *First, size_t Count);
 
 } // namespace tally::rt
 

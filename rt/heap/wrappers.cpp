@@ -84,10 +84,10 @@ Result callReal(size_t Index, uintptr_t First, uintptr_t Second = 0, uintptr_t T
 
 void *noteResult(void *Address, uint64_t Size) {
   if (Address)
-    noteAllocation(Address, Size);
-  else if (Size != 0)
+    return noteAllocation(Address, Size);
+  if (Size != 0)
     reportFailedAllocation(Size);
-  return Address;
+  return nullptr;
 }
 
 void *reallocate(size_t Index, uintptr_t Old, uint64_t Size, uintptr_t Flags) {
@@ -130,8 +130,8 @@ template <size_t Index> void *wrapper(uintptr_t First, uintptr_t Second, uintptr
   } else if constexpr (Takes == Shape::BlockAndSize) {
     return reallocate(Index, First, Second, Third);
   } else if constexpr (Takes == Shape::Release) {
-    noteRelease(reinterpret_cast<void *>(First));
-    return callReal(Index, First, Second, Third);
+    return release(reinterpret_cast<void *>(First), Second, Third,
+                   reinterpret_cast<Releaser>(Bindings[Index].Real));
   } else {
     return allocateObject(Index, First, Second, Third);
   }
@@ -147,7 +147,8 @@ template <size_t... Indices> void fillBindings(std::index_sequence<Indices...> /
 
 void startHeapAccounting() {
   fillBindings(std::make_index_sequence<std::size(Functions)>());
-  std::string_view Obstacle = rebindAllocator(Bindings, std::size(Bindings));
+  auto [Obstacle, IsGlibc] = rebindAllocator(Bindings, std::size(Bindings));
+  setBlockSpacing(IsGlibc ? 5 : 4); // glibc's smallest chunk has 32 bytes
   if (Obstacle.empty())
     return openHeapAccounts();
   warn({"cannot account for the heap: "sv, Obstacle, "; running without heap figures"sv},
