@@ -6,6 +6,7 @@
 #include "rt/hash.h"
 #include "rt/heap/wrappers.h"
 #include "rt/loaded_code.h"
+#include "rt/regions/groups.h"
 #include "rt/trie.h"
 
 #include <algorithm>
@@ -140,21 +141,28 @@ bool readSites(Thread &Me, DescriptorReader &Reader, Function &Fn) {
   return true;
 }
 
+auto isText(uint64_t Hash, std::string_view Chars) {
+  return [=](const Text &Old) { return Old.Hash == Hash && same(viewOf(&Old), Chars); };
+}
+
 } // namespace
+
+const Text *findText(std::string_view Chars) {
+  uint64_t Hash = hashPair(hashBytes(Chars), 0);
+  return findInTrie(Texts, Hash, isText(Hash, Chars));
+}
 
 const Text *internText(Thread &Me, std::string_view Chars) {
   uint64_t Hash = hashPair(hashBytes(Chars), 0);
-  return findOrAdd(
-      Texts, Hash, [&](const Text &Old) { return Old.Hash == Hash && same(viewOf(&Old), Chars); },
-      [&] {
-        auto *New = allocate<Text>(Me, Part::Names, Chars.size() + 1);
-        if (New) {
-          New->Hash = Hash;
-          New->Size = Chars.size();
-          copyBytes(New + 1, Chars.data(), Chars.size());
-        }
-        return New;
-      });
+  return findOrAdd(Texts, Hash, isText(Hash, Chars), [&] {
+    auto *New = allocate<Text>(Me, Part::Names, Chars.size() + 1);
+    if (New) {
+      New->Hash = Hash;
+      New->Size = Chars.size();
+      copyBytes(New + 1, Chars.data(), Chars.size());
+    }
+    return New;
+  });
 }
 
 Function *probedFunction(Thread &Me, const Descriptor &Described) {
@@ -166,6 +174,9 @@ Function *probedFunction(Thread &Me, const Descriptor &Described) {
     Fn.Line = Reader.number();
     for (uint32_t Aliases = Reader.number(); Aliases != 0; --Aliases)
       Reader.number();
+    if ((Fn.Flags & FunctionHasGroups) != 0)
+      Fn.Groups = internText(Me, Reader.string());
+    joinGroupsAt(Me, Fn, addressIn(Described, 0));
     return Fn.Symbol && readSites(Me, Reader, Fn);
   });
 }
@@ -186,12 +197,13 @@ bool answersTo(const Descriptor &Described, std::string_view Symbol) {
   return Found;
 }
 
-Function *nativeFunction(Thread &Me, const Text &Symbol) {
+Function *nativeFunction(Thread &Me, const Text &Symbol, const Function *Caller) {
   return internFunction(Me, Symbol.Hash, 0, [&](Function &Fn) {
     std::string_view Name = viewOf(&Symbol);
     Fn.Flags = FunctionIsNative;
     Fn.Symbol = startsWith(Name, Real) ? internText(Me, after(Name, Real.size())) : &Symbol;
     Fn.Does = roleOf(viewOf(Fn.Symbol));
+    joinGroupsBySymbol(Me, Fn, Caller ? Caller->Library : nullptr);
     return Fn.Symbol != nullptr;
   });
 }
@@ -199,7 +211,7 @@ Function *nativeFunction(Thread &Me, const Text &Symbol) {
 Function *nativeFunctionAt(Thread &Me, uintptr_t Address) {
   if (std::string_view Wrapped = wrappedSymbolAt(Address); !Wrapped.empty()) {
     const Text *Symbol = internText(Me, Wrapped);
-    return Symbol ? nativeFunction(Me, *Symbol) : nullptr;
+    return Symbol ? nativeFunction(Me, *Symbol, nullptr) : nullptr;
   }
   LoadedObject Object = findLoadedObject(Address);
   // Another library may come to lie at the same address.
@@ -211,6 +223,7 @@ Function *nativeFunctionAt(Thread &Me, uintptr_t Address) {
     Fn.Address = Address - Object.Bias;
     Fn.LoadedAt = Address;
     Fn.AwaitsSymbol = 1;
+    joinGroupsAt(Me, Fn, Address);
     return true;
   });
 }
@@ -233,6 +246,26 @@ void nameAllNativeFunctions(Thread &Me) {
   });
 }
 
+Function *regionFunction(Thread &Me, const Function &Like, Function *Host) {
+  uint64_t Hash = hashPair(hashPair(Like.Symbol->Hash, Like.Groups ? Like.Groups->Hash : 0),
+                           Host ? Host->Hash : 0);
+  return internFunction(Me, Hash, Host ? Host->SiteCount : 0, [&](Function &Fn) {
+    Fn.Flags = FunctionIsRegion;
+    Fn.Symbol = Like.Symbol;
+    Fn.File = Like.File;
+    Fn.Line = Like.Line;
+    Fn.Groups = Like.Groups;
+    Fn.Library = Like.Library;
+    Fn.Host = Host;
+    if (Host)
+      copyBytes(sitesOf(Fn), sitesOf(*Host), Fn.SiteCount * sizeof(Site));
+    joinGroups(Fn);
+    return true;
+  });
+}
+
+void forEachFunction(void (*Act)(Function &)) { forEachInTrie(load(Functions), Act); }
+
 void forgetFunctions() {
   Texts = nullptr;
   Functions = nullptr;
@@ -250,6 +283,10 @@ Function *inheritFunction(Thread &Me, const ParentMapping &Parent, const Functio
   return internFunction(Me, Old->Hash, Old->SiteCount, [&](Function &Fn) {
     Fn.Symbol = inheritText(Me, Parent, Old->Symbol);
     Fn.File = inheritText(Me, Parent, Old->File);
+    Fn.Library = inheritText(Me, Parent, Old->Library);
+    Fn.Groups = inheritText(Me, Parent, Old->Groups);
+    Fn.Host = inheritFunction(Me, Parent, Old->Host);
+    Fn.IsSwitchedOff = Old->IsSwitchedOff;
     Fn.Address = Old->Address;
     Fn.LoadedAt = Old->LoadedAt;
     Fn.Line = Old->Line;
@@ -266,7 +303,7 @@ Function *inheritFunction(Thread &Me, const ParentMapping &Parent, const Functio
       if (!Call.CalleeSymbol && !hasTargets(kindOf(Call.Flags)))
         return false;
     }
-    return true;
+    return Fn.Host || !Old->Host;
   });
 }
 

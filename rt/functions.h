@@ -14,6 +14,8 @@
 namespace tally::rt {
 
 const layout::Text *internText(layout::Thread &Me, std::string_view Chars);
+/// Null unless it has been interned.
+const layout::Text *findText(std::string_view Chars);
 inline std::string_view viewOf(const layout::Text *Record) {
   return Record ? std::string_view(layout::charsOf(*Record), Record->Size) : std::string_view();
 }
@@ -38,12 +40,19 @@ layout::Function *probedFunction(layout::Thread &Me, const layout::Descriptor &D
 /// Whether a call to Symbol can arrive at the described function.
 bool answersTo(const layout::Descriptor &Described, std::string_view Symbol);
 
-layout::Function *nativeFunction(layout::Thread &Me, const layout::Text &Symbol);
+layout::Function *nativeFunction(layout::Thread &Me, const layout::Text &Symbol,
+                                 const layout::Function *Caller);
 /// Stands for the code at Address until that proves to have probes. It has no symbol yet.
 layout::Function *nativeFunctionAt(layout::Thread &Me, uintptr_t Address);
 /// Looks up the symbol of such a function. That is slow, so it waits until it is needed.
 void nameNativeFunction(layout::Thread &Me, layout::Function &Fn);
 void nameAllNativeFunctions(layout::Thread &Me);
+
+/// The region that Like names and places, as it is in Host, which is null outside all functions.
+layout::Function *regionFunction(layout::Thread &Me, const layout::Function &Like,
+                                 layout::Function *Host);
+
+void forEachFunction(void (*Act)(layout::Function &));
 
 /// For a forked child: empties the table, and copies the functions that it needs.
 void forgetFunctions();

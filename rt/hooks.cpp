@@ -55,7 +55,7 @@ Node *connectSite(Thread &Me, Slot &Way) {
   reviveWatcher();
   Site &Call = *siteOf(Way);
   Function *Fn = load(Call.Callee);
-  Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol);
+  Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol, callerOf(Way).Fn);
   Node *Callee = Fn ? findCallee(Me, callerOf(Way), *Fn) : nullptr;
   if (Callee)
     connect(Way, *Callee);
@@ -76,7 +76,8 @@ bool startCall(Thread &Me, Slot &Way, Node &Caller, Node &Callee) {
   if (isOutermostCall(Caller, Callee))
     Callee.OuterStart = 0;
   Callee.InnerStart = 0;
-  if (Callee.Fn->Does == Role::None && load(Callee.Fn->AwaitsSymbol) == 0 && Way.Counter < 0)
+  if (Callee.Fn->Does == Role::None && load(Callee.Fn->AwaitsSymbol) == 0 &&
+      Callee.IsHot < HotWhileOff && Way.Counter < 0)
     addLocally(Way.Counter, UntimedBias);
   return false;
 }

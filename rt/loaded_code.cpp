@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <dlfcn.h>
+#include <sys/auxv.h>
+#include <sys/single_threaded.h>
 
 namespace tally::rt {
 namespace {
@@ -21,6 +23,48 @@ size_t rankOf(const ElfW(Sym) & Symbol, std::string_view Name) {
   constexpr size_t Weak = 1 << 20;
   return (Name[0] == '_' ? 2 * Weak : 0) + (ELF64_ST_BIND(Symbol.st_info) == STB_WEAK ? Weak : 0) +
          Name.size();
+}
+
+LoadedObject objectOf(const link_map &Map) {
+  return {true, viewOf(Map.l_name), Map.l_addr, Map.l_ld};
+}
+
+const link_map *findLinkMap(uintptr_t Address) {
+  dl_find_object Found;
+  bool IsKnown = _dl_find_object(reinterpret_cast<void *>(Address), &Found) == 0;
+  return IsKnown ? Found.dlfo_link_map : nullptr;
+}
+
+/// A table of DT_GNU_HASH.
+struct SymbolHashes {
+  explicit SymbolHashes(const uint32_t *Table)
+      : FirstHashed(Table[1]),
+        Buckets(Table + 4 + (Table[2] * sizeof(ElfW(Addr)) / sizeof(uint32_t))),
+        BucketCount(Table[0]) {}
+  /// The symbol's hash, whose low bit is set if it is the last of its bucket.
+  uint32_t entryOf(uint32_t Index) const { return Buckets[BucketCount + Index - FirstHashed]; }
+
+  uint32_t FirstHashed;
+  const uint32_t *Buckets;
+  uint32_t BucketCount;
+};
+
+bool defines(const LoadedObject &Object, std::string_view Name, uint32_t Hash) {
+  const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
+  if (!Table || Table[0] == 0)
+    return false;
+  SymbolHashes Hashes(Table);
+  for (uint32_t Index = Hashes.Buckets[Hash % Hashes.BucketCount]; Index != 0; ++Index) {
+    if ((Hashes.entryOf(Index) | 1) == (Hash | 1)) {
+      const ElfW(Sym) &Symbol = findTable<ElfW(Sym)>(Object, DT_SYMTAB)[Index];
+      if (Symbol.st_shndx != SHN_UNDEF &&
+          same(viewOf(findTable<char>(Object, DT_STRTAB) + Symbol.st_name), Name))
+        return true;
+    }
+    if ((Hashes.entryOf(Index) & 1) != 0)
+      break;
+  }
+  return false;
 }
 
 } // namespace
@@ -43,27 +87,42 @@ uint32_t countDynamicSymbols(const LoadedObject &Object) {
   const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
   if (!Table)
     return 0;
-  uint32_t FirstHashed = Table[1];
-  const uint32_t *Buckets = Table + 4 + (Table[2] * sizeof(ElfW(Addr)) / sizeof(uint32_t));
-  const uint32_t *Chains = Buckets + Table[0];
-  uint32_t Last = *std::max_element(Buckets, Chains);
-  if (Last < FirstHashed)
-    return FirstHashed;
-  while ((Chains[Last - FirstHashed] & 1) == 0)
+  SymbolHashes Hashes(Table);
+  uint32_t Last = *std::max_element(Hashes.Buckets, Hashes.Buckets + Hashes.BucketCount);
+  if (Last < Hashes.FirstHashed)
+    return Hashes.FirstHashed;
+  while ((Hashes.entryOf(Last) & 1) == 0)
     ++Last;
   return Last + 1;
 }
 
 LoadedObject findLoadedObject(uintptr_t Address) {
-  LoadedObject Object;
-  callLibc([&] {
-    dl_find_object Found;
-    if (_dl_find_object(reinterpret_cast<void *>(Address), &Found) == 0) {
-      const link_map &Map = *Found.dlfo_link_map;
-      Object = {true, viewOf(Map.l_name), Map.l_addr, Map.l_ld};
-    }
-  });
-  return Object;
+  const link_map *Map = nullptr;
+  callLibc([&] { Map = findLinkMap(Address); });
+  return Map ? objectOf(*Map) : LoadedObject();
+}
+
+Exporter findExporter(std::string_view Symbol) {
+  static const link_map *Program;
+  static uintptr_t Loader;
+  if (!load(Program))
+    callLibc([] {
+      store(Loader, getauxval(AT_BASE));
+      store(Program, findLinkMap(getauxval(AT_PHDR)));
+    });
+  uint32_t Hash = 5381;
+  for (char Char : Symbol)
+    Hash = (Hash * 33) + static_cast<uint8_t>(Char);
+  for (const link_map *Map = load(Program); Map; Map = Map->l_next) {
+    // The kernel's own object has some of libc's names, but nothing is bound to it.
+    if (defines({true, {}, Map->l_addr, Map->l_ld}, Symbol, Hash) &&
+        !startsWith(viewOf(Map->l_name), "linux-vdso"sv))
+      return {objectOf(*Map), true};
+    // The loader follows all that the program names.
+    if (Map->l_next && Map->l_addr == load(Loader) && Map != Program && !__libc_single_threaded)
+      return {};
+  }
+  return {{}, true};
 }
 
 std::string_view findDynamicSymbol(const LoadedObject &Object, uintptr_t Address) {

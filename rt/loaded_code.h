@@ -24,6 +24,14 @@ uint32_t countDynamicSymbols(const LoadedObject &Object);
 /// The plainest dynamic symbol of the function at Address, or nothing.
 std::string_view findDynamicSymbol(const LoadedObject &Object, uintptr_t Address);
 
+struct Exporter {
+  LoadedObject Object;
+  bool SawAll = false;
+};
+/// The first object that defines Symbol. With threads it searches only those that the program was
+/// linked with, as any other might be unloaded meanwhile.
+Exporter findExporter(std::string_view Symbol);
+
 } // namespace tally::rt
 
 #endif

@@ -11,8 +11,12 @@
 
 namespace tally::rt {
 
-enum Observer : uint8_t { ObserverOfMetrics = 1 << 0, ObserverOfTrace = 1 << 1 };
-/// Set as recording starts, before the first timer, and never changed.
+enum Observer : uint8_t {
+  ObserverOfMetrics = 1 << 0,
+  ObserverOfTrace = 1 << 1,
+  ObserverOfPauses = 1 << 7
+};
+/// Set as recording starts, before the first timer, but for the last: the first pause sets it.
 [[gnu::visibility("hidden")]] extern uint8_t Observers;
 
 inline bool isObserved() { return __builtin_expect(Observers != 0, false); }

@@ -6,6 +6,7 @@
 
 #include "rt/figures.h"
 #include "rt/image.h"
+#include "rt/pauses.h"
 
 #include <utility>
 
@@ -51,6 +52,9 @@ public:
   /// Oldest first.
   const Vector<const layout::Thread *> &threads() const { return Threads; }
   uint64_t wallNs() const { return toNs(since(Profile.header().StartTicks, EndTicks)); }
+  uint64_t pausedNs() const {
+    return toNs(layout::pausedTicksAt(Profile.header().Pauses, EndTicks));
+  }
   /// Whether any record met so far was missing or made no sense, and was left out.
   bool isDamaged() const { return Damaged; }
 
@@ -221,11 +225,13 @@ private:
   void addOpenTime(const layout::Thread &Record, Figures &Result) {
     uint32_t Owner = idOf(Result, Record.Owner).Id;
     uint64_t End = Record.HasEnded ? Record.LastRead : EndTicks;
+    uint64_t Open = since(Record.LastRead, End);
+    Open -= layout::pausedTicksIn(Open, Profile.header().Pauses, Record.PausedSeen, End);
     bool IsTimed = Profile.header().Mode != layout::Timing::Off;
     for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id) {
       const layout::Node &Node = *Result.Nodes[Id];
       PathFigures &Path = Result.Paths[Id];
-      uint64_t Owned = Node.Owned + (Id == Owner ? since(Record.LastRead, End) : 0);
+      uint64_t Owned = Node.Owned + (Id == Owner ? Open : 0);
       Path.SelfNs = toNs(since(Node.Lent, Owned + Node.Received));
       Result.WallNs += Path.SelfNs;
       if (uint64_t Start = Node.OuterStart)

@@ -134,6 +134,8 @@ Thread *attachThread() {
     readOwnName(*Me);
     Me->Owner = Me->Root;
     store(Me->LastRead, readClock());
+    Me->PausedSeen = pausedTicksAt(load(TheHeader->Pauses), Me->LastRead);
+    Me->GivenName = nullptr;
     store(Me->HasEnded, 0);
     store(Me->Word, &Position);
     ThisThread = Me;

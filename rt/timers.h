@@ -19,6 +19,9 @@ constexpr uint64_t ShortCallNs = 10'000;
 /// A new path to such a function is still timed at first: there it may be slow.
 constexpr uint32_t TrialCalls = 4;
 
+/// Node::IsHot counts up from this while its group's timing is switched off.
+constexpr uint8_t HotWhileOff = 2;
+
 /// WindowCalls short calls, in ticks; 0 if every call is to be timed.
 extern uint64_t ShortWindowTicks;
 
@@ -48,6 +51,10 @@ inline bool tryHandOver(layout::Thread &Me, layout::Node &Owner, layout::Node &N
   return true;
 }
 
+/// Takes back from Owner as much of the Ticks up to Now as the process was paused for.
+[[gnu::cold]] void leaveOutPauses(layout::Thread &Me, layout::Node &Owner, uint64_t Ticks,
+                                  uint64_t Now);
+
 /// Gives the time since the last clock read to its owner, and returns the time now.
 inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
   for (;;) {
@@ -58,14 +65,21 @@ inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
       Now = clockSteppedBack(Before, Now);
     if (!tryHandOver(Me, Owner, NewOwner, Before, Now))
       continue;
-    if (isObserved())
+    if (isObserved()) {
+      leaveOutPauses(Me, Owner, Now - Before, Now);
       observeHandOver(Me, NewOwner, Now);
+    }
     return Now;
   }
 }
 
+/// Makes IsHot say whether the function's timing is switched off.
+[[gnu::cold]] void followSwitch(layout::Node &Callee);
+
 /// Whether the call that Callee is about to get is to be timed.
 inline bool staysTimed(layout::Node &Callee) {
+  if (__builtin_expect(Callee.Fn->IsSwitchedOff || Callee.IsHot >= HotWhileOff, false))
+    followSwitch(Callee);
   if (Callee.IsHot)
     return false;
   // Entries decide, not returns: a loop of tail calls never returns.

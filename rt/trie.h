@@ -45,6 +45,13 @@ Record *findOrAdd(Record *&Root, uint64_t Hash, Test Matches, Maker Make) {
   return New ? addToTrie(Root, Hash, Matches, New) : nullptr;
 }
 
+/// For the lists by which a reader finds records. New is filled in.
+template <typename Record> void pushOnList(Record *&Newest, Record &New) {
+  do
+    New.Previous = load(Newest);
+  while (!replace(Newest, New.Previous, &New));
+}
+
 template <typename Record, typename Action> void forEachInTrie(Record *Root, Action &&Act) {
   for (; Root; Root = load(Root->Siblings[0])) {
     Act(*Root);

@@ -6,6 +6,7 @@
 #include "rt/hash.h"
 #include "rt/mapping.h"
 #include "rt/memory/sampler.h"
+#include "rt/pauses.h"
 #include "rt/system.h"
 #include "rt/threads.h"
 
@@ -53,7 +54,10 @@ void lookAt(Thread &Other) {
   Node *Here = nodeOf(load(Way->Callee));
   Here = Here ? Here : Other.Root;
   uint64_t Now = readClock();
-  uint64_t Owned = load(Owner.Owned) + (Now > LastRead ? Now - LastRead : 0);
+  uint64_t Open = Now > LastRead ? Now - LastRead : 0;
+  uint64_t Pauses = load(TheHeader->Pauses);
+  uint64_t Owned =
+      load(Owner.Owned) + Open - pausedTicksIn(Open, Pauses, load(Other.PausedSeen), Now);
   if (load(Other.InHook) || load(Other.LastRead) != LastRead)
     return;
 
@@ -65,6 +69,11 @@ void lookAt(Thread &Other) {
     if (MayBeReturning && Before == &Owner)
       return;
   }
+
+  if (Pauses % 2 != 0)
+    return;
+  while (Here != &Owner && Here->Fn && load(Here->Fn->IsSwitchedOff) != 0)
+    Here = Here->Parent;
 
   uint64_t Unsettled = Owned > Owner.Settled ? Owned - Owner.Settled : 0;
   Owner.Settled += Unsettled;

@@ -45,4 +45,36 @@
 
 #endif
 
+#define TALLY_JOIN_NOW_(First, Second) First##Second
+#define TALLY_JOIN_(First, Second) TALLY_JOIN_NOW_(First, Second)
+
+/* Where a macro stands. A literal's hashes are kept here, so that its text is read only once. */
+struct tally_place_ {
+  uint64_t NameHash;
+  uint64_t Key;
+  const char *File;
+  int Line;
+  int IsLiteral;
+};
+
+#ifdef TALLY_DISABLE
+#define TALLY_WITH_PLACE_(Name, Call)                                                              \
+  do {                                                                                             \
+    extern struct tally_place_ tally_here_;                                                        \
+    TALLY_CALL_(Call);                                                                             \
+  } while (0)
+#else
+#define TALLY_WITH_PLACE_(Name, Call)                                                              \
+  do {                                                                                             \
+    static struct tally_place_ tally_here_ = {0, 0, __FILE__, __LINE__,                            \
+                                              __builtin_constant_p(Name)};                         \
+    TALLY_CALL_(Call);                                                                             \
+  } while (0)
+#endif
+
+TALLY_DECLARATIONS_BEGIN_
+TALLY_API_ void tally_value_(const char *Name, double Sample,
+                             struct tally_place_ *Place) TALLY_OR_NOTHING_;
+TALLY_DECLARATIONS_END_
+
 #endif

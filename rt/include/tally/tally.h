@@ -13,6 +13,20 @@
 
 TALLY_DECLARATIONS_BEGIN_
 
+/* Adds a sample to the count, least, most, mean and deviation of Name on this call path. */
+#define TALLY_VALUE(Name, Sample) TALLY_WITH_PLACE_(Name, tally_value_(Name, Sample, &tally_here_))
+
+/* Describes the run. A later note replaces an earlier one with the same key. */
+TALLY_API_ void tally_note(const char *Key, const char *Value) TALLY_OR_NOTHING_;
+/* Names the calling thread in reports. The kernel's name for it stays as it is. */
+TALLY_API_ void tally_name_thread(const char *Name) TALLY_OR_NOTHING_;
+
+/* No thread's time is recorded from a pause to the next resume. Calls are still counted. */
+TALLY_API_ void tally_pause(void) TALLY_OR_NOTHING_;
+TALLY_API_ void tally_resume(void) TALLY_OR_NOTHING_;
+/* While a group is off, its members are counted, but their time stays with their callers. */
+TALLY_API_ void tally_time_group(const char *Group, int IsOn) TALLY_OR_NOTHING_;
+
 /* Records the process's resident pages, its headroom and its allocator's view, as of now. */
 TALLY_API_ void tally_sample_memory(void) TALLY_OR_NOTHING_;
 

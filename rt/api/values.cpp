@@ -1,0 +1,104 @@
+// See values.h.
+
+#include "rt/api/values.h"
+
+#include "rt/arena.h"
+#include "rt/process.h"
+#include "rt/regions/names.h"
+#include "rt/trie.h"
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+ValueSet *findSet(const Node &Path) {
+  Section *Found = load(Path.Sections);
+  while (Found && Found->Kind != ValueSetKind)
+    Found = Found->Previous;
+  return reinterpret_cast<ValueSet *>(Found);
+}
+
+auto hasHash(uint64_t Hash) {
+  return [Hash](const ValueSums &Old) { return Old.Hash == Hash; };
+}
+
+[[gnu::noinline]] ValueSums *addSums(Thread &Me, Node &Path, std::string_view Name) {
+  ValueSet *Set = findSet(Path);
+  if (!Set) {
+    Set = allocate<ValueSet>(Me, Part::Nodes);
+    if (!Set)
+      return nullptr;
+    Set->Link = {nullptr, ValueSetKind, sizeof(ValueSet)};
+    pushOnList(Path.Sections, Set->Link);
+  }
+  Name = affordableName(Name);
+  uint64_t Hash = hashOfName(Name);
+  return findOrAdd(Set->ByName, Hash, hasHash(Hash), [&] {
+    const Text *Kept = internText(Me, Name);
+    ValueSums *New = Kept ? allocate<ValueSums>(Me, Part::Nodes) : nullptr;
+    if (New) {
+      New->Hash = Hash;
+      New->Name = Kept;
+      pushOnList(Set->Newest, *New);
+    }
+    return New;
+  });
+}
+
+ValueSums *findSums(const Node &Path, uint64_t Hash) {
+  ValueSet *Set = findSet(Path);
+  return Set ? findInTrie(Set->ByName, Hash, hasHash(Hash)) : nullptr;
+}
+
+void addSample(ValueSums &Sums, double Sample) {
+  if (!__builtin_isfinite(Sample)) {
+    ++Sums.NotFinite;
+    return;
+  }
+  if (Sums.Count == 0)
+    Sums.First = Sums.Least = Sums.Most = Sample;
+  double Distance = Sample - Sums.First;
+  Sums.Least = Sample < Sums.Least ? Sample : Sums.Least;
+  Sums.Most = Sample > Sums.Most ? Sample : Sums.Most;
+  Sums.Sum += Distance;
+  Sums.SumOfSquares += Distance * Distance;
+  store(Sums.Count, Sums.Count + 1);
+}
+
+/// The sums must neither set off the program's floating-point traps nor raise its flags.
+void addSampleQuietly(ValueSums &Sums, double Sample) {
+  constexpr uint32_t AllMasked = 0x1f80;
+  uint32_t Saved = __builtin_ia32_stmxcsr();
+  if ((Saved & AllMasked) != AllMasked)
+    __builtin_ia32_ldmxcsr(Saved | AllMasked);
+  asm volatile("" : "+x"(Sample) : : "memory");
+  addSample(Sums, Sample);
+  asm volatile("" : : : "memory");
+  if (__builtin_ia32_stmxcsr() != Saved)
+    __builtin_ia32_ldmxcsr(Saved);
+}
+
+} // namespace
+
+void recordValue(Thread &Me, Node &Path, std::string_view Name, uint64_t Sample) {
+  callLibc([&] {
+    ValueSums *Sums = findSums(Path, hashOfName(Name));
+    Sums = Sums ? Sums : addSums(Me, Path, Name);
+    if (Sums)
+      addSample(*Sums, static_cast<double>(Sample));
+  });
+}
+
+extern "C" void tally_value_(const char *Name, double Sample, tally_place_ *Place) {
+  Thread *Me = currentThread();
+  if (!Me)
+    return;
+  Node &Path = Position->Callee ? *nodeOf(Position->Callee) : *Me->Root;
+  ValueSums *Sums = findSums(Path, hashOfName(Name, Place));
+  Sums = Sums ? Sums : addSums(*Me, Path, boundedName(Name));
+  if (Sums)
+    addSampleQuietly(*Sums, Sample);
+}
+
+} // namespace tally::rt

@@ -1,0 +1,67 @@
+// What a program can tell the runtime as a whole: pauses, groups' timing, notes and threads' names.
+
+#include "rt/about/facts.h"
+#include "rt/process.h"
+#include "rt/regions/groups.h"
+#include "rt/regions/names.h"
+#include "rt/timers.h"
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+/// Sends each node's next call the general way, which decides afresh whether it may be quick.
+void closeQuickTimers() {
+  for (Thread *Each = load(TheHeader->NewestThread); Each; Each = Each->Previous)
+    for (Node *Path = load(Each->NewestNode); Path; Path = Path->Previous)
+      store(Path->IsPlain, 0);
+}
+
+void setPaused(bool IsPaused) {
+  if (!currentThread())
+    return;
+  if (IsPaused && (load(Observers) & ObserverOfPauses) == 0) {
+    __atomic_fetch_or(&Observers, ObserverOfPauses, __ATOMIC_SEQ_CST);
+    closeQuickTimers();
+  }
+  for (;;) {
+    uint64_t Old = load(TheHeader->Pauses);
+    uint64_t Now = readClock();
+    uint64_t Paused = pausedTicksAt(Old, Now);
+    if ((Old % 2 != 0) == IsPaused ||
+        replace(TheHeader->Pauses, Old, IsPaused ? (2 * (Now - Paused)) + 1 : 2 * Paused))
+      return;
+  }
+}
+
+} // namespace
+
+extern "C" {
+
+void tally_pause() { setPaused(true); }
+
+void tally_resume() { setPaused(false); }
+
+void tally_time_group(const char *Group, int IsOn) {
+  if (!currentThread())
+    return;
+  switchGroup(boundedName(Group), IsOn != 0);
+  closeQuickTimers();
+}
+
+void tally_note(const char *Key, const char *Value) {
+  if (Thread *Me = currentThread()) {
+    Buffer<MaxFactName + 1> Name;
+    recordFact(*Me, (Name << "note." << boundedName(Key)).view(), viewOf(Value ? Value : ""));
+  }
+}
+
+void tally_name_thread(const char *Name) {
+  if (Thread *Me = currentThread())
+    store(Me->GivenName, internText(*Me, affordableName(boundedName(Name))));
+}
+
+} // extern "C"
+
+} // namespace tally::rt

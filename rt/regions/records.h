@@ -1,0 +1,81 @@
+// The records of values and of open regions. Section kinds 32 to 47 are theirs.
+
+#ifndef TALLY_RT_REGIONS_RECORDS_H
+#define TALLY_RT_REGIONS_RECORDS_H
+
+#include "rt/layout.h"
+
+namespace tally::layout {
+
+constexpr uint32_t ValueSetKind = 32;
+
+/// A longer name of a region or value, or list of groups, is cut.
+constexpr size_t MaxNameBytes = 256;
+
+/// The samples of one value on one call path. The sums are of their distances from the first, which
+/// keeps the deviation of large numbers that lie close together.
+struct ValueSums {
+  ValueSums *Previous;
+  ValueSums *Siblings[2]; // runtime only
+  uint64_t Hash;          // runtime only
+  const Text *Name;
+  uint64_t Count;
+  uint64_t NotFinite; // samples that are left out of all else
+  double First;
+  double Least;
+  double Most;
+  double Sum;
+  double SumOfSquares;
+};
+
+/// Among a node's sections.
+struct ValueSet {
+  Section Link;
+  ValueSums *Newest;
+  ValueSums *ByName; // runtime only
+};
+
+/// How often the begins and ends of one name did not match on one thread.
+struct RegionFaults {
+  RegionFaults *Previous;
+  RegionFaults *Siblings[2]; // runtime only
+  const Text *Name;
+  uint64_t MissingEnds;
+  uint64_t StrayEnds;
+};
+
+/// Runtime only. Entries are linked both ways and used again, so they never move.
+struct OpenRegion {
+  Node *Path;    // null while the entry is not in use
+  Node *Outside; // where its end leads
+  Slot *Way;     // from Outside to Path
+  Slot *Counted; // the way on which it was counted
+  uint64_t NameHash;
+  uint64_t Token; // of a scope, else 0
+  uint64_t Start; // while it is being carried to another function
+  uint64_t Depth;
+  OpenRegion *Outer;
+  OpenRegion *Inner;
+};
+
+constexpr uint64_t MaxRegionDepth = 16384;
+constexpr uint32_t MaxDiverted = 64;
+
+/// Runtime only, but for its first field.
+struct RegionStack {
+  RegionFaults *NewestFaults;
+  RegionFaults *FaultsByName;
+  OpenRegion *Top; // Bottom if none is open
+  uint64_t LastToken;
+  uint32_t DivertedCount;
+  uint32_t IsChanging; // keeps out the hooks of a signal handler
+  OpenRegion Bottom;
+  Node *Diverted[MaxDiverted];
+};
+
+// Files depend on these.
+static_assert(sizeof(ValueSums) == 96 && sizeof(ValueSet) == 32 && sizeof(RegionFaults) == 48);
+
+} // namespace tally::layout
+
+#endif
