@@ -12,6 +12,7 @@ set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The static components start far sooner than the shared LLVM.
 target_link_libraries(tally-core PUBLIC tally-llvm LLVMSupport LLVMDemangle "${TALLY_LIBELF}")
+add_subdirectory(page)
 
 add_executable(tally commands/main.cpp)
 target_link_libraries(tally PRIVATE tally-core CLI11::CLI11)

@@ -9,6 +9,7 @@ namespace tally::commands {
 
 Command reportCommand();
 Command runCommand();
+Command viewCommand();
 Command exportCommand();
 
 /// In the order of the help.
@@ -16,6 +17,7 @@ inline std::vector<Command> allCommands() {
   return {
       reportCommand(),
       runCommand(),
+      viewCommand(),
       exportCommand(),
   };
 }

@@ -18,6 +18,7 @@ struct Export {
   Weight By = Weight::Time;
 };
 
+llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeFolded(const Export &Subject, llvm::raw_ostream &Out);
 
 enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2 };
@@ -32,6 +33,7 @@ struct Format {
 };
 
 inline constexpr Format Formats[] = {
+    {"html", "One page for a browser, which works offline", writeHtml, ShowsNotes},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
 };
 

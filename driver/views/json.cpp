@@ -16,34 +16,6 @@ namespace {
 
 using llvm::StringRef;
 
-const char *keywordOf(model::Ending Ended) {
-  switch (Ended) {
-  case model::Ending::Exit:
-    return "exit";
-  case model::Ending::Signal:
-    return "signal";
-  case model::Ending::Running:
-    return "running";
-  case model::Ending::Exec:
-    return "exec";
-  case model::Ending::Killed:
-    break;
-  }
-  return "killed";
-}
-
-const char *keywordOf(layout::Timing Mode) {
-  switch (Mode) {
-  case layout::Timing::Exact:
-    return "exact";
-  case layout::Timing::Off:
-    return "off";
-  case layout::Timing::Adaptive:
-    break;
-  }
-  return "adaptive";
-}
-
 class JsonWriter {
 public:
   JsonWriter(const Report &Subject, llvm::raw_ostream &Out)

@@ -20,6 +20,8 @@ std::string pathText(const model::Growth &Entry,
                      llvm::function_ref<llvm::StringRef(model::FunctionId)> NameOf);
 
 void writeMemory(Page &Out);
+/// The keys of the JSON's `memory` that add up the processes' last samples.
+void writeMemoryTotals(const model::Profile &Whole, llvm::json::OStream &Json);
 /// The keys of the JSON's `memory` that come from samples and binaries.
 void writeMemoryKeys(const Report &Subject, llvm::json::OStream &Json);
 

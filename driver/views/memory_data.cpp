@@ -168,8 +168,12 @@ StringRef keywordOf(model::BinaryState State) {
   return "gone";
 }
 
+void writeMemoryTotals(const model::Profile &Whole, llvm::json::OStream &Json) {
+  writeTotals(addUp(Whole), Json);
+}
+
 void writeMemoryKeys(const Report &Subject, llvm::json::OStream &Json) {
-  writeTotals(addUp(Subject.Whole), Json);
+  writeMemoryTotals(Subject.Whole, Json);
   Json.attributeArray("processes", [&] {
     for (const model::Process &Process : Subject.Whole.Processes)
       Json.object([&] { writeProcess(Subject, Process, Json); });

@@ -25,6 +25,34 @@ inline llvm::SmallVector<llvm::StringRef> kindNames(uint32_t Kinds) {
   return Names;
 }
 
+inline const char *keywordOf(model::Ending Ended) {
+  switch (Ended) {
+  case model::Ending::Exit:
+    return "exit";
+  case model::Ending::Signal:
+    return "signal";
+  case model::Ending::Running:
+    return "running";
+  case model::Ending::Exec:
+    return "exec";
+  case model::Ending::Killed:
+    break;
+  }
+  return "killed";
+}
+
+inline const char *keywordOf(layout::Timing Mode) {
+  switch (Mode) {
+  case layout::Timing::Exact:
+    return "exact";
+  case layout::Timing::Off:
+    return "off";
+  case layout::Timing::Adaptive:
+    break;
+  }
+  return "adaptive";
+}
+
 inline std::string commandOf(const model::Process &Process) {
   return llvm::join(Process.Arguments, " ");
 }

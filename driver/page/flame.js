@@ -1,0 +1,229 @@
+// The flame graph. It draws only the frames that are wide enough to see, so that its cost does not
+// grow with the profile.
+
+const FRAME_HEIGHT = 22;
+const NARROWEST_FRAME = 3;
+const NARROWEST_LABEL = 26;
+const MOST_FRAMES = 4000;
+const MOST_ROWS = 200;
+
+const DIRECTIONS = [
+  {title : 'Top-down', treeOf : topDownTree},
+  {title : 'Bottom-up', treeOf : bottomUpTree},
+];
+
+class FlameGraph {
+  constructor(section) {
+    const lanes = profile.levels.flatMap(level => level.lanes).filter(lane => lane.paths);
+    this.scopes = [
+      {title : 'All threads', paths : profile.paths},
+      ...lanes.map(lane => ({title : lane.label, paths : lane.paths}))
+    ];
+    this.view = {scope : this.scopes[0], measure : mainMeasure, direction : DIRECTIONS[0]};
+    this.query = '';
+    this.width = 0;
+    /** The frames from the root to the one that is zoomed to. */
+    this.trail = [];
+
+    const card = section.append('div').attr('class', 'card');
+    this.addControls(addToolbar(card));
+    this.status = card.append('div').attr('class', 'status').attr('aria-live', 'polite');
+    this.box = card.append('div').attr('class', 'flame').attr('tabindex', 0);
+    this.box.attr('role', 'application').attr('aria-label', 'Flame graph');
+    this.addKeys();
+    addLegend(card, [
+      {name : 'probed', colour : 'hsl(28 var(--warm))'},
+      {name : 'native', colour : 'hsl(205 var(--cool))'},
+      {name : 'unprobed', colour : OTHER_COLOUR},
+      {name : 'too narrow to draw', colour : 'var(--hatching)'},
+    ]);
+    this.change({});
+    drawToFit(this.box, width => {
+      this.width = width;
+      this.draw();
+    });
+  }
+
+  addControls(toolbar) {
+    addChoice(toolbar, 'Direction', DIRECTIONS, direction => this.change({direction}));
+    addChoice(toolbar, 'Measure', measures, measure => this.change({measure}));
+    if (this.scopes.length > 1)
+      this.menu = addMenu(toolbar, 'Threads', this.scopes, scope => this.change({scope}));
+    this.found = toolbar.append('output');
+    addSearch(toolbar, 'Search frames', query => {
+      this.query = query.trim();
+      this.search();
+      this.draw();
+    }).on('keydown', () => {
+      if (d3.event.key === 'Enter')
+        this.box.node().focus();
+    });
+  }
+
+  addKeys() {
+    const sideways = step => {
+      const row = this.nodes.filter(node => node.depth === this.cursor.depth);
+      row.sort((a, b) => a.x0 - b.x0);
+      this.point(row[row.indexOf(this.cursor) + step]);
+    };
+    onKeys(this.box, {
+      ArrowLeft : () => sideways(-1),
+      ArrowRight : () => sideways(1),
+      ArrowUp : () => this.point(this.cursor.parent),
+      ArrowDown : () => this.point(this.cursor.children?.[0]),
+      Enter : () => this.zoomTo(this.cursor),
+      Escape : () => this.zoomTo(this.nodes[0]),
+      f : () => this.status.select('a[href]').node()?.click(),
+    });
+  }
+
+  showScope(title) {
+    const index = Math.max(0, this.scopes.findIndex(scope => scope.title === title));
+    this.menu?.property('selectedIndex', index);
+    this.change({scope : this.scopes[index]});
+  }
+
+  /** Stays zoomed to the same path, as far as the new tree has it. */
+  change(changes) {
+    const steps = changes.direction ? [] : this.trail.slice(1);
+    const {scope, measure, direction} = Object.assign(this.view, changes);
+    this.tree = direction.treeOf(scope.paths, measure);
+    this.trail = [ this.tree.root ];
+    for (const step of steps) {
+      const frame = this.tree.childrenOf(this.trail.at(-1)).find(child => child.fn === step.fn);
+      if (!frame)
+        break;
+      this.trail.push(frame);
+    }
+    this.search();
+    if (this.width !== 0)
+      this.draw();
+  }
+
+  search() {
+    this.result = this.query ? this.tree.search(matcherOf(this.query)) : null;
+    const share = shareOf(this.result?.value ?? 0, this.tree.root.value);
+    this.found.text(this.result ? `${percentage(share)} matched` : '');
+  }
+
+  zoomTo(node) {
+    const real = node.data.hidden ? node.parent : node;
+    this.trail = real.ancestors().reverse().map(step => step.data);
+    hideTip();
+    this.draw();
+  }
+
+  /** The trail at full width, and below it the frames of at least `pixels`; null if too many. */
+  layOut(pixels) {
+    const whole = this.trail.at(-1).value;
+    const least = whole * pixels / this.width;
+    const nextOnTrail = new Map(d3.pairs(this.trail));
+    const rows = new Map([ [ this.trail.at(-1), 0 ] ]);
+    const visibleChildren = frame => {
+      if (nextOnTrail.has(frame))
+        return [ nextOnTrail.get(frame) ];
+      if (frame.hidden || rows.size > MOST_FRAMES)
+        return [];
+      const all = this.tree.childrenOf(frame);
+      const row = rows.get(frame) + 1;
+      const wide = row > MOST_ROWS ? [] : all.filter(child => child.value >= least);
+      const hidden = all.slice(wide.length);
+      const rest = {hidden, value : d3.sum(hidden, child => child.value)};
+      const shown = hidden.length && rest.value >= least / 3 ? [...wide, rest ] : wide;
+      shown.forEach(child => rows.set(child, row));
+      return shown;
+    };
+    const root = d3.hierarchy(this.tree.root, visibleChildren);
+    root.each(node => { node.value = Math.min(node.data.value, whole); });
+    return rows.size > MOST_FRAMES ? null : d3.partition().size([ this.width, 1 ])(root);
+  }
+
+  draw() {
+    let root = null;
+    for (let pixels = NARROWEST_FRAME; !root; pixels *= 2)
+      root = this.layOut(pixels);
+    this.nodes = root.descendants();
+    this.box.style('height', `${(root.height + 1) * FRAME_HEIGHT}px`);
+    this.frames = this.box.text('').selectAll('div').data(this.nodes).join('div');
+    this.frames.attr('class', node => this.classesOf(node))
+        .style('left', node => `${node.x0}px`)
+        .style('width', node => `${node.x1 - node.x0}px`)
+        .style('top', node => `${node.depth * FRAME_HEIGHT}px`)
+        .style('--colour', frameColour)
+        .text(node => node.x1 - node.x0 < NARROWEST_LABEL ? '' : this.nameOf(node))
+        .on('click', node => this.zoomTo(node))
+        .on('mousemove', node => showTip(this.describe(node)))
+        .on('mouseleave', hideTip);
+    this.point(this.nodes[this.trail.length - 1]);
+  }
+
+  classesOf({data : frame, depth}) {
+    const {result} = this;
+    const isMatch = frame.hidden ? result && frame.hidden.some(result.leadsToMatch)
+                                 : depth > 0 && result?.matched.has(frame.fn);
+    return [
+      frame.hidden && 'narrow', depth < this.trail.length - 1 && 'above',
+      result && (isMatch ? 'match' : 'miss')
+    ].filter(Boolean)
+        .join(' ');
+  }
+
+  nameOf({data : frame, depth}) {
+    if (depth === 0)
+      return this.view.scope.title;
+    if (frame.hidden)
+      return `${grouped(frame.hidden.length)} more`;
+    const {cut, recursive} = this.view.scope.paths;
+    return functionOf(frame.fn).name + (cut[frame.path] ? ' [cut]' : '') +
+           (recursive[frame.path] ? ' [recursive]' : '');
+  }
+
+  /** The name, and then the figures. */
+  describe(node) {
+    const {value, isEstimated, path, hidden} = node.data;
+    const {measure, scope : {paths}} = this.view;
+    const share = percentage(shareOf(value, this.tree.root.value), isEstimated);
+    const isSumOfEstimates = hidden?.some(frame => frame.isEstimated);
+    const lines =
+        [ this.nameOf(node), `${measure.text(value, isEstimated || isSumOfEstimates)} (${share})` ];
+    if (path && isTimed)
+      lines.push(`self ${duration(paths.self_ns[path], paths.self_estimated[path])}`);
+    if (path)
+      lines.push(counted(paths.calls[path], 'call'));
+    return lines;
+  }
+
+  /** Moves the keyboard's cursor, and says what is under it. */
+  point(node) {
+    if (!node)
+      return;
+    this.cursor = node;
+    this.frames.classed('cursor', other => other === node);
+    if (this.box.node().matches(':focus-visible'))
+      this.box.select('.cursor').node().scrollIntoView({block : 'nearest'});
+    const [name, ...figures] = this.describe(node);
+    this.status.text('');
+    if (node.depth === 0 || node.data.hidden)
+      this.status.append('strong').text(name);
+    else
+      addFunctionLink(this.status, functionOf(node.data.fn));
+    this.status.append('span').attr('class', 'figures').text(figures.join(', '));
+    if (this.trail.length > 1)
+      this.status.append('button').text('Zoom out').on('click', () => this.zoomTo(this.nodes[0]));
+  }
+}
+
+/** A function has one colour wherever it is. */
+function frameColour({data : frame}) {
+  if (frame.hidden || frame.fn === UNPROBED)
+    return OTHER_COLOUR;
+  const GOLDEN_RATIO = 0.618034;
+  const spread = frame.fn * GOLDEN_RATIO % 1;
+  return functionOf(frame.fn).native ? `hsl(${190 + 30 * spread} var(--cool))`
+                                     : `hsl(${8 + 38 * spread} var(--warm))`;
+}
+
+function drawFlameGraph(section) {
+  const graph = new FlameGraph(section);
+  return scope => scope && graph.showScope(scope);
+}

@@ -1,0 +1,121 @@
+// The table of functions, and beside it the callers, callees and call targets of one.
+
+function drawFunctions(section) {
+  const layout = section.append('div').attr('class', 'split');
+  const card = layout.append('div').attr('class', 'card').attr('data-card', 'Functions');
+  const toolbar = addToolbar(card);
+  const count = toolbar.append('h2').text(counted(functions.length, 'function'));
+  const table =
+      new Table(card, functionColumns(), functions, {sortedBy : isTimed ? 'self' : 'calls'});
+  addSearch(toolbar, 'Filter by name', text => {
+    const rows = functions.filter(matcherOf(text));
+    count.text(counted(rows.length, 'function'));
+    table.setRows(rows);
+  });
+
+  const panel = layout.append('aside').attr('class', 'card').attr('tabindex', -1);
+  return id => {
+    const fn = id ? functionsById.get(Number(id)) : undefined;
+    const hadFocus = panel.node().contains(document.activeElement);
+    table.mark(row => row === fn);
+    panel.attr('hidden', fn ? null : '').text('');
+    if (!fn)
+      return;
+    drawFunction(panel, fn);
+    panel.node().scrollIntoView({block : 'nearest'});
+    if (hadFocus)
+      panel.node().focus();
+  };
+}
+
+function nsPerCall(fn) { return shareOf(fn.total_ns, fn.calls); }
+function perCallText(fn) { return fn.calls ? duration(nsPerCall(fn), fn.total_estimated) : ''; }
+
+/** N samples are good to about 1/sqrt(N) of their sum. */
+function uncertaintyText(fn) {
+  if (!fn.self_estimated)
+    return '';
+  return fn.samples ? `${Math.max(1, Math.round(100 / Math.sqrt(fn.samples)))}%` : 'n/a';
+}
+
+function functionColumns() {
+  const hasEstimates = functions.some(fn => fn.self_estimated);
+  const hasHeap = 'alloc_bytes' in profile.functions;
+  return [
+    functionColumn('function', fn => fn),
+    timeShareColumn('self'),
+    timeColumn('self'),
+    hasEstimates && {title : '+/-', text : uncertaintyText},
+    timeShareColumn('total'),
+    timeColumn('total'),
+    figureColumn('calls', 'calls'),
+    isTimed && {title : 'per call', value : nsPerCall, text : perCallText},
+    hasHeap && figureColumn('allocated', 'alloc_bytes', bytesText),
+    hasHeap && figureColumn('live', 'live_bytes', bytesText),
+  ];
+}
+
+function drawFunction(panel, fn) {
+  panel.append('a').attr('class', 'close').attr('href', '#functions').text('Close');
+  panel.append('h2').attr('class', 'function').text(fn.name);
+  const time = which =>
+      isTimed && `${timeColumn(which).text(fn)} (${timeShareColumn(which).text(fn)})`;
+  addFacts(panel, [
+    [ 'full name', fn.full_name ],
+    [ 'where', fn.file + (fn.line ? `:${fn.line}` : '') ],
+    [ 'calls', grouped(fn.calls) ],
+    [ 'total', time('total') ],
+    [ 'self', time('self') ],
+    [ 'one call', fn.shortest_ns && `${duration(fn.shortest_ns)} to ${duration(fn.longest_ns)}` ],
+    [
+      'allocated',
+      fn.alloc_count && `${bytesText(fn.alloc_bytes)} in ${counted(fn.alloc_count, 'block')}`
+    ],
+  ]);
+  addNeighbours(panel, 'Called by', fn, 'callee', 'caller');
+  addNeighbours(panel, 'Calls to', fn, 'caller', 'callee');
+  addTargets(panel, fn);
+}
+
+/** The rows whose column `key` is `wanted`. */
+function rowsWhere(columns, key, wanted) {
+  const positions = d3.range(columns[key].length).filter(index => columns[key][index] === wanted);
+  const pick = ([ name, cells ]) => [name, positions.map(index => cells[index])];
+  return rowsOf(Object.fromEntries(Object.entries(columns).map(pick)));
+}
+
+function addNeighbours(panel, title, fn, ownEnd, otherEnd) {
+  const rows = rowsWhere(profile.edges, ownEnd, fn.id);
+  if (!rows.length)
+    return;
+  // The total of a callee that was already open is counted further up.
+  const unlessRecursive = (column, instead) =>
+      column && {...column, text : row => row.recursive ? instead : column.text(row)};
+  const columns = [
+    functionColumn('function', row => functionOf(row[otherEnd])),
+    unlessRecursive(timeShareColumn('total', fn.total_ns), ''),
+    unlessRecursive(timeColumn('total'), 'recursive'), figureColumn('calls', 'calls'),
+    wordsColumn('kind', row => row.kinds)
+  ];
+  const part = panel.append('div').attr('data-card', title);
+  part.append('h3').text(title);
+  new Table(part, columns, rows, {sortedBy : isTimed ? 'total' : 'calls', pageSize : 10});
+}
+
+function addTargets(panel, fn) {
+  const rows = rowsWhere(profile.targets, 'caller', fn.id);
+  for (const targets of d3.group(rows, row => `${row.site} ${row.kind}`).values()) {
+    const site = targets[0];
+    const part = panel.append('div').attr('data-card', 'Targets');
+    part.append('h3')
+        .text(`Targets of the ${site.kind} call`)
+        .append('small')
+        .text(placeText(site));
+    const columns = [
+      functionColumn('function', row => functionOf(row.callee)),
+      shareColumn('share', 'calls', d3.sum(targets, row => row.calls)),
+      figureColumn('calls', 'calls')
+    ];
+    new Table(part, columns, targets, {pageSize : 10});
+  }
+}

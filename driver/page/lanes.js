@@ -1,0 +1,172 @@
+// Ranks, processes or threads side by side. Each is a lane, which has figures for the functions
+// that the level compares.
+
+const MOST_LANES_WITHOUT_CHART = 16;
+
+function drawLanes(section, level) {
+  const lanes = level.lanes.map((lane, index) => {
+    const byFunction = new Map(rowsOf(lane.functions).map(row => [row.id, row]));
+    return {...lane, index, byFunction};
+  });
+  const compared = level.compared.map(functionOf);
+  const remark = level.omitted ? `the last ${grouped(level.omitted)} are left out` : '';
+  const card = addCard(section, `${level.title} side by side`, remark);
+  const toolbar = addToolbar(card);
+  const body = card.append('div');
+  const choices = [ {title : 'All functions'}, ...compared.map(fn => ({title : fn.name, fn})) ];
+  const show = ({fn = null}) => {
+    const view = fn ? oneFunctionView(fn) : allFunctionsView();
+    body.text('');
+    if (lanes.length > MOST_LANES_WITHOUT_CHART)
+      addLaneChart(body, lanes, view);
+    addLegend(body, view.series);
+    addLaneTable(body, level, lanes, view);
+  };
+  addMenu(toolbar, 'Function', choices, show);
+  show(choices[0]);
+  addSpread(section, lanes, compared);
+}
+
+function figuresIn(lane, fn) {
+  return lane.byFunction.get(fn.id) ?? {calls : 0, self_ns : 0, total_ns : 0};
+}
+
+// A view splits each lane's bar into series, which have a name, a colour, and for a lane a value
+// and whether that is estimated.
+
+function ownSeries(fn, name, colour) {
+  return {
+    name,
+    colour,
+    valueIn : lane => figuresIn(lane, fn)[mainMeasure.key],
+    isEstimatedIn : lane => figuresIn(lane, fn)[mainMeasure.estimated]
+  };
+}
+
+function allFunctionsView() {
+  const series = leaders.map(fn => ownSeries(fn, fn.name, colourOf(fn)));
+  const others = {
+    name : 'others',
+    colour : OTHER_COLOUR,
+    valueIn : lane =>
+        (isTimed ? lane.wall_ns : lane.entries) - d3.sum(series, one => one.valueIn(lane)),
+    isEstimatedIn : lane => series.some(one => one.isEstimatedIn(lane))
+  };
+  return {
+    series : [...series, others ],
+    columns :
+        [ isTimed && figureColumn('time', 'wall_ns', duration), figureColumn('calls', 'calls') ]
+  };
+}
+
+function oneFunctionView(fn) {
+  const inLane = column => column && {
+    title : column.title,
+    value : lane => column.value(figuresIn(lane, fn)),
+    text : lane => column.text(figuresIn(lane, fn))
+  };
+  const callees = {
+    name : 'in its callees',
+    colour : seriesColour(1),
+    valueIn : lane => Math.max(0, figuresIn(lane, fn).total_ns - figuresIn(lane, fn).self_ns),
+    isEstimatedIn : lane => figuresIn(lane, fn).self_estimated
+  };
+  return {
+    series : [
+      ownSeries(fn, isTimed ? 'self' : 'calls', seriesColour(0)), ...isTimed ? [ callees ] : []
+    ],
+    columns :
+        [ timeColumn('self'), timeColumn('total'), figureColumn('calls', 'calls') ].map(inLane)
+  };
+}
+
+function partsIn(lane, {series}) {
+  return series.map(({name, colour, valueIn, isEstimatedIn}) => {
+    const value = valueIn(lane);
+    return {name, colour, value, text : mainMeasure.text(value, isEstimatedIn(lane))};
+  });
+}
+
+function lengthOf(lane, {series}) { return d3.sum(series, one => one.valueIn(lane)); }
+
+function addLaneTable(parent, level, lanes, view) {
+  const longest = d3.max(lanes, lane => lengthOf(lane, view));
+  const name = {
+    title : level.one,
+    kind : 'words',
+    value : lane => lane.index,
+    draw : (cell, lane) =>
+        cell.append('a')
+            .text(lane.label)
+            .attr('href', lane.paths ? `#flame/${encodeURIComponent(lane.label)}` : null)
+  };
+  const bar = {
+    title : isTimed ? 'self time' : 'calls by function',
+    kind : 'name',
+    draw : (cell, lane) => addStackedBar(cell, partsIn(lane, view), longest)
+  };
+  const differs = key => lanes.some(lane => lane[key] !== lanes[0][key]);
+  new Table(
+      parent,
+      [
+        name, differs('host') && wordsColumn('host', lane => lane.host),
+        differs('ended') && wordsColumn('ended', lane => lane.ended), bar, ...view.columns,
+        lanes[0].peak_rss_bytes > 0 && figureColumn('peak memory', 'peak_rss_bytes', bytesText)
+      ],
+      lanes, {pageSize : MOST_LANES_WITHOUT_CHART});
+}
+
+/** Where lanes outnumber pixels, a column shows the longest of its lanes, so no outlier is lost. */
+function addLaneChart(parent, lanes, view) {
+  const MOST_COLUMNS = 500;
+  const lengths = lanes.map(lane => lengthOf(lane, view));
+  const size = Math.ceil(lanes.length / MOST_COLUMNS);
+  const longestFrom = first => lanes[first + d3.maxIndex(lengths.slice(first, first + size))];
+  const shown = d3.range(0, lanes.length, size).map(longestFrom);
+  const stack = d3.stack().keys(view.series).value((lane, series) => series.valueIn(lane));
+  // A step needs a point at its end too.
+  const layers = stack([...shown, shown.at(-1) ]);
+  addChart(parent, {
+    label : 'All side by side',
+    x : {max : lanes.length, text : index => lanes[index]?.label.replace(/ ["(].*/, '') ?? ''},
+    y : {max : d3.max(lengths), text : mainMeasure.text},
+    draw : (plot, x, y) => {
+      const area = d3.area()
+                       .curve(d3.curveStepAfter)
+                       .x((_, column) => x(Math.min(column * size, lanes.length)))
+                       .y0(span => y(span[0]))
+                       .y1(span => y(span[1]));
+      plot.selectAll('path').data(layers).join('path').attr('d', area).style(
+          'fill', layer => layer.key.colour);
+    },
+    describe : index => {
+      const lane = shown[Math.floor(index / size)];
+      const parts = partsIn(lane, view).filter(part => part.value > 0);
+      return [ lane.label, ...parts.map(part => `${part.name}: ${part.text}`) ];
+    },
+  });
+  if (size > 1)
+    addRemark(parent, `Each column shows the longest of ${size} neighbours.`);
+}
+
+function addSpread(section, lanes, compared) {
+  const {key, estimated, text} = mainMeasure;
+  const rows = compared.map(fn => {
+    const figures = lanes.map(lane => figuresIn(lane, fn));
+    const values = figures.map(row => row[key]);
+    const [least, most] = d3.extent(values);
+    const isEstimated = figures.some(row => row[estimated]);
+    const mostIn = lanes[values.indexOf(most)].label;
+    return {fn, least, most, mean : d3.mean(values), mostIn, isEstimated};
+  });
+  const figure = (title, name) =>
+      ({title, value : row => row[name], text : row => text(row[name], row.isEstimated)});
+  const imbalance = row => shareOf(row.most, row.mean);
+  const columns = [
+    functionColumn('function', row => row.fn), figure('min', 'least'), figure('mean', 'mean'),
+    figure('max', 'most'), wordsColumn('max in', row => row.mostIn),
+    {title : 'max / mean', value : imbalance, text : row => imbalance(row).toFixed(2)}
+  ];
+  new Table(addCard(section, 'Balance', isTimed ? 'self time' : 'calls'), columns,
+            rows.filter(row => row.most > 0), {sortedBy : 'max', pageSize : 12});
+}

@@ -1,0 +1,81 @@
+// The first section: where the time went, then the call kinds and the run's setting.
+
+function drawOverview(section) {
+  for (const note of profile.notes)
+    section.append('p').attr('class', 'note').text(note);
+  if (profile.last_seen)
+    section.append('pre').attr('class', 'note').text(profile.last_seen);
+  addRunTiles(section);
+  addLeaders(section);
+  const columns = addColumns(section);
+  const left = columns.append('div');
+  addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
+               grouped);
+  addHottestPath(left);
+  const run = addCard(columns.append('div'), 'The run');
+  run.append('p').attr('class', 'heading').text(profile.heading);
+  addFacts(run, profile.setting);
+}
+
+function addRunTiles(section) {
+  const {processes, threads, wall_ns : wallNs, overhead_ns : overheadNs} = profile;
+  const peak = profile.memory.peak_rss_bytes;
+  const overhead = shareOf(overheadNs, wallNs);
+  addTiles(section, [
+    [
+      'Wall time', duration(profile.longest_ns),
+      isTimed && threads > 1 && `${duration(wallNs)} in all threads`
+    ],
+    [
+      'Calls', grouped(d3.sum(Object.values(profile.call_kinds))),
+      counted(functions.filter(fn => fn.id !== UNPROBED).length, 'function')
+    ],
+    [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
+    [ 'Peak memory', peak && bytesText(peak), processes > 1 ? 'sum of the peaks' : 'resident' ],
+    [
+      'Probes', overhead && (overhead < 0.01 ? '<1%' : `~${Math.round(100 * overhead)}%`),
+      profile.net ? 'moved to [unprobed]' : 'of the time'
+    ],
+  ]);
+}
+
+function addLeaders(section) {
+  const {key} = mainMeasure;
+  const whole = d3.sum(functions, fn => fn[key]);
+  const card = isTimed ? addCard(section, 'Where the time went', 'self time, waiting included')
+                       : addCard(section, 'Where the calls went', 'this run was not timed');
+  const parts = leaders.map(fn => ({
+                              name : fn.name,
+                              value : fn[key],
+                              colour : colourOf(fn),
+                              text : measureText(mainMeasure, fn)
+                            }));
+  addStackedBar(card, parts, whole);
+  const draw = (cell, fn) => cell.call(addSwatch, colourOf(fn)).call(addFunctionLink, fn);
+  const columns = [
+    {...functionColumn('function', fn => fn), draw}, timeShareColumn('self'), timeColumn('self'),
+    timeColumn('total'), !isTimed && shareColumn('calls%', 'calls', whole),
+    figureColumn('calls', 'calls'), wordsColumn('where', placeText)
+  ];
+  new Table(card, columns, functions, {pageSize : SERIES_COLOURS});
+}
+
+/** Follows the heaviest callee down, for as long as it outweighs what its caller does itself. */
+function addHottestPath(parent) {
+  const tree = topDownTree(profile.paths, mainMeasure);
+  const steps = [];
+  for (let frame = tree.root;;) {
+    const callees = tree.childrenOf(frame);
+    if (!callees.length || callees[0].value < frame.value - d3.sum(callees, one => one.value))
+      break;
+    steps.push(frame = callees[0]);
+  }
+  if (steps.length < 2)
+    return;
+  const columns = [
+    functionColumn('function', frame => functionOf(frame.fn)),
+    shareColumn('share', 'value', tree.root.value, 'isEstimated')
+  ];
+  new Table(addCard(parent, 'Heaviest call path', 'outermost first'),
+            columns.map(column => ({...column, value : null})), steps, {pageSize : 12});
+}

@@ -1,0 +1,64 @@
+// The profile that data.cpp wrote into the page, and what can be measured in it.
+
+const profile = JSON.parse(document.getElementById('profile').textContent);
+
+/** Tables come as an array for each column, which is far smaller than an object for each row. */
+function rowsOf(columns) {
+  const keys = Object.keys(columns);
+  return columns[keys[0]].map((_, index) => {
+    const row = {};
+    for (const key of keys)
+      row[key] = columns[key][index];
+    return row;
+  });
+}
+
+const UNPROBED = 0;
+/** The most self time, or else the most calls, first. */
+const functions = rowsOf(profile.functions);
+const functionsById = new Map(functions.map(fn => [fn.id, fn]));
+
+/** Where nothing is timed, what calls main has no row. */
+function functionOf(id) {
+  return functionsById.get(id) ?? {id, name : '[unprobed]', full_name : '', file : ''};
+}
+
+function fullNameOf(fn) { return fn.full_name || fn.name; }
+
+/** A test of functions for part of a name, in any letter case. */
+function matcherOf(text) {
+  const wanted = text.trim().toLowerCase();
+  return fn =>
+             fn.name.toLowerCase().includes(wanted) || fn.full_name.toLowerCase().includes(wanted);
+}
+
+const metrics = rowsOf(profile.metrics)
+                    .map(row => ({name : row.name, text : row.is_time ? duration : grouped}));
+
+/** Each key is a figure that a path or function has by itself, without its callees. */
+const measures = [
+  {key : 'self_ns', title : 'Time', text : duration, estimated : 'self_estimated'},
+  {key : 'calls', title : 'Calls', text : grouped},
+  {key : 'alloc_bytes', title : 'Bytes allocated', text : bytesText},
+  {key : 'peak_bytes', title : 'Bytes at peak', text : bytesText},
+  {key : 'live_bytes', title : 'Bytes still live', text : bytesText},
+  ...metrics.map(({name, text}) => ({key : `${name}_self`, title : name, text})),
+].filter(({key}) => key === 'calls' || profile.functions[key]?.some(figure => figure > 0));
+
+/** Time, or calls if nothing was timed. */
+const mainMeasure = measures[0];
+const isTimed = mainMeasure.key === 'self_ns';
+
+function measureText(measure, row) {
+  return measure.text(row[measure.key], row[measure.estimated]);
+}
+
+const SERIES_COLOURS = 8;
+const OTHER_COLOUR = 'var(--other)';
+function seriesColour(index) {
+  return index >= 0 && index < SERIES_COLOURS ? `var(--series-${index})` : OTHER_COLOUR;
+}
+
+/** The functions that keep a colour of their own in all charts. */
+const leaders = functions.slice(0, SERIES_COLOURS).filter(fn => fn[mainMeasure.key] > 0);
+function colourOf(fn) { return seriesColour(leaders.indexOf(fn)); }

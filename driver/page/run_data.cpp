@@ -1,0 +1,83 @@
+// What ran, how it ended, and its last events.
+
+#include "driver/analysis/events.h"
+#include "driver/analysis/notes.h"
+#include "driver/page/data.h"
+#include "driver/views/page.h"
+#include "driver/views/wording.h"
+
+namespace tally::page {
+namespace {
+
+/// A part of the text report.
+std::string textOf(const Report &Subject, void (*Write)(views::Page &)) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  views::Page Sheet(Subject, Out);
+  Write(Sheet);
+  return llvm::StringRef(Text).trim().str();
+}
+
+void writeSetting(const Report &Subject, OStream &Json) {
+  const model::Process &First = Subject.Whole.Processes.front();
+  Json.attributeArray("setting", [&] { Json.value({"host", printable(First.Host)}); });
+}
+
+} // namespace
+
+std::string labelOf(const model::Process &Process) {
+  return Process.Rank >= 0 ? "rank " + std::to_string(Process.Rank)
+                           : "pid " + std::to_string(Process.Pid);
+}
+
+void writeRun(const Report &Subject, OStream &Json) {
+  const model::Profile &Whole = Subject.Whole;
+  uint64_t LongestNs = 0;
+  for (const model::Process &Process : Whole.Processes)
+    LongestNs = std::max(LongestNs, Process.WallNs);
+  uint64_t Threads = 0;
+  for (const model::Thread *Thread : Subject.AllThreads)
+    Threads += Thread->Members;
+
+  Json.attribute("command", printable(views::commandOf(Whole.Processes.front())));
+  Json.attribute("processes", uint64_t{Whole.Processes.size()});
+  Json.attribute("threads", Threads);
+  Json.attribute("longest_ns", LongestNs);
+  Json.attribute("wall_ns", analysis::wallNsOf(Subject.AllThreads));
+  Json.attribute("overhead_ns", analysis::overheadNsOf(Subject.AllThreads));
+  Json.attribute("net", Whole.IsNet);
+  Json.attribute("heading", textOf(Subject, views::writeHeading));
+  Json.attribute("last_seen", textOf(Subject, views::writeLastSeen));
+  Json.attributeArray("notes", [&] {
+    for (const std::string &Note : analysis::notesOn(Whole))
+      Json.value(printable(Note));
+  });
+  writeSetting(Subject, Json);
+}
+
+void writeEvents(const Report &Subject, OStream &Json) {
+  constexpr size_t MostEvents = 10'000;
+  using analysis::EventRow;
+  std::vector<EventRow> Rows = analysis::mergeEvents(Subject.Whole);
+  size_t Omitted = Rows.size() - std::min(Rows.size(), MostEvents);
+  Rows.erase(Rows.begin(), Rows.begin() + static_cast<ptrdiff_t>(Omitted));
+  Json.attribute("earlier_events", Omitted + analysis::countOverwrittenEvents(Subject.Whole));
+  auto TextOf = [&](const EventRow &Row) {
+    bool IsCall = Row.What->Fn != model::Unprobed;
+    return IsCall ? Subject.Names.ration(Subject.Names.brief(Row.What->Fn))
+                  : llvm::StringRef(Row.What->Text);
+  };
+  auto KindOf = [](const EventRow &Row) {
+    return layout::EventKindNames[static_cast<size_t>(Row.What->Kind)];
+  };
+  Columns(Json, "events", Rows)
+      .add("time_ns", &EventRow::TimeNs)
+      .add("process", [](const EventRow &Row) { return labelOf(*Row.Of); })
+      .add("tid", [](const EventRow &Row) { return Row.What->Tid; })
+      .add("depth", [](const EventRow &Row) { return Row.What->Depth; })
+      .add("duration_ns", [](const EventRow &Row) { return Row.What->DurationNs; })
+      .add("kind", KindOf)
+      .add("text", TextOf);
+}
+
+} // namespace tally::page

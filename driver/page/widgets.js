@@ -1,0 +1,134 @@
+// The small parts that sections are made of. Each takes the D3 selection to add itself to.
+// The profile's strings enter the page only as text or as attribute values, never as markup.
+
+function addCard(parent, title, remark = '') {
+  const card = parent.append('div').attr('class', 'card').attr('data-card', title);
+  const heading = card.append('h2').text(title);
+  if (remark)
+    heading.append('small').text(remark);
+  return card;
+}
+
+function addColumns(parent) { return parent.append('div').attr('class', 'columns'); }
+
+function addRemark(parent, text = '') {
+  return parent.append('p').attr('class', 'faint').text(text);
+}
+
+/** Large figures. Each tile is [label, value, remark], and is left out if it has no value. */
+function addTiles(parent, tiles) {
+  const list = parent.append('dl').attr('class', 'tiles');
+  for (const [label, value, remark] of tiles.filter(tile => tile[1])) {
+    const tile = list.append('div');
+    tile.append('dt').text(label);
+    tile.append('dd').text(value);
+    if (remark)
+      tile.append('dd').attr('class', 'faint').text(remark);
+  }
+}
+
+/** Each fact is [label, value], and is left out if it has no value. */
+function addFacts(parent, facts) {
+  const list = parent.append('dl').attr('class', 'facts');
+  for (const [label, value] of facts.filter(fact => fact[1])) {
+    list.append('dt').text(label);
+    list.append('dd').text(value);
+  }
+}
+
+function linkTo(fn) { return `#functions/${fn.id}`; }
+
+function addFunctionLink(parent, fn) {
+  const link = parent.append('a').attr('class', 'function').attr('title', fullNameOf(fn));
+  link.text(fn.name).attr('href', functionsById.has(fn.id) ? linkTo(fn) : null);
+  if (fn.native && fn.id !== UNPROBED)
+    parent.append('span').attr('class', 'tag').text('native');
+}
+
+function addSwatch(parent, colour) {
+  parent.append('span').attr('class', 'swatch').style('background', colour);
+}
+
+/** Parts are {name, colour}. */
+function addLegend(parent, parts) {
+  const legend = parent.append('ul').attr('class', 'legend');
+  for (const part of parts)
+    legend.append('li').call(addSwatch, part.colour).append('span').text(part.name);
+}
+
+/** One bar of parts {name, colour, value, text}, which is full at the value `whole`. */
+function addStackedBar(parent, parts, whole = d3.sum(parts, part => part.value)) {
+  parent.append('div')
+      .attr('class', 'stack')
+      .selectAll('span')
+      .data(parts.filter(part => part.value > 0))
+      .join('span')
+      .style('width', part => `${100 * part.value / whole}%`)
+      .style('background', part => part.colour)
+      .on('mousemove', part => showTip([ part.name, part.text ]))
+      .on('mouseleave', hideTip);
+}
+
+/** Buttons of which one is pressed, at first the first. Options have a title. */
+function addChoice(parent, label, options, onChoose) {
+  const group = parent.append('div').attr('class', 'choice').attr('role', 'group');
+  const buttons = group.attr('aria-label', label).selectAll('button').data(options).join('button');
+  const press = chosen => buttons.attr('aria-pressed', option => option === chosen);
+  buttons.text(option => option.title).on('click', chosen => {
+    press(chosen);
+    onChoose(chosen);
+  });
+  press(options[0]);
+}
+
+/** The same for many options. */
+function addMenu(parent, label, options, onChoose) {
+  const menu = parent.append('select').attr('aria-label', label);
+  menu.selectAll('option').data(options).join('option').text(option => option.title);
+  return menu.on('change', () => onChoose(options[menu.property('selectedIndex')]));
+}
+
+function addSearch(parent, label, onInput) {
+  const box = parent.append('input').attr('type', 'search').attr('aria-label', label);
+  return box.attr('placeholder', label).on('input', () => onInput(box.property('value')));
+}
+
+function addToolbar(parent) { return parent.append('div').attr('class', 'toolbar'); }
+
+/** Shows lines beside the pointer, the first of them as a title. */
+function showTip(lines) {
+  const GAP = 14;
+  const tip = d3.select('#tip').attr('hidden', null).style('left', 0);
+  tip.selectAll('div').data(lines.filter(Boolean)).join('div').text(line => line);
+  const {width, height} = tip.node().getBoundingClientRect();
+  const {clientX : x, clientY : y} = d3.event;
+  const room = document.documentElement;
+  tip.style('left', `${Math.max(0, Math.min(x + GAP, room.clientWidth - width - GAP))}px`)
+      .style('top', `${y + GAP + height > room.clientHeight ? y - GAP - height : y + GAP}px`);
+}
+
+function hideTip() { d3.select('#tip').attr('hidden', ''); }
+
+/** Calls the action for a key's name, unless the key is part of a browser's shortcut. */
+function onKeys(target, actions) {
+  target.on('keydown', () => {
+    const {key, ctrlKey, altKey, metaKey} = d3.event;
+    if (!(key in actions) || ctrlKey || altKey || metaKey ||
+        d3.event.target.matches('input,select'))
+      return;
+    d3.event.preventDefault();
+    actions[key]();
+  });
+}
+
+/** Draws now, and again whenever the element gets another width. */
+function drawToFit(element, draw) {
+  let drawnWidth = 0;
+  const redraw = () => {
+    const width = element.node().clientWidth;
+    if (width !== 0 && width !== drawnWidth)
+      draw(drawnWidth = width);
+  };
+  redraw();
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(element.node());
+}
