@@ -90,7 +90,8 @@ void recordValue(Thread &Me, Node &Path, std::string_view Name, uint64_t Sample)
   });
 }
 
-extern "C" void tally_value_(const char *Name, double Sample, tally_place_ *Place) {
+extern "C" [[gnu::visibility("default")]] void tally_value_(const char *Name, double Sample,
+                                                            tally_place_ *Place) {
   Thread *Me = currentThread();
   if (!Me)
     return;

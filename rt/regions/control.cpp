@@ -39,25 +39,25 @@ void setPaused(bool IsPaused) {
 
 extern "C" {
 
-void tally_pause() { setPaused(true); }
+[[gnu::visibility("default")]] void tally_pause() { setPaused(true); }
 
-void tally_resume() { setPaused(false); }
+[[gnu::visibility("default")]] void tally_resume() { setPaused(false); }
 
-void tally_time_group(const char *Group, int IsOn) {
+[[gnu::visibility("default")]] void tally_time_group(const char *Group, int IsOn) {
   if (!currentThread())
     return;
   switchGroup(boundedName(Group), IsOn != 0);
   closeQuickTimers();
 }
 
-void tally_note(const char *Key, const char *Value) {
+[[gnu::visibility("default")]] void tally_note(const char *Key, const char *Value) {
   if (Thread *Me = currentThread()) {
     Buffer<MaxFactName + 1> Name;
     recordFact(*Me, (Name << "note." << boundedName(Key)).view(), viewOf(Value ? Value : ""));
   }
 }
 
-void tally_name_thread(const char *Name) {
+[[gnu::visibility("default")]] void tally_name_thread(const char *Name) {
   if (Thread *Me = currentThread())
     store(Me->GivenName, internText(*Me, affordableName(boundedName(Name))));
 }
