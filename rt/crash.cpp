@@ -2,13 +2,18 @@
 
 #include "rt/crash.h"
 
+#include "rt/clock.h"
 #include "rt/heap/report.h"
 #include "rt/mapping.h"
 #include "rt/memory/sampler.h"
+#include "rt/print/crash_report.h"
 #include "rt/process.h"
+#include "rt/settings.h"
+#include "rt/signal_stacks.h"
 #include "rt/system.h"
 
 #include <csignal>
+#include <ucontext.h>
 
 // Sanitizers and programs put their own function in the place of sigaction, but not of this name.
 extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -27,24 +32,57 @@ bool isFault(int Signal, const siginfo_t &Info) {
          (Signal != SIGBUS || Info.si_code != BUS_MCEERR_AO);
 }
 
-void onCrash(int Signal, siginfo_t *Info, void * /*Context*/) {
-  if (ownsProfile()) {
-    store(TheHeader->Signal, Signal);
-    store(TheHeader->Ended, layout::Ending::Signal);
-    if (Signal == SIGABRT)
-      reportUncaughtBadAlloc();
-    noteLastWords();
-    sampleMemory();
-  }
+/// A fault this near to the stack pointer means that the stack ends there.
+bool isStackOverflow(const siginfo_t &Info, const ucontext_t &Context) {
+  constexpr uintptr_t RedZone = 4096;
+  constexpr uintptr_t LargeFrame = uintptr_t{64} << 10;
+  auto Stack = static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RSP]);
+  auto Address = reinterpret_cast<uintptr_t>(Info.si_addr);
+  return Address - (Stack - RedZone) < LargeFrame &&
+         Address != static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RIP]);
+}
+
+/// The first thread to crash has the word. Any other waits for it to end the process.
+bool isFirstToCrash() {
+  constexpr uint64_t LongestWaitNs = 10'000'000'000;
+  constexpr int PauseMs = 10;
+  static long First;
+  long Tid = sys(SYS_gettid);
+  if (replace(First, 0, Tid))
+    return true;
+  for (uint64_t Began = monotonicNs(); load(First) != Tid && monotonicNs() - Began < LongestWaitNs;)
+    sys(SYS_poll, nullptr, 0, PauseMs);
+  return false;
+}
+
+void recordCrash(Crash Cause) {
+  store(TheHeader->Signal, Cause.Signal);
+  store(TheHeader->Ended, layout::Ending::Signal);
+  if (Cause.Signal == SIGABRT)
+    reportUncaughtBadAlloc();
+  noteLastWords();
+  runOnSpareStack([](void *Same) { printCrashReport(*static_cast<Crash *>(Same)); }, &Cause);
+  sampleMemory();
+}
+
+void onCrash(int Signal, siginfo_t *Info, void *Context) {
+  SignalsBlocked Blocked;
   // Not through libc, as this may be a small signal stack.
-  static constexpr KernelSignalAction Default = {};
-  KernelSignalAction Old = Default;
-  sys(SYS_rt_sigaction, Signal, &Default, &Old, sizeof(Old.Mask));
+  KernelSignalAction Action = {};
+  sys(SYS_rt_sigaction, Signal, nullptr, &Action, sizeof(Action.Mask));
   // A handler that passes the signal on to this one may pass nothing else.
   bool HasInfo =
-      Old.Handler == reinterpret_cast<uintptr_t>(&onCrash) && (Old.Flags & SA_SIGINFO) != 0;
+      Action.Handler == reinterpret_cast<uintptr_t>(&onCrash) && (Action.Flags & SA_SIGINFO) != 0;
+  bool IsFault = HasInfo && isFault(Signal, *Info);
+  if (ownsProfile() && isFirstToCrash())
+    recordCrash({Signal, IsFault,
+                 IsFault && Signal == SIGSEGV &&
+                     isStackOverflow(*Info, *static_cast<ucontext_t *>(Context)),
+                 IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0});
+  static constexpr KernelSignalAction Default = {};
+  sys(SYS_rt_sigaction, Signal, &Default, nullptr, sizeof(Default.Mask));
   // Either way it comes once the handler has returned, so a core dump shows the crash itself.
-  if (!HasInfo || !isFault(Signal, *Info))
+  if (!IsFault)
     sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), Signal);
 }
 
@@ -68,10 +106,17 @@ void replaceHandlers(Handler Expected, Handler Desired) {
 } // namespace
 
 void catchCrashes() {
-  if (!profilePath().empty())
-    replaceHandlers(nullptr, onCrash);
+  if (TheSettings.IsPrivileged)
+    return;
+  replaceHandlers(nullptr, onCrash);
+  struct sigaction OnFault;
+  wantSignalStacks(__sigaction(SIGSEGV, nullptr, &OnFault) == 0 && OnFault.sa_sigaction == onCrash);
+  lendSignalStack();
 }
 
-void stopCatchingCrashes() { replaceHandlers(onCrash, nullptr); }
+void stopCatchingCrashes() {
+  replaceHandlers(onCrash, nullptr);
+  takeSignalStackBack();
+}
 
 } // namespace tally::rt

@@ -93,6 +93,7 @@ Role roleOf(std::string_view Symbol) {
       {"_Fork", Role::SharesMemory},
       {"clone", Role::SharesMemory},
       {"sigaction", Role::SetsSignalAction},
+      {"sigaltstack", Role::SetsSignalAction},
       {"signal", Role::SetsSignalAction},
       {"__sysv_signal", Role::SetsSignalAction},
   };

@@ -29,6 +29,14 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D =
   return Number;
 }
 
+/// Top is 16-byte aligned. Of the registers that a callee must keep, one holds the old stack.
+inline void callOnStack(void *Top, void (*Work)(void *), void *Argument) {
+  asm volatile("movq %%rsp, %%rbx\n\tmovq %%rdx, %%rsp\n\tcall *%%rsi\n\tmovq %%rbx, %%rsp"
+               : "+D"(Argument), "+S"(Work), "+d"(Top)
+               :
+               : "rax", "rbx", "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
+}
+
 inline uint64_t readCycleCounter() { return __builtin_ia32_rdtsc(); }
 
 inline void prefetch(const void *Address) { asm volatile("prefetcht0 %a0" : : "p"(Address)); }
@@ -43,11 +51,16 @@ inline bool cycleCounterIsInvariant() {
   return (D & (1U << 8)) != 0;
 }
 
-// These two are atomic for the thread's own signal handlers, and need no bus lock for that.
+// These are atomic for the thread's own signal handlers, and need no bus lock for that.
 
 template <typename Number> void addLocally(Number &Sum, Number Amount) {
   static_assert(sizeof(Number) == 8);
   asm volatile("addq %1, %0" : "+m"(Sum) : "re"(Amount) : "cc");
+}
+
+inline uint64_t fetchAddLocally(uint64_t &Sum, uint64_t Amount) {
+  asm volatile("xaddq %0, %1" : "+r"(Amount), "+m"(Sum) : : "cc", "memory");
+  return Amount;
 }
 
 inline bool replaceLocally(uint64_t &Value, uint64_t Expected, uint64_t Desired) {

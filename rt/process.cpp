@@ -3,6 +3,7 @@
 #include "rt/process.h"
 
 #include "rt/crash.h"
+#include "rt/events/ring.h"
 #include "rt/functions.h"
 #include "rt/heap/accounts.h"
 #include "rt/heap/wrappers.h"
@@ -91,6 +92,8 @@ void startRecording() {
   SignalsBlocked Blocked;
   readSettings();
   startClock();
+  if (TheSettings.Traces)
+    Observers |= ObserverOfTrace;
   Thread *Me = createMapping(profileName().view()) ? attachFirstThread() : nullptr;
   if (Me) {
     sys(SYS_madvise, &Canary, sizeof(Canary), MADV_WIPEONFORK);
@@ -115,6 +118,7 @@ void recordChild() {
   forgetWatcherInChild();
   forgetThreadsInChild();
   forgetFunctions();
+  forgetRecordersInChild();
   bool HadHeap = std::exchange(TheHeap, nullptr) != nullptr;
   ParentMapping Parent = replaceMappingInChild(profileName().view());
   Thread *Me = attachFirstThread();

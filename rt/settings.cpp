@@ -4,6 +4,7 @@
 
 #include "rt/about/job.h"
 #include "rt/environment.h"
+#include "rt/events/records.h"
 #include "rt/messages.h"
 #include "rt/system.h"
 
@@ -74,11 +75,11 @@ bool parseClock(std::string_view Text) {
   return Clock != nullptr;
 }
 
-bool parseHeap(std::string_view Text) {
+template <bool Settings::*Flag> bool parseSwitch(std::string_view Text) {
   static constexpr Choice Answers[] = {{"1", 1}, {"on", 1},  {"yes", 1}, {"true", 1},
                                        {"0", 0}, {"off", 0}, {"no", 0},  {"false", 0}};
   const Choice *Answer = choose(Answers, Text);
-  TheSettings.AccountsForHeap = Answer && Answer->Value != 0;
+  TheSettings.*Flag = Answer && Answer->Value != 0;
   return Answer != nullptr;
 }
 
@@ -131,6 +132,18 @@ bool parseMemoryLimit(std::string_view Text) {
   return true;
 }
 
+bool parseEvents(std::string_view Text) {
+  static constexpr Choice Shifts[] = {{"", 0}, {"k", 10}, {"m", 20}};
+  uint64_t Count = takeNumber(Text);
+  const Choice *Shift = choose(Shifts, Text);
+  if (!Shift || Count == 0 || Count > layout::MaxRingCells >> Shift->Value)
+    return false;
+  TheSettings.EventCells = layout::MinRingCells;
+  while (TheSettings.EventCells < Count << Shift->Value)
+    TheSettings.EventCells *= 2;
+  return true;
+}
+
 bool parseOutput(std::string_view Text) {
   TheSettings.Output = Text;
   return true;
@@ -153,7 +166,9 @@ constexpr Variable Variables[] = {
     {"TALLY_RUN", parseRunName, "", ""},
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
-    {"TALLY_HEAP", parseHeap, "using 0", "1 or 0"},
+    {"TALLY_HEAP", parseSwitch<&Settings::AccountsForHeap>, "using 0", "1 or 0"},
+    {"TALLY_TRACE", parseSwitch<&Settings::Traces>, "using 0", "1 or 0"},
+    {"TALLY_EVENTS", parseEvents, "using 8192", "a number of events from 1 to 16M, such as 64K"},
     {"TALLY_PRINT", parsePrint, "ignoring the words that name no table",
      "all, none, or a list out of timers,calls,memory,threads,about"},
     {"TALLY_MEMORY_LIMIT", parseMemoryLimit, "using 64M",
@@ -188,6 +203,7 @@ void readEntry(std::string_view Entry) {
 void readSettings() {
   TheSettings.Output = "tally.out"sv;
   TheSettings.MemoryLimit = uint64_t{64} << 20;
+  TheSettings.EventCells = 8192;
   TheSettings.IsPrivileged = getauxval(AT_SECURE) != 0;
   if (TheSettings.IsPrivileged) {
     TheSettings.Mode = layout::Timing::Off;

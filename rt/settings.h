@@ -24,10 +24,12 @@ struct Settings {
   std::string_view Output;
   std::string_view RunName;
   uint64_t MemoryLimit;
-  uint32_t Print; // Tables
+  uint64_t EventCells; // in each thread's ring; a power of two
+  uint32_t Print;      // Tables
   layout::Timing Mode;
   bool AvoidsCycleCounter;
   bool AccountsForHeap;
+  bool Traces;
   /// Its user may not be the one whose rights it has, so it records nothing and writes nothing.
   bool IsPrivileged;
 };

@@ -5,6 +5,7 @@
 #include "rt/arena.h"
 #include "rt/heap/accounts.h"
 #include "rt/mapping.h"
+#include "rt/signal_stacks.h"
 #include "rt/timers.h"
 #include "rt/tree.h"
 #include "rt/watcher.h"
@@ -80,6 +81,7 @@ void signOff(void *Record) {
   }
   readOwnName(*Me);
   retire(*Me);
+  takeSignalStackBack();
   noteThreadEndInHeap();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
   while (load(PeekedAt) == Me)
@@ -140,6 +142,7 @@ Thread *attachThread() {
     store(Me->Word, &Position);
     ThisThread = Me;
   }
+  lendSignalStack();
   if (load(HasEndKey))
     callLibc([&] { pthread_setspecific(EndKey, Me); });
   return Me;

@@ -3,6 +3,7 @@
 #include "rt/tree.h"
 
 #include "rt/arena.h"
+#include "rt/events/ring.h"
 #include "rt/functions.h"
 #include "rt/mapping.h"
 #include "rt/threads.h"
@@ -16,17 +17,22 @@ auto isNodeOf(const Function &Fn) {
   return [&Fn](const Node &Path) { return Path.Fn == &Fn; };
 }
 
+uint64_t bytesTowardsLimit() {
+  uint64_t Reserved = load(TheHeader->ReservedBytes);
+  return Reserved - std::min(Reserved, ringBytes());
+}
+
 /// Nodes stop short of the limit, to leave room for the edges of those that exist.
 bool hasRoomForNode(const Function &Fn) {
   const Header &Profile = *TheHeader;
-  if (load(Profile.ReservedBytes) + sizeOfNode(&Fn) > Profile.MemoryLimit - Profile.MemoryLimit / 8)
+  if (bytesTowardsLimit() + sizeOfNode(&Fn) > Profile.MemoryLimit - Profile.MemoryLimit / 8)
     raiseFlag(PathsWereCut);
   return (load(Profile.Flags) & PathsWereCut) == 0;
 }
 
 bool hasRoomForEdge() {
   const Header &Profile = *TheHeader;
-  return load(Profile.ReservedBytes) <= Profile.MemoryLimit - (Profile.MemoryLimit / 16);
+  return bytesTowardsLimit() <= Profile.MemoryLimit - (Profile.MemoryLimit / 16);
 }
 
 void initialise(Node &Path, Thread &Tree, Function *Fn) {

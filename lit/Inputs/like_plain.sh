@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: like_plain.sh COMPILER WRAPPER PROGRAM ARGUMENTS...
-# Builds PROGRAM with and without Tally, and fails unless both print the same and end the same way.
-# Only this run's profile is left in $TALLY_OUTPUT.
+# Builds PROGRAM with and without Tally, and fails unless both print the same and end the same way,
+# but for the report of a crash. Only this run's profile is left in $TALLY_OUTPUT.
 set -eu
 compiler=$1 wrapper=$2 program=$3
 shift 3
@@ -13,4 +13,5 @@ outcome() { "$1" 2>&1 && echo "status 0" || echo "status $?"; }
 rm -rf "${TALLY_OUTPUT:?}"
 ulimit -c 0
 outcome "$program.plain" >"$program.expected"
-outcome "$program" | diff "$program.expected" -
+crash_report='/^tally: .* got SIG/,/^tally: the profile /d'
+outcome "$program" | sed "$crash_report" | diff "$program.expected" -

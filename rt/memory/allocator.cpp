@@ -5,16 +5,12 @@
 #include "rt/clock.h"
 #include "rt/mapping.h"
 #include "rt/memory/sampler.h"
+#include "rt/process_copy.h"
 #include "rt/system.h"
 
 #include <algorithm>
 #include <csignal>
-#include <ctime>
 #include <malloc.h>
-#include <sched.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 
 // Weak, or a static program with a malloc of its own would get glibc's as well.
 #pragma weak mallinfo2
@@ -59,17 +55,6 @@ AllocatorSample askGlibc() {
   return {readClock(), Info.uordblks + Info.hblkhd, Info.fordblks};
 }
 
-bool dieAfter(clockid_t Clock, uint64_t Ns) {
-  constexpr uint64_t Second = 1'000'000'000;
-  sigevent Event = {};
-  Event.sigev_notify = SIGEV_SIGNAL;
-  Event.sigev_signo = SIGKILL;
-  itimerspec When = {{0, 0}, {static_cast<time_t>(Ns / Second), static_cast<long>(Ns % Second)}};
-  int Timer = 0;
-  return sys(SYS_timer_create, Clock, &Event, &Timer) == 0 &&
-         sys(SYS_timer_settime, Timer, 0, &When, nullptr) == 0;
-}
-
 /// What copying the process may take, and again what asking the copy may.
 uint64_t allowanceNs() {
   constexpr uint64_t LeastNs = 5'000'000;
@@ -77,37 +62,23 @@ uint64_t allowanceNs() {
   return LeastNs + (static_cast<uint64_t>(Ticks * TheHeader->NsPerTickQ32 >> 32) / 100);
 }
 
-[[noreturn]] void answerInChild(AllocatorSample &Answer) {
-  // Another thread may have held a lock when the copy was made.
-  constexpr uint64_t WaitNs = 100'000'000;
-  uint64_t CpuNs = allowanceNs();
-  rlimit NoCore = {0, 0};
-  sys(SYS_prlimit64, 0, RLIMIT_CORE, &NoCore, nullptr);
-  if (dieAfter(CLOCK_PROCESS_CPUTIME_ID, CpuNs) && dieAfter(CLOCK_MONOTONIC, CpuNs + WaitNs)) {
-    AllocatorSample Found = askGlibc();
-    Answer = {0, Found.InUseBytes, Found.FreeBytes};
-    store(Answer.Ticks, Found.Ticks);
-  }
-  for (;;)
-    sys(SYS_exit_group, 0);
+void answerInCopy(void *Shared) {
+  auto &Answer = *static_cast<AllocatorSample *>(Shared);
+  AllocatorSample Found = askGlibc();
+  Answer = {0, Found.InUseBytes, Found.FreeBytes};
+  store(Answer.Ticks, Found.Ticks);
 }
 
 /// glibc visits every free block, which can take as long as the program did, and cannot be stopped
-/// while it holds a lock. A copy of the process can be. It sends no SIGCHLD, and wait() ignores it.
+/// while it holds a lock. A copy of the process can be.
 AllocatorSample askGlibcInChild() {
-  long Page =
-      sys(SYS_mmap, nullptr, PageSize, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (Page < 0)
+  constexpr uint64_t WaitNs = 100'000'000;
+  auto *Shared = static_cast<AllocatorSample *>(mapSharedMemory(PageSize));
+  if (!Shared)
     return {};
-  auto *Shared = reinterpret_cast<AllocatorSample *>(Page);
-  SignalsBlocked Blocked;
-  long Child = sys(SYS_clone, CLONE_UNTRACED, nullptr);
-  if (Child == 0)
-    answerInChild(*Shared);
-  if (Child > 0)
-    sys(SYS_wait4, Child, nullptr, __WCLONE, nullptr);
+  runInCopy(allowanceNs(), WaitNs, answerInCopy, Shared);
   AllocatorSample Answer = *Shared;
-  sys(SYS_munmap, Page, PageSize);
+  sys(SYS_munmap, Shared, PageSize);
   return Answer;
 }
 

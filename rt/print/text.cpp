@@ -37,6 +37,21 @@ Cell formatShare(uint64_t Part, uint64_t Whole, bool IsEstimated) {
   return Text;
 }
 
+Cell formatHex(uint64_t Number) {
+  Cell Text;
+  Text << "0x";
+  for (int Shift = 60; Shift >= 0; Shift -= 4)
+    if (Number >> Shift != 0 || Shift == 0)
+      Text << "0123456789abcdef"[(Number >> Shift) & 15];
+  return Text;
+}
+
+char *demangle(const char *Symbol) {
+  return __cxa_demangle && startsWith(viewOf(Symbol), "_Z"sv)
+             ? __cxa_demangle(Symbol, nullptr, nullptr, nullptr)
+             : nullptr;
+}
+
 Line::~Line() { writeToStandardError((Chars << '\n').view()); }
 
 Line &Line::operator<<(std::string_view Text) {
@@ -59,17 +74,10 @@ Line &Line::alignRight(std::string_view Text, size_t Width) {
 Line &Line::addName(const layout::Function *Fn, size_t Width) {
   if (!Fn)
     return *this << viewOf(UnprobedName);
-  if (!Fn->Symbol) {
-    Cell Offset;
-    for (int Shift = 60; Shift >= 0; Shift -= 4)
-      if (Fn->Address >> Shift != 0 || Shift == 0)
-        Offset << "0123456789abcdef"[(Fn->Address >> Shift) & 15];
-    return *this << baseName(viewOf(Fn->File)) << "+0x"sv << Offset;
-  }
+  if (!Fn->Symbol)
+    return *this << baseName(viewOf(Fn->File)) << "+"sv << formatHex(Fn->Address);
   std::string_view Name = viewOf(Fn->Symbol);
-  char *Demangled = nullptr;
-  if (__cxa_demangle && startsWith(Name, "_Z"sv))
-    Demangled = __cxa_demangle(Name.data(), nullptr, nullptr, nullptr);
+  char *Demangled = demangle(Name.data());
   if (Demangled)
     Name = viewOf(Demangled);
   if (Name.size() > Width)

@@ -17,6 +17,11 @@ Cell formatTime(uint64_t Ns, bool IsEstimated = false);
 /// 45.6%
 Cell formatShare(uint64_t Part, uint64_t Whole, bool IsEstimated = false);
 
+/// 0x1f
+Cell formatHex(uint64_t Number);
+/// From malloc. Null if Symbol is not mangled, or the program has no C++ library.
+char *demangle(const char *Symbol);
+
 /// One line on standard error, written in one piece if it is of ordinary length.
 class Line {
 public:

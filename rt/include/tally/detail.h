@@ -72,7 +72,22 @@ struct tally_place_ {
   } while (0)
 #endif
 
+/* Begin gives an int, and End gets its address when the scope is left. */
+#ifdef TALLY_DISABLE
+#define TALLY_SCOPED_(End, Begin)                                                                  \
+  __attribute__((__unused__)) const int TALLY_JOIN_(tally_scope_, __COUNTER__) = 0 ? Begin : 0
+#else
+#define TALLY_SCOPED_(End, Begin)                                                                  \
+  __attribute__((__cleanup__(End), __unused__)) const int TALLY_JOIN_(tally_scope_, __COUNTER__) = \
+      Begin
+#endif
+
 TALLY_DECLARATIONS_BEGIN_
+__attribute__((__format__(__printf__, 1, 2))) TALLY_API_ void tally_log_(const char *Format,
+                                                                         ...) TALLY_OR_NOTHING_;
+__attribute__((__format__(__printf__, 1, 2))) TALLY_API_ int tally_mark_begin_(const char *Format,
+                                                                               ...) TALLY_OR_ZERO_;
+TALLY_API_ void tally_mark_end_(const int *Mark) TALLY_OR_NOTHING_;
 TALLY_API_ void tally_value_(const char *Name, double Sample,
                              struct tally_place_ *Place) TALLY_OR_NOTHING_;
 TALLY_DECLARATIONS_END_

@@ -27,6 +27,14 @@ TALLY_API_ void tally_resume(void) TALLY_OR_NOTHING_;
 /* While a group is off, its members are counted, but their time stays with their callers. */
 TALLY_API_ void tally_time_group(const char *Group, int IsOn) TALLY_OR_NOTHING_;
 
+/* Puts a line, with printf's format and arguments, in the thread's ring of recent events. Strings
+ * are copied, up to 255 bytes each. It takes no lock, and a signal handler may use it. */
+#define TALLY_LOG(...) TALLY_CALL_(tally_log_(__VA_ARGS__))
+/* The same, now and at the end of the scope. What the thread logs in between is indented. */
+#define TALLY_MARK(...) TALLY_SCOPED_(tally_mark_end_, tally_mark_begin_(__VA_ARGS__))
+/* Prints the last Count events of all threads on standard error. A signal handler may call it. */
+TALLY_API_ void tally_print_events(int Count) TALLY_OR_NOTHING_;
+
 /* Records the process's resident pages, its headroom and its allocator's view, as of now. */
 TALLY_API_ void tally_sample_memory(void) TALLY_OR_NOTHING_;
 

@@ -1,0 +1,98 @@
+// See ring.h.
+
+#include "rt/events/ring.h"
+
+#include "rt/arena.h"
+#include "rt/events/formats.h"
+#include "rt/mapping.h"
+#include "rt/messages.h"
+#include "rt/settings.h"
+
+namespace tally::rt {
+
+using namespace layout;
+
+TALLY_THREAD_LOCAL Recorder *ThisRecorder;
+
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Rings stop growing once they take as much as this many full ones.
+constexpr uint64_t MostFullRings = 64;
+
+uint64_t AllCells;
+bool HasWarned;
+
+EventCell *reserveCells(Thread &Me, uint64_t Count) {
+  uint64_t Bytes = Count * sizeof(EventCell);
+  fetchAdd(AllCells, Count);
+  auto *Cells = static_cast<EventCell *>(reserve(Bytes, /*IsOptional=*/true));
+  if (Cells) {
+    addLocally(bytesOf(Me, Part::Events), Bytes);
+    return Cells;
+  }
+  fetchAdd(AllCells, 0 - Count);
+  if (replace(HasWarned, false, true))
+    warn({"the profile has no room for more events; keeping fewer"sv},
+         {"free some disk space, or lower TALLY_EVENTS"sv});
+  return nullptr;
+}
+
+Recorder *makeRecorder(Thread &Me) {
+  EventCell *Cells = load(HasWarned) ? nullptr : reserveCells(Me, MinRingCells);
+  Recorder *New = Cells ? allocate<Recorder>(Me, Part::Events) : nullptr;
+  if (!New)
+    return nullptr;
+  New->Owner = &Me;
+  New->GrowsAt = New->Ring.Cells = MinRingCells;
+  New->Ring.Segments[0] = Cells;
+  New->Ring.Link = {Me.Sections, EventRingKind, sizeof(Recorder)};
+  store(Me.Sections, &New->Ring.Link);
+  return New;
+}
+
+} // namespace
+
+Recorder *attachRecorder(Thread &Me) {
+  SignalsBlocked Blocked;
+  if (ThisRecorder)
+    return ThisRecorder;
+  // A thread that takes over the record of an ended one goes on with its ring.
+  Section *Link = Me.Sections;
+  while (Link && Link->Kind != EventRingKind)
+    Link = Link->Previous;
+  Recorder *Own = Link ? reinterpret_cast<Recorder *>(Link) : makeRecorder(Me);
+  if (Own) {
+    Own->MarkDepth = Own->CallDepth = 0;
+    for (uintptr_t &Page : Own->ReadablePages)
+      Page = 0;
+  }
+  return ThisRecorder = Own;
+}
+
+void growRing(Recorder &Own, uint64_t End) {
+  SignalsBlocked Blocked;
+  while (End > Own.GrowsAt) {
+    uint64_t Cells = Own.Ring.Cells;
+    bool MayGrow = Cells < TheSettings.EventCells &&
+                   load(AllCells) + Cells <= MostFullRings * TheSettings.EventCells;
+    EventCell *More = MayGrow ? reserveCells(*Own.Owner, Cells) : nullptr;
+    Own.GrowsAt = More ? 2 * Cells : UINT64_MAX;
+    if (More) {
+      store(Own.Ring.Segments[segmentOf(Cells)], More);
+      store(Own.Ring.Cells, 2 * Cells);
+    }
+  }
+}
+
+uint64_t ringBytes() { return load(AllCells) * sizeof(EventCell); }
+
+void forgetRecordersInChild() {
+  ThisRecorder = nullptr;
+  AllCells = 0;
+  HasWarned = false;
+  forgetFormats();
+}
+
+} // namespace tally::rt

@@ -1,0 +1,20 @@
+// Alternate signal stacks, without which no handler can run after a stack overflow. A thread is
+// lent one only while it has none of its own and Tally is the one to handle SIGSEGV.
+
+#ifndef TALLY_RT_SIGNAL_STACKS_H
+#define TALLY_RT_SIGNAL_STACKS_H
+
+namespace tally::rt {
+
+/// Says whether threads are to be lent stacks from now on.
+void wantSignalStacks(bool AreWanted);
+// These two are for the calling thread.
+void lendSignalStack();
+void takeSignalStackBack();
+
+/// Runs Work on a roomy stack, or not at all if there is no memory. Signals must be blocked.
+void runOnSpareStack(void (*Work)(void *), void *Argument);
+
+} // namespace tally::rt
+
+#endif
