@@ -4,6 +4,7 @@ add_subdirectory(wrapper)
 
 find_package(CLI11 REQUIRED)
 find_library(TALLY_LIBELF elf REQUIRED)
+find_library(TALLY_LIBZSTD zstd REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(wrapper/|commands/main)")
@@ -11,7 +12,8 @@ add_library(tally-core STATIC ${sources})
 set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The static components start far sooner than the shared LLVM.
-target_link_libraries(tally-core PUBLIC tally-llvm LLVMSupport LLVMDemangle "${TALLY_LIBELF}")
+target_link_libraries(tally-core PUBLIC tally-llvm LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
+  "${TALLY_LIBZSTD}")
 add_subdirectory(page)
 
 add_executable(tally commands/main.cpp)

@@ -42,9 +42,11 @@ bool isPartial(const model::Profile &Whole) {
 
 std::vector<std::string> notesOn(const model::Profile &Whole) {
   std::vector<std::string> Notes;
-  Notes.reserve(Whole.Losses.size());
-  for (const Problem &Loss : Whole.Losses)
+  for (const Problem &Loss : llvm::ArrayRef(Whole.Losses).take_front(MostLossesNamed))
     Notes.push_back("This report is partial: " + Loss.What + ".");
+  if (Whole.Losses.size() > MostLossesNamed)
+    Notes.push_back("Something is missing from " +
+                    counted(Whole.Losses.size() - MostLossesNamed, "more file") + ".");
 
   size_t All = Whole.Processes.size();
   auto Add = [&](size_t Count, const std::string &Text) {

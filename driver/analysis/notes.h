@@ -7,6 +7,9 @@
 
 namespace tally::analysis {
 
+/// A full disk may damage the files of thousands of ranks.
+constexpr size_t MostLossesNamed = 20;
+
 /// Whether some calls are missing from the counts.
 bool isPartial(const model::Profile &Whole);
 

@@ -104,6 +104,24 @@ std::vector<const model::Thread *> threadsOf(const model::Profile &Whole) {
   return All;
 }
 
+void forEachThread(const model::Profile &Whole,
+                   llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit) {
+  for (size_t Index = 0; Index < Whole.Processes.size(); ++Index) {
+    const model::Process *Process = &Whole.Processes[Index];
+    std::optional<model::Process> Again;
+    if (Process->IsPooled) {
+      Again = Whole.ReadAgain(Whole, Index);
+      if (!Again) {
+        printWarning({"'" + Process->File + "' has gone, so its threads are left out", ""});
+        continue;
+      }
+      Process = &*Again;
+    }
+    for (const model::Thread &Thread : Process->Threads)
+      Visit(*Process, Thread);
+  }
+}
+
 uint64_t wallNsOf(Threads Scope) {
   uint64_t Sum = 0;
   for (const model::Thread *Thread : Scope)

@@ -11,6 +11,10 @@ using Threads = llvm::ArrayRef<const model::Thread *>;
 using KindCounts = std::array<uint64_t, CallKindCount>;
 
 std::vector<const model::Thread *> threadsOf(const model::Profile &Whole);
+/// For a view of each thread by itself, since a pooled thread's paths are not its own. What Visit
+/// is given lasts only for the call.
+void forEachThread(const model::Profile &Whole,
+                   llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit);
 uint64_t wallNsOf(Threads Scope);
 uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);

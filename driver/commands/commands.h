@@ -11,14 +11,12 @@ Command reportCommand();
 Command runCommand();
 Command viewCommand();
 Command exportCommand();
+Command mergeCommand();
 
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(),
-      runCommand(),
-      viewCommand(),
-      exportCommand(),
+      reportCommand(), runCommand(), viewCommand(), exportCommand(), mergeCommand(),
   };
 }
 

@@ -3,7 +3,7 @@
 #include "driver/commands/profiles.h"
 
 #include "driver/analysis/notes.h"
-#include "driver/reader/reader.h"
+#include "driver/support/text.h"
 
 namespace tally::commands {
 
@@ -12,9 +12,18 @@ reader::Selection selectionOf(const Arguments &Given) {
   return reader::selectFiles(Given.Operands, AllRuns);
 }
 
-std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet) {
-  model::Profile Whole = reader::readProfile(Chosen, IsNet);
-  llvm::for_each(Whole.Losses, Whole.Processes.empty() ? printError : printWarning);
+void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal) {
+  llvm::for_each(Losses.take_front(analysis::MostLossesNamed),
+                 AreFatal ? printError : printWarning);
+  if (Losses.size() > analysis::MostLossesNamed)
+    printNote("and so on, for " + counted(Losses.size() - analysis::MostLossesNamed, "more file"));
+}
+
+std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet,
+                                            reader::ReadOptions How) {
+  How.ShowsProgress = true;
+  model::Profile Whole = reader::readProfile(Chosen, IsNet, How);
+  printLosses(Whole.Losses, /*AreFatal=*/Whole.Processes.empty());
   if (Whole.Processes.empty())
     return std::nullopt;
   return Whole;

@@ -4,8 +4,7 @@
 #define TALLY_DRIVER_COMMANDS_PROFILES_H
 
 #include "driver/commands/command.h"
-#include "driver/model/profile.h"
-#include "driver/reader/runs.h"
+#include "driver/reader/reader.h"
 
 #include <optional>
 
@@ -23,7 +22,11 @@ constexpr const char *SelectionHelp =
 reader::Selection selectionOf(const Arguments &Given);
 
 /// Warns of what could not be read. If that is everything, it prints errors and returns nothing.
-std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet = false);
+std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet = false,
+                                            reader::ReadOptions How = {});
+
+/// As warnings or as errors, and only the first few of many.
+void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal);
 
 /// On stderr, for formats that have no place for them.
 void printNotes(const model::Profile &Whole);

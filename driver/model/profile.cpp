@@ -2,7 +2,25 @@
 
 #include "driver/model/profile.h"
 
+#include <mutex>
+
 namespace tally::model {
+namespace {
+
+thread_local bool WasRefused;
+
+uint32_t refuse() {
+  WasRefused = true;
+  return 0;
+}
+
+/// Of the copies of an inline function, some may have no probes or no debug information.
+bool saysMore(const Function &New, const Function &Known) {
+  return std::tuple(!New.IsNative, New.Line != 0, !New.File.empty()) >
+         std::tuple(!Known.IsNative, Known.Line != 0, !Known.File.empty());
+}
+
+} // namespace
 
 Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.Calls += More.Calls;
@@ -47,24 +65,42 @@ Catalog::Catalog() {
   Sites.emplace_back();
 }
 
+bool Catalog::takeRefusal() { return std::exchange(WasRefused, false); }
+
+llvm::StringRef Catalog::intern(llvm::StringRef Text) {
+  if (auto Found = Strings.find(Text); Found != Strings.end())
+    return Found->getKey();
+  static std::mutex LateLock;
+  std::lock_guard<std::mutex> Guard(LateLock);
+  return (IsFrozen || LateStrings.count(Text) != 0 ? LateStrings : Strings)
+      .insert(Text)
+      .first->getKey();
+}
+
 FunctionId Catalog::addFunction(const Function &New, bool OnePerSymbol) {
-  auto [Entry, IsNew] = FunctionIds.try_emplace(
-      {New.Symbol.data(), OnePerSymbol ? nullptr : New.File.data()}, Functions.size());
+  std::pair Key(New.Symbol.data(), OnePerSymbol ? nullptr : New.File.data());
+  if (IsFrozen) {
+    auto Found = FunctionIds.find(Key);
+    bool IsKnown = Found != FunctionIds.end() && !saysMore(New, Functions[Found->second]);
+    return IsKnown ? Found->second : refuse();
+  }
+  auto [Entry, IsNew] = FunctionIds.try_emplace(Key, Functions.size());
   if (IsNew)
     Functions.push_back(New);
-  // Of the copies of an inline function, some may have no probes or no debug information.
-  Function &Known = Functions[Entry->second];
-  if (std::tuple(!New.IsNative, New.Line != 0, !New.File.empty()) >
-      std::tuple(!Known.IsNative, Known.Line != 0, !Known.File.empty()))
-    Known = New;
+  else if (saysMore(New, Functions[Entry->second]))
+    Functions[Entry->second] = New;
   return Entry->second;
 }
 
 SiteId Catalog::addSite(const Site &New, uint32_t Position) {
   bool HasLine = New.Line != 0;
-  auto [Entry, IsNew] = SiteIds.try_emplace(
-      {New.Caller, HasLine ? New.File.data() : nullptr, New.Line, HasLine ? New.Column : Position},
-      Sites.size());
+  std::tuple Key(New.Caller, HasLine ? New.File.data() : nullptr, New.Line,
+                 HasLine ? New.Column : Position);
+  if (IsFrozen) {
+    auto Found = SiteIds.find(Key);
+    return Found != SiteIds.end() ? Found->second : refuse();
+  }
+  auto [Entry, IsNew] = SiteIds.try_emplace(Key, Sites.size());
   if (IsNew)
     Sites.push_back(New);
   return Entry->second;

@@ -8,6 +8,7 @@
 #include "driver/model/heap.h"
 #include "driver/model/memory.h"
 #include "driver/model/metrics.h"
+#include "driver/model/ranks.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
 
@@ -15,6 +16,8 @@
 #include "llvm/ADT/StringSet.h"
 
 #include <array>
+#include <functional>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -122,7 +125,9 @@ struct Process {
   std::string Executable;
   std::vector<std::string> Arguments;
   int32_t Pid = 0;
-  int32_t Rank = -1;
+  int32_t Rank = -1;   // a rank's children have none
+  int32_t JobSize = 0; // 0 if unknown
+  uint32_t Job = 0;    // tells the profile's jobs apart, from 1 up
   uint64_t StartUnixNs = 0;
   uint64_t WallNs = 0;
   Ending Ended = Ending::Killed;
@@ -139,7 +144,9 @@ struct Process {
   Metering Metrics;
   Interval Covers;
   EventLog Events;
+  std::vector<Fact> Facts;
   std::vector<Thread> Threads;
+  bool IsPooled = false; // its threads' paths and calls are not their own; see path_pool.h
 };
 
 /// Gives equal strings, functions and sites one identity, whichever file they come from.
@@ -147,7 +154,7 @@ class Catalog {
 public:
   Catalog();
 
-  llvm::StringRef intern(llvm::StringRef Text) { return Strings.insert(Text).first->getKey(); }
+  llvm::StringRef intern(llvm::StringRef Text);
   /// With OnePerSymbol, functions from different files are the same.
   FunctionId addFunction(const Function &New, bool OnePerSymbol);
   /// Position is the site's among those of its caller. It tells apart sites that have no line.
@@ -156,8 +163,16 @@ public:
   const Function &function(FunctionId Id) const { return Functions[Id]; }
   const Site &site(SiteId Id) const { return Sites[Id]; }
 
+  /// While it is frozen, any number of threads may use it, and it refuses to change a function or
+  /// a site: the id that it then returns is of no use.
+  void setFrozen(bool Frozen) { IsFrozen = Frozen; }
+  /// Whether the calling thread has been refused since it last asked.
+  static bool takeRefusal();
+
 private:
+  bool IsFrozen = false;
   llvm::StringSet<> Strings;
+  llvm::StringSet<> LateStrings; // first met while frozen, and so under a lock
   std::vector<Function> Functions;
   std::vector<Site> Sites;
   llvm::DenseMap<std::pair<const char *, const char *>, FunctionId> FunctionIds;
@@ -166,7 +181,11 @@ private:
 
 struct Profile {
   Catalog Code;
-  std::vector<Process> Processes;
+  std::vector<Process> Processes; // ranks first, in their order
+  std::vector<Rank> Ranks;
+  std::vector<FunctionSpread> Spreads; // over the ranks
+  /// A pooled process with its own paths, by its index, unless its file has gone.
+  std::function<std::optional<Process>(const Profile &, size_t)> ReadAgain;
   std::vector<Binary> Binaries; // read only for the views that show them
   /// Files that were skipped, or read only in part.
   std::vector<Problem> Losses;

@@ -48,6 +48,7 @@ const ElfSymbols::Table *ElfSymbols::tableOf(StringRef Path) {
     llvm::consumeError(File.takeError());
     return nullptr;
   }
+  std::lock_guard<std::mutex> Guard(Lock);
   auto [Entry, IsNew] = Tables.try_emplace(File->identity());
   if (IsNew) {
     elf_version(EV_CURRENT);

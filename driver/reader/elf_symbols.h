@@ -7,11 +7,12 @@
 #include "llvm/Support/FileSystem/UniqueID.h"
 
 #include <map>
+#include <mutex>
 #include <string>
 
 namespace tally::reader {
 
-/// Reads each file once, however many processes loaded it.
+/// Reads each file once, however many processes loaded it. Any thread may use it.
 class ElfSymbols {
 public:
   /// The function that starts at Address, or else a name such as "libfoo.so+0x1234".
@@ -21,6 +22,7 @@ private:
   using Table = std::map<uint64_t, std::string>;
   const Table *tableOf(llvm::StringRef Path);
 
+  std::mutex Lock;
   std::map<llvm::sys::fs::UniqueID, Table> Tables;
 };
 

@@ -2,6 +2,7 @@
 
 #include "driver/reader/reader.h"
 
+#include "driver/reader/about_reader.h"
 #include "driver/reader/memory_reader.h"
 #include "driver/reader/profile_file.h"
 #include "driver/reader/thread_reader.h"
@@ -9,7 +10,6 @@
 
 #include <csignal>
 #include <numeric>
-#include <set>
 
 namespace tally::reader {
 namespace {
@@ -99,8 +99,8 @@ void noteLosses(const Image &Records, bool IsDamaged, const model::Process &Read
 
 } // namespace
 
-void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &Symbols,
-                 model::Profile &Into) {
+model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &Symbols,
+                             model::Profile &Into, std::vector<Problem> &Losses) {
   model::Process Result = describe(Records, Path);
   bool IsDamaged = Result.Mode > layout::Timing::Off;
   if (IsDamaged)
@@ -121,28 +121,17 @@ void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &
   }
   Result.WallNs = Walk.wallNs();
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
+  IsDamaged |= !readFacts(Records, Into.Code, Result);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   settleEnding(Records.header(), IsLive, LastCalls, Result);
-  noteLosses(Records, IsDamaged || Walk.isDamaged() || Reader.isDamaged(), Result, Into.Losses);
-  Into.Processes.push_back(std::move(Result));
+  noteLosses(Records, IsDamaged || Walk.isDamaged() || Reader.isDamaged(), Result, Losses);
+  return Result;
 }
 
-model::Profile readProfile(const Selection &Chosen, bool IsNet) {
-  model::Profile Result;
-  Result.IsNet = IsNet;
-  Result.Losses = Chosen.Skipped;
-  Result.OlderRuns = Chosen.OlderRuns;
-  ElfSymbols Symbols;
-  std::set<llvm::sys::fs::UniqueID> Seen;
-  for (const std::string &Path : Chosen.Files) {
-    llvm::Expected<ProfileFile> File = ProfileFile::open(Path);
-    if (!File)
-      Result.Losses.push_back(takeProblem(File.takeError()));
-    else if (Seen.insert(File->identity()).second)
-      readProcess(File->image(), Path, File->isLive(), Symbols, Result);
-  }
-  return Result;
+void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &Symbols,
+                 model::Profile &Into) {
+  Into.Processes.push_back(decodeProcess(Records, Path, IsLive, Symbols, Into, Into.Losses));
 }
 
 } // namespace tally::reader

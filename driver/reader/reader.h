@@ -10,12 +10,24 @@
 
 namespace tally::reader {
 
+/// Adds to Into's catalog alone, and to Losses whatever could not be read. While the catalog is
+/// frozen, many threads are in here at once.
+model::Process decodeProcess(const Image &Records, llvm::StringRef Path, bool IsLive,
+                             ElfSymbols &Symbols, model::Profile &Into,
+                             std::vector<Problem> &Losses);
+
 /// Adds one process to Into, and to its losses whatever could not be read.
 void readProcess(const Image &Records, llvm::StringRef Path, bool IsLive, ElfSymbols &Symbols,
                  model::Profile &Into);
 
+struct ReadOptions {
+  /// Past this many paths, those of further processes are pooled; see model/path_pool.h.
+  size_t WholePaths = SIZE_MAX;
+  bool ShowsProgress = false;
+};
+
 /// Has no processes if no file could be read. A file that is selected twice counts once.
-model::Profile readProfile(const Selection &Chosen, bool IsNet);
+model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOptions &How = {});
 
 } // namespace tally::reader
 

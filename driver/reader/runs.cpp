@@ -1,12 +1,15 @@
-// Lists folders, and joins files that share a run name or are related by descent.
+// Lists folders, and joins files that share a run name or a job, or are related by descent.
 
 #include "driver/reader/runs.h"
 
-#include "driver/reader/profile_file.h"
+#include "driver/reader/sources.h"
+#include "driver/support/parallel.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -20,32 +23,30 @@ constexpr const char *HowToProfile =
     "build the program with tally-cc or tally-c++ and run it; it writes into the folder "
     "TALLY_OUTPUT (default tally.out)";
 
-Origin originOf(const Image &Records, const std::string &Path) {
-  const layout::Header &Header = Records.header();
-  Origin Result{Path, std::string(Records.text(Header.RunName)), Header.BootHash,
-                Header.StartUnixNs, Header.Pid};
-  llvm::copy(Header.Lineage, Result.Lineage.begin());
-  return Result;
+void joinJobs(const std::vector<Origin> &Files, llvm::IntEqClasses &Related) {
+  std::vector<Standing> Standings = settleJobs(llvm::to_vector(llvm::make_pointer_range(Files)));
+  llvm::DenseMap<uint32_t, unsigned> ByJob;
+  for (unsigned Index = 0; Index < Files.size(); ++Index)
+    if (uint32_t Job = Standings[Index].Job)
+      Related.join(Index, ByJob.try_emplace(Job, Index).first->second);
 }
 
 llvm::IntEqClasses relate(const std::vector<Origin> &Files) {
-  auto KeyOf = [](const Origin &File, layout::ProcessId Id) {
-    return std::tuple(File.BootHash, Id.Pid, Id.StartTime);
-  };
   llvm::IntEqClasses Related(Files.size());
   llvm::StringMap<unsigned> ByName;
-  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, unsigned> ByProcess;
+  std::map<ProcessKey, unsigned> ByProcess;
   for (unsigned Index = 0; Index < Files.size(); ++Index) {
     const Origin &File = Files[Index];
     if (!File.RunName.empty())
       Related.join(Index, ByName.try_emplace(File.RunName, Index).first->second);
     if (File.Lineage[0].Pid != 0)
-      ByProcess.try_emplace(KeyOf(File, File.Lineage[0]), Index);
+      ByProcess.try_emplace(keyOf(File, File.Lineage[0]), Index);
   }
   for (unsigned Index = 0; Index < Files.size(); ++Index)
     for (layout::ProcessId Id : Files[Index].Lineage)
-      if (auto Found = ByProcess.find(KeyOf(Files[Index], Id)); Found != ByProcess.end())
+      if (auto Found = ByProcess.find(keyOf(Files[Index], Id)); Found != ByProcess.end())
         Related.join(Index, Found->second);
+  joinJobs(Files, Related);
   Related.compress();
   return Related;
 }
@@ -60,8 +61,11 @@ llvm::Error addFolder(const std::string &Folder, bool AllRuns, Selection &Chosen
   size_t Older = AllRuns || Runs->empty() ? 0 : Runs->size() - 1;
   Chosen.OlderRuns += Older;
   for (const Run &Files : llvm::drop_begin(*Runs, Older))
-    for (const Origin &File : Files)
+    for (const Origin &File : Files) {
       Chosen.Files.push_back(File.Path);
+      if (File.Identity)
+        Chosen.Origins.try_emplace(File.Path, File);
+    }
   return llvm::Error::success();
 }
 
@@ -96,11 +100,14 @@ llvm::Expected<std::vector<Run>> runsIn(const std::string &Folder, std::vector<P
   llvm::sort(Paths);
 
   std::vector<Origin> Files;
-  for (const std::string &Path : Paths) {
-    if (llvm::Expected<ProfileFile> File = ProfileFile::open(Path))
-      Files.push_back(originOf(File->image(), Path));
+  // A pack stays whole, and goes where its first profile does.
+  std::vector<Listing> Listings = mapInParallel(
+      llvm::ArrayRef(Paths), [](const std::string &Path) { return listFile(Path, 1); });
+  for (auto [Path, Listed] : llvm::zip(Paths, Listings)) {
+    if (Listed.Sources.empty())
+      llvm::append_range(Skipped, Listed.Losses);
     else
-      Skipped.push_back(takeProblem(File.takeError()));
+      Files.emplace_back(std::move(Listed.Sources.front().From)).Path = Path;
   }
   return groupIntoRuns(std::move(Files));
 }

@@ -3,25 +3,14 @@
 #ifndef TALLY_DRIVER_READER_RUNS_H
 #define TALLY_DRIVER_READER_RUNS_H
 
+#include "driver/reader/origin.h"
 #include "driver/support/problem.h"
-#include "rt/image.h"
 
-#include <array>
-#include <vector>
+#include "llvm/ADT/StringMap.h"
 
 namespace tally::reader {
 
-/// What a header says about the run that its file belongs to.
-struct Origin {
-  std::string Path;
-  std::string RunName;
-  uint64_t BootHash = 0;
-  uint64_t StartUnixNs = 0;
-  int32_t Pid = 0;
-  std::array<layout::ProcessId, layout::MaxLineage> Lineage = {};
-};
-
-/// A process with its descendants, or all that share a name. The first to start is first.
+/// A process with its descendants, one job, or all that share a name. The first to start is first.
 using Run = std::vector<Origin>;
 
 /// The run that started last is last.
@@ -37,6 +26,7 @@ struct Selection {
   std::vector<std::string> Files;
   std::vector<Problem> Skipped;
   size_t OlderRuns = 0;
+  llvm::StringMap<Origin> Origins; // of those files that have been opened already
 };
 
 /// Each named file, and the newest run (or all runs) of each folder. No path means outputFolder().

@@ -1,0 +1,20 @@
+// Reads what a profile says of its setting and of its place in a job.
+
+#ifndef TALLY_DRIVER_READER_ABOUT_READER_H
+#define TALLY_DRIVER_READER_ABOUT_READER_H
+
+#include "driver/model/profile.h"
+#include "rt/about/records.h"
+#include "rt/image.h"
+
+namespace tally::reader {
+
+/// All zero if it says nothing.
+layout::JobPlace placeOf(const Image &Records);
+
+/// Returns false if some of the records make no sense.
+bool readFacts(const Image &Records, model::Catalog &Code, model::Process &Into);
+
+} // namespace tally::reader
+
+#endif

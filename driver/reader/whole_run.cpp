@@ -1,0 +1,94 @@
+// Reads many profiles on all cores, into just the model that reading them in order would give.
+//
+// Ids depend on the order in which functions and sites are first met. So each batch is read in
+// parallel against a frozen catalog, and the few profiles that would have added to it are read
+// again, one by one and in order. The ranks of a job mostly have the same functions.
+
+#include "driver/model/path_pool.h"
+#include "driver/model/rank_sums.h"
+#include "driver/reader/reader.h"
+#include "driver/reader/sources.h"
+#include "driver/support/parallel.h"
+#include "driver/support/progress.h"
+
+namespace tally::reader {
+namespace {
+
+struct Outcome {
+  std::optional<model::Process> Read;
+  std::vector<Problem> Losses;
+  bool IsFinal = false;
+};
+
+/// What all the profiles are read with.
+struct Context {
+  ReadOptions How;
+  ElfSymbols Symbols;
+};
+
+Outcome readSource(const Source &One, Context &With, model::Profile &Whole) {
+  Outcome Result;
+  llvm::Error Failure = withImage(One, [&](const Image &Records, bool IsLive) {
+    Result.Read = decodeProcess(Records, One.From.Path, IsLive, With.Symbols, Whole, Result.Losses);
+    Result.Read->Job = One.Place.Job;
+    Result.Read->Rank = One.Place.Rank;
+  });
+  if (Failure)
+    Result.Losses.push_back(takeProblem(std::move(Failure)));
+  Result.IsFinal = !model::Catalog::takeRefusal();
+  return Result;
+}
+
+std::vector<Outcome> readBatch(llvm::ArrayRef<Source> Batch, Context &With, model::Profile &Whole) {
+  if (Batch.size() == 1)
+    return std::vector<Outcome>(1);
+  Whole.Code.setFrozen(true);
+  std::vector<Outcome> Outcomes = mapInParallel(Batch, [&](const Source &One) {
+    Outcome Result = readSource(One, With, Whole);
+    return Result.IsFinal ? std::move(Result) : Outcome();
+  });
+  Whole.Code.setFrozen(false);
+  return Outcomes;
+}
+
+} // namespace
+
+model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOptions &How) {
+  Listing Listed = listSources(Chosen);
+  model::Profile Whole;
+  Whole.IsNet = IsNet;
+  Whole.Losses = std::move(Listed.Losses);
+  Whole.OlderRuns = Chosen.OlderRuns;
+  Whole.Processes.reserve(Listed.Sources.size());
+
+  auto With = std::make_shared<Context>();
+  With->How = How;
+  std::vector<Source> Taken;
+  model::RankSums Ranks(Whole);
+  model::PathPool Pool(Whole, How.WholePaths);
+  Progress Bar(How.ShowsProgress ? "Reading profiles" : nullptr, Listed.Sources.size());
+  for (llvm::ArrayRef<Source> Rest = Listed.Sources; !Rest.empty();) {
+    llvm::ArrayRef<Source> Batch = Rest.take_front(Taken.empty() ? 1 : batchSize(Rest));
+    Rest = Rest.drop_front(Batch.size());
+    for (auto [One, Result] : llvm::zip(Batch, readBatch(Batch, *With, Whole))) {
+      if (!Result.IsFinal)
+        Result = readSource(One, *With, Whole);
+      llvm::append_range(Whole.Losses, Result.Losses);
+      if (!Result.Read)
+        continue;
+      Whole.Processes.push_back(std::move(*Result.Read));
+      Taken.push_back(One);
+      Ranks.addLast();
+      Pool.addLast();
+    }
+    Bar.advance(Batch.size());
+  }
+  Ranks.finish();
+  Whole.ReadAgain = [With, Taken = std::move(Taken)](const model::Profile &Self, size_t Index) {
+    // A running process may have called new functions, and adding those changes no old id.
+    return readSource(Taken[Index], *With, const_cast<model::Profile &>(Self)).Read;
+  };
+  return Whole;
+}
+
+} // namespace tally::reader
