@@ -20,7 +20,7 @@ constexpr size_t TextRowsPerThread = 10;
 template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
     return fail("more than one view was asked for",
-                "give only one of --tree, --function, --kinds, --sites and --memory");
+                "give only one of --tree, --function, --kinds, --sites, --memory and --events");
   Into.Shows = Chosen;
   return Error::success();
 }
@@ -77,6 +77,7 @@ constexpr OptionFor<ReportOptions> Options[] = {
     {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
     {"--sites", nullptr, "Show call sites, with their targets", setView<View::Sites>},
     {"--memory", nullptr, "Show where the memory is, and how it grew", setView<View::Memory>},
+    {"--events", nullptr, "Show the last events, oldest first", setView<View::Events>},
     {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
     {"--only", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
     {"--filter", "TEXT", "Keep only names that hold TEXT; may be repeated",
@@ -94,7 +95,7 @@ constexpr OptionFor<ReportOptions> Options[] = {
 };
 
 size_t defaultTop(const ReportOptions &Chosen) {
-  if (Chosen.As != views::Format::Text)
+  if (Chosen.As != views::Format::Text || Chosen.Shows == View::Events)
     return 0;
   if (Chosen.Shows == View::Tree)
     return Chosen.PerThread ? TextRows : TextTreeRows;
@@ -108,6 +109,8 @@ Error checkTogether(const ReportOptions &Chosen) {
   SortKey Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
   if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)
     return fail("sites have no times to sort by", "sort them by calls or name");
+  if (Chosen.Shows == View::Events && Chosen.Rows.Sort)
+    return fail("events are always in the order of time", "leave --sort out");
   return Error::success();
 }
 
@@ -124,6 +127,8 @@ llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
     Chosen.Shows = View::Sites;
   // The view of memory always has a line for each thread.
   Chosen.PerThread &= Chosen.Shows != View::Memory;
+  if (Chosen.Shows == View::Events)
+    Chosen.GroupsEvents = std::exchange(Chosen.PerThread, false);
   if (Chosen.Rows.Top == TopNotGiven)
     Chosen.Rows.Top = defaultTop(Chosen);
   if (Error Failure = checkTogether(Chosen))

@@ -3,6 +3,7 @@
 #include "driver/reader/reader.h"
 
 #include "driver/reader/about_reader.h"
+#include "driver/reader/event_reader.h"
 #include "driver/reader/memory_reader.h"
 #include "driver/reader/profile_file.h"
 #include "driver/reader/thread_reader.h"
@@ -122,6 +123,7 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, 
   Result.WallNs = Walk.wallNs();
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
   IsDamaged |= !readFacts(Records, Into.Code, Result);
+  Result.Events = readEvents(Records, Walk.threads(), Reader);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   settleEnding(Records.header(), IsLive, LastCalls, Result);

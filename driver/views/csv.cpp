@@ -1,6 +1,7 @@
 // The report as one CSV table (RFC 4180), with whole names and times in nanoseconds.
 
 #include "driver/support/text.h"
+#include "driver/views/events.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
 #include "driver/views/report.h"
@@ -32,7 +33,8 @@ public:
          &CsvWriter::kinds},
         {"caller,caller_name,callee,callee_name,kind,calls,file,line,column,site,targets",
          &CsvWriter::sites},
-        {"pid,table,name,place,value", &CsvWriter::memory}};
+        {"pid,table,name,place,value", &CsvWriter::memory},
+        {"time_ns,pid,tid,depth,kind,text,duration_ns", &CsvWriter::events}};
     const auto &[Titles, WriteRows] = Tables[static_cast<size_t>(Subject.Options.Shows)];
 
     Out << (Subject.Options.PerThread ? "pid,tid,thread_index,thread_name,members," : "") << Titles
@@ -186,6 +188,20 @@ private:
         field() << Row.Value;
       });
     });
+  }
+
+  void events(analysis::Threads /*Scope*/) {
+    for (const analysis::EventRow &Row : selectEvents(Subject).Rows)
+      row([&] {
+        const model::Event &One = *Row.What;
+        field() << Row.TimeNs;
+        field() << Row.Of->Pid;
+        field() << One.Tid;
+        field() << One.Depth;
+        field() << layout::EventKindNames[static_cast<size_t>(One.Kind)];
+        quoted(analysis::textOf(One, Subject.Names));
+        numberIf(layout::closesSpan(One.Kind), One.DurationNs);
+      });
   }
 
   const Report &Subject;

@@ -7,6 +7,7 @@
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
+#include "driver/views/events.h"
 #include "llvm/Support/JSON.h"
 
 #include <numeric>
@@ -34,7 +35,7 @@ public:
       kinds(analysis::sumKinds(Subject.AllThreads));
       viewOf(Subject.AllThreads);
       memory();
-      Json.attributeArray("events", [] {});
+      writeEventKeys(Subject, Json);
       Json.attributeObject("mpi", [&] { Json.attributeArray("operations", [] {}); });
     });
   }

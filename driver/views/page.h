@@ -21,6 +21,10 @@ public:
   void blankLine() { Out << '\n'; }
   /// Escapes and wraps Text. Lines after the first are indented by two more.
   void prose(const llvm::Twine &Text, Tone Style = Tone::Plain, size_t Indent = 0);
+  void line(llvm::StringRef Printable, Tone Style) {
+    writeInTone(Out, Printable, Style);
+    Out << '\n';
+  }
   /// Says how many rows, each of them One, were left out.
   void table(Table &Rows, size_t Omitted = 0, llvm::StringRef One = "row");
 

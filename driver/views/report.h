@@ -8,13 +8,14 @@
 namespace tally::views {
 
 enum class Format : uint8_t { Text, Json, Csv };
-enum class View : uint8_t { Flat, Tree, Function, Kinds, Sites, Memory };
+enum class View : uint8_t { Flat, Tree, Function, Kinds, Sites, Memory, Events };
 
 struct ReportOptions {
   Format As = Format::Text;
   View Shows = View::Flat;
   std::string Function; // of View::Function
   bool PerThread = false;
+  bool GroupsEvents = false; // by thread
   bool FullNames = false;
   bool IsNet = false;
   std::string OutputFile; // empty for the command's usual stream

@@ -2,6 +2,7 @@
 
 #include "driver/support/text.h"
 #include "driver/analysis/notes.h"
+#include "driver/views/events.h"
 #include "driver/views/memory.h"
 #include "driver/views/page.h"
 #include "driver/views/wording.h"
@@ -28,6 +29,9 @@ void writeView(Page &Out, analysis::Threads Scope) {
     break;
   case View::Memory:
     writeMemory(Out);
+    break;
+  case View::Events:
+    writeEvents(Out);
     break;
   }
 }

@@ -27,12 +27,13 @@ inline llvm::Expected<model::Profile> readBytes(llvm::StringRef Bytes) {
 /// Whether each format of the view that Choice picks is valid UTF-8 with no control characters
 /// but line ends, and its JSON parses.
 inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
-  constexpr size_t Views = 6;
+  constexpr size_t Views = 7;
   constexpr size_t SortKeys = 5;
   views::ReportOptions Options;
   Options.Shows = static_cast<views::View>(Choice % Views);
   Options.Rows.Sort = static_cast<analysis::SortKey>(Choice / Views % SortKeys);
-  Options.PerThread = Choice / Views % 2 == 0 && Options.Shows != views::View::Memory;
+  Options.PerThread = Choice / Views % 2 == 0 && Options.Shows != views::View::Memory &&
+                      Options.Shows != views::View::Events;
   Options.Rows.Top = Choice % 7;
   Options.Width = Choice % 131;
   Options.Function = "a";
