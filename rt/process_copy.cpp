@@ -9,7 +9,7 @@
 #include <ctime>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 namespace tally::rt {
@@ -45,8 +45,8 @@ void runInCopy(uint64_t CpuNs, uint64_t WaitNs, void (*Work)(void *), void *Argu
   IsMuted = true;
   ThisThread = nullptr;
   Position = &Nowhere;
-  rlimit NoCore = {0, 0};
-  sys(SYS_prlimit64, 0, RLIMIT_CORE, &NoCore, nullptr);
+  // A limit on the size of core dumps would not keep one from a program that collects them.
+  sys(SYS_prctl, PR_SET_DUMPABLE, 0);
   if (dieAfter(CLOCK_PROCESS_CPUTIME_ID, CpuNs) && dieAfter(CLOCK_MONOTONIC, CpuNs + WaitNs))
     Work(Argument);
   for (;;)

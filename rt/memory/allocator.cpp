@@ -4,6 +4,7 @@
 
 #include "rt/clock.h"
 #include "rt/mapping.h"
+#include "rt/memory/page_walk.h"
 #include "rt/memory/sampler.h"
 #include "rt/process_copy.h"
 #include "rt/system.h"
@@ -82,6 +83,26 @@ AllocatorSample askGlibcInChild() {
   return Answer;
 }
 
+bool mayCopyProcess(uint64_t RssBytes) {
+  // Copying page tables cannot be stopped, and needs memory for them.
+  constexpr uint64_t NsPerPage = 100;
+  constexpr uint64_t BytesPerPage = 64;
+  uint64_t Pages = RssBytes / PageSize;
+  return Pages * NsPerPage <= allowanceNs() && !hasForkSensitivePages() &&
+         Pages * BytesPerPage <= TheSamples->Nearest.LeftBytes;
+}
+
+AllocatorSample askGlibcInTime() {
+  // At worst the heap is all free blocks of 32 bytes, and each is a cache miss.
+  constexpr uint64_t WorstNsPerByte = 3;
+  constexpr uint64_t SmallHeap = uint64_t{4} << 20;
+  const layout::PageBytes &Pages = TheSamples->Walks[TheSamples->WholeHalf % 2].Bytes;
+  uint64_t HeapBytes = Pages[static_cast<size_t>(layout::PageKind::Heap)];
+  if (HeapBytes <= std::max(SmallHeap, allowanceNs() / WorstNsPerByte))
+    return askGlibc();
+  return mayCopyProcess(layout::sumOf(Pages)) ? askGlibcInChild() : AllocatorSample{};
+}
+
 void sampleWith(AllocatorSample (*AskGlibc)()) {
   if (!TheSamples || (!mallctl && !mallinfo2) || mayBeInSignalHandler())
     return;
@@ -95,17 +116,6 @@ void sampleWith(AllocatorSample (*AskGlibc)()) {
 
 void sampleAllocator() { sampleWith(askGlibc); }
 
-void sampleAllocatorAtExit() {
-  sampleWith([] {
-    constexpr uint64_t SmallHeap = uint64_t{4} << 20;
-    const layout::PageBytes &Pages = TheSamples->Walks[TheSamples->WholeHalf % 2].Bytes;
-    if (Pages[static_cast<size_t>(layout::PageKind::Heap)] <= SmallHeap)
-      return askGlibc();
-    // Copying page tables cannot be stopped, so it is not begun where it would take too long.
-    constexpr uint64_t NsPerPage = 100;
-    return layout::sumOf(Pages) / PageSize * NsPerPage <= allowanceNs() ? askGlibcInChild()
-                                                                        : AllocatorSample{};
-  });
-}
+void sampleAllocatorAtExit() { sampleWith(askGlibcInTime); }
 
 } // namespace tally::rt

@@ -28,6 +28,7 @@ struct Mapping {
   PageKind Kind = PageKind::Anonymous;
   bool IsCode = false;
   bool IsGuard = false;
+  bool IsKernels = false; // such as [vvar]
 };
 
 /// Mappings of one file that follow one another. Only all together tell whether it is a library.
@@ -39,6 +40,7 @@ struct FileRun {
 };
 
 Buffer<PATH_MAX> RunPath(nullptr);
+bool HasForkSensitivePages;
 
 uint64_t parseHex(std::string_view Digits) {
   uint64_t Number = 0;
@@ -65,6 +67,19 @@ std::string_view withoutDeletedMark(std::string_view Path) {
   if (Path.size() > Mark.size() && same(after(Path, Path.size() - Mark.size()), Mark))
     Path.remove_suffix(Mark.size());
   return Path;
+}
+
+/// Tally marks its own tables with MADV_RANDOM and MADV_DONTDUMP.
+bool isOwnTable(std::string_view Flags) {
+  return contains(Flags, " rr"sv) && contains(Flags, " dd"sv);
+}
+
+bool isForkSensitive(std::string_view Flags) {
+  for (std::string_view Rest = Flags; !Rest.empty();)
+    if (std::string_view Flag = takeWord(Rest);
+        Flag.size() == 2 && contains("io pf ht lo dc um uw ui"sv, Flag))
+      return !isOwnTable(Flags);
+  return false;
 }
 
 class Walker {
@@ -122,6 +137,7 @@ private:
     Current.IsCode = contains(Rights, "x"sv);
     Current.IsGuard = Line.empty() && startsWith(Rights, "---"sv) &&
                       Current.End - Current.Start <= LargestStackGuard;
+    Current.IsKernels = startsWith(Line, "[v"sv);
     Current.Rss = 0;
     Current.Identity = Current.Kind == PageKind::MappedFiles ? hashPair(Device, Inode) | 1 : 0;
     if (Current.Identity == Run.Identity)
@@ -140,8 +156,7 @@ private:
   }
 
   PageKind kindOfAnonymous(std::string_view Flags) const {
-    // Tally marks its own tables with MADV_RANDOM and MADV_DONTDUMP.
-    if (contains(Flags, " rr"sv) && contains(Flags, " dd"sv))
+    if (isOwnTable(Flags))
       return PageKind::Tally;
     if (Current.Start % ArenaAlignment == 0 && contains(Flags, " nr"sv))
       return PageKind::Heap;
@@ -151,6 +166,7 @@ private:
   }
 
   void endMapping(std::string_view Flags) {
+    HasForkSensitivePages |= !Current.IsKernels && isForkSensitive(Flags);
     if (Current.Identity != 0) {
       (Current.IsCode ? Run.CodeBytes : Run.DataBytes) += Current.Rss;
       Run.HasCode |= Current.IsCode;
@@ -185,6 +201,7 @@ uint64_t walkPages(MemorySamples &Into) {
     Bytes = 0;
   forEachMappedFile([&](MappedFile &File) { File.Halves[Half] = {0, 0, 0}; });
 
+  HasForkSensitivePages = false;
   Walker Sorter(Walk.Bytes, Half);
   // Unlike /proc/self, it is still there when the main thread has ended.
   KernelText File("/proc/thread-self/smaps");
@@ -198,5 +215,7 @@ uint64_t walkPages(MemorySamples &Into) {
   }
   return Rss;
 }
+
+bool hasForkSensitivePages() { return HasForkSensitivePages; }
 
 } // namespace tally::rt
