@@ -17,6 +17,8 @@
 // TOLD: tally: resident memory
 // TOLD: live bytes
 // TOLD-NEXT: 3,000,000 3,000,000 1 3,000,000 main > hold
+// TOLD-NEXT: 200 main > store::Shelf<...>::Shelf{{$}}
+// TOLD-NEXT: 100 main > store::Shelf<...>::Shelf > store::Shelf<...>::Shelf::{lambda}::operator(){{$}}
 // TOLD-NOT: out of memory
 // RECOVERS: null=1 enomem=1
 // THROWS: terminate called after throwing an instance of 'std::bad_alloc'
@@ -52,7 +54,17 @@ extern "C" [[gnu::noinline]] void ask(char How) {
   fprintf(stderr, "null=%d enomem=%d\n", IsNull && !malloc(TooMuch), HasErrno);
 }
 
+namespace store {
+template <typename Item, size_t Size> struct Shelf {
+  [[gnu::noinline]] Shelf() {
+    Held = malloc(Size);
+    [](const Item *) __attribute__((noinline)) { Held = malloc(Size / 2); }(nullptr);
+  }
+};
+} // namespace store
+
 int main(int, char **Arguments) {
+  store::Shelf<store::Shelf<char, 1>, 200> Kept;
   hold();
   ask(Arguments[1][0]);
 }

@@ -22,6 +22,7 @@
 // CSV:       {{[0-9]+}},pages,shared,,8388608
 // CSV:       {{^}},objects,Table,{{.*}},12582912
 //
+// PRINTED:   {{[0-9]}} thread 1: tree_nodes {{[0-9,]+}}; site_slots
 // PRINTED:   tally: resident memory
 // PRINTED:   8,388,608 {{.*}}% shared
 // PRINTED:   100% RSS

@@ -27,22 +27,6 @@ constexpr size_t NumberWidth = 16;
 int32_t ToldInProcess;
 TALLY_THREAD_LOCAL bool LastFailureWasTold;
 
-/// Demangling allocates.
-enum class Naming : uint8_t { Demangled, Symbols };
-
-void addPath(Line &Out, const Node *Path, Naming Names, int FramesLeft = 16) {
-  if (Path && Path->Parent->Fn && FramesLeft > 1) {
-    addPath(Out, Path->Parent, Names, FramesLeft - 1);
-    Out << " > "sv;
-  } else if (Path && (Path->Parent->Fn || Path->IsCut)) {
-    Out << "... > "sv;
-  }
-  if (Names == Naming::Symbols && Path && Path->Fn->Symbol)
-    Out << viewOf(Path->Fn->Symbol);
-  else
-    Out.addName(Path ? Path->Fn : nullptr);
-}
-
 template <typename Action> void forEachAccount(Action Act) {
   Act(nullptr, *TheHeap->Unprobed);
   for (const Thread *Each = load(TheHeader->NewestThread); Each; Each = Each->Previous)
@@ -53,7 +37,7 @@ template <typename Action> void forEachAccount(Action Act) {
 
 uint64_t bytesAtPeak(const HeapAccount &Account) { return peakBytesIn(Account, TheHeap->Peak); }
 
-void printHolders(uint64_t (*Weigh)(const HeapAccount &), Naming Names) {
+void printHolders(uint64_t (*Weigh)(const HeapAccount &), bool MayAllocate) {
   struct Holder {
     uint64_t Weight;
     const Node *Path;
@@ -79,7 +63,7 @@ void printHolders(uint64_t (*Weigh)(const HeapAccount &), Naming Names) {
     for (uint64_t Number :
          {liveBytesIn(Account), bytesAtPeak(Account), allocationsIn(Account), Account.Bytes})
       Out.alignRight(groupDigits(Number), NumberWidth);
-    addPath(Out << "  "sv, Each.Path, Names);
+    addPath(Out << "  "sv, Each.Path, MayAllocate);
   }
 }
 
@@ -130,13 +114,13 @@ void printOutOfMemory(uint64_t Size) {
     else
       Out << "uncaught std::bad_alloc"sv;
   }
-  addPath(Line() << "tally: call path: "sv, allocatingNode(), Naming::Symbols);
+  addPath(Line() << "tally: call path: "sv, allocatingNode(), /*MayAllocate=*/false);
   sampleMemory();
   Line() << "tally: resident memory, in bytes"sv;
   printResidentMemory(/*MayAllocate=*/false);
   if (TheHeap) {
     printTotals();
-    printHolders(liveBytesIn, Naming::Symbols);
+    printHolders(liveBytesIn, /*MayAllocate=*/false);
   } else {
     Line() << "tally: note: run with TALLY_HEAP=1 to see which call paths hold the heap"sv;
   }
@@ -162,7 +146,7 @@ void printHeap() {
   if (!TheHeap)
     return;
   printTotals();
-  printHolders(bytesAtPeak, Naming::Demangled);
+  printHolders(bytesAtPeak, /*MayAllocate=*/true);
   printSizes();
 }
 

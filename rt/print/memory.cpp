@@ -5,9 +5,11 @@
 #include "rt/functions.h"
 #include "rt/memory/mapped_files.h"
 #include "rt/memory/sampler.h"
-#include "rt/print/text.h"
+#include "rt/print/short_name.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace tally::rt {
 namespace {
@@ -54,24 +56,12 @@ void printFiles(uint32_t Half) {
       [](Line &Out, const MappedFile &File) { Out << baseName(pathOf(File)); });
 }
 
-void addPath(Line &Out, const Node &Path, size_t Frames, bool MayAllocate) {
-  if (Path.Parent && Path.Parent->Fn) {
-    if (Frames > 1)
-      addPath(Out, *Path.Parent, Frames - 1, MayAllocate);
-    Out << (Frames > 1 ? " > "sv : "... > "sv);
-  }
-  if (MayAllocate || !Path.Fn || !Path.Fn->Symbol)
-    Out.addName(Path.Fn);
-  else
-    Out << viewOf(Path.Fn->Symbol);
-}
-
 void printGrowth(const MemorySamples &Samples, bool MayAllocate) {
   printLargest<Growth>(
       "  RSS rose to new peaks in:"sv,
       [&](auto Visit) { std::for_each(Samples.Growths, Samples.Growths + MaxGrowths, Visit); },
       [](const Growth &Entry) { return Entry.Bytes; },
-      [&](Line &Out, const Growth &Entry) { addPath(Out, *Entry.Path, MostRows, MayAllocate); });
+      [&](Line &Out, const Growth &Entry) { addPath(Out, Entry.Path, MayAllocate, MostRows); });
 }
 
 void printTimeline(const MemorySamples &Samples) {
@@ -99,7 +89,50 @@ void printTimeline(const MemorySamples &Samples) {
   }
 }
 
+[[gnu::noinline]] void addShortName(Line &Out, std::string_view Symbol) {
+  ShortName Room;
+  Out << shortNameOf(Symbol, Room);
+}
+
 } // namespace
+
+void addPath(Line &Out, const Node *Path, bool MayAllocate, size_t Frames) {
+  bool HasCaller = Path && Path->Parent && Path->Parent->Fn;
+  if (HasCaller && Frames > 1) {
+    addPath(Out, Path->Parent, MayAllocate, Frames - 1);
+    Out << " > "sv;
+  } else if (HasCaller || (Path && Path->IsCut)) {
+    Out << "... > "sv;
+  }
+  if (!MayAllocate && Path && Path->Fn && Path->Fn->Symbol)
+    addShortName(Out, viewOf(Path->Fn->Symbol));
+  else
+    Out.addName(Path ? Path->Fn : nullptr);
+}
+
+void printOwnMemoryByThread() {
+  Thread *Newest = load(TheHeader->NewestThread);
+  if (!Newest || !Newest->Previous)
+    return;
+  printLargest<Thread>(
+      "  the threads whose records take the most:"sv,
+      [&](auto Visit) {
+        for (const Thread *Each = Newest; Each; Each = Each->Previous)
+          Visit(*Each);
+      },
+      [](const Thread &Own) {
+        return std::accumulate(Own.Bytes, Own.Bytes + PartCount, uint64_t{0});
+      },
+      [](Line &Out, const Thread &Own) {
+        Cell Index;
+        Out << "thread "sv << (Index << uint64_t{Own.Index});
+        std::string_view Separator = ": "sv;
+        for (size_t Part = 0; Part < PartCount; ++Part)
+          if (Own.Bytes[Part] != 0)
+            Out << std::exchange(Separator, "; "sv) << viewOf(PartNames[Part]) << " "sv
+                << groupDigits(Own.Bytes[Part]);
+      });
+}
 
 void printResidentMemory(bool MayAllocate) {
   if (!TheSamples || TheSamples->Ticks == 0) {

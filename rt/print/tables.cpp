@@ -135,6 +135,7 @@ void printMemory(const Walk &Records) {
   }
   printShare(layout::UnusedPartName, Unused, Total);
   printShare("total", Total, Total);
+  printOwnMemoryByThread();
   addTitle(Line(), "resident memory") << ", in bytes"sv;
   printResidentMemory(/*MayAllocate=*/true);
   printHeap();
