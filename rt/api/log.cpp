@@ -64,7 +64,7 @@ template <uint32_t Count>
 
 extern "C" {
 
-void tally_log_(const char *Format, ...) {
+[[gnu::visibility("default")]] void tally_log_(const char *Format, ...) {
   Recorder *Own = currentRecorder();
   if (!Own)
     return;
@@ -78,7 +78,7 @@ void tally_log_(const char *Format, ...) {
   va_end(List);
 }
 
-int tally_mark_begin_(const char *Format, ...) {
+[[gnu::visibility("default")]] int tally_mark_begin_(const char *Format, ...) {
   Recorder *Own = currentRecorder();
   if (!Own)
     return INT_MAX;
@@ -91,12 +91,12 @@ int tally_mark_begin_(const char *Format, ...) {
   return static_cast<int>(beginMark(*Own, Subject, Arguments));
 }
 
-void tally_mark_end_(const int *Mark) {
+[[gnu::visibility("default")]] void tally_mark_end_(const int *Mark) {
   if (Recorder *Own = Mark ? currentRecorder() : nullptr)
     endMarks(*Own, static_cast<uint64_t>(*Mark));
 }
 
-void tally_print_events(int Count) {
+[[gnu::visibility("default")]] void tally_print_events(int Count) {
   if (Count <= 0 || !currentThread())
     return;
   callLibc([&] {
