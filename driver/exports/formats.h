@@ -19,6 +19,7 @@ struct Export {
 };
 
 llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out);
+llvm::Error writePerfetto(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeFolded(const Export &Subject, llvm::raw_ostream &Out);
 
 enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2 };
@@ -35,6 +36,7 @@ struct Format {
 inline constexpr Format Formats[] = {
     {"html", "One page for a browser, which works offline", writeHtml, ShowsNotes},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
+    {"perfetto", "The last events as a timeline, in trace-event JSON", writePerfetto},
 };
 
 } // namespace tally::exports
