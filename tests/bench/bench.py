@@ -5,6 +5,7 @@ from pathlib import Path
 
 import accuracy
 import costs
+import events
 import heap
 import slowdown
 from builds import PROGRAMS, Workshop
@@ -17,6 +18,7 @@ PARTS = {
     "accuracy": accuracy.measure,
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
+    "events": events.measure,
     "watcher": costs.measure_watcher,
 }
 
