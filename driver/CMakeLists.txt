@@ -3,6 +3,11 @@
 add_subdirectory(wrapper)
 
 find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
+set(CURSES_NEED_NCURSES ON)
+set(CURSES_NEED_WIDE ON)
+find_package(Curses REQUIRED)
+find_path(TALLY_PROTOZERO protozero/pbf_builder.hpp REQUIRED)
 find_library(TALLY_LIBELF elf REQUIRED)
 find_library(TALLY_LIBZSTD zstd REQUIRED)
 
@@ -13,7 +18,8 @@ set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The static components start far sooner than the shared LLVM.
 target_link_libraries(tally-core PUBLIC tally-llvm LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
-  "${TALLY_LIBZSTD}")
+  "${TALLY_LIBZSTD}" ZLIB::ZLIB ${CURSES_LIBRARIES})
+target_include_directories(tally-core SYSTEM PRIVATE "${TALLY_PROTOZERO}" ${CURSES_INCLUDE_DIRS})
 add_subdirectory(page)
 
 add_executable(tally commands/main.cpp)

@@ -20,7 +20,12 @@ struct Export {
 
 llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writePerfetto(const Export &Subject, llvm::raw_ostream &Out);
+llvm::Error writePprof(const Export &Subject, llvm::raw_ostream &Out);
+llvm::Error writeCallgrind(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeFolded(const Export &Subject, llvm::raw_ostream &Out);
+llvm::Error writeSpeedscope(const Export &Subject, llvm::raw_ostream &Out);
+llvm::Error writeTau(const Export &Subject, AddFile Add);
+bool isTauName(llvm::StringRef Name);
 
 enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2 };
 
@@ -35,7 +40,11 @@ struct Format {
 
 inline constexpr Format Formats[] = {
     {"html", "One page for a browser, which works offline", writeHtml, ShowsNotes},
+    {"pprof", "For pprof, and the services that take its format", writePprof},
+    {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
+    {"speedscope", "A flame graph for each thread, for speedscope", writeSpeedscope, HasOneWeight},
+    {"tau", "A folder, for ParaProf and Hatchet", nullptr, NoTraits, writeTau, isTauName},
     {"perfetto", "The last events as a timeline, in trace-event JSON", writePerfetto},
 };
 

@@ -1,0 +1,184 @@
+// Callgrind's format: each function with its own costs, and each call site with its calls' costs.
+
+#include "driver/exports/stacks.h"
+#include "driver/support/text.h"
+#include "driver/views/wording.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+#include <valarray>
+
+namespace tally::exports {
+namespace {
+
+using Costs = std::valarray<uint64_t>; // one for each measure
+
+struct Edge {
+  uint64_t Calls = 0;
+  Costs Inclusive;
+};
+
+struct Node {
+  Costs Own;
+  std::map<std::pair<FrameId, model::SiteId>, Edge> Edges; // by callee and site
+};
+
+void add(Costs &Sum, const Costs &More) {
+  if (Sum.size() == 0)
+    Sum.resize(More.size());
+  Sum += More;
+}
+
+/// Numbers a name where it first appears, which also keeps one like "(1)" from being misread.
+class Abbreviations {
+public:
+  std::string of(llvm::StringRef Name) {
+    auto [Entry, IsNew] = Ids.try_emplace(Name, Ids.size() + 1);
+    return "(" + std::to_string(Entry->second) + (IsNew ? ") " + Name.str() : ")");
+  }
+
+private:
+  llvm::StringMap<size_t> Ids;
+};
+
+class CallgrindWriter {
+public:
+  CallgrindWriter(const Export &Subject, llvm::raw_ostream &Out)
+      : Whole(Subject.Whole), Known(Subject), Measures(measuresOf(Whole)),
+        Nodes(Known.all().size()), Out(Out) {}
+
+  void write() {
+    for (const model::Thread *Thread : analysis::threadsOf(Whole))
+      addThread(*Thread);
+    writeHeading();
+    for (FrameId Id = 0; Id < Nodes.size(); ++Id)
+      if (Nodes[Id].Own.size() != 0)
+        writeFunction(Id);
+  }
+
+private:
+  /// Readers add up the calls into a function, so recursive ones must cost nothing.
+  std::vector<Costs> addOwnCostsAndFindTotals(const std::vector<model::Path> &Paths) {
+    std::vector<Costs> Totals(Paths.size(), Costs(Measures.size()));
+    for (size_t Id = Paths.size(); Id-- > 0;) {
+      const model::Path &Path = Paths[Id];
+      Costs Own(Measures.size());
+      for (size_t At = 0; At < Measures.size(); ++At)
+        Own[At] = Measures[At].Of(Path.Own);
+      add(Nodes[Known.idOf(Path.Fn)].Own, Own);
+      Totals[Id] += Own;
+      if (Id != 0)
+        Totals[Path.Parent] += Totals[Id];
+      if (Path.IsRecursive)
+        Totals[Id] = 0;
+      if (Measures.front().Name == TimeMeasure)
+        Totals[Id][0] = Path.FunctionTotalNs;
+    }
+    return Totals;
+  }
+
+  void addThread(const model::Thread &Thread) {
+    const std::vector<model::Path> &Paths = Thread.Paths;
+    std::vector<Costs> Left = addOwnCostsAndFindTotals(Paths);
+    auto EdgeOf = [&](model::PathId Caller, model::PathId Callee, model::SiteId From) -> Edge & {
+      return Nodes[Known.idOf(Paths[Caller].Fn)].Edges[{Known.idOf(Paths[Callee].Fn), From}];
+    };
+    // The sites that lead to one path share its costs by their numbers of calls.
+    auto Shares = [&](const model::Call &Call) {
+      return Paths[Call.Callee].IsCut || Paths[Call.Callee].Parent == Call.Caller;
+    };
+    std::vector<uint64_t> CallsLeft(Paths.size());
+    for (const model::Call &Call : Thread.Calls)
+      CallsLeft[Call.Callee] += Shares(Call) ? Call.Calls : 0;
+    // A forked child has paths that only its parent called.
+    for (model::PathId Id = 1; Id < Paths.size(); ++Id)
+      if (CallsLeft[Id] == 0)
+        add(EdgeOf(Paths[Id].Parent, Id, model::NoSite).Inclusive, Left[Id]);
+    for (const model::Call &Call : Thread.Calls) {
+      Costs Part(Measures.size());
+      if (uint64_t &Calls = CallsLeft[Call.Callee]; Shares(Call) && Calls != 0) {
+        for (size_t At = 0; At < Part.size(); ++At)
+          Part[At] = static_cast<__uint128_t>(Left[Call.Callee][At]) * Call.Calls / Calls;
+        Left[Call.Callee] -= Part;
+        Calls -= Call.Calls;
+      }
+      Edge &Way = EdgeOf(Call.Caller, Call.Callee, Call.From);
+      Way.Calls += Call.Calls;
+      add(Way.Inclusive, Part);
+    }
+  }
+
+  void writeCosts(const Costs &All) {
+    for (uint64_t One : All)
+      Out << ' ' << One;
+    Out << '\n';
+  }
+
+  void writeHeading() {
+    Out << "# callgrind format\nversion: 1\ncreator: tally\n"
+        << "cmd: " << printable(views::commandOf(Whole.Processes.front())) << '\n'
+        << "positions: line\nevents:";
+    for (const Measure &One : Measures) {
+      // An event's name is a word, and a reader shows it with no unit.
+      std::string Event = One.Name + (llvm::StringRef(One.Unit) == "nanoseconds" ? "_ns" : "");
+      replaceAll(Event, "-", "_");
+      Out << ' ' << Event;
+    }
+    Costs Sum(Measures.size());
+    for (const Node &One : Nodes)
+      if (One.Own.size() != 0)
+        Sum += One.Own;
+    Out << "\nsummary:";
+    writeCosts(Sum);
+  }
+
+  std::string fileOf(FrameId Id) {
+    return Files.of(Known[Id].File.empty() ? "???" : Known[Id].File.c_str());
+  }
+
+  /// Readers would take a call from another file, as inlining makes, for another function's.
+  uint32_t lineOf(model::SiteId From, const Frame &Caller) const {
+    const model::Site &Site = Whole.Code.site(From);
+    return Site.Line != 0 && Site.File == Whole.Code.function(Caller.Fn).File ? Site.Line
+                                                                              : Caller.Line;
+  }
+
+  void writeFunction(FrameId Id) {
+    Out << "\nfl=" << fileOf(Id) << "\nfn=" << Functions.of(Known[Id].Name) << '\n'
+        << Known[Id].Line;
+    writeCosts(Nodes[Id].Own);
+    auto &Edges = Nodes[Id].Edges;
+    for (auto At = Edges.begin(); At != Edges.end(); ++At) {
+      auto [Callee, From] = At->first;
+      const Edge &Way = At->second;
+      // The format cannot say "no calls": such costs join the next site, or count as one call.
+      auto Next = std::next(At);
+      if (Way.Calls == 0 && Next != Edges.end() && Next->first.first == Callee) {
+        Next->second.Inclusive += Way.Inclusive;
+        continue;
+      }
+      Out << "cfi=" << fileOf(Callee) << "\ncfn=" << Functions.of(Known[Callee].Name)
+          << "\ncalls=" << std::max<uint64_t>(Way.Calls, 1) << ' ' << Known[Callee].Line << '\n'
+          << lineOf(From, Known[Id]);
+      writeCosts(Way.Inclusive);
+    }
+  }
+
+  const model::Profile &Whole;
+  Frames Known;
+  std::vector<Measure> Measures;
+  std::vector<Node> Nodes; // by frame
+  Abbreviations Files;
+  Abbreviations Functions;
+  llvm::raw_ostream &Out;
+};
+
+} // namespace
+
+llvm::Error writeCallgrind(const Export &Subject, llvm::raw_ostream &Out) {
+  CallgrindWriter(Subject, Out).write();
+  return llvm::Error::success();
+}
+
+} // namespace tally::exports

@@ -1,0 +1,190 @@
+// pprof's profile.proto, gzipped: a sample for each call path of each thread.
+
+#include "driver/analysis/notes.h"
+#include "driver/exports/stacks.h"
+#include "driver/support/text.h"
+#include "driver/views/wording.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#define ZLIB_CONST
+#include <protozero/pbf_builder.hpp>
+#include <zlib.h>
+
+namespace tally::exports {
+namespace {
+
+using llvm::StringRef;
+using protozero::pbf_builder;
+
+// The numbers of the messages' fields. protozero wants them as wide as its tags.
+// NOLINTBEGIN(performance-enum-size)
+using Tag = protozero::pbf_tag_type;
+enum class InProfile : Tag {
+  SampleType = 1,
+  Sample = 2,
+  Mapping = 3,
+  Location = 4,
+  Function = 5,
+  String = 6,
+  TimeNanos = 9,
+  DurationNanos = 10,
+  Comment = 13,
+  DefaultSampleType = 14,
+};
+enum class InValueType : Tag { Type = 1, Unit = 2 };
+enum class InSample : Tag { Location = 1, Value = 2, Label = 3 };
+enum class InLabel : Tag { Key = 1, Text = 2 };
+enum class InMapping : Tag { Id = 1, File = 5, HasFunctions = 7, HasFiles = 8, HasLines = 9 };
+enum class InLocation : Tag { Id = 1, Mapping = 2, Line = 4 };
+enum class InLine : Tag { Function = 1, Line = 2 };
+enum class InFunction : Tag { Id = 1, Name = 2, File = 4, StartLine = 5 };
+// NOLINTEND(performance-enum-size)
+
+constexpr uint64_t OnlyMapping = 1;
+constexpr size_t ChunkBytes = size_t{1} << 16;
+
+/// Of a function and of its one location; zero is no id.
+uint64_t idOf(FrameId Id) { return uint64_t{Id} + 1; }
+
+class PprofWriter {
+public:
+  PprofWriter(const Export &Subject, z_stream &Gzip, llvm::raw_ostream &Out)
+      : Whole(Subject.Whole), Known(Subject), Measures(measuresOf(Whole)), Gzip(Gzip), Out(Out) {}
+
+  void write() {
+    stringOf("");
+    writeHeading();
+    for (FrameId Id = 0; Id < Known.all().size(); ++Id)
+      writeFrame(Id);
+    for (const model::Process &Process : Whole.Processes)
+      for (const model::Thread &Thread : Process.Threads)
+        writeSamples(Process, Thread);
+    for (StringRef Text : Strings) {
+      Profile.add_string(InProfile::String, Text.data(), Text.size());
+      compress(Z_NO_FLUSH);
+    }
+    compress(Z_FINISH);
+  }
+
+private:
+  uint64_t stringOf(StringRef Text) {
+    auto [Entry, IsNew] = StringIds.try_emplace(Text, Strings.size());
+    if (IsNew)
+      Strings.push_back(Entry->getKey());
+    return Entry->second;
+  }
+
+  /// A message is its fields one after another, so those that are complete need not be kept.
+  void compress(int Flush) {
+    if (Flush == Z_NO_FLUSH && Fields.size() < ChunkBytes)
+      return;
+    Gzip.next_in = llvm::arrayRefFromStringRef(Fields).data();
+    Gzip.avail_in = Fields.size();
+    std::vector<uint8_t> Chunk(ChunkBytes);
+    for (Gzip.avail_out = 0; Gzip.avail_out == 0;) {
+      Gzip.next_out = Chunk.data();
+      Gzip.avail_out = Chunk.size();
+      deflate(&Gzip, Flush);
+      Out << llvm::toStringRef(Chunk).drop_back(Gzip.avail_out);
+    }
+    Fields.clear();
+  }
+
+  void writeHeading() {
+    for (const Measure &One : Measures) {
+      pbf_builder<InValueType> Type(Profile, InProfile::SampleType);
+      Type.add_uint64(InValueType::Type, stringOf(One.Name));
+      Type.add_uint64(InValueType::Unit, stringOf(One.Unit));
+    }
+    Profile.add_uint64(InProfile::DefaultSampleType, stringOf(Measures.front().Name));
+    uint64_t Start = UINT64_MAX;
+    uint64_t End = 0;
+    for (const model::Process &Process : Whole.Processes) {
+      Start = std::min(Start, Process.StartUnixNs);
+      End = std::max(End, Process.StartUnixNs + Process.WallNs);
+    }
+    Profile.add_uint64(InProfile::TimeNanos, Start);
+    Profile.add_uint64(InProfile::DurationNanos, End - Start);
+    for (const std::string &Note : analysis::notesOn(Whole))
+      Profile.add_uint64(InProfile::Comment, stringOf(printable(Note)));
+
+    pbf_builder<InMapping> Mapping(Profile, InProfile::Mapping);
+    Mapping.add_uint64(InMapping::Id, OnlyMapping);
+    Mapping.add_uint64(InMapping::File, stringOf(printable(Whole.Processes.front().Executable)));
+    for (InMapping Has : {InMapping::HasFunctions, InMapping::HasFiles, InMapping::HasLines})
+      Mapping.add_bool(Has, true);
+  }
+
+  void writeFrame(FrameId Id) {
+    compress(Z_NO_FLUSH);
+    // It has no system name, which pprof might demangle anew and merge with its overloads.
+    pbf_builder<InFunction> Function(Profile, InProfile::Function);
+    Function.add_uint64(InFunction::Id, idOf(Id));
+    Function.add_uint64(InFunction::Name, stringOf(Known[Id].Name));
+    Function.add_uint64(InFunction::File, stringOf(Known[Id].File));
+    Function.add_uint64(InFunction::StartLine, Known[Id].Line);
+    Function.commit();
+
+    pbf_builder<InLocation> Location(Profile, InProfile::Location);
+    Location.add_uint64(InLocation::Id, idOf(Id));
+    Location.add_uint64(InLocation::Mapping, OnlyMapping);
+    pbf_builder<InLine> Line(Location, InLocation::Line);
+    Line.add_uint64(InLine::Function, idOf(Id));
+    Line.add_uint64(InLine::Line, Known[Id].Line);
+  }
+
+  void writeSamples(const model::Process &Process, const model::Thread &Thread) {
+    // Numbers are given as text: pprof drops a label of 0, and draws the others as sizes.
+    std::vector<std::pair<uint64_t, uint64_t>> Labels = {
+        {stringOf("pid"), stringOf(std::to_string(Process.Pid))},
+        {stringOf("tid"), stringOf(std::to_string(Thread.Tid))}};
+    if (!Thread.Name.empty())
+      Labels.emplace_back(stringOf("thread"), stringOf(printable(Thread.Name)));
+    if (Process.Rank >= 0)
+      Labels.emplace_back(stringOf("rank"), stringOf(std::to_string(Process.Rank)));
+
+    std::vector<uint64_t> Numbers;
+    forEachStack(&Thread, Known, [&](llvm::ArrayRef<FrameId> Stack, const model::Path &Path) {
+      compress(Z_NO_FLUSH);
+      pbf_builder<InSample> Sample(Profile, InProfile::Sample);
+      Numbers.clear();
+      llvm::transform(llvm::reverse(Stack), std::back_inserter(Numbers), idOf);
+      Sample.add_packed_uint64(InSample::Location, Numbers.begin(), Numbers.end());
+      Numbers.clear();
+      for (const Measure &One : Measures)
+        Numbers.push_back(One.Of(Path.Own));
+      Sample.add_packed_uint64(InSample::Value, Numbers.begin(), Numbers.end());
+      for (auto [Key, Text] : Labels) {
+        pbf_builder<InLabel> Label(Sample, InSample::Label);
+        Label.add_uint64(InLabel::Key, Key);
+        Label.add_uint64(InLabel::Text, Text);
+      }
+    });
+  }
+
+  const model::Profile &Whole;
+  Frames Known;
+  std::vector<Measure> Measures;
+  z_stream &Gzip;
+  llvm::raw_ostream &Out;
+  std::string Fields;
+  pbf_builder<InProfile> Profile{Fields};
+  llvm::StringMap<uint64_t> StringIds;
+  std::vector<StringRef> Strings;
+};
+
+} // namespace
+
+llvm::Error writePprof(const Export &Subject, llvm::raw_ostream &Out) {
+  constexpr int WithGzipHeader = 16;
+  z_stream Gzip = {};
+  if (int Failure = deflateInit2(&Gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
+                                 MAX_WBITS + WithGzipHeader, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY))
+    return fail(llvm::Twine("cannot compress the export: ") + zError(Failure));
+  PprofWriter(Subject, Gzip, Out).write();
+  deflateEnd(&Gzip);
+  return llvm::Error::success();
+}
+
+} // namespace tally::exports

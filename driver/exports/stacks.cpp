@@ -1,0 +1,143 @@
+// Names frames, walks stacks and lists measures, so that all formats agree on them.
+
+#include "driver/exports/stacks.h"
+
+#include "driver/analysis/metrics.h"
+#include "driver/model/preorder.h"
+#include "driver/support/text.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace tally::exports {
+namespace {
+
+using llvm::StringRef;
+using model::Figures;
+
+std::string clipped(StringRef Text) {
+  return printable(Text.take_front(model::LongNameBytes)) +
+         (Text.size() > model::LongNameBytes ? "..." : "");
+}
+
+/// Adds a suffix to each name that several frames have, if that tells any of them apart.
+void tellApart(std::vector<Frame> &All, llvm::function_ref<std::string(FrameId)> SuffixOf) {
+  llvm::StringMap<std::vector<FrameId>> ByName;
+  for (FrameId Id = 0; Id < All.size(); ++Id)
+    ByName[All[Id].Name].push_back(Id);
+  for (const auto &[Name, Alike] : ByName) {
+    if (Alike.size() == 1 || llvm::all_equal(llvm::map_range(Alike, SuffixOf)))
+      continue;
+    for (FrameId Id : Alike)
+      All[Id].Name += " [" + SuffixOf(Id) + "]";
+  }
+}
+
+template <uint64_t model::HeapFigures::*Member> uint64_t heapFigure(const Figures &Own) {
+  return Own.Heap.*Member;
+}
+
+Measure measureOf(Weight By) {
+  using model::HeapFigures;
+  switch (By) {
+  case Weight::Calls:
+    return {"calls", "count", &Figures::Calls};
+  case Weight::Allocations:
+    return {"alloc_objects", "count", heapFigure<&HeapFigures::Allocations>};
+  case Weight::Bytes:
+    return {"alloc_space", "bytes", heapFigure<&HeapFigures::Bytes>};
+  case Weight::LiveBytes:
+    return {"inuse_space", "bytes", heapFigure<&HeapFigures::LiveBytes>};
+  case Weight::Time:
+    break;
+  }
+  return {TimeMeasure, "nanoseconds", &Figures::SelfNs};
+}
+
+bool holds(const model::Profile &Whole, Weight By) {
+  return llvm::any_of(Whole.Processes, [&](const model::Process &One) {
+    return By == Weight::Time ? One.Mode != layout::Timing::Off
+                              : By == Weight::Calls || One.Heap.IsOn;
+  });
+}
+
+} // namespace
+
+void replaceAll(std::string &Text, StringRef Old, StringRef New) {
+  for (size_t At = Text.find(Old); At != std::string::npos; At = Text.find(Old, At + New.size()))
+    Text.replace(At, Old.size(), New);
+}
+
+Frames::Frames(const Export &Subject, void (*Respell)(std::string &Name)) {
+  auto Spelt = [&](StringRef Text) {
+    std::string Name = clipped(Text);
+    if (Respell)
+      Respell(Name);
+    return Name;
+  };
+  All.push_back({model::Unprobed, "[frames missing]", "", 0});
+  for (const model::Thread *Thread : analysis::threadsOf(Subject.Whole)) {
+    for (const model::Path &Path : Thread->Paths) {
+      if (!Ids.try_emplace(Path.Fn, All.size()).second)
+        continue;
+      const model::Function &Fn = Subject.Whole.Code.function(Path.Fn);
+      bool HasSource = !Fn.IsNative || Fn.Line != 0;
+      All.push_back({Path.Fn, Spelt(Subject.Names.full(Path.Fn)), HasSource ? clipped(Fn.File) : "",
+                     Fn.Line});
+    }
+  }
+  tellApart(All, [&](FrameId Id) { return Spelt(All[Id].File); });
+  tellApart(All, [&](FrameId Id) { return Spelt(Subject.Names.symbol(All[Id].Fn)); });
+  tellApart(All, [](FrameId Id) { return std::to_string(Id); });
+}
+
+void forEachStack(analysis::Threads Scope, const Frames &Known,
+                  llvm::function_ref<void(llvm::ArrayRef<FrameId>, const model::Path &)> Visit) {
+  std::vector<model::Path> Paths = analysis::sumPaths(Scope);
+  model::Preorder Walk = model::preorderOf(Paths);
+  std::vector<uint32_t> Depths(Paths.size());
+  std::vector<FrameId> Stack;
+  std::vector<FrameId> Shortened;
+  for (model::PathId Id : llvm::drop_begin(Walk.Order)) {
+    const model::Path &Path = Paths[Id];
+    Stack.resize(Depths[Path.Parent]);
+    if (Path.IsCut)
+      Stack.push_back(Frames::Missing);
+    Stack.push_back(Known.idOf(Path.Fn));
+    Depths[Id] = Stack.size();
+    if (Stack.size() <= MaxStackDepth) {
+      Visit(Stack, Path);
+      continue;
+    }
+    Shortened.assign(Stack.begin(), Stack.begin() + (MaxStackDepth / 2) - 1);
+    Shortened.push_back(Frames::Missing);
+    Shortened.insert(Shortened.end(), Stack.end() - (MaxStackDepth / 2), Stack.end());
+    Visit(Shortened, Path);
+  }
+}
+
+std::vector<Measure> measuresOf(const model::Profile &Whole) {
+  std::vector<Measure> All;
+  for (Weight By :
+       {Weight::Time, Weight::Calls, Weight::Allocations, Weight::Bytes, Weight::LiveBytes})
+    if (holds(Whole, By))
+      All.push_back(measureOf(By));
+  for (model::MetricId Id : analysis::metricsOf(Whole))
+    All.push_back({std::string(analysis::metricName(Id)),
+                   analysis::isTimeMetric(Id) ? "nanoseconds" : "count", [Id](const Figures &Own) {
+                     const model::MetricFigure *Found = Own.Metrics.find(Id);
+                     return Found ? Found->Self : 0;
+                   }});
+  return All;
+}
+
+llvm::Expected<Measure> weightOf(const Export &Subject) {
+  if (holds(Subject.Whole, Subject.By))
+    return measureOf(Subject.By);
+  if (Subject.By == Weight::Time)
+    return fail("the profile holds no times, as the run had TALLY_TIMING=off",
+                "give --weight calls");
+  return fail("the profile holds no allocations", "run the program with TALLY_HEAP=1");
+}
+
+} // namespace tally::exports
