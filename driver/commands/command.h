@@ -55,6 +55,18 @@ template <typename... Table> std::vector<const Option *> optionsOf(const Table &
   return All;
 }
 
+/// Adds to a command some of the rows of another's table, by their names.
+template <typename Table>
+void borrowOptions(Command &Into, const Table &Rows, llvm::ArrayRef<llvm::StringRef> Names) {
+  for (const Option &Row : Rows)
+    if (llvm::is_contained(Names, Row.Name))
+      Into.Options.push_back(&Row);
+}
+
+inline bool isGiven(const Option &Known, const Arguments &Given) {
+  return llvm::is_contained(llvm::make_first_range(Given.Options), &Known);
+}
+
 /// Typed without stray spaces, unless nothing is left of a value.
 llvm::Expected<llvm::StringRef> valueOf(const Option &Known, llvm::StringRef Typed);
 

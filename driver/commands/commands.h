@@ -10,13 +10,16 @@ namespace tally::commands {
 Command reportCommand();
 Command runCommand();
 Command viewCommand();
+Command topCommand();
+Command diffCommand();
 Command exportCommand();
 Command mergeCommand();
 
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(), runCommand(), viewCommand(), exportCommand(), mergeCommand(),
+      reportCommand(), runCommand(),    viewCommand(),  topCommand(),
+      diffCommand(),   exportCommand(), mergeCommand(),
   };
 }
 

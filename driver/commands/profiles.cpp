@@ -8,8 +8,7 @@
 namespace tally::commands {
 
 reader::Selection selectionOf(const Arguments &Given) {
-  bool AllRuns = llvm::is_contained(llvm::make_first_range(Given.Options), &SelectionOptions[0]);
-  return reader::selectFiles(Given.Operands, AllRuns);
+  return reader::selectFiles(Given.Operands, isGiven(SelectionOptions[0], Given));
 }
 
 void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal) {

@@ -1,0 +1,145 @@
+// Pairs the functions of two profiles, and tells a change of time from noise.
+
+#include "driver/analysis/comparison.h"
+
+#include "driver/analysis/matching.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+namespace tally::analysis {
+namespace {
+
+// An estimate must differ by this many standard errors. A table has many rows, and a thread that
+// loses its core makes some samples count for far more than others.
+constexpr double StandardErrors = 4;
+// One run of each side cannot show how even exact times vary, so a change must also exceed these.
+constexpr double ShareOfItself = 0.1;
+constexpr double ShareOfRun = 0.01;
+constexpr double SmallestChangeNs = 1e6;
+
+struct Side {
+  std::vector<FunctionRow> Rows;
+  FunctionsOf Functions;
+  double NsPerSample = 0;
+  uint64_t LongestProcessNs = 0;
+  bool IsTimed = true;
+  bool HasHeap = true;
+};
+
+Side sideOf(const ComparedProfile &Profile, const Query &Wanted) {
+  std::vector<const model::Thread *> Threads = threadsOf(Profile.Whole);
+  Query Unlimited = Wanted;
+  Unlimited.Top = 0;
+  Side Result{Selector(Unlimited, Profile.Names).functions(Threads).Rows, {Profile.Whole.Code, {}}};
+  for (const FunctionRow &Row : Result.Rows)
+    Result.Functions.Ids.push_back(Row.Fn);
+  for (const model::Process &One : Profile.Whole.Processes) {
+    Result.LongestProcessNs = std::max(Result.LongestProcessNs, One.WallNs);
+    Result.IsTimed &= One.Mode != layout::Timing::Off;
+    Result.HasHeap &= One.Heap.IsOn;
+  }
+  double Samples = 0;
+  double SampledNs = 0;
+  for (const model::Thread *Thread : Threads)
+    for (const model::Path &Path : Thread->Paths)
+      if (Path.Own.SelfIsEstimated) {
+        Samples += static_cast<double>(Path.Own.SelfSamples);
+        SampledNs += static_cast<double>(Path.Own.SelfNs);
+      }
+  Result.NsPerSample = SampledNs / std::max(Samples, 1.0);
+  return Result;
+}
+
+struct Time {
+  uint64_t Ns;
+  uint64_t Samples;
+  bool IsEstimated;
+};
+
+Time selfOf(const model::Figures &Sum) {
+  return {Sum.SelfNs, Sum.SelfSamples, Sum.SelfIsEstimated};
+}
+
+Time totalOf(const model::Figures &Sum) {
+  return {Sum.TotalNs, Sum.TotalSamples, Sum.TotalIsEstimated};
+}
+
+/// N samples are good to the square root of N; with none, one may just have been missed.
+double standardError(Time One, const Side &Of) {
+  auto Samples = static_cast<double>(One.Samples);
+  double NsPerSample = static_cast<double>(One.Ns) / std::max(Samples, 1.0);
+  return One.IsEstimated ? std::max(NsPerSample, Of.NsPerSample) * std::sqrt(Samples + 1) : 0;
+}
+
+TimeChange judge(Time Before, Time After, const Side &Old, const Side &New) {
+  double Noise = std::max(
+      {StandardErrors * std::hypot(standardError(Before, Old), standardError(After, New)),
+       ShareOfItself * static_cast<double>(std::max(Before.Ns, After.Ns)),
+       ShareOfRun * static_cast<double>(std::max(Old.LongestProcessNs, New.LongestProcessNs)),
+       SmallestChangeNs});
+  auto NoiseNs = static_cast<uint64_t>(std::min(Noise, 1e18));
+  return {Before.Ns, After.Ns, NoiseNs,
+          Old.IsTimed && New.IsTimed && distance(Before.Ns, After.Ns) > NoiseNs};
+}
+
+void addTo(FunctionRow &Sum, const FunctionRow &More) {
+  Sum.Sum += More.Sum;
+  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+    Sum.Made[Kind] += More.Made[Kind];
+}
+
+std::vector<Change> pairRows(const Side &Old, const Side &New) {
+  auto NewOf = matchFunctions(Old.Functions, New.Functions);
+  std::vector<Change> Pairs;
+  llvm::DenseMap<model::FunctionId, size_t> Positions;
+  for (const FunctionRow &Row : New.Rows) {
+    Positions[Row.Fn] = Pairs.size();
+    // Only a timed profile has a row for unprobed time, which is no function that comes or goes.
+    Pairs.push_back({Row.Fn == model::Unprobed ? Fate::Same : Fate::Added, {}, Row, {}, {}});
+  }
+  for (const FunctionRow &Row : Old.Rows) {
+    if (auto Found = NewOf.find(Row.Fn); Found != NewOf.end()) {
+      Change &Pair = Pairs[Positions[Found->second]];
+      Pair.Is = Fate::Same;
+      Pair.Old = Row;
+    } else {
+      Pairs.push_back({Row.Fn == model::Unprobed ? Fate::Same : Fate::Removed, Row, {}, {}, {}});
+    }
+  }
+  return Pairs;
+}
+
+} // namespace
+
+Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &NewProfile,
+                   const Query &Wanted) {
+  Side Old = sideOf(OldProfile, Wanted);
+  Side New = sideOf(NewProfile, Wanted);
+  Comparison Result;
+  Result.HasTimes = Old.IsTimed && New.IsTimed;
+  Result.HasHeap = Old.HasHeap && New.HasHeap;
+  for (const Count &One : Counts)
+    if (!One.IsOfHeap || Result.HasHeap)
+      Result.Known.push_back(&One);
+
+  Result.Functions = pairRows(Old, New);
+  for (Change &One : Result.Functions) {
+    One.Self = judge(selfOf(One.Old.Sum), selfOf(One.New.Sum), Old, New);
+    One.Total = judge(totalOf(One.Old.Sum), totalOf(One.New.Sum), Old, New);
+    auto Differs = [&](const Count *Figure) { return Figure->Of(One.Old) != Figure->Of(One.New); };
+    if (One.Is == Fate::Same &&
+        (One.Self.IsReal || One.Total.IsReal || llvm::any_of(Result.Known, Differs)))
+      One.Is = Fate::Changed;
+    addTo(Result.Sum.Old, One.Old);
+    addTo(Result.Sum.New, One.New);
+  }
+  // Estimates only share time out, so the sum of them all is exact.
+  if (Wanted.Filters.empty() && Wanted.Excludes.empty())
+    Result.Sum.Old.Sum.SelfIsEstimated = Result.Sum.New.Sum.SelfIsEstimated = false;
+  Result.Sum.Self = judge(selfOf(Result.Sum.Old.Sum), selfOf(Result.Sum.New.Sum), Old, New);
+  return Result;
+}
+
+} // namespace tally::analysis

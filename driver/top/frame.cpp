@@ -1,0 +1,252 @@
+// A frame has a heading, and tables of processes, threads and functions that share its height.
+
+#include "driver/top/frame.h"
+
+#include "driver/support/text.h"
+#include "driver/views/heap.h"
+#include "driver/views/memory.h"
+#include "driver/views/page.h"
+#include "driver/views/wording.h"
+
+namespace tally::top {
+namespace {
+
+using views::Cell;
+using views::Column;
+using views::Page;
+using views::Table;
+using views::Tone;
+
+/// A blank line and the titles.
+constexpr size_t LinesAboveRows = 2;
+constexpr size_t InnerFrames = 4;
+
+struct ThreadRow {
+  const model::Process *Owner;
+  const model::Thread *Whole;
+  const model::Thread *Recent;
+};
+
+std::vector<ThreadRow> threadRowsOf(const Sample &Now) {
+  std::vector<ThreadRow> Rows;
+  for (const model::Process &Process : Now.Whole.Processes)
+    for (const model::Thread &Thread : Process.Threads)
+      Rows.push_back({&Process, &Thread, &Now.Recent[Rows.size()]});
+  return Rows;
+}
+
+bool hasEnded(const ThreadRow &Row) {
+  return Row.Whole->HasEnded || Row.Owner->Ended != model::Ending::Running;
+}
+
+Cell stateOf(const model::Process &One) {
+  switch (One.Ended) {
+  case model::Ending::Running:
+    return {"running"};
+  case model::Ending::Exit:
+    return {"exited", Tone::Faint};
+  case model::Ending::Exec:
+    return {"called exec", Tone::Faint};
+  case model::Ending::Signal:
+    return {"signal " + std::to_string(One.Signal), Tone::Warm};
+  case model::Ending::Killed:
+    break;
+  }
+  return {"killed", Tone::Warm};
+}
+
+Cell textCell(llvm::StringRef Text) {
+  Cell Result;
+  Result.Name = Text;
+  return Result;
+}
+
+class FrameWriter {
+public:
+  FrameWriter(const Sample &Now, const FrameOptions &Options, llvm::raw_ostream &Stream)
+      : Now(Now), Options(Options), Threads(threadRowsOf(Now)), Names(Now.Whole.Code),
+        Select(unlimited(Options.Shown.Rows), Names),
+        Subject{Now.Whole, Options.Shown, Names, Select, {}, {}}, Out(Subject, Stream),
+        SinceStart(Options.SinceStart || Now.Seconds == 0), Seconds(SinceStart ? 0 : Now.Seconds) {
+    for (const model::Process &One : Now.Whole.Processes)
+      if (SinceStart)
+        Seconds = std::max(Seconds, static_cast<double>(One.WallNs) / 1e9);
+    for (const ThreadRow &Row : Threads)
+      if (Options.Tid == 0 || Row.Whole->Tid == Options.Tid)
+        Scope.push_back(workOf(Row));
+  }
+
+  void write() {
+    llvm::erase_if(Threads, hasEnded);
+    std::string Period = duration(Seconds * 1e9);
+    line(counted(countRunning(Now.Whole), "process", "processes") + " and " +
+         counted(Threads.size(), "thread") + " running; " +
+         (Options.Tid == 0 ? "all threads" : "thread " + std::to_string(Options.Tid)) +
+         (SinceStart ? " since the start, " : " over the last ") + Period);
+    writeProcesses(rowsFor(Now.Whole.Processes.size(), 8));
+    if (!Threads.empty())
+      writeThreads(rowsFor(Threads.size(), 4));
+    writeFunctions();
+  }
+
+private:
+  static analysis::Query unlimited(analysis::Query Wanted) {
+    Wanted.Top = 0;
+    return Wanted;
+  }
+
+  const model::Thread *workOf(const ThreadRow &Row) const {
+    return SinceStart ? Row.Whole : Row.Recent;
+  }
+
+  void line(const std::string &Text, Tone Style = Tone::Strong) {
+    Out.prose(elide(Text, Options.Shown.Width), Style);
+    ++Lines;
+  }
+
+  /// How many of Count rows a table shows, if it may have one Part of the height.
+  size_t rowsFor(size_t Count, size_t Part) const {
+    size_t Room =
+        Options.Height == 0 ? Options.Shown.Rows.Top : std::max<size_t>(Options.Height / Part, 1);
+    return Room == 0 || Count <= Room + 1 ? Count : Room;
+  }
+
+  void table(Table &Rows, size_t Shown, size_t Count, llvm::StringRef What) {
+    Out.blankLine();
+    Out.table(Rows);
+    Lines += LinesAboveRows + Shown;
+    if (Shown < Count)
+      line("... and " + grouped(Count - Shown) + " more " + What.str(), Tone::Faint);
+  }
+
+  std::string rate(uint64_t Count) const {
+    double PerSecond = Seconds == 0 ? 0 : static_cast<double>(Count) / Seconds;
+    return Count != 0 && PerSecond < 0.5 ? "<1" : grouped(wording::rounded(PerSecond));
+  }
+
+  void writeProcesses(size_t Shown) {
+    Table Rows({{"pid"},
+                {"rank"},
+                {"state", Column::Words},
+                {"time", Column::Numbers, 1},
+                {"resident"},
+                {"peak", Column::Numbers, 3},
+                {"live heap"},
+                {"headroom", Column::Numbers, 2},
+                {"command", Column::Names}});
+    std::vector<std::string> Commands(Shown);
+    for (size_t At = 0; At < Shown; ++At) {
+      const model::Process &One = Now.Whole.Processes[At];
+      const model::Memory &Memory = One.Resident;
+      uint64_t Live = 0;
+      for (const model::Thread &Thread : One.Threads)
+        Live += views::sumHeap(&Thread).LiveBytes;
+      uint64_t Headroom =
+          Memory.Timeline.empty() ? layout::UnknownBytes : Memory.Timeline.back().HeadroomBytes;
+      auto SizeIf = [](bool IsKnown, uint64_t Bytes) {
+        return IsKnown ? views::bytesText(Bytes) : "";
+      };
+      Commands[At] = views::commandOf(One);
+      Rows.add({std::to_string(One.Pid), One.Rank < 0 ? "" : std::to_string(One.Rank), stateOf(One),
+                duration(static_cast<double>(One.WallNs)),
+                SizeIf(Memory.IsSampled, Memory.RssBytes),
+                SizeIf(Memory.IsSampled, Memory.PeakRssBytes), SizeIf(One.Heap.IsOn, Live),
+                SizeIf(Headroom != layout::UnknownBytes, Headroom), textCell(Commands[At])});
+    }
+    table(Rows, Shown, Now.Whole.Processes.size(), "processes");
+  }
+
+  /// The innermost function is first, so that it is what a narrow screen keeps.
+  std::string whereIs(const model::Thread &Thread) const {
+    std::vector<model::FunctionId> Frames = model::lastSeenIn(Thread);
+    std::vector<llvm::StringRef> Inner;
+    for (model::FunctionId Fn : llvm::ArrayRef<model::FunctionId>(Frames).take_back(InnerFrames))
+      Inner.insert(Inner.begin(), Out.nameOf(Fn));
+    if (Frames.size() > InnerFrames || Thread.Paths[Thread.LastSeen].IsCut)
+      Inner.emplace_back("...");
+    return Frames.empty() ? UnprobedName : llvm::join(Inner, " < ");
+  }
+
+  void writeThreads(size_t Shown) {
+    Table Rows({{"", Column::Words},
+                {"pid", Column::Numbers, Now.Whole.Processes.size() > 1 ? 1 : Column::Hidden},
+                {"tid"},
+                {"thread", Column::Words, 2},
+                {"calls/s"},
+                {"now in", Column::Names}});
+    auto IsPicked = [&](const ThreadRow &Row) { return Row.Whole->Tid == Options.Tid; };
+    size_t Picked = llvm::find_if(Threads, IsPicked) - Threads.begin();
+    size_t First = Picked < Threads.size() && Picked >= Shown ? Picked + 1 - Shown : 0;
+    std::vector<std::string> Places(Shown);
+    for (size_t At = 0; At < Shown; ++At) {
+      const ThreadRow &Row = Threads[First + At];
+      uint64_t Calls = 0;
+      for (const model::Path &Path : workOf(Row)->Paths)
+        Calls += Path.Own.Calls;
+      Places[At] = whereIs(*Row.Whole);
+      Rows.add({Cell(IsPicked(Row) ? ">" : "", Tone::Hot), std::to_string(Row.Owner->Pid),
+                std::to_string(Row.Whole->Tid), printable(Row.Whole->Name), rate(Calls),
+                textCell(Places[At])});
+    }
+    table(Rows, Shown, Threads.size(), "threads");
+  }
+
+  void writeFunctions() {
+    int IfTimed = analysis::anyIsTimed(Scope) ? Column::Needed : Column::Hidden;
+    int IfHeap = views::hasHeapFigures(Now.Whole) ? 1 : Column::Hidden;
+    Table Rows({{"self%", Column::Numbers, IfTimed},
+                {"total%", Column::Numbers, IfTimed},
+                {"calls/s"},
+                {"allocs/s", Column::Numbers, IfHeap},
+                {"live", Column::Numbers, IfHeap},
+                {"function", Column::Names},
+                {"where", Column::Words, 2}});
+    std::vector<analysis::FunctionRow> All = Select.functions(Scope).Rows;
+    llvm::erase_if(All, [](const analysis::FunctionRow &Row) {
+      return Row.Fn == model::Unprobed && Row.Sum.SelfNs == 0;
+    });
+    size_t Room = Options.Shown.Rows.Top == 0 ? All.size() : Options.Shown.Rows.Top;
+    if (Options.Height != 0)
+      Room = Options.Height - std::min(Options.Height, Lines + LinesAboveRows + 1);
+    size_t Shown = All.size() <= Room + (Options.Height != 0 ? 1 : 0) ? All.size() : Room;
+    uint64_t WallNs = analysis::wallNsOf(Scope);
+    for (const analysis::FunctionRow &Row : llvm::drop_end(All, All.size() - Shown)) {
+      model::Figures Sum = Row.Sum;
+      // The profile is read while it changes.
+      Sum.TotalNs = std::clamp(Sum.TotalNs, Sum.SelfNs, std::max(Sum.SelfNs, WallNs));
+      Rows.add({Page::selfShare(Sum, WallNs), Page::totalShare(Sum, WallNs), rate(Sum.Calls),
+                Sum.Heap.Allocations == 0 ? "" : rate(Sum.Heap.Allocations),
+                Sum.Heap.LiveBytes == 0 ? "" : views::bytesText(Sum.Heap.LiveBytes),
+                Out.name(Row.Fn), Out.placeOf(Row.Fn)});
+    }
+    table(Rows, Shown, All.size(), "functions");
+  }
+
+  const Sample &Now;
+  const FrameOptions &Options;
+  std::vector<ThreadRow> Threads;
+  std::vector<const model::Thread *> Scope;
+  model::Names Names;
+  analysis::Selector Select;
+  views::Report Subject;
+  Page Out;
+  bool SinceStart;
+  double Seconds;
+  size_t Lines = 0; // written so far
+};
+
+} // namespace
+
+std::vector<int32_t> threadIdsOf(const Sample &Now) {
+  std::vector<int32_t> Ids;
+  for (const ThreadRow &Row : threadRowsOf(Now))
+    if (!hasEnded(Row))
+      Ids.push_back(Row.Whole->Tid);
+  return Ids;
+}
+
+void writeFrame(const Sample &Now, const FrameOptions &Options, llvm::raw_ostream &Out) {
+  FrameWriter(Now, Options, Out).write();
+}
+
+} // namespace tally::top

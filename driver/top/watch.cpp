@@ -1,0 +1,106 @@
+// Each sample reads the live profiles anew, and takes the sample before away from them.
+
+#include "driver/top/watch.h"
+
+#include "driver/analysis/matching.h"
+#include "driver/analysis/sums.h"
+#include "driver/reader/profile_file.h"
+#include "driver/reader/reader.h"
+
+#include <map>
+
+namespace tally::top {
+namespace {
+
+using model::FunctionId;
+using Matches = llvm::DenseMap<FunctionId, FunctionId>;
+
+analysis::FunctionsOf functionsOf(const model::Profile &Whole) {
+  analysis::FunctionsOf All{Whole.Code, {}};
+  for (const analysis::FunctionRow &Row : analysis::sumFunctions(analysis::threadsOf(Whole)))
+    All.Ids.push_back(Row.Fn);
+  return All;
+}
+
+/// A time can shrink, when the watcher hands it to a callee.
+uint64_t growth(uint64_t Before, uint64_t Now) { return Now - std::min(Before, Now); }
+
+model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
+                         const Matches &NowOf) {
+  llvm::DenseMap<FunctionId, model::Figures> Earlier;
+  if (Before)
+    for (const analysis::FunctionRow &Row : analysis::sumFunctions(Before))
+      if (auto Found = NowOf.find(Row.Fn); Found != NowOf.end())
+        Earlier[Found->second] = Row.Sum;
+
+  model::Thread Recent;
+  Recent.IsTimed = Now.IsTimed;
+  Recent.Paths.emplace_back();
+  for (const analysis::FunctionRow &Row : analysis::sumFunctions(&Now)) {
+    const model::Figures &Then = Earlier[Row.Fn];
+    model::Path Added;
+    Added.Fn = Row.Fn;
+    Added.Own.Calls = growth(Then.Calls, Row.Sum.Calls);
+    Added.Own.SelfNs = growth(Then.SelfNs, Row.Sum.SelfNs);
+    Added.Own.SelfIsEstimated = Row.Sum.SelfIsEstimated;
+    Added.Own.TotalIsEstimated = Row.Sum.TotalIsEstimated;
+    Added.Own.Heap.Allocations = growth(Then.Heap.Allocations, Row.Sum.Heap.Allocations);
+    Added.Own.Heap.LiveBytes = Row.Sum.Heap.LiveBytes;
+    Added.FunctionTotalNs = growth(Then.TotalNs, Row.Sum.TotalNs);
+    Recent.WallNs += Added.Own.SelfNs;
+    if (Added.Own.Calls != 0 || Added.FunctionTotalNs != 0 || Added.Own.Heap.LiveBytes != 0)
+      Recent.Paths.push_back(std::move(Added));
+  }
+  return Recent;
+}
+
+} // namespace
+
+size_t countRunning(const model::Profile &Whole) {
+  return llvm::count_if(Whole.Processes, [](const model::Process &One) {
+    return One.Ended == model::Ending::Running;
+  });
+}
+
+std::vector<std::string> Watch::filesToRead() {
+  reader::Selection Chosen = reader::selectFiles(Paths, /*AllRuns=*/true);
+  Problems = std::move(Chosen.Skipped);
+  std::vector<std::string> Files;
+  for (const std::string &Path : Chosen.Files) {
+    if (Finished.contains(Path))
+      continue;
+    llvm::Expected<reader::ProfileFile> File = reader::ProfileFile::open(Path);
+    if (!File)
+      Problems.push_back(takeProblem(File.takeError()));
+    // Later on, a finished profile is of a process that ended since the sample before.
+    else if (LatestTime || File->isLive())
+      Files.push_back(Path);
+    else
+      Finished.insert(Path);
+  }
+  return Files;
+}
+
+void Watch::update() {
+  reader::Selection Chosen;
+  Chosen.Files = filesToRead();
+  auto Time = std::chrono::steady_clock::now();
+  Sample Next{reader::readProfile(Chosen, /*IsNet=*/false), {}};
+  Next.Seconds = std::chrono::duration<double>(Time - LatestTime.value_or(Time)).count();
+
+  std::map<std::pair<llvm::StringRef, uint32_t>, const model::Thread *> Before;
+  for (const model::Process &Process : Latest.Whole.Processes)
+    for (const model::Thread &Thread : Process.Threads)
+      Before[{Process.File, Thread.Index}] = &Thread;
+  Matches NowOf = analysis::matchFunctions(functionsOf(Latest.Whole), functionsOf(Next.Whole));
+  for (const model::Process &Process : Next.Whole.Processes) {
+    for (const model::Thread &Thread : Process.Threads)
+      Next.Recent.push_back(recentWork(Thread, Before[{Process.File, Thread.Index}], NowOf));
+    if (Process.Ended != model::Ending::Running)
+      Finished.insert(Process.File);
+  }
+  Latest = std::move(Next);
+  LatestTime = Time;
+}
+
+} // namespace tally::top

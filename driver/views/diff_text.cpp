@@ -1,0 +1,212 @@
+// A comparison as text: the totals, then the functions that changed, came and went.
+
+#include "driver/support/text.h"
+#include "driver/views/diff.h"
+#include "driver/views/page.h"
+#include "driver/views/wording.h"
+
+namespace tally::views {
+namespace {
+
+using analysis::Change;
+using analysis::distance;
+using analysis::Fate;
+
+const char *signOf(uint64_t Old, uint64_t New) { return New < Old ? "-" : "+"; }
+Tone toneOf(uint64_t Old, uint64_t New) { return New < Old ? Tone::Good : Tone::Warm; }
+
+std::string relativeChange(uint64_t Old, uint64_t New, bool HasDecimal) {
+  double Share = shareOf(distance(Old, New), Old);
+  if (Old == 0)
+    return "";
+  constexpr double LargeShare = 9;
+  if (Share >= LargeShare)
+    return " (x" + grouped(wording::rounded(Share + 1)) + ")";
+  std::string Text = percentage(Share, HasDecimal && Share < 1);
+  return std::string(" (") + (Text.front() == '<' ? "" : signOf(Old, New)) + Text + ")";
+}
+
+Cell countCell(uint64_t Old, uint64_t New) {
+  return Old == New ? Cell() : Cell(countChange(Old, New), toneOf(Old, New));
+}
+
+Cell timeCell(const analysis::TimeChange &Time, bool IsEstimated) {
+  if (!Time.IsReal)
+    return {"=", Tone::Faint};
+  auto Ns = static_cast<double>(distance(Time.OldNs, Time.NewNs));
+  std::string Amount = duration(Ns, IsEstimated);
+  return {Amount.insert(IsEstimated ? 1 : 0, signOf(Time.OldNs, Time.NewNs)) +
+              relativeChange(Time.OldNs, Time.NewNs, /*HasDecimal=*/false),
+          toneOf(Time.OldNs, Time.NewNs)};
+}
+
+Cell selfChange(const Change &One) {
+  return timeCell(One.Self, One.Old.Sum.SelfIsEstimated || One.New.Sum.SelfIsEstimated);
+}
+
+/// "direct +3, virtual -3"
+std::string kindChanges(const Change &One) {
+  std::vector<std::string> Parts;
+  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+    if (uint64_t Old = One.Old.Made[Kind], New = One.New.Made[Kind]; Old != New)
+      Parts.push_back(std::string(CallKindNames[Kind]) + " " + signOf(Old, New) +
+                      grouped(distance(Old, New)));
+  return llvm::join(Parts, ", ");
+}
+
+/// A page on which one side's functions can be named.
+struct SidePage {
+  SidePage(const analysis::ComparedProfile &Side, const ReportOptions &Options,
+           llvm::raw_ostream &Stream)
+      : Select({}, Side.Names), Subject{Side.Whole, Options, Side.Names, Select, {}, {}},
+        Out(Subject, Stream) {}
+
+  analysis::Selector Select;
+  Report Subject;
+  Page Out;
+};
+
+class DiffWriter {
+public:
+  DiffWriter(const Diff &Subject, llvm::raw_ostream &Stream)
+      : Subject(Subject), Found(Subject.Found), OldSide(Subject.Old, Subject.Options, Stream),
+        NewSide(Subject.New, Subject.Options, Stream), Out(NewSide.Out) {}
+
+  void write() {
+    describe("Old: ", Subject.Old.Whole);
+    describe("New: ", Subject.New.Whole);
+    Out.blankLine();
+    writeTotals();
+    writeChanged();
+    writeOneSided("Only in the new profile", Fate::Added, &Change::New, Out);
+    writeOneSided("Only in the old profile", Fate::Removed, &Change::Old, OldSide.Out);
+    Out.blankLine();
+    if (llvm::all_of(Found.Functions, [](const Change &One) { return One.Is == Fate::Same; }))
+      Out.prose("No function changed.");
+    if (Found.HasTimes)
+      Out.prose("= marks a time that changed by no more than noise could explain.", Tone::Faint);
+    std::vector<std::string> Legend = Out.legend();
+    for (const std::string &Line : OldSide.Out.legend())
+      if (!llvm::is_contained(Legend, Line))
+        Legend.push_back(Line);
+    for (const std::string &Line : Legend)
+      Out.prose(Line, Tone::Faint);
+    for (const std::string &Note : Subject.Notes)
+      Out.prose("Note: " + Note);
+  }
+
+private:
+  void describe(const char *Title, const model::Profile &Whole) {
+    constexpr size_t CommandWidth = 60;
+    const model::Process &First = Whole.Processes.front();
+    std::string Extent =
+        Whole.Processes.size() == 1 ? First.File : grouped(Whole.Processes.size()) + " processes";
+    Out.prose(Title + elide(printable(commandOf(First)), CommandWidth) + " (" + Extent + ")",
+              Tone::Strong);
+  }
+
+  Column timeColumn(const char *Title, int Spare = Column::Needed) const {
+    return {Title, Column::Numbers, Found.HasTimes ? Spare : Column::Hidden};
+  }
+
+  Column heapColumn(const char *Title, int Spare = Column::Needed) const {
+    return {Title, Column::Numbers, Found.HasHeap ? Spare : Column::Hidden};
+  }
+
+  void writeTotals() {
+    const Change &Sum = Found.Sum;
+    Table Rows({{"", Column::Words}, {"old"}, {"new"}, {"change"}});
+    if (Found.HasTimes)
+      Rows.add({Cell("time"), Out.self(Sum.Old.Sum), Out.self(Sum.New.Sum), selfChange(Sum)});
+    for (const analysis::Count *Figure : Found.Known) {
+      uint64_t Old = Figure->Of(Sum.Old);
+      uint64_t New = Figure->Of(Sum.New);
+      if (Old != 0 || New != 0 || Figure == Found.Known.front())
+        Rows.add({Cell(Figure->Title), grouped(Old), grouped(New),
+                  Old == New ? Cell("0", Tone::Faint) : countCell(Old, New)});
+    }
+    Out.table(Rows);
+  }
+
+  void writeSection(const char *Title, Fate Wanted, Table &Rows, Page &On,
+                    llvm::function_ref<std::vector<Cell>(const Change &)> CellsOf) {
+    size_t Count = 0;
+    size_t Top = Subject.Options.Rows.Top == 0 ? SIZE_MAX : Subject.Options.Rows.Top;
+    for (const Change &One : Found.Functions)
+      if (One.Is == Wanted && Count++ < Top)
+        Rows.add(CellsOf(One));
+    if (Count == 0)
+      return;
+    On.blankLine();
+    On.prose(llvm::Twine(Title) + ": " + counted(Count, "function"), Tone::Strong);
+    On.table(Rows, Count - std::min(Count, Top), "function");
+  }
+
+  void writeChanged() {
+    Table Rows({timeColumn("self", 3),
+                timeColumn("self change"),
+                timeColumn("total change", 1),
+                {"calls", Column::Numbers, 4},
+                {"calls change"},
+                heapColumn("allocations"),
+                heapColumn("bytes"),
+                heapColumn("live bytes", 5),
+                {"function", Column::Names},
+                {"calls that it makes", Column::Words, 2}});
+    writeSection("Changed", Fate::Changed, Rows, Out, [&](const Change &One) -> std::vector<Cell> {
+      const model::Figures &Old = One.Old.Sum;
+      const model::Figures &New = One.New.Sum;
+      return {Found.HasTimes ? Out.self(New) : Cell(),
+              selfChange(One),
+              timeCell(One.Total, Old.TotalIsEstimated || New.TotalIsEstimated),
+              grouped(New.Calls),
+              countCell(Old.Calls, New.Calls),
+              countCell(Old.Heap.Allocations, New.Heap.Allocations),
+              countCell(Old.Heap.Bytes, New.Heap.Bytes),
+              countCell(Old.Heap.LiveBytes, New.Heap.LiveBytes),
+              Out.name(One.New.Fn),
+              kindChanges(One)};
+    });
+  }
+
+  void writeOneSided(const char *Title, Fate Wanted, analysis::FunctionRow Change::*Side,
+                     Page &On) {
+    Table Rows({timeColumn("self"),
+                timeColumn("total", 1),
+                {"calls"},
+                heapColumn("allocations"),
+                heapColumn("bytes", 2),
+                {"function", Column::Names},
+                {"where", Column::Words, 3}});
+    auto UnlessZero = [](uint64_t Number) { return Number == 0 ? "" : grouped(Number); };
+    writeSection(Title, Wanted, Rows, On, [&](const Change &One) -> std::vector<Cell> {
+      const analysis::FunctionRow &Row = One.*Side;
+      return {Found.HasTimes ? On.self(Row.Sum) : Cell(),
+              Found.HasTimes ? On.total(Row.Sum) : Cell(),
+              grouped(Row.Sum.Calls),
+              UnlessZero(Row.Sum.Heap.Allocations),
+              UnlessZero(Row.Sum.Heap.Bytes),
+              On.name(Row.Fn),
+              On.placeOf(Row.Fn)};
+    });
+  }
+
+  const Diff &Subject;
+  const analysis::Comparison &Found;
+  SidePage OldSide;
+  SidePage NewSide;
+  Page &Out;
+};
+
+} // namespace
+
+std::string countChange(uint64_t Old, uint64_t New) {
+  return signOf(Old, New) + grouped(distance(Old, New)) +
+         relativeChange(Old, New, /*HasDecimal=*/true);
+}
+
+void writeDiffText(const Diff &Subject, llvm::raw_ostream &Out) {
+  DiffWriter(Subject, Out).write();
+}
+
+} // namespace tally::views
