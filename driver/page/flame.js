@@ -3,8 +3,9 @@
 
 const FRAME_HEIGHT = 22;
 const NARROWEST_FRAME = 3;
-const NARROWEST_LABEL = 26;
+const CHARACTER_WIDTH = 7.3;
 const MOST_FRAMES = 4000;
+const MOST_BUTTONS = 6;
 const MOST_ROWS = 200;
 
 const DIRECTIONS = [
@@ -14,12 +15,7 @@ const DIRECTIONS = [
 
 class FlameGraph {
   constructor(section) {
-    const lanes = profile.levels.flatMap(level => level.lanes).filter(lane => lane.paths);
-    this.scopes = [
-      {title : 'All threads', paths : profile.paths},
-      ...lanes.map(lane => ({title : lane.label, paths : lane.paths}))
-    ];
-    this.view = {scope : this.scopes[0], measure : mainMeasure, direction : DIRECTIONS[0]};
+    this.view = {scope : scopes[0], measure : mainMeasure, direction : DIRECTIONS[0]};
     this.query = '';
     this.width = 0;
     /** The frames from the root to the one that is zoomed to. */
@@ -35,7 +31,7 @@ class FlameGraph {
       {name : 'probed', colour : 'hsl(28 var(--warm))'},
       {name : 'native', colour : 'hsl(205 var(--cool))'},
       {name : 'unprobed', colour : OTHER_COLOUR},
-      {name : 'too narrow to draw', colour : 'var(--hatching)'},
+      {name : 'too narrow to draw', colour : 'var(--line)'},
     ]);
     this.change({});
     drawToFit(this.box, width => {
@@ -46,15 +42,16 @@ class FlameGraph {
 
   addControls(toolbar) {
     addChoice(toolbar, 'Direction', DIRECTIONS, direction => this.change({direction}));
-    addChoice(toolbar, 'Measure', measures, measure => this.change({measure}));
-    if (this.scopes.length > 1)
-      this.menu = addMenu(toolbar, 'Threads', this.scopes, scope => this.change({scope}));
+    const addPicker = measures.length > MOST_BUTTONS ? addMenu : addChoice;
+    addPicker(toolbar, 'Measure', measures, measure => this.change({measure}));
+    if (scopes.length > 1)
+      this.menu = addMenu(toolbar, 'Threads', scopes, scope => this.change({scope}));
     this.found = toolbar.append('output');
-    addSearch(toolbar, 'Search frames', query => {
-      this.query = query.trim();
-      this.search();
-      this.draw();
-    }).on('keydown', () => {
+    this.searchBox = addSearch(toolbar, 'Search frames', query => {
+                       this.query = query.trim();
+                       this.search();
+                       this.draw();
+                     }).on('keydown', () => {
       if (d3.event.key === 'Enter')
         this.box.node().focus();
     });
@@ -77,10 +74,9 @@ class FlameGraph {
     });
   }
 
-  showScope(title) {
-    const index = Math.max(0, this.scopes.findIndex(scope => scope.title === title));
+  showScope(index) {
     this.menu?.property('selectedIndex', index);
-    this.change({scope : this.scopes[index]});
+    this.change({scope : scopes[index] ?? scopes[0]});
   }
 
   /** Stays zoomed to the same path, as far as the new tree has it. */
@@ -129,7 +125,7 @@ class FlameGraph {
       const wide = row > MOST_ROWS ? [] : all.filter(child => child.value >= least);
       const hidden = all.slice(wide.length);
       const rest = {hidden, value : d3.sum(hidden, child => child.value)};
-      const shown = hidden.length && rest.value >= least / 3 ? [...wide, rest ] : wide;
+      const shown = hidden.length && rest.value >= least / 2 ? [...wide, rest ] : wide;
       shown.forEach(child => rows.set(child, row));
       return shown;
     };
@@ -150,7 +146,7 @@ class FlameGraph {
         .style('width', node => `${node.x1 - node.x0}px`)
         .style('top', node => `${node.depth * FRAME_HEIGHT}px`)
         .style('--colour', frameColour)
-        .text(node => node.x1 - node.x0 < NARROWEST_LABEL ? '' : this.nameOf(node))
+        .text(node => this.labelOf(node))
         .on('click', node => this.zoomTo(node))
         .on('mousemove', node => showTip(this.describe(node)))
         .on('mouseleave', hideTip);
@@ -176,6 +172,11 @@ class FlameGraph {
     const {cut, recursive} = this.view.scope.paths;
     return functionOf(frame.fn).name + (cut[frame.path] ? ' [cut]' : '') +
            (recursive[frame.path] ? ' [recursive]' : '');
+  }
+
+  labelOf(node) {
+    const characters = (node.x1 - node.x0) / CHARACTER_WIDTH - 1;
+    return characters < 3 ? '' : fittedName(this.nameOf(node), characters);
   }
 
   /** The name, and then the figures. */
@@ -225,5 +226,10 @@ function frameColour({data : frame}) {
 
 function drawFlameGraph(section) {
   const graph = new FlameGraph(section);
-  return scope => scope && graph.showScope(scope);
+  return (action, text) => {
+    if (action === 'of')
+      graph.showScope(Number(text));
+    if (action === 'find')
+      graph.searchBox.property('value', text).dispatch('input');
+  };
 }

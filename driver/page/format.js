@@ -53,3 +53,14 @@ function baseName(path) { return path.slice(path.lastIndexOf('/') + 1); }
 
 /** "solver.cpp:12" */
 function placeText({file, line}) { return baseName(file) + (line ? `:${line}` : ''); }
+
+/** The positions just after each of a name's namespaces and classes. */
+function scopeEnds(name) {
+  return [...name.split(' {')[0].matchAll(/::/g) ].map(match => match.index + 2);
+}
+
+/** A name without as many of its outer namespaces as it must lose to fit. */
+function fittedName(name, characters) {
+  const starts = [ 0, ...scopeEnds(name) ];
+  return name.slice(starts.find(start => name.length - start <= characters) ?? starts.at(-1));
+}

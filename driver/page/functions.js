@@ -4,20 +4,25 @@ function drawFunctions(section) {
   const layout = section.append('div').attr('class', 'split');
   const card = layout.append('div').attr('class', 'card').attr('data-card', 'Functions');
   const toolbar = addToolbar(card);
-  const count = toolbar.append('h2').text(counted(functions.length, 'function'));
+  const count = toolbar.append('h2').text(countText(functions));
   const table =
       new Table(card, functionColumns(), functions, {sortedBy : isTimed ? 'self' : 'calls'});
   addSearch(toolbar, 'Filter by name', text => {
     const rows = functions.filter(matcherOf(text));
-    count.text(counted(rows.length, 'function'));
+    count.text(countText(rows));
     table.setRows(rows);
   });
+
+  if (metrics.length)
+    addRemark(card, 'Metrics are complete unless marked: > some calls went unmeasured; ' +
+                        '< it takes in callees that did; ? both.');
 
   const panel = layout.append('aside').attr('class', 'card').attr('tabindex', -1);
   return id => {
     const fn = id ? functionsById.get(Number(id)) : undefined;
     const hadFocus = panel.node().contains(document.activeElement);
     table.mark(row => row === fn);
+    layout.classed('open', Boolean(fn));
     panel.attr('hidden', fn ? null : '').text('');
     if (!fn)
       return;
@@ -26,6 +31,10 @@ function drawFunctions(section) {
     if (hadFocus)
       panel.node().focus();
   };
+}
+
+function countText(rows) {
+  return counted(rows.filter(fn => fn.id !== UNPROBED).length, 'function');
 }
 
 function nsPerCall(fn) { return shareOf(fn.total_ns, fn.calls); }
@@ -38,6 +47,15 @@ function uncertaintyText(fn) {
   return fn.samples ? `${Math.max(1, Math.round(100 / Math.sqrt(fn.samples)))}%` : 'n/a';
 }
 
+function metricColumns(metric) {
+  return [ 'self', 'total' ].map(which => {
+    const key = `${metric.name}_${which}`;
+    const mark = fn => ['', '>', '<', '?'][fn[`${key}_low`] + 2 * (fn[`${key}_high`] ?? 0)];
+    const text = fn => fn[key] === null ? '' : mark(fn) + metric.text(fn[key]);
+    return {...figureColumn(`${which} ${metric.name}`, key), text};
+  });
+}
+
 function functionColumns() {
   const hasEstimates = functions.some(fn => fn.self_estimated);
   const hasHeap = 'alloc_bytes' in profile.functions;
@@ -45,13 +63,14 @@ function functionColumns() {
     functionColumn('function', fn => fn),
     timeShareColumn('self'),
     timeColumn('self'),
-    hasEstimates && {title : '+/-', text : uncertaintyText},
-    timeShareColumn('total'),
+    minor(hasEstimates && {title : '+/-', text : uncertaintyText}),
+    minor(timeShareColumn('total')),
     timeColumn('total'),
     figureColumn('calls', 'calls'),
-    isTimed && {title : 'per call', value : nsPerCall, text : perCallText},
-    hasHeap && figureColumn('allocated', 'alloc_bytes', bytesText),
-    hasHeap && figureColumn('live', 'live_bytes', bytesText),
+    minor(isTimed && {title : 'per call', value : nsPerCall, text : perCallText}),
+    minor(hasHeap && figureColumn('allocated', 'alloc_bytes', bytesText)),
+    minor(hasHeap && figureColumn('live', 'live_bytes', bytesText)),
+    ...metrics.flatMap(metricColumns).map(minor),
   ];
 }
 
@@ -71,7 +90,12 @@ function drawFunction(panel, fn) {
       'allocated',
       fn.alloc_count && `${bytesText(fn.alloc_bytes)} in ${counted(fn.alloc_count, 'block')}`
     ],
+    ...metrics.flatMap(metricColumns).map(column => [column.title, column.text(fn)]),
   ]);
+  addRemark(panel)
+      .append('a')
+      .text('Find in the flame graph')
+      .attr('href', `#flame/find/${encodeURIComponent(fullNameOf(fn))}`);
   addNeighbours(panel, 'Called by', fn, 'callee', 'caller');
   addNeighbours(panel, 'Calls to', fn, 'caller', 'callee');
   addTargets(panel, fn);

@@ -1,135 +1,178 @@
-// Processes and threads side by side, each as a lane. The more lanes there are, the less each
-// holds.
+// Processes and threads side by side, each as a lane. The more lanes, the less each one holds.
 
 #include "driver/page/data.h"
 #include "driver/views/page.h"
 #include "driver/views/wording.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::page {
 namespace {
 
 using analysis::FunctionRow;
+using model::FunctionSpread;
 
 constexpr size_t MostThreads = 4096;
 constexpr size_t MostFigures = 100'000; // of lanes times compared functions
 constexpr size_t FewestCompared = 8;    // those that have a colour
 constexpr size_t MostCompared = 200;
 constexpr size_t MostLanesWithPaths = 256;
-constexpr size_t MostPaths = 200'000; // of all lanes of a level
+constexpr size_t MostPaths = 200'000; // of all threads
 
 struct Lane {
   std::string Label;
-  const model::Process *Of;
-  std::vector<const model::Thread *> Threads;
+  std::string Host;
+  std::string Ended;
+  uint64_t PeakRssBytes = 0;
+  uint64_t WallNs = 0;
+  uint64_t Calls = 0;
+  uint64_t Entries = 0;                       // with callbacks
+  std::vector<FunctionRow> Compared;          // in the level's order
+  std::vector<const model::Thread *> Threads; // only if the level has paths
 };
 
-struct Level {
-  const char *Title;
-  const char *One;
-  bool IsOfProcesses;
-  std::vector<Lane> Lanes;
-  size_t Omitted = 0;
-};
-
-/// By rank, and then those that have none.
-std::vector<const model::Process *> inOrder(const model::Profile &Whole) {
-  std::vector<const model::Process *> Processes;
-  for (const model::Process &Process : Whole.Processes)
-    Processes.push_back(&Process);
-  llvm::stable_sort(Processes, [](const model::Process *A, const model::Process *B) {
-    return static_cast<uint32_t>(A->Rank) < static_cast<uint32_t>(B->Rank);
-  });
-  return Processes;
-}
-
-Level processLevel(llvm::ArrayRef<const model::Process *> Processes) {
-  Level Result = Processes.front()->Rank >= 0 ? Level{"Ranks", "rank", true, {}}
-                                              : Level{"Processes", "process", true, {}};
-  for (const model::Process *Process : Processes) {
-    Result.Lanes.push_back({labelOf(*Process), Process, {}});
-    for (const model::Thread &Thread : Process->Threads)
-      Result.Lanes.back().Threads.push_back(&Thread);
-  }
-  return Result;
-}
-
-Level threadLevel(llvm::ArrayRef<const model::Process *> Processes) {
-  Level Result{"Threads", "thread", false, {}};
-  for (const model::Process *Process : Processes) {
-    std::string Prefix = Processes.size() > 1 ? labelOf(*Process) + ", " : "";
-    for (const model::Thread &Thread : Process->Threads) {
-      if (Result.Lanes.size() < MostThreads)
-        Result.Lanes.push_back({Prefix + views::labelOf(Thread), Process, {&Thread}});
-      else
-        ++Result.Omitted;
+class Level {
+public:
+  Level(const Report &Subject, size_t Size, size_t MostLanes, llvm::ArrayRef<FunctionRow> Heaviest)
+      : Subject(Subject), Size(Size), MostLanes(MostLanes) {
+    size_t Shown = std::clamp<size_t>(Size, 1, MostLanes);
+    for (const FunctionRow &Row :
+         Heaviest.take_front(std::clamp(MostFigures / Shown, FewestCompared, MostCompared))) {
+      Positions[Row.Fn] = Blank.size();
+      Blank.push_back({Row.Fn, {}, {}});
     }
-  }
-  return Result;
-}
-
-bool hasRoomForPaths(const Level &Whole) {
-  size_t Paths = 0;
-  for (const Lane &One : Whole.Lanes)
-    for (const model::Thread *Thread : One.Threads)
+    size_t Paths = 0;
+    for (const model::Thread *Thread : Subject.AllThreads)
       Paths += Thread->Paths.size();
-  return Whole.Lanes.size() <= MostLanesWithPaths && Paths <= MostPaths;
-}
+    HasPaths = Size <= MostLanesWithPaths && Paths <= MostPaths &&
+               llvm::none_of(Subject.Whole.Processes, std::mem_fn(&model::Process::IsPooled));
+  }
 
-void writeLane(const Lane &One, const llvm::DenseSet<model::FunctionId> &Compared, OStream &Json) {
-  std::vector<FunctionRow> Rows = analysis::sumFunctions(One.Threads);
-  uint64_t Entries = 0;
-  for (const FunctionRow &Row : Rows)
-    Entries += Row.Sum.Calls;
-  llvm::erase_if(Rows, [&](const FunctionRow &Row) { return !Compared.contains(Row.Fn); });
-  Json.attribute("label", printable(One.Label));
-  Json.attribute("host", printable(One.Of->Host));
-  Json.attribute("wall_ns", analysis::wallNsOf(One.Threads));
-  Json.attribute("calls", analysis::totalOf(analysis::sumKinds(One.Threads)));
-  Json.attribute("entries", Entries);
-  Columns(Json, "functions", Rows).add("id", &FunctionRow::Fn).addFigures(&FunctionRow::Sum);
-}
+  bool isFull() const { return Lanes.size() == MostLanes; }
 
-void writeLevel(const Report &Subject, const Level &Whole, llvm::ArrayRef<FunctionRow> Heaviest,
-                OStream &Json) {
-  size_t Count = std::clamp(MostFigures / Whole.Lanes.size(), FewestCompared, MostCompared);
-  llvm::DenseSet<model::FunctionId> Compared;
-  Json.attribute("title", Whole.Title);
-  Json.attribute("one", Whole.One);
-  Json.attribute("omitted", uint64_t{Whole.Omitted});
-  Json.attributeArray("compared", [&] {
-    for (const FunctionRow &Row : Heaviest.take_front(Count)) {
-      Compared.insert(Row.Fn);
-      Json.value(Row.Fn);
+  Lane &startLane(llvm::StringRef Label, const model::Process &Of) {
+    Lane &New = Lanes.emplace_back();
+    New.Label = Label;
+    New.Host = Of.Host;
+    New.Compared = Blank;
+    return New;
+  }
+
+  /// To the last lane.
+  void add(const model::Thread &Thread, llvm::ArrayRef<FunctionRow> Rows) {
+    Lane &Last = Lanes.back();
+    Last.WallNs += analysis::wallNsOf(&Thread);
+    for (const FunctionRow &Row : Rows) {
+      Last.Calls += analysis::totalOf(Row.Made);
+      Last.Entries += Row.Sum.Calls;
+      if (auto Found = Positions.find(Row.Fn); Found != Positions.end())
+        Last.Compared[Found->second].Sum += Row.Sum;
     }
-  });
-  bool HasPaths = hasRoomForPaths(Whole);
-  Json.attributeArray("lanes", [&] {
-    for (const Lane &One : Whole.Lanes)
-      Json.object([&] {
-        writeLane(One, Compared, Json);
-        if (Whole.IsOfProcesses) {
-          Json.attribute("ended", views::keywordOf(One.Of->Ended));
-          Json.attribute("peak_rss_bytes", One.Of->Resident.PeakRssBytes);
-        }
-        if (HasPaths)
-          writePaths(Subject, One.Threads, Json);
+    if (HasPaths)
+      Last.Threads.push_back(&Thread);
+  }
+
+  /// Ranks are compared as in the text report, which knows each one's program and descendants.
+  void write(const char *Title, const char *One, bool AreRanks, OStream &Json) const {
+    if (Lanes.size() < 2)
+      return;
+    Json.object([&] {
+      Json.attribute("title", Title);
+      Json.attribute("one", One);
+      Json.attribute("omitted", uint64_t{Size - Lanes.size()});
+      Json.attributeArray("lanes", [&] {
+        for (const Lane &Each : Lanes)
+          Json.object([&] { writeLane(Each, Json); });
       });
-  });
-}
+      if (AreRanks)
+        writeSpreads(Subject.Whole.Spreads, Json,
+                     [](int32_t Rank) { return "rank " + std::to_string(Rank); });
+      else
+        writeSpreads(spreads(), Json, [&](int32_t Index) { return Lanes[Index].Label; });
+    });
+  }
+
+private:
+  void writeLane(const Lane &One, OStream &Json) const {
+    Json.attribute("label", printable(One.Label));
+    Json.attribute("host", printable(One.Host));
+    Json.attribute("ended", One.Ended);
+    Json.attribute("peak_rss_bytes", One.PeakRssBytes);
+    Json.attribute("wall_ns", One.WallNs);
+    Json.attribute("calls", One.Calls);
+    Json.attribute("entries", One.Entries);
+    Columns(Json, "functions", One.Compared)
+        .add("id", &FunctionRow::Fn)
+        .addFigures(&FunctionRow::Sum);
+    if (HasPaths)
+      writePaths(Subject, One.Threads, Json);
+  }
+
+  std::vector<FunctionSpread> spreads() const {
+    std::vector<FunctionSpread> All(Blank.size());
+    for (size_t Index = 0; Index < Lanes.size(); ++Index) {
+      for (const auto &[Spread, Row] : llvm::zip(All, Lanes[Index].Compared)) {
+        Spread.Fn = Row.Fn;
+        Spread.SelfNs += model::spreadOf(Row.Sum.SelfNs, static_cast<int32_t>(Index));
+        Spread.Calls += model::spreadOf(Row.Sum.Calls, static_cast<int32_t>(Index));
+        Spread.SelfIsEstimated |= Row.Sum.SelfIsEstimated;
+      }
+    }
+    return All;
+  }
+
+  void writeSpreads(const std::vector<FunctionSpread> &Rows, OStream &Json,
+                    llvm::function_ref<std::string(int32_t)> LabelOf) const {
+    using Row = const FunctionSpread &;
+    auto Of =
+        analysis::anyIsTimed(Subject.AllThreads) ? &FunctionSpread::SelfNs : &FunctionSpread::Calls;
+    Columns(Json, "balance", Rows)
+        .add("fn", &FunctionSpread::Fn)
+        .add("least", [&](Row One) { return (One.*Of).Least; })
+        .add("mean", [&](Row One) { return wording::rounded((One.*Of).Mean); })
+        .add("most", [&](Row One) { return (One.*Of).Most; })
+        .add("least_in", [&](Row One) { return LabelOf((One.*Of).LeastRank); })
+        .add("most_in", [&](Row One) { return LabelOf((One.*Of).MostRank); })
+        .add("imbalance", [&](Row One) { return model::imbalanceOf(One.*Of); })
+        .add("estimated", &FunctionSpread::SelfIsEstimated);
+  }
+
+  const Report &Subject;
+  size_t Size;
+  size_t MostLanes;
+  bool HasPaths = false;
+  std::vector<FunctionRow> Blank;
+  llvm::DenseMap<model::FunctionId, size_t> Positions;
+  std::vector<Lane> Lanes;
+};
 
 } // namespace
 
 void writeLanes(const Report &Subject, OStream &Json) {
-  std::vector<const model::Process *> Processes = inOrder(Subject.Whole);
+  const model::Profile &Whole = Subject.Whole;
   std::vector<FunctionRow> Heaviest = Subject.Select.functions(Subject.AllThreads).Rows;
+  Level Processes(Subject, Whole.Processes.size(), SIZE_MAX, Heaviest);
+  Level Threads(Subject, Subject.AllThreads.size(), MostThreads, Heaviest);
+  bool ShowsThreads = Subject.AllThreads.size() > Whole.Processes.size();
+  analysis::forEachThread(Whole, [&](const model::Process &Process, const model::Thread &Thread) {
+    std::vector<FunctionRow> Rows = analysis::sumFunctions(&Thread);
+    if (&Thread == &Process.Threads.front()) {
+      Lane &New = Processes.startLane(labelOf(Process), Process);
+      New.Ended = views::keywordOf(Process.Ended);
+      New.PeakRssBytes = Process.Resident.PeakRssBytes;
+    }
+    Processes.add(Thread, Rows);
+    if (ShowsThreads && !Threads.isFull()) {
+      std::string Prefix = Whole.Processes.size() > 1 ? labelOf(Process) + ", " : "";
+      Threads.startLane(Prefix + views::labelOf(Thread), Process);
+      Threads.add(Thread, Rows);
+    }
+  });
+  bool AreRanks = Whole.Ranks.size() > 1;
   Json.attributeArray("levels", [&] {
-    if (Processes.size() > 1)
-      Json.object([&] { writeLevel(Subject, processLevel(Processes), Heaviest, Json); });
-    if (Subject.AllThreads.size() > Processes.size())
-      Json.object([&] { writeLevel(Subject, threadLevel(Processes), Heaviest, Json); });
+    Processes.write(AreRanks ? "Ranks" : "Processes", AreRanks ? "rank" : "process", AreRanks,
+                    Json);
+    Threads.write("Threads", "thread", /*AreRanks=*/false, Json);
   });
 }
 

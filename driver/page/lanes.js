@@ -8,8 +8,8 @@ function drawLanes(section, level) {
     const byFunction = new Map(rowsOf(lane.functions).map(row => [row.id, row]));
     return {...lane, index, byFunction};
   });
-  const compared = level.compared.map(functionOf);
-  const remark = level.omitted ? `the last ${grouped(level.omitted)} are left out` : '';
+  const compared = level.lanes[0].functions.id.map(functionOf);
+  const remark = level.omitted ? `${grouped(level.omitted)} more are left out` : '';
   const card = addCard(section, `${level.title} side by side`, remark);
   const toolbar = addToolbar(card);
   const body = card.append('div');
@@ -24,12 +24,10 @@ function drawLanes(section, level) {
   };
   addMenu(toolbar, 'Function', choices, show);
   show(choices[0]);
-  addSpread(section, lanes, compared);
+  addBalance(section, level);
 }
 
-function figuresIn(lane, fn) {
-  return lane.byFunction.get(fn.id) ?? {calls : 0, self_ns : 0, total_ns : 0};
-}
+function figuresIn(lane, fn) { return lane.byFunction.get(fn.id); }
 
 // A view splits each lane's bar into series, which have a name, a colour, and for a lane a value
 // and whether that is estimated.
@@ -98,7 +96,9 @@ function addLaneTable(parent, level, lanes, view) {
     draw : (cell, lane) =>
         cell.append('a')
             .text(lane.label)
-            .attr('href', lane.paths ? `#flame/${encodeURIComponent(lane.label)}` : null)
+            .attr('href', lane.paths
+                              ? `#flame/of/${scopes.findIndex(scope => scope.paths === lane.paths)}`
+                              : null)
   };
   const bar = {
     title : isTimed ? 'self time' : 'calls by function',
@@ -149,24 +149,15 @@ function addLaneChart(parent, lanes, view) {
     addRemark(parent, `Each column shows the longest of ${size} neighbours.`);
 }
 
-function addSpread(section, lanes, compared) {
-  const {key, estimated, text} = mainMeasure;
-  const rows = compared.map(fn => {
-    const figures = lanes.map(lane => figuresIn(lane, fn));
-    const values = figures.map(row => row[key]);
-    const [least, most] = d3.extent(values);
-    const isEstimated = figures.some(row => row[estimated]);
-    const mostIn = lanes[values.indexOf(most)].label;
-    return {fn, least, most, mean : d3.mean(values), mostIn, isEstimated};
-  });
-  const figure = (title, name) =>
-      ({title, value : row => row[name], text : row => text(row[name], row.isEstimated)});
-  const imbalance = row => shareOf(row.most, row.mean);
+function addBalance(section, level) {
+  const figure = (title, key) =>
+      ({title, value : row => row[key], text : row => mainMeasure.text(row[key], row.estimated)});
   const columns = [
-    functionColumn('function', row => row.fn), figure('min', 'least'), figure('mean', 'mean'),
-    figure('max', 'most'), wordsColumn('max in', row => row.mostIn),
-    {title : 'max / mean', value : imbalance, text : row => imbalance(row).toFixed(2)}
+    functionColumn('function', row => functionOf(row.fn)), figure('min', 'least'),
+    wordsColumn('min in', row => row.least_in), figure('mean', 'mean'), figure('max', 'most'),
+    wordsColumn('max in', row => row.most_in),
+    figureColumn('max over mean', 'imbalance', share => `+${Math.round(100 * share)}%`)
   ];
   new Table(addCard(section, 'Balance', isTimed ? 'self time' : 'calls'), columns,
-            rows.filter(row => row.most > 0), {sortedBy : 'max', pageSize : 12});
+            rowsOf(level.balance).filter(row => row.most > 0), {sortedBy : 'max', pageSize : 12});
 }

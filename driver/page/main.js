@@ -1,6 +1,6 @@
 // Puts the page together: the sections that have data, the address that picks one, and the theme.
 
-/** draw(section) may return a function, which is given what follows the slash in the address. */
+/** draw(section) may return a function, which is given the further parts of the address. */
 const sections = [
   {key : 'overview', title : 'Overview', draw : drawOverview},
   profile.paths.fn.length > 1 && {key : 'flame', title : 'Flame graph', draw : drawFlameGraph},
@@ -17,7 +17,7 @@ const sections = [
 
 /** A section is drawn when it is first shown, and then keeps its state. */
 function showAddressed() {
-  const [key, detail = ''] = location.hash.slice(1).split('/');
+  const [key, ...details] = location.hash.slice(1).split('/');
   const current = sections.find(section => section.key === key) ?? sections[0];
   const isAnother = !current.element || current.element.property('hidden');
   hideTip();
@@ -32,7 +32,7 @@ function showAddressed() {
     scrollTo(0, 0);
     current.element.node().focus({preventScroll : true});
   }
-  current.show?.(decodeURIComponent(detail));
+  current.show?.(...details.map(decodeURIComponent));
 }
 
 function setTheme(isDark) {
@@ -49,6 +49,7 @@ function start() {
   d3.select('#theme').on('click', toggleTheme);
   const showKeys = () => d3.select('#keys').node().showModal();
   d3.select('#help').on('click', showKeys);
+  d3.select('#keys button').on('click', () => d3.select('#keys').node().close());
 
   document.title = `${profile.command} - Tally`;
   d3.select('#command').text(profile.command).attr('title', profile.command);

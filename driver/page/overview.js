@@ -26,10 +26,7 @@ function addRunTiles(section) {
       'Wall time', duration(profile.longest_ns),
       isTimed && threads > 1 && `${duration(wallNs)} in all threads`
     ],
-    [
-      'Calls', grouped(d3.sum(Object.values(profile.call_kinds))),
-      counted(functions.filter(fn => fn.id !== UNPROBED).length, 'function')
-    ],
+    [ 'Calls', grouped(d3.sum(Object.values(profile.call_kinds))), countText(functions) ],
     [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
     [ 'Peak memory', peak && bytesText(peak), processes > 1 ? 'sum of the peaks' : 'resident' ],
     [
@@ -50,7 +47,7 @@ function addLeaders(section) {
                               colour : colourOf(fn),
                               text : measureText(mainMeasure, fn)
                             }));
-  addStackedBar(card, parts, whole);
+  addStackedBar(card.classed('wide-bars', true), parts, whole);
   const draw = (cell, fn) => cell.call(addSwatch, colourOf(fn)).call(addFunctionLink, fn);
   const columns = [
     {...functionColumn('function', fn => fn), draw}, timeShareColumn('self'), timeColumn('self'),

@@ -53,6 +53,14 @@ function measureText(measure, row) {
   return measure.text(row[measure.key], row[measure.estimated]);
 }
 
+/** What a flame graph can be drawn of. */
+const scopes =
+    [
+      {label : 'All threads', paths : profile.paths},
+      ...profile.levels.flatMap(level => level.lanes)
+    ].filter(lane => lane.paths)
+        .map(({label, paths}) => ({title : label, paths}));
+
 const SERIES_COLOURS = 8;
 const OTHER_COLOUR = 'var(--other)';
 function seriesColour(index) {

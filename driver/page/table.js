@@ -14,7 +14,7 @@ class Table {
 
     const table = parent.append('div').attr('class', 'scroller').append('table');
     this.heads = table.append('thead').append('tr').selectAll('th').data(this.columns).join('th');
-    this.heads.attr('scope', 'col').attr('class', column => column.kind);
+    this.heads.attr('scope', 'col').attr('class', classesOf);
     this.heads.filter(column => !column.value).text(column => column.title);
     this.heads.filter(column => column.value)
         .append('button')
@@ -77,17 +77,24 @@ class Table {
   }
 }
 
+function classesOf({kind, share, isMinor}) {
+  return [ kind, share && 'share', isMinor && 'minor' ].filter(Boolean).join(' ');
+}
+
 function drawCell(cell, column, row) {
-  cell.attr('class', column.kind);
+  cell.attr('class', classesOf(column));
   if (column.draw)
     column.draw(cell.append('div'), row);
   else
     cell.text(column.text(row));
   if (column.share)
-    cell.classed('share', true).style('--share', `${100 * Math.min(1, column.share(row))}%`);
+    cell.style('--share', `${100 * Math.min(1, column.share(row))}%`);
 }
 
 // The columns that many tables have.
+
+/** The same column, but the first to go where room is short. */
+function minor(column) { return column && {...column, isMinor : true}; }
 
 function figureColumn(title, key, text = grouped) {
   return {

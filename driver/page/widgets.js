@@ -40,7 +40,11 @@ function linkTo(fn) { return `#functions/${fn.id}`; }
 
 function addFunctionLink(parent, fn) {
   const link = parent.append('a').attr('class', 'function').attr('title', fullNameOf(fn));
-  link.text(fn.name).attr('href', functionsById.has(fn.id) ? linkTo(fn) : null);
+  link.attr('href', functionsById.has(fn.id) ? linkTo(fn) : null);
+  const start = scopeEnds(fn.name).at(-2) ?? 0;
+  if (start > 0)
+    link.append('span').attr('class', 'scope').text(fn.name.slice(0, start));
+  link.append('span').text(fn.name.slice(start));
   if (fn.native && fn.id !== UNPROBED)
     parent.append('span').attr('class', 'tag').text('native');
 }

@@ -7,6 +7,7 @@ import accuracy
 import costs
 import events
 import heap
+import page
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -19,6 +20,7 @@ PARTS = {
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
     "events": events.measure,
+    "page": page.measure,
     "watcher": costs.measure_watcher,
 }
 
