@@ -233,12 +233,13 @@ enum class Part : uint8_t {
   Samples,
   HeapAccounts,
   HeapBlocks,
-  Events
+  Events,
+  Mpi
 };
-constexpr const char *PartNames[] = {"tree_nodes",     "site_slots",  "edges",
-                                     "functions",      "names",       "lookup_tables",
-                                     "thread_records", "header",      "memory_samples",
-                                     "heap_accounts",  "heap_blocks", "events"};
+constexpr const char *PartNames[] = {
+    "tree_nodes",    "site_slots",     "edges",      "functions",      "names",
+    "lookup_tables", "thread_records", "header",     "memory_samples", "heap_accounts",
+    "heap_blocks",   "events",         "mpi_records"};
 constexpr size_t PartCount = sizeof(PartNames) / sizeof(PartNames[0]);
 constexpr size_t MaxParts = 16;
 /// The name for what is reserved but holds no record.

@@ -84,14 +84,10 @@ template <bool Settings::*Flag> bool parseSwitch(std::string_view Text) {
 }
 
 bool parsePrint(std::string_view Text) {
-  static constexpr Choice Names[] = {{"timers", TimerTable},
-                                     {"calls", CallsTable},
-                                     {"memory", MemoryTable},
-                                     {"threads", ThreadsTable},
-                                     {"about", AboutTable},
-                                     {"all", AllTables},
-                                     {"none", 0},
-                                     {"", 0}};
+  static constexpr Choice Names[] = {
+      {"timers", TimerTable},    {"calls", CallsTable}, {"memory", MemoryTable},
+      {"threads", ThreadsTable}, {"about", AboutTable}, {"mpi", MpiTable},
+      {"all", AllTables},        {"none", 0},           {"", 0}};
   bool AllKnown = true;
   uint32_t Chosen = 0;
   while (!Text.empty()) {
@@ -170,7 +166,7 @@ constexpr Variable Variables[] = {
     {"TALLY_TRACE", parseSwitch<&Settings::Traces>, "using 0", "1 or 0"},
     {"TALLY_EVENTS", parseEvents, "using 8192", "a number of events from 1 to 16M, such as 64K"},
     {"TALLY_PRINT", parsePrint, "ignoring the words that name no table",
-     "all, none, or a list out of timers,calls,memory,threads,about"},
+     "all, none, or a list out of timers,calls,memory,threads,about,mpi"},
     {"TALLY_MEMORY_LIMIT", parseMemoryLimit, "using 64M",
      "a size with its unit, from 64K to 64G, such as 256M"},
 };

@@ -15,7 +15,8 @@ enum Tables : uint32_t {
   MemoryTable = 1 << 2,
   ThreadsTable = 1 << 3,
   AboutTable = 1 << 9,
-  AllTables = AboutTable | TimerTable | CallsTable | MemoryTable | ThreadsTable,
+  MpiTable = 1 << 10,
+  AllTables = AboutTable | MpiTable | TimerTable | CallsTable | MemoryTable | ThreadsTable,
   SummaryOnTerminal = 1 << 4,
 };
 

@@ -1,0 +1,14 @@
+// The table of a job's communication, which rank 0 prints under TALLY_PRINT=mpi.
+
+#ifndef TALLY_RT_PRINT_MPI_H
+#define TALLY_RT_PRINT_MPI_H
+
+#include "rt/mpi_services.h"
+
+namespace tally::rt {
+
+void printMpiTotals(const MpiJobTotals &Totals, const char *const *Names);
+
+} // namespace tally::rt
+
+#endif
