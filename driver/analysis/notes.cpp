@@ -2,6 +2,7 @@
 
 #include "driver/analysis/notes.h"
 
+#include "driver/analysis/ranks.h"
 #include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -47,6 +48,8 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
   if (Whole.Losses.size() > MostLossesNamed)
     Notes.push_back("Something is missing from " +
                     counted(Whole.Losses.size() - MostLossesNamed, "more file") + ".");
+
+  llvm::append_range(Notes, notesOnJobs(Whole));
 
   size_t All = Whole.Processes.size();
   auto Add = [&](size_t Count, const std::string &Text) {

@@ -4,6 +4,7 @@
 #include "driver/views/events.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
+#include "driver/views/ranks.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -34,17 +35,20 @@ public:
         {"caller,caller_name,callee,callee_name,kind,calls,file,line,column,site,targets",
          &CsvWriter::sites},
         {"pid,table,name,place,value", &CsvWriter::memory},
-        {"time_ns,pid,tid,depth,kind,text,duration_ns", &CsvWriter::events}};
+        {"time_ns,pid,tid,depth,kind,text,duration_ns", &CsvWriter::events},
+        {RankColumns, &CsvWriter::textRows<forEachRankRow>},
+        {AboutColumns, &CsvWriter::textRows<forEachAboutRow>}};
     const auto &[Titles, WriteRows] = Tables[static_cast<size_t>(Subject.Options.Shows)];
 
     Out << (Subject.Options.PerThread ? "pid,tid,thread_index,thread_name,members," : "") << Titles
         << "\r\n";
     if (!Subject.Options.PerThread)
       return (this->*WriteRows)(Subject.AllThreads);
-    for (const model::Thread *One : Subject.AllThreads) {
-      Thread = One;
-      (this->*WriteRows)(One);
-    }
+    analysis::forEachThread(Subject.Whole,
+                            [this, Write = WriteRows](const auto &, const model::Thread &One) {
+                              Thread = &One;
+                              (this->*Write)(&One);
+                            });
   }
 
 private:
@@ -202,6 +206,15 @@ private:
         quoted(analysis::textOf(One, Subject.Names));
         numberIf(layout::closesSpan(One.Kind), One.DurationNs);
       });
+  }
+
+  template <auto ForEachRow> void textRows(analysis::Threads /*Scope*/) {
+    ForEachRow(Subject, [&](llvm::ArrayRef<StringRef> Fields) {
+      row([&] {
+        for (StringRef Text : Fields)
+          quoted(Text);
+      });
+    });
   }
 
   const Report &Subject;

@@ -4,6 +4,7 @@
 #include "driver/support/text.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
+#include "driver/views/ranks.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -30,7 +31,8 @@ public:
       Json.attribute("net", Subject.Whole.IsNet);
       objects("processes", Subject.Whole.Processes, [&](const auto &One) { process(One); });
       functions(Subject.AllThreads);
-      objects("threads", Subject.AllThreads, [&](const model::Thread *One) { thread(*One); });
+      writeJobKey(Subject, Json);
+      threads();
       sites();
       kinds(analysis::sumKinds(Subject.AllThreads));
       viewOf(Subject.AllThreads);
@@ -86,6 +88,7 @@ private:
     Json.attribute("ended", keywordOf(One.Ended));
     numberIf(One.Ended == model::Ending::Signal, "signal", One.Signal);
     Json.attribute("immediate_exit", One.ExitedAtOnce);
+    writeAboutKey(One, Json);
   }
 
   void identity(model::FunctionId Id) {
@@ -149,6 +152,17 @@ private:
     functions(&One);
     if (Subject.Options.PerThread)
       viewOf(&One);
+  }
+
+  void threads() {
+    Json.attributeArray("threads", [&] {
+      analysis::forEachThread(Subject.Whole, [&](const auto &Process, const model::Thread &One) {
+        Json.object([&] {
+          thread(One);
+          numberIf(Process.Rank >= 0, "rank", Process.Rank);
+        });
+      });
+    });
   }
 
   void target(const analysis::SiteRow &Row, const analysis::Target &To) {

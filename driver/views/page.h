@@ -34,6 +34,7 @@ public:
   Cell placeOf(model::FunctionId Fn) const;
 
   // An estimate is marked, and has a digit less.
+  Cell time(double Ns, bool IsEstimated);
   Cell self(const model::Figures &Sum);
   Cell total(const model::Figures &Sum);
   Cell perCall(const model::Figures &Sum);
@@ -42,8 +43,6 @@ public:
   Cell selfUncertainty(const model::Figures &Sum);
 
 private:
-  Cell time(double Ns, bool IsEstimated);
-
   const Report &Subject;
   llvm::raw_ostream &Out;
   bool ShowsEstimates = false;

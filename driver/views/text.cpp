@@ -5,6 +5,7 @@
 #include "driver/views/events.h"
 #include "driver/views/memory.h"
 #include "driver/views/page.h"
+#include "driver/views/ranks.h"
 #include "driver/views/wording.h"
 
 namespace tally::views {
@@ -13,6 +14,7 @@ namespace {
 void writeView(Page &Out, analysis::Threads Scope) {
   switch (Out.subject().Options.Shows) {
   case View::Flat:
+    writeUnevenFunctions(Out);
     writeFunctions(Out, Scope);
     break;
   case View::Tree:
@@ -33,13 +35,19 @@ void writeView(Page &Out, analysis::Threads Scope) {
   case View::Events:
     writeEvents(Out);
     break;
+  case View::Ranks:
+    writeRanks(Out);
+    break;
+  case View::About:
+    writeAbout(Out);
+    break;
   }
 }
 
-void writeThread(Page &Out, const model::Thread &Thread) {
+void writeThread(Page &Out, const model::Process &Process, const model::Thread &Thread) {
   std::string Title = labelOf(Thread);
   if (Out.subject().Whole.Processes.size() > 1)
-    Title += " of process " + std::to_string(Thread.Pid);
+    Title += " of process " + std::to_string(Thread.Pid) + rankTag(Process);
   Title += ": " + duration(static_cast<double>(Thread.WallNs)) + ", " +
            counted(analysis::totalOf(analysis::sumKinds(&Thread)), "call");
   if (Thread.Members > 1)
@@ -54,10 +62,10 @@ void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
   Page Out(Subject, Stream);
   writeHeading(Out);
   if (Subject.Options.PerThread) {
-    for (const model::Thread *Thread : Subject.AllThreads) {
+    analysis::forEachThread(Subject.Whole, [&](const auto &Process, const model::Thread &Thread) {
       Out.blankLine();
-      writeThread(Out, *Thread);
-    }
+      writeThread(Out, Process, Thread);
+    });
   } else {
     Out.blankLine();
     writeView(Out, Subject.AllThreads);

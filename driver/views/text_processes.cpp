@@ -3,6 +3,7 @@
 #include "driver/analysis/notes.h"
 #include "driver/support/text.h"
 #include "driver/views/page.h"
+#include "driver/views/ranks.h"
 #include "driver/views/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -68,8 +69,7 @@ std::string whoIs(const Fate &Alike) {
   if (Alike.size() != 1)
     return grouped(Alike.size()) + " processes";
   const model::Process &One = *Alike.front();
-  return "Process " + std::to_string(One.Pid) +
-         (One.Rank >= 0 ? " (rank " + std::to_string(One.Rank) + ")" : "");
+  return "Process " + std::to_string(One.Pid) + rankTag(One);
 }
 
 void writeEndings(Page &Out) {
@@ -181,7 +181,10 @@ void writeHeading(Page &Out) {
 
   std::string Facts = duration(static_cast<double>(LongestNs)) + " wall time, ";
   if (Processes.size() == 1)
-    Facts = "pid " + std::to_string(Processes.front().Pid) + ", " + Facts;
+    Facts =
+        "pid " + std::to_string(Processes.front().Pid) + rankTag(Processes.front()) + ", " + Facts;
+  else if (!Subject.Whole.Ranks.empty())
+    Facts = jobText(Subject.Whole) + ", up to " + Facts;
   else
     Facts = grouped(Processes.size()) + " processes, up to " + Facts;
   Facts += counted(Threads, "thread");
@@ -194,6 +197,7 @@ void writeHeading(Page &Out) {
   Out.prose(Title + fitted(Out, commandOf(Processes.front())), Tone::Strong);
   Out.prose(Facts);
   writeEndings(Out);
+  writeJobSummary(Out);
   writeOverhead(Out);
 }
 

@@ -1,0 +1,177 @@
+// See ranks.h.
+
+#include "driver/analysis/ranks.h"
+
+#include "driver/model/rank_sums.h"
+#include "driver/support/text.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+
+namespace tally::analysis {
+namespace {
+
+/// Of the time after MPI_Init. Less than this is noise, or not worth anyone's work.
+constexpr double NotableShare = 0.05;
+constexpr double NotableNs = 1e6;
+
+void addRank(model::Rank &Sum, const model::Rank &One) {
+  Sum.WallNs += One.WallNs;
+  Sum.MpiNs += One.MpiNs;
+  Sum.MpiStartNs += One.MpiStartNs;
+  Sum.PeakRssBytes += One.PeakRssBytes;
+  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+    Sum.Calls[Kind] += One.Calls[Kind];
+}
+
+double excessOf(const model::Spread &Values) {
+  return static_cast<double>(Values.Most) - Values.Mean;
+}
+
+struct Job {
+  int32_t Size = 0;
+  std::vector<int32_t> Ranks; // in order, with repeats
+};
+
+std::map<uint32_t, Job> jobsOf(const model::Profile &Whole) {
+  std::map<uint32_t, Job> Jobs;
+  for (const model::Process &One : Whole.Processes) {
+    if (One.Rank < 0)
+      continue;
+    Job &Its = Jobs[One.Job];
+    Its.Size = std::max({Its.Size, One.JobSize, One.Rank + (One.Rank < INT32_MAX ? 1 : 0)});
+    Its.Ranks.push_back(One.Rank);
+  }
+  return Jobs;
+}
+
+std::optional<Straggler> findStraggler(const model::Profile &Whole, const Balance &All,
+                                       double LeastNs) {
+  const model::Rank &Slowest = *llvm::find_if(
+      Whole.Ranks, [&](const model::Rank &One) { return One.Number == All.OutsideMpiNs.MostRank; });
+  auto MeanOfOthers = [&](uint64_t Sum, uint64_t Own) {
+    return static_cast<double>(Sum - Own) / static_cast<double>(Whole.Ranks.size() - 1);
+  };
+  uint64_t OwnWaitNs = Slowest.MpiNs - Slowest.MpiStartNs;
+  double ExtraNs = static_cast<double>(outsideMpiNs(Slowest)) -
+                   MeanOfOthers(outsideMpiNs(All.Sum), outsideMpiNs(Slowest));
+  double WaitNs =
+      MeanOfOthers(All.Sum.MpiNs - All.Sum.MpiStartNs, OwnWaitNs) - static_cast<double>(OwnWaitNs);
+  if (ExtraNs < LeastNs || WaitNs < ExtraNs / 2)
+    return std::nullopt;
+  Straggler Result{&Slowest, ExtraNs};
+  for (const model::FunctionSpread *Fn : All.Uneven)
+    if (!Result.Cause && Fn->SelfNs.MostRank == Slowest.Number &&
+        excessOf(Fn->SelfNs) > excessOf(All.OutsideMpiNs) / 2)
+      Result.Cause = Fn;
+  return Result;
+}
+
+} // namespace
+
+void RankSet::add(int32_t First, int32_t Last) {
+  if (!Stretches.empty() && Last <= Stretches.back().second)
+    return;
+  if (Stretches.empty() || First - 1 > Stretches.back().second)
+    Stretches.emplace_back(First, First - 1);
+  Count += int64_t{Last} - std::exchange(Stretches.back().second, Last);
+}
+
+std::string RankSet::text(size_t MostStretches) const {
+  std::string Text;
+  for (auto [First, Last] : llvm::ArrayRef(Stretches).take_front(MostStretches))
+    Text += (Text.empty() ? "" : ",") + std::to_string(First) +
+            (Last > First ? "-" + std::to_string(Last) : "");
+  return Stretches.size() > MostStretches ? Text + ",..." : Text;
+}
+
+std::string RankSet::phrase() const {
+  constexpr size_t FewStretches = 12;
+  return (Count == 1 ? "rank " : "ranks ") + text(FewStretches) +
+         (Stretches.size() > FewStretches ? " (" + grouped(Count) + " in all)" : "");
+}
+
+uint64_t jobSizeOf(const model::Profile &Whole) {
+  int32_t Size = 0;
+  for (const auto &[Number, One] : jobsOf(Whole))
+    Size = std::max(Size, One.Size);
+  return Size;
+}
+
+RankSet missingRanks(const model::Profile &Whole) {
+  std::vector<std::pair<int32_t, int32_t>> Gaps;
+  for (auto &[Number, One] : jobsOf(Whole)) {
+    One.Ranks.push_back(One.Size);
+    int32_t Previous = -1;
+    for (int32_t Rank : One.Ranks) {
+      if (Rank - 1 > Previous)
+        Gaps.emplace_back(Previous + 1, Rank - 1);
+      Previous = Rank;
+    }
+  }
+  llvm::sort(Gaps);
+  RankSet Missing;
+  for (auto [First, Last] : Gaps)
+    Missing.add(First, Last);
+  return Missing;
+}
+
+std::vector<std::string> notesOnJobs(const model::Profile &Whole) {
+  std::vector<std::string> Notes;
+  if (RankSet Missing = missingRanks(Whole); Missing.size() != 0)
+    Notes.push_back("Missing: " + Missing.phrase() + " of " + grouped(jobSizeOf(Whole)) +
+                    ". A rank leaves no profile here if it never started, was built without Tally "
+                    "or wrote to another folder.");
+  if (size_t Jobs = jobsOf(Whole).size(); Jobs > 1)
+    Notes.push_back("The ranks of " + grouped(Jobs) + " jobs are added up by their numbers.");
+  return Notes;
+}
+
+std::vector<NodeRow> sumNodes(const model::Profile &Whole) {
+  std::vector<NodeRow> Rows;
+  llvm::StringMap<size_t> Positions;
+  for (const model::Rank &One : Whole.Ranks) {
+    llvm::StringRef Host = Whole.Processes[One.LastProcess].Host;
+    auto [Entry, IsNew] = Positions.try_emplace(Host, Rows.size());
+    NodeRow &Row = IsNew ? Rows.emplace_back() : Rows[Entry->second];
+    Row.Host = Host;
+    Row.Ranks.add(One.Number);
+    addRank(Row.Sum, One);
+  }
+  return Rows;
+}
+
+Balance balanceOf(const model::Profile &Whole) {
+  Balance All;
+  All.IsTimed = true;
+  for (const model::Rank &One : Whole.Ranks) {
+    addRank(All.Sum, One);
+    All.OutsideMpiNs += model::spreadOf(outsideMpiNs(One), One.Number);
+    All.MpiNs += model::spreadOf(One.MpiNs, One.Number);
+    All.IsTimed &= Whole.Processes[One.LastProcess].Mode != layout::Timing::Off;
+  }
+  if (Whole.Ranks.size() < 2 || !All.IsTimed)
+    return All;
+
+  double LeastNs =
+      std::max(NotableNs, NotableShare * static_cast<double>(All.Sum.WallNs - All.Sum.MpiStartNs) /
+                              static_cast<double>(Whole.Ranks.size()));
+  for (const model::FunctionSpread &One : Whole.Spreads)
+    if (excessOf(One.SelfNs) >= LeastNs && One.Fn != model::Unprobed &&
+        !model::isMpiCall(Whole.Code.function(One.Fn)))
+      All.Uneven.push_back(&One);
+  llvm::sort(All.Uneven, [](const model::FunctionSpread *A, const model::FunctionSpread *B) {
+    return std::pair(excessOf(B->SelfNs), A->Fn) < std::pair(excessOf(A->SelfNs), B->Fn);
+  });
+  All.WaitedFor = findStraggler(Whole, All, LeastNs);
+  return All;
+}
+
+const model::FunctionSpread *spreadOf(const model::Profile &Whole, model::FunctionId Fn) {
+  auto Found = llvm::partition_point(Whole.Spreads,
+                                     [&](const model::FunctionSpread &One) { return One.Fn < Fn; });
+  return Found != Whole.Spreads.end() && Found->Fn == Fn ? &*Found : nullptr;
+}
+
+} // namespace tally::analysis

@@ -1,0 +1,37 @@
+// The views of a job's ranks and of a run's setting, in each format.
+
+#ifndef TALLY_DRIVER_VIEWS_RANKS_H
+#define TALLY_DRIVER_VIEWS_RANKS_H
+
+#include "driver/views/page.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace tally::views {
+
+/// " (rank 3)", or nothing.
+inline std::string rankTag(const model::Process &One) {
+  return One.Rank >= 0 ? " (rank " + std::to_string(One.Rank) + ")" : "";
+}
+/// "3 of 4 ranks on 2 nodes"
+std::string jobText(const model::Profile &Whole);
+/// What matters most about a job, in a few lines; nothing for any other run.
+void writeJobSummary(Page &Out);
+/// The few functions that keep a job out of balance, if there are any.
+void writeUnevenFunctions(Page &Out);
+void writeRanks(Page &Out);
+void writeAbout(Page &Out);
+
+/// The JSON's `job`, and a process's `about`.
+void writeJobKey(const Report &Subject, llvm::json::OStream &Json);
+void writeAboutKey(const model::Process &One, llvm::json::OStream &Json);
+
+using CsvRowVisitor = llvm::function_ref<void(llvm::ArrayRef<llvm::StringRef>)>;
+constexpr const char *RankColumns = "table,subject,place,name,value";
+void forEachRankRow(const Report &Subject, CsvRowVisitor Visit);
+constexpr const char *AboutColumns = "name,value,processes,ranks,differs";
+void forEachAboutRow(const Report &Subject, CsvRowVisitor Visit);
+
+} // namespace tally::views
+
+#endif
