@@ -144,7 +144,7 @@ private:
       bool IsChosen = Options.Shown.Rows.Sort.value_or(SortKey::Self) == One.By;
       Text += std::string(IsChosen ? "[" : "") + One.Key + ":" + One.Name + (IsChosen ? "] " : " ");
     }
-    return Text + "j/k:thread a:all time f:names space:pause";
+    return Text + "j/k:thread a:all f:names space:pause";
   }
 
   void draw() {

@@ -44,14 +44,10 @@ Cell selfChange(const Change &One) {
   return timeCell(One.Self, One.Old.Sum.SelfIsEstimated || One.New.Sum.SelfIsEstimated);
 }
 
-/// "direct +3, virtual -3"
-std::string kindChanges(const Change &One) {
-  std::vector<std::string> Parts;
-  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
-    if (uint64_t Old = One.Old.Made[Kind], New = One.New.Made[Kind]; Old != New)
-      Parts.push_back(std::string(CallKindNames[Kind]) + " " + signOf(Old, New) +
-                      grouped(distance(Old, New)));
-  return llvm::join(Parts, ", ");
+/// Without the percentage, where a table has many such columns.
+Cell briefCell(uint64_t Old, uint64_t New) {
+  return Old == New ? Cell()
+                    : Cell(signOf(Old, New) + grouped(distance(Old, New)), toneOf(Old, New));
 }
 
 /// A page on which one side's functions can be named.
@@ -78,6 +74,7 @@ public:
     Out.blankLine();
     writeTotals();
     writeChanged();
+    writeKindChanges();
     writeOneSided("Only in the new profile", Fate::Added, &Change::New, Out);
     writeOneSided("Only in the old profile", Fate::Removed, &Change::Old, OldSide.Out);
     Out.blankLine();
@@ -128,13 +125,15 @@ private:
     Out.table(Rows);
   }
 
+  /// CellsOf gives none for a function that has nothing to show here.
   void writeSection(const char *Title, Fate Wanted, Table &Rows, Page &On,
                     llvm::function_ref<std::vector<Cell>(const Change &)> CellsOf) {
     size_t Count = 0;
     size_t Top = Subject.Options.Rows.Top == 0 ? SIZE_MAX : Subject.Options.Rows.Top;
     for (const Change &One : Found.Functions)
-      if (One.Is == Wanted && Count++ < Top)
-        Rows.add(CellsOf(One));
+      if (One.Is == Wanted)
+        if (std::vector<Cell> Row = CellsOf(One); !Row.empty() && Count++ < Top)
+          Rows.add(std::move(Row));
     if (Count == 0)
       return;
     On.blankLine();
@@ -143,29 +142,50 @@ private:
   }
 
   void writeChanged() {
-    Table Rows({timeColumn("self", 3),
+    Table Rows({timeColumn("self", 1),
                 timeColumn("self change"),
-                timeColumn("total change", 1),
-                {"calls", Column::Numbers, 4},
+                timeColumn("total change"),
+                {"calls", Column::Numbers, 2},
                 {"calls change"},
-                heapColumn("allocations"),
+                heapColumn("allocs"),
                 heapColumn("bytes"),
-                heapColumn("live bytes", 5),
-                {"function", Column::Names},
-                {"calls that it makes", Column::Words, 2}});
+                heapColumn("live"),
+                {"function", Column::Names}});
     writeSection("Changed", Fate::Changed, Rows, Out, [&](const Change &One) -> std::vector<Cell> {
       const model::Figures &Old = One.Old.Sum;
       const model::Figures &New = One.New.Sum;
+      auto HeapOf = [](const model::HeapFigures &Heap) {
+        return std::tuple(Heap.Allocations, Heap.Bytes, Heap.LiveBytes);
+      };
+      if (!One.Self.IsReal && !One.Total.IsReal && Old.Calls == New.Calls &&
+          (!Found.HasHeap || HeapOf(Old.Heap) == HeapOf(New.Heap)))
+        return {};
       return {Found.HasTimes ? Out.self(New) : Cell(),
               selfChange(One),
               timeCell(One.Total, Old.TotalIsEstimated || New.TotalIsEstimated),
               grouped(New.Calls),
               countCell(Old.Calls, New.Calls),
-              countCell(Old.Heap.Allocations, New.Heap.Allocations),
-              countCell(Old.Heap.Bytes, New.Heap.Bytes),
-              countCell(Old.Heap.LiveBytes, New.Heap.LiveBytes),
-              Out.name(One.New.Fn),
-              kindChanges(One)};
+              briefCell(Old.Heap.Allocations, New.Heap.Allocations),
+              briefCell(Old.Heap.Bytes, New.Heap.Bytes),
+              briefCell(Old.Heap.LiveBytes, New.Heap.LiveBytes),
+              Out.name(One.New.Fn)};
+    });
+  }
+
+  void writeKindChanges() {
+    std::vector<Column> Columns;
+    for (const char *Kind : llvm::drop_end(CallKindNames, std::size(CallKindNames) - CallKindCount))
+      Columns.push_back({Kind});
+    Columns.push_back({"function", Column::Names});
+    Table Rows(Columns);
+    writeSection("Making other calls", Fate::Changed, Rows, Out, [&](const Change &One) {
+      std::vector<Cell> Row;
+      if (One.Old.Made == One.New.Made)
+        return Row;
+      for (auto [Old, New] : llvm::zip(One.Old.Made, One.New.Made))
+        Row.push_back(briefCell(Old, New));
+      Row.push_back(Out.name(One.New.Fn));
+      return Row;
     });
   }
 

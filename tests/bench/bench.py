@@ -8,6 +8,7 @@ import costs
 import events
 import heap
 import page
+import report
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -20,6 +21,7 @@ PARTS = {
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
     "events": events.measure,
+    "report": report.measure,
     "page": page.measure,
     "watcher": costs.measure_watcher,
 }

@@ -17,20 +17,20 @@ WIDTH = 400
 RANKS = 2000
 
 
-def write_tree(shop: Workshop) -> Program:
+def write_tree(shop: Workshop, levels: int = LEVELS) -> Program:
     """Each function calls two of the next level, down to the depth that its argument gives."""
     chance = random.Random(1)
     lines = ["#include <stdlib.h>", "volatile int Sink;"]
-    for level in reversed(range(LEVELS)):
+    for level in reversed(range(levels)):
         for index in range(WIDTH):
-            callees = chance.sample(range(WIDTH), 2) if level + 1 < LEVELS else []
+            callees = chance.sample(range(WIDTH), 2) if level + 1 < levels else []
             calls = "".join(f"level{level + 1}_{callee}(Depth - 1); " for callee in callees)
             lines.append(f"__attribute__((noinline, optnone)) void level{level}_{index}(int Depth)"
                          f" {{ if (Depth > 1) {{ {calls}}} Sink++; }}")
     lines.append("int main(int Count, char **Words) { level0_0(atoi(Words[1])); return 0; }")
-    source = shop.folder / "tree.c"
+    source = shop.folder / f"tree{levels}.c"
     source.write_text("\n".join(lines))
-    return Program("tree", (str(source),))
+    return Program(source.stem, (str(source),))
 
 
 def seconds_to_show(address: str, repeats: int) -> float:
