@@ -8,6 +8,7 @@
 #include "clang/Driver/Options.h"
 #include "clang/Driver/Types.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -113,6 +114,22 @@ void classifyLibraries(const ArgList &Args, bool IsCxx, Invocation &Result) {
   Result.Linker = Args.getLastArgValue(OPT_ld_path_EQ, Args.getLastArgValue(OPT_fuse_ld_EQ)).str();
 }
 
+void findMpiCandidates(const ArgList &Args, Invocation &Result) {
+  Result.LibraryFolders = Args.getAllArgValues(OPT_L);
+  for (const Arg *Option : Args.filtered(OPT_l, OPT_INPUT, OPT_Wl_COMMA, OPT_Xlinker)) {
+    for (const char *Value : Option->getValues()) {
+      const std::string Whole =
+          (Option->getOption().matches(OPT_l) ? "-l" : "") + std::string(Value);
+      StringRef Word = Whole;
+      if (Word.starts_with("-lmpi") || Word.starts_with("-l:libmpi") ||
+          (!Word.starts_with("-") && llvm::sys::path::filename(Word).starts_with("libmpi")))
+        Result.MpiCandidates.emplace_back(Option->getIndex(), Whole);
+      else if (Word.consume_front("-L"))
+        Result.LibraryFolders.push_back(Word.str());
+    }
+  }
+}
+
 } // namespace
 
 Invocation classify(const Arguments &Args, Language Driver) {
@@ -147,6 +164,7 @@ Invocation classify(const Arguments &Args, Language Driver) {
   if (!stopsBeforeLink(Parsed) && llvm::any_of(Inputs, reachesLinker))
     Result.Output = linkOutput(Parsed);
   classifyCodeGeneration(Parsed, Result);
+  findMpiCandidates(Parsed, Result);
   classifyLibraries(Parsed, Mode == "g++", Result);
   return Result;
 }

@@ -32,6 +32,9 @@ struct Invocation {
   bool HasLibc = true;
   bool HasCxxLibrary = false;
   std::string Linker; ///< As the user named it; empty for the default.
+  std::vector<std::string> LibraryFolders;
+  /// The libraries whose names start with "libmpi", as -lNAME or a path, each with its place.
+  std::vector<std::pair<size_t, std::string>> MpiCandidates;
 };
 
 /// Classifies arguments whose response files are already expanded. A command that Clang will

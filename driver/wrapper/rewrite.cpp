@@ -4,6 +4,7 @@
 #include "driver/wrapper/rewrite.h"
 
 #include "driver/wrapper/invocation.h"
+#include "driver/wrapper/mpi_library.h"
 
 #include <algorithm>
 
@@ -42,12 +43,16 @@ public:
       addProbes();
     if (links())
       addLinkerPlugin();
-    if (links() && Command.Output != LinkOutput::Relocatable)
+    if (links() && Command.Output != LinkOutput::Relocatable) {
       addRuntime();
+      addMpiWrappers();
+    }
   }
 
   Arguments Before;
   Arguments After;
+  Arguments BeforeMpi;
+  size_t MpiPlace = 0;
   std::optional<Diagnostic> Warning;
 
 private:
@@ -115,9 +120,22 @@ private:
     }
   }
 
+  /// Right before MPI, so that a tool of the user's that takes MPI's calls still gets them.
+  void addMpiWrappers() {
+    MpiLink Mpi = canHostProbes() ? findMpi(Command, Tools.LibDir) : MpiLink();
+    MpiPlace = Mpi.Place;
+    if (!Mpi.Wrappers.empty())
+      addSharedLibrary(BeforeMpi, "--no-as-needed", Mpi.Wrappers);
+    if (Mpi.Warning)
+      Warning = Mpi.Warning;
+  }
+
+  static void addSharedLibrary(Arguments &Place, const char *Need, const std::string &Path) {
+    forward(Place, "-Xlinker", {"--push-state", Need, "-Bdynamic", Path, "--pop-state"});
+  }
+
   void addSharedRuntime(Arguments &Place, const char *Need) {
-    forward(Place, "-Xlinker",
-            {"--push-state", Need, "-Bdynamic", Tools.LibDir + "/libtally.so", "--pop-state"});
+    addSharedLibrary(Place, Need, Tools.LibDir + "/libtally.so");
     // Last, so that Tally's folder never hides a library in one of the user's.
     forward(After, "-Xlinker", {"-rpath", Tools.LibDir});
   }
@@ -148,6 +166,8 @@ Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
   Result.Warning = Added.Warning;
   appendQuietly(Result.Args, Added.Before);
   for (size_t Place = 0; Place < Command.EndOfOptions && !Result.Error; ++Place) {
+    if (Place == Added.MpiPlace)
+      appendQuietly(Result.Args, Added.BeforeMpi);
     if (std::binary_search(Own.begin(), Own.end(), Place))
       Result.Error = Result.Options.set(Args[Place]);
     else
