@@ -28,3 +28,5 @@ target_link_options(tally-shared PRIVATE
 foreach(header tally.h detail.h)
   configure_file(include/tally/${header} "${PROJECT_BINARY_DIR}/include/tally/${header}" COPYONLY)
 endforeach()
+
+add_subdirectory(mpi)

@@ -1,0 +1,145 @@
+// See accounts.h.
+
+#include "rt/mpi/accounts.h"
+
+#include "rt/tree.h"
+#include "rt/trie.h"
+
+#include <cstring>
+
+namespace tally::mpi {
+
+using namespace layout;
+using rt::ForMpi;
+
+TALLY_THREAD_LOCAL MpiThread *ThisThread;
+
+namespace {
+
+struct AccountKey {
+  const Function *Caller;
+  uint32_t SiteIndex;
+  uint32_t CommSize;
+  uint16_t Operation;
+};
+
+[[gnu::noinline]] MpiAccount *openAccount(MpiThread &Me, const AccountKey &Key) {
+  auto *New = allocate<MpiAccount>();
+  if (!New)
+    return nullptr;
+  New->Owner = &Me;
+  New->Caller = Key.Caller;
+  New->SiteIndex = Key.SiteIndex;
+  New->CommSize = Key.CommSize;
+  New->Operation = Key.Operation;
+  New->Kind = OperationKinds[Key.Operation];
+  std::strncpy(New->Name, OperationNames[Key.Operation], sizeof(New->Name) - 1);
+  rt::pushOnList(Me.NewestAccount, *New);
+  return New;
+}
+
+[[gnu::always_inline]] inline MpiAccount *findAccount(MpiThread &Me, const AccountKey &Key) {
+  uint64_t Hash = spread(numberOf(Key.Caller) + (uint64_t{Key.SiteIndex} << 40) +
+                         (uint64_t{Key.CommSize} << 16) + Key.Operation);
+  auto Matches = [&](const MpiAccount &Old) {
+    return Old.SiteIndex == Key.SiteIndex && Old.Caller == Key.Caller &&
+           Old.Operation == Key.Operation && Old.CommSize == Key.CommSize;
+  };
+  return rt::findOrAdd(Me.Accounts, Hash, Matches, [&] { return openAccount(Me, Key); });
+}
+
+/// The probed call that the thread is in: of MPI itself, or of a library that has called MPI.
+AccountKey keyOfPosition(Operation Op, uint32_t CommSize) {
+  AccountKey Key = {nullptr, 0, CommSize, static_cast<uint16_t>(Op)};
+  if (Slot &Way = *rt::Position; Way.Callee) {
+    Key.Caller = rt::callerOf(Way).Fn;
+    Key.SiteIndex = Way.Index == EdgeIndex ? rt::edgeOf(Way).SiteIndex : Way.Index;
+  }
+  return Key;
+}
+
+MpiPeer *findPeer(MpiThread &Me, int32_t Rank) {
+  auto Matches = [&](const MpiPeer &Old) { return Old.Rank == Rank; };
+  return rt::findOrAdd(Me.Peers, spread(numberOf(Rank)), Matches, [&] {
+    auto *New = allocate<MpiPeer>();
+    if (New) {
+      New->Rank = Rank;
+      rt::pushOnList(Me.NewestPeer, *New);
+    }
+    return New;
+  });
+}
+
+void add(MpiTraffic &Sum, uint64_t Messages, uint64_t Bytes) {
+  Sum.Messages += Messages;
+  Sum.Bytes += Messages * Bytes;
+}
+
+} // namespace
+
+MpiThread *attachThread() {
+  startRank();
+  const Thread *Record = TheRank ? ForMpi.CallingThread() : nullptr;
+  if (!Record)
+    return nullptr;
+  // A thread that takes over the record of one that has ended takes this one over too.
+  for (MpiThread *Old = rt::load(TheRank->NewestThread); Old; Old = Old->Previous)
+    if (Old->Of == Record)
+      return ThisThread = Old;
+  auto *New = allocate<MpiThread>();
+  if (New) {
+    New->Of = Record;
+    rt::pushOnList(TheRank->NewestThread, *New);
+  }
+  return ThisThread = New;
+}
+
+Call::Call(MpiThread *Me, Operation Op, const MpiEnds &Ends, uint32_t CommSize) : Me(Me) {
+  if (!Me)
+    return;
+  MpiAccount *Found = findAccount(*Me, keyOfPosition(Op, CommSize));
+  Account = rt::load(IsPaused) ? nullptr : Found;
+  if (Account)
+    ++Account->Calls;
+  Me->Latest = Found;
+  Me->Ends = Ends;
+  Me->RequestCount = 0;
+  Me->StartTicks = StartTicks = IsTimed ? ForMpi.ReadClock() : 0;
+  rt::store(Me->Activity, MpiActivity::InCall);
+}
+
+bool Call::end(int Returned) {
+  Result = Returned;
+  if (Me)
+    rt::store(Me->Activity, MpiActivity::Outside);
+  if (Account) {
+    uint64_t Now = IsTimed ? ForMpi.ReadClock() : 0;
+    Account->Ticks += Now > StartTicks ? Now - StartTicks : 0;
+    if (Returned != MPI_SUCCESS)
+      ++Account->Failed;
+  }
+  return Me && Returned == MPI_SUCCESS;
+}
+
+MpiAccount *ownTwinOf(MpiThread &Me, MpiAccount *Account) {
+  if (!Account || Account->Owner == &Me)
+    return Account;
+  return findAccount(Me,
+                     {Account->Caller, Account->SiteIndex, Account->CommSize, Account->Operation});
+}
+
+void countMessage(MpiThread &Me, MpiAccount *Account, MpiDirection Way, int32_t Peer,
+                  uint64_t Bytes, int64_t Count) {
+  if (!Account || Peer == NoPeer || Peer == AnyPeer)
+    return;
+  auto Messages = static_cast<uint64_t>(Count);
+  add(Account->Traffic[Way], Messages, Bytes);
+  if (!Account->Sizes)
+    Account->Sizes = allocate<MpiSizes>();
+  if (Account->Sizes)
+    Account->Sizes->Messages[Way][messageClassOf(Bytes)] += Messages;
+  if (MpiPeer *Partner = findPeer(Me, Peer))
+    add(Partner->Traffic[Way], Messages, Bytes);
+}
+
+} // namespace tally::mpi

@@ -1,0 +1,74 @@
+// Counts calls and messages. A thread writes only to records of its own, so it needs no lock.
+
+#ifndef TALLY_RT_MPI_ACCOUNTS_H
+#define TALLY_RT_MPI_ACCOUNTS_H
+
+#include "rt/mpi/operations.h"
+#include "rt/mpi/rank.h"
+#include "rt/threads.h"
+
+namespace tally::mpi {
+
+extern TALLY_THREAD_LOCAL layout::MpiThread *ThisThread;
+layout::MpiThread *attachThread();
+/// Null if nothing is recorded.
+inline layout::MpiThread *currentThread() {
+  return __builtin_expect(ThisThread && TheRank, true) ? ThisThread : attachThread();
+}
+
+/// One call of the program's, from before MPI has it until the wrapper returns. Until it is over,
+/// the profile says that the thread is in it.
+class Call {
+public:
+  /// Me may be null. CommSize is 0 but for a collective.
+  Call(layout::MpiThread *Me, Operation Op, const layout::MpiEnds &Ends = {},
+       uint32_t CommSize = 0);
+  Call(const Call &) = delete;
+  Call &operator=(const Call &) = delete;
+
+  /// Takes what MPI returned. Tells whether the call succeeded, and there are records to keep.
+  bool end(int Returned);
+  /// The call was a test or a probe, and found nothing.
+  void noteMiss() const {
+    if (Me)
+      Me->Activity = layout::MpiActivity::Polling;
+  }
+
+  layout::MpiThread *const Me;
+  /// Null if the call is not counted, as in a pause.
+  layout::MpiAccount *Account = nullptr;
+  int Result = MPI_SUCCESS;
+
+private:
+  uint64_t StartTicks = 0;
+};
+
+/// Me's own account for the same operation and site as Account, which may be null.
+layout::MpiAccount *ownTwinOf(layout::MpiThread &Me, layout::MpiAccount *Account);
+
+/// Does nothing without an account or a peer. A Count of -1 takes a message back.
+void countMessage(layout::MpiThread &Me, layout::MpiAccount *Account, layout::MpiDirection Way,
+                  int32_t Peer, uint64_t Bytes, int64_t Count = 1);
+
+/// The data in Count elements, without the gaps of a derived type. Type must be valid unless Count
+/// is 0.
+inline uint64_t bytesOf(MPI_Count Count, MPI_Datatype Type) {
+  MPI_Count Size = 0;
+  if (Count > 0)
+    PMPI_Type_size_x(Type, &Size);
+  return Size > 0 ? static_cast<uint64_t>(Count) * static_cast<uint64_t>(Size) : 0;
+}
+
+/// What has really arrived. It needs no datatype, which the program may have freed by now.
+inline uint64_t bytesIn(const MPI_Status &Status) {
+  int Few = 0;
+  PMPI_Get_count(&Status, MPI_BYTE, &Few);
+  MPI_Count Bytes = Few;
+  if (Few == MPI_UNDEFINED)
+    PMPI_Get_elements_x(&Status, MPI_BYTE, &Bytes);
+  return Bytes > 0 ? static_cast<uint64_t>(Bytes) : 0;
+}
+
+} // namespace tally::mpi
+
+#endif

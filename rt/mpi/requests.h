@@ -1,0 +1,56 @@
+// Follows each request from the call that makes it to the one that completes or frees it.
+//
+// A send is counted as it is posted. A receive is counted when it completes, since only then are
+// its size and sender known, but on the account of the call that posted it.
+
+#ifndef TALLY_RT_MPI_REQUESTS_H
+#define TALLY_RT_MPI_REQUESTS_H
+
+#include "rt/mpi/accounts.h"
+#include "rt/mpi/communicators.h"
+
+namespace tally::mpi {
+
+/// What a call moves, as far as its arguments tell.
+struct Transfer {
+  layout::MpiEnds Ends;
+  Communicator *Comm = nullptr;
+  uint64_t Bytes[2] = {}; // by layout::MpiDirection; a receive may get fewer
+};
+
+/// The one handle, if there is such, that MPI gives to all sends that are complete at once.
+extern MPI_Request AlreadyComplete;
+void startRequests();
+
+inline bool isFollowed(MPI_Request Handle) {
+  return Handle != MPI_REQUEST_NULL && Handle != AlreadyComplete;
+}
+
+/// Counts what a successful call has sent, or a collective's bytes.
+void countStart(layout::MpiThread &Me, layout::MpiAccount *Account, const Transfer &Moved);
+/// Counts the message, if any, that a receive has got.
+void countArrival(layout::MpiThread &Me, layout::MpiAccount *Account, const Transfer &Moved,
+                  const MPI_Status &Status);
+
+/// For a successful call that is not blocking.
+void noteRequest(const Call &Made, Form How, MPI_Request Handle, const Transfer &Moved);
+/// Open MPI gives the request a new handle if it is still sending the last message from a buffer.
+void noteStart(const Call &Starter, MPI_Request Handle, MPI_Request NewHandle);
+void noteCancel(MPI_Request Handle);
+/// Comes before MPI frees the request.
+void noteFree(layout::MpiThread &Me, MPI_Request Handle);
+
+/// Once MPI has completed a request, another thread may get its handle for a new one. So a call
+/// takes this number before it goes into MPI, and completes only the requests made until then.
+uint64_t latestSerial();
+/// Status is null if the request has failed.
+void noteCompletion(layout::MpiThread &Me, MPI_Request Handle, uint64_t Serial,
+                    const MPI_Status *Status);
+
+void noteMatch(MPI_Message Handle, const layout::MpiEnds &Sender);
+/// Comes before MPI receives the message.
+layout::MpiEnds takeMatch(MPI_Message Handle);
+
+} // namespace tally::mpi
+
+#endif

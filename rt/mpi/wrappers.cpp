@@ -1,0 +1,83 @@
+// Defines MPI's functions from operations.def. Their parameters' types come from MPI's own header.
+
+#include "rt/mpi/shapes.h"
+
+#include <tuple>
+
+namespace tally::mpi::shapes {
+namespace {
+
+template <size_t Index, typename... Types>
+std::tuple_element_t<Index - 1, std::tuple<Types...>> parameterOf(int (*)(Types...));
+
+uint32_t sizeOf(const Communicator *Comm) {
+  return Comm ? static_cast<uint32_t>(Comm->Size + (Comm->IsInter ? Comm->PeerCount : 0)) : 0;
+}
+
+layout::MpiEnds rootedAt(int32_t Root) {
+  layout::MpiEnds Ends;
+  Ends.Root = Root == layout::AnyPeer ? layout::NoPeer : Root;
+  return Ends;
+}
+
+} // namespace
+
+[[gnu::noinline]] Collective::Collective(Operation Op, MPI_Comm Handle, int Root)
+    : Comm(findCommunicator(Handle)), Ends(rootedAt(peerOf(Comm, Root))),
+      This(Me, Op, Ends, sizeOf(Comm)) {}
+
+[[gnu::noinline]] void Collective::count(volumes::Volume Moved, Form How,
+                                         const MPI_Request *Request) {
+  Transfer Whole = {Ends, Comm, {Moved.Sent, Moved.Received}};
+  if (Request)
+    noteRequest(This, How, *Request, Whole);
+  else
+    countStart(*Me, This.Account, Whole);
+}
+
+// clang-format off
+#define LIST_1(Each, Name) Each(Name, 1)
+#define LIST_2(Each, Name) LIST_1(Each, Name), Each(Name, 2)
+#define LIST_3(Each, Name) LIST_2(Each, Name), Each(Name, 3)
+#define LIST_4(Each, Name) LIST_3(Each, Name), Each(Name, 4)
+#define LIST_5(Each, Name) LIST_4(Each, Name), Each(Name, 5)
+#define LIST_6(Each, Name) LIST_5(Each, Name), Each(Name, 6)
+#define LIST_7(Each, Name) LIST_6(Each, Name), Each(Name, 7)
+#define LIST_8(Each, Name) LIST_7(Each, Name), Each(Name, 8)
+#define LIST_9(Each, Name) LIST_8(Each, Name), Each(Name, 9)
+#define LIST_12(Each, Name) LIST_9(Each, Name), Each(Name, 10), Each(Name, 11), Each(Name, 12)
+#define PARAMETER(Name, Index) decltype(parameterOf<Index>(PMPI_##Name)) P##Index
+#define ARGUMENT(Name, Index) P##Index
+
+// What follows a collective's communicator, in each form.
+#define PARAMETERS_Blocking
+#define PARAMETERS_Posted , MPI_Request *Request
+#define PARAMETERS_Persistent , MPI_Info Info, MPI_Request *Request
+#define ARGUMENTS_Blocking
+#define ARGUMENTS_Posted , Request
+#define ARGUMENTS_Persistent , Info, Request
+// clang-format on
+
+/// What a collective without a parameter of this name finds.
+constexpr MPI_Request *Request = nullptr;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TALLY_CALL(Name, Kind, Count, Shape)                                                       \
+  extern "C" [[gnu::visibility("default")]] int MPI_##Name(LIST_##Count(PARAMETER, Name)) {        \
+    return Shape(Operation::Name, PMPI_##Name, LIST_##Count(ARGUMENT, Name));                      \
+  }
+
+#define TALLY_COLLECTIVE(Name, Count, How, Volume, Root)                                           \
+  extern "C" [[gnu::visibility("default")]] int MPI_##Name(LIST_##Count(PARAMETER, Name)           \
+                                                               PARAMETERS_##How) {                 \
+    Collective This(Operation::Name, P##Count, Root);                                              \
+    if (This.end(PMPI_##Name(LIST_##Count(ARGUMENT, Name) ARGUMENTS_##How)))                       \
+      This.count(volumes::Volume(This.communicator(), LIST_##Count(ARGUMENT, Name)), Form::How,    \
+                 Request);                                                                         \
+    return This.result();                                                                          \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#include "rt/mpi/operations.def"
+
+} // namespace tally::mpi::shapes
