@@ -8,6 +8,7 @@
 #include "driver/model/heap.h"
 #include "driver/model/memory.h"
 #include "driver/model/metrics.h"
+#include "driver/model/mpi.h"
 #include "driver/model/ranks.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
@@ -141,6 +142,7 @@ struct Process {
   uint64_t UnusedToolBytes = 0;
   Memory Resident;
   HeapAccounting Heap;
+  Communication Mpi;
   Metering Metrics;
   Interval Covers;
   EventLog Events;

@@ -1,0 +1,54 @@
+// Adds up the ranks' communication: by operation, by call site, by rank and by pair of ranks.
+
+#ifndef TALLY_DRIVER_ANALYSIS_MPI_H
+#define TALLY_DRIVER_ANALYSIS_MPI_H
+
+#include "driver/model/profile.h"
+
+namespace tally::analysis {
+
+/// The processes that have been through MPI_Init, by rank.
+std::vector<const model::Process *> mpiRanksOf(const model::Profile &Whole);
+
+struct MpiRow {
+  model::MpiPlace Place;
+  model::MpiFigures Sum;
+  bool IsEstimated = false; // only a call without a wrapper can be
+};
+
+/// Every MPI function that was called, the most time first. Places have only a name and a kind.
+std::vector<MpiRow> sumMpiOperations(const model::Profile &Whole);
+/// The calls that have wrappers, by site and communicator size, the most time first.
+std::vector<MpiRow> sumMpiSites(const model::Profile &Whole,
+                                llvm::ArrayRef<const model::Process *> Ranks);
+
+struct MpiKindSums {
+  model::MpiFigures PointToPoint; // with the calls that complete requests
+  model::MpiFigures Collective;
+};
+MpiKindSums sumMpiKinds(llvm::ArrayRef<const model::Process *> Ranks);
+
+enum class Route : uint8_t { WithinNode, BetweenNodes, Unknown };
+constexpr size_t RouteCount = 3;
+
+/// The point-to-point messages from one rank to another. Either may be layout::PeerOutsideWorld.
+struct MatrixCell {
+  int32_t From = 0;
+  int32_t To = 0;
+  model::Traffic Sent;     // by the sender's word
+  model::Traffic Received; // by the receiver's
+  Route Goes = Route::Unknown;
+  bool HasBothEnds = false; // both ranks' profiles are here
+};
+
+struct MessageMatrix {
+  std::vector<MatrixCell> Cells; // those with any message, by sender and then receiver
+  model::Traffic Sent;
+  model::Traffic Received;
+  std::array<model::Traffic, RouteCount> SentByRoute;
+};
+MessageMatrix sumMessages(const model::Profile &Whole);
+
+} // namespace tally::analysis
+
+#endif

@@ -1,0 +1,97 @@
+// What is known of one rank's communication. Its threads are added up, since a report may hold
+// many thousands of ranks.
+
+#ifndef TALLY_DRIVER_MODEL_MPI_H
+#define TALLY_DRIVER_MODEL_MPI_H
+
+#include "rt/mpi/records.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <vector>
+
+namespace tally::model {
+
+struct Traffic {
+  uint64_t Messages = 0; // point to point only
+  uint64_t Bytes = 0;
+};
+
+inline Traffic &operator+=(Traffic &Sum, const Traffic &More) {
+  Sum.Messages += More.Messages;
+  Sum.Bytes += More.Bytes;
+  return Sum;
+}
+inline bool operator==(const Traffic &A, const Traffic &B) {
+  return A.Messages == B.Messages && A.Bytes == B.Bytes;
+}
+
+/// The point-to-point messages of one layout::messageClassOf().
+struct MessageSizes {
+  size_t Class = 0;
+  uint64_t Sent = 0;
+  uint64_t Received = 0;
+};
+
+struct MpiFigures {
+  uint64_t Calls = 0;
+  uint64_t Ns = 0;
+  uint64_t Failed = 0;
+  uint64_t Cancelled = 0;
+  uint64_t Abandoned = 0; // receives that were freed before they were complete
+  Traffic Sent;
+  Traffic Received;
+  std::vector<MessageSizes> Sizes; // the classes that were used, the smallest first
+};
+
+MpiFigures &operator+=(MpiFigures &Sum, const MpiFigures &More);
+
+/// An operation, and where the program calls it or the library that does.
+struct MpiPlace {
+  llvm::StringRef Operation; // interned
+  uint32_t Caller = 0;       // a FunctionId
+  uint32_t From = 0;         // a SiteId
+  uint32_t CommSize = 0;     // of a collective
+  layout::MpiKind Kind = layout::MpiKind::Other;
+};
+
+struct MpiSite {
+  MpiPlace Place;
+  MpiFigures Sum;
+};
+
+struct MpiPeer {
+  int32_t Rank = 0; // in MPI_COMM_WORLD, or layout::PeerOutsideWorld
+  Traffic Sent;
+  Traffic Received;
+};
+
+/// A call, or the one that posted a request, and whom it deals with.
+struct MpiPending {
+  MpiPlace Place;
+  layout::MpiEnds Ends;
+};
+
+/// A thread that was in MPI when its process was last seen.
+struct MpiWait {
+  uint32_t Thread = 0; // its index
+  MpiPending Call;
+  uint64_t Ns = 0;        // so far; 0 if unknown
+  bool IsPolling = false; // its last call was a test or a probe that found nothing
+  std::vector<MpiPending> Requests;
+  uint64_t MoreRequests = 0; // that it was given, and are not listed
+};
+
+struct Communication {
+  bool IsOn = false; // the process has been through MPI_Init
+  bool WasPaused = false;
+  layout::MpiStage Stage = layout::MpiStage::Started;
+  int32_t AbortCode = 0;
+  std::vector<MpiSite> Sites;
+  std::vector<MpiPeer> Peers; // by rank
+  std::vector<MpiWait> Waits;
+};
+
+} // namespace tally::model
+
+#endif
