@@ -6,6 +6,7 @@ const NARROWEST_FRAME = 3;
 const CHARACTER_WIDTH = 7.3;
 const MOST_FRAMES = 4000;
 const MOST_BUTTONS = 6;
+const GROUPS_IN_A_GROUP = 8;
 const MOST_ROWS = 200;
 
 const DIRECTIONS = [
@@ -81,7 +82,7 @@ class FlameGraph {
 
   /** Stays zoomed to the same path, as far as the new tree has it. */
   change(changes) {
-    const steps = changes.direction ? [] : this.trail.slice(1);
+    const steps = changes.direction ? [] : this.trail.slice(1).filter(step => !step.hidden);
     const {scope, measure, direction} = Object.assign(this.view, changes);
     this.tree = direction.treeOf(scope.paths, measure);
     this.trail = [ this.tree.root ];
@@ -103,8 +104,7 @@ class FlameGraph {
   }
 
   zoomTo(node) {
-    const real = node.data.hidden ? node.parent : node;
-    this.trail = real.ancestors().reverse().map(step => step.data);
+    this.trail = node.ancestors().reverse().map(step => step.data);
     hideTip();
     this.draw();
   }
@@ -118,14 +118,14 @@ class FlameGraph {
     const visibleChildren = frame => {
       if (nextOnTrail.has(frame))
         return [ nextOnTrail.get(frame) ];
-      if (frame.hidden || rows.size > MOST_FRAMES)
+      if ((frame.hidden && frame !== this.trail.at(-1)) || rows.size > MOST_FRAMES)
         return [];
-      const all = this.tree.childrenOf(frame);
+      const all = frame.hidden ?? this.tree.childrenOf(frame);
       const row = rows.get(frame) + 1;
       const wide = row > MOST_ROWS ? [] : all.filter(child => child.value >= least);
-      const hidden = all.slice(wide.length);
-      const rest = {hidden, value : d3.sum(hidden, child => child.value)};
-      const shown = hidden.length && rest.value >= least / 2 ? [...wide, rest ] : wide;
+      // A group is opened into several, in case its frames are still too narrow.
+      const groups = groupsOf(all.slice(wide.length), frame.hidden ? GROUPS_IN_A_GROUP : 1);
+      const shown = [...wide, ...groups.filter(group => group.value >= least / 2) ];
       shown.forEach(child => rows.set(child, row));
       return shown;
     };
@@ -158,8 +158,8 @@ class FlameGraph {
     const isMatch = frame.hidden ? result && frame.hidden.some(result.leadsToMatch)
                                  : depth > 0 && result?.matched.has(frame.fn);
     return [
-      frame.hidden && 'narrow', depth < this.trail.length - 1 && 'above',
-      result && (isMatch ? 'match' : 'miss')
+      frame.hidden && 'narrow', frame.fn === UNPROBED && 'unprobed',
+      depth < this.trail.length - 1 && 'above', result && (isMatch ? 'match' : 'miss')
     ].filter(Boolean)
         .join(' ');
   }
@@ -181,12 +181,10 @@ class FlameGraph {
 
   /** The name, and then the figures. */
   describe(node) {
-    const {value, isEstimated, path, hidden} = node.data;
+    const {value, isEstimated, path} = node.data;
     const {measure, scope : {paths}} = this.view;
     const share = percentage(shareOf(value, this.tree.root.value), isEstimated);
-    const isSumOfEstimates = hidden?.some(frame => frame.isEstimated);
-    const lines =
-        [ this.nameOf(node), `${measure.text(value, isEstimated || isSumOfEstimates)} (${share})` ];
+    const lines = [ this.nameOf(node), `${measure.text(value, isEstimated)} (${share})` ];
     if (path && isTimed)
       lines.push(`self ${duration(paths.self_ns[path], paths.self_estimated[path])}`);
     if (path)
@@ -214,10 +212,23 @@ class FlameGraph {
   }
 }
 
+/** Frames that stand for those that are too narrow to draw. */
+function groupsOf(frames, count) {
+  const size = Math.ceil(frames.length / count);
+  return d3.range(0, frames.length, size).map(first => {
+    const hidden = frames.slice(first, first + size);
+    return {
+      hidden,
+      value : d3.sum(hidden, frame => frame.value),
+      isEstimated : hidden.some(frame => frame.isEstimated)
+    };
+  });
+}
+
 /** A function has one colour wherever it is. */
 function frameColour({data : frame}) {
-  if (frame.hidden || frame.fn === UNPROBED)
-    return OTHER_COLOUR;
+  if (frame.hidden)
+    return null;
   const GOLDEN_RATIO = 0.618034;
   const spread = frame.fn * GOLDEN_RATIO % 1;
   return functionOf(frame.fn).native ? `hsl(${190 + 30 * spread} var(--cool))`

@@ -15,9 +15,11 @@ namespace tally::exports {
 namespace {
 
 std::string dataOf(const Export &Source) {
+  // These shape the prose that comes from the text report. The browser wraps its lines.
   views::ReportOptions Options;
-  Options.Width = std::numeric_limits<uint32_t>::max(); // the browser wraps lines
-  analysis::Selector Select(Options.Rows, Source.Names);
+  Options.Width = std::numeric_limits<uint32_t>::max();
+  Options.Rows.Top = 1;
+  analysis::Selector Select(analysis::Query(), Source.Names);
   std::vector<const model::Thread *> Threads = analysis::threadsOf(Source.Whole);
   views::Report Subject{Source.Whole, Options, Source.Names, Select, Threads, {}};
 

@@ -40,7 +40,7 @@ function addSizes(parent, [ title, remark ], what, columns) {
     return;
   const largest = d3.max(rows, row => row.bytes);
   const bytes = {...figureColumn('bytes', 'bytes', bytesText), share : row => row.bytes / largest};
-  new Table(addCard(parent, title, remark), [ nameColumn(what, row => row.name), bytes ], rows,
+  new Table(addCard(parent, title, remark), [ pathColumn(what, row => row.name), bytes ], rows,
             {sortedBy : 'bytes', pageSize : 8});
 }
 
@@ -65,7 +65,7 @@ function addTimelines(section) {
                                  points : rowsOf(points),
                                }));
   const points = series.flatMap(one => one.points);
-  if (points.length < 2)
+  if (!series.some(one => one.points.length > 1))
     return;
   const remark =
       series.length < sampled

@@ -6,21 +6,38 @@ function drawOverview(section) {
   if (profile.last_seen)
     section.append('pre').attr('class', 'note').text(profile.last_seen);
   addRunTiles(section);
+  // The text report's heading opens with what the title and the tiles say.
+  const findings = profile.heading.split('\n').slice(2).join(' ');
+  if (findings)
+    section.append('p').attr('class', 'findings').text(findings);
   addLeaders(section);
   const columns = addColumns(section);
   const left = columns.append('div');
   addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
                grouped);
   addHottestPath(left);
-  const run = addCard(columns.append('div'), 'The run');
-  run.append('p').attr('class', 'heading').text(profile.heading);
-  addFacts(run, profile.setting);
+  addSetting(columns.append('div'));
+}
+
+function addSetting(parent) {
+  const settings = rowsOf(profile.settings);
+  const facts = rows => rows.map(({name, values}) => [name, values.join('\n')]);
+  const differing = settings.filter(row => row.differs);
+  if (differing.length)
+    addFacts(addCard(parent, 'What differs between ranks'), facts(differing));
+  const card = addCard(parent, 'The run');
+  // Variables and the libraries' settings can be hundreds.
+  const isDetail = row => /^(env|tally|mpi\.[cp]var)\./.test(row.name);
+  const alike = settings.filter(row => !row.differs);
+  addFacts(card, facts(alike.filter(row => !isDetail(row))));
+  const details = card.append('details');
+  details.append('summary').text('Settings and variables');
+  addFacts(details, facts(alike.filter(isDetail)));
 }
 
 function addRunTiles(section) {
-  const {processes, threads, wall_ns : wallNs, overhead_ns : overheadNs} = profile;
+  const {processes, threads, wall_ns : wallNs} = profile;
   const peak = profile.memory.peak_rss_bytes;
-  const overhead = shareOf(overheadNs, wallNs);
   addTiles(section, [
     [
       'Wall time', duration(profile.longest_ns),
@@ -29,10 +46,6 @@ function addRunTiles(section) {
     [ 'Calls', grouped(d3.sum(Object.values(profile.call_kinds))), countText(functions) ],
     [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
     [ 'Peak memory', peak && bytesText(peak), processes > 1 ? 'sum of the peaks' : 'resident' ],
-    [
-      'Probes', overhead && (overhead < 0.01 ? '<1%' : `~${Math.round(100 * overhead)}%`),
-      profile.net ? 'moved to [unprobed]' : 'of the time'
-    ],
   ]);
 }
 

@@ -1,9 +1,11 @@
 // What ran, how it ended, and its last events.
 
+#include "driver/analysis/about.h"
 #include "driver/analysis/events.h"
 #include "driver/analysis/notes.h"
 #include "driver/page/data.h"
 #include "driver/views/page.h"
+#include "driver/views/ranks.h"
 #include "driver/views/wording.h"
 
 namespace tally::page {
@@ -18,9 +20,18 @@ std::string textOf(const Report &Subject, void (*Write)(views::Page &)) {
   return llvm::StringRef(Text).trim().str();
 }
 
-void writeSetting(const Report &Subject, OStream &Json) {
-  const model::Process &First = Subject.Whole.Processes.front();
-  Json.attributeArray("setting", [&] { Json.value({"host", printable(First.Host)}); });
+void writeSettings(const Report &Subject, OStream &Json) {
+  auto ValuesOf = [](const analysis::Setting &One) {
+    llvm::json::Array Lines(views::variantLines(One, /*ShowsAll=*/false));
+    if (size_t Omitted = One.Variants.size() - Lines.size())
+      Lines.push_back("... and " + counted(Omitted, "more value"));
+    return Lines;
+  };
+  std::vector<analysis::Setting> Settings = analysis::settingsOf(Subject.Whole);
+  Columns(Json, "settings", Settings)
+      .add("name", &analysis::Setting::Name)
+      .add("values", ValuesOf)
+      .add("differs", &analysis::Setting::Differs);
 }
 
 } // namespace
@@ -44,15 +55,13 @@ void writeRun(const Report &Subject, OStream &Json) {
   Json.attribute("threads", Threads);
   Json.attribute("longest_ns", LongestNs);
   Json.attribute("wall_ns", analysis::wallNsOf(Subject.AllThreads));
-  Json.attribute("overhead_ns", analysis::overheadNsOf(Subject.AllThreads));
-  Json.attribute("net", Whole.IsNet);
   Json.attribute("heading", textOf(Subject, views::writeHeading));
   Json.attribute("last_seen", textOf(Subject, views::writeLastSeen));
   Json.attributeArray("notes", [&] {
     for (const std::string &Note : analysis::notesOn(Whole))
       Json.value(printable(Note));
   });
-  writeSetting(Subject, Json);
+  writeSettings(Subject, Json);
 }
 
 void writeEvents(const Report &Subject, OStream &Json) {

@@ -106,6 +106,17 @@ function figureColumn(title, key, text = grouped) {
 
 function wordsColumn(title, text) { return {title, kind : 'words', text, value : text}; }
 
+/** For paths, of which the end says the most. */
+function pathColumn(title, text) {
+  const draw = (cell, row) => cell.append('span')
+                                  .attr('class', 'tail')
+                                  .attr('title', text(row))
+                                  .append('bdi')
+                                  .attr('dir', 'ltr')
+                                  .text(text(row));
+  return {...nameColumn(title, text), draw};
+}
+
 /** Takes the room that the other columns leave, and cuts what does not fit. */
 function nameColumn(title, text) {
   const draw = (cell, row) => cell.append('span').text(text(row)).attr('title', text(row));

@@ -39,12 +39,12 @@ function addFacts(parent, facts) {
 function linkTo(fn) { return `#functions/${fn.id}`; }
 
 function addFunctionLink(parent, fn) {
-  const link = parent.append('a').attr('class', 'function').attr('title', fullNameOf(fn));
+  const link = parent.append('a').attr('class', 'function tail').attr('title', fullNameOf(fn));
   link.attr('href', functionsById.has(fn.id) ? linkTo(fn) : null);
-  const start = scopeEnds(fn.name).at(-2) ?? 0;
-  if (start > 0)
-    link.append('span').attr('class', 'scope').text(fn.name.slice(0, start));
-  link.append('span').text(fn.name.slice(start));
+  const start = scopeEnds(fn.name).at(-1) ?? 0;
+  const name = link.append('bdi').attr('dir', 'ltr');
+  name.append('span').attr('class', 'scope').text(fn.name.slice(0, start));
+  name.append('span').text(fn.name.slice(start));
   if (fn.native && fn.id !== UNPROBED)
     parent.append('span').attr('class', 'tag').text('native');
 }
@@ -65,7 +65,7 @@ function addStackedBar(parent, parts, whole = d3.sum(parts, part => part.value))
   parent.append('div')
       .attr('class', 'stack')
       .selectAll('span')
-      .data(parts.filter(part => part.value > 0))
+      .data(parts.filter(part => part.value > whole / 1000))
       .join('span')
       .style('width', part => `${100 * part.value / whole}%`)
       .style('background', part => part.colour)

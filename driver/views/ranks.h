@@ -7,6 +7,10 @@
 
 #include "llvm/Support/JSON.h"
 
+namespace tally::analysis {
+struct Setting;
+} // namespace tally::analysis
+
 namespace tally::views {
 
 /// " (rank 3)", or nothing.
@@ -21,6 +25,8 @@ void writeJobSummary(Page &Out);
 void writeUnevenFunctions(Page &Out);
 void writeRanks(Page &Out);
 void writeAbout(Page &Out);
+/// A printable line for each value of a setting, or for the commonest few.
+std::vector<std::string> variantLines(const analysis::Setting &One, bool ShowsAll);
 
 /// The JSON's `job`, and a process's `about`.
 void writeJobKey(const Report &Subject, llvm::json::OStream &Json);

@@ -19,23 +19,28 @@ std::string holdersOf(const analysis::Variant &One) {
 
 /// Values are written whole, since they are there to be read and copied.
 void writeSetting(Page &Out, const analysis::Setting &One, size_t NameWidth) {
-  llvm::ArrayRef<analysis::Variant> Variants = One.Variants;
   std::string Name = printable(One.Name);
   auto WriteLine = [&](const std::string &Text, Tone Style) {
     Name.append(std::max(NameWidth, widthOf(Name)) - widthOf(Name) + 2, ' ');
     Out.line(llvm::StringRef(std::exchange(Name, "") + Text).rtrim(), Style);
   };
-  size_t Shown = Out.showsAll() ? Variants.size() : std::min(Variants.size(), FewVariants);
-  for (const analysis::Variant &Kind : Variants.take_front(Shown))
-    WriteLine((Variants.size() > 1 ? holdersOf(Kind) + ": " : "") +
-                  printable(Kind.Value.value_or("(not set)")),
-              One.Differs ? Tone::Warm : Tone::Plain);
-  if (Shown < Variants.size())
-    WriteLine("... and " + counted(Variants.size() - Shown, "more value") + " (--top all)",
-              Tone::Faint);
+  std::vector<std::string> Lines = variantLines(One, Out.showsAll());
+  for (const std::string &Line : Lines)
+    WriteLine(Line, One.Differs ? Tone::Warm : Tone::Plain);
+  if (size_t Omitted = One.Variants.size() - Lines.size())
+    WriteLine("... and " + counted(Omitted, "more value") + " (--top all)", Tone::Faint);
 }
 
 } // namespace
+
+std::vector<std::string> variantLines(const analysis::Setting &One, bool ShowsAll) {
+  llvm::ArrayRef<analysis::Variant> Variants = One.Variants;
+  std::vector<std::string> Lines;
+  for (const analysis::Variant &Kind : ShowsAll ? Variants : Variants.take_front(FewVariants))
+    Lines.push_back((Variants.size() > 1 ? holdersOf(Kind) + ": " : "") +
+                    printable(Kind.Value.value_or("(not set)")));
+  return Lines;
+}
 
 void writeAbout(Page &Out) {
   std::vector<analysis::Setting> Settings = analysis::settingsOf(Out.subject().Whole);
