@@ -67,8 +67,19 @@ std::string allocatorText(const model::Process &Process) {
   return "Allocator: unknown, as it is asked only at exit and by tally_sample_memory().";
 }
 
+/// The kernel tells nobody why it has killed a process.
+bool wasKilledNearLimit(const model::Process &Process) {
+  const auto &Nearest = Process.Resident.Nearest;
+  return Process.Ended == model::Ending::Killed && Nearest &&
+         (Nearest->Kind == layout::LimitKind::Cgroup ||
+          Nearest->Kind == layout::LimitKind::Machine) &&
+         Nearest->LeftBytes < Nearest->LimitBytes / 20;
+}
+
 void writePages(Page &Out, const model::Process &Process) {
   const model::Memory &Sample = Process.Resident;
+  if (wasKilledNearLimit(Process))
+    Out.prose("Out of memory, probably: it was killed with under 5% of its limit left.", Tone::Hot);
   Out.prose("Peak RSS " + bytesText(Sample.PeakRssBytes) + "; " + grouped(Sample.MinorFaults) +
             " minor and " + grouped(Sample.MajorFaults) + " major page faults" +
             (Sample.SwapBytes != 0 ? "; " + bytesText(Sample.SwapBytes) + " in swap." : "."));

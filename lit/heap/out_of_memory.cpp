@@ -7,6 +7,8 @@
 // RUN: %tally report --memory | FileCheck %s --check-prefixes=FAILED,HOLDERS
 // RUN: %if jemalloc %{ not --crash env TALLY_HEAP=1 LD_PRELOAD=libjemalloc.so.2 %t throw 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=TOLD,THROWS %}
+// RUN: not --crash sh -c 'ulimit -v 40000; TALLY_HEAP=1 exec %t fill'
+// RUN: %tally report --memory | FileCheck %s --check-prefix=FILLED
 // RUN: env TALLY_HEAP=1 not --crash %t kill
 // RUN: %tally report --memory | FileCheck %s --check-prefix=HOLDERS
 // RUN: not --crash %t throw 2>&1 | FileCheck %s --check-prefix=UNACCOUNTED
@@ -17,8 +19,8 @@
 // TOLD: tally: resident memory
 // TOLD: live bytes
 // TOLD-NEXT: 3,000,000 3,000,000 1 3,000,000 main > hold
-// TOLD-NEXT: 200 main > store::Shelf<...>::Shelf{{$}}
-// TOLD-NEXT: 100 main > store::Shelf<...>::Shelf > store::Shelf<...>::Shelf::{lambda}::operator(){{$}}
+// TOLD-NEXT: 200 main > store::Shelf<>::Shelf{{$}}
+// TOLD-NEXT: 100 main > store::Shelf<>::Shelf > store::Shelf<>::Shelf::{lambda}::operator(){{$}}
 // TOLD-NOT: out of memory
 // RECOVERS: null=1 enomem=1
 // THROWS: terminate called after throwing an instance of 'std::bad_alloc'
@@ -27,6 +29,7 @@
 // FACTS-DAG: heap {{.*}} failed=2
 //
 // FAILED: Out of memory: process {{[0-9]+}} had {{.*}} 1,125,899,906,842,624 bytes, in main > ask
+// FILLED: had 1 failed allocation, the last of 100 bytes, in main > ask
 // HOLDERS: at peak at end allocations asked for call path
 // HOLDERS-NEXT: 2.86 MiB 2.86 MiB 1 2.86 MiB main > hold
 //
@@ -47,6 +50,8 @@ extern "C" [[gnu::noinline]] void hold() { Held = malloc(3000000); }
 extern "C" [[gnu::noinline]] void ask(char How) {
   if (How == 'k')
     raise(SIGKILL);
+  while (How == 'f')
+    Held = new char[100];
   if (How == 't')
     Held = new char[TooMuch];
   bool IsNull = !realloc(Held, TooMuch);

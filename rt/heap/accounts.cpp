@@ -1,12 +1,13 @@
 // See accounts.h.
 //
-// The quick way is for a small block that the shadow map covers and whose account is the thread's
-// own. It takes no lock and makes no atomic change. All else goes the general way.
+// The quick way is for a small block that the shadow map covers. It takes no lock, and makes no
+// atomic change if the account is the thread's own. All else goes the general way.
 
 #include "rt/heap/accounts.h"
 
 #include "rt/arena.h"
 #include "rt/functions.h"
+#include "rt/hash.h"
 #include "rt/heap/live_blocks.h"
 #include "rt/process.h"
 #include "rt/tree.h"
@@ -35,6 +36,7 @@ TALLY_THREAD_LOCAL struct {
   int64_t Bytes;
   int64_t Most;
 } Unreported;
+uint64_t Margin; // for the threads that are running now
 
 void raiseTo(uint64_t &Highest, uint64_t Value) {
   for (uint64_t Old = load(Highest); static_cast<int64_t>(Value - Old) > 0; Old = load(Highest))
@@ -44,9 +46,13 @@ void raiseTo(uint64_t &Highest, uint64_t Value) {
 [[gnu::noinline, gnu::cold]] void report() {
   constexpr int64_t Batch = 8192;
   const Thread *Me = ThisThread;
-  Unreported.Most = Me && Me->HasEnded == 0 ? Batch : 0;
-  // Live may be too low at the true peak, and too high at the one that is taken for it.
-  raiseTo(TheHeap->PeakMargin, 2 * Batch * (uint64_t{load(TheHeader->NewestThread)->Index} + 1));
+  bool Batches = Me && Me->HasEnded == 0;
+  if (Batches != (Unreported.Most != 0)) {
+    Unreported.Most = Batches ? Batch : 0;
+    // Live may be too low at the true peak, and too high at the one that is taken for it.
+    uint64_t Step = Batches ? 2 * Batch : -2 * Batch;
+    raiseTo(TheHeap->PeakMargin, fetchAdd(Margin, Step) + Step);
+  }
   int64_t Change = Unreported.Bytes;
   addLocally(Unreported.Bytes, -Change);
   raiseTo(TheHeap->Peak, static_cast<uint64_t>(fetchAdd(Live.Bytes, Change) + Change));
@@ -67,14 +73,14 @@ void addLiveBytes(uint64_t Size, uint64_t Peak) {
     report();
 }
 
-void removeLiveBytes(uint64_t Size) {
+/// Returns whether a report is due.
+bool removeLiveBytes(uint64_t Size) {
   if (__builtin_expect(__libc_single_threaded, true)) {
     Live.Bytes -= static_cast<int64_t>(Size);
-    return;
+    return false;
   }
   Unreported.Bytes -= static_cast<int64_t>(Size);
-  if (Unreported.Bytes + Unreported.Most < 0)
-    report();
+  return Unreported.Bytes + Unreported.Most < 0;
 }
 
 /// Comes before each change to the account. Returns the peak.
@@ -115,7 +121,8 @@ void addToFreed(HeapAccount &Account, HeapSum Freed, const Thread *Me) {
 void credit(Block Freed, const Thread *Me) {
   notePeak(*Freed.Account);
   addToFreed(*Freed.Account, {1, Freed.Size}, Me);
-  removeLiveBytes(Freed.Size);
+  if (removeLiveBytes(Freed.Size))
+    report();
 }
 
 /// Comes after the block has been charged.
@@ -190,6 +197,12 @@ constexpr auto SmallSizeClasses = [] {
   return Address;
 }
 
+[[gnu::noinline]] void *reportAndRelease(void *Address, uintptr_t Second, uintptr_t Third,
+                                         Releaser Real) {
+  report();
+  return Real(Address, Second, Third);
+}
+
 [[gnu::noinline]] void *releaseAny(void *Address, uintptr_t Second, uintptr_t Third,
                                    Releaser Real) {
   noteRelease(Address);
@@ -220,6 +233,7 @@ void setBlockSpacing(unsigned Bits) { BlockSpacingBits = Bits; }
 
 void openHeapAccounts() {
   openLiveBlocks(BlockSpacingBits);
+  Margin = 0;
   Live.Bytes = Unreported.Bytes = Unreported.Most = 0;
   Thread *Payer = load(TheHeader->NewestThread);
   auto *Totals = Payer ? makeSection<HeapTotals>(HeapTotalsKind, *Payer) : nullptr;
@@ -247,8 +261,12 @@ void openHeapAccounts() {
   uint32_t *Word = TheShadow.find(reinterpret_cast<uintptr_t>(Address));
   if (__builtin_expect(!Word || *Word == 0, false))
     return releaseAny(Address, Second, Third, Real);
-  credit(ShadowWord::unpack(std::exchange(*Word, 0)), ThisThread);
-  return Real(Address, Second, Third);
+  Block Freed = ShadowWord::unpack(std::exchange(*Word, 0));
+  notePeak(*Freed.Account);
+  addToFreed(*Freed.Account, {1, Freed.Size}, ThisThread);
+  // Ending in a call either way saves the function a frame.
+  return removeLiveBytes(Freed.Size) ? reportAndRelease(Address, Second, Third, Real)
+                                     : Real(Address, Second, Third);
 }
 
 Block noteRelease(void *Address) {
@@ -273,11 +291,17 @@ void noteThreadEndInHeap() {
     report();
 }
 
-void noteFailure(uint64_t Size) {
+bool noteFailure(uint64_t Size) {
+  // A failed operator new goes on to allocate its exception, which is not what the program wanted.
+  static uint64_t LastCall;
+  uint64_t Call = hashPair(reinterpret_cast<uintptr_t>(Position), callsIn(Position->Counter));
+  if (Position->Index != 0 && __atomic_exchange_n(&LastCall, Call, __ATOMIC_RELAXED) == Call)
+    return false;
   if (HeapAccount *Account = TheHeap ? currentAccount() : accountOf(allocatingNode())) {
     store(Account->FailedBytes, Size);
     fetchAdd(Account->Failures, 1);
   }
+  return true;
 }
 
 } // namespace tally::rt

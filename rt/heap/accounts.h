@@ -34,8 +34,8 @@ void *release(void *Address, uintptr_t Second, uintptr_t Third, Releaser Real);
 void undoRelease(void *Address, Block Kept);
 /// For a thread that has given up its record.
 void noteThreadEndInHeap();
-/// Size is 0 if it is unknown. Works without accounting too.
-void noteFailure(uint64_t Size);
+/// Size is 0 if it is unknown. Works without accounting too. False if this call has failed before.
+bool noteFailure(uint64_t Size);
 
 /// The innermost probed call of this thread, or null.
 layout::Node *allocatingNode();

@@ -151,9 +151,8 @@ void printHeap() {
 }
 
 void reportFailedAllocation(uint64_t Size) {
-  if (!TheHeap || IsMuted || !Canary.IsOwnProcess)
+  if (!TheHeap || IsMuted || !Canary.IsOwnProcess || !noteFailure(Size))
     return;
-  noteFailure(Size);
   LastFailureWasTold =
       __atomic_exchange_n(&ToldInProcess, TheHeader->Pid, __ATOMIC_RELAXED) != TheHeader->Pid;
   if (LastFailureWasTold)

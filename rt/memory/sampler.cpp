@@ -89,7 +89,10 @@ bool walkIsDue(uint64_t AgeNs, uint64_t Rss) {
   uint64_t Walked = sumOf(TheSamples->Walks[TheSamples->WholeHalf % 2].Bytes);
   uint64_t Change = distance(Rss, Walked);
   bool IsAtRest = AgeNs >= ChangedAtNs + (30 * Millisecond);
-  bool IsWanted = Change > 3 * Walked || (IsAtRest && Change > Walked / 16) ||
+  // The last walk before a kill for lack of memory should not be an old one.
+  bool IsNearLimit = Rss > Walked && Change > TheSamples->Nearest.LeftBytes &&
+                     TheSamples->Nearest.Kind != LimitKind::Unknown;
+  bool IsWanted = Change > 3 * Walked || ((IsAtRest || IsNearLimit) && Change > Walked / 16) ||
                   Walks.sinceLast(AgeNs) >= (Change > Walked / 256 ? Second : 10 * Second);
   return IsWanted &&
          Walks.allows(AgeNs, 1000, (10 * Millisecond) + (HighestRss / PageSize * FreeNsPerPage));

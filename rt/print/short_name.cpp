@@ -76,13 +76,14 @@ private:
   }
 
   bool addAbbreviation() {
-    std::string_view Table = "St=std Sa=std::allocator Sb=std::basic_string Ss=std::string "
-                             "Si=std::istream So=std::ostream Sd=std::iostream cl=operator() "
-                             "ix=operator[] aS=operator= pL=operator+= pl=operator+ mi=operator- "
-                             "ml=operator* dv=operator/ ls=operator<< rs=operator>> pp=operator++ "
-                             "eq=operator== ne=operator!= lt=operator< de=operator*"sv;
+    std::string_view Table =
+        "St=std;Sa=std::allocator;Sb=std::basic_string;Ss=std::string;Si=std::istream;"
+        "So=std::ostream;Sd=std::iostream;nw=operator new;na=operator new[];dl=operator delete;"
+        "da=operator delete[];cl=operator();ix=operator[];aS=operator=;pL=operator+=;pl=operator+;"
+        "mi=operator-;ml=operator*;de=operator*;dv=operator/;ls=operator<<;rs=operator>>;"
+        "pp=operator++;eq=operator==;ne=operator!=;lt=operator<"sv;
     while (!Table.empty())
-      if (std::string_view Row = takeUntil(Table, ' '); take(takeUntil(Row, '='))) {
+      if (std::string_view Row = takeUntil(Table, ';'); take(takeUntil(Row, '='))) {
         nextScope() << Row;
         return true;
       }
@@ -107,7 +108,7 @@ private:
       takeIdentifier();
     if (!take("I"sv))
       return true;
-    Out << "<...>"sv;
+    Out << "<>"sv;
     // Arguments with an expression are nearly always the function's own, which end its name.
     IsCutShort = !skipToEnd();
     return !IsCutShort;

@@ -9,7 +9,7 @@ namespace tally::rt {
 
 using ShortName = Buffer<256>;
 
-/// The name without parameters or template arguments, such as "std::vector<...>::reserve", in
+/// The name without parameters or template arguments, such as "std::vector<>::reserve", in
 /// Room. A symbol that is not understood is returned as it is.
 std::string_view shortNameOf(std::string_view Symbol, ShortName &Room);
 
