@@ -7,6 +7,7 @@
 #include "rt/figures.h"
 #include "rt/image.h"
 #include "rt/pauses.h"
+#include "rt/snapshots/records.h"
 
 #include <utility>
 
@@ -250,8 +251,9 @@ private:
     for (size_t Id = Result.Paths.size(); Id-- > 1;) {
       PathFigures &Path = Result.Paths[Id];
       bool IsNative = (Result.Functions[Id]->Flags & layout::FunctionIsNative) != 0;
-      Path.IsUnused = Path.Calls == 0 && Path.ChildCalls == 0 && !HasChildren[Id] &&
-                      (IsNative || Result.Nodes[Id]->IsInherited == 0);
+      uint8_t Inherited = Result.Nodes[Id]->IsInherited;
+      bool WasOpen = IsNative ? Inherited == layout::OpenBeforeInterval : Inherited != 0;
+      Path.IsUnused = Path.Calls == 0 && Path.ChildCalls == 0 && !HasChildren[Id] && !WasOpen;
       if (Path.IsUnused) {
         Result.Paths[Path.Parent].SelfNs += Path.SelfNs;
         Path.SelfNs = 0;

@@ -2,6 +2,8 @@
 
 #include "driver/analysis/notes.h"
 
+#include "driver/analysis/intervals.h"
+#include "driver/analysis/metrics.h"
 #include "driver/analysis/ranks.h"
 #include "driver/support/text.h"
 
@@ -64,6 +66,8 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
                      [](const model::Process &One) { return One.Mode == layout::Timing::Off; }),
       "Calls were counted but not timed (TALLY_TIMING=off).");
 
+  addNoteOnInterval(Whole, Notes);
+  addNotesOnMetrics(Whole, Notes);
   if (Whole.IsNet)
     Notes.emplace_back(
         "The probes' estimated time is moved from each function to [unprobed] (--net).");

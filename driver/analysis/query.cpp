@@ -63,6 +63,14 @@ bool Selector::comesBefore(SortKey Key, FunctionId FnA, const model::Figures &A,
     return std::tie(B.Calls, B.TotalNs, FnA) < std::tie(A.Calls, A.TotalNs, FnB);
   case SortKey::PerCall:
     return std::pair(nsPerCall(B), FnA) < std::pair(nsPerCall(A), FnB);
+  case SortKey::MetricSelf:
+  case SortKey::MetricTotal: {
+    auto ValueOf = [&](const model::Figures &Sum) -> uint64_t {
+      const model::MetricFigure *One = Sum.Metrics.find(Wanted.Metric);
+      return !One ? 0 : Key == SortKey::MetricSelf ? One->Self : One->Total;
+    };
+    return std::tuple(ValueOf(B), B.SelfNs, FnA) < std::tuple(ValueOf(A), A.SelfNs, FnB);
+  }
   case SortKey::Name:
     break;
   }

@@ -10,7 +10,7 @@
 
 namespace tally::analysis {
 
-enum class SortKey : uint8_t { Self, Total, Calls, PerCall, Name };
+enum class SortKey : uint8_t { Self, Total, Calls, PerCall, Name, MetricSelf, MetricTotal };
 
 struct Query {
   std::optional<SortKey> Sort;       // each view has its default
@@ -18,6 +18,7 @@ struct Query {
   std::vector<std::string> Filters;  // a name must hold one of these, if there are any
   std::vector<std::string> Excludes; // and none of these
   std::optional<CallKind> Kind;
+  model::MetricId Metric = 0; // to sort by
 };
 
 /// The rows to show, and how many more there would be without Query::Top.

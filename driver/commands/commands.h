@@ -12,14 +12,15 @@ Command runCommand();
 Command viewCommand();
 Command topCommand();
 Command diffCommand();
+Command snapshotCommand();
 Command exportCommand();
 Command mergeCommand();
 
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(), runCommand(),    viewCommand(),  topCommand(),
-      diffCommand(),   exportCommand(), mergeCommand(),
+      reportCommand(), runCommand(),      viewCommand(),   topCommand(),
+      diffCommand(),   snapshotCommand(), exportCommand(), mergeCommand(),
   };
 }
 

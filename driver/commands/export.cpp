@@ -93,7 +93,7 @@ Command exportCommand() {
           "[PATH...]",
           "Write a profile in another tool's format",
           Details + "\n" + SelectionHelp,
-          optionsOf(Options, SelectionOptions),
+          optionsOf(Options, SelectionOptions, IntervalOptions),
           runExport};
 }
 

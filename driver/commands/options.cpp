@@ -2,6 +2,8 @@
 
 #include "driver/commands/options.h"
 
+#include "driver/analysis/metrics.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace tally::commands {
@@ -48,6 +50,13 @@ Error setFormat(StringRef Value, ReportOptions &Into) {
 
 Error setSort(StringRef Value, ReportOptions &Into) {
   using analysis::SortKey;
+  for (model::MetricId Id = 0; Id < layout::MetricKindCount; ++Id) {
+    if (Value.equals_insensitive(analysis::metricName(Id))) {
+      Into.Rows.Sort = SortKey::MetricSelf;
+      Into.Rows.Metric = Id;
+      return Error::success();
+    }
+  }
   return choose<SortKey>("sort key", Value,
                          {{"self", SortKey::Self},
                           {"total", SortKey::Total},
@@ -87,7 +96,7 @@ constexpr OptionFor<ReportOptions> Options[] = {
      addWord<&analysis::Query::Filters>},
     {"--exclude", "TEXT", "Leave out names that hold TEXT; may be repeated",
      addWord<&analysis::Query::Excludes>},
-    {"--sort", "KEY", "Sort by self, total, calls, per-call or name", setSort},
+    {"--sort", "KEY", "Sort by self, total, calls, per-call, name or a metric", setSort},
     {"--top", "N", "Show N rows, or all", setTop},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&ReportOptions::IsNet>},
@@ -134,6 +143,9 @@ llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
   Chosen.PerThread &= Chosen.Shows != View::Memory;
   if (Chosen.Shows == View::Events)
     Chosen.GroupsEvents = std::exchange(Chosen.PerThread, false);
+  bool SortsByTotal = Chosen.Shows == View::Tree || Chosen.Shows == View::Function;
+  if (SortsByTotal && Chosen.Rows.Sort == analysis::SortKey::MetricSelf)
+    Chosen.Rows.Sort = analysis::SortKey::MetricTotal;
   if (Chosen.Rows.Top == TopNotGiven)
     Chosen.Rows.Top = defaultTop(Chosen);
   if (Error Failure = checkTogether(Chosen))

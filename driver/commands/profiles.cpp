@@ -8,7 +8,15 @@
 namespace tally::commands {
 
 reader::Selection selectionOf(const Arguments &Given) {
-  return reader::selectFiles(Given.Operands, isGiven(SelectionOptions[0], Given));
+  reader::Selection Chosen =
+      reader::selectFiles(Given.Operands, isGiven(SelectionOptions[0], Given));
+  for (const auto &[Known, Typed] : Given.Options) {
+    // An empty name, as from a variable that is not set, must not pass for the whole run.
+    llvm::StringRef Name = llvm::StringRef(Typed).trim();
+    if (Known == &IntervalOptions[0] || Known == &IntervalOptions[1])
+      (Known == &IntervalOptions[0] ? Chosen.From : Chosen.To) = Name.empty() ? " " : Name.str();
+  }
+  return Chosen;
 }
 
 void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal) {

@@ -14,11 +14,16 @@ inline constexpr Option SelectionOptions[] = {
     {"--all", nullptr, "Add up every run in a folder, not just the newest"},
 };
 
+inline constexpr Option IntervalOptions[] = {
+    {"--from", "SNAPSHOT", "Leave out what came before a snapshot"},
+    {"--to", "SNAPSHOT", "Leave out what came after a snapshot"},
+};
+
 constexpr const char *SelectionHelp =
     "It adds up the named profiles, and the newest run of each named folder.\n"
     "The default PATH is the folder TALLY_OUTPUT, or else tally.out.";
 
-/// The files that the operands and SelectionOptions mean.
+/// The files that the operands and SelectionOptions mean, and the part that IntervalOptions do.
 reader::Selection selectionOf(const Arguments &Given);
 
 /// Warns of what could not be read. If that is everything, it prints errors and returns nothing.

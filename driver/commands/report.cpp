@@ -49,7 +49,7 @@ Command reportCommand() {
           "[PATH...]",
           "Show where the time and the calls went",
           SelectionHelp,
-          optionsOf(SelectionOptions, reportOptions()),
+          optionsOf(SelectionOptions, IntervalOptions, reportOptions()),
           runReport};
 }
 

@@ -115,7 +115,7 @@ Command viewCommand() {
           std::string("It prints the path of the page, and opens it with BROWSER, or else with "
                       "xdg-open.\n\n") +
               SelectionHelp,
-          optionsOf(Options, SelectionOptions),
+          optionsOf(Options, SelectionOptions, IntervalOptions),
           runView};
 }
 

@@ -2,13 +2,13 @@
 
 #include "driver/reader/about_reader.h"
 
-#include "driver/reader/sections.h"
+#include "rt/section_walk.h"
 
 namespace tally::reader {
 namespace {
 
 const layout::About *findAbout(const Image &Records) {
-  return SectionFinder(Records).find<layout::About>(Records.header().Sections, layout::AboutKind);
+  return SectionWalk(Records).find<layout::About>(Records.header().Sections, layout::AboutKind);
 }
 
 } // namespace

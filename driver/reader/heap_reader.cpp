@@ -4,22 +4,10 @@
 
 namespace tally::reader {
 
-template <typename Record>
-const Record *HeapReader::find(const layout::Section *List, uint32_t Kind) {
-  for (; StepsLeft != 0; --StepsLeft) {
-    const layout::Section *Found = Records.find(List);
-    if (!Found)
-      break;
-    if (Found->Kind == Kind && Found->Size >= sizeof(Record))
-      return Records.find(reinterpret_cast<const Record *>(List));
-    List = Found->Previous;
-  }
-  return nullptr;
-}
-
 HeapReader::HeapReader(const Image &Records)
-    : Records(Records), StepsLeft(Records.size() / sizeof(layout::Section)),
-      Totals(find<layout::HeapTotals>(Records.header().Sections, layout::HeapTotalsKind)) {}
+    : Records(Records), Sections(Records),
+      Totals(Sections.find<layout::HeapTotals>(Records.header().Sections, layout::HeapTotalsKind)) {
+}
 
 model::HeapFigures HeapReader::figuresOf(const layout::HeapAccount *Account) const {
   if (!Account)
@@ -40,7 +28,7 @@ model::HeapFigures HeapReader::figuresOf(const layout::HeapAccount *Account) con
 }
 
 model::HeapFigures HeapReader::figuresOf(const layout::Node &Path) {
-  return figuresOf(find<layout::HeapAccount>(Path.Sections, layout::HeapAccountKind));
+  return figuresOf(Sections.find<layout::HeapAccount>(Path.Sections, layout::HeapAccountKind));
 }
 
 void HeapReader::complete(model::Process &Into) const {

@@ -5,7 +5,7 @@
 
 #include "driver/model/profile.h"
 #include "rt/heap/records.h"
-#include "rt/image.h"
+#include "rt/section_walk.h"
 
 namespace tally::reader {
 
@@ -19,11 +19,10 @@ public:
   void complete(model::Process &Into) const;
 
 private:
-  template <typename Record> const Record *find(const layout::Section *List, uint32_t Kind);
   model::HeapFigures figuresOf(const layout::HeapAccount *Account) const;
 
   const Image &Records;
-  uint64_t StepsLeft; // sections do not overlap, so this ends any list that loops
+  SectionWalk Sections;
   const layout::HeapTotals *Totals;
 };
 

@@ -126,6 +126,7 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, 
   Result.Events = readEvents(Records, Walk.threads(), Reader);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
+  Result.Metrics = Reader.metering();
   settleEnding(Records.header(), IsLive, LastCalls, Result);
   noteLosses(Records, IsDamaged || Walk.isDamaged() || Reader.isDamaged(), Result, Losses);
   return Result;

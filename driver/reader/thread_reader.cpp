@@ -125,6 +125,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
       Result.Paths.push_back(pathOf(Path, functionOf(Figures.Functions[Id]), Parent));
     Result.Paths[Ids[Id]].Own.Heap += Heap.figuresOf(*Figures.Nodes[Id]);
   }
+  Metrics.read(Record, Figures, Ids, Result.Paths);
   Result.LastSeen = Ids[Figures.LastSeen];
   makeRootALeaf(Result.Paths.front());
   addUpSamples(Result.Paths);

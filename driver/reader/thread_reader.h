@@ -7,6 +7,7 @@
 #include "driver/model/profile.h"
 #include "driver/reader/elf_symbols.h"
 #include "driver/reader/heap_reader.h"
+#include "driver/reader/metrics_reader.h"
 #include "rt/thread_walk.h"
 
 namespace tally::reader {
@@ -14,7 +15,7 @@ namespace tally::reader {
 class ThreadReader {
 public:
   ThreadReader(const Image &Records, ElfSymbols &Symbols, model::Catalog &Code)
-      : Records(Records), Symbols(Symbols), Code(Code), Heap(Records),
+      : Records(Records), Symbols(Symbols), Code(Code), Heap(Records), Metrics(Records),
         TextBytesLeft(Records.size()) {}
 
   /// Figures has at least the root.
@@ -24,6 +25,7 @@ public:
   /// Whether a name was missing.
   bool isDamaged() const { return Damaged; }
   const HeapReader &heap() const { return Heap; }
+  const model::Metering &metering() const { return Metrics.metering(); }
 
 private:
   llvm::StringRef textAt(const layout::Text *Address);
@@ -33,6 +35,7 @@ private:
   ElfSymbols &Symbols;
   model::Catalog &Code;
   HeapReader Heap;
+  MetricsReader Metrics;
   llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;
   llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
   llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;

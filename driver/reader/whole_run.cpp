@@ -7,6 +7,7 @@
 #include "driver/model/path_pool.h"
 #include "driver/model/rank_sums.h"
 #include "driver/reader/reader.h"
+#include "driver/reader/snapshots.h"
 #include "driver/reader/sources.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
@@ -23,13 +24,21 @@ struct Outcome {
 /// What all the profiles are read with.
 struct Context {
   ReadOptions How;
+  RunInterval Within;
   ElfSymbols Symbols;
 };
 
 Outcome readSource(const Source &One, Context &With, model::Profile &Whole) {
   Outcome Result;
   llvm::Error Failure = withImage(One, [&](const Image &Records, bool IsLive) {
-    Result.Read = decodeProcess(Records, One.From.Path, IsLive, With.Symbols, Whole, Result.Losses);
+    auto Decode = [&](const Image &Part) {
+      return decodeProcess(Part, One.From.Path, IsLive, With.Symbols, Whole, Result.Losses);
+    };
+    if (auto LeftOut =
+            readInterval(One, Records, IsLive, With.Within, Decode).moveInto(Result.Read))
+      Result.Losses.push_back(takeProblem(std::move(LeftOut)));
+    if (!Result.Read)
+      return;
     Result.Read->Job = One.Place.Job;
     Result.Read->Rank = One.Place.Rank;
   });
@@ -63,6 +72,10 @@ model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOption
 
   auto With = std::make_shared<Context>();
   With->How = How;
+  if (auto Failure = findInterval(Listed.Sources, Chosen.From, Chosen.To).moveInto(With->Within)) {
+    Whole.Losses.push_back(takeProblem(std::move(Failure)));
+    return Whole;
+  }
   std::vector<Source> Taken;
   model::RankSums Ranks(Whole);
   model::PathPool Pool(Whole, How.WholePaths);

@@ -4,6 +4,7 @@
 #include "driver/views/events.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
+#include "driver/views/metrics.h"
 #include "driver/views/ranks.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
@@ -20,7 +21,8 @@ public:
 
   void write() {
     const std::string Identity = "symbol,name,file,line,native,";
-    const std::string Times = "self_ns,total_ns,estimated,total_estimated,samples";
+    const std::string Times =
+        "self_ns,total_ns,estimated,total_estimated,samples" + metricTitles(Subject);
     std::string Figures = "calls,child_calls," + Times + ",shortest_ns,longest_ns";
     if (HasHeap)
       for (const auto &Column : HeapColumns)
@@ -102,6 +104,7 @@ private:
     flag(Sum.SelfIsEstimated || Sum.TotalIsEstimated);
     flag(Sum.TotalIsEstimated);
     field() << Sum.SelfSamples;
+    writeMetricFields(Out, Subject, Sum);
   }
 
   void figures(const model::Figures &Sum) {

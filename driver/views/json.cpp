@@ -1,9 +1,11 @@
 // The report as JSON. Its keys keep their names and meanings for good; docs/reports.md lists them.
 
+#include "driver/analysis/intervals.h"
 #include "driver/analysis/notes.h"
 #include "driver/support/text.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
+#include "driver/views/metrics.h"
 #include "driver/views/ranks.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
@@ -88,6 +90,14 @@ private:
     Json.attribute("ended", keywordOf(One.Ended));
     numberIf(One.Ended == model::Ending::Signal, "signal", One.Signal);
     Json.attribute("immediate_exit", One.ExitedAtOnce);
+    writeMetricKeys(Json, One.Metrics);
+    if (!analysis::isWhole(One.Covers))
+      Json.attributeObject("interval", [&] {
+        for (auto [Key, Name] : {std::pair("from", &One.Covers.From), {"to", &One.Covers.To}})
+          Json.attribute(Key, Name->empty() ? llvm::json::Value(nullptr) : validUtf8(*Name));
+        Json.attribute("after_reset", One.Covers.IsAfterReset);
+        Json.attribute("start_ns", One.Covers.FromNs);
+      });
     writeAboutKey(One, Json);
   }
 
@@ -106,6 +116,7 @@ private:
     Json.attribute("estimated", Sum.SelfIsEstimated || Sum.TotalIsEstimated);
     Json.attribute("total_estimated", Sum.TotalIsEstimated);
     Json.attribute("samples", Sum.SelfSamples);
+    writeMetricKeys(Json, Subject, Sum);
   }
 
   void figures(const model::Figures &Sum) {

@@ -42,8 +42,13 @@ void Page::table(Table &Rows, size_t Omitted, StringRef One) {
     prose("... and " + counted(Omitted, ("more " + One).str()) + " (--top all)", Tone::Faint);
 }
 
+void Page::explain(StringRef Line) {
+  if (!llvm::is_contained(Explanations, Line))
+    Explanations.push_back(Line.str());
+}
+
 std::vector<std::string> Page::legend() const {
-  std::vector<std::string> Lines;
+  std::vector<std::string> Lines = Explanations;
   if (ShowsEstimates)
     Lines.emplace_back("~ marks an estimated time. Counts are never estimated.");
   if (ShowsUncertainty)

@@ -18,6 +18,9 @@ public:
   /// What the marks that were written so far mean.
   std::vector<std::string> legend() const;
 
+  /// Adds a line to the legend, unless it is there.
+  void explain(llvm::StringRef Line);
+
   void blankLine() { Out << '\n'; }
   /// Escapes and wraps Text. Lines after the first are indented by two more.
   void prose(const llvm::Twine &Text, Tone Style = Tone::Plain, size_t Indent = 0);
@@ -45,6 +48,7 @@ public:
 private:
   const Report &Subject;
   llvm::raw_ostream &Out;
+  std::vector<std::string> Explanations;
   bool ShowsEstimates = false;
   bool ShowsUncertainty = false;
   bool ShowsUnsampled = false;

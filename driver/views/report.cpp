@@ -2,6 +2,8 @@
 
 #include "driver/views/report.h"
 
+#include "driver/analysis/metrics.h"
+
 namespace tally::views {
 
 llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Options,
@@ -15,6 +17,13 @@ llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Option
       return Failure;
 
   Report Subject{Whole, Options, Names, Select, Threads, Centres};
+  Subject.Metrics = analysis::metricsOf(Whole);
+  if (Options.Rows.Sort >= analysis::SortKey::MetricSelf &&
+      !llvm::is_contained(Subject.Metrics, Options.Rows.Metric)) {
+    llvm::StringRef Name = analysis::metricName(Options.Rows.Metric);
+    return fail("cannot sort by " + Name + ": the run did not measure it",
+                "run the program with TALLY_METRICS=" + Name);
+  }
   switch (Options.As) {
   case Format::Text:
     writeText(Subject, Out);

@@ -31,6 +31,7 @@ struct Report {
   analysis::Selector &Select;
   analysis::Threads AllThreads;
   llvm::ArrayRef<model::FunctionId> Centres; // the functions that Options.Function names
+  std::vector<model::MetricId> Metrics = {};
 };
 
 /// Writes nothing if it fails.

@@ -72,8 +72,16 @@ std::string whoIs(const Fate &Alike) {
   return "Process " + std::to_string(One.Pid) + rankTag(One);
 }
 
+/// What became of the processes later is then no part of the report.
+bool endsAtSnapshot(const model::Profile &Whole) {
+  return llvm::any_of(Whole.Processes,
+                      [](const model::Process &One) { return !One.Covers.To.empty(); });
+}
+
 void writeEndings(Page &Out) {
   const model::Profile &Whole = Out.subject().Whole;
+  if (endsAtSnapshot(Whole))
+    return;
   std::vector<Fate> Fates = fatesOf(Whole);
   Ending Worst = Fates.front().front()->Ended;
   Tone Style = wasCutShort(Worst) ? Tone::Warm : Tone::Plain;
@@ -202,6 +210,8 @@ void writeHeading(Page &Out) {
 }
 
 void writeLastSeen(Page &Out) {
+  if (endsAtSnapshot(Out.subject().Whole))
+    return;
   for (const Fate &Alike : fatesOf(Out.subject().Whole))
     if (wasCutShort(Alike.front()->Ended))
       writeStacks(Out, Alike);

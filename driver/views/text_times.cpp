@@ -1,6 +1,7 @@
 // The text views of time: the flat table, the call tree, and a function's callers and callees.
 
 #include "driver/support/text.h"
+#include "driver/views/metrics.h"
 #include "driver/views/page.h"
 #include "driver/views/wording.h"
 
@@ -47,23 +48,24 @@ void writeSide(Page &Out, const char *Title, const std::vector<analysis::Neighbo
                uint64_t WholeNs, bool IsTimed) {
   if (All.empty())
     return;
-  Table Rows({timeColumn("total%", IsTimed),
-              timeColumn("total", IsTimed),
-              timeColumn("self", IsTimed, 3),
-              {"calls"},
-              {"kind", Column::Words, 1},
-              {Title, Column::Names},
-              {"where", Column::Words, 2}});
+  TableWithMetrics Rows({timeColumn("total%", IsTimed),
+                         timeColumn("total", IsTimed),
+                         timeColumn("self", IsTimed, 3),
+                         {"calls"},
+                         {"kind", Column::Words, 1},
+                         {Title, Column::Names},
+                         {"where", Column::Words, 2}});
   analysis::Shown<analysis::Neighbour> Shown = Out.subject().Select.neighbours(All);
   for (const analysis::Neighbour &Row : Shown.Rows) {
     bool HasTotal = !Row.IsRecursive;
     Rows.add({HasTotal ? Page::totalShare(Row.Sum, WholeNs) : Cell(),
               HasTotal ? Out.total(Row.Sum) : Cell("recursive", Tone::Faint),
               HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(), grouped(Row.Sum.Calls),
-              llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn), Out.placeOf(Row.Fn)});
+              llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn), Out.placeOf(Row.Fn)},
+             Row.Sum);
   }
   Out.blankLine();
-  Out.table(Rows, Shown.Omitted, "function");
+  Rows.write(Out, Shown.Omitted, "function");
 }
 
 void writeNeighbourhood(Page &Out, const analysis::Neighbourhood &Around, analysis::Threads Scope) {
@@ -86,6 +88,7 @@ void writeNeighbourhood(Page &Out, const analysis::Neighbourhood &Around, analys
     Facts += ", shortest " + duration(static_cast<double>(Sum.ShortestNs)) + ", longest " +
              duration(static_cast<double>(Sum.LongestNs));
   Out.prose(Facts);
+  writeMetricLines(Out, Sum);
   writeSide(Out, "called by", Around.Callers, Sum.TotalNs, IsTimed);
   writeSide(Out, "calls to", Around.Callees, Sum.TotalNs, IsTimed);
 }
@@ -95,31 +98,32 @@ void writeNeighbourhood(Page &Out, const analysis::Neighbourhood &Around, analys
 void writeFunctions(Page &Out, analysis::Threads Scope) {
   bool IsTimed = analysis::anyIsTimed(Scope);
   uint64_t WallNs = analysis::wallNsOf(Scope);
-  Table Rows({timeColumn("self%", IsTimed),
-              timeColumn("self", IsTimed),
-              timeColumn("+/-", IsTimed, 1),
-              timeColumn("total%", IsTimed, 3),
-              timeColumn("total", IsTimed),
-              {"calls"},
-              timeColumn("per call", IsTimed, 4),
-              {"function", Column::Names},
-              {"where", Column::Words, 2}});
+  TableWithMetrics Rows({timeColumn("self%", IsTimed),
+                         timeColumn("self", IsTimed),
+                         timeColumn("+/-", IsTimed, 1),
+                         timeColumn("total%", IsTimed, 3),
+                         timeColumn("total", IsTimed),
+                         {"calls"},
+                         timeColumn("per call", IsTimed, 4),
+                         {"function", Column::Names},
+                         {"where", Column::Words, 2}});
   analysis::Shown<analysis::FunctionRow> Shown = Out.subject().Select.functions(Scope);
   for (const analysis::FunctionRow &Row : Shown.Rows)
     Rows.add({Page::selfShare(Row.Sum, WallNs), Out.self(Row.Sum), Out.selfUncertainty(Row.Sum),
               Page::totalShare(Row.Sum, WallNs), Out.total(Row.Sum), grouped(Row.Sum.Calls),
-              Out.perCall(Row.Sum), Out.name(Row.Fn), Out.placeOf(Row.Fn)});
-  Out.table(Rows, Shown.Omitted, "function");
+              Out.perCall(Row.Sum), Out.name(Row.Fn), Out.placeOf(Row.Fn)},
+             Row.Sum);
+  Rows.write(Out, Shown.Omitted, "function");
 }
 
 void writeTree(Page &Out, analysis::Threads Scope) {
   bool IsTimed = analysis::anyIsTimed(Scope);
   uint64_t WallNs = analysis::wallNsOf(Scope);
-  Table Rows({timeColumn("total%", IsTimed),
-              timeColumn("total", IsTimed),
-              timeColumn("self", IsTimed, 1),
-              {"calls"},
-              {"call path", Column::Names}});
+  TableWithMetrics Rows({timeColumn("total%", IsTimed),
+                         timeColumn("total", IsTimed),
+                         timeColumn("self", IsTimed, 1),
+                         {"calls"},
+                         {"call path", Column::Names}});
   analysis::Shown<analysis::TreeRow> Shown = Out.subject().Select.tree(Scope);
   // The branches may take half of what the figures leave.
   constexpr size_t FiguresWidth = 44;
@@ -133,9 +137,10 @@ void writeTree(Page &Out, analysis::Threads Scope) {
     Name.Tag += Node.IsCut ? " [cut]" : "";
     Name.Tag += Node.IsRecursive ? " [recursive]" : "";
     Rows.add({Page::totalShare(Node.Own, WallNs), Out.total(Node.Own), Out.self(Node.Own),
-              grouped(Node.Own.Calls), std::move(Name)});
+              grouped(Node.Own.Calls), std::move(Name)},
+             Node.Own);
   }
-  Out.table(Rows, Shown.Omitted, "path");
+  Rows.write(Out, Shown.Omitted, "path");
 }
 
 void writeNeighbours(Page &Out, analysis::Threads Scope) {

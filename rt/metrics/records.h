@@ -24,14 +24,21 @@ enum class MetricSource : uint8_t {
   Switches,
   SoftwareEvent,
   HardwareEvent,
+  CacheEvent,
 };
 
 struct MetricKind {
   std::string_view Name;
   std::string_view Alias;
   MetricSource Source;
-  uint8_t Event = 0; // perf's number for it
+  uint32_t Event = 0; // perf's number for it
 };
+
+constexpr MetricKind cacheEvent(std::string_view Name, uint32_t Cache, bool IsStore, bool IsMiss) {
+  uint32_t Operation = IsStore ? PERF_COUNT_HW_CACHE_OP_WRITE : PERF_COUNT_HW_CACHE_OP_READ;
+  uint32_t Result = IsMiss ? PERF_COUNT_HW_CACHE_RESULT_MISS : PERF_COUNT_HW_CACHE_RESULT_ACCESS;
+  return {Name, "", MetricSource::CacheEvent, Cache | Operation << 8 | Result << 16};
+}
 
 /// Files hold positions in this table, so it grows at its end.
 constexpr MetricKind MetricKinds[] = {
@@ -59,10 +66,26 @@ constexpr MetricKind MetricKinds[] = {
     {"stalled-cycles-backend", "idle-cycles-backend", MetricSource::HardwareEvent,
      PERF_COUNT_HW_STALLED_CYCLES_BACKEND},
     {"ref-cycles", "", MetricSource::HardwareEvent, PERF_COUNT_HW_REF_CPU_CYCLES},
+    cacheEvent("L1-dcache-loads", PERF_COUNT_HW_CACHE_L1D, false, false),
+    cacheEvent("L1-dcache-load-misses", PERF_COUNT_HW_CACHE_L1D, false, true),
+    cacheEvent("L1-dcache-stores", PERF_COUNT_HW_CACHE_L1D, true, false),
+    cacheEvent("L1-dcache-store-misses", PERF_COUNT_HW_CACHE_L1D, true, true),
+    cacheEvent("L1-icache-loads", PERF_COUNT_HW_CACHE_L1I, false, false),
+    cacheEvent("L1-icache-load-misses", PERF_COUNT_HW_CACHE_L1I, false, true),
+    cacheEvent("LLC-loads", PERF_COUNT_HW_CACHE_LL, false, false),
+    cacheEvent("LLC-load-misses", PERF_COUNT_HW_CACHE_LL, false, true),
+    cacheEvent("LLC-stores", PERF_COUNT_HW_CACHE_LL, true, false),
+    cacheEvent("LLC-store-misses", PERF_COUNT_HW_CACHE_LL, true, true),
+    cacheEvent("dTLB-loads", PERF_COUNT_HW_CACHE_DTLB, false, false),
+    cacheEvent("dTLB-load-misses", PERF_COUNT_HW_CACHE_DTLB, false, true),
+    cacheEvent("dTLB-stores", PERF_COUNT_HW_CACHE_DTLB, true, false),
+    cacheEvent("dTLB-store-misses", PERF_COUNT_HW_CACHE_DTLB, true, true),
+    cacheEvent("iTLB-loads", PERF_COUNT_HW_CACHE_ITLB, false, false),
+    cacheEvent("iTLB-load-misses", PERF_COUNT_HW_CACHE_ITLB, false, true),
 };
 constexpr size_t MetricKindCount = sizeof(MetricKinds) / sizeof(MetricKinds[0]);
-/// Room in records, with some for later kinds.
-constexpr size_t MaxMetrics = 32;
+/// In one run.
+constexpr size_t MaxMetrics = 16;
 
 constexpr bool isPerfEvent(const MetricKind &Kind) {
   return Kind.Source >= MetricSource::SoftwareEvent;
@@ -77,7 +100,7 @@ constexpr bool isTime(const MetricKind &Kind) {
 /// its bit in their masks.
 struct MetricSet {
   Section Head;
-  uint64_t SweptTicks; // when every thread's Seen was brought up to date for good, or 0
+  uint64_t SweptTicks; // when every thread's Seen was brought up to date for the end, or 0
   uint32_t Count;
   uint32_t UserOnly; // the events that leave out what happens in the kernel
   uint8_t Kinds[MaxMetrics];
@@ -106,11 +129,20 @@ struct PathMetrics {
   uint32_t Calls;     // runtime only
 };
 
-static_assert(MetricKindCount <= MaxMetrics && sizeof(MetricSet) == 64);
+static_assert(sizeof(MetricSet) == 48);
 static_assert(sizeof(ThreadMetrics) == 48 && sizeof(PathMetrics) == 24);
 
+inline uint64_t unclaimedIn(const MetricReading &Reading) {
+  uint64_t Seen = Reading.Seen;
+  uint64_t Last = Reading.Last;
+  return Seen > Last ? Seen - Last : 0;
+}
 inline MetricReading *readingsOf(const ThreadMetrics &Record) {
   return reinterpret_cast<MetricReading *>(const_cast<ThreadMetrics *>(&Record) + 1);
+}
+constexpr size_t columnsIn(const PathMetrics &Record, uint32_t Size) {
+  size_t Columns = Size > sizeof(Record) ? (Size - sizeof(Record)) / sizeof(uint64_t) : 0;
+  return Columns < MaxMetrics ? Columns : MaxMetrics;
 }
 inline uint64_t *sharesOf(const PathMetrics &Record) {
   return reinterpret_cast<uint64_t *>(const_cast<PathMetrics *>(&Record) + 1);
