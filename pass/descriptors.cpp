@@ -2,6 +2,8 @@
 
 #include "pass/descriptors.h"
 
+#include "pass/attributes.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Constants.h"
@@ -117,13 +119,17 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
     Out.hashAlso(M.getSourceFileName());
   const DISubprogram *Source = F.getSubprogram();
   std::string File = pathOf(Source, M);
-  Out.number((IsLocal ? layout::FunctionIsLocal : 0) | (IsInline ? layout::FunctionIsInline : 0));
+  StringRef Groups = F.getFnAttribute(attribute::Groups).getValueAsString();
+  Out.number((IsLocal ? layout::FunctionIsLocal : 0) | (IsInline ? layout::FunctionIsInline : 0) |
+             (Groups.empty() ? 0 : layout::FunctionHasGroups));
   Out.string(symbolOf(F));
   Out.string(File);
   Out.number(Source ? Source->getLine() : 0);
   Out.number(OtherNames.size());
   for (const std::string &Name : OtherNames)
     Out.string(Name);
+  if (!Groups.empty())
+    Out.string(Groups);
 
   for (const CallSite &Site : Sites) {
     EmittedDescriptor Callee = Silent.lookup(Site.Callee);

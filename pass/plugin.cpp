@@ -7,6 +7,7 @@
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
 #include "pass/probe_pass.h"
+#include "pass/regions.h"
 #include "pass/selection.h"
 #include "pass/virtual_calls.h"
 
@@ -53,6 +54,7 @@ struct MarkPass : PassInfoMixin<MarkPass> {
   static bool isRequired() { return true; }
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) {
     noteUnwantedFunctions(M);
+    noteGroups(M);
     for (Function &F : M)
       markVirtualCalls(F);
     return PreservedAnalyses::all();

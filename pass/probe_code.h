@@ -50,6 +50,9 @@ public:
   void leave(llvm::Instruction &Next);
   void leaveIfNeeded(llvm::Instruction &Next);
 
+  /// Has the function take its node afresh after it begins or ends a region. It comes last.
+  void followRegions();
+
 private:
   llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const llvm::Twine &Code,
                        const llvm::Twine &Constraints, llvm::ArrayRef<llvm::Value *> Operands);

@@ -94,6 +94,8 @@ public:
       Code.leaveIfNeeded(*Return);
   }
 
+  void followRegions() { Code.followRegions(); }
+
 private:
   static bool returns(const CallSite &Site) {
     const auto *Call = dyn_cast<CallBase>(Site.At);
@@ -212,6 +214,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     Prober.probeCalls();
     if (Work.MayBeCalledBack)
       Prober.probeReturns();
+    Prober.followRegions();
   }
   return Selected.takeVector();
 }

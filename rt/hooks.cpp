@@ -9,6 +9,7 @@
 #include "rt/mapping.h"
 #include "rt/process.h"
 #include "rt/quick_timers.h"
+#include "rt/regions/regions.h"
 #include "rt/targets.h"
 #include "rt/threads.h"
 #include "rt/timers.h"
@@ -130,7 +131,7 @@ Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
 /// above the nearest callback.
 Node &findCatcher(Node &Thrower) {
   Node *Catcher = Thrower.Parent;
-  while (Catcher->Fn && !isNative(*Catcher->Fn))
+  while (hasProbes(Catcher->Fn))
     Catcher = Catcher->Parent;
   return *Catcher;
 }
@@ -208,6 +209,11 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
   }
   if (Way->Index == 0)
     return loseCall(Me);
+  if (usesRegions()) {
+    Way = divertCall(*Me, *Way);
+    if (!Way || Way->Counter >= 0)
+      return Way ? Position = Way : loseCall(Me);
+  }
   Node *Callee = Way->Callee ? nodeOf(Way->Callee) : connectSite(*Me, *Way);
   if (!Callee)
     return loseCall(Me);
@@ -229,8 +235,13 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
 /// A function may have returned to itself, which only a return that is known to be one can tell.
 [[gnu::noinline]] void resume(Slot *Self, bool IsReturn) {
   Thread *Me = currentThread();
-  if (Me && Self->Callee && (IsReturn || Me->Owner != &ownerFor(*nodeOf(Self))))
-    goBackTo(*Me, Self, *nodeOf(Self));
+  Node *Here = Me && Self->Callee ? nodeOf(Self) : nullptr;
+  if (Here && usesRegions()) {
+    Here = &settleRegions(*Me, *Here);
+    IsReturn &= !isRegion(Me->Owner->Fn);
+  }
+  if (Here && (IsReturn || Me->Owner != &ownerFor(*Here)))
+    goBackTo(*Me, Self, *Here);
   else
     Position = Self;
 }
@@ -271,10 +282,14 @@ Frame tallyEnter(const Descriptor *Described, uintptr_t Stack) {
 /// A timed callback returns.
 void tallyLeave(uintptr_t Return) {
   auto *From = reinterpret_cast<Slot *>(Return & ~uintptr_t{ReturnRestores | ReturnIsTimed});
-  if (Thread *Me = currentThread())
-    goBackTo(*Me, From, From->Callee ? *nodeOf(From->Callee) : *Me->Root);
-  else
+  Thread *Me = currentThread();
+  if (!Me) {
     Position = From;
+    return;
+  }
+  Node &Frame = From->Callee ? frameAt(*From) : *Me->Root;
+  Node &Here = usesRegions() ? settleRegions(*Me, Frame) : Frame;
+  goBackTo(*Me, &Here == &Frame ? From : &Frame.Self, Here);
 }
 
 /// Way has counted a call and is negative. Takes and returns the position for the call.

@@ -4,6 +4,7 @@
 
 #include "rt/arena.h"
 #include "rt/functions.h"
+#include "rt/regions/regions.h"
 #include "rt/threads.h"
 #include "rt/timers.h"
 #include "rt/tree.h"
@@ -128,6 +129,10 @@ void inheritOpenCalls(Thread &Me, const ParentMapping &Parent, Slot *ParentPosit
   } else {
     Child.copyRecursions(Deepest);
   }
+  inheritRegions(
+      Me, [](void *By, Node *Old) -> Node & { return static_cast<Heir *>(By)->copyPath(Old); },
+      &Child);
+  inheritPause();
   Position = &Deepest.Self;
   Me.LastSeen = &Deepest;
   handOver(Me, ownerFor(Deepest));

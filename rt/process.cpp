@@ -14,6 +14,7 @@
 #include "rt/memory/sampler.h"
 #include "rt/print/tables.h"
 #include "rt/profile_file.h"
+#include "rt/regions/regions.h"
 #include "rt/settings.h"
 #include "rt/timers.h"
 #include "rt/watcher.h"
@@ -38,19 +39,6 @@ bool IsForkedChild;
 TALLY_THREAD_LOCAL Thread *SetAside;
 TALLY_THREAD_LOCAL Role SetAsideFor;
 bool WatcherIsPaused;
-
-/// Calls libc, and records nothing of the program's code that libc calls in turn.
-template <typename Callable> void callLibcMuted(Callable Work) {
-  Slot *SavedPosition = Position;
-  Thread *Me = ThisThread;
-  IsMuted = true;
-  ThisThread = nullptr;
-  Position = &Nowhere;
-  callLibc(Work);
-  Position = SavedPosition;
-  ThisThread = Me;
-  IsMuted = false;
-}
 
 void setAside(Thread &Me, Role Reason) {
   SetAsideFor = Reason;
@@ -178,6 +166,7 @@ void finish() {
   if (!Me)
     return;
   if (HasRecord) {
+    abandonRegions(*Me);
     InHook Guard(*Me);
     Position = &Me->Root->Self;
     returnTo(*Me, *Me->Root);

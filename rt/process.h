@@ -4,6 +4,7 @@
 #define TALLY_RT_PROCESS_H
 
 #include "rt/layout.h"
+#include "rt/system.h"
 #include "rt/threads.h"
 
 namespace tally::rt {
@@ -20,6 +21,19 @@ layout::Thread *findThreadSlowly();
 inline layout::Thread *currentThread() {
   layout::Thread *Me = ThisThread;
   return __builtin_expect(Me && Canary.IsOwnProcess, true) ? Me : findThreadSlowly();
+}
+
+/// Calls libc, and records nothing of the program's code that libc calls in turn.
+template <typename Callable> void callLibcMuted(Callable Work) {
+  layout::Slot *SavedPosition = Position;
+  layout::Thread *Me = ThisThread;
+  IsMuted = true;
+  ThisThread = nullptr;
+  Position = &Nowhere;
+  callLibc(Work);
+  Position = SavedPosition;
+  ThisThread = Me;
+  IsMuted = false;
 }
 
 /// False in a child that still has its parent's records, as that of vfork does.

@@ -5,6 +5,7 @@
 #include "rt/arena.h"
 #include "rt/heap/accounts.h"
 #include "rt/mapping.h"
+#include "rt/regions/regions.h"
 #include "rt/signal_stacks.h"
 #include "rt/timers.h"
 #include "rt/tree.h"
@@ -73,6 +74,7 @@ void retire(Thread &Ended) {
 /// Probed code that runs on the thread after this is still counted, but gets no ticks.
 void signOff(void *Record) {
   auto *Me = static_cast<Thread *>(Record);
+  abandonRegions(*Me);
   {
     InHook Guard(*Me);
     Position = &Me->Root->Self;

@@ -5,6 +5,7 @@
 #include "rt/arena.h"
 #include "rt/process.h"
 #include "rt/regions/names.h"
+#include "rt/sections.h"
 #include "rt/trie.h"
 
 namespace tally::rt {
@@ -12,25 +13,17 @@ namespace {
 
 using namespace layout;
 
-ValueSet *findSet(const Node &Path) {
-  Section *Found = load(Path.Sections);
-  while (Found && Found->Kind != ValueSetKind)
-    Found = Found->Previous;
-  return reinterpret_cast<ValueSet *>(Found);
-}
-
 auto hasHash(uint64_t Hash) {
   return [Hash](const ValueSums &Old) { return Old.Hash == Hash; };
 }
 
 [[gnu::noinline]] ValueSums *addSums(Thread &Me, Node &Path, std::string_view Name) {
-  ValueSet *Set = findSet(Path);
+  auto *Set = findSection<ValueSet>(Path.Sections, ValueSetKind);
   if (!Set) {
     Set = allocate<ValueSet>(Me, Part::Nodes);
     if (!Set)
       return nullptr;
-    Set->Link = {nullptr, ValueSetKind, sizeof(ValueSet)};
-    pushOnList(Path.Sections, Set->Link);
+    addSection(Path.Sections, Set->Link, ValueSetKind, sizeof(ValueSet));
   }
   Name = affordableName(Name);
   uint64_t Hash = hashOfName(Name);
@@ -47,7 +40,7 @@ auto hasHash(uint64_t Hash) {
 }
 
 ValueSums *findSums(const Node &Path, uint64_t Hash) {
-  ValueSet *Set = findSet(Path);
+  auto *Set = findSection<ValueSet>(Path.Sections, ValueSetKind);
   return Set ? findInTrie(Set->ByName, Hash, hasHash(Hash)) : nullptr;
 }
 

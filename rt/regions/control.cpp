@@ -4,12 +4,16 @@
 #include "rt/process.h"
 #include "rt/regions/groups.h"
 #include "rt/regions/names.h"
+#include "rt/regions/regions.h"
 #include "rt/timers.h"
 
 namespace tally::rt {
 namespace {
 
 using namespace layout;
+
+/// As the header says, which a forked child can no longer trust.
+bool WasPaused;
 
 /// Sends each node's next call the general way, which decides afresh whether it may be quick.
 void closeQuickTimers() {
@@ -25,6 +29,7 @@ void setPaused(bool IsPaused) {
     __atomic_fetch_or(&Observers, ObserverOfPauses, __ATOMIC_SEQ_CST);
     closeQuickTimers();
   }
+  store(WasPaused, IsPaused);
   for (;;) {
     uint64_t Old = load(TheHeader->Pauses);
     uint64_t Now = readClock();
@@ -36,6 +41,8 @@ void setPaused(bool IsPaused) {
 }
 
 } // namespace
+
+void inheritPause() { TheHeader->Pauses = WasPaused ? (2 * TheHeader->StartTicks) + 1 : 0; }
 
 extern "C" {
 

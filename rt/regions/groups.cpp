@@ -37,22 +37,27 @@ bool addSwitchedOff(uint64_t Hash) {
   return false;
 }
 
-void joinLibrary(Thread &Me, Function &Fn, std::string_view Path) {
-  Fn.Library = internText(Me, baseName(Path.empty() ? viewOf(TheHeader->Executable) : Path));
+const Text *nameOf(Thread &Me, const LoadedObject &Object) {
+  return internText(Me,
+                    baseName(Object.Path.empty() ? viewOf(TheHeader->Executable) : Object.Path));
 }
 
 } // namespace
 
+const Text *libraryAt(Thread &Me, uintptr_t Address) {
+  LoadedObject Object = findLoadedObject(Address);
+  return Object.IsKnown ? nameOf(Me, Object) : nullptr;
+}
+
 void joinGroupsAt(Thread &Me, Function &Fn, uintptr_t Address) {
-  if (LoadedObject Object = findLoadedObject(Address); Object.IsKnown)
-    joinLibrary(Me, Fn, Object.Path);
+  Fn.Library = libraryAt(Me, Address);
   joinGroups(Fn);
 }
 
 void joinGroupsBySymbol(Thread &Me, Function &Fn, const Text *CallersLibrary) {
   Exporter Found = findExporter(viewOf(Fn.Symbol));
   if (Found.Object.IsKnown)
-    joinLibrary(Me, Fn, Found.Object.Path);
+    Fn.Library = nameOf(Me, Found.Object);
   // What no library exports is in its caller's. The program's own libraries are always searched.
   else if (Found.SawAll || same(viewOf(CallersLibrary), baseName(viewOf(TheHeader->Executable))))
     Fn.Library = CallersLibrary;

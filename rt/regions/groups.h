@@ -9,6 +9,9 @@
 
 namespace tally::rt {
 
+/// The name of the ELF file that Address lies in, or null.
+const layout::Text *libraryAt(layout::Thread &Me, uintptr_t Address);
+
 /// Each completes a new function whose Groups are set: by an address in its library, by its
 /// symbol, or with its Library set too.
 void joinGroupsAt(layout::Thread &Me, layout::Function &Fn, uintptr_t Address);

@@ -1,4 +1,4 @@
-// The records of values and of open regions. Section kinds 32 to 47 are theirs.
+// The records of values and of regions that did not match. Section kinds 32 to 47 are theirs.
 
 #ifndef TALLY_RT_REGIONS_RECORDS_H
 #define TALLY_RT_REGIONS_RECORDS_H
@@ -8,6 +8,7 @@
 namespace tally::layout {
 
 constexpr uint32_t ValueSetKind = 32;
+constexpr uint32_t FaultSetKind = 33;
 
 /// A longer name of a region or value, or list of groups, is cut.
 constexpr size_t MaxNameBytes = 256;
@@ -44,33 +45,11 @@ struct RegionFaults {
   uint64_t StrayEnds;
 };
 
-/// Runtime only. Entries are linked both ways and used again, so they never move.
-struct OpenRegion {
-  Node *Path;    // null while the entry is not in use
-  Node *Outside; // where its end leads
-  Slot *Way;     // from Outside to Path
-  Slot *Counted; // the way on which it was counted
-  uint64_t NameHash;
-  uint64_t Token; // of a scope, else 0
-  uint64_t Start; // while it is being carried to another function
-  uint64_t Depth;
-  OpenRegion *Outer;
-  OpenRegion *Inner;
-};
-
-constexpr uint64_t MaxRegionDepth = 16384;
-constexpr uint32_t MaxDiverted = 64;
-
-/// Runtime only, but for its first field.
-struct RegionStack {
-  RegionFaults *NewestFaults;
-  RegionFaults *FaultsByName;
-  OpenRegion *Top; // Bottom if none is open
-  uint64_t LastToken;
-  uint32_t DivertedCount;
-  uint32_t IsChanging; // keeps out the hooks of a signal handler
-  OpenRegion Bottom;
-  Node *Diverted[MaxDiverted];
+/// Among a thread's sections.
+struct FaultSet {
+  Section Link;
+  RegionFaults *Newest;
+  RegionFaults *ByName; // runtime only
 };
 
 // Files depend on these.

@@ -8,15 +8,32 @@
 #ifdef __cplusplus
 #define TALLY_C_BEGIN_ extern "C" {
 #define TALLY_C_END_ }
+#define TALLY_NULL_ __null
+#define TALLY_DOUBLE_(Number) static_cast<double>(Number)
 #else
 #define TALLY_C_BEGIN_
 #define TALLY_C_END_
+#define TALLY_NULL_ 0
+#define TALLY_DOUBLE_(Number) ((double)(0 + (Number)))
 #endif
 
 #define TALLY_DECLARATIONS_BEGIN_                                                                  \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")          \
       TALLY_C_BEGIN_
 #define TALLY_DECLARATIONS_END_ TALLY_C_END_ _Pragma("GCC diagnostic pop")
+
+#define TALLY_JOIN_NOW_(First, Second) First##Second
+#define TALLY_JOIN_(First, Second) TALLY_JOIN_NOW_(First, Second)
+#define TALLY_UNIQUE_(Prefix) TALLY_JOIN_(Prefix, __COUNTER__)
+
+/* Where a macro stands. A literal's hashes are kept here, so that its text is read only once. */
+struct tally_place_ { /* NOLINT(readability-identifier-naming) */
+  uint64_t NameHash;
+  uint64_t Key;
+  const char *File;
+  int Line;
+  int IsLiteral;
+};
 
 #ifdef TALLY_DISABLE
 
@@ -31,8 +48,12 @@
     return 0;                                                                                      \
   }                                                                                                \
   struct tally_unused_
-/* Checks an expression and marks its variables as used, but does not evaluate it. */
+/* These check an expression and mark its variables as used, but do not evaluate it. */
 #define TALLY_CALL_(Call) (0 ? (void)(Call) : (void)0)
+#define TALLY_SCOPED_(Type, End, Begin)                                                            \
+  __attribute__((__unused__)) const Type TALLY_UNIQUE_(tally_scope_) = 0 ? (Begin) : 0
+#define TALLY_DEFINE_PLACE_(Place, Name, Groups)
+#define TALLY_PLACE_(Place) TALLY_NULL_
 
 #else
 
@@ -42,47 +63,39 @@
 #define TALLY_OR_NOTHING_
 #define TALLY_OR_ZERO_
 #define TALLY_CALL_(Call) ((void)(Call))
+/* End gets the address of what Begin gave, when the scope is left. */
+#define TALLY_SCOPED_(Type, End, Begin)                                                            \
+  __attribute__((__cleanup__(End), __unused__)) const Type TALLY_UNIQUE_(tally_scope_) = (Begin)
+#define TALLY_DEFINE_PLACE_(Place, Name, Groups)                                                   \
+  static struct tally_place_ Place = {0, 0, __FILE__, __LINE__,                                    \
+                                      __builtin_constant_p(Name) & __builtin_constant_p(Groups)};
+#define TALLY_PLACE_(Place) (&(Place))
 
 #endif
 
-#define TALLY_JOIN_NOW_(First, Second) First##Second
-#define TALLY_JOIN_(First, Second) TALLY_JOIN_NOW_(First, Second)
-
-/* Where a macro stands. A literal's hashes are kept here, so that its text is read only once. */
-struct tally_place_ {
-  uint64_t NameHash;
-  uint64_t Key;
-  const char *File;
-  int Line;
-  int IsLiteral;
-};
-
-#ifdef TALLY_DISABLE
-#define TALLY_WITH_PLACE_(Name, Call)                                                              \
-  do {                                                                                             \
-    extern struct tally_place_ tally_here_;                                                        \
-    TALLY_CALL_(Call);                                                                             \
-  } while (0)
+#if defined(__clang__) && !defined(TALLY_DISABLE)
+#define TALLY_GROUP_(Groups) __attribute__((__annotate__("tally.groups=" Groups)))
 #else
-#define TALLY_WITH_PLACE_(Name, Call)                                                              \
-  do {                                                                                             \
-    static struct tally_place_ tally_here_ = {0, 0, __FILE__, __LINE__,                            \
-                                              __builtin_constant_p(Name)};                         \
-    TALLY_CALL_(Call);                                                                             \
-  } while (0)
+#define TALLY_GROUP_(Groups)
 #endif
 
-/* Begin gives an int, and End gets its address when the scope is left. */
-#ifdef TALLY_DISABLE
-#define TALLY_SCOPED_(End, Begin)                                                                  \
-  __attribute__((__unused__)) const int TALLY_JOIN_(tally_scope_, __COUNTER__) = 0 ? Begin : 0
-#else
-#define TALLY_SCOPED_(End, Begin)                                                                  \
-  __attribute__((__cleanup__(End), __unused__)) const int TALLY_JOIN_(tally_scope_, __COUNTER__) = \
-      Begin
-#endif
+#define TALLY_STATEMENT_(Name, Groups, Function, ...)                                              \
+  do {                                                                                             \
+    TALLY_DEFINE_PLACE_(tally_here_, Name, Groups)                                                 \
+    TALLY_CALL_(Function(__VA_ARGS__, TALLY_PLACE_(tally_here_)));                                 \
+  } while (0)
+#define TALLY_BEGIN_(Name, Groups, ...) TALLY_STATEMENT_(Name, Groups, tally_begin_, Name, Groups)
+#define TALLY_REGION_(Place, Name, Groups, ...)                                                    \
+  TALLY_DEFINE_PLACE_(Place, Name, Groups)                                                         \
+  TALLY_SCOPED_(uint64_t, tally_end_scope_, tally_begin_scope_(Name, Groups, TALLY_PLACE_(Place)))
 
 TALLY_DECLARATIONS_BEGIN_
+TALLY_API_ void tally_begin_(const char *Name, const char *Groups,
+                             struct tally_place_ *Place) TALLY_OR_NOTHING_;
+TALLY_API_ void tally_end_(const char *Name, struct tally_place_ *Place) TALLY_OR_NOTHING_;
+TALLY_API_ uint64_t tally_begin_scope_(const char *Name, const char *Groups,
+                                       struct tally_place_ *Place) TALLY_OR_ZERO_;
+TALLY_API_ void tally_end_scope_(const uint64_t *Token) TALLY_OR_NOTHING_;
 __attribute__((__format__(__printf__, 1, 2))) TALLY_API_ void tally_log_(const char *Format,
                                                                          ...) TALLY_OR_NOTHING_;
 __attribute__((__format__(__printf__, 1, 2))) TALLY_API_ int tally_mark_begin_(const char *Format,

@@ -1,0 +1,66 @@
+// See regions.h, and rt/regions/regions.h for the other side.
+
+#include "pass/regions.h"
+
+#include "pass/attributes.h"
+#include "pass/probe_code.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+bool beginsOrEndsRegion(const CallInst &Call) {
+  static constexpr StringLiteral Names[] = {"tally_begin_", "tally_begin_scope_", "tally_end_",
+                                            "tally_end_scope_"};
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->getSection() == attribute::ApiSection && !Call.isMustTailCall() &&
+         is_contained(Names, Callee->getName());
+}
+
+} // namespace
+
+void noteGroups(Module &M) {
+  GlobalVariable *Annotations = M.getNamedGlobal("llvm.global.annotations");
+  if (!Annotations || !Annotations->hasInitializer())
+    return;
+  for (Value *Entry : Annotations->getInitializer()->operands()) {
+    auto *Fields = cast<Constant>(Entry);
+    auto *F = dyn_cast<Function>(Fields->getOperand(0)->stripPointerCasts());
+    StringRef Text;
+    if (!F || !getConstantStringInfo(Fields->getOperand(1), Text) ||
+        !Text.consume_front("tally.groups="))
+      continue;
+    StringRef Earlier = F->getFnAttribute(attribute::Groups).getValueAsString();
+    F->addFnAttr(attribute::Groups, Earlier.empty() ? Text.str() : (Earlier + "," + Text).str());
+  }
+}
+
+void ProbeCode::followRegions() {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I); Call && beginsOrEndsRegion(*Call))
+      Calls.push_back(Call);
+  if (Calls.empty())
+    return;
+  for (CallInst *Call : Calls)
+    storePosition(*Call, Slots);
+  AllocaInst *Variable = DemoteRegToStack(*cast<Instruction>(Slots));
+  for (CallInst *Call : Calls) {
+    Builder.SetInsertPoint(Call->getNextNode());
+    LoadInst *Moved = Builder.CreateLoad(Word, positionWord(), /*isVolatile=*/true);
+    Moved->setNoSanitizeMetadata();
+    Builder.CreateStore(Moved, Variable);
+  }
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Variable, Dominators);
+}
+
+} // namespace tally
