@@ -21,9 +21,10 @@ constexpr size_t TextRowsPerThread = 10;
 
 template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
-    return fail("more than one view was asked for",
-                "give only one of --tree, --function, --kinds, --sites, --ranks, --about, --memory "
-                "and --events");
+    return fail(
+        "more than one view was asked for",
+        "give only one of --tree, --function, --kinds, --sites, --ranks, --mpi, --about, --memory "
+        "and --events");
   Into.Shows = Chosen;
   return Error::success();
 }
@@ -89,6 +90,7 @@ constexpr OptionFor<ReportOptions> Options[] = {
     {"--memory", nullptr, "Show where the memory is, and how it grew", setView<View::Memory>},
     {"--events", nullptr, "Show the last events, oldest first", setView<View::Events>},
     {"--ranks", nullptr, "Set the ranks and nodes of a job side by side", setView<View::Ranks>},
+    {"--mpi", nullptr, "Show a job's messages and collectives", setView<View::Mpi>},
     {"--about", nullptr, "Show what ran, and how", setView<View::About>},
     {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
     {"--only", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
@@ -118,7 +120,8 @@ Error checkTogether(const ReportOptions &Chosen) {
   using analysis::SortKey;
   if (Chosen.Rows.Kind && Chosen.Shows != View::Sites && Chosen.Shows != View::Kinds)
     return fail("--only does not apply to this view", "use it alone, or with --sites or --kinds");
-  if (Chosen.PerThread && (Chosen.Shows == View::Ranks || Chosen.Shows == View::About))
+  if (Chosen.PerThread &&
+      (Chosen.Shows == View::Ranks || Chosen.Shows == View::Mpi || Chosen.Shows == View::About))
     return fail("--threads does not apply to this view", "leave it out");
   SortKey Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
   if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)

@@ -5,6 +5,7 @@
 #include "driver/reader/about_reader.h"
 #include "driver/reader/event_reader.h"
 #include "driver/reader/memory_reader.h"
+#include "driver/reader/mpi_reader.h"
 #include "driver/reader/profile_file.h"
 #include "driver/reader/thread_reader.h"
 #include "driver/support/text.h"
@@ -124,6 +125,7 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, 
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
   IsDamaged |= !readFacts(Records, Into.Code, Result);
   Result.Events = readEvents(Records, Walk.threads(), Reader);
+  IsDamaged |= !readCommunication(Records, Reader, Into.Code, Result);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   Result.Metrics = Reader.metering();

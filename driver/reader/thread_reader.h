@@ -22,6 +22,8 @@ public:
   model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
   /// Record is in the image, or null.
   model::FunctionId functionOf(const layout::Function *Record);
+  /// Caller is in the image, with its sites up to that of this slot.
+  model::SiteId siteOf(const layout::Function *Caller, uint32_t SiteIndex);
   /// Whether a name was missing.
   bool isDamaged() const { return Damaged; }
   const HeapReader &heap() const { return Heap; }
@@ -29,7 +31,6 @@ public:
 
 private:
   llvm::StringRef textAt(const layout::Text *Address);
-  model::SiteId siteOf(const layout::Function *Caller, uint32_t SiteIndex);
 
   const Image &Records;
   ElfSymbols &Symbols;

@@ -5,6 +5,7 @@
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
 #include "driver/views/metrics.h"
+#include "driver/views/mpi.h"
 #include "driver/views/ranks.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
@@ -39,7 +40,8 @@ public:
         {"pid,table,name,place,value", &CsvWriter::memory},
         {"time_ns,pid,tid,depth,kind,text,duration_ns", &CsvWriter::events},
         {RankColumns, &CsvWriter::textRows<forEachRankRow>},
-        {AboutColumns, &CsvWriter::textRows<forEachAboutRow>}};
+        {AboutColumns, &CsvWriter::textRows<forEachAboutRow>},
+        {MpiColumns, &CsvWriter::textRows<forEachMpiRow>}};
     const auto &[Titles, WriteRows] = Tables[static_cast<size_t>(Subject.Options.Shows)];
 
     Out << (Subject.Options.PerThread ? "pid,tid,thread_index,thread_name,members," : "") << Titles

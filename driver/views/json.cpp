@@ -6,6 +6,7 @@
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
 #include "driver/views/metrics.h"
+#include "driver/views/mpi.h"
 #include "driver/views/ranks.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
@@ -40,7 +41,7 @@ public:
       viewOf(Subject.AllThreads);
       memory();
       writeEventKeys(Subject, Json);
-      Json.attributeObject("mpi", [&] { Json.attributeArray("operations", [] {}); });
+      Json.attributeObject("mpi", [&] { writeMpiKeys(Subject, Json); });
     });
   }
 

@@ -4,6 +4,7 @@
 #include "driver/analysis/notes.h"
 #include "driver/views/events.h"
 #include "driver/views/memory.h"
+#include "driver/views/mpi.h"
 #include "driver/views/page.h"
 #include "driver/views/ranks.h"
 #include "driver/views/wording.h"
@@ -28,6 +29,9 @@ void writeView(Page &Out, analysis::Threads Scope) {
     break;
   case View::Sites:
     writeSites(Out, Scope);
+    break;
+  case View::Mpi:
+    writeCommunication(Out);
     break;
   case View::Memory:
     writeMemory(Out);
@@ -90,6 +94,7 @@ void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
   for (const std::string &Note : Notes)
     Out.prose("Note: " + Note);
   writeLastSeen(Out);
+  writeUnfinishedRanks(Out);
 }
 
 } // namespace tally::views
