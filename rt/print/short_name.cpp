@@ -61,7 +61,8 @@ private:
       if (Rest.empty() || Depth > MostDepth || take("X"sv) || take("Dt"sv) || take("DT"sv) ||
           take("L_Z"sv))
         return false;
-      bool IsValue = peek() == 'L' && !(isDigit(peek(1)) && Rest.data()[-1] == 'Z') && take("L"sv);
+      bool IsStaticFunction = Rest.data()[-1] == 'Z' && isDigit(peek(1));
+      bool IsValue = !IsStaticFunction && take("L"sv);
       bool IsLambda = take("Ul"sv);
       if (IsLambda || take("I"sv) || take("N"sv) || take("J"sv) || take("F"sv) || take("Z"sv)) {
         if (!skipToEnd(Depth + 1))
