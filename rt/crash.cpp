@@ -32,14 +32,13 @@ bool isFault(int Signal, const siginfo_t &Info) {
          (Signal != SIGBUS || Info.si_code != BUS_MCEERR_AO);
 }
 
-/// A fault this near to the stack pointer means that the stack ends there.
+/// Either a push has met the end of the stack, or a large frame has taken the pointer past it.
 bool isStackOverflow(const siginfo_t &Info, const ucontext_t &Context) {
-  constexpr uintptr_t RedZone = 4096;
-  constexpr uintptr_t LargeFrame = uintptr_t{64} << 10;
-  auto Stack = static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RSP]);
+  constexpr uintptr_t RedZone = 256;
+  auto Stack = static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RSP]) & ~uintptr_t{7};
   auto Address = reinterpret_cast<uintptr_t>(Info.si_addr);
-  return Address - (Stack - RedZone) < LargeFrame &&
-         Address != static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RIP]);
+  return Address < Stack ? Stack - Address <= RedZone
+                         : !isReadable(reinterpret_cast<void *>(Stack));
 }
 
 /// The first thread to crash has the word. Any other waits for it to end the process.

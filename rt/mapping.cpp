@@ -266,8 +266,11 @@ void *reserve(uint64_t Size, bool IsOptional) {
     return nullptr;
   Size = roundUp(Size, CacheLine);
   uint64_t Offset = fetchAdd(Used, Size);
-  if (Offset + Size > load(Mapped) && !grow(Offset + Size, IsOptional))
+  if (Offset + Size > load(Mapped) && !grow(Offset + Size, IsOptional)) {
+    // Smaller records may still fit.
+    replace(Used, Offset + Size, Offset);
     return nullptr;
+  }
   return reinterpret_cast<void *>(Base + Offset);
 }
 

@@ -6,20 +6,19 @@
 
 namespace tally::analysis {
 
-uint64_t startNsOf(const model::Process &One, const model::Profile &Whole) {
-  uint64_t First = One.StartUnixNs;
-  for (const model::Process &Other : Whole.Processes)
-    First = std::min(First, Other.StartUnixNs);
-  return One.StartUnixNs - First;
+uint64_t firstUnixNsOf(const model::Profile &Whole) {
+  uint64_t First = UINT64_MAX;
+  for (const model::Process &One : Whole.Processes)
+    First = std::min(First, One.StartUnixNs);
+  return First;
 }
 
 std::vector<EventRow> mergeEvents(const model::Profile &Whole) {
   std::vector<EventRow> Rows;
-  for (const model::Process &One : Whole.Processes) {
-    uint64_t StartNs = One.Events.Kept.empty() ? 0 : startNsOf(One, Whole);
+  uint64_t FirstNs = firstUnixNsOf(Whole);
+  for (const model::Process &One : Whole.Processes)
     for (const model::Event &Event : One.Events.Kept)
-      Rows.push_back({StartNs + Event.TimeNs, &One, &Event});
-  }
+      Rows.push_back({One.StartUnixNs - FirstNs + Event.TimeNs, &One, &Event});
   llvm::stable_sort(Rows, [](const auto &A, const auto &B) { return A.TimeNs < B.TimeNs; });
   return Rows;
 }

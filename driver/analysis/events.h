@@ -16,8 +16,8 @@ struct EventRow {
 /// Oldest first.
 std::vector<EventRow> mergeEvents(const model::Profile &Whole);
 uint64_t countOverwrittenEvents(const model::Profile &Whole);
-/// How long after the first of the processes this one started.
-uint64_t startNsOf(const model::Process &One, const model::Profile &Whole);
+/// When the first of the processes started.
+uint64_t firstUnixNsOf(const model::Profile &Whole);
 /// What was logged, or the full name of the function that was entered or left. Any bytes.
 llvm::StringRef textOf(const model::Event &One, model::Names &Names);
 

@@ -125,18 +125,18 @@ private:
     std::map<int32_t, std::vector<const model::Event *>> ByThread;
     for (const model::Event &Event : One.Events.Kept)
       ByThread[Event.Tid].push_back(&Event);
-    uint64_t OffsetNs = analysis::startNsOf(One, Subject.Whole);
     for (const auto &[Tid, Events] : ByThread) {
       std::vector<Span> Spans = pairUp(Events, One.WallNs);
       nest(Spans);
       for (const Span &Each : Spans)
-        span(Each, OffsetNs);
+        span(Each, One.StartUnixNs - FirstNs);
     }
   }
 
   const Export &Subject;
   llvm::json::OStream Json;
   std::map<int32_t, int64_t> TimesSeen;
+  uint64_t FirstNs = analysis::firstUnixNsOf(Subject.Whole);
   int64_t Pid = 0;
 };
 

@@ -6,6 +6,7 @@
 // RUN: dies null 11 && FileCheck %s --check-prefixes=CHECK,NULL < %t.err
 // RUN: dies overflow 11 && FileCheck %s --check-prefixes=CHECK,OVERFLOW < %t.err
 // RUN: %facts | grep "process ended=signal"
+// RUN: dies large 11 && grep "stack overflow" %t.err
 // RUN: dies thread 11 && FileCheck %s --check-prefix=THREAD < %t.err
 // RUN: dies small 11 && FileCheck %s --check-prefixes=CHECK,NULL < %t.err
 // RUN: dies both 11 && grep "got SIG" %t.err | count 1
@@ -73,6 +74,12 @@ int *volatile Null;
   return Unused;
 }
 
+[[gnu::noinline]] void fillLargeFrame() {
+  volatile char Frame[3 << 20];
+  Frame[1 << 20] = 1;
+  Sink = Frame[Sink];
+}
+
 [[gnu::noinline]] void *endAtOnce(void *Unused) { return getpid() == 0 ? &Both : Unused; }
 
 [[gnu::noinline]] void freeTwice() {
@@ -115,6 +122,8 @@ int main(int Count, char **Arguments) {
   REPEAT(100) TALLY_LOG("row %ld of %s", Round, "table");
   if (How == 'o')
     app::descend(nullptr);
+  if (How == 'l')
+    app::fillLargeFrame();
   // The second gets the signal stack that the first had.
   for (auto *Start : {app::endAtOnce, app::descend})
     if (How == 't' && pthread_create(&Thread, nullptr, Start, nullptr) == 0)

@@ -88,6 +88,7 @@ static_assert(segmentOf(MinRingCells) == 1 && segmentOf(MaxRingCells - 1) == Max
       static_cast<uint64_t>(Head.Kind) << 48 | uint64_t{Head.Words} << 56);
   Add(reinterpret_cast<uintptr_t>(Head.Subject));
   Add(Head.Number);
+#pragma GCC unroll 5
   for (uint32_t I = 0; I < Head.Words; ++I)
     Add(Payload[I]);
   Add(Head.Ticks);

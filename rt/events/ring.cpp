@@ -6,6 +6,7 @@
 #include "rt/events/formats.h"
 #include "rt/mapping.h"
 #include "rt/messages.h"
+#include "rt/sections.h"
 #include "rt/settings.h"
 
 namespace tally::rt {
@@ -18,8 +19,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Rings stop growing once they take as much as this many full ones.
+/// Once all rings take as much as this many full ones, they grow only to AssuredCells.
 constexpr uint64_t MostFullRings = 64;
+constexpr uint64_t AssuredCells = 256;
 
 uint64_t AllCells;
 bool HasWarned;
@@ -47,8 +49,7 @@ Recorder *makeRecorder(Thread &Me) {
   New->Owner = &Me;
   New->GrowsAt = New->Ring.Cells = MinRingCells;
   New->Ring.Segments[0] = Cells;
-  New->Ring.Link = {Me.Sections, EventRingKind, sizeof(Recorder)};
-  store(Me.Sections, &New->Ring.Link);
+  addSection(Me.Sections, New->Ring.Link, EventRingKind, sizeof(Recorder));
   return New;
 }
 
@@ -59,10 +60,8 @@ Recorder *attachRecorder(Thread &Me) {
   if (ThisRecorder)
     return ThisRecorder;
   // A thread that takes over the record of an ended one goes on with its ring.
-  Section *Link = Me.Sections;
-  while (Link && Link->Kind != EventRingKind)
-    Link = Link->Previous;
-  Recorder *Own = Link ? reinterpret_cast<Recorder *>(Link) : makeRecorder(Me);
+  auto *Own = findSection<Recorder>(Me.Sections, EventRingKind);
+  Own = Own ? Own : makeRecorder(Me);
   if (Own) {
     Own->MarkDepth = Own->CallDepth = 0;
     for (uintptr_t &Page : Own->ReadablePages)
@@ -75,8 +74,8 @@ void growRing(Recorder &Own, uint64_t End) {
   SignalsBlocked Blocked;
   while (End > Own.GrowsAt) {
     uint64_t Cells = Own.Ring.Cells;
-    bool MayGrow = Cells < TheSettings.EventCells &&
-                   load(AllCells) + Cells <= MostFullRings * TheSettings.EventCells;
+    bool HasRoom = load(AllCells) + Cells <= MostFullRings * TheSettings.EventCells;
+    bool MayGrow = Cells < TheSettings.EventCells && (HasRoom || Cells < AssuredCells);
     EventCell *More = MayGrow ? reserveCells(*Own.Owner, Cells) : nullptr;
     Own.GrowsAt = More ? 2 * Cells : UINT64_MAX;
     if (More) {

@@ -79,6 +79,7 @@ constexpr uint64_t TimeOfWriting = 0;
   Head.Check = checkOf(Position, Head, Payload);
   uint64_t *Cell = cellAt(Own.Ring, Position);
   *reinterpret_cast<EventHead *>(Cell) = Head;
+#pragma GCC unroll 5
   for (uint32_t I = 0, At = HeadWords; I < Words; ++I, ++At) {
     if (At == CellWords) {
       Cell = cellAt(Own.Ring, ++Position);

@@ -50,8 +50,9 @@ void addPath(Transcript &Out, const Node *Innermost) {
 
 void addThread(Transcript &Out, const Thread &Record, std::string_view Doing) {
   std::string_view Name(Record.Name, sizeof(Record.Name));
-  Out << "tally: thread "sv << uint64_t{Record.Index} << " \""sv << takeUntil(Name, 0)
-      << "\" (tid "sv << static_cast<uint64_t>(Record.Tid) << ") "sv << Doing;
+  Name = Record.GivenName ? Out.records().text(Record.GivenName) : takeUntil(Name, 0);
+  Out << "tally: thread "sv << uint64_t{Record.Index} << " \""sv << Name << "\" (tid "sv
+      << static_cast<uint64_t>(Record.Tid) << ") "sv << Doing;
   Out.endLine();
   addPath(Out, Record.LastSeen);
 }
