@@ -67,7 +67,9 @@ int runExport(const Arguments &Given) {
   Output To{"the export", Chosen.OutputFile};
   if (Error Mistake = check(Chosen, To))
     return refuse(std::move(Mistake));
-  std::optional<model::Profile> Whole = readOrExplain(selectionOf(Given), Chosen.IsNet);
+  bool ReadsEvents = (Chosen.As->Traits & exports::ShowsEvents) != 0;
+  std::optional<model::Profile> Whole =
+      readOrExplain(selectionOf(Given), Chosen.IsNet, {SIZE_MAX, ReadsEvents});
   if (!Whole)
     return FailureStatus;
 

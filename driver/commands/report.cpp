@@ -31,7 +31,9 @@ llvm::Expected<views::ReportOptions> checkedReportOptions(const GivenOptions &Gi
 int report(const reader::Selection &Chosen, views::ReportOptions Options, int Descriptor) {
   // Some 50 MB of them.
   constexpr size_t WholePaths = 250'000;
-  std::optional<model::Profile> Whole = readOrExplain(Chosen, Options.IsNet, {WholePaths});
+  bool ReadsEvents = Options.As == views::Format::Json || Options.Shows == views::View::Events;
+  std::optional<model::Profile> Whole =
+      readOrExplain(Chosen, Options.IsNet, {WholePaths, ReadsEvents});
   if (!Whole)
     return FailureStatus;
   if (Options.As == views::Format::Json || Options.Shows == views::View::Memory)

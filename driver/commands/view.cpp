@@ -92,7 +92,8 @@ int runView(const Arguments &Given) {
   Output To{"the page", Chosen.OutputFile};
   if (Error Mistake = checkOutput(To))
     return refuse(std::move(Mistake));
-  std::optional<model::Profile> Whole = readOrExplain(selectionOf(Given), Chosen.IsNet);
+  std::optional<model::Profile> Whole =
+      readOrExplain(selectionOf(Given), Chosen.IsNet, {SIZE_MAX, /*ReadsEvents=*/true});
   if (!Whole)
     return FailureStatus;
 

@@ -27,25 +27,25 @@ llvm::Error writeSpeedscope(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeTau(const Export &Subject, AddFile Add);
 bool isTauName(llvm::StringRef Name);
 
-enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2 };
+enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2, ShowsEvents = 4 };
 
 struct Format {
   const char *Name;
   const char *Help;
   llvm::Error (*WriteFile)(const Export &Subject, llvm::raw_ostream &Out); // null for a folder
-  FormatTraits Traits = NoTraits;
+  uint8_t Traits = NoTraits;                                               // FormatTraits
   llvm::Error (*WriteFolder)(const Export &Subject, AddFile Add) = nullptr;
   IsOwnName IsOwn = nullptr;
 };
 
 inline constexpr Format Formats[] = {
-    {"html", "One page for a browser, which works offline", writeHtml, ShowsNotes},
+    {"html", "One page for a browser, which works offline", writeHtml, ShowsNotes | ShowsEvents},
     {"pprof", "For pprof, and the services that take its format", writePprof},
     {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
     {"speedscope", "A flame graph for each thread, for speedscope", writeSpeedscope, HasOneWeight},
     {"tau", "A folder, for ParaProf and Hatchet", nullptr, NoTraits, writeTau, isTauName},
-    {"perfetto", "The last events as a timeline, in trace-event JSON", writePerfetto},
+    {"perfetto", "The last events as a timeline, in trace-event JSON", writePerfetto, ShowsEvents},
 };
 
 } // namespace tally::exports

@@ -102,7 +102,7 @@ void noteLosses(const Image &Records, bool IsDamaged, const model::Process &Read
 } // namespace
 
 model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &Symbols,
-                             model::Profile &Into, std::vector<Problem> &Losses) {
+                             model::Profile &Into, std::vector<Problem> &Losses, bool ReadsEvents) {
   model::Process Result = describe(Records, Path);
   bool IsDamaged = Result.Mode > layout::Timing::Off;
   if (IsDamaged)
@@ -124,7 +124,8 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, 
   Result.WallNs = Walk.wallNs();
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
   IsDamaged |= !readFacts(Records, Into.Code, Result);
-  Result.Events = readEvents(Records, Walk.threads(), Reader);
+  if (ReadsEvents)
+    Result.Events = readEvents(Records, Walk.threads(), Reader);
   IsDamaged |= !readCommunication(Records, Reader, Into.Code, Result);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);

@@ -14,7 +14,7 @@ namespace tally::reader {
 /// frozen, many threads are in here at once.
 model::Process decodeProcess(const Image &Records, llvm::StringRef Path, bool IsLive,
                              ElfSymbols &Symbols, model::Profile &Into,
-                             std::vector<Problem> &Losses);
+                             std::vector<Problem> &Losses, bool ReadsEvents = true);
 
 /// Adds one process to Into, and to its losses whatever could not be read.
 void readProcess(const Image &Records, llvm::StringRef Path, bool IsLive, ElfSymbols &Symbols,
@@ -23,6 +23,8 @@ void readProcess(const Image &Records, llvm::StringRef Path, bool IsLive, ElfSym
 struct ReadOptions {
   /// Past this many paths, those of further processes are pooled; see model/path_pool.h.
   size_t WholePaths = SIZE_MAX;
+  /// Those of thousands of ranks take gigabytes, so only a view that shows them asks for them.
+  bool ReadsEvents = false;
   bool ShowsProgress = false;
 };
 

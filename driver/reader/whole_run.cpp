@@ -32,7 +32,8 @@ Outcome readSource(const Source &One, Context &With, model::Profile &Whole) {
   Outcome Result;
   llvm::Error Failure = withImage(One, [&](const Image &Records, bool IsLive) {
     auto Decode = [&](const Image &Part) {
-      return decodeProcess(Part, One.From.Path, IsLive, With.Symbols, Whole, Result.Losses);
+      return decodeProcess(Part, One.From.Path, IsLive, With.Symbols, Whole, Result.Losses,
+                           With.How.ReadsEvents);
     };
     if (auto LeftOut =
             readInterval(One, Records, IsLive, With.Within, Decode).moveInto(Result.Read))

@@ -27,6 +27,10 @@
 // CHECK-NEXT: 2 entry leaf
 // CHECK-NEXT: 2 exit leaf
 // CHECK-NEXT: 1 exit jump
+// CHECK-NEXT: 1 entry region
+// CHECK-NEXT: 2 entry leaf
+// CHECK-NEXT: 2 exit leaf
+// CHECK-NEXT: 1 exit region
 // CHECK-NEXT: 0 exit main
 // CHECK-NEXT: overwritten 0
 //
@@ -79,6 +83,10 @@ int main(int Count, char **Arguments) {
     WORK();
   }
   jump();
+  {
+    TALLY_REGION("region");
+    leaf();
+  }
   if (Count > 1) {
     {
       TALLY_MARK("round %d", 7);

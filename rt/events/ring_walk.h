@@ -5,7 +5,7 @@
 #define TALLY_RT_EVENTS_RING_WALK_H
 
 #include "rt/events/records.h"
-#include "rt/image.h"
+#include "rt/section_walk.h"
 
 #include <algorithm>
 
@@ -30,21 +30,14 @@ inline uint64_t nsSinceStart(uint64_t Ticks, const layout::Header &Profile) {
 
 class RingWalk {
 public:
-  /// However many rings share their cells, it looks at no more than the image can hold.
+  /// However many rings share their cells, it looks at no more than twice what the image can hold.
   explicit RingWalk(const Image &Records)
-      : Records(Records), StepsLeft(Records.size() / sizeof(layout::Section)) {}
+      : Records(Records), Sections(Records),
+        StepsLeft(2 * Records.size() / sizeof(layout::EventCell)) {}
 
   /// Null if the thread has logged nothing.
   const layout::EventRing *ringOf(const layout::Thread &Record) {
-    for (const layout::Section *Address = Record.Sections; StepsLeft != 0; --StepsLeft) {
-      const layout::Section *Link = Records.find(Address);
-      if (!Link)
-        break;
-      if (Link->Kind == layout::EventRingKind)
-        return Records.find(reinterpret_cast<const layout::EventRing *>(Address));
-      Address = Link->Previous;
-    }
-    return nullptr;
+    return Sections.find<layout::EventRing>(Record.Sections, layout::EventRingKind);
   }
 
   /// Hands Take up to Most events, newest first, since a writer takes the oldest away first. Their
@@ -97,6 +90,7 @@ private:
   }
 
   const Image &Records;
+  SectionWalk Sections;
   uint64_t StepsLeft;
 };
 
