@@ -41,22 +41,11 @@ uint64_t readProcessId(uint64_t Pid, ProcessId &Id) {
   (Pid != 0 ? Path << "/proc/" << Pid : Path << "/proc/self") << "/stat";
   char Line[1024];
   std::string_view Fields = readFile(Path.chars(), Line, sizeof(Line));
-  Pid = takeNumber(Fields);
-  // The second field is the program's name, which may hold anything.
-  size_t NameEnd = Fields.size();
-  while (NameEnd > 0 && Fields[NameEnd - 1] != ')')
-    --NameEnd;
-  Fields = after(Fields, NameEnd);
   constexpr int ParentField = 4;
   constexpr int StartTimeField = 22;
-  uint64_t Parent = 0;
-  for (int Number = 2; Number <= StartTimeField && !Fields.empty(); ++Number) {
-    std::string_view Field = takeUntil(Fields, ' ');
-    if (Number == ParentField)
-      Parent = takeNumber(Field);
-    else if (Number == StartTimeField)
-      Id = {Pid, takeNumber(Field)};
-  }
+  uint64_t StartTime = statField(Fields, StartTimeField);
+  uint64_t Parent = statField(Fields, ParentField);
+  Id = {takeNumber(Fields), StartTime};
   return Parent;
 }
 
@@ -68,6 +57,17 @@ void noteStart(Header &Profile) {
 }
 
 } // namespace
+
+uint64_t statField(std::string_view Line, int Number) {
+  // The second field is the program's name, which may hold anything.
+  size_t NameEnd = Line.size();
+  while (NameEnd > 0 && Line[NameEnd - 1] != ')')
+    --NameEnd;
+  Line = after(Line, NameEnd);
+  for (int Passed = 2; Passed < Number; ++Passed)
+    takeUntil(Line, ' ');
+  return takeNumber(Line);
+}
 
 Buffer<160> profileName() {
   // A forked child keeps the program's name, whatever has become of the arguments.

@@ -3,6 +3,8 @@
 #include "rt/observers.h"
 
 #include "rt/events/spans.h"
+#include "rt/metrics/entry_values.h"
+#include "rt/metrics/metrics.h"
 
 namespace tally::rt {
 
@@ -10,12 +12,16 @@ using namespace layout;
 
 uint8_t Observers;
 
-void observeHandOver(Thread &, Node &, uint64_t) {
+void observeHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
+  if ((Observers & ObserverOfMetrics) != 0)
+    measureHandOver(Me, NewOwner, Now);
   if ((Observers & ObserverOfTrace) != 0)
     traceHandOver();
 }
 
 void observeEntry(Thread &Me, Node &Callee, uint64_t Now) {
+  if ((Observers & ObserverOfMetrics) != 0)
+    sampleEntry(Me, Callee, Now);
   if ((Observers & ObserverOfTrace) != 0)
     traceEntry(Me, Callee, Now);
 }

@@ -12,6 +12,7 @@
 #include "rt/mapping.h"
 #include "rt/memory/allocator.h"
 #include "rt/memory/sampler.h"
+#include "rt/metrics/metrics.h"
 #include "rt/print/tables.h"
 #include "rt/profile_file.h"
 #include "rt/regions/regions.h"
@@ -87,6 +88,7 @@ void startRecording() {
     sys(SYS_madvise, &Canary, sizeof(Canary), MADV_WIPEONFORK);
     describeProcess(*Me);
     prepareMemorySamples(*Me);
+    startMetrics(*Me);
     completeHeader();
     if (TheSettings.Mode == Timing::Adaptive)
       ShortWindowTicks = ticksIn(WindowCalls * ShortCallNs);
@@ -112,6 +114,7 @@ void recordChild() {
   Thread *Me = attachFirstThread();
   if (Me) {
     describeChild(*Me, Parent);
+    startMetrics(*Me);
     prepareMemorySamples(*Me);
     inheritOpenCalls(*Me, Parent, ParentPosition);
     if (HadHeap)
@@ -152,7 +155,7 @@ void start() {
     catchCrashes();
     startWatcher();
     pthread_atfork(nullptr, nullptr, afterForkInChild);
-    if (TheSettings.AccountsForHeap)
+    if (TheSettings.AccountsForHeap || TheSettings.SamplesHeap)
       startHeapAccounting();
   });
 }
@@ -207,6 +210,7 @@ bool ownsProfile() { return Canary.IsOwnProcess && TheHeader->Pid == sys(SYS_get
 
 void noteLastWords() {
   noteLiveThreads();
+  sweepMetrics(/*IsLast=*/true);
   calibrateClock();
   trimFile();
 }

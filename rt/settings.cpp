@@ -103,6 +103,45 @@ bool parsePrint(std::string_view Text) {
   return AllKnown;
 }
 
+void addMetric(uint8_t Kind) {
+  for (uint8_t Index = 0; Index < TheSettings.MetricCount; ++Index)
+    if (TheSettings.Metrics[Index] == Kind)
+      return;
+  static_assert(layout::MaxMetrics == 16);
+  if (TheSettings.MetricCount < layout::MaxMetrics)
+    TheSettings.Metrics[TheSettings.MetricCount++] = Kind;
+  else
+    warn({"TALLY_METRICS may name 16 counters; ignoring "sv, layout::MetricKinds[Kind].Name},
+         {"measure the others in another run"sv});
+}
+
+void parseMetric(std::string_view Word) {
+  if (isNear(Word, "heap"sv, 0) || isNear(Word, "headroom"sv, 0)) {
+    (Word.size() == "heap"sv.size() ? TheSettings.SamplesHeap : TheSettings.SamplesHeadroom) = true;
+    return;
+  }
+  std::string_view Meant;
+  for (uint8_t Kind = 0; Kind < layout::MetricKindCount; ++Kind) {
+    const layout::MetricKind &Known = layout::MetricKinds[Kind];
+    if (isNear(Word, Known.Name, 0) || isNear(Word, Known.Alias, 0))
+      return addMetric(Kind);
+    if (isNear(Word, Known.Name, 1))
+      Meant = Known.Name;
+  }
+  warn({"there is no metric '"sv, Word, "' in TALLY_METRICS; ignoring it"sv},
+       {Meant.empty() ? "name cpu, sys, heap, headroom, or generic events of `perf list`"sv
+                      : "did you mean "sv,
+        Meant, Meant.empty() ? ""sv : "?"sv});
+}
+
+bool parseMetrics(std::string_view Text) {
+  while (!Text.empty())
+    for (std::string_view Words = takeUntil(Text, ','); !Words.empty();)
+      if (std::string_view Word = trimmed(takeUntil(Words, ' ')); !Word.empty())
+        parseMetric(Word);
+  return true;
+}
+
 bool parseMemoryLimit(std::string_view Text) {
   static constexpr Choice Shifts[] = {{"", 0},     {"b", 0},   {"k", 10},  {"kb", 10},
                                       {"kib", 10}, {"m", 20},  {"mb", 20}, {"mib", 20},
@@ -163,6 +202,7 @@ constexpr Variable Variables[] = {
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
     {"TALLY_HEAP", parseSwitch<&Settings::AccountsForHeap>, "using 0", "1 or 0"},
+    {"TALLY_METRICS", parseMetrics, "", ""},
     {"TALLY_TRACE", parseSwitch<&Settings::Traces>, "using 0", "1 or 0"},
     {"TALLY_EVENTS", parseEvents, "using 8192", "a number of events from 1 to 16M, such as 64K"},
     {"TALLY_PRINT", parsePrint, "ignoring the words that name no table",

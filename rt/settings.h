@@ -4,6 +4,7 @@
 #define TALLY_RT_SETTINGS_H
 
 #include "rt/layout.h"
+#include "rt/metrics/records.h"
 
 #include <string_view>
 
@@ -31,6 +32,10 @@ struct Settings {
   bool AvoidsCycleCounter;
   bool AccountsForHeap;
   bool Traces;
+  bool SamplesHeap;
+  bool SamplesHeadroom;
+  uint8_t MetricCount;
+  uint8_t Metrics[layout::MaxMetrics]; // positions in layout::MetricKinds
   /// Its user may not be the one whose rights it has, so it records nothing and writes nothing.
   bool IsPrivileged;
 };

@@ -5,6 +5,7 @@
 #include "rt/arena.h"
 #include "rt/heap/accounts.h"
 #include "rt/mapping.h"
+#include "rt/metrics/metrics.h"
 #include "rt/regions/regions.h"
 #include "rt/signal_stacks.h"
 #include "rt/timers.h"
@@ -81,6 +82,7 @@ void signOff(void *Record) {
     returnTo(*Me, *Me->Root);
     Me->LastSeen = Me->Root;
   }
+  stopMetrics(*Me);
   readOwnName(*Me);
   retire(*Me);
   takeSignalStackBack();

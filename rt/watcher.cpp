@@ -6,6 +6,7 @@
 #include "rt/hash.h"
 #include "rt/mapping.h"
 #include "rt/memory/sampler.h"
+#include "rt/metrics/metrics.h"
 #include "rt/pauses.h"
 #include "rt/system.h"
 #include "rt/threads.h"
@@ -181,8 +182,10 @@ void watch() {
       replace(WatcherState, Running, Lapsed);
       return;
     }
-    if (WatchesMemory)
+    if (WatchesMemory) {
       watchMemory();
+      watchMetrics();
+    }
     if (Round % RoundsPerChore == 0) {
       calibrateClock();
       Processors = countProcessors();

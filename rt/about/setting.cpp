@@ -175,7 +175,8 @@ void recordOwnSettings(Thread &Me) {
   recordFact(Me, "tally.version"sv, Version.view());
   recordFact(Me, "tally.clock"sv, UsesCycleCounter ? "cycles"sv : "monotonic"sv);
   recordFact(Me, "tally.timing"sv, Modes[static_cast<size_t>(TheSettings.Mode)]);
-  recordFact(Me, "tally.heap"sv, TheSettings.AccountsForHeap ? "on"sv : "off"sv);
+  recordFact(Me, "tally.heap"sv,
+             TheSettings.AccountsForHeap || TheSettings.SamplesHeap ? "on"sv : "off"sv);
   recordFact(Me, "tally.memory_limit"sv, TheSettings.MemoryLimit);
   recordFact(Me, "tally.output"sv, TheSettings.Output);
 }

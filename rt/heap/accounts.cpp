@@ -211,6 +211,11 @@ constexpr auto SmallSizeClasses = [] {
 
 } // namespace
 
+uint64_t liveHeapBytes() {
+  int64_t Bytes = load(Live.Bytes) + Unreported.Bytes;
+  return Bytes > 0 ? static_cast<uint64_t>(Bytes) : 0;
+}
+
 Node *allocatingNode() {
   Slot *Way = Position;
   Node *Path = nodeOf(Way->Callee);

@@ -37,6 +37,9 @@ void noteThreadEndInHeap();
 /// Size is 0 if it is unknown. Works without accounting too. False if this call has failed before.
 bool noteFailure(uint64_t Size);
 
+/// With several threads, it is within the margin of the peak.
+uint64_t liveHeapBytes();
+
 /// The innermost probed call of this thread, or null.
 layout::Node *allocatingNode();
 /// Null if Path has never allocated.

@@ -151,6 +151,20 @@ void sampleMemory() {
   store(Lock, 0);
 }
 
+uint64_t readHeadroom() {
+  constexpr int MostPauses = 20;
+  SignalsBlocked Blocked;
+  for (int Pauses = 0; TheSamples && Pauses < MostPauses; ++Pauses, pauseBriefly()) {
+    if (!replace(Lock, 0, 1))
+      continue;
+    readCountersAndLimits(*TheSamples);
+    Headroom Nearest = TheSamples->Nearest;
+    store(Lock, 0);
+    return Nearest.Kind != LimitKind::Unknown ? Nearest.LeftBytes : UnknownBytes;
+  }
+  return UnknownBytes;
+}
+
 bool leaveSharedDescriptors() {
   constexpr unsigned Unshare = 2; // CLOSE_RANGE_UNSHARE, from Linux 5.9
   return sys(SYS_close_range, 0, ~0U, Unshare) == 0;

@@ -17,6 +17,8 @@ extern layout::MemorySamples *TheSamples;
 void prepareMemorySamples(layout::Thread &First);
 /// A whole sample but for the allocator's view. Safe in a signal handler and inside malloc.
 void sampleMemory();
+/// What is left under the nearest limit now. UnknownBytes if another thread keeps the sampler busy.
+uint64_t readHeadroom();
 
 /// Gives the watcher descriptors of its own, so that it takes no number that the program expects.
 /// Without them it must not call watchMemory().

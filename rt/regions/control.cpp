@@ -1,6 +1,7 @@
 // What a program can tell the runtime as a whole: pauses, groups' timing, notes and threads' names.
 
 #include "rt/about/facts.h"
+#include "rt/metrics/metrics.h"
 #include "rt/process.h"
 #include "rt/regions/groups.h"
 #include "rt/regions/names.h"
@@ -36,7 +37,7 @@ void setPaused(bool IsPaused) {
     uint64_t Paused = pausedTicksAt(Old, Now);
     if ((Old % 2 != 0) == IsPaused ||
         replace(TheHeader->Pauses, Old, IsPaused ? (2 * (Now - Paused)) + 1 : 2 * Paused))
-      return;
+      return pauseMetrics(IsPaused);
   }
 }
 

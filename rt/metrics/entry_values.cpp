@@ -1,0 +1,56 @@
+// See entry_values.h.
+
+#include "rt/metrics/entry_values.h"
+
+#include "rt/api/values.h"
+#include "rt/clock.h"
+#include "rt/functions.h"
+#include "rt/heap/accounts.h"
+#include "rt/mapping.h"
+#include "rt/memory/sampler.h"
+#include "rt/metrics/meter.h"
+#include "rt/settings.h"
+#include "rt/system.h"
+
+#include <algorithm>
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+using namespace std::string_view_literals;
+
+// Of the readings of headroom, on all threads. Each reads several of the kernel's files.
+uint64_t SpentTicks;
+uint64_t CheapestReading;
+
+void sampleHeadroom(Thread &Me, Node &Callee, uint64_t Now) {
+  // As with the counters, a path may take only as much of the budget as it leaves.
+  uint64_t Cost = load(CheapestReading);
+  if (TheHeader->Mode == Timing::Adaptive &&
+      load(SpentTicks) + (Callee.TimedCalls * Cost) > budgetBetween(TheHeader->StartTicks, Now))
+    return;
+  uint64_t Left = readHeadroom();
+  if (Left == UnknownBytes)
+    return;
+  uint64_t Took = std::max(readClock(), Now + 1) - Now;
+  Cost = Cost != 0 ? std::min(Cost, Took) : Took;
+  store(CheapestReading, Cost);
+  fetchAdd(SpentTicks, std::min(Took, MostCostSpread * Cost));
+  recordValue(Me, Callee, "headroom"sv, Left);
+}
+
+} // namespace
+
+void startEntryValues() { SpentTicks = 0; }
+
+void sampleEntry(Thread &Me, Node &Callee, uint64_t Now) {
+  if (isNative(*Callee.Fn))
+    return;
+  if (TheSettings.SamplesHeap && load(TheHeap))
+    recordValue(Me, Callee, "heap"sv, liveHeapBytes());
+  if (TheSettings.SamplesHeadroom)
+    sampleHeadroom(Me, Callee, Now);
+}
+
+} // namespace tally::rt
