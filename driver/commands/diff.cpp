@@ -78,19 +78,24 @@ constexpr OptionFor<Settings> Options[] = {
 
 using Selections = std::array<reader::Selection, 2>;
 
-llvm::Expected<Selections> lastTwoRunsIn(const std::string &Folder) {
+llvm::Expected<Selections> lastTwoRunsIn(const std::string &Folder, const GivenOptions &Given) {
   constexpr const char *Advice = "give two profiles or folders, as `tally diff OLD NEW`";
   if (!llvm::sys::fs::is_directory(Folder))
     return fail("'" + Folder + "' is not a folder of runs to compare", Advice);
-  Selections Chosen;
-  llvm::Expected<std::vector<reader::Run>> Runs = reader::runsIn(Folder, Chosen[1].Skipped);
+  std::vector<Problem> Skipped;
+  llvm::Expected<std::vector<reader::Run>> Runs = reader::runsIn(Folder, Skipped);
   if (!Runs)
     return Runs.takeError();
   if (Runs->size() < 2)
     return fail("'" + Folder + "' holds " + counted(Runs->size(), "run"), Advice);
-  for (size_t Side : {0, 1})
+  Selections Chosen;
+  for (size_t Side : {0, 1}) {
+    Arguments Files{Given, {}};
     for (const reader::Origin &File : (*Runs)[Runs->size() - 2 + Side])
-      Chosen[Side].Files.push_back(File.Path);
+      Files.Operands.push_back(File.Path);
+    Chosen[Side] = selectionOf(Files);
+  }
+  llvm::append_range(Chosen[1].Skipped, Skipped);
   return Chosen;
 }
 
@@ -99,7 +104,7 @@ llvm::Expected<Selections> selectSides(const Arguments &Given) {
   if (Paths.size() == 2)
     return Selections{selectionOf({Given.Options, {Paths[0]}}),
                       selectionOf({Given.Options, {Paths[1]}})};
-  return lastTwoRunsIn(Paths.empty() ? reader::outputFolder() : Paths[0]);
+  return lastTwoRunsIn(Paths.empty() ? reader::outputFolder() : Paths[0], Given.Options);
 }
 
 Error checkOperands(const Arguments &Given) {
@@ -238,7 +243,7 @@ Command diffCommand() {
                "OLD and NEW are each a profile, or a folder whose newest run is meant. Given one\n"
                "FOLDER (default TALLY_OUTPUT, or else tally.out), it compares its last two runs.\n"
                "COUNT is one of these, by default the first:\n ",
-               optionsOf(Options, SelectionOptions),
+               optionsOf(Options, SelectionOptions, IntervalOptions),
                runDiff};
   for (const Count &One : analysis::Counts)
     Diff.Details += std::string(" ") + One.Name;

@@ -183,7 +183,7 @@ private:
       uint64_t Calls = 0;
       for (const model::Path &Path : workOf(Row)->Paths)
         Calls += Path.Own.Calls;
-      Places[At] = whereIs(*Row.Whole);
+      Places[At] = Row.Whole->IsTimed ? whereIs(*Row.Whole) : "";
       Rows.add({Cell(IsPicked(Row) ? ">" : "", Tone::Hot), std::to_string(Row.Owner->Pid),
                 std::to_string(Row.Whole->Tid), printable(Row.Whole->Name), rate(Calls),
                 textCell(Places[At])});

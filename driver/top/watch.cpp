@@ -54,6 +54,20 @@ model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
   return Recent;
 }
 
+/// Without a watcher, a profile is not told that time passes.
+void bringUpToNow(model::Process &One) {
+  auto NowNs = static_cast<uint64_t>(
+      std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count());
+  if (One.Ended == model::Ending::Running && One.Mode != layout::Timing::Adaptive)
+    One.WallNs = std::max(One.WallNs, growth(One.StartUnixNs + One.Covers.FromNs, NowNs));
+}
+
+/// After a reset, a thread's figures start anew.
+using ThreadKey = std::tuple<llvm::StringRef, uint64_t, uint32_t>;
+ThreadKey keyOf(const model::Process &Process, const model::Thread &Thread) {
+  return {Process.File, Process.Covers.FromNs, Thread.Index};
+}
+
 } // namespace
 
 size_t countRunning(const model::Profile &Whole) {
@@ -88,14 +102,15 @@ void Watch::update() {
   Sample Next{reader::readProfile(Chosen, /*IsNet=*/false), {}};
   Next.Seconds = std::chrono::duration<double>(Time - LatestTime.value_or(Time)).count();
 
-  std::map<std::pair<llvm::StringRef, uint32_t>, const model::Thread *> Before;
+  std::map<ThreadKey, const model::Thread *> Before;
   for (const model::Process &Process : Latest.Whole.Processes)
     for (const model::Thread &Thread : Process.Threads)
-      Before[{Process.File, Thread.Index}] = &Thread;
+      Before[keyOf(Process, Thread)] = &Thread;
   Matches NowOf = analysis::matchFunctions(functionsOf(Latest.Whole), functionsOf(Next.Whole));
-  for (const model::Process &Process : Next.Whole.Processes) {
+  for (model::Process &Process : Next.Whole.Processes) {
+    bringUpToNow(Process);
     for (const model::Thread &Thread : Process.Threads)
-      Next.Recent.push_back(recentWork(Thread, Before[{Process.File, Thread.Index}], NowOf));
+      Next.Recent.push_back(recentWork(Thread, Before[keyOf(Process, Thread)], NowOf));
     if (Process.Ended != model::Ending::Running)
       Finished.insert(Process.File);
   }

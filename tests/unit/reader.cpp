@@ -1,6 +1,7 @@
 // The reader: what it makes of sound profiles, and that no bytes can harm it.
 
 #include "driver/analysis/notes.h"
+#include "tests/fuzz/every_export.h"
 #include "tests/fuzz/every_view.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
@@ -160,6 +161,7 @@ TEST_CASE("Any corruption gives an error or a well-formed report") {
     llvm::Expected<model::Profile> Whole = test::readBytes(Bytes);
     if (Whole) {
       REQUIRE(test::viewsAreWellFormed(*Whole, Round));
+      REQUIRE((test::exportIsWellFormed(*Whole, Round) && test::equalsItself(*Whole)));
       Partial += analysis::isPartial(*Whole) ? 1 : 0;
     } else {
       REQUIRE(says(takeProblem(Whole.takeError()).What, "cannot read 'app.tally': "));
