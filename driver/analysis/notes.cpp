@@ -5,6 +5,7 @@
 #include "driver/analysis/intervals.h"
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/ranks.h"
+#include "driver/analysis/regions.h"
 #include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -68,6 +69,7 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
 
   addNoteOnInterval(Whole, Notes);
   addNotesOnMetrics(Whole, Notes);
+  addNotesOnRegions(Whole, Notes);
   if (Whole.IsNet)
     Notes.emplace_back(
         "The probes' estimated time is moved from each function to [unprobed] (--net).");

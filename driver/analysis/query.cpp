@@ -2,6 +2,7 @@
 
 #include "driver/analysis/query.h"
 
+#include "driver/analysis/regions.h"
 #include "driver/model/preorder.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -39,6 +40,18 @@ bool endsInName(StringRef Qualified, StringRef Name) {
 }
 
 } // namespace
+
+bool asksForGroup(const Query &Wanted, StringRef Group) {
+  return Wanted.Groups.empty() || llvm::any_of(Wanted.Groups, [&](StringRef Name) {
+           return Group.equals_insensitive(Name.trim());
+         });
+}
+
+bool Selector::isInGroups(FunctionId Fn) const {
+  return Wanted.Groups.empty() || llvm::any_of(groupsOf(Names.catalog(), Fn), [&](StringRef Group) {
+           return asksForGroup(Wanted, Group);
+         });
+}
 
 bool Selector::mentions(FunctionId Fn, llvm::ArrayRef<std::string> Words) {
   if (Words.empty())

@@ -17,9 +17,12 @@ struct Query {
   size_t Top = 0;                    // 0 for all rows
   std::vector<std::string> Filters;  // a name must hold one of these, if there are any
   std::vector<std::string> Excludes; // and none of these
+  std::vector<std::string> Groups;   // a function must be in one of these, if there are any
   std::optional<CallKind> Kind;
   model::MetricId Metric = 0; // to sort by
 };
+
+bool asksForGroup(const Query &Wanted, llvm::StringRef Group);
 
 /// The rows to show, and how many more there would be without Query::Top.
 template <typename Row> struct Shown {
@@ -48,11 +51,13 @@ public:
   /// The functions that Name means: by symbol, by full or short name, or else by part of one.
   llvm::Expected<std::vector<model::FunctionId>> find(llvm::StringRef Name, Threads Scope);
 
+  bool isInGroups(model::FunctionId Fn) const;
+
 private:
   bool mentions(model::FunctionId Fn, llvm::ArrayRef<std::string> Words);
   bool isExcluded(model::FunctionId Fn) { return mentions(Fn, Wanted.Excludes); }
   bool isWanted(model::FunctionId Fn) {
-    return Wanted.Filters.empty() || mentions(Fn, Wanted.Filters);
+    return (Wanted.Filters.empty() || mentions(Fn, Wanted.Filters)) && isInGroups(Fn);
   }
   bool comesBefore(SortKey Key, model::FunctionId FnA, const model::Figures &A,
                    model::FunctionId FnB, const model::Figures &B);

@@ -26,9 +26,15 @@ private:
   std::vector<Row> Rows;
 };
 
+/// A call made inside a region is still its function's.
+FunctionId makerOf(const model::Thread &Thread, const model::Call &Call) {
+  return Call.Host != model::Unprobed ? Call.Host : Thread.Paths[Call.Caller].Fn;
+}
+
 /// Where nothing is timed, the root may have nothing to show.
 size_t firstShownPath(const model::Thread &Thread) {
-  return Thread.IsTimed || Thread.Paths.front().Own.Heap.Allocations != 0 ? 0 : 1;
+  const model::Figures &Root = Thread.Paths.front().Own;
+  return Thread.IsTimed || Root.Heap.Allocations != 0 || !Root.Values.empty() ? 0 : 1;
 }
 
 llvm::ArrayRef<model::Path> shownPaths(const model::Thread &Thread) {
@@ -55,9 +61,9 @@ std::vector<SiteRow> sumBySite(Threads Scope, bool Callbacks) {
   RowsBy<std::tuple<FunctionId, model::SiteId, unsigned>, SiteRow> Rows;
   for (const model::Thread *Thread : Scope) {
     for (const model::Call &Call : Thread->Calls) {
-      if ((Call.Kind == CallKind::Callback) != Callbacks)
+      if ((Call.Kind == CallKind::Callback) != Callbacks || Call.EntersRegion)
         continue;
-      FunctionId Caller = Thread->Paths[Call.Caller].Fn;
+      FunctionId Caller = makerOf(*Thread, Call);
       FunctionId Callee = Thread->Paths[Call.Callee].Fn;
       SiteRow &Row = Rows[{Caller, Call.From, static_cast<unsigned>(Call.Kind)}];
       Row.Caller = Caller;
@@ -161,9 +167,13 @@ std::vector<FunctionRow> sumFunctions(Threads Scope) {
       Row.Fn = Path.Fn;
       Row.Sum += model::shareOfFunction(Path);
     }
-    for (const model::Call &Call : Thread->Calls)
-      if (Call.Kind != CallKind::Callback)
-        Rows[Thread->Paths[Call.Caller].Fn].Made[static_cast<size_t>(Call.Kind)] += Call.Calls;
+    for (const model::Call &Call : Thread->Calls) {
+      if (Call.Kind == CallKind::Callback)
+        continue;
+      FunctionRow &Row = Rows[makerOf(*Thread, Call)];
+      Row.Fn = makerOf(*Thread, Call);
+      Row.Made[static_cast<size_t>(Call.Kind)] += Call.Calls;
+    }
   }
   return Rows.take();
 }
@@ -192,7 +202,7 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
     const std::vector<model::Path> &Paths = Thread->Paths;
     for (const model::Call &Call : Thread->Calls)
       Add(Paths[Call.Caller].Fn, Paths[Call.Callee].Fn, figuresOf(Call, Paths[Call.Callee]),
-          1U << static_cast<unsigned>(Call.Kind), Paths[Call.Callee].IsCut);
+          Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind), Paths[Call.Callee].IsCut);
     for (const model::Path &Path : llvm::drop_begin(Paths)) {
       model::Figures Times = model::shareOfFunction(Path);
       Times.Calls = 0;

@@ -21,10 +21,10 @@ constexpr size_t TextRowsPerThread = 10;
 
 template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
-    return fail(
-        "more than one view was asked for",
-        "give only one of --tree, --function, --kinds, --sites, --ranks, --mpi, --about, --memory "
-        "and --events");
+    return fail("more than one view was asked for",
+                "give only one of --tree, --function, --kinds, --sites, --groups, --values, "
+                "--ranks, --mpi, --about, --memory "
+                "and --events");
   Into.Shows = Chosen;
   return Error::success();
 }
@@ -87,6 +87,8 @@ constexpr OptionFor<ReportOptions> Options[] = {
     {"--function", "NAME", "Show the callers and callees of a function", setFunction},
     {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
     {"--sites", nullptr, "Show call sites, with their targets", setView<View::Sites>},
+    {"--groups", nullptr, "Show the time in each group and library", setView<View::Groups>},
+    {"--values", nullptr, "Show the values that the program recorded", setView<View::Values>},
     {"--memory", nullptr, "Show where the memory is, and how it grew", setView<View::Memory>},
     {"--events", nullptr, "Show the last events, oldest first", setView<View::Events>},
     {"--ranks", nullptr, "Set the ranks and nodes of a job side by side", setView<View::Ranks>},
@@ -98,6 +100,8 @@ constexpr OptionFor<ReportOptions> Options[] = {
      addWord<&analysis::Query::Filters>},
     {"--exclude", "TEXT", "Leave out names that hold TEXT; may be repeated",
      addWord<&analysis::Query::Excludes>},
+    {"--group", "NAME", "Keep only the members of a group; may be repeated",
+     addWord<&analysis::Query::Groups>},
     {"--sort", "KEY", "Sort by self, total, calls, per-call, name or a metric", setSort},
     {"--top", "N", "Show N rows, or all", setTop},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
@@ -126,6 +130,8 @@ Error checkTogether(const ReportOptions &Chosen) {
   SortKey Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
   if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)
     return fail("sites have no times to sort by", "sort them by calls or name");
+  if (Chosen.Shows == View::Values && Chosen.Rows.Sort)
+    return fail("values are always in the order of their names", "leave --sort out");
   if (Chosen.Shows == View::Events && Chosen.Rows.Sort)
     return fail("events are always in the order of time", "leave --sort out");
   return Error::success();

@@ -22,6 +22,7 @@ class Names {
 public:
   explicit Names(const Catalog &Code) : Code(Code) {}
 
+  const Catalog &catalog() const { return Code; }
   llvm::StringRef symbol(FunctionId Id) const { return Code.function(Id).Symbol; }
   /// Demangled.
   llvm::StringRef full(FunctionId Id);

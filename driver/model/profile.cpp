@@ -20,6 +20,13 @@ bool saysMore(const Function &New, const Function &Known) {
          std::tuple(!Known.IsNative, Known.Line != 0, !Known.File.empty());
 }
 
+/// A region is in all the groups that any of its begins names.
+bool addsGroups(const Function &New, const Function &Known) {
+  constexpr size_t MaxListBytes = 1024;
+  return New.IsRegion && !New.Groups.empty() && Known.Groups.size() < MaxListBytes &&
+         ("," + Known.Groups + ",").str().find(("," + New.Groups + ",").str()) == std::string::npos;
+}
+
 } // namespace
 
 Figures &operator+=(Figures &Sum, const Figures &More) {
@@ -37,6 +44,8 @@ Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
   Sum.Heap += More.Heap;
+  for (const Value &One : More.Values)
+    addValue(Sum.Values, One);
   Sum.Metrics += More.Metrics;
   return Sum;
 }
@@ -78,15 +87,22 @@ llvm::StringRef Catalog::intern(llvm::StringRef Text) {
 }
 
 FunctionId Catalog::addFunction(const Function &New, bool OnePerSymbol) {
-  std::pair Key(New.Symbol.data(), OnePerSymbol ? nullptr : New.File.data());
+  // Stands for the file of every region, which keeps them apart from functions of the same name.
+  static const char Anywhere = 0;
+  std::pair Key(New.Symbol.data(), New.IsRegion   ? &Anywhere
+                                   : OnePerSymbol ? nullptr
+                                                  : New.File.data());
   if (IsFrozen) {
     auto Found = FunctionIds.find(Key);
-    bool IsKnown = Found != FunctionIds.end() && !saysMore(New, Functions[Found->second]);
+    bool IsKnown = Found != FunctionIds.end() && !saysMore(New, Functions[Found->second]) &&
+                   !addsGroups(New, Functions[Found->second]);
     return IsKnown ? Found->second : refuse();
   }
   auto [Entry, IsNew] = FunctionIds.try_emplace(Key, Functions.size());
   if (IsNew)
     Functions.push_back(New);
+  else if (Function &Known = Functions[Entry->second]; addsGroups(New, Known))
+    Known.Groups = intern((Known.Groups + "," + New.Groups).str());
   else if (saysMore(New, Functions[Entry->second]))
     Functions[Entry->second] = New;
   return Entry->second;

@@ -10,6 +10,7 @@
 #include "driver/model/metrics.h"
 #include "driver/model/mpi.h"
 #include "driver/model/ranks.h"
+#include "driver/model/regions.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
 
@@ -40,6 +41,8 @@ struct Function {
   llvm::StringRef File;
   uint32_t Line = 0;
   bool IsNative = false;
+  bool IsRegion = false;
+  llvm::StringRef Groups = {}; // with commas between them
 };
 
 /// A place in the source that makes calls, shared by all processes.
@@ -66,6 +69,7 @@ struct Figures {
   bool TotalIsEstimated = false;
   HeapFigures Heap;
   MetricFigures Metrics;
+  std::vector<Value> Values; // by name
 };
 
 Figures &operator+=(Figures &Sum, const Figures &More);
@@ -89,6 +93,8 @@ struct Call {
   SiteId From;
   CallKind Kind;
   uint64_t Calls;
+  FunctionId Host = Unprobed; // where Caller is a region, the function whose code made the calls
+  bool EntersRegion = false;  // it is no callback, though it has that kind
 };
 
 struct Thread {
@@ -131,6 +137,7 @@ struct Process {
   uint32_t Job = 0;    // tells the profile's jobs apart, from 1 up
   uint64_t StartUnixNs = 0;
   uint64_t WallNs = 0;
+  uint64_t PausedNs = 0; // part of WallNs, but not of its threads'
   Ending Ended = Ending::Killed;
   int32_t Signal = 0;
   bool UsedCycleCounter = false; // at the end of the run
@@ -147,6 +154,7 @@ struct Process {
   Interval Covers;
   EventLog Events;
   std::vector<Fact> Facts;
+  std::vector<RegionFault> RegionFaults;
   std::vector<Thread> Threads;
   bool IsPooled = false; // its threads' paths and calls are not their own; see path_pool.h
 };

@@ -117,11 +117,14 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, 
       continue;
     model::Thread &Added = Result.Threads.emplace_back(Reader.read(*Record, Figures));
     Added.Pid = Result.Pid;
+    for (const model::RegionFault &Fault : Reader.faultsOf(*Record))
+      Result.RegionFaults.push_back(Fault);
     Added.IsTimed = Result.Mode != layout::Timing::Off;
     if (Figures.LastSeen != 0 && !Added.HasEnded)
       LastCalls.push_back(Figures.Functions[Figures.LastSeen]->Does);
   }
   Result.WallNs = Walk.wallNs();
+  Result.PausedNs = Walk.pausedNs();
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
   IsDamaged |= !readFacts(Records, Into.Code, Result);
   if (ReadsEvents)

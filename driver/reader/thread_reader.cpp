@@ -3,6 +3,7 @@
 #include "driver/reader/thread_reader.h"
 
 #include "driver/model/preorder.h"
+#include "rt/regions/records.h"
 #include "rt/wording.h"
 
 #include <cstring>
@@ -81,13 +82,21 @@ model::FunctionId ThreadReader::functionOf(const layout::Function *Record) {
   auto [Entry, IsNew] = Functions.try_emplace(Record);
   if (IsNew) {
     uint8_t Flags = Record->Flags;
-    model::Function Fn{textAt(Record->Symbol), textAt(Record->File), Record->Line,
-                       (Flags & layout::FunctionIsNative) != 0};
+    model::Function Fn{textAt(Record->Symbol),
+                       textAt(Record->File),
+                       Record->Line,
+                       (Flags & layout::FunctionIsNative) != 0,
+                       (Flags & layout::FunctionIsRegion) != 0,
+                       groupsOf(*Record)};
     if (Fn.Symbol.empty())
       Fn.Symbol = Code.intern(Fn.IsNative ? Symbols.nameOf(Fn.File, Record->Address) : "[unknown]");
     Entry->second = Code.addFunction(Fn, wording::isOnePerSymbol(Flags));
   }
   return Entry->second;
+}
+
+model::FunctionId ThreadReader::hostOf(const layout::Function *Record) {
+  return functionOf(layout::isRegion(Record) ? Records.find(Record->Host) : Record);
 }
 
 model::SiteId ThreadReader::siteOf(const layout::Function *Caller, uint32_t SiteIndex) {
@@ -96,8 +105,8 @@ model::SiteId ThreadReader::siteOf(const layout::Function *Caller, uint32_t Site
   auto [Entry, IsNew] = Sites.try_emplace({Caller, SiteIndex});
   if (IsNew) {
     const layout::Site &Record = layout::sitesOf(*Caller)[SiteIndex - 1];
-    Entry->second = Code.addSite(
-        {functionOf(Caller), textAt(Record.File), Record.Line, Record.Column}, SiteIndex);
+    Entry->second =
+        Code.addSite({hostOf(Caller), textAt(Record.File), Record.Line, Record.Column}, SiteIndex);
   }
   return Entry->second;
 }
@@ -109,6 +118,8 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.Index = Record.Index;
   Result.Members = std::max(uint32_t{Record.Members}, 1U);
   Result.Name.assign(Record.Name, strnlen(Record.Name, sizeof(Record.Name)));
+  if (Record.GivenName)
+    Result.Name = Records.text(Record.GivenName).substr(0, layout::MaxNameBytes);
   Result.HasEnded = Record.HasEnded != 0;
   std::copy_n(Record.Bytes, layout::PartCount, Result.ToolBytes.begin());
   Result.WallNs = Figures.WallNs;
@@ -124,6 +135,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
     if (!Path.IsUnused)
       Result.Paths.push_back(pathOf(Path, functionOf(Figures.Functions[Id]), Parent));
     Result.Paths[Ids[Id]].Own.Heap += Heap.figuresOf(*Figures.Nodes[Id]);
+    addValues(*Figures.Nodes[Id], Result.Paths[Ids[Id]].Own.Values);
   }
   Metrics.read(Record, Figures, Ids, Result.Paths);
   Result.LastSeen = Ids[Figures.LastSeen];
@@ -132,10 +144,13 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   countMergedFunctionsOnce(Result.Paths);
 
   Result.Calls.reserve(Figures.Calls.size());
-  for (const CallFigures &Call : Figures.Calls)
-    Result.Calls.push_back({Ids[Call.Caller], Ids[Call.Callee],
-                            siteOf(Figures.Functions[Call.Caller], Call.SiteIndex), Call.Kind,
-                            Call.Calls});
+  for (const CallFigures &Call : Figures.Calls) {
+    const layout::Function *Caller = Figures.Functions[Call.Caller];
+    Result.Calls.push_back({Ids[Call.Caller], Ids[Call.Callee], siteOf(Caller, Call.SiteIndex),
+                            Call.Kind, Call.Calls,
+                            layout::isRegion(Caller) ? hostOf(Caller) : model::Unprobed,
+                            layout::isRegion(Figures.Functions[Call.Callee])});
+  }
   return Result;
 }
 

@@ -24,6 +24,13 @@ public:
   model::FunctionId functionOf(const layout::Function *Record);
   /// Caller is in the image, with its sites up to that of this slot.
   model::SiteId siteOf(const layout::Function *Caller, uint32_t SiteIndex);
+  /// The function whose sites Record has: itself, unless it is a region.
+  model::FunctionId hostOf(const layout::Function *Record);
+  llvm::StringRef groupsOf(const layout::Function &Record);
+  void addValues(const layout::Node &Path, std::vector<model::Value> &Into);
+  template <typename Set, typename Action>
+  void forEachInSet(const layout::Section *List, uint32_t Kind, Action Act);
+  std::vector<model::RegionFault> faultsOf(const layout::Thread &Record);
   /// Whether a name was missing.
   bool isDamaged() const { return Damaged; }
   const HeapReader &heap() const { return Heap; }
@@ -41,6 +48,7 @@ private:
   llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
   llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;
   size_t TextBytesLeft;
+  size_t ListStepsLeft = Records.size() / sizeof(layout::Section);
   bool Damaged = false;
 };
 

@@ -7,6 +7,7 @@
 #include "driver/views/metrics.h"
 #include "driver/views/mpi.h"
 #include "driver/views/ranks.h"
+#include "driver/views/regions.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -37,6 +38,8 @@ public:
          &CsvWriter::kinds},
         {"caller,caller_name,callee,callee_name,kind,calls,file,line,column,site,targets",
          &CsvWriter::sites},
+        {GroupColumns, &CsvWriter::splitRows<forEachGroupRow>},
+        {ValueColumns, &CsvWriter::splitRows<forEachValueRow>},
         {"pid,table,name,place,value", &CsvWriter::memory},
         {"time_ns,pid,tid,depth,kind,text,duration_ns", &CsvWriter::events},
         {RankColumns, &CsvWriter::textRows<forEachRankRow>},
@@ -211,6 +214,18 @@ private:
         quoted(analysis::textOf(One, Subject.Names));
         numberIf(layout::closesSpan(One.Kind), One.DurationNs);
       });
+  }
+
+  template <auto ForEachRow> void splitRows(analysis::Threads Scope) {
+    ForEachRow(Subject, Scope,
+               [&](llvm::ArrayRef<StringRef> Texts, llvm::ArrayRef<std::string> Numbers) {
+                 row([&] {
+                   for (StringRef Text : Texts)
+                     quoted(Text);
+                   for (StringRef Number : Numbers)
+                     field() << Number;
+                 });
+               });
   }
 
   template <auto ForEachRow> void textRows(analysis::Threads /*Scope*/) {

@@ -8,6 +8,7 @@
 #include "driver/views/metrics.h"
 #include "driver/views/mpi.h"
 #include "driver/views/ranks.h"
+#include "driver/views/regions.h"
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
@@ -34,6 +35,8 @@ public:
       Json.attribute("net", Subject.Whole.IsNet);
       objects("processes", Subject.Whole.Processes, [&](const auto &One) { process(One); });
       functions(Subject.AllThreads);
+      writeGroupAndValueKeys(Subject, Subject.AllThreads, Json);
+      writeRegionFaultsKey(Subject, Json);
       writeJobKey(Subject, Json);
       threads();
       sites();
@@ -81,6 +84,7 @@ private:
     text("profile", One.File);
     Json.attribute("start_unix_ns", One.StartUnixNs);
     Json.attribute("wall_ns", One.WallNs);
+    Json.attribute("paused_ns", One.PausedNs);
     uint64_t OverheadNs = 0;
     for (const model::Thread &Thread : One.Threads)
       OverheadNs += analysis::overheadNsOf(&Thread);
@@ -109,6 +113,7 @@ private:
     name("file", Fn.File);
     Json.attribute("line", Fn.Line);
     Json.attribute("native", Fn.IsNative);
+    writeMembershipKeys(Subject, Id, Json);
   }
 
   void times(const model::Figures &Sum) {
@@ -162,6 +167,8 @@ private:
           Json.value(rationed(Code.function(Fn).Symbol));
     });
     functions(&One);
+    if (Subject.Options.PerThread)
+      writeGroupAndValueKeys(Subject, &One, Json);
     if (Subject.Options.PerThread)
       viewOf(&One);
   }

@@ -75,6 +75,8 @@ Cell Page::name(model::FunctionId Fn) {
   Result.Name = nameOf(Fn);
   Result.Of = {Fn, Subject.Names.ration(Subject.Names.full(Fn)), Known.File};
   ShowsUnprobed |= Fn == model::Unprobed;
+  if (Known.IsRegion)
+    Result.Tag = " [region]";
   if (Known.IsNative) {
     Result.Style = Tone::Native;
     Result.Tag = Fn == model::Unprobed ? "" : wording::NativeTag;

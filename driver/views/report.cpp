@@ -3,6 +3,7 @@
 #include "driver/views/report.h"
 
 #include "driver/analysis/metrics.h"
+#include "driver/views/regions.h"
 
 namespace tally::views {
 
@@ -17,6 +18,8 @@ llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Option
       return Failure;
 
   Report Subject{Whole, Options, Names, Select, Threads, Centres};
+  if (llvm::Error Failure = checkGroups(Subject))
+    return Failure;
   Subject.Metrics = analysis::metricsOf(Whole);
   if (Options.Rows.Sort >= analysis::SortKey::MetricSelf &&
       !llvm::is_contained(Subject.Metrics, Options.Rows.Metric)) {

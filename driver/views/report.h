@@ -8,7 +8,20 @@
 namespace tally::views {
 
 enum class Format : uint8_t { Text, Json, Csv };
-enum class View : uint8_t { Flat, Tree, Function, Kinds, Sites, Memory, Events, Ranks, About, Mpi };
+enum class View : uint8_t {
+  Flat,
+  Tree,
+  Function,
+  Kinds,
+  Sites,
+  Groups,
+  Values,
+  Memory,
+  Events,
+  Ranks,
+  About,
+  Mpi
+};
 
 struct ReportOptions {
   Format As = Format::Text;

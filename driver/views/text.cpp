@@ -7,6 +7,7 @@
 #include "driver/views/mpi.h"
 #include "driver/views/page.h"
 #include "driver/views/ranks.h"
+#include "driver/views/regions.h"
 #include "driver/views/wording.h"
 
 namespace tally::views {
@@ -32,6 +33,12 @@ void writeView(Page &Out, analysis::Threads Scope) {
     break;
   case View::Mpi:
     writeCommunication(Out);
+    break;
+  case View::Groups:
+    writeGroups(Out, Scope);
+    break;
+  case View::Values:
+    writeValues(Out, Scope);
     break;
   case View::Memory:
     writeMemory(Out);

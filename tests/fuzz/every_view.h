@@ -27,7 +27,7 @@ inline llvm::Expected<model::Profile> readBytes(llvm::StringRef Bytes) {
 /// Whether each format of the view that Choice picks is valid UTF-8 with no control characters
 /// but line ends, and its JSON parses.
 inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
-  constexpr size_t Views = 10;
+  constexpr size_t Views = 12;
   constexpr size_t SortKeys = 5;
   views::ReportOptions Options;
   Options.Shows = static_cast<views::View>(Choice % Views);

@@ -1,0 +1,34 @@
+// See regions.h.
+
+#include "driver/model/regions.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tally::model {
+
+double deviationOf(const Value &Samples) {
+  return Samples.Count == 0 ? 0 : std::sqrt(Samples.Scatter / static_cast<double>(Samples.Count));
+}
+
+void addValue(std::vector<Value> &Sum, const Value &More) {
+  auto At = std::partition_point(Sum.begin(), Sum.end(),
+                                 [&](const Value &One) { return One.Name < More.Name; });
+  if (At == Sum.end() || At->Name != More.Name) {
+    Sum.insert(At, More);
+    return;
+  }
+  At->NotFinite += More.NotFinite;
+  if (More.Count == 0)
+    return;
+  At->Least = At->Count == 0 ? More.Least : std::min(At->Least, More.Least);
+  At->Most = At->Count == 0 ? More.Most : std::max(At->Most, More.Most);
+  auto Before = static_cast<double>(At->Count);
+  double Share = static_cast<double>(More.Count) / (Before + static_cast<double>(More.Count));
+  double Distance = More.Mean - At->Mean;
+  At->Mean += Distance * Share;
+  At->Scatter += More.Scatter + (Before * Share * Distance * Distance);
+  At->Count += More.Count;
+}
+
+} // namespace tally::model
