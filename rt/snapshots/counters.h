@@ -5,6 +5,7 @@
 
 #include "rt/heap/records.h"
 #include "rt/metrics/records.h"
+#include "rt/mpi/records.h"
 #include "rt/regions/records.h"
 #include "rt/section_walk.h"
 
@@ -121,6 +122,8 @@ private:
         shares(*Shares, Size);
       else if (const ThreadMetrics *Meter = nullptr; Is(ThreadMetricsKind, Meter))
         meter(*Meter);
+      else if (const MpiRank *Rank = nullptr; Is(MpiRankKind, Rank))
+        list(Rank->NewestThread, [&](const MpiThread &Record) { communication(Record); });
     }
   }
 
@@ -156,6 +159,28 @@ private:
     Visit.level(Record.Measured);
     Visit.count(Record.Reads);
     Visit.count(Record.ReadTicks);
+  }
+
+  void traffic(const layout::MpiTraffic (&BothWays)[2]) {
+    for (const layout::MpiTraffic &Moved : BothWays) {
+      Visit.count(Moved.Messages);
+      Visit.count(Moved.Bytes);
+    }
+  }
+
+  void communication(const layout::MpiThread &Record) {
+    list(Record.NewestPeer, [&](const layout::MpiPeer &Peer) { traffic(Peer.Traffic); });
+    list(Record.NewestAccount, [&](const layout::MpiAccount &Account) {
+      for (const uint64_t *Field : {&Account.Calls, &Account.Ticks, &Account.Failed,
+                                    &Account.Cancelled, &Account.Abandoned})
+        Visit.count(*Field);
+      traffic(Account.Traffic);
+      Visit.level(Account.Sizes);
+      if (const layout::MpiSizes *Sizes = find(Account.Sizes))
+        for (const auto &OneWay : Sizes->Messages)
+          for (const uint64_t &Messages : OneWay)
+            Visit.count(Messages);
+    });
   }
 
   const Image &Records;

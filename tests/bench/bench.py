@@ -7,6 +7,7 @@ import accuracy
 import costs
 import events
 import heap
+import mpi
 import page
 import report
 import slowdown
@@ -20,6 +21,7 @@ PARTS = {
     "accuracy": accuracy.measure,
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
+    "mpi": mpi.measure,
     "events": events.measure,
     "report": report.measure,
     "page": page.measure,
