@@ -72,11 +72,6 @@ private:
     sections(Record.Sections);
     list(Record.NewestNode, [&](const layout::Node &Path) { node(Path); });
     list(Record.NewestEdge, [&](const layout::Edge &Edge) { Visit.calls(Edge.Way.Counter); });
-    if (const layout::RegionStack *Regions = find(Record.Regions))
-      list(Regions->NewestFaults, [&](const layout::RegionFaults &Faults) {
-        Visit.count(Faults.MissingEnds);
-        Visit.count(Faults.StrayEnds);
-      });
   }
 
   void node(const layout::Node &Path) {
@@ -118,12 +113,17 @@ private:
         heap(find(Totals->Unprobed));
       else if (const ValueSet *Values = nullptr; Is(ValueSetKind, Values))
         list(Values->Newest, [&](const ValueSums &Sums) { value(Sums); });
+      else if (const FaultSet *Set = nullptr; Is(FaultSetKind, Set))
+        list(Set->Newest, [&](const RegionFaults &Faults) {
+          Visit.count(Faults.MissingEnds);
+          Visit.count(Faults.StrayEnds);
+        });
       else if (const PathMetrics *Shares = nullptr; Is(PathMetricsKind, Shares))
         shares(*Shares, Size);
       else if (const ThreadMetrics *Meter = nullptr; Is(ThreadMetricsKind, Meter))
         meter(*Meter);
       else if (const MpiRank *Rank = nullptr; Is(MpiRankKind, Rank))
-        list(Rank->NewestThread, [&](const MpiThread &Record) { communication(Record); });
+        list(Rank->NewestThread, [&](const MpiThread &Record) { messages(Record); });
     }
   }
 
@@ -138,6 +138,27 @@ private:
     }
     for (const uint64_t &Blocks : Account->Sizes)
       Visit.count(Blocks);
+  }
+
+  void messages(const layout::MpiThread &Record) {
+    using namespace layout;
+    auto CountTraffic = [&](const auto &Holder) {
+      for (const MpiTraffic &OneWay : Holder.Traffic) {
+        Visit.count(OneWay.Messages);
+        Visit.count(OneWay.Bytes);
+      }
+    };
+    list(Record.NewestPeer, CountTraffic);
+    list(Record.NewestAccount, [&](const MpiAccount &Account) {
+      for (const uint64_t *Field : {&Account.Calls, &Account.Ticks, &Account.Failed,
+                                    &Account.Cancelled, &Account.Abandoned})
+        Visit.count(*Field);
+      CountTraffic(Account);
+      if (const MpiSizes *Sizes = find(Account.Sizes))
+        for (const auto &OneWay : Sizes->Messages)
+          for (const uint64_t &Messages : OneWay)
+            Visit.count(Messages);
+    });
   }
 
   void value(const layout::ValueSums &Sums) {
@@ -159,28 +180,6 @@ private:
     Visit.level(Record.Measured);
     Visit.count(Record.Reads);
     Visit.count(Record.ReadTicks);
-  }
-
-  void traffic(const layout::MpiTraffic (&BothWays)[2]) {
-    for (const layout::MpiTraffic &Moved : BothWays) {
-      Visit.count(Moved.Messages);
-      Visit.count(Moved.Bytes);
-    }
-  }
-
-  void communication(const layout::MpiThread &Record) {
-    list(Record.NewestPeer, [&](const layout::MpiPeer &Peer) { traffic(Peer.Traffic); });
-    list(Record.NewestAccount, [&](const layout::MpiAccount &Account) {
-      for (const uint64_t *Field : {&Account.Calls, &Account.Ticks, &Account.Failed,
-                                    &Account.Cancelled, &Account.Abandoned})
-        Visit.count(*Field);
-      traffic(Account.Traffic);
-      Visit.level(Account.Sizes);
-      if (const layout::MpiSizes *Sizes = find(Account.Sizes))
-        for (const auto &OneWay : Sizes->Messages)
-          for (const uint64_t &Messages : OneWay)
-            Visit.count(Messages);
-    });
   }
 
   const Image &Records;
