@@ -102,6 +102,8 @@ uint64_t jobSizeOf(const model::Profile &Whole) {
 RankSet missingRanks(const model::Profile &Whole) {
   std::vector<std::pair<int32_t, int32_t>> Gaps;
   for (auto &[Number, One] : jobsOf(Whole)) {
+    if (Number == 0)
+      continue;
     One.Ranks.push_back(One.Size);
     int32_t Previous = -1;
     for (int32_t Rank : One.Ranks) {

@@ -15,6 +15,11 @@ reader::Selection selectionOf(const Arguments &Given) {
     llvm::StringRef Name = llvm::StringRef(Typed).trim();
     if (Known == &IntervalOptions[0] || Known == &IntervalOptions[1])
       (Known == &IntervalOptions[0] ? Chosen.From : Chosen.To) = Name.empty() ? " " : Name.str();
+    if (Known == &SelectionOptions[1] &&
+        (Name.getAsInteger(10, Chosen.OnlyRank.emplace()) || *Chosen.OnlyRank < 0)) {
+      Chosen.Files.clear();
+      Chosen.Skipped = {{"--rank cannot be '" + Name.str() + "'", "give a number from 0 up"}};
+    }
   }
   return Chosen;
 }

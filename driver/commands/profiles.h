@@ -12,6 +12,7 @@ namespace tally::commands {
 
 inline constexpr Option SelectionOptions[] = {
     {"--all", nullptr, "Add up every run in a folder, not just the newest"},
+    {"--rank", "N", "Keep only one rank of a job"},
 };
 
 inline constexpr Option IntervalOptions[] = {

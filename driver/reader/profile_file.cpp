@@ -12,6 +12,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace tally::reader {
@@ -103,12 +104,28 @@ llvm::Expected<ProfileFile> ProfileFile::open(const std::string &Path) {
     Mapping = Region(File->descriptor(), Region::readonly, File->size(), 0, Failure);
     if (Failure)
       return cannotRead(Path, Failure.message());
+    // Choosing among thousands of files must not read each of them whole.
+    madvise(const_cast<char *>(Mapping.const_data()), Mapping.size(), MADV_RANDOM);
     Bytes = StringRef(Mapping.const_data(), Mapping.size());
   }
   llvm::Expected<Image> Records = checkHeader(Bytes, Path);
   if (!Records)
     return Records.takeError();
   return ProfileFile(std::move(*File), std::move(Mapping), *Records);
+}
+
+Image ProfileFile::load(llvm::SmallVectorImpl<uint64_t> &Room) const {
+  constexpr size_t LargestCopy = size_t{8} << 20;
+  size_t Size =
+      std::clamp<uint64_t>(Records.header().FileBytes, sizeof(layout::Header), Records.size());
+  // A copy of a file that is changing need not be consistent.
+  if (Size <= LargestCopy && !isLive()) {
+    Room.resize_for_overwrite(llvm::divideCeil(Size, sizeof(uint64_t)));
+    if (pread(File.descriptor(), Room.data(), Size, 0) == static_cast<ssize_t>(Size))
+      return {Room.data(), Size};
+  }
+  madvise(const_cast<char *>(Mapping.const_data()), Mapping.size(), MADV_NORMAL);
+  return Records;
 }
 
 bool ProfileFile::isLive() const {

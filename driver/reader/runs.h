@@ -26,6 +26,7 @@ struct Selection {
   std::vector<std::string> Files;
   std::vector<Problem> Skipped;
   size_t OlderRuns = 0;
+  std::optional<int32_t> OnlyRank;
   std::string From = {}, To = {};  // snapshots; empty for the start and the end
   llvm::StringMap<Origin> Origins; // of those files that have been opened already
 };

@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
+#include <fcntl.h>
 #include <map>
 #include <set>
 
@@ -61,6 +62,16 @@ void putRanksFirst(std::vector<Source> &Sources) {
   llvm::move(llvm::make_second_range(Ordered), Sources.begin());
 }
 
+void keepOnly(int32_t Rank, Listing &All) {
+  llvm::erase_if(All.Sources, [&](const Source &One) { return One.Place.Rank != Rank; });
+  // Taken out of its job, it has no other ranks to miss.
+  for (Source &One : All.Sources)
+    One.Place.Job = 0;
+  if (All.Sources.empty())
+    All.Losses.push_back({"there is no profile of rank " + std::to_string(Rank),
+                          "`tally report --ranks` shows the ranks of the run"});
+}
+
 } // namespace
 
 Listing listFile(const std::string &Path, size_t MostMembers) {
@@ -94,15 +105,20 @@ Listing listSources(const Selection &Chosen) {
   dropRepeats(All.Sources);
 
   putRanksFirst(All.Sources);
+  if (Chosen.OnlyRank && !All.Sources.empty())
+    keepOnly(*Chosen.OnlyRank, All);
   return All;
 }
 
 llvm::Error withImage(const Source &One, llvm::function_ref<void(const Image &, bool IsLive)> Use) {
   if (!One.Within) {
     llvm::Expected<ProfileFile> File = ProfileFile::open(One.From.Path);
-    if (File)
-      Use(File->image(), File->isLive());
-    return File.takeError();
+    if (!File)
+      return File.takeError();
+    llvm::SmallVector<uint64_t, 0> Room;
+    bool IsLive = File->isLive();
+    Use(File->load(Room), IsLive);
+    return llvm::Error::success();
   }
   ImageWords Room;
   llvm::Expected<llvm::StringRef> Bytes = One.Within->unpack(One.Member->Profile, Room);
@@ -136,6 +152,13 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> snapshotsOf(const Source &On
   if (!Bytes)
     return fail("cannot read '" + Path + "': " + Bytes.getError().message());
   return std::move(*Bytes);
+}
+
+void prefetch(const Source &One) {
+  if (One.Within)
+    return;
+  if (std::optional<RegularFile> File = llvm::expectedToOptional(RegularFile::open(One.From.Path)))
+    posix_fadvise(File->descriptor(), 0, static_cast<off_t>(One.From.Bytes), POSIX_FADV_WILLNEED);
 }
 
 size_t batchSize(llvm::ArrayRef<Source> Sources) {

@@ -33,6 +33,9 @@ llvm::Error withImage(const Source &One, llvm::function_ref<void(const Image &, 
 /// The file of snapshots that goes with the profile, or null if it has none.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> snapshotsOf(const Source &One);
 
+/// Has the kernel start to fetch a profile that will soon be read.
+void prefetch(const Source &One);
+
 /// How many of the first Sources to work on at once, so that all cores are busy in little memory.
 size_t batchSize(llvm::ArrayRef<Source> Sources);
 

@@ -12,6 +12,8 @@
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
 
+#include <malloc.h>
+
 namespace tally::reader {
 namespace {
 
@@ -49,11 +51,14 @@ Outcome readSource(const Source &One, Context &With, model::Profile &Whole) {
   return Result;
 }
 
-std::vector<Outcome> readBatch(llvm::ArrayRef<Source> Batch, Context &With, model::Profile &Whole) {
+std::vector<Outcome> readBatch(llvm::ArrayRef<Source> Batch, llvm::ArrayRef<Source> Later,
+                               Context &With, model::Profile &Whole) {
   if (Batch.size() == 1)
     return std::vector<Outcome>(1);
   Whole.Code.setFrozen(true);
   std::vector<Outcome> Outcomes = mapInParallel(Batch, [&](const Source &One) {
+    if (auto Position = static_cast<size_t>(&One - Batch.data()); Position < Later.size())
+      prefetch(Later[Position]);
     Outcome Result = readSource(One, With, Whole);
     return Result.IsFinal ? std::move(Result) : Outcome();
   });
@@ -61,9 +66,17 @@ std::vector<Outcome> readBatch(llvm::ArrayRef<Source> Batch, Context &With, mode
   return Outcomes;
 }
 
+/// Each batch frees what the next one needs. Given back to the kernel, it would be faulted in
+/// again.
+void keepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 } // namespace
 
 model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOptions &How) {
+  keepFreedMemory();
   Listing Listed = listSources(Chosen);
   model::Profile Whole;
   Whole.IsNet = IsNet;
@@ -84,7 +97,7 @@ model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOption
   for (llvm::ArrayRef<Source> Rest = Listed.Sources; !Rest.empty();) {
     llvm::ArrayRef<Source> Batch = Rest.take_front(Taken.empty() ? 1 : batchSize(Rest));
     Rest = Rest.drop_front(Batch.size());
-    for (auto [One, Result] : llvm::zip(Batch, readBatch(Batch, *With, Whole))) {
+    for (auto [One, Result] : llvm::zip(Batch, readBatch(Batch, Rest, *With, Whole))) {
       if (!Result.IsFinal)
         Result = readSource(One, *With, Whole);
       llvm::append_range(Whole.Losses, Result.Losses);
