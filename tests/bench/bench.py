@@ -10,6 +10,7 @@ import heap
 import mpi
 import page
 import report
+import ranks
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -25,6 +26,7 @@ PARTS = {
     "events": events.measure,
     "report": report.measure,
     "page": page.measure,
+    "ranks": ranks.measure,
     "watcher": costs.measure_watcher,
 }
 

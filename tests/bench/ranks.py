@@ -1,0 +1,71 @@
+"""How reports and merges scale with the number of ranks."""
+
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from builds import ENVIRONMENT, Program, Workshop
+from tables import medians, print_table
+
+RANK = Program("rank", ("rank.c",))
+SIZES = (1_000, 10_000)
+MEGABYTE = 1e6
+
+
+def run_job(binary: Path, size: int, folder: Path) -> None:
+    """Really runs each rank, with the variables that a launcher would give it."""
+    def run_rank(rank: int) -> None:
+        variables = {"PMI_RANK": str(rank), "PMI_SIZE": str(size), "PMI_JOBID": "bench",
+                     "TALLY_OUTPUT": str(folder)}
+        subprocess.run([binary, str(1 + rank % 5)], env=ENVIRONMENT | variables, check=True)
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(run_rank, range(size)))
+
+
+def cost_of(*command: object) -> list[float]:
+    """The seconds, and the peak of resident memory in megabytes."""
+    words = list(map(str, command))
+    start = time.perf_counter()
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    child = os.posix_spawnp(words[0], words, ENVIRONMENT, file_actions=quiet)
+    _, status, usage = os.wait4(child, 0)
+    if status != 0:
+        raise SystemExit(f"bench: error: {' '.join(words)} failed")
+    return [time.perf_counter() - start, usage.ru_maxrss * 1024 / MEGABYTE]
+
+
+def rows_for(shop: Workshop, size: int, folder: Path, repeats: int) -> list[list[str]]:
+    files, merged = folder / "files", folder / "merged.tally"
+    run_job(shop.binary(RANK, "tally"), size, files)
+    one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
+    commands: dict[str, tuple[object, ...]] = {
+        "report": (shop.tally, "report", files),
+        "report on one core": (*one_core, shop.tally, "report", files),
+        "merge": (shop.tally, "merge", "-o", merged, files),
+        "report of the merged file": (shop.tally, "report", merged),
+    }
+    rows = []
+    for name, command in commands.items():
+        seconds, peak = medians([cost_of(*command) for _ in range(min(repeats, 3))])
+        read = sum(path.stat().st_size
+                   for path in ([merged] if command[-1] == merged else files.iterdir()))
+        rows.append([f"{size:,}", name, f"{read / MEGABYTE:,.0f}", f"{seconds:.2f}",
+                     f"{seconds / size * 1e6:.0f}", f"{peak:.0f}"])
+    return rows
+
+
+def measure(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
+    folder = shop.folder / "job"
+    rows = []
+    for size in SIZES:
+        try:
+            rows += rows_for(shop, size, folder, repeats)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)  # it takes gigabytes
+    print_table(f"Jobs of 1,000 call paths a rank, read on {len(os.sched_getaffinity(0))} cores",
+                ["ranks", "command", "MB read", "seconds", "us a rank", "peak MB"], rows)
