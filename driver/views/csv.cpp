@@ -1,6 +1,6 @@
 // The report as one CSV table (RFC 4180), with whole names and times in nanoseconds.
 
-#include "driver/support/text.h"
+#include "driver/views/csv_field.h"
 #include "driver/views/events.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
@@ -65,18 +65,7 @@ private:
 
   void text(StringRef Value) { quoted(Subject.Names.ration(Value)); }
 
-  void quoted(StringRef Value) {
-    std::string Text = printable(Value);
-    // A spreadsheet would run these as a formula.
-    if (StringRef(Text).ltrim().find_first_of("=+-@") == 0)
-      Text.insert(0, "'");
-    // Some spreadsheets split fields at semicolons.
-    StringRef Quote = Text.find_first_of(",;\"") == std::string::npos ? "" : "\"";
-    field() << Quote;
-    for (char Character : Text)
-      Out << Character << (Character == '"' ? "\"" : "");
-    Out << Quote;
-  }
+  void quoted(StringRef Value) { writeCsvField(field(), Value); }
 
   template <typename Writer> void row(Writer WriteFields) {
     RowIsEmpty = true;
