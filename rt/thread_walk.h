@@ -70,6 +70,7 @@ public:
     for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id)
       Result.Paths.push_back(readPath(Result, Id));
     collectCalls(Record, Result, SiteCounts);
+    creditHosts(Result);
     addOpenTime(Record, Result);
     settlePaths(Result);
     estimateOverhead(Result);
@@ -193,8 +194,10 @@ private:
     }
     Result.Calls.push_back({Caller, Callee, SiteIndex, Kind, Calls});
     Result.Paths[Callee].Calls += Calls;
-    // A signal handler is no call of the function that it interrupts.
-    if (SiteIndex != 0 || (From && (From->Flags & layout::FunctionIsNative) != 0))
+    // A signal handler is no call of the function that it interrupts, nor is a region.
+    const layout::Function *Code = layout::isRegion(From) ? Profile.find(From->Host) : From;
+    if (SiteIndex != 0 || (Code && (Code->Flags & layout::FunctionIsNative) != 0 &&
+                           !layout::isRegion(Result.Functions[Callee])))
       Result.Paths[Caller].ChildCalls += Calls;
     Result.Paths[Caller].SelfIsEstimated |= Result.Nodes[Callee]->IsHot != 0;
   }
@@ -219,6 +222,19 @@ private:
       else if (Caller.Found)
         addCalls(Result, Caller.Id, static_cast<uint32_t>(SiteIndex), Edge->Way);
       Address = Edge->Previous;
+    }
+  }
+
+  /// The calls made inside a region are still its function's.
+  void creditHosts(Figures &Result) {
+    if (std::none_of(Result.Functions.begin(), Result.Functions.end(), layout::isRegion))
+      return;
+    Vector<uint32_t> Hosts;
+    Hosts.resize(Result.Paths.size());
+    for (uint32_t Id = 1; Id < Result.Paths.size(); ++Id) {
+      Hosts[Id] = layout::isRegion(Result.Functions[Id]) ? Hosts[Result.Paths[Id].Parent] : Id;
+      if (Hosts[Id] != Id && Hosts[Id] != 0)
+        Result.Paths[Hosts[Id]].ChildCalls += Result.Paths[Id].ChildCalls;
     }
   }
 

@@ -15,7 +15,21 @@ std::tuple<const void *, const void *> identityOf(const Row &Entry) {
   const layout::Function *Fn = Entry.Fn;
   if (!Fn || !Fn->Symbol)
     return {nullptr, Fn};
+  // No file has its name for a path.
+  if (layout::isRegion(Fn))
+    return {Fn->Symbol, Fn->Symbol};
   return {Fn->Symbol, wording::isOnePerSymbol(Fn->Flags) ? nullptr : Fn->File};
+}
+
+/// A region has a record for each function that it is in, so the tree misses some of its recursion.
+bool isInsideItself(const ThreadFigures<ScratchVector> &Figures, size_t Id) {
+  const layout::Function *Fn = Figures.Functions[Id];
+  while (layout::isRegion(Fn) && Id != 0) {
+    Id = Figures.Paths[Id].Parent;
+    if (layout::isRegion(Figures.Functions[Id]) && Figures.Functions[Id]->Symbol == Fn->Symbol)
+      return true;
+  }
+  return false;
 }
 
 } // namespace
@@ -26,7 +40,7 @@ Rows rowsOf(const ThreadFigures<ScratchVector> &Figures) {
     const PathFigures &Path = Figures.Paths[Id];
     if (!Path.IsUnused && (Id != 0 || Path.SelfNs != 0))
       Table.push_back({Figures.Functions[Id], Path.Calls, Path.ChildCalls, Path.SelfNs,
-                       Path.FunctionTotalNs, Path.SelfIsEstimated,
+                       isInsideItself(Figures, Id) ? 0 : Path.FunctionTotalNs, Path.SelfIsEstimated,
                        Path.TotalIsEstimated && !Path.IsRecursive});
   }
   mergeAndRank(Table);

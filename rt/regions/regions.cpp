@@ -179,7 +179,10 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
 
 [[gnu::noinline]] void endByToken(Node &Frame, uint64_t Token) {
   Thread &Me = *ThisThread;
-  if (endMatching(Me, Frame, [&](const OpenRegion &Open) { return Open.Token == Token; }))
+  // Tokens grow, so a search of a deep stack is mostly spared.
+  uint64_t Newest = OwnRegions->Top->Token;
+  if ((Newest == 0 || Newest >= Token) &&
+      endMatching(Me, Frame, [&](const OpenRegion &Open) { return Open.Token == Token; }))
     return;
   // It was mended while its fiber was away, and the frame is still in it.
   Node &Here = standInFor(Frame);
