@@ -27,10 +27,11 @@ uint64_t copyRing(const Image &Records, events::RingWalk &Walk, const layout::Ev
   return Count;
 }
 
-model::Event describe(const Image &Records, const events::Event &One, ThreadReader &Functions) {
+model::Event describe(const Image &Records, const layout::Header &Clock, const events::Event &One,
+                      ThreadReader &Functions) {
   model::Event Result;
-  Result.TimeNs = events::nsSinceStart(One.Head.Ticks, Records.header());
-  Result.DurationNs = events::nsIn(events::durationOf(One), Records.header());
+  Result.TimeNs = events::nsSinceStart(One.Head.Ticks, Clock);
+  Result.DurationNs = events::nsIn(events::durationOf(One), Clock);
   Result.Tid = One.Head.Tid;
   Result.Depth = One.Head.Depth;
   Result.Kind = One.Head.Kind;
@@ -48,6 +49,8 @@ model::EventLog readEvents(const Image &Records, llvm::ArrayRef<const layout::Th
                            ThreadReader &Functions) {
   model::EventLog Log;
   events::RingWalk Walk(Records);
+  // A running process refines the length of a tick, which would put its events out of order.
+  layout::Header Clock = Records.header();
   for (const layout::Thread *Record : Threads) {
     const layout::EventRing *Ring = Walk.ringOf(*Record);
     std::vector<uint64_t> Words;
@@ -57,7 +60,7 @@ model::EventLog readEvents(const Image &Records, llvm::ArrayRef<const layout::Th
     for (size_t At = 0; At < Words.size(); At += wordsOf(One.Head)) {
       std::memcpy(&One.Head, &Words[At], sizeof(One.Head));
       std::copy_n(Words.data() + At + layout::HeadWords, One.Head.Words, One.Payload);
-      Log.Kept.push_back(describe(Records, One, Functions));
+      Log.Kept.push_back(describe(Records, Clock, One, Functions));
     }
     std::reverse(Log.Kept.begin() + static_cast<ptrdiff_t>(Before), Log.Kept.end());
     Log.Overwritten += Logged - std::min<uint64_t>(Logged, Log.Kept.size() - Before);

@@ -49,14 +49,11 @@ const layout::Text *fillPayload(Recorder &Own, const KnownFormat *Known, const c
 
 /// With a fixed count, the loops over the payload unroll.
 template <uint32_t Count>
-[[gnu::always_inline]] inline void logWords(Recorder &Own, const KnownFormat &Known, va_list List) {
+[[gnu::always_inline]] inline void logWords(Recorder &Own, const KnownFormat &Known,
+                                            const uint64_t *Words) {
   if constexpr (Count < layout::FirstCellPayload)
     if (Known.Takes.Count != Count)
-      return logWords<Count + 1>(Own, Known, List);
-  uint64_t Words[Count + 1];
-#pragma GCC unroll 8
-  for (uint32_t I = 0; I != Count; ++I)
-    Words[I] = va_arg(List, uint64_t);
+      return logWords<Count + 1>(Own, Known, Words);
   writeEvent(Own, EventKind::Log, Known.Chars, Words, Count);
 }
 
@@ -69,12 +66,20 @@ extern "C" {
   if (!Own)
     return;
   const KnownFormat *Known = findFormat(*Own->Owner, Format);
+  if (Known && Known->IsJustWords) {
+    // All five come in registers, so reading more than were passed is harmless, and takes no test.
+    va_list Registers;
+    va_start(Registers, Format);
+    uint64_t Words[layout::FirstCellPayload];
+#pragma GCC unroll 5
+    for (uint64_t &Word : Words)
+      Word = va_arg(Registers, uint64_t);
+    va_end(Registers);
+    return logWords<0>(*Own, *Known, Words);
+  }
   va_list List;
   va_start(List, Format);
-  if (Known && Known->IsJustWords)
-    logWords<0>(*Own, *Known, List);
-  else
-    logAnything(*Own, Known, Format, List);
+  logAnything(*Own, Known, Format, List);
   va_end(List);
 }
 

@@ -38,10 +38,13 @@ inline const KnownFormat *&hintFor(const char *Format) {
     return false;
   const auto *Theirs = reinterpret_cast<const uint64_t *>(Format - Known.Skew);
   const auto *Ours = reinterpret_cast<const uint64_t *>(&Known + 1);
-  uint64_t Difference = (Theirs[0] & Known.FirstMask) ^ Ours[0];
-  for (uint32_t I = 1; I < Known.LastWord && Difference == 0; ++I)
-    Difference = Theirs[I] ^ Ours[I];
-  return Difference == 0 && (Theirs[Known.LastWord] & Known.LastMask) == Ours[Known.LastWord];
+  if ((Theirs[0] & Known.FirstMask) != Ours[0])
+    return false;
+  size_t Last = Known.LastWord;
+  for (size_t I = 1; I < Last; ++I)
+    if (Theirs[I] != Ours[I])
+      return false;
+  return (Theirs[Last] & Known.LastMask) == Ours[Last];
 }
 
 /// Null if Format is, or if there is no room for another.
