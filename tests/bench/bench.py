@@ -9,6 +9,7 @@ import events
 import heap
 import mpi
 import page
+import regions
 import report
 import ranks
 import slowdown
@@ -23,6 +24,7 @@ PARTS = {
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
     "mpi": mpi.measure,
+    "regions": regions.measure,
     "events": events.measure,
     "report": report.measure,
     "page": page.measure,
