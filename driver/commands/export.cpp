@@ -3,6 +3,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/exports/formats.h"
+#include "driver/model/path_pool.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -67,9 +68,11 @@ int runExport(const Arguments &Given) {
   Output To{"the export", Chosen.OutputFile};
   if (Error Mistake = check(Chosen, To))
     return refuse(std::move(Mistake));
+  size_t WholePaths =
+      (Chosen.As->Traits & exports::TakesPools) != 0 ? model::UsualWholePaths : SIZE_MAX;
   bool ReadsEvents = (Chosen.As->Traits & exports::ShowsEvents) != 0;
   std::optional<model::Profile> Whole =
-      readOrExplain(selectionOf(Given), Chosen.IsNet, {SIZE_MAX, ReadsEvents});
+      readOrExplain(selectionOf(Given), Chosen.IsNet, {WholePaths, ReadsEvents});
   if (!Whole)
     return FailureStatus;
 

@@ -5,6 +5,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
+#include "driver/model/path_pool.h"
 #include "driver/reader/static_data.h"
 #include "driver/support/output.h"
 
@@ -29,11 +30,9 @@ llvm::Expected<views::ReportOptions> checkedReportOptions(const GivenOptions &Gi
 }
 
 int report(const reader::Selection &Chosen, views::ReportOptions Options, int Descriptor) {
-  // Some 50 MB of them.
-  constexpr size_t WholePaths = 250'000;
   bool ReadsEvents = Options.As == views::Format::Json || Options.Shows == views::View::Events;
   std::optional<model::Profile> Whole =
-      readOrExplain(Chosen, Options.IsNet, {WholePaths, ReadsEvents});
+      readOrExplain(Chosen, Options.IsNet, {model::UsualWholePaths, ReadsEvents});
   if (!Whole)
     return FailureStatus;
   if (Options.As == views::Format::Json || Options.Shows == views::View::Memory)

@@ -3,6 +3,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/exports/formats.h"
+#include "driver/model/path_pool.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -92,8 +93,8 @@ int runView(const Arguments &Given) {
   Output To{"the page", Chosen.OutputFile};
   if (Error Mistake = checkOutput(To))
     return refuse(std::move(Mistake));
-  std::optional<model::Profile> Whole =
-      readOrExplain(selectionOf(Given), Chosen.IsNet, {SIZE_MAX, /*ReadsEvents=*/true});
+  std::optional<model::Profile> Whole = readOrExplain(
+      selectionOf(Given), Chosen.IsNet, {model::UsualWholePaths, /*ReadsEvents=*/true});
   if (!Whole)
     return FailureStatus;
 

@@ -27,7 +27,13 @@ llvm::Error writeSpeedscope(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeTau(const Export &Subject, AddFile Add);
 bool isTauName(llvm::StringRef Name);
 
-enum FormatTraits : uint8_t { NoTraits = 0, HasOneWeight = 1, ShowsNotes = 2, ShowsEvents = 4 };
+enum FormatTraits : uint8_t {
+  NoTraits = 0,
+  HasOneWeight = 1,
+  ShowsNotes = 2,
+  ShowsEvents = 4,
+  TakesPools = 8, // see model/path_pool.h
+};
 
 struct Format {
   const char *Name;
@@ -39,7 +45,8 @@ struct Format {
 };
 
 inline constexpr Format Formats[] = {
-    {"html", "One page for a browser, which works offline", writeHtml, ShowsNotes | ShowsEvents},
+    {"html", "One page for a browser, which works offline", writeHtml,
+     ShowsNotes | ShowsEvents | TakesPools},
     {"pprof", "For pprof, and the services that take its format", writePprof},
     {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},

@@ -13,6 +13,9 @@
 
 namespace tally::model {
 
+/// How many paths a view that can do with pooled ones reads whole: some 50 MB of them.
+constexpr size_t UsualWholePaths = 250'000;
+
 class PathPool {
 public:
   /// Processes stay whole until they have more than WholePaths between them.

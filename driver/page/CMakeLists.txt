@@ -3,8 +3,8 @@
 # Each comes after those that it needs.
 set(modules array collection color format interpolate time time-format scale axis path shape
   hierarchy selection)
-set(scripts format profile widgets table chart flame_tree flame overview functions lanes memory
-  events main)
+set(scripts format profile widgets table chart flame_tree flame overview functions regions
+  lanes messages memory events main)
 
 find_path(TALLY_NODE_MODULES d3-selection/dist/d3-selection.min.js PATHS /usr/share/nodejs
   DOC "The folder that holds D3's modules")

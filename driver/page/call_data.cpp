@@ -1,6 +1,7 @@
 // The functions, the calls between them, and the call paths.
 
 #include "driver/analysis/metrics.h"
+#include "driver/analysis/regions.h"
 #include "driver/page/data.h"
 #include "driver/views/heap.h"
 #include "driver/views/lookalikes.h"
@@ -64,6 +65,9 @@ void writeFunctions(const Report &Subject, const std::vector<FunctionRow> &Rows,
     StringRef Full = Names.full(Row.Fn).take_front(model::LongNameBytes);
     return Full == Labels[Row.Fn] ? "" : Full;
   };
+  auto GroupsOf = [&](const FunctionRow &Row) {
+    return llvm::join(analysis::groupsOf(Code, Row.Fn), ",");
+  };
   auto IfAllTimed = [](uint64_t model::Figures::*Ns) {
     return [Ns](const FunctionRow &Row) { return Row.Sum.AllTimed ? Row.Sum.*Ns : 0; };
   };
@@ -74,6 +78,8 @@ void writeFunctions(const Report &Subject, const std::vector<FunctionRow> &Rows,
       .add("file", [&](const FunctionRow &Row) { return Names.ration(Code.function(Row.Fn).File); })
       .add("line", [&](const FunctionRow &Row) { return Code.function(Row.Fn).Line; })
       .add("native", [&](const FunctionRow &Row) { return Code.function(Row.Fn).IsNative; })
+      .add("region", [&](const FunctionRow &Row) { return Code.function(Row.Fn).IsRegion; })
+      .add("groups", GroupsOf)
       .addFigures(&FunctionRow::Sum)
       .add("samples", [](const FunctionRow &Row) { return Row.Sum.SelfSamples; })
       .add("shortest_ns", IfAllTimed(&model::Figures::ShortestNs))

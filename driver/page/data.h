@@ -15,7 +15,9 @@ using views::Report;
 // Each writes keys of the one top object.
 void writeRun(const Report &Subject, OStream &Json);
 void writeCalls(const Report &Subject, OStream &Json);
+void writeGroupsAndValues(const Report &Subject, OStream &Json);
 void writeLanes(const Report &Subject, OStream &Json);
+void writeMpi(const Report &Subject, OStream &Json);
 void writeMemory(const Report &Subject, OStream &Json);
 void writeEvents(const Report &Subject, OStream &Json);
 

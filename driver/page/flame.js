@@ -9,6 +9,8 @@ const MOST_BUTTONS = 6;
 const GROUPS_IN_A_GROUP = 8;
 const MOST_ROWS = 200;
 
+const REGION_COLOUR = 'hsl(140 var(--cool))';
+
 const DIRECTIONS = [
   {title : 'Top-down', treeOf : topDownTree},
   {title : 'Bottom-up', treeOf : bottomUpTree},
@@ -31,6 +33,7 @@ class FlameGraph {
     addLegend(card, [
       {name : 'probed', colour : 'hsl(28 var(--warm))'},
       {name : 'native', colour : 'hsl(205 var(--cool))'},
+      ...functions.some(fn => fn.region) ? [ {name : 'region', colour : REGION_COLOUR} ] : [],
       {name : 'unprobed', colour : OTHER_COLOUR},
       {name : 'too narrow to draw', colour : 'var(--line)'},
     ]);
@@ -229,6 +232,8 @@ function groupsOf(frames, count) {
 function frameColour({data : frame}) {
   if (frame.hidden)
     return null;
+  if (functionOf(frame.fn).region)
+    return REGION_COLOUR;
   const GOLDEN_RATIO = 0.618034;
   const spread = frame.fn * GOLDEN_RATIO % 1;
   return functionOf(frame.fn).native ? `hsl(${190 + 30 * spread} var(--cool))`

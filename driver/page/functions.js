@@ -82,6 +82,7 @@ function drawFunction(panel, fn) {
   addFacts(panel, [
     [ 'full name', fn.full_name ],
     [ 'where', fn.file + (fn.line ? `:${fn.line}` : '') ],
+    [ 'groups', fn.groups.replaceAll(',', ', ') ],
     [ 'calls', grouped(fn.calls) ],
     [ 'total', time('total') ],
     [ 'self', time('self') ],

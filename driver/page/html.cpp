@@ -29,7 +29,9 @@ std::string dataOf(const Export &Source) {
   Json.object([&] {
     page::writeRun(Subject, Json);
     page::writeCalls(Subject, Json);
+    page::writeGroupsAndValues(Subject, Json);
     page::writeLanes(Subject, Json);
+    page::writeMpi(Subject, Json);
     page::writeMemory(Subject, Json);
     page::writeEvents(Subject, Json);
   });

@@ -5,11 +5,14 @@ const sections = [
   {key : 'overview', title : 'Overview', draw : drawOverview},
   profile.paths.fn.length > 1 && {key : 'flame', title : 'Flame graph', draw : drawFlameGraph},
   functions.length > 0 && {key : 'functions', title : 'Functions', draw : drawFunctions},
+  profile.groups.name.length > 1 && {key : 'groups', title : 'Groups', draw : drawGroups},
+  profile.values.name.length > 0 && {key : 'values', title : 'Values', draw : drawValues},
   ...profile.levels.map(level => ({
                           key : level.title.toLowerCase(),
                           title : level.title,
                           draw : section => drawLanes(section, level)
                         })),
+  profile.mpi && {key : 'messages', title : 'Messages', draw : drawMessages},
   (profile.memory.sampled > 0 || profile.memory.heap) &&
       {key : 'memory', title : 'Memory', draw : drawMemory},
   profile.events.text.length > 0 && {key : 'events', title : 'Events', draw : drawEvents},

@@ -138,11 +138,11 @@ function drawMessages(section) {
   new Table(addCard(section, 'Operations', 'of all ranks'),
             [
               nameColumn('operation', row => row.name), figureColumn('calls', 'calls'),
-              isTimed && figureColumn('time', 'time_ns', duration),
+              timeShareColumn('total'), timeColumn('total'),
               figureColumn('sent', 'bytes_sent', unlessNone),
               figureColumn('received', 'bytes_received', unlessNone)
             ],
-            rowsOf(operations), {sortedBy : isTimed ? 'time' : 'calls', pageSize : 20});
+            rowsOf(operations), {sortedBy : isTimed ? 'total' : 'calls', pageSize : 20});
 }
 
 function addMessageSizes(parent, rows) {

@@ -4,6 +4,7 @@
 #include "driver/analysis/events.h"
 #include "driver/analysis/notes.h"
 #include "driver/page/data.h"
+#include "driver/views/mpi.h"
 #include "driver/views/page.h"
 #include "driver/views/ranks.h"
 #include "driver/views/wording.h"
@@ -18,6 +19,11 @@ std::string textOf(const Report &Subject, void (*Write)(views::Page &)) {
   views::Page Sheet(Subject, Out);
   Write(Sheet);
   return llvm::StringRef(Text).trim().str();
+}
+
+void writeStuck(views::Page &Out) {
+  views::writeUnfinishedRanks(Out);
+  views::writeLastSeen(Out);
 }
 
 void writeSettings(const Report &Subject, OStream &Json) {
@@ -56,7 +62,7 @@ void writeRun(const Report &Subject, OStream &Json) {
   Json.attribute("longest_ns", LongestNs);
   Json.attribute("wall_ns", analysis::wallNsOf(Subject.AllThreads));
   Json.attribute("heading", textOf(Subject, views::writeHeading));
-  Json.attribute("last_seen", textOf(Subject, views::writeLastSeen));
+  Json.attribute("last_seen", textOf(Subject, writeStuck));
   Json.attributeArray("notes", [&] {
     for (const std::string &Note : analysis::notesOn(Whole))
       Json.value(printable(Note));

@@ -45,8 +45,8 @@ function addFunctionLink(parent, fn) {
   const name = link.append('bdi').attr('dir', 'ltr');
   name.append('span').attr('class', 'scope').text(fn.name.slice(0, start));
   name.append('span').text(fn.name.slice(start));
-  if (fn.native && fn.id !== UNPROBED)
-    parent.append('span').attr('class', 'tag').text('native');
+  if (fn.region || (fn.native && fn.id !== UNPROBED))
+    parent.append('span').attr('class', 'tag').text(fn.region ? 'region' : 'native');
 }
 
 function addSwatch(parent, colour) {

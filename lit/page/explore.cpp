@@ -28,6 +28,8 @@ KEPT void odd() asm("</script><img src=x onerror='alert(1)'>");
 KEPT void odd() { SLEEP_MS(20); }
 
 KEPT void hold() {
+  TALLY_VALUE("<b>depth\"", -1.5);
+  TALLY_VALUE("<b>depth\"", 2.5);
   Block = malloc(3 << 20);
   WORK();
 }
@@ -50,7 +52,10 @@ int main() {
   pthread_join(Worker, nullptr);
   TALLY_LOG("first %s", "<b>\"bold\"</b></script>");
   paint(Circle(), 300000);
-  odd();
+  {
+    TALLY_REGION("<b>nap", "</script>");
+    odd();
+  }
   hold();
   TALLY_LOG("last %d", 42);
 }

@@ -14,7 +14,8 @@ def check_overview(page):
     same(page.texts("h1"), [REPORT["processes"][0]["command"]])
     assert page.driver.title.endswith('</script><!--<script>"&amp;@profile@ - Tally')
     same(page.texts("nav a"),
-         ["Overview", "Flame graph", "Functions", "Threads", "Memory", "Events"])
+         ["Overview", "Flame graph", "Functions", "Groups", "Values", "Threads",
+          "Memory", "Events"])
     same([row["function"] for row in page.table("Where the time went")], list(FUNCTIONS)[:8])
     same({row["kind"]: row["calls"] for row in page.table("Call kinds")},
          {kind: f"{calls:,}" for kind, calls in REPORT["call_kinds"].items()})
@@ -32,7 +33,7 @@ def check_function_table(page):
         shows(row["calls"], expected["calls"])
         shows(row["total"], expected["total_ns"], expected["total_estimated"])
         shows(row["allocated"], expected["alloc_bytes"])
-        if "cpu" in expected.get("metrics", {}):
+        if "cpu" in expected["metrics"]:
             shows(row["total cpu"].lstrip(">"), expected["metrics"]["cpu"]["total"])
             same(row["total cpu"][0] != ">", expected["metrics"]["cpu"]["total_complete"])
         # The text report has the same digits and marks.
@@ -62,11 +63,12 @@ def check_one_function(page):
          [("Circle::draw", "75.0%", "300,000"), ("Square::draw", "25.0%", "100,000")])
 
     page.click("aside a", "main")
+    page.click("aside a", "<b>nap")
     page.click("aside a", ODD)
     same(page.texts("aside h2"), [ODD])
     page.driver.back()
     page.settle()
-    same(page.texts("aside h2"), ["main"])
+    same(page.texts("aside h2"), ["<b>nap"])
 
 
 def frame_width(page, name):
@@ -103,9 +105,25 @@ def check_flame_graph(page):
     same(page.texts(".flame div"), ["All threads", "Square::draw", "paint", "worker"])
 
     page.click(".choice button", "Top-down")
+    page.click(".choice button", "cpu")
+    shows(page.texts(".status .figures")[0].split(" (")[0],
+          sum(row["metrics"]["cpu"]["self"] for row in REPORT["functions"] if row["metrics"]))
     page.click(".choice button", "Bytes allocated")
     assert frame_width(page, "hold") > 0.9
     shows(page.point(".flame div", "hold")[1].split(" (")[0], 3 << 20)
+
+
+def check_groups_and_values(page):
+    page.click("nav a", "Groups")
+    for row, group in zip(page.table("Groups"), REPORT["groups"], strict=True):
+        same(row["group"], group["name"])
+        shows(row["calls"], group["calls"])
+        shows(row["total"], group["total_ns"], group["estimated"] and "~" in row["total"])
+    page.click(f"{SHOWN} a", "</script>")
+    same([row["function"] for row in page.table("Members")], ["<b>nap"])
+    page.click("nav a", "Values")
+    same([tuple(row.values()) for row in page.table("Values")],
+         [('<b>depth"', "main > hold", "2", "-1.5", "2.5", "0.5", "2")])
 
 
 def check_threads(page):
@@ -164,6 +182,6 @@ def check_themes(page):
 with started() as browser:
     browser.open()
     for check in [check_overview, check_function_table, check_one_function, check_flame_graph,
-                  check_threads, check_memory, check_events, check_themes]:
+                  check_groups_and_values, check_threads, check_memory, check_events, check_themes]:
         check(browser)
     same(browser.texts("img, b"), [])

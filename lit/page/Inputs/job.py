@@ -8,13 +8,14 @@ MARGINS = (68, 24)  # of a chart
 
 with started() as page:
     page.open()
-    same(page.texts("nav a"), ["Overview", "Flame graph", "Functions", "Ranks", "Memory"])
+    same(page.texts("nav a"),
+         ["Overview", "Flame graph", "Functions", "Groups", "Ranks", "Memory"])
     assert "(rank 3) was killed" in page.texts("pre.note")[0]
     top = page.table("Where the calls went")[0]
     same((top["function"], top["calls"]), ("step", "4,000"))
     assert "self" not in top
 
-    page.press("4")
+    page.press("5")
     same([row["rank"] for row in page.table(CARD)], [f"rank {rank}" for rank in range(16)])
     same([row["rank"] for row in page.table(CARD) if row["ended"] == "killed"], ["rank 3"])
     page.click(f"{SHOWN} .more")
