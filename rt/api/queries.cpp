@@ -1,11 +1,13 @@
 // Figures that a program asks for while it runs.
 
+#include "rt/api/turn.h"
 #include "rt/clock.h"
 #include "rt/print/rows.h"
 #include "rt/print/tables.h"
 #include "rt/process.h"
 #include "rt/regions/names.h"
 #include "rt/settings.h"
+#include "rt/snapshots/since_reset.h"
 
 #include <cstdlib>
 
@@ -18,22 +20,17 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// The process in which a thread is answering. So a forked child finds it free.
 int32_t Answering;
 
 /// Threads take turns, as they share OutOfScratchMemory.
 template <typename Callable> void answer(Callable Work) {
   if (!currentThread())
     return;
-  SignalsBlocked Blocked;
-  for (int32_t Old = load(Answering);
-       Old == TheHeader->Pid || !replace(Answering, Old, TheHeader->Pid); Old = load(Answering))
-    pauseBriefly();
+  Turn OneAtATime(Answering);
   callLibcMuted([&] {
     calibrateClock();
     Work();
   });
-  store(Answering, 0);
 }
 
 /// "solve", "ns::solve" and the whole of it all mean "ns::solve(int) const".
@@ -64,8 +61,8 @@ bool isCalled(const layout::Function &Fn, const char *Name) {
 }
 
 bool addUp(const char *Name, tally_figures &Sum) {
-  Image Profile(TheHeader, mappedSize());
-  ThreadWalk<ScratchVector> Records(Profile);
+  RecordsSinceReset Recorded;
+  ThreadWalk<ScratchVector> Records(Recorded.image());
   Rows All;
   for (const layout::Thread *Record : Records.threads())
     for (const Row &Entry : rowsOf(Records.figuresOf(*Record)))

@@ -12,6 +12,7 @@
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
 #include "rt/settings.h"
+#include "rt/snapshots/since_reset.h"
 #include "rt/wording.h"
 
 namespace tally::rt {
@@ -151,10 +152,11 @@ void printThreads(const Walk &Records) {
                   *Record);
 }
 
-void printSummary(const Walk &Records, const Sums &All) {
+void printSummary(const Walk &Records, const Sums &All, uint64_t SkippedNs) {
   constexpr size_t SummaryRows = 7;
-  addTitle(Line(), "summary") << ": "sv << formatTime(Records.wallNs()) << ", "sv
-                              << groupDigits(countCalls(All)) << " calls, "sv
+  addTitle(Line(), "summary") << ": "sv
+                              << formatTime(layout::remainderOf(Records.wallNs(), SkippedNs))
+                              << ", "sv << groupDigits(countCalls(All)) << " calls, "sv
                               << groupDigits(All.Threads)
                               << (All.Threads == 1 ? " thread"sv : " threads"sv);
   printRows(All.Functions, All.WallNs, SummaryRows);
@@ -163,12 +165,12 @@ void printSummary(const Walk &Records, const Sums &All) {
 }
 
 void printChosen(uint32_t Chosen) {
-  Image Profile(TheHeader, mappedSize());
-  Walk Records(Profile);
+  RecordsSinceReset Recorded;
+  Walk Records(Recorded.image());
   bool HasManyThreads = Records.threads().size() > 1;
   Sums All = addUpThreads(Records, (Chosen & TimerTable) != 0 && HasManyThreads);
   if ((Chosen & SummaryOnTerminal) != 0)
-    printSummary(Records, All);
+    printSummary(Records, All, Recorded.skippedNs());
   if ((Chosen & TimerTable) != 0) {
     addTitle(Line(), "timers") << ", all threads"sv
                                << (TheHeader->Mode == layout::Timing::Adaptive

@@ -51,6 +51,11 @@ TALLY_API_ int tally_read(const char *Name, struct tally_figures *Figures) TALLY
 /* Prints the tables that TALLY_PRINT names, or else the timers, on standard error. */
 TALLY_API_ void tally_print(void) TALLY_OR_NOTHING_;
 
+/* Notes all figures so far, open calls included, for `tally report --from Name` and `--to Name`. */
+TALLY_API_ void tally_snapshot(const char *Name) TALLY_OR_NOTHING_;
+/* Starts all threads' figures again from zero. */
+TALLY_API_ void tally_reset(void) TALLY_OR_NOTHING_;
+
 /* Puts a line, with printf's format and arguments, in the thread's ring of recent events. Strings
  * are copied, up to 255 bytes each. It takes no lock, and a signal handler may use it. */
 #define TALLY_LOG(...) TALLY_CALL_(tally_log_(__VA_ARGS__))

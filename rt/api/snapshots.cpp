@@ -1,0 +1,133 @@
+// tally_snapshot() and tally_reset().
+//
+// Other threads change their counters without atomic instructions, so a reset cannot zero them. It
+// notes what they hold, for readers to subtract.
+
+#include "rt/api/turn.h"
+#include "rt/arena.h"
+#include "rt/clock.h"
+#include "rt/mapping.h"
+#include "rt/messages.h"
+#include "rt/metrics/metrics.h"
+#include "rt/process.h"
+#include "rt/sections.h"
+#include "rt/snapshots/file.h"
+#include "rt/snapshots/interval.h"
+#include "rt/snapshots/since_reset.h"
+
+#include <climits>
+#include <new>
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+using namespace std::string_view_literals;
+
+/// Other threads may link records past the mapping's present end while it is being read.
+Image liveRecords() {
+  constexpr uint64_t Growth = uint64_t{16} << 20;
+  return {TheHeader, mappedSize() + Growth};
+}
+
+Scratch takeMark(MarkKind Kind, std::string_view Name = {}) {
+  sweepMetrics(/*IsLast=*/false);
+  calibrateClock();
+  return MarkTaker::take(liveRecords(), readClock(), Kind, Name);
+}
+
+template <typename Record> Record *reserveForReset(Thread &Me, uint64_t Size) {
+  void *Memory = reserve(Size, /*IsOptional=*/true);
+  if (Memory)
+    addLocally(bytesOf(Me, Part::Samples), Size);
+  return static_cast<Record *>(Memory);
+}
+
+bool keepAsReset(Thread &Me, const Mark &Taken) {
+  auto *Record = findSection<LastReset>(TheHeader->Sections, LastResetKind);
+  if (!Record) {
+    Record = reserveForReset<LastReset>(Me, sizeof(LastReset));
+    if (!Record)
+      return false;
+    addSection(TheHeader->Sections, Record->Head, LastResetKind, sizeof(LastReset));
+  }
+  uint64_t Half = (Record->Current + 1) % 2;
+  if (Record->Capacities[Half] < sizeOf(Taken)) {
+    uint64_t Capacity = std::max(sizeOf(Taken), Record->Capacities[Half] * 2);
+    auto *Larger = reserveForReset<Mark>(Me, Capacity);
+    if (!Larger)
+      return false;
+    Record->Capacities[Half] = Capacity;
+    store(Record->Halves[Half], Larger);
+  }
+  std::memcpy(Record->Halves[Half], &Taken, sizeOf(Taken));
+  store(Record->Current, Record->Current + 1);
+  return true;
+}
+
+long writeSnapshot(std::string_view Name) {
+  Scratch Reset = copyLastReset(liveRecords());
+  Scratch Taken = takeMark(MarkKind::FromInside, Name);
+  // It may be on a signal handler's small stack.
+  Scratch Room(sizeof(Buffer<PATH_MAX>));
+  if (!Taken.bytes() || !Room.bytes())
+    return -ENOMEM;
+  auto &Path = *new (Room.bytes()) Buffer<PATH_MAX>;
+  if ((Path << snapshotsStem(profilePath()) << SnapshotsExtension).isFull())
+    return -ENAMETOOLONG;
+  return SnapshotFile::add(Path.chars(), *Taken.mark(), Reset.mark());
+}
+
+void warnOfSnapshot(std::string_view Name, long Error) {
+  static bool HasWarned;
+  if (!replace(HasWarned, false, true))
+    return;
+  bool IsFull = Error == SnapshotFile::IsFull;
+  warn({"cannot take the snapshot '"sv, Name, "': "sv,
+        IsFull ? SnapshotLimits : describeError(Error), "; the profile itself goes on"sv},
+       {IsFull ? "take fewer snapshots"sv
+               : "keep the folder TALLY_OUTPUT writable, with room to spare"sv});
+}
+
+/// The process whose snapshots have reached their limit, so that further calls cost little.
+int32_t FullPid;
+
+} // namespace
+
+RecordsSinceReset::RecordsSinceReset() : Records(TheHeader, mappedSize()) {
+  Scratch Reset = copyLastReset(liveRecords());
+  if (Reset.bytes())
+    Copy = IntervalMaker::make(liveRecords(), Reset.mark(), nullptr, mappedSize);
+  if (!Copy.bytes())
+    return;
+  Records = Image(Copy.bytes(), Copy.size());
+  SkippedNs = nsSinceStart(*TheHeader, Reset.mark()->Ticks);
+}
+
+extern "C" [[gnu::visibility("default")]] void tally_snapshot(const char *Name) {
+  // Without a profile there has been a warning already.
+  if (!currentThread() || profilePath().empty() || load(FullPid) == TheHeader->Pid)
+    return;
+  SignalsBlocked Blocked;
+  std::string_view Given = Name && *Name != 0 ? viewOf(Name) : DefaultSnapshotName;
+  long Error = writeSnapshot(Given);
+  if (Error == SnapshotFile::IsFull)
+    store(FullPid, TheHeader->Pid);
+  if (Error != 0)
+    warnOfSnapshot(Given, Error);
+}
+
+extern "C" [[gnu::visibility("default")]] void tally_reset() {
+  Thread *Me = currentThread();
+  if (!Me)
+    return;
+  static int32_t Resetting;
+  Turn OneAtATime(Resetting);
+  Scratch Taken = takeMark(MarkKind::Reset);
+  static bool HasWarned;
+  if ((!Taken.bytes() || !keepAsReset(*Me, *Taken.mark())) && replace(HasWarned, false, true))
+    warn({"there is no room for a reset; the figures go on without it"sv},
+         {"check the free disk space, and the limits on memory and file size (ulimit -v -f)"sv});
+}
+
+} // namespace tally::rt
