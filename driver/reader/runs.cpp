@@ -69,6 +69,14 @@ llvm::Error addFolder(const std::string &Folder, bool AllRuns, Selection &Chosen
   return llvm::Error::success();
 }
 
+/// A pattern such as tally.out/* names them along with their profiles, which is no mistake.
+void skipSnapshots(const std::string &Path, llvm::ArrayRef<std::string> Named, Selection &Chosen) {
+  std::string Profile = Path.substr(0, Path.rfind('.')) + ".tally";
+  if (!llvm::is_contained(Named, Profile))
+    Chosen.Skipped.push_back({"cannot read '" + Path + "' by itself: it holds snapshots",
+                              "name '" + Profile + "', and give --from or --to"});
+}
+
 } // namespace
 
 std::vector<Run> groupIntoRuns(std::vector<Origin> Files) {
@@ -119,6 +127,8 @@ Selection selectFiles(std::vector<std::string> Paths, bool AllRuns) {
   for (const std::string &Path : Paths) {
     if (fs::access(Path, fs::AccessMode::Exist) == std::errc::no_such_file_or_directory)
       Chosen.Skipped.push_back({"cannot read '" + Path + "': it does not exist", HowToProfile});
+    else if (llvm::sys::path::extension(Path) == ".snapshots")
+      skipSnapshots(Path, Paths, Chosen);
     else if (!fs::is_directory(Path))
       Chosen.Files.push_back(Path);
     else if (llvm::Error Failure = addFolder(Path, AllRuns, Chosen))

@@ -35,7 +35,7 @@
 // RUN: not %tally report --from wram 2>&1 | grep "did you mean 'warm'"
 // RUN: not %tally report --from round --to warm 2>&1 | grep "'round' is not earlier than 'warm'"
 // RUN: not %tally snapshot 2>&1 | grep 'the run has ended'
-// RUN: %facts $TALLY_OUTPUT/* --check 'calls("step") == 1111000'
+// RUN: %facts $TALLY_OUTPUT/* --check 'calls("step") == 1111000 and not report["partial"]'
 //
 // A file that is cut short keeps its whole snapshots.
 // RUN: truncate -s -1 $TALLY_OUTPUT/*.snapshots && %facts --to round --check 'calls("step") == 11000'

@@ -7,6 +7,7 @@ import accuracy
 import costs
 import events
 import heap
+import metrics
 import mpi
 import page
 import regions
@@ -26,6 +27,7 @@ PARTS = {
     "mpi": mpi.measure,
     "regions": regions.measure,
     "events": events.measure,
+    "metrics": metrics.measure,
     "report": report.measure,
     "page": page.measure,
     "ranks": ranks.measure,
