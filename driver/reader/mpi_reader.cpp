@@ -95,8 +95,9 @@ private:
     uint32_t Index = Account.SiteIndex;
     const layout::Function *Caller = Records.find(Address, Index * sizeof(layout::Site));
     IsDamaged |= Address && !Caller;
-    Place.Caller = Reader.functionOf(Caller);
     Place.From = Caller && Index <= Caller->SiteCount ? Reader.siteOf(Caller, Index) : 0;
+    // Inside a region, only the site knows the function.
+    Place.Caller = Place.From != 0 ? Code.site(Place.From).Caller : Reader.functionOf(Caller);
     return Place;
   }
 
