@@ -86,7 +86,9 @@ Frames::Frames(const Export &Subject, void (*Respell)(std::string &Name)) {
                      Fn.Line});
     }
   }
-  tellApart(All, [&](FrameId Id) { return Spelt(All[Id].File); });
+  tellApart(All, [&](FrameId Id) {
+    return Subject.Whole.Code.function(All[Id].Fn).IsRegion ? "region" : Spelt(All[Id].File);
+  });
   tellApart(All, [&](FrameId Id) { return Spelt(Subject.Names.symbol(All[Id].Fn)); });
   tellApart(All, [](FrameId Id) { return std::to_string(Id); });
 }

@@ -1,12 +1,14 @@
 // TAU's profile.NODE.CONTEXT.THREAD files: a row for each function, and one for each call path.
 
 #include "driver/analysis/metrics.h"
+#include "driver/analysis/regions.h"
 #include "driver/exports/stacks.h"
-#include "driver/model/rank_sums.h"
 #include "driver/support/text.h"
 #include "driver/views/wording.h"
 
 #include "llvm/Support/Format.h"
+
+#include <cmath>
 
 namespace tally::exports {
 namespace {
@@ -18,6 +20,8 @@ constexpr StringRef Root = ".TAU application";
 constexpr StringRef Arrow = " => ";
 /// TAU's own reader garbles rows of 64 KiB.
 constexpr size_t MaxPathBytes = 60000;
+constexpr size_t MaxTextBytes = 1024;
+constexpr double Largest = 1e308;
 
 /// The format has no escapes.
 void respellTau(std::string &Name) {
@@ -26,6 +30,12 @@ void respellTau(std::string &Name) {
   replaceAll(Name, "}]", "} ]");
   replaceAll(Name, "\"", "'");
   replaceAll(Name, Root, ".TAU_application");
+}
+
+std::string tauText(StringRef Text) {
+  std::string Spelt = printable(Text.take_front(MaxTextBytes));
+  respellTau(Spelt);
+  return Spelt;
 }
 
 struct Metric {
@@ -63,6 +73,7 @@ public:
       respellTau(File);
       std::replace_if(
           File.begin(), File.end(), [](char C) { return StringRef(" {}").contains(C); }, '_');
+      Groups.push_back(groupsOf(One.Fn));
       Timers.push_back(One.Line == 0 || File.empty()
                            ? One.Name
                            : One.Name + " [{" + File + "} {" + std::to_string(One.Line) + ",0}]");
@@ -72,6 +83,10 @@ public:
   void write(const model::Process &Process, const model::Thread &Thread, const Metric &By,
              llvm::raw_ostream &Out) {
     std::vector<analysis::FunctionRow> Functions = analysis::sumFunctions(&Thread);
+    std::vector<model::Value> Values;
+    for (const analysis::FunctionRow &Row : Functions)
+      for (const model::Value &One : Row.Sum.Values)
+        model::addValue(Values, One);
     llvm::erase_if(Functions, [](const auto &Row) { return Row.Fn == model::Unprobed; });
     size_t Rows = 1 + Functions.size();
     forEachPath(Thread, [&](llvm::ArrayRef<FrameId>, const model::Path &) { ++Rows; });
@@ -82,15 +97,16 @@ public:
     writeRoot(Thread, By, Out);
     for (const analysis::FunctionRow &Row : Functions) {
       Out << '"' << Timers[Known.idOf(Row.Fn)];
-      endRow(Row.Sum, By, groupOf(Row.Fn), Out);
+      endRow(Row.Sum, By, Groups[Known.idOf(Row.Fn)], Out);
     }
     forEachPath(Thread, [&](llvm::ArrayRef<FrameId> Stack, const model::Path &Path) {
       Out << '"' << Root;
       for (FrameId Id : Stack)
         Out << Arrow << Timers[Id];
-      endRow(Path.Own, By, "TAU_CALLPATH|" + groupOf(Path.Fn), Out);
+      endRow(Path.Own, By, "TAU_CALLPATH|" + Groups[Stack.back()], Out);
     });
     Out << "0 aggregates\n";
+    writeValues(Values, Out);
   }
 
 private:
@@ -107,11 +123,30 @@ private:
     });
   }
 
-  std::string groupOf(model::FunctionId Id) const {
-    const model::Function &Fn = Whole.Code.function(Id);
-    if (model::isMpiCall(Fn))
-      return "MPI";
-    return Fn.IsNative ? "NATIVE" : "TAU_DEFAULT";
+  /// A reader takes its own groups' names for marks, as of call paths.
+  std::string groupsOf(model::FunctionId Fn) const {
+    std::vector<std::string> Names;
+    for (StringRef Group : analysis::groupsOf(Whole.Code, Fn)) {
+      std::string &Name = Names.emplace_back(tauText(Group));
+      replaceAll(Name, "|", "_");
+      replaceAll(Name, "TAU_CALLPATH", "TAU-CALLPATH");
+    }
+    return llvm::join(Names, "|");
+  }
+
+  /// Not by call path, since some readers fail on an arrow here.
+  static void writeValues(llvm::ArrayRef<model::Value> Values, llvm::raw_ostream &Out) {
+    auto HasSamples = [](const model::Value &One) { return One.Count != 0; };
+    if (size_t Count = llvm::count_if(Values, HasSamples))
+      Out << Count << " userevents\n# eventname numevents max min mean sumsqr\n";
+    for (const model::Value &One : llvm::make_filter_range(Values, HasSamples)) {
+      double Squares = One.Scatter + (static_cast<double>(One.Count) * One.Mean * One.Mean);
+      Out << '"' << tauText(One.Name) << "\" " << One.Count;
+      // Java, which ParaProf is written in, cannot read C's word for infinity.
+      for (double Figure : {One.Most, One.Least, One.Mean, Squares})
+        Out << llvm::format(" %.16G", std::fmax(-Largest, std::fmin(Figure, Largest)));
+      Out << '\n';
+    }
   }
 
   static void writeMetadata(const model::Process &Process, const model::Thread &Thread,
@@ -165,7 +200,9 @@ private:
 
   const model::Profile &Whole;
   Frames Known;
-  std::vector<std::string> Timers; // by frame
+  // By frame.
+  std::vector<std::string> Timers;
+  std::vector<std::string> Groups;
 };
 
 } // namespace
