@@ -64,11 +64,15 @@ template <typename KeyFunction> Sides pairBy(const Sides &Left, KeyFunction KeyO
 
 Matches matchFunctions(const FunctionsOf &Old, const FunctionsOf &New) {
   Sides Left;
+  Sides Regions;
   for (auto [Side, From] : {std::pair(0, &Old), std::pair(1, &New)})
-    for (FunctionId Id : From->Ids)
-      Left[Side].push_back({Id, &From->Code.function(Id)});
+    for (FunctionId Id : From->Ids) {
+      const model::Function &Fn = From->Code.function(Id);
+      (Fn.IsRegion ? Regions : Left)[Side].push_back({Id, &Fn});
+    }
 
   Matches Found;
+  pairBy(Regions, [](const model::Function &Fn) { return Fn.Symbol; }, Found);
   auto ByStemAnd = [](size_t Components) {
     return [=](const model::Function &Fn) {
       return std::pair(stemOf(Fn), lastComponents(Fn.File, Components));

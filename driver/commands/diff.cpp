@@ -132,7 +132,9 @@ void sortChanges(analysis::Comparison &Found, Order By, model::Names &Old, model
                         distance(A.Heap.Bytes, B.Heap.Bytes)};
     return std::tuple(Sizes[static_cast<size_t>(By)], Calls, Total, One.Is != analysis::Fate::Same);
   };
-  llvm::stable_sort(Found.Functions, [&](const Change &A, const Change &B) {
+  llvm::sort(Found.Functions, [&](const Change &A, const Change &B) {
+    if (By == Order::Name ? NameOf(A) == NameOf(B) : SizeOf(A) == SizeOf(B))
+      return std::tie(A.New.Fn, A.Old.Fn) < std::tie(B.New.Fn, B.Old.Fn);
     return By == Order::Name ? NameOf(A) < NameOf(B) : SizeOf(B) < SizeOf(A);
   });
 }
