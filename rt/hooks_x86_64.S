@@ -8,7 +8,7 @@
 
 #include <asm/unistd.h>
 
-#define HOOK(name) __tally_##name##_v1
+#define HOOK(name) __tally_##name##_v1__needs_the_tally_that_compiled_it
 #define POSITION HOOK(position)
 
         .text

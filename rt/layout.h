@@ -12,8 +12,8 @@
 #include <cstdint>
 
 // What probes refer to. The suffix changes whenever Descriptor, Slot or the hooks' registers do,
-// so that objects from an incompatible Tally fail to link.
-#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v1"
+// so that objects from an incompatible Tally fail to link or load, with the name for a message.
+#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v1__needs_the_tally_that_compiled_it"
 
 namespace tally::layout {
 

@@ -5,6 +5,7 @@
 
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
+#include "rt/layout.h"
 
 #include <algorithm>
 
@@ -144,7 +145,7 @@ private:
   /// the parts that only the program refers to.
   void addStaticRuntime() {
     const std::string Archive = Tools.LibDir + "/libtally.a";
-    forward(Before, "-Xlinker", {"-u", "__tally_enter_v1", Archive});
+    forward(Before, "-Xlinker", {"-u", TALLY_ABI_NAME(enter), Archive});
     // The runtime's weak reference to the demangler would not bring it in.
     if (Command.HasCxxLibrary)
       forward(Before, "-Xlinker", {"-u", "__cxa_demangle"});
