@@ -12,6 +12,9 @@ add_subdirectory(pass)
 add_subdirectory(rt)
 add_subdirectory(driver)
 
+include(cmake/install.cmake)
+include(cmake/deb.cmake)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -30,4 +30,5 @@ endforeach()
 foreach(tool llvm-ar llvm-ranlib)
   add_custom_command(TARGET tally-cc POST_BUILD VERBATIM COMMAND "${CMAKE_COMMAND}" -E
     create_symlink "${LLVM_TOOLS_BINARY_DIR}/${tool}" "$<TARGET_FILE_DIR:tally-cc>/tally-${tool}")
+  install(FILES "$<TARGET_FILE_DIR:tally-cc>/tally-${tool}" DESTINATION ${TALLY_HOME}/bin)
 endforeach()

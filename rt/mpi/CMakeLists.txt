@@ -52,6 +52,8 @@ foreach(compiler IN LISTS TALLY_MPI_COMPILERS)
     # MPI keeps the address of a callback in it.
     target_link_options(${target} PRIVATE "LINKER:-z,nodelete,--as-needed")
     add_dependencies(tally-mpi ${target})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN")
+    install(TARGETS ${target} DESTINATION ${TALLY_HOME}/lib)
     set(is_first OFF)
   endif()
 endforeach()
