@@ -24,7 +24,9 @@ std::vector<model::MetricFigure> findShortfalls(const Figures &Thread,
   std::vector<model::MetricFigure> Marks(Shares.size());
   for (size_t Id = 0; Id < Marks.size(); ++Id) {
     const PathFigures &Path = Thread.Paths[Id];
-    bool IsWhole = Shares[Id] && Shares[Id]->IsDropped == 0 && (Id == 0 || Path.AllTimed);
+    // A group's timing may have been off for a while.
+    bool WasAlwaysTimed = Id == 0 || (Path.AllTimed && Path.TimedCalls >= Path.Calls);
+    bool IsWhole = Shares[Id] && Shares[Id]->IsDropped == 0 && WasAlwaysTimed;
     Marks[Id].SelfIsLow = !IsWhole;
     Marks[Id].TotalIsLow = !IsWhole || (AnyCut && Path.TotalIsEstimated);
   }
@@ -67,7 +69,8 @@ MetricsReader::MetricsReader(const Image &Records) : Records(Records), Sections(
       continue;
     Columns.push_back({Index, Id});
     Found.Measured.push_back(Id);
-    if ((Set->UserOnly >> Index & 1) != 0)
+    // perf's clocks run on in the kernel, whatever they were asked.
+    if ((Set->UserOnly >> Index & 1) != 0 && !isTime(MetricKinds[Id]))
       Found.UserOnly.push_back(Id);
   }
   // A process may live on after what looked like its end, as when exec fails.

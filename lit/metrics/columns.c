@@ -20,6 +20,7 @@
 // RUN:   --check 'not row("busy")["metrics"]["cpu"]["total_complete"]' \
 // RUN:   --check 'not row("loop")["metrics"]["cpu"]["self_complete"]' \
 // RUN:   --check 'row("loop")["metrics"]["cpu"]["total_complete"]' \
+// RUN:   --check 'not row("sometimes")["metrics"]["cpu"]["total_complete"]' \
 // RUN:   --check 'row("paused")["metrics"]["page-faults"]["total"] < 100'
 //
 // RUN: env COLUMNS=120 %tally report --sort page-faults | FileCheck %s --check-prefix=TEXT
@@ -38,7 +39,7 @@
 //
 // Exact timing has no budget.
 // RUN: env TALLY_METRICS=cpu TALLY_TIMING=exact %t
-// RUN: %facts --check 'all(f["metrics"]["cpu"]["self_complete"] for f in report["functions"])'
+// RUN: %facts --check 'all(row(f)["metrics"]["cpu"]["self_complete"] for f in ("tiny", "loop"))'
 // RUN: env TALLY_METRICS=cpu TALLY_TIMING=off %t 2>&1 | grep 'TALLY_METRICS needs timers'
 
 #include "Inputs/consume.h"
@@ -64,6 +65,13 @@ KEPT void paused(void) {
   tally_resume();
 }
 
+KEPT void switched(void) {
+  REPEAT(3) {
+    tally_time_group("optional", Round != 1);
+    TALLY_REGION("sometimes", "optional");
+  }
+}
+
 void *volatile Block;
 
 int main(void) {
@@ -79,4 +87,5 @@ int main(void) {
   }
   loop();
   paused();
+  switched();
 }
