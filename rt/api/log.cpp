@@ -61,7 +61,7 @@ template <uint32_t Count>
 
 extern "C" {
 
-[[gnu::visibility("default")]] void tally_log_(const char *Format, ...) {
+TALLY_API_ void tally_log_(const char *Format, ...) {
   Recorder *Own = currentRecorder();
   if (!Own)
     return;
@@ -83,7 +83,7 @@ extern "C" {
   va_end(List);
 }
 
-[[gnu::visibility("default")]] int tally_mark_begin_(const char *Format, ...) {
+TALLY_API_ int tally_mark_begin_(const char *Format, ...) {
   Recorder *Own = currentRecorder();
   if (!Own)
     return INT_MAX;
@@ -96,12 +96,12 @@ extern "C" {
   return static_cast<int>(beginMark(*Own, Subject, Arguments));
 }
 
-[[gnu::visibility("default")]] void tally_mark_end_(const int *Mark) {
+TALLY_API_ void tally_mark_end_(const int *Mark) {
   if (Recorder *Own = Mark ? currentRecorder() : nullptr)
     endMarks(*Own, static_cast<uint64_t>(*Mark));
 }
 
-[[gnu::visibility("default")]] void tally_print_events(int Count) {
+TALLY_API_ void tally_print_events(int Count) {
   if (Count <= 0 || !currentThread())
     return;
   callLibc([&] {

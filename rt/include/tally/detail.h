@@ -17,17 +17,12 @@
 #define TALLY_DOUBLE_(Number) ((double)(0 + (Number)))
 #endif
 
-#define TALLY_DECLARATIONS_BEGIN_                                                                  \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")          \
-      TALLY_C_BEGIN_
-#define TALLY_DECLARATIONS_END_ TALLY_C_END_ _Pragma("GCC diagnostic pop")
-
 #define TALLY_JOIN_NOW_(First, Second) First##Second
 #define TALLY_JOIN_(First, Second) TALLY_JOIN_NOW_(First, Second)
 #define TALLY_UNIQUE_(Prefix) TALLY_JOIN_(Prefix, __COUNTER__)
 
 /* Where a macro stands. A literal's hashes are kept here, so that its text is read only once. */
-struct tally_place_ { /* NOLINT(readability-identifier-naming) */
+struct tally_place_ {
   uint64_t NameHash;
   uint64_t Key;
   const char *File;
@@ -38,18 +33,8 @@ struct tally_place_ { /* NOLINT(readability-identifier-naming) */
 #ifdef TALLY_DISABLE
 
 #define TALLY_API_ __attribute__((__always_inline__, __unused__)) static inline
-/* Each ends in a declaration, which takes the semicolon that follows. */
-#define TALLY_OR_NOTHING_                                                                          \
-  {                                                                                                \
-  }                                                                                                \
-  struct tally_unused_
-#define TALLY_OR_ZERO_                                                                             \
-  {                                                                                                \
-    return 0;                                                                                      \
-  }                                                                                                \
-  struct tally_unused_
 /* These check an expression and mark its variables as used, but do not evaluate it. */
-#define TALLY_CALL_(Call) (0 ? (void)(Call) : (void)0)
+#define TALLY_CALL_(Call) (0 ? (Call) : (void)0)
 #define TALLY_SCOPED_(Type, End, Begin)                                                            \
   __attribute__((__unused__)) const Type TALLY_UNIQUE_(tally_scope_) = 0 ? (Begin) : 0
 #define TALLY_DEFINE_PLACE_(Place, Name, Groups)
@@ -60,9 +45,7 @@ struct tally_place_ { /* NOLINT(readability-identifier-naming) */
 /* The section tells the pass that a call of the function is none of the program's own. */
 #define TALLY_API_                                                                                 \
   __attribute__((__visibility__("default"), __nothrow__, __section__(".text.tally_api")))
-#define TALLY_OR_NOTHING_
-#define TALLY_OR_ZERO_
-#define TALLY_CALL_(Call) ((void)(Call))
+#define TALLY_CALL_(Call) (Call)
 /* End gets the address of what Begin gave, when the scope is left. */
 #define TALLY_SCOPED_(Type, End, Begin)                                                            \
   __attribute__((__cleanup__(End), __unused__)) const Type TALLY_UNIQUE_(tally_scope_) = (Begin)
@@ -84,25 +67,29 @@ struct tally_place_ { /* NOLINT(readability-identifier-naming) */
     TALLY_DEFINE_PLACE_(tally_here_, Name, Groups)                                                 \
     TALLY_CALL_(Function(__VA_ARGS__, TALLY_PLACE_(tally_here_)));                                 \
   } while (0)
-#define TALLY_BEGIN_(Name, Groups, ...) TALLY_STATEMENT_(Name, Groups, tally_begin_, Name, Groups)
-#define TALLY_REGION_(Place, Name, Groups, ...)                                                    \
+#define TALLY_REGION_AT_(Place, Name, Groups)                                                      \
   TALLY_DEFINE_PLACE_(Place, Name, Groups)                                                         \
   TALLY_SCOPED_(uint64_t, tally_end_scope_, tally_begin_scope_(Name, Groups, TALLY_PLACE_(Place)))
 
-TALLY_DECLARATIONS_BEGIN_
-TALLY_API_ void tally_begin_(const char *Name, const char *Groups,
-                             struct tally_place_ *Place) TALLY_OR_NOTHING_;
-TALLY_API_ void tally_end_(const char *Name, struct tally_place_ *Place) TALLY_OR_NOTHING_;
+#define TALLY_REGION_(Name, Groups, ...) TALLY_REGION_AT_(TALLY_UNIQUE_(tally_place_), Name, Groups)
+#define TALLY_BEGIN_(Name, Groups, ...) TALLY_STATEMENT_(Name, Groups, tally_begin_, Name, Groups)
+#define TALLY_END_(Name) TALLY_STATEMENT_(Name, "", tally_end_, Name)
+#define TALLY_VALUE_(Name, Number)                                                                 \
+  TALLY_STATEMENT_(Name, "", tally_value_, Name, TALLY_DOUBLE_(Number))
+#define TALLY_LOG_(...) TALLY_CALL_(tally_log_(__VA_ARGS__))
+#define TALLY_MARK_(...) TALLY_SCOPED_(int, tally_mark_end_, tally_mark_begin_(__VA_ARGS__))
+
+TALLY_C_BEGIN_
+TALLY_API_ void tally_begin_(const char *Name, const char *Groups, struct tally_place_ *Place);
+TALLY_API_ void tally_end_(const char *Name, struct tally_place_ *Place);
 TALLY_API_ uint64_t tally_begin_scope_(const char *Name, const char *Groups,
-                                       struct tally_place_ *Place) TALLY_OR_ZERO_;
-TALLY_API_ void tally_end_scope_(const uint64_t *Token) TALLY_OR_NOTHING_;
-__attribute__((__format__(__printf__, 1, 2))) TALLY_API_ void tally_log_(const char *Format,
-                                                                         ...) TALLY_OR_NOTHING_;
+                                       struct tally_place_ *Place);
+TALLY_API_ void tally_end_scope_(const uint64_t *Token);
+TALLY_API_ void tally_value_(const char *Name, double Sample, struct tally_place_ *Place);
+__attribute__((__format__(__printf__, 1, 2))) TALLY_API_ void tally_log_(const char *Format, ...);
 __attribute__((__format__(__printf__, 1, 2))) TALLY_API_ int tally_mark_begin_(const char *Format,
-                                                                               ...) TALLY_OR_ZERO_;
-TALLY_API_ void tally_mark_end_(const int *Mark) TALLY_OR_NOTHING_;
-TALLY_API_ void tally_value_(const char *Name, double Sample,
-                             struct tally_place_ *Place) TALLY_OR_NOTHING_;
-TALLY_DECLARATIONS_END_
+                                                                               ...);
+TALLY_API_ void tally_mark_end_(const int *Mark);
+TALLY_C_END_
 
 #endif
