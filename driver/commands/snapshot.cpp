@@ -3,6 +3,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/reader/snapshots.h"
+#include "driver/support/output.h"
 #include "driver/support/text.h"
 #include "driver/views/table.h"
 #include "rt/snapshots/file.h"
@@ -120,12 +121,14 @@ Error list(llvm::ArrayRef<Source> Sources) {
   for (const Row &One : Rows)
     Shown.add({duration(static_cast<double>(layout::remainderOf(One.UnixNs, StartUnixNs))),
                grouped(One.Processes), printable(One.Label)});
-  constexpr size_t RoomForAnyName = 1000;
-  if (Rows.empty())
-    llvm::outs() << "The run has no snapshots.\n";
-  else
-    Shown.write(llvm::outs(), RoomForAnyName, /*WholeNames=*/true);
-  return Error::success();
+  return writeOutput({"the list", ""}, [&](llvm::raw_ostream &Out) {
+    constexpr size_t RoomForAnyName = 1000;
+    if (Rows.empty())
+      Out << "The run has no snapshots.\n";
+    else
+      Shown.write(Out, RoomForAnyName, /*WholeNames=*/true);
+    return Error::success();
+  });
 }
 
 int runSnapshot(const Arguments &Given) {

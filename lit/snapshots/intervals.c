@@ -29,7 +29,8 @@
 // RUN: %tally report --from warm --to round | grep "from the snapshot 'warm' to the snapshot 'round'"
 //
 // RUN: %tally snapshot --list | FileCheck %s --check-prefix=LIST
-// LIST: 1 warm
+// LIST: {{^ *}}at processes snapshot{{$}}
+// LIST-NEXT: 1 warm
 // LIST-NEXT: 1 round#1
 // LIST-NEXT: 1 round#2
 // RUN: not %tally report --from wram 2>&1 | grep "did you mean 'warm'"
