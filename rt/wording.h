@@ -9,6 +9,7 @@
 namespace tally::wording {
 
 constexpr const char *NativeTag = " [native]";
+constexpr const char *RegionTag = " [region]";
 
 /// Whether functions with these flags and one symbol are the same, whichever files they are from.
 constexpr bool isOnePerSymbol(uint8_t FunctionFlags) {

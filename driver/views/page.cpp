@@ -76,7 +76,7 @@ Cell Page::name(model::FunctionId Fn) {
   Result.Of = {Fn, Subject.Names.ration(Subject.Names.full(Fn)), Known.File};
   ShowsUnprobed |= Fn == model::Unprobed;
   if (Known.IsRegion)
-    Result.Tag = " [region]";
+    Result.Tag = wording::RegionTag;
   if (Known.IsNative) {
     Result.Style = Tone::Native;
     Result.Tag = Fn == model::Unprobed ? "" : wording::NativeTag;

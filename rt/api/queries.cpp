@@ -4,6 +4,7 @@
 #include "rt/clock.h"
 #include "rt/print/rows.h"
 #include "rt/print/tables.h"
+#include "rt/print/text.h"
 #include "rt/process.h"
 #include "rt/regions/names.h"
 #include "rt/settings.h"
@@ -11,14 +12,8 @@
 
 #include <cstdlib>
 
-// NOLINTNEXTLINE(readability-identifier-naming): the C++ ABI's name.
-extern "C" [[gnu::weak, gnu::visibility("default")]] char *__cxa_demangle(const char *, char *,
-                                                                          size_t *, int *);
-
 namespace tally::rt {
 namespace {
-
-using namespace std::string_view_literals;
 
 int32_t Answering;
 
@@ -33,17 +28,36 @@ template <typename Callable> void answer(Callable Work) {
   });
 }
 
-/// "solve", "ns::solve" and the whole of it all mean "ns::solve(int) const".
-bool isCalled(std::string_view Demangled, std::string_view Name) {
-  if (Demangled == Name)
-    return true;
-  std::string_view Head = Demangled.substr(0, Demangled.rfind(')'));
-  for (int Depth = 1; Depth > 0 && !Head.empty(); Head.remove_suffix(1))
-    Depth += Head.back() == ')' ? 1 : Head.back() == '(' ? -1 : 0;
-  if (Head.size() < Name.size() || after(Head, Head.size() - Name.size()) != Name)
+/// What comes before the brackets that Text ends in, or all of it.
+std::string_view withoutLast(std::string_view Text, char Open, char Close) {
+  size_t Depth = 0;
+  for (size_t At = Text.size(); At-- > 0 && Text.back() == Close;) {
+    Depth += Text[At] == Close ? 1 : 0;
+    if (Text[At] == Open && --Depth == 0)
+      return {Text.data(), At};
+  }
+  return Text;
+}
+
+/// Whether Name is Text without some of its scopes, or without its return type.
+bool endsInName(std::string_view Text, std::string_view Name) {
+  if (Text.size() < Name.size() || after(Text, Text.size() - Name.size()) != Name)
     return false;
-  Head.remove_suffix(Name.size());
-  return Head.empty() || Head.back() == ':' || Head.back() == ' ';
+  Text.remove_suffix(Name.size());
+  return Text.empty() || Text.back() == ':' || Text.back() == ' ';
+}
+
+/// "solve", "ns::solve", "solve<2>" and "solve<2>(int)" all mean "void ns::solve<2>(int) const".
+bool isCalled(std::string_view Demangled, std::string_view Name) {
+  std::string_view Unqualified(Demangled.data(), Demangled.rfind(')') + 1);
+  std::string_view Instance = withoutLast(Unqualified, '(', ')');
+  std::string_view Tagged = withoutLast(Instance, '<', '>');
+  // One that returns a std::string ends in [abi:cxx11].
+  for (std::string_view Form :
+       {Demangled, Unqualified, Instance, Tagged, withoutLast(Tagged, '[', ']')})
+    if (endsInName(Form, Name))
+      return true;
+  return false;
 }
 
 bool isCalled(const layout::Function &Fn, const char *Name) {
@@ -52,9 +66,7 @@ bool isCalled(const layout::Function &Fn, const char *Name) {
     return Symbol == boundedName(Name);
   if (Symbol == Name)
     return true;
-  if (!__cxa_demangle || !startsWith(Symbol, "_Z"sv))
-    return false;
-  char *Demangled = __cxa_demangle(Symbol.data(), nullptr, nullptr, nullptr);
+  char *Demangled = Symbol.empty() ? nullptr : demangle(Symbol.data());
   bool Matches = Demangled && isCalled(Demangled, Name);
   free(Demangled);
   return Matches;
@@ -91,7 +103,7 @@ extern "C" [[gnu::visibility("default")]] int tally_read(const char *Name, tally
       if (setjmp(OutOfScratchMemory) == 0)
         IsKnown = addUp(Name, Sum);
     });
-  if (Figures && IsKnown)
+  if (Figures)
     *Figures = Sum;
   return IsKnown ? 1 : 0;
 }

@@ -8,6 +8,7 @@
 #include "rt/mapping.h"
 #include "rt/messages.h"
 #include "rt/print/about.h"
+#include "rt/print/api_tables.h"
 #include "rt/print/memory.h"
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
@@ -41,7 +42,7 @@ Cell plain(uint64_t Number) {
 
 Line &addThreadName(Line &Out, const layout::Thread &Record) {
   std::string_view Room(Record.Name, sizeof(Record.Name));
-  Out << takeUntil(Room, 0);
+  Out << (Record.GivenName ? viewOf(Record.GivenName) : takeUntil(Room, 0));
   if (Record.Members > 1)
     Out << " and "sv << groupDigits(Record.Members - 1) << " ended before it"sv;
   return Out;
@@ -69,7 +70,9 @@ void printRows(const Rows &Table, uint64_t WallNs, size_t MostRows = SIZE_MAX) {
   constexpr size_t BriefNameWidth = 36;
   for (size_t I = 0; I < Table.size() && I < MostRows; ++I) {
     const Row &Entry = Table[I];
-    std::string_view Tag = viewOf(isNative(Entry) ? wording::NativeTag : "");
+    std::string_view Tag = viewOf(layout::isRegion(Entry.Fn) ? wording::RegionTag
+                                  : isNative(Entry)          ? wording::NativeTag
+                                                             : "");
     PrintLine(Line(), formatShare(Entry.SelfNs, WallNs, Entry.SelfIsEstimated).view(),
               formatTime(Entry.SelfNs, Entry.SelfIsEstimated).view(),
               formatTime(Entry.TotalNs, Entry.TotalIsEstimated).view(),
@@ -179,6 +182,7 @@ void printChosen(uint32_t Chosen) {
     printRows(All.Functions, All.WallNs);
     if ((TheHeader->Flags & layout::PathsWereCut) != 0)
       Line() << "tally: call paths were cut at TALLY_MEMORY_LIMIT, so totals are estimates"sv;
+    printValuesAndFaults(Records);
   }
   if ((Chosen & CallsTable) != 0)
     printKinds(All);

@@ -77,7 +77,7 @@ Line &Line::addName(const layout::Function *Fn, size_t Width) {
   if (!Fn->Symbol)
     return *this << baseName(viewOf(Fn->File)) << "+"sv << formatHex(Fn->Address);
   std::string_view Name = viewOf(Fn->Symbol);
-  char *Demangled = demangle(Name.data());
+  char *Demangled = layout::isRegion(Fn) ? nullptr : demangle(Name.data());
   if (Demangled)
     Name = viewOf(Demangled);
   if (Name.size() > Width)
