@@ -47,7 +47,7 @@ public:
   }
 
 private:
-  template <typename Cell> void write(Cell Value) {
+  template <typename Cell> void write(const Cell &Value) {
     if constexpr (std::is_same_v<Cell, bool>)
       Json.value(Value ? 1 : 0);
     else if constexpr (std::is_convertible_v<Cell, llvm::StringRef>)

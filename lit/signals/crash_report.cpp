@@ -67,7 +67,7 @@ int *volatile Null;
 }
 
 [[gnu::noinline]] void *descend(void *Unused) {
-  volatile char Frame[200] = {};
+  volatile unsigned char Frame[200] = {};
   if (Sink == 0)
     descend(Unused);
   Sink = Frame[0];
@@ -75,7 +75,7 @@ int *volatile Null;
 }
 
 [[gnu::noinline]] void fillLargeFrame() {
-  volatile char Frame[3 << 20];
+  volatile unsigned char Frame[3 << 20];
   Frame[1 << 20] = 1;
   Sink = Frame[Sink];
 }

@@ -15,7 +15,7 @@ int main(int Count, char **Arguments) {
   const char *Named = getenv("PMI_RANK");
   long Rank = Named ? strtol(Named, NULL, 10) : 0;
   const char *Task = Count > 1 ? Arguments[1] : "";
-  REPEAT(10 * (Rank + 1)) step();
+  REPEAT(10 * (Rank % 100000 + 1)) step();
   if (Rank % 2 == 1)
     onlyOdd();
   if (strcmp(Task, "children") == 0) {
