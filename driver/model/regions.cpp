@@ -21,8 +21,11 @@ void addValue(std::vector<Value> &Sum, const Value &More) {
   At->NotFinite += More.NotFinite;
   if (More.Count == 0)
     return;
-  At->Least = At->Count == 0 ? More.Least : std::min(At->Least, More.Least);
-  At->Most = At->Count == 0 ? More.Most : std::max(At->Most, More.Most);
+  // What is not known of a part is not known of the whole.
+  if (At->Count == 0 || std::isnan(More.Least) || More.Least < At->Least)
+    At->Least = More.Least;
+  if (At->Count == 0 || std::isnan(More.Most) || More.Most > At->Most)
+    At->Most = More.Most;
   auto Before = static_cast<double>(At->Count);
   double Share = static_cast<double>(More.Count) / (Before + static_cast<double>(More.Count));
   double Distance = More.Mean - At->Mean;

@@ -117,6 +117,14 @@ const Mark *SnapshotList::resetBefore(const Mark &Taken) const {
   return Last;
 }
 
+std::vector<const Mark *> SnapshotList::marks() const {
+  std::vector<const Mark *> All = Resets;
+  for (const Entry &Each : Entries)
+    All.push_back(Each.Taken);
+  llvm::sort(All, [](const Mark *A, const Mark *B) { return A->Ticks < B->Ticks; });
+  return All;
+}
+
 llvm::Expected<RunInterval> findInterval(llvm::ArrayRef<Source> Sources, const std::string &From,
                                          const std::string &To) {
   RunInterval Found{From, To};
@@ -167,8 +175,13 @@ readInterval(const Source &One, const Image &Records, bool IsLive, const RunInte
   if (!From && !Within->To)
     return Decode(Records);
 
+  // Snapshots since a reset only add to what is known of values' extremes.
+  if (LastReset.mark())
+    llvm::consumeError(SnapshotList::read(One).moveInto(Snapshots));
+  std::vector<const Mark *> Others = Snapshots.marks();
+  auto UsedBytes = [&] { return rt::load(Header.FileBytes); };
   Scratch Copy =
-      IntervalMaker::make(Records, From, Within->To, [&] { return rt::load(Header.FileBytes); });
+      IntervalMaker::make(Records, From, Within->To, UsedBytes, {Others.data(), Others.size()});
   if (!Copy.bytes())
     return fail("cannot read '" + One.From.Path + "': out of memory");
   model::Process Read = Decode(Image(Copy.bytes(), Copy.size()));

@@ -25,6 +25,8 @@ public:
   const layout::Mark *find(llvm::StringRef Name) const;
   /// Null if the process had not reset its figures by then.
   const layout::Mark *resetBefore(const layout::Mark &Taken) const;
+  /// Snapshots and resets alike, oldest first.
+  std::vector<const layout::Mark *> marks() const;
 
 private:
   std::unique_ptr<llvm::MemoryBuffer> Bytes;

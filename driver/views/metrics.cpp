@@ -22,6 +22,7 @@ bool selfIsComplete(const MetricFigure &Figure) { return !Figure.SelfIsLow && !F
 Cell cellOf(Page &Out, MetricId Id, uint64_t Value, bool IsLow, bool IsHigh) {
   std::string Text =
       analysis::isTimeMetric(Id) ? duration(static_cast<double>(Value)) : grouped(Value);
+  IsHigh &= Value != 0;
   if (!IsLow && !IsHigh)
     return Text;
   Out.explain("Metrics are complete unless marked: > some calls went unmeasured; < it takes in "

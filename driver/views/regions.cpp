@@ -53,13 +53,17 @@ analysis::Shown<GroupRow> selectGroups(const Report &Subject, analysis::Threads 
   return keepTop(Subject, std::move(Rows));
 }
 
-analysis::Shown<ValueRow> selectValues(const Report &Subject, analysis::Threads Scope) {
+std::vector<ValueRow> wantedValues(const Report &Subject, analysis::Threads Scope) {
   std::vector<ValueRow> Rows = analysis::sumValues(Scope);
   llvm::erase_if(Rows, [&](const ValueRow &Row) {
     return !passesFilters(Subject.Options.Rows, Row.Samples.Name) ||
            !Subject.Select.isInGroups(Row.Path.back());
   });
-  return keepTop(Subject, std::move(Rows));
+  return Rows;
+}
+
+analysis::Shown<ValueRow> selectValues(const Report &Subject, analysis::Threads Scope) {
+  return keepTop(Subject, wantedValues(Subject, Scope));
 }
 
 /// Each is not finite where it is unknown.
@@ -91,6 +95,23 @@ template <typename Namer> std::string pathOf(const ValueRow &Row, Namer NameOf) 
   for (model::FunctionId Fn : Row.Path)
     Text += (Text.empty() ? "" : " > ") + NameOf(Fn).str();
   return Text;
+}
+
+/// Puts a row with no path, for their sum, before the rows of each name that has several.
+std::vector<ValueRow> withSums(llvm::ArrayRef<ValueRow> Rows) {
+  std::vector<ValueRow> Result;
+  while (!Rows.empty()) {
+    llvm::ArrayRef<ValueRow> Namesakes = Rows.take_while(
+        [&](const ValueRow &Row) { return Row.Samples.Name == Rows.front().Samples.Name; });
+    std::vector<model::Value> Sum;
+    for (const ValueRow &Row : Namesakes)
+      model::addValue(Sum, Row.Samples);
+    if (Namesakes.size() > 1)
+      Result.push_back({Sum.front(), {}});
+    llvm::append_range(Result, Namesakes);
+    Rows = Rows.drop_front(Namesakes.size());
+  }
+  return Result;
 }
 
 std::string jsonText(const Report &Subject, StringRef Text) {
@@ -134,7 +155,8 @@ void writeGroups(Page &Out, analysis::Threads Scope) {
 }
 
 void writeValues(Page &Out, analysis::Threads Scope) {
-  analysis::Shown<ValueRow> Shown = selectValues(Out.subject(), Scope);
+  analysis::Shown<ValueRow> Shown =
+      keepTop(Out.subject(), withSums(wantedValues(Out.subject(), Scope)));
   if (Shown.Rows.empty())
     return Out.prose("(no values; TALLY_VALUE records them)");
   Table Rows({{"count"},
@@ -153,8 +175,9 @@ void writeValues(Page &Out, analysis::Threads Scope) {
     std::string Name = printable(Out.subject().Names.ration(Row.Samples.Name));
     constexpr size_t NameWidth = 30;
     Cells.emplace_back(Out.subject().Options.FullNames ? Name : elide(Name, NameWidth));
-    Cells.emplace_back().Name =
-        Paths.emplace_back(pathOf(Row, [&](model::FunctionId Fn) { return Out.nameOf(Fn); }));
+    Cells.emplace_back().Name = Paths.emplace_back(
+        Row.Path.empty() ? "(all paths)"
+                         : pathOf(Row, [&](model::FunctionId Fn) { return Out.nameOf(Fn); }));
     if (Row.Samples.NotFinite != 0)
       Cells.back().Tag = " [and " + grouped(Row.Samples.NotFinite) + " not finite]";
     Rows.add(std::move(Cells));

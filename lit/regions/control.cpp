@@ -8,7 +8,7 @@
 // RUN:   --check 'total("main > whileOff > hidden") == 0 and self("whileOff") >= 5e6' \
 // RUN:   --check 'total("main > hidden") >= 5e6' | FileCheck %s
 // RUN: %tally report --values --format csv | FileCheck %s --check-prefix=VALUES
-// RUN: %tally report --values | FileCheck %s --check-prefix=TEXT
+// RUN: env COLUMNS=160 %tally report --values | FileCheck %s --check-prefix=TEXT
 // RUN: %tally report --groups --group IO | FileCheck %s --check-prefix=GROUPS --implicit-check-not=libc
 // RUN: %tally report --group disk | FileCheck %s --check-prefix=MEMBERS --implicit-check-not=usleep
 // RUN: not %tally report --group dsk 2>&1 | grep "did you mean 'disk'"
@@ -25,6 +25,7 @@
 // VALUES:      name,path,count,not_finite,min,max,mean,deviation
 // VALUES-NEXT: length,main > sample,4,1,999999999997,1000000000003,1000000000000,3
 // VALUES-NEXT: length,{{.*}}sample,1,0,-2,-2,-2,0
+// TEXT: 5 -2 1,000,000,000,003 800,000,000,000 400,000,000,001 length (all paths)
 // TEXT: 4 999,999,999,997 1,000,000,000,003 1,000,000,000,000 3 length main > sample [and 1 not finite]
 // GROUPS: 4 2 io{{$}}
 // MEMBERS: saving [region]

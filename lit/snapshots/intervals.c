@@ -28,6 +28,11 @@
 // RUN:   | grep 'step 100000$'
 // RUN: %tally report --from warm --to round | grep "from the snapshot 'warm' to the snapshot 'round'"
 //
+// The extremes of a value are those of the interval, with other snapshots in it or not.
+// RUN: %tally report --values --format csv --from warm --to 'round#1' | grep -w '2,0,-10,10,0,10'
+// RUN: %tally report --values --format csv --from warm --to 'round#2' | grep ',4,0,-10,10,0,7.1'
+// RUN: %tally report --values --format csv --from 'round#1' | grep -w '2,0,-1,1,0,1'
+//
 // RUN: %tally snapshot --list | FileCheck %s --check-prefix=LIST
 // LIST: {{^ *}}at processes snapshot{{$}}
 // LIST-NEXT: 1 warm
@@ -58,6 +63,11 @@ KEPT void early(void) { WORK(); }
 KEPT void late(void) { WORK(); }
 KEPT void grab(void) { Block = malloc(100); }
 
+KEPT void swing(int Size) {
+  TALLY_VALUE("swing", -Size);
+  TALLY_VALUE("swing", Size);
+}
+
 KEPT void *sleeper(void *Unused) {
   for (IsAsleep = 1;;)
     pause();
@@ -69,6 +79,7 @@ int main(void) {
   while (!IsAsleep)
     SLEEP_MS(1);
   early();
+  swing(100);
   run(1000);
   TALLY_LOG("warming");
   tally_snapshot("warm");
@@ -76,6 +87,7 @@ int main(void) {
     TALLY_LOG("round %d", I);
     run(I == 0 ? 10000 : 100000);
     grab();
+    swing(I == 0 ? 10 : 1);
     SLEEP_MS(40);
     tally_snapshot("round");
   }

@@ -7,6 +7,9 @@
 // RUN: %facts --from both --check 'calls("step") == 300' --check 'len(report["processes"]) == 2'
 // CHECK: Took the snapshot 'both' of 2 processes.
 //
+// From outside, an extreme is known only if it is a new one.
+// RUN: %tally report --from both --values --format csv | grep '^level,main,2,0,,9,7.5,1.5'
+//
 // RUN: %tally report --from parent 2>&1 | grep "is left out: it has no snapshot 'parent'"
 
 #include "../Inputs/subject.h"
@@ -36,8 +39,10 @@ int main(int Count, char **Arguments) {
   REPEAT(20) step();
   Sink = nap(Up[0]);
   tally_snapshot("parent");
+  TALLY_VALUE("level", 5);
   SLEEP_MS(150);
   Sink = system(Arguments[1]) + write(Down[1], "", 1);
   REPEAT(200) step();
+  REPEAT(2) TALLY_VALUE("level", 9 - (3 * Round));
   wait(0);
 }

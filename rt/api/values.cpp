@@ -8,6 +8,8 @@
 #include "rt/sections.h"
 #include "rt/trie.h"
 
+#include <algorithm>
+
 namespace tally::rt {
 namespace {
 
@@ -51,9 +53,15 @@ void addSample(ValueSums &Sums, double Sample) {
   }
   if (Sums.Count == 0)
     Sums.First = Sums.Least = Sums.Most = Sample;
+  if (Sums.Count == load(Sums.RestartAt)) {
+    store(Sums.RecentStart, Sums.Count);
+    Sums.RecentLeast = Sums.RecentMost = Sample;
+  }
   double Distance = Sample - Sums.First;
-  Sums.Least = Sample < Sums.Least ? Sample : Sums.Least;
-  Sums.Most = Sample > Sums.Most ? Sample : Sums.Most;
+  Sums.Least = std::min(Sums.Least, Sample);
+  Sums.Most = std::max(Sums.Most, Sample);
+  Sums.RecentLeast = std::min(Sums.RecentLeast, Sample);
+  Sums.RecentMost = std::max(Sums.RecentMost, Sample);
   Sums.Sum += Distance;
   Sums.SumOfSquares += Distance * Distance;
   store(Sums.Count, Sums.Count + 1);

@@ -26,8 +26,9 @@ void printSums(const ValueSums &Sums, const Node &Path) {
   Line Out;
   Out.alignRight(groupDigits(Sums.Count), NumberWidth);
   for (double Number : {Sums.Least, Sums.Most, Sums.First + Shift, Deviation}) {
-    char Digits[32];
-    snprintf(Digits, sizeof(Digits), "%.6g", Number);
+    char Digits[32] = "";
+    if (__builtin_isfinite(Number))
+      snprintf(Digits, sizeof(Digits), "%.6g", Number);
     Out.alignRight(viewOf(Digits), NumberWidth);
   }
   (Out << "  "sv << viewOf(Sums.Name) << " in "sv).addName(Path.Fn);

@@ -27,6 +27,12 @@ struct ValueSums {
   double Most;
   double Sum;
   double SumOfSquares;
+  // Extremes cannot be subtracted, so those of an interval are pieced together from these. They are
+  // of the samples after the first RecentStart, and start again at each mark from inside.
+  uint64_t RecentStart;
+  double RecentLeast;
+  double RecentMost;
+  uint64_t RestartAt; // runtime only: the count that the last such mark saw
 };
 
 /// Among a node's sections.
@@ -53,7 +59,7 @@ struct FaultSet {
 };
 
 // Files depend on these.
-static_assert(sizeof(ValueSums) == 96 && sizeof(ValueSet) == 32 && sizeof(RegionFaults) == 48);
+static_assert(sizeof(ValueSums) == 128 && sizeof(ValueSet) == 32 && sizeof(RegionFaults) == 48);
 
 } // namespace tally::layout
 

@@ -30,6 +30,7 @@ struct CounterVisitor {
   // These come after the record's own fields.
   void thread(const layout::Thread & /*Record*/) {}
   void node(const layout::Node & /*Path*/) {}
+  void value(const layout::ValueSums & /*Sums*/) {}
 };
 
 /// A link is visited before it is followed, so a visitor that sets it decides which records there
@@ -168,6 +169,10 @@ private:
     Visit.sum(Sums.SumOfSquares);
     Visit.level(Sums.Least);
     Visit.level(Sums.Most);
+    Visit.level(Sums.RecentLeast);
+    Visit.level(Sums.RecentMost);
+    Visit.level(Sums.RecentStart);
+    Visit.value(Sums);
   }
 
   void shares(const layout::PathMetrics &Record, uint32_t Size) {

@@ -8,13 +8,19 @@
 
 namespace tally {
 
+/// Other marks of the process, oldest first.
+struct MarkList {
+  const layout::Mark *const *Marks = nullptr;
+  size_t Count = 0;
+};
+
 class IntervalMaker : public CounterVisitor {
 public:
   /// From is null for the start of the process, and To for its end. UsedBytes() says how much of
   /// Whole has records by then. Empty without memory.
   template <typename Callable>
   static Scratch make(const Image &Whole, const layout::Mark *From, const layout::Mark *To,
-                      Callable UsedBytes) {
+                      Callable UsedBytes, MarkList Others = {}) {
     const layout::Header &Header = Whole.header();
     // A mark that comes before the copy leads to no record that is only half in it.
     Scratch End;
@@ -28,7 +34,7 @@ public:
       return {};
     std::memcpy(Copy.bytes(), &Header, Copy.size());
     Image Records(Copy.bytes(), Copy.size());
-    IntervalMaker Maker(Records, From, *To);
+    IntervalMaker Maker(Records, From, *To, Others);
     CounterWalk(Records, Maker).run();
     Maker.finish(/*IsToEnd=*/End.bytes() != nullptr);
     return Copy;
@@ -70,9 +76,21 @@ public:
     HasDebts |= debtOf(Path) != 0;
   }
 
+  /// An extreme that is not known becomes NaN.
+  void value(const layout::ValueSums &Sums) {
+    if (before(Sums.Count) == 0 || Sums.Count == 0 || joinExtremes(Sums))
+      return;
+    // A new record for the whole run was set in the interval.
+    if (after(Sums.Least) == before(Sums.Least))
+      edit(Sums.Least) = __builtin_nan("");
+    if (after(Sums.Most) == before(Sums.Most))
+      edit(Sums.Most) = __builtin_nan("");
+  }
+
 private:
-  IntervalMaker(const Image &Records, const layout::Mark *From, const layout::Mark &To)
-      : Records(Records), From(From), To(To), Sections(Records) {}
+  IntervalMaker(const Image &Records, const layout::Mark *From, const layout::Mark &To,
+                MarkList Others)
+      : Records(Records), From(From), To(To), Others(Others), Sections(Records) {}
 
   /// The image is our own copy.
   template <typename Field> static Field &edit(const Field &Copied) {
@@ -86,6 +104,31 @@ private:
   }
   template <typename Field> uint64_t gain(const Field &Copied) const {
     return layout::remainderOf(after(Copied), before(Copied));
+  }
+
+  /// Sets the extremes, if the recent ones of some marks cover just the interval's samples.
+  bool joinExtremes(const layout::ValueSums &Sums) {
+    uint64_t Start = before(Sums.Count);
+    uint64_t End = after(Sums.Count);
+    uint64_t Covered = Start;
+    double Least = __builtin_inf();
+    double Most = -Least;
+    for (size_t I = 0; I <= Others.Count && Covered != End; ++I) {
+      const layout::Mark &Taken = I < Others.Count ? *Others.Marks[I] : To;
+      auto Then = [&](const auto &Field) { return valueIn(Taken, offsetIn(Records, &Field)); };
+      uint64_t Last = Then(Sums.Count);
+      uint64_t First = Then(Sums.RecentStart);
+      if (First < Start || First > Covered || Last <= Covered || Last > End)
+        continue;
+      Least = std::min(Least, __builtin_bit_cast(double, Then(Sums.RecentLeast)));
+      Most = std::max(Most, __builtin_bit_cast(double, Then(Sums.RecentMost)));
+      Covered = Last;
+    }
+    if (Covered != End)
+      return false;
+    edit(Sums.Least) = Least;
+    edit(Sums.Most) = Most;
+    return true;
   }
 
   /// The watcher may have lent out, during the interval, time that was owned before it.
@@ -127,6 +170,7 @@ private:
   const Image &Records;
   const layout::Mark *From;
   const layout::Mark &To;
+  MarkList Others;
   SectionWalk Sections;
   bool HasDebts = false;
 };

@@ -1,4 +1,4 @@
-// Takes a mark of a profile whose process may be running, and writes nothing to it.
+// Takes a mark of a profile whose process may be running. One from outside writes nothing to it.
 
 #ifndef TALLY_RT_SNAPSHOTS_MARKS_H
 #define TALLY_RT_SNAPSHOTS_MARKS_H
@@ -93,6 +93,12 @@ public:
       return;
     addOpenTime(Record);
     addOpenMetrics(Record);
+  }
+
+  /// If its thread is quicker than this, the next interval's extremes are not known.
+  void value(const layout::ValueSums &Sums) const {
+    if (Taken.Kind != layout::MarkKind::FromOutside)
+      rt::store(const_cast<uint64_t &>(Sums.RestartAt), rt::load(Sums.Count));
   }
 
 private:
