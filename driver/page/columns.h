@@ -47,13 +47,13 @@ public:
   }
 
 private:
-  template <typename Cell> void write(const Cell &Value) {
-    if constexpr (std::is_same_v<Cell, bool>)
+  template <typename Cell> void write(Cell &&Value) {
+    if constexpr (std::is_same_v<std::decay_t<Cell>, bool>)
       Json.value(Value ? 1 : 0);
     else if constexpr (std::is_convertible_v<Cell, llvm::StringRef>)
       Json.value(printable(Value));
     else
-      Json.value(std::move(Value));
+      Json.value(std::decay_t<Cell>(std::forward<Cell>(Value)));
   }
 
   llvm::json::OStream &Json;
