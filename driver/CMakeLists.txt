@@ -17,7 +17,7 @@ add_library(tally-core STATIC ${sources})
 set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The static components start far sooner than the shared LLVM.
-target_link_libraries(tally-core PUBLIC tally-llvm LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
+target_link_libraries(tally-core PUBLIC tally-names LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
   "${TALLY_LIBZSTD}" ZLIB::ZLIB ${CURSES_LIBRARIES})
 target_include_directories(tally-core SYSTEM PRIVATE "${TALLY_PROTOZERO}" ${CURSES_INCLUDE_DIRS})
 add_subdirectory(page)

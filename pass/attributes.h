@@ -12,10 +12,13 @@ constexpr const char *EntryHook = "instrument-function-entry-inlined";
 /// From the wrappers: the linker will run the plugin, after its own inlining.
 constexpr const char *AtLink = "tally-at-link";
 
+/// Its value is the origin of the filter's rule, or empty for no_instrument_function.
 constexpr const char *Unwanted = "tally-unwanted";
 constexpr const char *Probed = "tally-probed";
 /// On a call that went through a vtable when Clang emitted it.
 constexpr const char *Virtual = "tally-virtual";
+/// On what keeps a call of the source from the optimiser; see source_calls.h.
+constexpr const char *Pin = "tally-pin";
 /// The groups that TALLY_GROUP gave a function.
 constexpr const char *Groups = "tally-groups";
 

@@ -3,33 +3,21 @@
 #include "pass/descriptors.h"
 
 #include "pass/attributes.h"
+#include "pass/source_files.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/LEB128.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace tally {
 namespace {
-
-std::string pathOf(const DIScope *Scope, const Module &M) {
-  if (!Scope || Scope->getFilename().empty())
-    return M.getSourceFileName();
-  SmallString<128> Path;
-  if (sys::path::is_relative(Scope->getFilename()))
-    Path = Scope->getDirectory();
-  sys::path::append(Path, Scope->getFilename());
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  return Path.str().str();
-}
 
 GlobalVariable *addPrivateData(Module &M, Type *Shape, bool IsConstant, const Twine &Name) {
   auto *Data = new GlobalVariable(M, Shape, IsConstant, GlobalValue::PrivateLinkage,

@@ -4,11 +4,15 @@
 // all inlining, which with link-time optimisation means in the linker.
 
 #include "pass/attributes.h"
+#include "pass/explanations.h"
+#include "pass/filtering.h"
 #include "pass/llvm_versions.h"
+#include "pass/options.h"
 #include "pass/probe_code.h"
 #include "pass/probe_pass.h"
 #include "pass/regions.h"
 #include "pass/selection.h"
+#include "pass/source_calls.h"
 #include "pass/virtual_calls.h"
 
 #include "llvm/IR/Constants.h"
@@ -50,22 +54,37 @@ void warnOfProbesBeforeLink(const Module &M) {
             "much slower\ntally: note: compile and link with tally-cc and lld to keep that\n";
 }
 
-struct MarkPass : PassInfoMixin<MarkPass> {
+using SharedNotes = std::shared_ptr<SourceFunctions>;
+
+class MarkPass : public PassInfoMixin<MarkPass> {
+public:
+  explicit MarkPass(SharedNotes Noted) : Noted(std::move(Noted)) {}
   static bool isRequired() { return true; }
-  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) {
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
     noteUnwantedFunctions(M);
     noteGroups(M);
     for (Function &F : M)
       markVirtualCalls(F);
-    return PreservedAnalyses::all();
+    if (!canProbe(M))
+      return PreservedAnalyses::all();
+    noteFilteredFunctions(M);
+    Noted->note(M);
+    if (!countsBeforeInlining())
+      return PreservedAnalyses::all();
+    pinSourceCalls(M);
+    return PreservedAnalyses::none();
   }
+
+private:
+  SharedNotes Noted;
 };
 
 enum class Stage : uint8_t { Compiler, Linker, Explicit };
 
 class ProbePass : public PassInfoMixin<ProbePass> {
 public:
-  explicit ProbePass(Stage Where) : Where(Where) {}
+  ProbePass(Stage Where, SharedNotes Noted) : Where(Where), Noted(std::move(Noted)) {}
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
@@ -75,11 +94,13 @@ public:
     if (IsBeforeLink &&
         any_of(M, [](const Function &F) { return F.hasFnAttribute(attribute::AtLink); })) {
       putOffUntilLink(M);
+      Noted->explain(M);
       return PreservedAnalyses::none();
     }
     noteThatLinkerHasPlugin(M);
     auto &ForFunctions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     auto Probed = probeModule(M, ForFunctions, Where == Stage::Linker);
+    Noted->explain(M);
     if (IsBeforeLink && !Probed.empty()) {
       warnOfProbesBeforeLink(M);
       // Probes are written for the function and the call sites that they were put into.
@@ -93,29 +114,31 @@ public:
 
 private:
   Stage Where;
+  SharedNotes Noted;
 };
 
 void registerPasses(PassBuilder &Builder) {
   // ThinLTO reaches the optimiser's end in the compiler and in the linker, but its start only in
   // the compiler.
   auto Where = std::make_shared<Stage>(Stage::Linker);
-  Builder.registerPipelineStartEPCallback([Where](ModulePassManager &Passes, auto... /*unused*/) {
+  auto Noted = std::make_shared<SourceFunctions>();
+  Builder.registerPipelineStartEPCallback([=](ModulePassManager &Passes, auto... /*unused*/) {
     *Where = Stage::Compiler;
-    Passes.addPass(MarkPass());
+    Passes.addPass(MarkPass(Noted));
   });
-  Builder.registerOptimizerLastEPCallback([Where](ModulePassManager &Passes, auto... /*unused*/) {
-    Passes.addPass(ProbePass(*Where));
+  Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto... /*unused*/) {
+    Passes.addPass(ProbePass(*Where, Noted));
   });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &Passes, auto... /*unused*/) {
-        Passes.addPass(ProbePass(Stage::Linker));
+      [=](ModulePassManager &Passes, auto... /*unused*/) {
+        Passes.addPass(ProbePass(Stage::Linker, Noted));
       });
   Builder.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+      [=](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (Name != "tally")
           return false;
-        Passes.addPass(MarkPass());
-        Passes.addPass(ProbePass(Stage::Explicit));
+        Passes.addPass(MarkPass(Noted));
+        Passes.addPass(ProbePass(Stage::Explicit, Noted));
         return true;
       });
 }

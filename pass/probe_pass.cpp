@@ -3,9 +3,12 @@
 #include "pass/probe_pass.h"
 
 #include "pass/attributes.h"
+#include "pass/explanations.h"
 #include "pass/library_calls.h"
+#include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
 #include "pass/selection.h"
+#include "pass/source_calls.h"
 #include "pass/tail_calls.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -19,12 +22,6 @@ using namespace llvm;
 
 namespace tally {
 namespace {
-
-/// Probes write to memory, and may not be moved, merged or dropped as pure code may.
-template <typename FunctionOrCall> void dropStaleAttributes(FunctionOrCall &Target) {
-  for (auto Kind : {Attribute::Memory, Attribute::NoSync, Attribute::Speculatable})
-    Target.removeFnAttr(Kind);
-}
 
 bool returnsTwice(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
@@ -196,8 +193,10 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
   LibraryCalls Library(M);
   std::vector<Plan> Plans;
   for (Function *F : Selected) {
+    removePins(*F);
     Library.expandInline(*F, Analyses);
     Plans.push_back({F, findCallSites(*F, Library), mayBeCalledBack(*F, Selected)});
+    remarkOnProbes(*F, Plans.back().Sites, Selected);
   }
 
   Descriptors Described(M);

@@ -22,6 +22,19 @@ bool isMadeByCompiler(StringRef Name) {
          Name.contains(".omp");
 }
 
+bool isWanted(Function &F, const FunctionSet &RunBeforeTls, bool InLinker) {
+  // Its code is elsewhere.
+  if (F.isDeclarationForLinker())
+    return false;
+  // Its parts are probed once they are functions of their own.
+  if (F.isPresplitCoroutine())
+    return false;
+  return !F.hasFnAttribute(attribute::Probed) && !reasonToSkip(F, RunBeforeTls) &&
+         (!InLinker || F.hasFnAttribute(attribute::AtLink));
+}
+
+} // namespace
+
 FunctionSet findResolversAndTheirCallees(Module &M) {
   FunctionSet Found;
   for (GlobalIFunc &Indirect : M.ifuncs())
@@ -36,21 +49,17 @@ FunctionSet findResolversAndTheirCallees(Module &M) {
   return Found;
 }
 
-bool isWanted(Function &F, const FunctionSet &RunBeforeTls, bool InLinker) {
-  // Its code is elsewhere.
-  if (F.isDeclarationForLinker())
-    return false;
+std::optional<unprobed::Reason> reasonToSkip(Function &F, const FunctionSet &RunBeforeTls) {
+  using unprobed::Reason;
   // It has no frame in which to keep anything.
   if (F.hasFnAttribute(Attribute::Naked))
-    return false;
-  // Its parts are probed once they are functions of their own.
-  if (F.isPresplitCoroutine())
-    return false;
-  return !F.hasFnAttribute(attribute::Probed) && !F.hasFnAttribute(attribute::Unwanted) &&
-         !RunBeforeTls.contains(&F) && (!InLinker || F.hasFnAttribute(attribute::AtLink));
+    return Reason::Naked;
+  if (Attribute Unwanted = F.getFnAttribute(attribute::Unwanted); Unwanted.isValid())
+    return Unwanted.getValueAsString().empty() ? Reason::Attribute : Reason::Filtered;
+  if (RunBeforeTls.contains(&F))
+    return Reason::Resolver;
+  return std::nullopt;
 }
-
-} // namespace
 
 void noteUnwantedFunctions(Module &M) {
   for (Function &F : M) {

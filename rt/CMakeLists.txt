@@ -25,7 +25,7 @@ set_target_properties(tally-shared tally-static PROPERTIES OUTPUT_NAME tally LIN
 target_link_options(tally-shared PRIVATE
   "LINKER:-z,now,-z,nodelete,-z,defs,--as-needed,--exclude-libs,ALL")
 
-foreach(header tally.h detail.h disabled.h)
+foreach(header tally.h detail.h disabled.h inputs.h)
   configure_file(include/tally/${header} "${PROJECT_BINARY_DIR}/include/tally/${header}" COPYONLY)
 endforeach()
 

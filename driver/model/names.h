@@ -10,10 +10,6 @@
 
 namespace tally::model {
 
-/// A demangled name without its return type, parameters and template arguments:
-/// "std::vector<>::push_back".
-std::string shortenName(llvm::StringRef Name);
-
 /// Any number of rows can share one huge name, so a report has an allowance for longer ones.
 constexpr size_t LongNameBytes = 4096;
 constexpr size_t LongNameAllowance = size_t{1} << 30;

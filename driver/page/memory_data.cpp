@@ -1,9 +1,9 @@
 // Resident memory, its growth and static data, summed over processes.
 
-#include "driver/model/demangle.h"
 #include "driver/page/data.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
+#include "pass/names/demangle.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -72,7 +72,7 @@ void writeSizes(const Report &Subject, OStream &Json) {
   Sizes Objects;
   for (const model::Binary &Binary : Subject.Whole.Binaries)
     for (const model::StaticItem &Item : Binary.Objects)
-      Objects[model::demangle(Item.Name) + " in " + llvm::sys::path::filename(Binary.Path).str()] +=
+      Objects[demangle(Item.Name) + " in " + llvm::sys::path::filename(Binary.Path).str()] +=
           Item.Bytes;
   writeLargest("files", Files, Json);
   writeLargest("growth", Growth, Json);

@@ -1,8 +1,8 @@
 // The view of memory for other programs: its JSON keys and its CSV rows. docs/memory.md lists them.
 
-#include "driver/model/demangle.h"
 #include "driver/support/text.h"
 #include "driver/views/memory.h"
+#include "pass/names/demangle.h"
 
 namespace tally::views {
 namespace {
@@ -114,7 +114,7 @@ Object binaryOf(const model::Binary &One) {
   auto Variable = [&](const model::StaticItem &Item) {
     Object Result = Section(Item);
     Result["symbol"] = validUtf8(Item.Name);
-    Result["name"] = validUtf8(model::demangle(Item.Name));
+    Result["name"] = validUtf8(demangle(Item.Name));
     return Result;
   };
   return Object{{"file", validUtf8(One.Path)},
@@ -197,7 +197,7 @@ void forEachMemoryRow(const Report &Subject, llvm::function_ref<void(const Memor
     for (const model::StaticItem &Item : One.Objects)
       Visit({{},
              Item.IsThreadLocal ? "thread_locals" : "objects",
-             model::demangle(Item.Name),
+             demangle(Item.Name),
              One.Path,
              Item.Bytes});
   }

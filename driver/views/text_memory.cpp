@@ -1,10 +1,10 @@
 // The view of memory as text: the largest processes one by one, then their binaries' static data.
 
-#include "driver/model/demangle.h"
 #include "driver/support/text.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
 #include "driver/views/wording.h"
+#include "pass/names/demangle.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
@@ -212,7 +212,7 @@ void writeLargestItems(Page &Out, const char *Title, StringRef One,
   writeFirstRows(Out, {{"size"}, {Title, Column::Names}, {"file", Column::Words}}, All, One,
                  [&](const auto &Row) -> std::vector<Cell> {
                    return {bytesText(Row.first->Bytes),
-                           named(Names.insert(model::demangle(Row.first->Name)).first->getKey()),
+                           named(Names.insert(demangle(Row.first->Name)).first->getKey()),
                            Page::place(Row.second, 0)};
                  });
 }

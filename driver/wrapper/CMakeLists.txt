@@ -1,7 +1,7 @@
 # tally-cc and tally-c++, and the library that holds all of their logic.
 
 add_library(tally-wrapper STATIC
-  command_line.cpp invocation.cpp mpi_library.cpp
+  command_line.cpp hidden_inputs.cpp invocation.cpp mpi_library.cpp
   own_options.cpp rewrite.cpp run.cpp toolchain.cpp)
 set_target_properties(tally-wrapper PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -13,7 +13,7 @@ set_source_files_properties(toolchain.cpp PROPERTIES
 # Only the option and file type tables are used: dropping the rest of the driver also drops its
 # references to other libraries.
 find_library(TALLY_LIBELF elf REQUIRED)
-target_link_libraries(tally-wrapper PRIVATE tally-llvm "${TALLY_LIBELF}")
+target_link_libraries(tally-wrapper PRIVATE tally-names "${TALLY_LIBELF}")
 foreach(archive clangDriver LLVMOption LLVMTargetParser LLVMSupport LLVMDemangle)
   target_link_libraries(tally-wrapper PRIVATE "${LLVM_LIBRARY_DIR}/lib${archive}.a")
 endforeach()

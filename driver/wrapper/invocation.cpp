@@ -160,6 +160,7 @@ Invocation classify(const Arguments &Args, Language Driver) {
 
   const std::vector<types::ID> Inputs = inputTypes(Parsed);
   Result.HasSources = llvm::any_of(Inputs, types::isAcceptedByClang);
+  Result.OnlyPreprocesses = Parsed.hasArg(OPT_E);
   Result.HasObjects = llvm::is_contained(Inputs, types::TY_Object);
   if (!stopsBeforeLink(Parsed) && llvm::any_of(Inputs, reachesLinker))
     Result.Output = linkOutput(Parsed);

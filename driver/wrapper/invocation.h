@@ -19,6 +19,7 @@ struct Invocation {
 
   bool HasSources = false; ///< Some input goes through Clang's front end.
   bool HasObjects = false; ///< Some input goes straight to the linker.
+  bool OnlyPreprocesses = false;
   bool SupportedTarget = false;
   bool Freestanding = false;
   bool HasEntryHooks = false; ///< -pg or -finstrument-function*.

@@ -2,45 +2,65 @@
 
 #include "driver/wrapper/own_options.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "pass/option_table.h"
+
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <algorithm>
-#include <array>
 
 namespace tally::wrapper {
 namespace {
 
-struct OptionRow {
-  llvm::StringRef Name;
-  bool OwnOptions::*Flag;
-  llvm::StringRef Help;
+/// An option with no Flag is the plugin's.
+struct OptionRow : option::Row {
+  bool OwnOptions::*Flag = nullptr;
+
+  std::string usage() const {
+    return "--" + std::string(Name) + (ValueName ? "=" + std::string(ValueName) : "");
+  }
 };
 
-constexpr std::array<OptionRow, 2> Table = {{
-    {"--tally-help", &OwnOptions::Help, "print this help"},
-    {"--tally-show", &OwnOptions::Show, "print the Clang command instead of running it"},
-}};
+constexpr OptionRow Table[] = {
+    {option::Include},
+    {option::Exclude},
+    {option::IncludeFile},
+    {option::ExcludeFile},
+    {option::Filter},
+    {option::BeforeInlining},
+    {{"tally-help", nullptr, "print this help"}, &OwnOptions::Help},
+    {{"tally-show", nullptr, "print the Clang command instead of running it"}, &OwnOptions::Show},
+};
 
 constexpr unsigned MostTypos = 2;
 
 } // namespace
 
 std::optional<Diagnostic> OwnOptions::set(const std::string &Option) {
-  const llvm::StringRef Name = llvm::StringRef(Option).split('=').first;
+  const auto [Typed, Value] = llvm::StringRef(Option).split('=');
+  const llvm::StringRef Name = Typed.substr(2);
   const auto Typos = [&](const OptionRow &Row) {
     return Name.edit_distance_insensitive(Row.Name, true, MostTypos);
   };
   const OptionRow &Nearest = *std::min_element(
-      Table.begin(), Table.end(), [&](auto &A, auto &B) { return Typos(A) < Typos(B); });
+      std::begin(Table), std::end(Table), [&](auto &A, auto &B) { return Typos(A) < Typos(B); });
 
-  if (Option == Nearest.Name) {
+  if (Name != Nearest.Name || (!Nearest.ValueName && Typed != Option))
+    return Diagnostic{"unknown option '" + Option + "'",
+                      Typos(Nearest) <= MostTypos ? "did you mean '" + Nearest.usage() + "'?"
+                                                  : "--tally-help lists the options"};
+  if (Nearest.ValueName && Value.trim().empty())
+    return Diagnostic{"'" + Option + "' has no value", "write it as " + Nearest.usage()};
+
+  // Build systems often repeat their flags.
+  if (Nearest.Flag) {
     this->*Nearest.Flag = true;
-    return std::nullopt;
+  } else if (!llvm::is_contained(ForPlugin, Option.substr(1))) {
+    ForPlugin.push_back(Option.substr(1));
+    if (Name == option::Filter.Name)
+      FilterFiles.push_back(Value.str());
   }
-  return Diagnostic{"unknown option '" + Option + "'",
-                    Typos(Nearest) <= MostTypos ? "did you mean '" + Nearest.Name.str() + "'?"
-                                                : "--tally-help lists the options"};
+  return std::nullopt;
 }
 
 std::string helpText(Language Driver) {
@@ -51,7 +71,7 @@ std::string helpText(Language Driver) {
       "Run the program that it builds, then `tally report`.\n\nOptions:\n",
       IsCxx ? "tally-c++" : "tally-cc", IsCxx ? "clang++" : "clang");
   for (const OptionRow &Row : Table)
-    Text += llvm::formatv("  {0,-14} {1}\n", Row.Name, Row.Help);
+    Text += llvm::formatv("  {0,-26} {1}\n", Row.usage(), Row.Help);
   return Text;
 }
 

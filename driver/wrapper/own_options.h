@@ -14,6 +14,8 @@ inline constexpr const char *OwnOptionPrefix = "--tally-";
 struct OwnOptions {
   bool Help = false;
   bool Show = false;
+  Arguments ForPlugin; ///< As the plugin spells them.
+  Arguments FilterFiles;
 
   /// Takes one option, or says what is wrong with it.
   std::optional<Diagnostic> set(const std::string &Option);

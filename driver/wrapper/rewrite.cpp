@@ -3,6 +3,7 @@
 
 #include "driver/wrapper/rewrite.h"
 
+#include "driver/wrapper/hidden_inputs.h"
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
 #include "rt/layout.h"
@@ -35,13 +36,16 @@ void appendQuietly(Arguments &To, const Arguments &Words) {
 /// Works out the arguments to put before and after the user's options.
 class Additions {
 public:
-  Additions(const Invocation &Command, const Toolchain &Tools) : Command(Command), Tools(Tools) {
+  Additions(const Invocation &Command, const Toolchain &Tools, const OwnOptions &Options)
+      : Command(Command), Tools(Tools) {
     if (Command.HasSources)
       append(After, {"-isystem", Tools.IncludeDir});
     if (!Command.SupportedTarget)
       return;
-    if (Command.HasSources && canHostProbes())
+    if (Command.HasSources && canHostProbes()) {
       addProbes();
+      addPluginOptions(Options);
+    }
     if (links())
       addLinkerPlugin();
     if (links() && Command.Output != LinkOutput::Relocatable) {
@@ -55,6 +59,7 @@ public:
   Arguments BeforeMpi;
   size_t MpiPlace = 0;
   std::optional<Diagnostic> Warning;
+  std::optional<Diagnostic> Error;
 
 private:
   bool links() const { return Command.Output != LinkOutput::None; }
@@ -89,6 +94,20 @@ private:
     // The machine code in a fat object may be linked as it is, so its probes cannot wait.
     if (Command.Lto && !Command.FatLtoObjects && usesLld())
       forward(After, "-Xclang", {"-default-function-attr", "tally-at-link"});
+  }
+
+  void addPluginOptions(const OwnOptions &Options) {
+    // Clang reads LLVM's options before it loads a pass plugin, but after it loads this kind.
+    // It is also the only kind that ccache hashes.
+    After.push_back("-fplugin=" + plugin());
+    // A plain -mllvm would also reach the assembler and the linker, which do not know these.
+    for (const std::string &Option : Options.ForPlugin)
+      forward(After, "-Xclang", {"-mllvm", Option});
+    HiddenInputs Inputs;
+    Error = Inputs.read(Options.FilterFiles, plugin());
+    forward(After, "-Xclang", Inputs.forFrontEnd());
+    if (Command.OnlyPreprocesses)
+      append(After, Inputs.forPreprocessor(Tools.IncludeDir));
   }
 
   void addLinkerPlugin() {
@@ -160,18 +179,21 @@ private:
 
 Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
   const Invocation Command = classify(Args, Tools.Driver);
-  const Additions Added(Command, Tools);
   const std::vector<size_t> &Own = Command.OwnOptions;
 
   Rewritten Result;
+  for (size_t Place : Own)
+    if ((Result.Error = Result.Options.set(Args[Place])))
+      return Result;
+
+  const Additions Added(Command, Tools, Result.Options);
   Result.Warning = Added.Warning;
+  Result.Error = Added.Error;
   appendQuietly(Result.Args, Added.Before);
-  for (size_t Place = 0; Place < Command.EndOfOptions && !Result.Error; ++Place) {
+  for (size_t Place = 0; Place < Command.EndOfOptions; ++Place) {
     if (Place == Added.MpiPlace)
       appendQuietly(Result.Args, Added.BeforeMpi);
-    if (std::binary_search(Own.begin(), Own.end(), Place))
-      Result.Error = Result.Options.set(Args[Place]);
-    else
+    if (!std::binary_search(Own.begin(), Own.end(), Place))
       Result.Args.push_back(Args[Place]);
   }
   appendQuietly(Result.Args, Added.After);

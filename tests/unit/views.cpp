@@ -1,8 +1,9 @@
 // The views of a profile whose every figure is known, and the names and numbers in them.
 
 #include "driver/commands/options.h"
-#include "driver/model/demangle.h"
 #include "driver/support/text.h"
+#include "pass/names/demangle.h"
+#include "pass/names/name_parts.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
 
@@ -252,23 +253,23 @@ TEST_CASE("Short names keep what identifies a function") {
       {"decltype(fp.size()) count<B>(B)", "count<>"},
       {"non-virtual thunk to B::~B()", "non-virtual thunk to B::~B"}};
   for (auto [Name, Short] : Cases)
-    CHECK(model::shortenName(Name) == Short);
+    CHECK(shortenName(Name) == Short);
 }
 
 TEST_CASE("The demangler refuses what would take it too long") {
-  CHECK(model::demangle("f") == "f");
-  CHECK(model::demangle("_Z1fIJicEEvDpT_") == "void f<int, char>(int, char)");
-  CHECK(model::demangle("_ZN1AcvT_IiEEv") == "A::operator int<int>()");
-  std::string Deep = "_Z1f" + std::string(model::MaxDemangledSymbolBytes - 5, 'P') + "i";
-  CHECK(model::demangle(Deep).size() == Deep.size() + 1);
+  CHECK(demangle("f") == "f");
+  CHECK(demangle("_Z1fIJicEEvDpT_") == "void f<int, char>(int, char)");
+  CHECK(demangle("_ZN1AcvT_IiEEv") == "A::operator int<int>()");
+  std::string Deep = "_Z1f" + std::string(MaxDemangledSymbolBytes - 5, 'P') + "i";
+  CHECK(demangle(Deep).size() == Deep.size() + 1);
   Deep.insert(4, 1'000'000, 'P');
-  CHECK(model::demangle(Deep).size() == Deep.size());
+  CHECK(demangle(Deep).size() == Deep.size());
   // Each parameter is the one before it, twice.
   std::string Doubling = "_Z1f1AIiE";
   for (char Last : StringRef("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
     Doubling += std::string("S_IS") + Last + "_S" + Last + "_E";
-  CHECK(model::demangle(Doubling.substr(0, 19)) == "f(A<int>, A<A<int>, A<int>>)");
-  CHECK(model::demangle(Doubling) == Doubling);
+  CHECK(demangle(Doubling.substr(0, 19)) == "f(A<int>, A<A<int>, A<int>>)");
+  CHECK(demangle(Doubling) == Doubling);
 }
 
 TEST_CASE("A huge name is written whole, but not without end") {

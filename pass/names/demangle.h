@@ -1,13 +1,13 @@
 // Readable names for symbols, in bounded time and space.
 
-#ifndef TALLY_DRIVER_MODEL_DEMANGLE_H
-#define TALLY_DRIVER_MODEL_DEMANGLE_H
+#ifndef TALLY_PASS_NAMES_DEMANGLE_H
+#define TALLY_PASS_NAMES_DEMANGLE_H
 
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
 
-namespace tally::model {
+namespace tally {
 
 /// The demangler recurses as deep as a symbol is long.
 constexpr size_t MaxDemangledSymbolBytes = 8192;
@@ -17,6 +17,6 @@ constexpr size_t MaxDemangledNameBytes = size_t{1} << 20;
 /// The symbol itself if it is not a C++ symbol, or is past the limits.
 std::string demangle(llvm::StringRef Symbol);
 
-} // namespace tally::model
+} // namespace tally
 
 #endif

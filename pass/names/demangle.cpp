@@ -1,6 +1,6 @@
 // LLVM's demangler, with an allocator that works out how long the name is before it is printed.
 
-#include "driver/model/demangle.h"
+#include "pass/names/demangle.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace tally::model {
+namespace tally {
 namespace {
 
 namespace itanium = llvm::itanium_demangle;
@@ -87,4 +87,4 @@ std::string demangle(llvm::StringRef Symbol) {
   return Name;
 }
 
-} // namespace tally::model
+} // namespace tally

@@ -1,0 +1,188 @@
+// See patterns.h.
+
+#include "pass/filter/patterns.h"
+
+#include "pass/names/demangle.h"
+#include "pass/names/name_parts.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <fnmatch.h>
+
+namespace tally::filter {
+namespace {
+
+using llvm::StringRef;
+using Words = llvm::SmallVector<StringRef>;
+
+bool fits(const std::string &Glob, const std::string &Text) {
+  return fnmatch(Glob.c_str(), Text.c_str(), 0) == 0;
+}
+
+/// The one text that Glob matches, or nothing if it has wildcards.
+std::string literalOf(StringRef Glob) {
+  std::string Text;
+  for (size_t At = 0; At < Glob.size(); ++At) {
+    if (Glob[At] == '*' || Glob[At] == '?' || (Glob[At] == '[' && Glob.substr(At) != "[]"))
+      return "";
+    At += Glob[At] == '\\' && At + 1 < Glob.size() ? 1 : 0;
+    Text += Glob[At];
+  }
+  return Text;
+}
+
+/// One spelling for each type that is built in, such as "long unsigned*" for "const unsigned long
+/// int *". Empty for any other, which may be a typedef for anything.
+std::string builtInType(StringRef Type) {
+  static constexpr StringRef Kept[] = {"void", "bool",     "char",  "short",
+                                       "long", "unsigned", "float", "double"};
+  static constexpr StringRef Implied[] = {"const", "volatile", "signed", "int"};
+  Words All;
+  llvm::SplitString(Type, All, " *&\\");
+  Words Found;
+  for (StringRef Word : All)
+    if (llvm::is_contained(Kept, Word))
+      Found.push_back(Word);
+    else if (!llvm::is_contained(Implied, Word))
+      return "";
+  llvm::sort(Found);
+  if (All.empty())
+    return "";
+  return (Found.empty() ? "int" : llvm::join(Found, " ")) + std::string(Type.count('*'), '*') +
+         std::string(Type.count('&'), '&');
+}
+
+/// Unknown if the type has a wildcard, since that is written as a pointer is.
+Result resultOf(StringRef Written) {
+  std::string Spelling = builtInType(Written);
+  StringRef Type = Spelling;
+  if (Type.empty() || Written.count('*') != Written.count("\\*"))
+    return Result::Unknown;
+  if (Type.back() == '*' || Type.back() == '&')
+    return Result::Pointer;
+  if (Type == "void")
+    return Result::Void;
+  return Type.contains("float") || Type.contains("double") ? Result::Real : Result::Integer;
+}
+
+Words splitParameters(StringRef List) {
+  List = List.drop_front().drop_back().trim();
+  Words Each;
+  if (List.empty() || List == "void")
+    return Each;
+  int Depth = 0;
+  size_t Start = 0;
+  for (size_t At = 0; At <= List.size(); ++At) {
+    char Next = At < List.size() ? List[At] : ',';
+    Depth += (Next == '<' || Next == '(' ? 1 : 0) - (Next == '>' || Next == ')' ? 1 : 0);
+    if (Next == ',' && Depth == 0) {
+      Each.push_back(List.slice(Start, At).trim());
+      Start = At + 1;
+    }
+  }
+  return Each;
+}
+
+/// Tools spell types in different ways, so only what surely differs rules an overload out.
+bool mayBeSameParameters(StringRef Written, StringRef Actual) {
+  if (Written.empty() || Actual.empty() || Written.back() != ')')
+    return true;
+  Words Wanted = splitParameters(Written);
+  Words Found = splitParameters(Actual);
+  for (size_t I = 0; I < Wanted.size(); ++I) {
+    if (Wanted[I] == "*")
+      return true;
+    if (I == Found.size())
+      return false;
+    if (std::string Type = builtInType(Wanted[I]); !Type.empty() && Type != builtInType(Found[I]))
+      return false;
+  }
+  return Wanted.size() == Found.size();
+}
+
+/// Without the spaces that people type and the demangler never does: "operator << (int)".
+std::string tighten(StringRef Text) {
+  std::string Tight;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    StringRef Rest = Text.substr(At + 1);
+    bool IsBeforeList = Rest.take_front(1) == "(" && Rest.take_front(10) != "(anonymous";
+    bool IsBeforeSign = StringRef(Tight).take_back(8) == "operator" && !Rest.empty() &&
+                        !llvm::isAlnum(Rest.front());
+    // Score-P has no quotes, so "void?f*" is a common way to write a space.
+    bool EndsType = Text[At] == '?' && !builtInType(Tight).empty() && llvm::isAlpha(Tight.front());
+    if (Text[At] != ' ' || !(IsBeforeList || IsBeforeSign))
+      Tight += EndsType ? ' ' : Text[At];
+  }
+  return Tight;
+}
+
+} // namespace
+
+FunctionName::FunctionName(StringRef Symbol, Result Returns) : Symbol(Symbol), Returns(Returns) {
+  // The parts and the thunks of a function go with it: "f.omp_outlined", "virtual thunk to f()".
+  std::string Demangled = demangle(Symbol.take_front(Symbol.find('.', 1)));
+  StringRef Name = Demangled;
+  if (StringRef Target = Name.split(" thunk to ").second; !Target.empty())
+    Name = Target;
+  NameParts Parts = splitName(Name);
+  Plain = plainName(Parts.Short);
+  Whole = withoutSpaces(Parts.Whole);
+  Parameters = Parts.Parameters.str();
+}
+
+FunctionPattern FunctionPattern::forName(StringRef Text) {
+  std::string Tight = tighten(Text);
+  NameParts Parts = splitName(Tight);
+  std::string Returns = Parts.Returns.str();
+  StringRef Name = Parts.Whole;
+  // In "char *f()", the asterisk stands by the name but belongs to the type.
+  while (!Returns.empty() && (Name.consume_front("\\*") || Name.consume_front("&")))
+    Returns += "\\*";
+  FunctionPattern Pattern;
+  Pattern.Glob = plainName(Name);
+  Pattern.Literal = literalOf(Pattern.Glob);
+  Pattern.Parameters = Parts.Parameters.str();
+  // Overloads cannot differ in their results alone.
+  if (Pattern.Literal.empty() && (Name.take_front(1) != "*" || Name == "*"))
+    Pattern.Returns = resultOf(Returns);
+  return Pattern;
+}
+
+FunctionPattern FunctionPattern::forSymbol(StringRef Text) {
+  FunctionPattern Pattern;
+  Pattern.Glob = Text.str();
+  Pattern.Literal = literalOf(Text);
+  Pattern.IsForSymbol = true;
+  return Pattern;
+}
+
+FunctionPattern FunctionPattern::forEither(StringRef Text) {
+  return Text.take_front(2) == "_Z" ? forSymbol(Text) : forName(Text);
+}
+
+bool FunctionPattern::matches(const FunctionName &Function) const {
+  if (IsForSymbol || Literal == Function.Symbol)
+    return fits(Glob, Function.Symbol);
+  bool HasName =
+      fits(Glob, Function.Plain) || (StringRef(Glob).contains('<') && fits(Glob, Function.Whole));
+  bool HasResult = Returns == Result::Unknown || Function.Returns == Result::Unknown ||
+                   Returns == Function.Returns;
+  return HasName && HasResult && mayBeSameParameters(Parameters, Function.Parameters);
+}
+
+FilePattern::FilePattern(StringRef Text, Against Part)
+    : Glob(llvm::sys::path::remove_leading_dotslash(Text)), Part(Part) {
+  if (Part == EndOfPath && Text.take_back(1) == "/")
+    Glob += '*';
+}
+
+bool FilePattern::matches(const FileName &File) const {
+  if (Part == BaseName)
+    return fits(Glob, llvm::sys::path::filename(File.Absolute).str());
+  return fits(Glob, File.Absolute) ||
+         fits(Glob, llvm::sys::path::remove_leading_dotslash(File.AsCompiled).str()) ||
+         (Part == EndOfPath && fits("*/" + Glob, File.Absolute));
+}
+
+} // namespace tally::filter

@@ -1,0 +1,63 @@
+// See filtering.h.
+
+#include "pass/filtering.h"
+
+#include "pass/attributes.h"
+#include "pass/call_sites.h"
+#include "pass/options.h"
+#include "pass/source_files.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+filter::Result resultOf(const Function &F) {
+  const Type &Returned = *F.getReturnType();
+  if (Returned.isVoidTy() && !F.hasStructRetAttr())
+    return filter::Result::Void;
+  if (Returned.isPointerTy())
+    return filter::Result::Pointer;
+  if (Returned.isFloatingPointTy())
+    return filter::Result::Real;
+  return Returned.isIntegerTy() ? filter::Result::Integer : filter::Result::Other;
+}
+
+template <typename Name>
+StringRef firstExclusion(ArrayRef<filter::Filter> Filters, const Name &Subject) {
+  for (const filter::Filter &Rules : Filters)
+    if (StringRef Origin = Rules.excludes(Subject); !Origin.empty())
+      return Origin;
+  return {};
+}
+
+} // namespace
+
+void noteFilteredFunctions(Module &M) {
+  Expected<std::vector<filter::Filter>> Filters = loadFilters();
+  if (!Filters) {
+    M.getContext().emitError("tally: " + toString(Filters.takeError()));
+    return;
+  }
+  if (Filters->empty())
+    return;
+  DenseMap<const DIFile *, StringRef> ByFile;
+  for (Function &F : M) {
+    if (F.isDeclaration() || F.hasFnAttribute(attribute::Unwanted))
+      continue;
+    const DISubprogram *Source = F.getSubprogram();
+    auto [Known, IsNew] = ByFile.try_emplace(Source ? Source->getFile() : nullptr);
+    if (IsNew)
+      Known->second = firstExclusion(*Filters, fileNameOf(Source, M));
+    StringRef Origin = Known->second;
+    if (Origin.empty())
+      Origin = firstExclusion(*Filters, filter::FunctionName(symbolOf(F), resultOf(F)));
+    if (!Origin.empty())
+      F.addFnAttr(attribute::Unwanted, Origin);
+  }
+}
+
+} // namespace tally

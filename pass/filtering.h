@@ -1,0 +1,18 @@
+// Applies the user's filters. It happens in the compiler even under link-time optimisation, since
+// the linker takes no options for a plugin: the decisions reach it as attributes.
+
+#ifndef TALLY_PASS_FILTERING_H
+#define TALLY_PASS_FILTERING_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace tally {
+
+/// Puts attribute::Unwanted on what the filters leave out. A bad filter fails the compilation.
+void noteFilteredFunctions(llvm::Module &M);
+
+} // namespace tally
+
+#endif

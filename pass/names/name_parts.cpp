@@ -1,0 +1,111 @@
+// See name_parts.h.
+
+#include "pass/names/name_parts.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace tally {
+namespace {
+
+using llvm::StringRef;
+
+bool isWordCharacter(char Character) { return llvm::isAlnum(Character) || Character == '_'; }
+
+/// Takes off the bracketed group that Rest starts with.
+StringRef takeGroup(StringRef &Rest) {
+  StringRef Start = Rest;
+  int Depth = 0;
+  int Parentheses = 0; // within these, < and > may be comparisons
+  do {
+    Rest.consume_front("->");
+    char Next = Rest.empty() ? '\0' : Rest.front();
+    Parentheses += Next == '(' ? 1 : 0;
+    Parentheses -= Next == ')' ? 1 : 0;
+    Depth += Next == '<' && Parentheses == 0 ? 1 : 0;
+    Depth -= Next == '>' && Parentheses == 0 ? 1 : 0;
+    Rest = Rest.substr(1);
+  } while (!Rest.empty() && (Depth > 0 || Parentheses > 0));
+  return Start.drop_back(Rest.size());
+}
+
+/// Takes off what follows the word "operator", whose brackets and spaces are part of the name.
+StringRef takeOperator(StringRef &Rest) {
+  StringRef Start = Rest;
+  for (StringRef Sign : {"()", "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "<", ">"})
+    if (StringRef After = Start; After.consume_front(Sign)) {
+      // In "operator<<int>", the second < opens the template arguments.
+      if (Sign == "<<" && !After.empty() && !StringRef("(<[").contains(After.front()))
+        continue;
+      Rest = After;
+      return Sign;
+    }
+  Rest = Rest.drop_until([](char Next) { return Next == '(' || Next == '<'; });
+  return Start.drop_back(Rest.size());
+}
+
+void skipQualifiers(StringRef &Rest) {
+  while (Rest.consume_front(" const") || Rest.consume_front(" volatile") ||
+         Rest.consume_front(" &&") || Rest.consume_front(" &")) {
+  }
+}
+
+} // namespace
+
+NameParts splitName(StringRef Name) {
+  NameParts Parts;
+  auto Add = [&](StringRef Text) {
+    Parts.Short += Text;
+    Parts.Whole += Text;
+  };
+  for (StringRef Rest = Name; !Rest.empty();) {
+    if (Rest.consume_front("(anonymous namespace)::") || Rest.consume_front("__cxx11::") ||
+        Rest.consume_front("__1::"))
+      continue;
+    if (Rest.consume_front("[abi:")) {
+      Rest = Rest.split(']').second;
+    } else if (Rest.consume_front("decltype(") || Rest.consume_front("decltype (")) {
+      Rest = Name.take_back(Rest.size() + 1);
+      takeGroup(Rest);
+    } else if (Parts.Short.empty() && Rest.consume_front("(*")) {
+      // A function that returns a pointer to a function has its name within that type.
+      skipQualifiers(Rest);
+      Rest = Rest.ltrim("*& ");
+    } else if (Rest.front() == '<') {
+      Parts.Whole += takeGroup(Rest);
+      Parts.Short += "<>";
+    } else if (Rest.front() == '(') {
+      StringRef Group = takeGroup(Rest);
+      skipQualifiers(Rest);
+      // Only the function that holds a local class or lambda has more of the name after it.
+      if (Rest.take_front(2) != "::") {
+        Parts.Parameters = Group;
+        break;
+      }
+    } else if (Rest.consume_front(" ")) {
+      // So far it was a return type, unless it is a phrase such as "non-virtual thunk to".
+      bool IsPhrase = Name.contains(" thunk to ") || Name.contains(" function for ");
+      if (IsPhrase)
+        Add(" ");
+      else
+        Parts = {Name.drop_back(Rest.size() + 1), "", "", ""};
+    } else {
+      StringRef Word =
+          isWordCharacter(Rest.front()) ? Rest.take_while(isWordCharacter) : Rest.take_front();
+      Rest = Rest.drop_front(Word.size());
+      Add(Word);
+      if (Word == "operator")
+        Add(takeOperator(Rest));
+    }
+  }
+  if (Parts.Short.empty())
+    Parts.Short = Parts.Whole = Name.str();
+  return Parts;
+}
+
+std::string withoutSpaces(StringRef Text) { return llvm::join(llvm::split(Text, ' '), ""); }
+
+std::string plainName(StringRef Short) {
+  return withoutSpaces(llvm::join(llvm::split(Short, "<>"), ""));
+}
+
+} // namespace tally

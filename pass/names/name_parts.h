@@ -1,0 +1,31 @@
+// Takes a function's demangled name apart. Reports and filters share it, so that the name in a
+// report is the name to filter by.
+
+#ifndef TALLY_PASS_NAMES_NAME_PARTS_H
+#define TALLY_PASS_NAMES_NAME_PARTS_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace tally {
+
+/// Of "void ns::Box<int>::put<char>(char) const". The references point into that name.
+struct NameParts {
+  llvm::StringRef Returns;    // "void"
+  std::string Short;          // "ns::Box<>::put<>"
+  std::string Whole;          // "ns::Box<int>::put<char>"
+  llvm::StringRef Parameters; // "(char)"
+};
+
+NameParts splitName(llvm::StringRef Name);
+
+inline std::string shortenName(llvm::StringRef Name) { return splitName(Name).Short; }
+
+std::string withoutSpaces(llvm::StringRef Text);
+/// A short name as filters compare it: "ns::Box::put".
+std::string plainName(llvm::StringRef Short);
+
+} // namespace tally
+
+#endif

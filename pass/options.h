@@ -1,0 +1,19 @@
+// What the user has asked of the plugin, through the options in option_table.h.
+
+#ifndef TALLY_PASS_OPTIONS_H
+#define TALLY_PASS_OPTIONS_H
+
+#include "pass/filter/filter.h"
+
+#include "llvm/Support/Error.h"
+
+namespace tally {
+
+bool countsBeforeInlining();
+
+/// That of the flags, and that of each file. A function must pass all.
+llvm::Expected<std::vector<filter::Filter>> loadFilters();
+
+} // namespace tally
+
+#endif

@@ -1,0 +1,47 @@
+// See source_files.h.
+
+#include "pass/source_files.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+std::string absolute(StringRef Written) {
+  SmallString<128> Path(Written);
+  sys::fs::make_absolute(Path);
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.str().str();
+}
+
+} // namespace
+
+std::string pathOf(const DIScope *Scope, const Module &M) {
+  if (!Scope || Scope->getFilename().empty())
+    return M.getSourceFileName();
+  SmallString<128> Path;
+  if (sys::path::is_relative(Scope->getFilename()))
+    Path = Scope->getDirectory();
+  sys::path::append(Path, Scope->getFilename());
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.str().str();
+}
+
+filter::FileName fileNameOf(const DIScope *Scope, const Module &M) {
+  // Debug info has paths from the working folder, however the command spelt them.
+  bool IsHeader = Scope && !isInMainFile(Scope, M);
+  return {absolute(pathOf(Scope, M)),
+          IsHeader ? Scope->getFilename().str() : M.getSourceFileName()};
+}
+
+bool isInMainFile(const DIScope *Scope, const Module &M) {
+  return Scope &&
+         sys::path::filename(Scope->getFilename()) == sys::path::filename(M.getSourceFileName());
+}
+
+} // namespace tally

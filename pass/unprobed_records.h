@@ -1,0 +1,66 @@
+// How an object file says why some of its functions have no probes. `tally inspect` reads it.
+//
+// The records are strings in a section that is never loaded, and in which the linker keeps one of
+// each. A record is a Reason, for Filtered the digest of a rule, then a symbol. Most of what C++
+// inlines has a long symbol that nobody asks for, and gets "#" and the digest of its plain name.
+// Only a record's first byte is a control character, so no linker can make it another's tail.
+
+#ifndef TALLY_PASS_UNPROBED_RECORDS_H
+#define TALLY_PASS_UNPROBED_RECORDS_H
+
+#include "llvm/Support/xxhash.h"
+
+#include <string>
+
+namespace tally::unprobed {
+
+constexpr const char *Section = ".tally.unprobed.v1";
+constexpr char DigestMark = '#';
+constexpr size_t DigestSize = 6;
+
+enum class Reason : char {
+  /// Nothing kept it from probes. If the linked file has none for it, it has no code for it.
+  Inlined = 1,
+  Filtered,
+  Attribute,
+  Naked,
+  Resolver,
+  /// No function's record: the origin of a filter's rule follows.
+  Rule,
+};
+
+struct Wording {
+  const char *Keyword;
+  const char *Phrase;
+};
+
+inline Wording wordingOf(Reason Why) {
+  switch (Why) {
+  case Reason::Filtered:
+    return {"filtered", "filtered out"};
+  case Reason::Attribute:
+    return {"attribute", "marked no_instrument_function"};
+  case Reason::Naked:
+    return {"naked", "marked naked"};
+  case Reason::Resolver:
+    return {"resolver", "an ifunc resolver or its callee, which runs before threads have storage"};
+  default:
+    return {"inlined", "inlined everywhere, or never used"};
+  }
+}
+
+/// "filtered out (app.filter:3)"
+inline std::string explain(Reason Why, llvm::StringRef Rule) {
+  return wordingOf(Why).Phrase + (Rule.empty() ? "" : " (" + Rule.str() + ")");
+}
+
+inline std::string digestOf(llvm::StringRef Text) {
+  std::string Digest;
+  for (uint64_t Hash = llvm::xxHash64(Text); Digest.size() < DigestSize; Hash >>= 6)
+    Digest += static_cast<char>('0' + (Hash & 63));
+  return Digest;
+}
+
+} // namespace tally::unprobed
+
+#endif
