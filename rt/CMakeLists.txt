@@ -16,7 +16,7 @@ set_target_properties(tally-runtime PROPERTIES
 # Optimised in every build type, and with no hidden calls to libc or to a C++ library.
 target_compile_options(tally-runtime PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-builtin;\
 -fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-stack-protector;-fno-strict-aliasing;\
--fno-plt;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS>")
+-fno-plt;-fno-math-errno;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS>")
 
 add_library(tally-shared SHARED $<TARGET_OBJECTS:tally-runtime>)
 add_library(tally-static STATIC $<TARGET_OBJECTS:tally-runtime>)

@@ -7,6 +7,7 @@
 // CHECK-NOT: {{warning|before}}
 // CHECK: {{ 7 .*}} step
 // CHECK-NOT: before
+// CHECK: {{^ *}}2 1 3 2 1 size in main
 //
 // RUN: %facts --check 'calls("step") == 7' --check 'total("main") > 0' \
 // RUN:   --check 'report["processes"][0]["interval"]["after_reset"]' | not grep before
@@ -54,8 +55,10 @@ int main(void) {
   REPEAT(3) pthread_join(Threads[Round], 0);
   tally_snapshot(0);
   REPEAT(1100) tally_snapshot("many");
+  TALLY_VALUE("size", 100);
   tally_reset();
   REPEAT(7) step();
+  REPEAT(2) TALLY_VALUE("size", 1 + (2 * Round));
   struct tally_figures Figures;
   assert(tally_read("step", &Figures) && Figures.calls == 7);
   tally_print();

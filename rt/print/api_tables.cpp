@@ -5,7 +5,7 @@
 #include "rt/functions.h"
 #include "rt/print/text.h"
 #include "rt/regions/records.h"
-#include "rt/sections.h"
+#include "rt/section_walk.h"
 
 #include <cstdio>
 
@@ -20,9 +20,7 @@ constexpr size_t NumberWidth = 13;
 void printSums(const ValueSums &Sums, const Node &Path) {
   auto Count = static_cast<double>(Sums.Count);
   double Shift = Sums.Sum / Count;
-  double Deviation = std::max((Sums.SumOfSquares / Count) - (Shift * Shift), 0.0);
-  // sqrt() would need libm.
-  asm("sqrtsd %0, %0" : "+x"(Deviation));
+  double Deviation = __builtin_sqrt(std::max((Sums.SumOfSquares / Count) - (Shift * Shift), 0.0));
   Line Out;
   Out.alignRight(groupDigits(Sums.Count), NumberWidth);
   for (double Number : {Sums.Least, Sums.Most, Sums.First + Shift, Deviation}) {
@@ -42,39 +40,48 @@ void printTitles(const Thread &Record) {
   Out << "  value"sv;
 }
 
-void printValues(const Thread &Record) {
-  bool HasTitles = false;
-  for (const Node *Path = load(Record.NewestNode); Path; Path = Path->Previous) {
-    const auto *Set = findSection<ValueSet>(Path->Sections, ValueSetKind);
-    for (const ValueSums *Sums = Set ? load(Set->Newest) : nullptr; Sums; Sums = Sums->Previous) {
-      if (load(Sums->Count) == 0)
-        continue;
-      if (!std::exchange(HasTitles, true))
-        printTitles(Record);
-      printSums(*Sums, *Path);
-    }
-  }
+/// Gives Act each record that the set of this kind lists. After a reset the image is a copy, to
+/// which no pointer in it leads.
+template <typename Set, typename Action>
+void forEachInSet(const Image &Records, const Section *List, uint32_t Kind, Action Act) {
+  const Set *Found = SectionWalk(Records).find<Set>(List, Kind);
+  for (const auto *Next = Found ? Records.find(load(Found->Newest)) : nullptr; Next;
+       Next = Records.find(Next->Previous))
+    Act(*Next);
 }
 
-void printFaults(const Thread &Record) {
-  const auto *Set = findSection<FaultSet>(Record.Sections, FaultSetKind);
-  for (const RegionFaults *Faults = Set ? load(Set->Newest) : nullptr; Faults;
-       Faults = Faults->Previous)
-    Line() << "tally: region '"sv << viewOf(Faults->Name) << "': "sv
-           << groupDigits(Faults->MissingEnds) << " missing and "sv
-           << groupDigits(Faults->StrayEnds) << " stray ends were mended on thread "sv
-           << groupDigits(Record.Index);
+void printValues(const Image &Records, const Thread &Record) {
+  bool HasTitles = false;
+  for (const Node *Path = Records.find(load(Record.NewestNode)); Path;
+       Path = Records.find(Path->Previous))
+    forEachInSet<ValueSet>(Records, Path->Sections, ValueSetKind, [&](const ValueSums &Sums) {
+      if (load(Sums.Count) == 0)
+        return;
+      if (!std::exchange(HasTitles, true))
+        printTitles(Record);
+      printSums(Sums, *Path);
+    });
+}
+
+void printFaults(const Image &Records, const Thread &Record) {
+  forEachInSet<FaultSet>(Records, Record.Sections, FaultSetKind, [&](const RegionFaults &Faults) {
+    if (Faults.MissingEnds + Faults.StrayEnds != 0)
+      Line() << "tally: region '"sv << viewOf(Faults.Name) << "': "sv
+             << groupDigits(Faults.MissingEnds) << " missing and "sv
+             << groupDigits(Faults.StrayEnds) << " stray ends were mended on thread "sv
+             << groupDigits(Record.Index);
+  });
 }
 
 } // namespace
 
-void printValuesAndFaults(const ThreadWalk<ScratchVector> &Records) {
-  for (const Thread *Record : Records.threads()) {
-    printValues(*Record);
-    printFaults(*Record);
+void printValuesAndFaults(const Image &Records, const ThreadWalk<ScratchVector> &Walk) {
+  for (const Thread *Record : Walk.threads()) {
+    printValues(Records, *Record);
+    printFaults(Records, *Record);
   }
-  if (Records.pausedNs() != 0)
-    Line() << "tally: timing was paused for "sv << formatTime(Records.pausedNs());
+  if (Walk.pausedNs() != 0)
+    Line() << "tally: timing was paused for "sv << formatTime(Walk.pausedNs());
 }
 
 } // namespace tally::rt

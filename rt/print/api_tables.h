@@ -8,7 +8,7 @@
 namespace tally::rt {
 
 /// Prints nothing for a program that has none of them. Calls libc.
-void printValuesAndFaults(const ThreadWalk<ScratchVector> &Records);
+void printValuesAndFaults(const Image &Records, const ThreadWalk<ScratchVector> &Walk);
 
 } // namespace tally::rt
 

@@ -182,7 +182,7 @@ void printChosen(uint32_t Chosen) {
     printRows(All.Functions, All.WallNs);
     if ((TheHeader->Flags & layout::PathsWereCut) != 0)
       Line() << "tally: call paths were cut at TALLY_MEMORY_LIMIT, so totals are estimates"sv;
-    printValuesAndFaults(Records);
+    printValuesAndFaults(Recorded.image(), Records);
   }
   if ((Chosen & CallsTable) != 0)
     printKinds(All);
