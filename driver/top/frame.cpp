@@ -19,7 +19,7 @@ using views::Tone;
 
 /// A blank line and the titles.
 constexpr size_t LinesAboveRows = 2;
-constexpr size_t InnerFrames = 4;
+constexpr size_t MostCallers = 4;
 
 struct ThreadRow {
   const model::Process *Owner;
@@ -156,15 +156,14 @@ private:
     table(Rows, Shown, Now.Whole.Processes.size(), "processes");
   }
 
-  /// The innermost function is first, so that it is what a narrow screen keeps.
-  std::string whereIs(const model::Thread &Thread) const {
-    std::vector<model::FunctionId> Frames = model::lastSeenIn(Thread);
-    std::vector<llvm::StringRef> Inner;
-    for (model::FunctionId Fn : llvm::ArrayRef<model::FunctionId>(Frames).take_back(InnerFrames))
-      Inner.insert(Inner.begin(), Out.nameOf(Fn));
-    if (Frames.size() > InnerFrames || Thread.Paths[Thread.LastSeen].IsCut)
-      Inner.emplace_back("...");
-    return Frames.empty() ? UnprobedName : llvm::join(Inner, " < ");
+  /// The nearest is last, so that it is what a narrow screen keeps.
+  std::string callersText(llvm::ArrayRef<model::FunctionId> Callers, bool IsCut) const {
+    std::vector<llvm::StringRef> Steps;
+    if (Callers.size() > MostCallers || IsCut)
+      Steps.emplace_back("...");
+    for (model::FunctionId Fn : Callers.take_back(MostCallers))
+      Steps.push_back(Out.nameOf(Fn));
+    return llvm::join(Steps, " > ");
   }
 
   void writeThreads(size_t Shown) {
@@ -173,20 +172,28 @@ private:
                 {"tid"},
                 {"thread", Column::Words, 2},
                 {"calls/s"},
-                {"now in", Column::Names}});
+                {"now in", Column::Names},
+                {"called from", Column::Names, 3}});
     auto IsPicked = [&](const ThreadRow &Row) { return Row.Whole->Tid == Options.Tid; };
     size_t Picked = llvm::find_if(Threads, IsPicked) - Threads.begin();
     size_t First = Picked < Threads.size() && Picked >= Shown ? Picked + 1 - Shown : 0;
-    std::vector<std::string> Places(Shown);
+    std::vector<std::string> Callers(Shown);
     for (size_t At = 0; At < Shown; ++At) {
       const ThreadRow &Row = Threads[First + At];
       uint64_t Calls = 0;
       for (const model::Path &Path : workOf(Row)->Paths)
         Calls += Path.Own.Calls;
-      Places[At] = Row.Whole->IsTimed ? whereIs(*Row.Whole) : "";
+      llvm::StringRef Innermost;
+      if (const model::Thread &Thread = *Row.Whole; Thread.IsTimed) {
+        std::vector<model::FunctionId> Frames = model::lastSeenIn(Thread);
+        Innermost = Frames.empty() ? UnprobedName : Out.nameOf(Frames.back());
+        if (!Frames.empty())
+          Frames.pop_back();
+        Callers[At] = callersText(Frames, Thread.Paths[Thread.LastSeen].IsCut);
+      }
       Rows.add({Cell(IsPicked(Row) ? ">" : "", Tone::Hot), std::to_string(Row.Owner->Pid),
                 std::to_string(Row.Whole->Tid), printable(Row.Whole->Name), rate(Calls),
-                textCell(Places[At])});
+                textCell(Innermost), textCell(Callers[At])});
     }
     table(Rows, Shown, Threads.size(), "threads");
   }

@@ -4,6 +4,7 @@
 
 #include "driver/analysis/matching.h"
 #include "driver/analysis/sums.h"
+#include "driver/reader/pack.h"
 #include "driver/reader/profile_file.h"
 #include "driver/reader/reader.h"
 
@@ -68,6 +69,11 @@ ThreadKey keyOf(const model::Process &Process, const model::Thread &Thread) {
   return {Process.File, Process.Covers.FromNs, Thread.Index};
 }
 
+bool isMerged(const std::string &Path) {
+  llvm::Expected<std::shared_ptr<const reader::Pack>> Merged = reader::Pack::open(Path);
+  return !llvm::errorToBool(Merged.takeError()) && *Merged;
+}
+
 } // namespace
 
 size_t countRunning(const model::Profile &Whole) {
@@ -84,10 +90,16 @@ std::vector<std::string> Watch::filesToRead() {
     if (Finished.contains(Path))
       continue;
     llvm::Expected<reader::ProfileFile> File = reader::ProfileFile::open(Path);
-    if (!File)
-      Problems.push_back(takeProblem(File.takeError()));
+    if (!File) {
+      Problem Why = takeProblem(File.takeError());
+      if (isMerged(Path))
+        Finished.insert(Path);
+      else
+        Problems.push_back(std::move(Why));
+      continue;
+    }
     // Later on, a finished profile is of a process that ended since the sample before.
-    else if (LatestTime || File->isLive())
+    if (LatestTime || File->isLive())
       Files.push_back(Path);
     else
       Finished.insert(Path);

@@ -19,7 +19,7 @@ in_tmux new-session -d -x 100 -y 30 \
 shows 'Waiting for a profiled process'
 
 "$program" "$private/first" &
-shows '1 process and 2 threads running; all threads over the last.*pause < parked.* tock .*\[s:self\]'
+shows '1 process and 2 threads running; all threads over the last.*pause +parked.* tock .*\[s:self\]'
 eventually lacks early
 
 in_tmux send-keys c
@@ -29,7 +29,7 @@ shows 'function.* access .* main .* tick .* tock .*\[n:name\]'
 in_tmux send-keys a
 shows 'since the start.* early '
 in_tmux send-keys a Down Down
-shows '; thread [0-9]+ over.*\|> [^|]*pause < parked.*100% +100% +0 +pause'
+shows '; thread [0-9]+ over.*\|> [^|]*pause +parked.*100% +100% +0 +pause'
 eventually lacks tock
 in_tmux send-keys Escape
 shows 'all threads.* tock '
