@@ -111,6 +111,26 @@ std::vector<Change> pairRows(const Side &Old, const Side &New) {
   return Pairs;
 }
 
+/// What another load or machine does, and a change to the program seldom does.
+bool isEvenlyScaled(const Comparison &Found) {
+  constexpr double SameCalls = 0.01;
+  const Change &Sum = Found.Sum;
+  if (!Sum.Self.IsReal || Sum.Self.OldNs == 0 ||
+      static_cast<double>(distance(Sum.Old.Sum.Calls, Sum.New.Sum.Calls)) >
+          SameCalls * static_cast<double>(Sum.Old.Sum.Calls))
+    return false;
+  double Factor = static_cast<double>(Sum.Self.NewNs) / static_cast<double>(Sum.Self.OldNs);
+  return llvm::all_of(Found.Functions, [&](const Change &One) {
+    const TimeChange &Self = One.Self;
+    double Unexplained =
+        static_cast<double>(Self.NewNs) - (Factor * static_cast<double>(Self.OldNs));
+    bool IsMostOfIt =
+        distance(Self.OldNs, Self.NewNs) > distance(Sum.Self.OldNs, Sum.Self.NewNs) / 2;
+    return !IsMostOfIt &&
+           std::abs(Unexplained) <= std::max(Factor, 1.0) * static_cast<double>(Self.NoiseNs);
+  });
+}
+
 } // namespace
 
 Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &NewProfile,
@@ -139,6 +159,7 @@ Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &New
   if (Wanted.Filters.empty() && Wanted.Excludes.empty())
     Result.Sum.Old.Sum.SelfIsEstimated = Result.Sum.New.Sum.SelfIsEstimated = false;
   Result.Sum.Self = judge(selfOf(Result.Sum.Old.Sum), selfOf(Result.Sum.New.Sum), Old, New);
+  Result.IsEvenlyScaled = isEvenlyScaled(Result);
   return Result;
 }
 

@@ -58,6 +58,7 @@ struct Change {
 struct Comparison {
   bool HasTimes = false;            // on both sides
   bool HasHeap = false;             // on both sides
+  bool IsEvenlyScaled = false;      // the same work took another time, in all functions alike
   std::vector<const Count *> Known; // those of Counts that both sides have
   Change Sum;                       // of all Functions; it has no Total
   std::vector<Change> Functions;    // in no order

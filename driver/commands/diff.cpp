@@ -157,6 +157,9 @@ std::vector<std::string> notesOn(const views::Diff &Subject) {
   }
   if (!Subject.Found.HasTimes)
     Notes.emplace_back("Times are left out, as a run had TALLY_TIMING=off.");
+  if (Subject.Found.IsEvenlyScaled)
+    Notes.emplace_back("The calls are nearly the same and all times changed in one proportion, so "
+                       "the cause may be the machine or its load.");
   return Notes;
 }
 

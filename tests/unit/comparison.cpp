@@ -81,6 +81,26 @@ TEST_CASE("A time changes if it has the samples to show it, or is exact", "[diff
   CHECK(changesOf(Lasting(100, {}), Lasting(105, {})).empty());
 }
 
+TEST_CASE("A slower machine is told from a slower function", "[diff]") {
+  auto IsScaledTo = [](std::array<uint64_t, 3> Ms, uint64_t Calls) {
+    auto Lasting = [](std::array<uint64_t, 3> Times, uint64_t Count) {
+      return profileOf({{"f", "", Count, Times[0] * Millisecond},
+                        {"g", "", Count, Times[1] * Millisecond},
+                        {"h", "", Count, Times[2] * Millisecond}});
+    };
+    model::Profile Old = Lasting({100, 80, 60}, 1000);
+    model::Profile New = Lasting(Ms, Calls);
+    model::Names OldNames(Old.Code);
+    model::Names NewNames(New.Code);
+    return analysis::compare({Old, OldNames}, {New, NewNames}, {}).IsEvenlyScaled;
+  };
+  CHECK(IsScaledTo({205, 155, 120}, 1002));
+  CHECK(IsScaledTo({50, 40, 30}, 1000));
+  CHECK_FALSE(IsScaledTo({200, 160, 120}, 2000));
+  CHECK_FALSE(IsScaledTo({200, 180, 60}, 1000));
+  CHECK_FALSE(IsScaledTo({100, 80, 60}, 1000));
+}
+
 TEST_CASE("Functions match across builds", "[diff]") {
   CHECK(changesOf({{"f.llvm.12", "/a/x.c"}, {"g", "/a/x.c"}},
                   {{"f.llvm.98", "/b/x.c"}, {"g", "/b/moved.c"}})
