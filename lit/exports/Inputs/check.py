@@ -10,7 +10,6 @@ import json
 import os
 import pathlib
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -129,12 +128,24 @@ def speedscope():
 def speedscope_schema():
     import jsonschema
 
-    package = pathlib.Path(shutil.which("speedscope")).resolve().parents[1]
-    schema = json.loads((package / "dist/release/file-format-schema.json").read_text())
+    path = pathlib.Path(os.environ["READERS"], "speedscope/dist/release/file-format-schema.json")
+    schema = json.loads(path.read_text())
     for weight in ["time", "calls", "bytes"]:
         jsonschema.validate(json.loads(export("speedscope", "--weight", weight).read_text()),
                             schema)
     return {}
+
+
+def devtools():
+    spans = json.loads(output_of("node", pathlib.Path(__file__).with_name("read_trace.mjs"),
+                                 os.environ["READERS"], export("perfetto")))
+    for row in FUNCTIONS:
+        own = [(stack, us) for stack, us in spans if stack[-1] == row["name"]]
+        assert len(own) == row["calls"], row
+        total_ns = 1000 * sum(us for stack, us in own if row["name"] not in stack[:-1])
+        # Each event and each call path is rounded to a nanosecond.
+        assert not own or abs(total_ns - row["total_ns"]) <= 3 * len(spans), (total_ns, row)
+    return collections.Counter(" > ".join(stack) for stack, _ in spans)
 
 
 def tau_rows(path, metric):
