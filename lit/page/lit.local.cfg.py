@@ -12,5 +12,6 @@ config.environment["PYTHONPATH"] = os.path.join(here, "..", "..", "tests", "benc
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions.insert(0, ("%browse", "%python " + shlex.quote(os.path.join(here, "Inputs"))))
 config.available_features = set(config.available_features)
+globals()["lit_config"].load_config(config, os.path.join(here, "..", "mpi", "lit.local.cfg"))
 if all(map(shutil.which, ["chromium", "chromedriver"])) and importlib.util.find_spec("selenium"):
     config.available_features.add("browser")

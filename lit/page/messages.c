@@ -5,6 +5,7 @@
 // RUN: %browse/messages.py %tally
 
 #include <mpi.h>
+#include <stddef.h>
 
 static char Out[3 << 10];
 static char In[3 << 10];
