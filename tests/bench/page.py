@@ -33,16 +33,19 @@ def write_tree(shop: Workshop, levels: int = LEVELS) -> Program:
     return Program(source.stem, (str(source),))
 
 
+def browse(address: str, action: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        return subprocess.run(["chromium", *chromium.flags(Path(folder)), action, address],
+                              cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
 def seconds_to_show(address: str, repeats: int) -> float:
     """From starting the browser until it has drawn the page and ended."""
     times = []
     for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as folder:
-            start = time.perf_counter()
-            subprocess.run(["chromium", *chromium.flags(Path(folder)),
-                            f"--screenshot={folder}/page.png", address],
-                           check=True, capture_output=True)
-            times.append(time.perf_counter() - start)
+        start = time.perf_counter()
+        browse(address, "--screenshot=page.png")
+        times.append(time.perf_counter() - start)
     return statistics.median(times)
 
 
@@ -51,6 +54,11 @@ def rows_for(shop: Workshop, title: str, sections: Sequence[str], repeats: int) 
     start = time.perf_counter()
     shop.output_of(shop.tally, "export", "--format", "html", "-o", page)
     written = time.perf_counter() - start
+    for section in sections:
+        # A page whose script fails would open quickly.
+        drawn = browse(f"{page.as_uri()}#{section}", "--dump-dom")
+        if f'href="#{section}" aria-current' not in drawn or 'class="card' not in drawn:
+            raise SystemExit(f"bench: error: the page of {title} did not draw its {section}")
     return [[title, f"{written:.2f}", f"{page.stat().st_size / 1e6:.1f}", section,
              f"{seconds_to_show(f'{page.as_uri()}#{section}', repeats):.2f}"]
             for section in sections]

@@ -12,7 +12,8 @@ from tables import medians, print_table
 LEVELS = 21  # far more paths than the limit holds
 LIMIT_KIB = 64 * 1024
 COMMANDS = [("report",), ("report", "--tree"), ("diff", "tally.out", "tally.out"),
-            ("export", "--format", "pprof"), ("export", "--format", "callgrind")]
+            ("export", "--format", "pprof"), ("export", "--format", "callgrind"),
+            ("export", "--format", "html"), ("merge", "-o", "-")]
 
 
 def cost_of(shop: Workshop, command: Sequence[str]) -> list[float]:
