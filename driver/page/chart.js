@@ -40,7 +40,8 @@ function addChart(parent, {label, x, y, draw, describe, height = 240}) {
 
 function withTicks(axis, {max, text, unit = 1}, count) {
   const ticks = d3.ticks(0, max / unit, count).map(tick => tick * unit).filter(Number.isInteger);
-  return axis.tickValues(ticks).tickSizeOuter(0).tickFormat(tick => withoutZeros(text(tick)));
+  const label = tick => tick === 0 && text === duration ? '0' : withoutZeros(text(tick));
+  return axis.tickValues(ticks).tickSizeOuter(0).tickFormat(label);
 }
 
 function bytesAxis(max) {

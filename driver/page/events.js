@@ -1,12 +1,5 @@
 // The flight recorder's last events, of all threads.
 
-const EVENT_MARKS = {
-  log : '',
-  begin : '\u25b8 ',
-  entry : '\u25b8 ',
-  end : '\u25c2 ',
-  exit : '\u25c2 '
-};
 const DEEPEST_INDENT = 24;
 
 function drawEvents(section) {
@@ -18,21 +11,22 @@ function drawEvents(section) {
       .text(`The last ${counted(events.length, 'event')}`)
       .append('small')
       .text(earlier ? `${grouped(earlier)} earlier ones are not here` : '');
-  const drawText = (cell, {depth, kind, text}) =>
+  const drawText = (cell, {depth, text}) =>
       cell.append('pre')
           .style('padding-left', `${2 * Math.min(depth, DEEPEST_INDENT)}ch`)
-          .text(EVENT_MARKS[kind] + text);
+          .text(text);
   const columns = [
     {title : 'time', value : row => row.index, text : row => `${(row.time_ns / 1e9).toFixed(6)} s`},
     profile.processes > 1 && wordsColumn('process', row => row.process),
     figureColumn('thread', 'tid', String),
-    {title : 'event', kind : 'name', draw : drawText},
     figureColumn('took', 'duration_ns', ns => ns ? duration(ns) : ''),
+    wordsColumn('kind', row => row.kind),
+    {title : 'event', kind : 'name', draw : drawText},
   ];
   const table = new Table(card, columns, events, {sortedBy : 'time', pageSize : 100});
   addSearch(toolbar, 'Filter events', text => {
     const wanted = text.trim().toLowerCase();
     table.setRows(events.filter(
-        row => `${row.process} ${row.tid} ${row.text}`.toLowerCase().includes(wanted)));
+        row => `${row.process} ${row.tid} ${row.kind} ${row.text}`.toLowerCase().includes(wanted)));
   });
 }

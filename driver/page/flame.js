@@ -30,13 +30,18 @@ class FlameGraph {
     this.box = card.append('div').attr('class', 'flame').attr('tabindex', 0);
     this.box.attr('role', 'application').attr('aria-label', 'Flame graph');
     this.addKeys();
-    addLegend(card, [
-      {name : 'probed', colour : 'hsl(28 var(--warm))'},
-      {name : 'native', colour : 'hsl(205 var(--cool))'},
-      ...functions.some(fn => fn.region) ? [ {name : 'region', colour : REGION_COLOUR} ] : [],
-      {name : 'unprobed', colour : OTHER_COLOUR},
-      {name : 'too narrow to draw', colour : 'var(--line)'},
-    ]);
+    addLegend(
+        card,
+        [
+          {name : 'probed', colour : 'hsl(28 var(--warm))'},
+          {name : 'native', colour : 'hsl(205 var(--cool))'},
+          ...functions.some(fn => fn.region) ? [ {name : 'region', colour : REGION_COLOUR} ] : [],
+          {name : 'unprobed', colour : OTHER_COLOUR},
+          {name : 'too narrow to draw', colour : 'var(--line)'},
+        ])
+        .append('li')
+        .attr('class', 'hint')
+        .text('Click a frame to zoom to it.');
     this.change({});
     drawToFit(this.box, width => {
       this.width = width;
@@ -172,14 +177,21 @@ class FlameGraph {
       return this.view.scope.title;
     if (frame.hidden)
       return `${grouped(frame.hidden.length)} more`;
+    return functionOf(frame.fn).name;
+  }
+
+  marksOf({data : {path}}) {
     const {cut, recursive} = this.view.scope.paths;
-    return functionOf(frame.fn).name + (cut[frame.path] ? ' [cut]' : '') +
-           (recursive[frame.path] ? ' [recursive]' : '');
+    return (cut[path] ? ' [cut]' : '') + (recursive[path] ? ' [recursive]' : '');
   }
 
   labelOf(node) {
     const characters = (node.x1 - node.x0) / CHARACTER_WIDTH - 1;
-    return characters < 3 ? '' : fittedName(this.nameOf(node), characters);
+    if (characters < 3)
+      return '';
+    const name = fittedName(this.nameOf(node), characters);
+    const marked = name + this.marksOf(node);
+    return marked.length <= characters ? marked : name;
   }
 
   /** The name, and then the figures. */
@@ -187,7 +199,9 @@ class FlameGraph {
     const {value, isEstimated, path} = node.data;
     const {measure, scope : {paths}} = this.view;
     const share = percentage(shareOf(value, this.tree.root.value), isEstimated);
-    const lines = [ this.nameOf(node), `${measure.text(value, isEstimated)} (${share})` ];
+    const lines = [
+      this.nameOf(node) + this.marksOf(node), `${measure.text(value, isEstimated)} (${share})`
+    ];
     if (path && isTimed)
       lines.push(`self ${duration(paths.self_ns[path], paths.self_estimated[path])}`);
     if (path)

@@ -59,8 +59,16 @@ function scopeEnds(name) {
   return [...name.split(' {')[0].matchAll(/::/g) ].map(match => match.index + 2);
 }
 
-/** A name without as many of its outer namespaces as it must lose to fit. */
+/**
+ * A name without as many of its outer namespaces as it must lose to fit. One of several words then
+ * loses its start, which in C is what a namespace is in C++. What is left may still be too long.
+ */
 function fittedName(name, characters) {
-  const starts = [ 0, ...scopeEnds(name) ];
-  return name.slice(starts.find(start => name.length - start <= characters) ?? starts.at(-1));
+  const forms = [ 0, ...scopeEnds(name) ].map(start => name.slice(start));
+  const form = forms.find(one => one.length <= characters) ?? forms.at(-1);
+  const lastWord = /^\w+$/.test(form) && form.match(/^.*[^_]_+([a-z]{3}.*)/i)?.[1];
+  if (form.length <= characters || !lastWord)
+    return form;
+  return lastWord.length + 1 <= characters ? `\u2026${form.slice(1 - Math.floor(characters))}`
+                                           : lastWord;
 }

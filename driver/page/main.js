@@ -63,7 +63,7 @@ function start() {
       .attr('href', section => `#${section.key}`)
       .text(section => section.title);
 
-  const goTo = ({key}, index) => [index + 1, () => location.assign(`#${key}`)];
+  const goTo = ({key}, index) => [(index + 1) % 10, () => location.assign(`#${key}`)];
   onKeys(d3.select('body'), {
     ...Object.fromEntries(sections.map(goTo)),
     't' : toggleTheme,

@@ -32,10 +32,12 @@ function drawMemory(section) {
   addSizes(left, [ 'Files', 'resident code and data' ], 'file', memory.files);
   addSizes(right, [ 'Running when memory grew', 'an estimate' ], 'call path', memory.growth);
   addSizes(right, [ 'Static data', 'the largest objects' ], 'object', memory.objects);
+  addSizes(right, [ 'Tally\'s own records', bytesText(d3.sum(memory.records.bytes)) ], 'part',
+           memory.records);
 }
 
 function addSizes(parent, [ title, remark ], what, columns) {
-  const rows = rowsOf(columns);
+  const rows = rowsOf(columns).filter(row => row.bytes > 0);
   if (!rows.length)
     return;
   const largest = d3.max(rows, row => row.bytes);
@@ -45,13 +47,17 @@ function addSizes(parent, [ title, remark ], what, columns) {
 }
 
 function addHolders(section) {
+  const peak = d3.sum(functions, fn => fn.peak_bytes);
   const columns = [
     functionColumn('function', fn => fn), figureColumn('allocations', 'alloc_count'),
-    figureColumn('allocated', 'alloc_bytes', bytesText),
-    figureColumn('at peak', 'peak_bytes', bytesText), figureColumn('live', 'live_bytes', bytesText),
+    figureColumn('allocated', 'alloc_bytes', bytesText), {
+      ...figureColumn('at peak', 'peak_bytes', bytesText),
+      share : fn => shareOf(fn.peak_bytes, peak)
+    },
+    figureColumn('live', 'live_bytes', bytesText),
     profile.memory.heap.failed_allocs > 0 && figureColumn('failed', 'failed_allocs')
   ];
-  new Table(addCard(section, 'Who holds the heap'), columns,
+  new Table(addCard(section, 'Who holds the heap').classed('wide-bars', true), columns,
             functions.filter(fn => fn.alloc_count > 0 || fn.failed_allocs > 0),
             {sortedBy : 'at peak', pageSize : 8});
 }

@@ -74,6 +74,13 @@ void writeSizes(const Report &Subject, OStream &Json) {
     for (const model::StaticItem &Item : Binary.Objects)
       Objects[demangle(Item.Name) + " in " + llvm::sys::path::filename(Binary.Path).str()] +=
           Item.Bytes;
+  Sizes Records;
+  for (const model::Process &Process : Subject.Whole.Processes) {
+    for (size_t Part = 0; Part < layout::PartCount; ++Part)
+      Records[layout::PartNames[Part]] += Process.ToolBytes[Part];
+    Records[layout::UnusedPartName] += Process.UnusedToolBytes;
+  }
+  writeLargest("records", Records, Json);
   writeLargest("files", Files, Json);
   writeLargest("growth", Growth, Json);
   writeLargest("objects", Objects, Json);

@@ -6,17 +6,25 @@ function drawOverview(section) {
   if (profile.last_seen)
     section.append('pre').attr('class', 'note').text(profile.last_seen);
   addRunTiles(section);
-  // The text report's heading opens with what the title and the tiles say.
-  const findings = profile.heading.split('\n').slice(2).join(' ');
-  if (findings)
-    section.append('p').attr('class', 'findings').text(findings);
-  addLeaders(section);
+  addFindings(addLeaders(section));
   const columns = addColumns(section);
   const left = columns.append('div');
   addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
                grouped);
   addHottestPath(left);
   addSetting(columns.append('div'));
+}
+
+/** The text report's heading, without the two lines that the title and the tiles have. */
+function addFindings(card) {
+  const findings = profile.heading.split('\n').slice(2);
+  if (findings.length)
+    card.append('ul')
+        .attr('class', 'findings')
+        .selectAll('li')
+        .data(findings)
+        .join('li')
+        .text(line => line);
 }
 
 function addSetting(parent) {
@@ -26,8 +34,8 @@ function addSetting(parent) {
   if (differing.length)
     addFacts(addCard(parent, 'What differs between ranks'), facts(differing));
   const card = addCard(parent, 'The run');
-  // Variables and the libraries' settings can be hundreds.
-  const isDetail = row => /^(env|tally|mpi\.[cp]var)\./.test(row.name);
+  // Variables and the libraries' settings can be hundreds, and some settings are each rank's own.
+  const isDetail = row => /^(env|tally|mpi\.[cp]var)\./.test(row.name) || row.name === 'local_rank';
   const alike = settings.filter(row => !row.differs);
   addFacts(card, facts(alike.filter(row => !isDetail(row))));
   const details = card.append('details');
@@ -60,14 +68,26 @@ function addLeaders(section) {
                               colour : colourOf(fn),
                               text : measureText(mainMeasure, fn)
                             }));
+  const rest = whole - d3.sum(parts, part => part.value);
+  const isEstimated = leaders.some(fn => fn[mainMeasure.estimated]);
+  parts.push({
+    name : 'others',
+    value : rest,
+    colour : OTHER_COLOUR,
+    text : mainMeasure.text(rest, isEstimated)
+  });
   addStackedBar(card.classed('wide-bars', true), parts, whole);
   const draw = (cell, fn) => cell.call(addSwatch, colourOf(fn)).call(addFunctionLink, fn);
   const columns = [
-    {...functionColumn('function', fn => fn), draw}, timeShareColumn('self'), timeColumn('self'),
-    timeColumn('total'), !isTimed && shareColumn('calls%', 'calls', whole),
-    figureColumn('calls', 'calls'), wordsColumn('where', placeText)
+    {...functionColumn('function', fn => fn), draw}, {
+      ...isTimed ? timeShareColumn('self') : shareColumn('calls%', 'calls', whole),
+      colour : colourOf
+    },
+    minor(timeColumn('self')), minor(timeColumn('total')), minor(figureColumn('calls', 'calls')),
+    minor(wordsColumn('where', placeText))
   ];
   new Table(card, columns, functions, {pageSize : SERIES_COLOURS});
+  return card;
 }
 
 /** Follows the heaviest callee down, for as long as it outweighs what its caller does itself. */

@@ -10,7 +10,7 @@ function drawGroups(section) {
   const draw = (cell, {name, index}) =>
       cell.append('a').attr('href', `#groups/${index}`).text(name);
   const table =
-      new Table(addCard(section, 'Groups', 'a function that names none is in its library\'s'),
+      new Table(addCard(section, 'Groups', 'those that the program names, and its libraries'),
                 [
                   {...nameColumn('group', row => row.name), draw},
                   figureColumn('members', 'members'), ...figures

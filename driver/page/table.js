@@ -1,7 +1,8 @@
 // A table that sorts, and that draws only its first rows however many it has.
 //
 // A column has a `title`, and either `text(row)` or `draw(cell, row)`. With `value(row)` it sorts,
-// and with `share(row)` it has a bar. Its `kind` is 'words' or 'name', or else it holds figures.
+// and with `share(row)` it has a bar, in `colour(row)` if it has that. Its `kind` is 'words' or
+// 'name', or else it holds figures.
 
 class Table {
   /** Until the user sorts them, the rows are ordered by the column `sortedBy`, or left as given. */
@@ -89,6 +90,8 @@ function drawCell(cell, column, row) {
     cell.text(column.text(row));
   if (column.share)
     cell.style('--share', `${100 * Math.min(1, column.share(row))}%`);
+  if (column.colour)
+    cell.style('--bar', column.colour(row));
 }
 
 // The columns that many tables have.
@@ -109,7 +112,7 @@ function wordsColumn(title, text) { return {title, kind : 'words', text, value :
 /** For paths, of which the end says the most. */
 function pathColumn(title, text) {
   const draw = (cell, row) => cell.append('span')
-                                  .attr('class', 'tail')
+                                  .attr('class', 'function tail')
                                   .attr('title', text(row))
                                   .append('bdi')
                                   .attr('dir', 'ltr')

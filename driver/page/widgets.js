@@ -58,6 +58,7 @@ function addLegend(parent, parts) {
   const legend = parent.append('ul').attr('class', 'legend');
   for (const part of parts)
     legend.append('li').call(addSwatch, part.colour).append('span').text(part.name);
+  return legend;
 }
 
 /** One bar of parts {name, colour, value, text}, which is full at the value `whole`. */

@@ -113,6 +113,13 @@ def check_flame_graph(page):
     shows(page.point(".flame div", "hold")[1].split(" (")[0], 3 << 20)
 
 
+def check_narrow_labels(page):
+    for name, characters, label in [("a::b::run", 7, "b::run"), ("db_read", 7, "db_read"),
+                                    ("db_page_read", 10, "\u2026page_read"),
+                                    ("a::db_fill_n", 4, "fill_n"), ("memcpy", 4, "memcpy")]:
+        same(page.driver.execute_script("return fittedName(...arguments)", name, characters), label)
+
+
 def check_groups_and_values(page):
     page.click("nav a", "Groups")
     for row, group in zip(page.table("Groups"), REPORT["groups"], strict=True):
@@ -147,6 +154,9 @@ def check_memory(page):
     same(set(parts), {name for name, size in memory["pages"].items() if size})
     for name, text in parts.items():
         shows(text, memory["pages"][name])
+    largest = page.table("Tally's own records")[0]
+    same(memory["tool"]["parts"][largest["part"]], max(memory["tool"]["parts"].values()))
+    shows(largest["bytes"], memory["tool"]["parts"][largest["part"]])
     holder = page.table("Who holds the heap")[0]
     same((holder["function"], holder["live"]), ("hold", "3.00 MiB"))
     timeline = memory["processes"][0]["timeline"]
@@ -182,6 +192,7 @@ def check_themes(page):
 with started() as browser:
     browser.open()
     for check in [check_overview, check_function_table, check_one_function, check_flame_graph,
-                  check_groups_and_values, check_threads, check_memory, check_events, check_themes]:
+                  check_narrow_labels, check_groups_and_values, check_threads, check_memory,
+                  check_events, check_themes]:
         check(browser)
     same(browser.texts("img, b"), [])
