@@ -96,7 +96,38 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
   return Stack.DiversionCount == 0 && (!Innermost || Innermost->Id <= Frame.Id);
 }
 
-[[gnu::always_inline]] inline uint64_t begin(const Request &Wanted, bool IsScope) {
+/// Counts the entry and goes in. The caller starts the timer, and then clears Me.InHook.
+[[gnu::always_inline]] inline uint64_t enter(Thread &Me, RegionStack &Stack, Node &Outside,
+                                             Slot &Way, uint64_t NameHash, uint64_t Key,
+                                             bool IsScope) {
+  Node &Region = *nodeOf(Way.Callee);
+  addLocally(Way.Counter, int64_t{-1});
+  OpenRegion &Entry = Stack.Top[1];
+  store(Stack.Top, &Entry);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  uint64_t Token = IsScope ? ++Stack.LastToken : 0;
+  Entry.Outside = &Outside;
+  Entry.Way = &Way;
+  Entry.NameHash = NameHash;
+  Entry.Key = Key;
+  Entry.Token = Token;
+  store(Me.InHook, 1);
+  Position = &Region.Self;
+  Me.LastSeen = &Region;
+  store(Entry.Path, &Region);
+  return Token;
+}
+
+[[gnu::noinline]] uint64_t startTimer(Node &Outside, Node &Region, uint64_t Token) {
+  InHook Guard(*ThisThread);
+  if (!Region.IsHot)
+    beginCall(*ThisThread, Outside, Region);
+  return Token;
+}
+
+[[gnu::noinline]] uint64_t begin(const char *Name, const char *Groups, tally_place_ *Place,
+                                 bool IsScope) {
+  Request Wanted = {Name, Groups, Place};
   Node *Frame = findFrame();
   if (!Frame)
     return 0;
@@ -116,28 +147,12 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
     return 0;
 
   Node &Region = *nodeOf(Way->Callee);
-  addLocally(Way->Counter, int64_t{-1});
   if (__builtin_expect(Region.Fn->IsSwitchedOff || Region.IsHot, false) && hasTimers())
     followSwitch(Region);
-  OpenRegion &Entry = Stack.Top[1];
-  store(Stack.Top, &Entry);
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  uint64_t Token = IsScope ? ++Stack.LastToken : 0;
-  Entry.Outside = Outside;
-  Entry.Way = Way;
-  Entry.NameHash = NameHash;
-  Entry.Key = Key;
-  Entry.Token = Token;
-  InHook Guard(Me);
-  Position = &Region.Self;
-  Me.LastSeen = &Region;
-  store(Entry.Path, &Region);
-  if (__builtin_expect(!Region.IsHot, true))
-    beginCall(Me, *Outside, Region);
-  return Token;
+  return startTimer(*Outside, Region, enter(Me, Stack, *Outside, *Way, NameHash, Key, IsScope));
 }
 
-/// The commonest end: that of the innermost region, in the frame that began it.
+/// The end of the innermost region, in the frame that began it.
 [[gnu::always_inline]] inline bool endInPlace(Node &Frame) {
   RegionStack &Stack = *OwnRegions;
   if (__builtin_expect(Stack.Top->Path != &Frame || Stack.DiversionCount != 0, false))
@@ -194,21 +209,7 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
   }
 }
 
-} // namespace
-
-extern "C" {
-
-[[gnu::visibility("default")]] void tally_begin_(const char *Name, const char *Groups,
-                                                 tally_place_ *Place) {
-  begin({Name, Groups, Place}, /*IsScope=*/false);
-}
-
-[[gnu::visibility("default")]] uint64_t tally_begin_scope_(const char *Name, const char *Groups,
-                                                           tally_place_ *Place) {
-  return begin({Name, Groups, Place}, /*IsScope=*/true);
-}
-
-[[gnu::visibility("default")]] void tally_end_(const char *Name, tally_place_ *Place) {
+[[gnu::noinline]] void endNamed(const char *Name, tally_place_ *Place) {
   Node *Frame = findFrame();
   if (!Frame)
     return;
@@ -218,10 +219,111 @@ extern "C" {
     endByName(*Frame, Name, NameHash);
 }
 
-[[gnu::visibility("default")]] void tally_end_scope_(const uint64_t *Token) {
-  Node *Frame = *Token != 0 ? findFrame() : nullptr;
-  if (Frame && (OwnRegions->Top->Token != *Token || !endInPlace(*Frame)))
-    endByToken(*Frame, *Token);
+[[gnu::noinline]] void endScope(uint64_t Token) {
+  Node *Frame = Token != 0 ? findFrame() : nullptr;
+  if (Frame && (OwnRegions->Top->Token != Token || !endInPlace(*Frame)))
+    endByToken(*Frame, Token);
+}
+
+// The quick way is for the commonest use: a literal name, seen on this path before, that is not
+// recursive, with no region carried and no observer. It makes only tail calls, so few registers
+// need saving.
+
+[[gnu::always_inline]] inline bool mayBeQuick(const RegionStack *Stack) {
+  return __builtin_expect(Stack && ThisThread && Canary.IsOwnProcess && UsesCycleCounter &&
+                              Observers == 0 && (Stack->DiversionCount | Stack->IsChanging) == 0,
+                          true);
+}
+
+/// Returns the time now, or 0 if the general way must do it.
+[[gnu::always_inline]] inline uint64_t handOverOnce(Thread &Me, Node &NewOwner) {
+  uint64_t Before = load(Me.LastRead);
+  Node &Owner = *load(Me.Owner);
+  uint64_t Now = readCycleCounter();
+  return Now >= Before && tryHandOver(Me, Owner, NewOwner, Before, Now) ? Now : 0;
+}
+
+[[gnu::always_inline]] inline uint64_t beginQuickly(const char *Name, const char *Groups,
+                                                    tally_place_ *Place, bool IsScope) {
+  RegionStack *Stack = OwnRegions;
+  Slot *At = Position;
+  uint64_t Key = load(Place->Key);
+  if (Key == 0 || !mayBeQuick(Stack) || At->Callee != At)
+    return begin(Name, Groups, Place, IsScope);
+  Node &Frame = *nodeOf(At);
+  Edge *Known = findCallback(Frame, Key);
+  if (!Known || !isSettled(*Stack, Frame) || Stack->Top == &Stack->Entries[MaxRegionDepth])
+    return begin(Name, Groups, Place, IsScope);
+  Node &Region = *nodeOf(Known->Way.Callee);
+  if (Region.IsHot || Region.Fn->IsSwitchedOff || !isOutermostCall(Frame, Region))
+    return begin(Name, Groups, Place, IsScope);
+
+  Thread &Me = *ThisThread;
+  uint64_t Token = enter(Me, *Stack, Frame, Known->Way, Place->NameHash, Key, IsScope);
+  uint64_t Now = handOverOnce(Me, Region);
+  if (__builtin_expect(Now == 0, false))
+    return startTimer(Frame, Region, Token);
+  ++Region.TimedCalls;
+  Region.OuterStart = Now;
+  store(Me.InHook, 0);
+  return Token;
+}
+
+[[gnu::noinline]] void stopTimer(Node &Outside) {
+  InHook Guard(*ThisThread);
+  returnTo(*ThisThread, Outside);
+}
+
+/// Ends the innermost region, or does nothing and returns false.
+[[gnu::always_inline]] inline bool endQuickly(RegionStack &Stack) {
+  Thread &Me = *ThisThread;
+  Node &Region = *Me.Owner;
+  if (Stack.Top->Path != &Region || Position != &Region.Self)
+    return false;
+  Node &Outside = *Stack.Top->Outside;
+  uint64_t Began = Region.OuterStart;
+  if (Began == 0 || Region.InnerStart != 0 || !isOutermostCall(Outside, Region))
+    return false;
+  pop(Stack);
+  store(Me.InHook, 1);
+  Position = &Outside.Self;
+  Me.LastSeen = &Outside;
+  uint64_t Now = handOverOnce(Me, ownerFor(Outside));
+  if (__builtin_expect(Now == 0, false)) {
+    stopTimer(Outside);
+    return true;
+  }
+  Region.OuterStart = 0;
+  if (Began <= Now)
+    noteDuration(Region, Now - Began);
+  store(Me.InHook, 0);
+  return true;
+}
+
+} // namespace
+
+extern "C" {
+
+TALLY_API_ void tally_begin_(const char *Name, const char *Groups, tally_place_ *Place) {
+  beginQuickly(Name, Groups, Place, /*IsScope=*/false);
+}
+
+TALLY_API_ uint64_t tally_begin_scope_(const char *Name, const char *Groups, tally_place_ *Place) {
+  return beginQuickly(Name, Groups, Place, /*IsScope=*/true);
+}
+
+TALLY_API_ void tally_end_(const char *Name, tally_place_ *Place) {
+  RegionStack *Stack = OwnRegions;
+  // The hash of an open region is never 0, as that of a name that is no literal is.
+  if (!Place || !mayBeQuick(Stack) || Stack->Top->NameHash != load(Place->NameHash) ||
+      Stack->Top->Token != 0 || !endQuickly(*Stack))
+    endNamed(Name, Place);
+}
+
+TALLY_API_ void tally_end_scope_(const uint64_t *Token) {
+  RegionStack *Stack = OwnRegions;
+  if (*Token == 0 || !mayBeQuick(Stack) || Stack->Top->Token != *Token || !endQuickly(*Stack))
+    endScope(*Token);
 }
 
 } // extern "C"
