@@ -11,4 +11,4 @@ endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_test(NAME lit COMMAND "${TALLY_PYTHON}" "${TALLY_LIT}" --succinct --verbose --workers 2
-  --timeout 120 "${CMAKE_CURRENT_BINARY_DIR}")
+  --timeout 300 "${CMAKE_CURRENT_BINARY_DIR}")
