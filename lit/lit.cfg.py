@@ -18,6 +18,7 @@ Substitutions, beside lit's own:
                           report adds up; Inputs/facts.py lists the facts and explains --check
     %heap-facts           the same for the heap figures; see heap/Inputs/heap.py
     %clang %clangxx %opt  the bare tools that the plugin was built for
+    %other-clangs         the installed Clangs of other versions; needs the feature of that name
     %plugin               libtally-pass.so
     %libdir %includedir   the folders of the runtime and of <tally/tally.h>
     %python               the Python that runs lit
@@ -86,7 +87,8 @@ config.substitutions += [
     ("%python", python),
 ]
 
-for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb"]:
+for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb",
+                "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc", "dpkg-shlibdeps"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
 
@@ -96,6 +98,13 @@ for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktap
 
 with open("/proc/cpuinfo", encoding="ascii") as processors:
     config.available_features.update({"avx2", "avx512f"} & set(processors.read().split()))
+
+# Those of other versions, which must be refused.
+other_clangs = [name for name in ["clang-14", "clang-19", "clang-22"] if shutil.which(name)
+                and not os.path.samefile(shutil.which(name), config.llvm_tools + "/clang")]
+config.substitutions.append(("%other-clangs", " ".join(other_clangs)))
+if other_clangs:
+    config.available_features.add("other-clangs")
 
 if os.geteuid() == 0:
     config.available_features.add("root")
