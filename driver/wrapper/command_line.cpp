@@ -29,17 +29,17 @@ std::string shellWord(llvm::StringRef Word) {
   return "'" + llvm::join(llvm::split(Word, '\''), "'\\''") + "'";
 }
 
-std::error_code executeDirectly(const std::string &Program, const Arguments &Args) {
-  std::vector<const char *> Words = {Program.c_str()};
-  for (const std::string &Word : Args)
+std::error_code executeDirectly(const Arguments &Command, const Arguments &Args) {
+  std::vector<const char *> Words;
+  for (const std::string &Word : llvm::concat<const std::string>(Command, Args))
     Words.push_back(Word.c_str());
   Words.push_back(nullptr);
-  execv(Program.c_str(), const_cast<char *const *>(Words.data()));
+  execv(Words.front(), const_cast<char *const *>(Words.data()));
   return lastError();
 }
 
 /// The file is in memory, so it goes when Clang ends and nobody has to wait to remove it.
-std::error_code executeWithResponseFile(const std::string &Program, const Arguments &Args) {
+std::error_code executeWithResponseFile(const Arguments &Command, const Arguments &Args) {
   const int Descriptor = memfd_create("tally-arguments", 0);
   if (Descriptor < 0)
     return lastError();
@@ -53,7 +53,7 @@ std::error_code executeWithResponseFile(const std::string &Program, const Argume
     File.clear_error();
     return Failure;
   }
-  return executeDirectly(Program, {"@/proc/self/fd/" + std::to_string(Descriptor)});
+  return executeDirectly(Command, {"@/proc/self/fd/" + std::to_string(Descriptor)});
 }
 
 } // namespace
@@ -74,17 +74,17 @@ std::optional<Diagnostic> expandResponseFiles(Arguments &Args) {
   return std::nullopt;
 }
 
-std::string shellCommand(const std::string &Program, const Arguments &Args) {
-  std::string Line = shellWord(Program);
-  for (const std::string &Word : Args)
-    Line += " " + shellWord(Word);
+std::string shellWords(const Arguments &Words) {
+  std::string Line;
+  for (const std::string &Word : Words)
+    Line += (Line.empty() ? "" : " ") + shellWord(Word);
   return Line;
 }
 
-std::error_code execute(const std::string &Program, const Arguments &Args) {
-  const std::error_code Failure = executeDirectly(Program, Args);
+std::error_code execute(const Arguments &Command, const Arguments &Args) {
+  const std::error_code Failure = executeDirectly(Command, Args);
   if (Failure == std::errc::argument_list_too_long)
-    return executeWithResponseFile(Program, Args);
+    return executeWithResponseFile(Command, Args);
   return Failure;
 }
 

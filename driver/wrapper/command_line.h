@@ -13,11 +13,12 @@ namespace tally::wrapper {
 /// Replaces each @file with the arguments in it, as Clang would, or says why it cannot.
 std::optional<Diagnostic> expandResponseFiles(Arguments &Args);
 
-/// The command as one line that a POSIX shell would run unchanged.
-std::string shellCommand(const std::string &Program, const Arguments &Args);
+/// One line that a POSIX shell would split into these words.
+std::string shellWords(const Arguments &Words);
 
-/// Replaces this process with the program, and so returns only if that fails.
-std::error_code execute(const std::string &Program, const Arguments &Args);
+/// Replaces this process with Command, whose first word is a path, and gives it Args too. Returns
+/// only if that fails.
+std::error_code execute(const Arguments &Command, const Arguments &Args);
 
 } // namespace tally::wrapper
 

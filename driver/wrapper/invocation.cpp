@@ -84,6 +84,22 @@ LinkOutput linkOutput(const ArgList &Args) {
   return Args.hasArg(OPT_shared) ? LinkOutput::SharedLibrary : LinkOutput::Executable;
 }
 
+bool isFileOfCheck(StringRef File) {
+  namespace path = llvm::sys::path;
+  const StringRef Stem = path::stem(File);
+  const auto IsFolderOfCheck = [](StringRef Part) {
+    return Part == "meson-private" || Part.consume_front("cmTC_");
+  };
+  return Stem == "conftest" || Stem == "sanitycheckc" || Stem == "sanitycheckcpp" ||
+         Stem == "sanitycheckf" || std::any_of(path::begin(File), path::end(File), IsFolderOfCheck);
+}
+
+/// Whether Autoconf, CMake or Meson is trying out the compiler, as the names of the files show.
+bool isConfigureCheck(const ArgList &Args) {
+  return llvm::any_of(Args.filtered(OPT_INPUT, OPT_o),
+                      [](const Arg *File) { return isFileOfCheck(File->getValue()); });
+}
+
 bool isSupportedTarget(const ArgList &Args) {
   const std::string Default = llvm::sys::getDefaultTargetTriple();
   llvm::Triple Target(llvm::Triple::normalize(Args.getLastArgValue(OPT_target, Default)));
@@ -95,6 +111,7 @@ bool isSupportedTarget(const ArgList &Args) {
 void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
   Result.SupportedTarget = isSupportedTarget(Args);
   Result.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
+  Result.IsConfigureCheck = isConfigureCheck(Args);
   Result.HasEntryHooks =
       Args.hasArg(OPT_pg, OPT_finstrument_functions, OPT_finstrument_functions_after_inlining,
                   OPT_finstrument_function_entry_bare);

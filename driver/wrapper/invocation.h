@@ -22,7 +22,8 @@ struct Invocation {
   bool OnlyPreprocesses = false;
   bool SupportedTarget = false;
   bool Freestanding = false;
-  bool HasEntryHooks = false; ///< -pg or -finstrument-function*.
+  bool IsConfigureCheck = false; ///< A build system is trying out the compiler.
+  bool HasEntryHooks = false;    ///< -pg or -finstrument-function*.
   bool NamesRemarkFormat = false;
   bool Lto = false;
   bool FatLtoObjects = false;

@@ -36,6 +36,8 @@ constexpr unsigned MostTypos = 2;
 
 } // namespace
 
+std::vector<option::Row> ownOptionRows() { return {std::begin(Table), std::end(Table)}; }
+
 std::optional<Diagnostic> OwnOptions::set(const std::string &Option) {
   const auto [Typed, Value] = llvm::StringRef(Option).split('=');
   const llvm::StringRef Name = Typed.substr(2);

@@ -4,6 +4,7 @@
 #define TALLY_DRIVER_WRAPPER_OWN_OPTIONS_H
 
 #include "driver/wrapper/arguments.h"
+#include "pass/option_table.h"
 
 #include <optional>
 
@@ -20,6 +21,9 @@ struct OwnOptions {
   /// Takes one option, or says what is wrong with it.
   std::optional<Diagnostic> set(const std::string &Option);
 };
+
+/// In the order of the help.
+std::vector<option::Row> ownOptionRows();
 
 /// The text that --tally-help prints.
 std::string helpText(Language Driver);

@@ -65,9 +65,10 @@ private:
   bool links() const { return Command.Output != LinkOutput::None; }
   std::string plugin() const { return Tools.LibDir + "/libtally-pass.so"; }
 
-  /// The runtime needs libc. A shared library finds one in the program that loads it.
+  /// The runtime needs libc. A shared library finds one in the program that loads it. The programs
+  /// of a configure script would leave profiles that nobody asked for.
   bool canHostProbes() const {
-    return !Command.Freestanding &&
+    return !Command.Freestanding && !Command.IsConfigureCheck &&
            (Command.HasLibc || Command.Output == LinkOutput::SharedLibrary);
   }
 
@@ -129,8 +130,13 @@ private:
 
   void addRuntime() {
     if (Command.Static) {
-      if (Command.HasLibc)
+      if (Command.HasLibc && Command.IsConfigureCheck)
+        forward(After, "-Xlinker", {Tools.LibDir + "/libtally.a"});
+      else if (Command.HasLibc)
         addStaticRuntime();
+    } else if (Command.IsConfigureCheck) {
+      // It may try out a library that has probes, or Tally's own functions.
+      addSharedRuntime(After, "--as-needed");
     } else if (Command.HasLibc || canHostProbes()) {
       // Under LTO nothing refers to the runtime yet when the linker decides what is needed.
       addSharedRuntime(Before, "--no-as-needed");

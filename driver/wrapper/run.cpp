@@ -3,6 +3,7 @@
 #include "driver/wrapper/run.h"
 
 #include "driver/wrapper/command_line.h"
+#include "driver/wrapper/launcher.h"
 #include "driver/wrapper/rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -34,7 +35,10 @@ int run(Language Driver, Arguments Args) {
   if (const std::optional<Diagnostic> Error = expandResponseFiles(Args))
     return fail(*Error);
 
-  const Toolchain Tools = findToolchain(Driver);
+  const Launch Launched = takeLaunched(Args, Driver);
+  if (Launched.Error)
+    return fail(*Launched.Error);
+  const Toolchain &Tools = Launched.Tools;
   const Rewritten Command = rewrite(Args, Tools);
   if (Command.Error)
     return fail(*Command.Error);
@@ -44,13 +48,18 @@ int run(Language Driver, Arguments Args) {
   }
   if (Command.Warning)
     report("warning", *Command.Warning);
+
+  Arguments Programs = {Tools.Clang};
+  if (!Launched.Cache.empty())
+    Programs.insert(Programs.begin(), Launched.Cache);
   if (Command.Options.Show) {
-    llvm::outs() << shellCommand(Tools.Clang, Command.Args) << '\n';
+    llvm::append_range(Programs, Command.Args);
+    llvm::outs() << shellWords(Programs) << '\n';
     return EXIT_SUCCESS;
   }
 
-  const std::error_code Failure = execute(Tools.Clang, Command.Args);
-  return fail({"cannot run '" + Tools.Clang + "': " + Failure.message(),
+  const std::error_code Failure = execute(Programs, Command.Args);
+  return fail({"cannot run '" + Programs.front() + "': " + Failure.message(),
                "this Tally works with Clang " + Tools.LlvmVersion + " only: install clang-" +
                    Tools.LlvmVersion});
 }

@@ -18,6 +18,7 @@ from builds import PROGRAMS, Workshop
 
 PARTS = {
     "builds": costs.measure_builds,
+    "wrapper": costs.measure_wrapper,
     "calls": costs.measure_calls,
     "start": costs.measure_start,
     "slowdown": slowdown.measure_tally,

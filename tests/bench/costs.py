@@ -1,6 +1,7 @@
 """What Tally costs for each call, at start-up, while idle, in the compiler and on disk."""
 
 import statistics
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -43,6 +44,28 @@ def measure_start(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     print_table("Milliseconds to start and exit an empty program",
                 ["plain", "Tally adds", "exact adds"],
                 [[f"{plain:.2f}", *(f"{other - plain:.2f}" for other in others)]])
+
+
+def measure_wrapper(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
+    """With -###, Clang only plans its work, so all of the difference is the wrapper's."""
+    def milliseconds(*command: object) -> float:
+        start = time.perf_counter()
+        shop.output_of(*command, "-###")
+        return (time.perf_counter() - start) * 1e3
+
+    (shop.scratch / "empty.c").touch()
+    (shop.scratch / "empty.o").touch()
+    (shop.scratch / "objects").write_text("empty.o\n" * 2000)
+    wrapper = f"{shop.tally}-cc"
+    rows = []
+    for name, arguments in [("a compile", ["-O2", "-c", "empty.c"]),
+                            ("a link of 2,000 objects", ["@objects"])]:
+        plain, *others = medians([[milliseconds(*start, *arguments)
+                                   for start in ([shop.clang], [wrapper], [wrapper, shop.clang])]
+                                  for _ in range(10 * repeats)])
+        rows.append([name, f"{plain:.1f}", *(f"{other - plain:.1f}" for other in others)])
+    print_table("Milliseconds before the compiler starts work",
+                ["command", "plain", "tally-cc adds", "as a launcher"], rows)
 
 
 def measure_watcher(shop: Workshop, _: Sequence[Program], __: int) -> None:
