@@ -12,7 +12,7 @@ find_library(TALLY_LIBELF elf REQUIRED)
 find_library(TALLY_LIBZSTD zstd REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(wrapper/|commands/main)")
+list(FILTER sources EXCLUDE REGEX "^(wrapper/|manual/|commands/main)")
 add_library(tally-core STATIC ${sources})
 set_target_properties(tally-core PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -20,7 +20,9 @@ set_target_properties(tally-core PROPERTIES
 target_link_libraries(tally-core PUBLIC tally-names LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
   "${TALLY_LIBZSTD}" ZLIB::ZLIB ${CURSES_LIBRARIES})
 target_include_directories(tally-core SYSTEM PRIVATE "${TALLY_PROTOZERO}" ${CURSES_INCLUDE_DIRS})
+target_link_libraries(tally-core PUBLIC tally-wrapper)
 add_subdirectory(page)
+add_subdirectory(manual)
 
 add_executable(tally commands/main.cpp)
 target_link_libraries(tally PRIVATE tally-core CLI11::CLI11)

@@ -15,12 +15,16 @@ Command diffCommand();
 Command snapshotCommand();
 Command exportCommand();
 Command mergeCommand();
+Command flagsCommand();
+
+constexpr const char *Description =
+    "Shows the profiles that programs built with tally-cc or tally-c++ write.";
 
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(), runCommand(),      viewCommand(),   topCommand(),
-      diffCommand(),   snapshotCommand(), exportCommand(), mergeCommand(),
+      reportCommand(),   runCommand(),    viewCommand(),  topCommand(),   diffCommand(),
+      snapshotCommand(), exportCommand(), mergeCommand(), flagsCommand(),
   };
 }
 

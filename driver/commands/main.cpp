@@ -82,8 +82,7 @@ int showHelp(const CLI::App &Tally, const std::string &Topic) {
 }
 
 int parseAndRun(llvm::ArrayRef<char *> Arguments) {
-  CLI::App Tally("Shows the profiles that programs built with tally-cc or tally-c++ write.",
-                 "tally");
+  CLI::App Tally(Description, "tally");
   Tally.set_version_flag("--version", "tally " TALLY_VERSION);
   Tally.require_subcommand(0, 1)->allow_extras();
 
