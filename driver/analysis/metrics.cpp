@@ -2,6 +2,9 @@
 
 #include "driver/analysis/metrics.h"
 
+#include "driver/support/text.h"
+#include "rt/wording.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::analysis {
@@ -19,6 +22,21 @@ std::vector<MetricId> unionOf(const model::Profile &Whole, std::vector<MetricId>
   return All;
 }
 
+/// The estimate of the probes' time leaves the reads out.
+void addNoteOnReads(const model::Profile &Whole, std::vector<std::string> &Notes) {
+  uint64_t ReadNs = 0;
+  uint64_t WallNs = 0;
+  for (const model::Process &One : Whole.Processes) {
+    ReadNs += One.Metrics.ReadNs;
+    for (const model::Thread &Each : One.Threads)
+      WallNs += Each.WallNs;
+  }
+  constexpr double NoticeableShare = 0.05;
+  if (double Share = wording::shareOf(std::min(ReadNs, WallNs), WallNs); Share >= NoticeableShare)
+    Notes.push_back("Reading the metrics took about " + percentage(Share, /*HasDecimal=*/false) +
+                    " of the time, which inflates the figures of short functions.");
+}
+
 } // namespace
 
 std::vector<MetricId> metricsOf(const model::Profile &Whole) {
@@ -33,6 +51,7 @@ void addNotesOnMetrics(const model::Profile &Whole, std::vector<std::string> &No
     if (!Names.empty())
       Notes.push_back(Start + Names + End);
   };
+  addNoteOnReads(Whole, Notes);
   std::vector<MetricId> Uneven = metricsOf(Whole);
   llvm::erase_if(Uneven, [&](MetricId Id) {
     return llvm::all_of(Whole.Processes, [&](const model::Process &One) {

@@ -40,6 +40,8 @@
 // Exact timing has no budget.
 // RUN: env TALLY_METRICS=cpu TALLY_TIMING=exact %t
 // RUN: %facts --check 'all(row(f)["metrics"]["cpu"]["self_complete"] for f in ("tiny", "loop"))'
+// RUN: %facts --check '("Reading the metrics took" in str(report["notes"])) == \
+// RUN:   (report["processes"][0]["metric_read_ns"] >= wall / 20)'
 // RUN: env TALLY_METRICS=cpu TALLY_TIMING=off %t 2>&1 | grep 'TALLY_METRICS needs timers'
 
 #include "Inputs/consume.h"
