@@ -82,6 +82,12 @@ struct MpiWait {
   uint64_t MoreRequests = 0; // that it was given, and are not listed
 };
 
+/// A thread's time in the MPI calls that code without probes made, which its call paths lack.
+struct UnprobedMpiTime {
+  uint32_t Thread = 0; // its index
+  uint64_t Ns = 0;
+};
+
 struct Communication {
   bool IsOn = false; // the process has been through MPI_Init
   bool WasPaused = false;
@@ -90,6 +96,7 @@ struct Communication {
   std::vector<MpiSite> Sites;
   std::vector<MpiPeer> Peers; // by rank
   std::vector<MpiWait> Waits;
+  std::vector<UnprobedMpiTime> UnprobedTimes;
 };
 
 } // namespace tally::model

@@ -80,17 +80,21 @@ void RankSums::addLast() {
   }
   Rank &Sum = Whole.Ranks.back();
   Sum.LastProcess = Whole.Processes.size() - 1;
-  Sum.WallNs += One.WallNs;
+  uint64_t WallNs = One.WallNs - std::min(One.PausedNs, One.WallNs);
+  Sum.WallNs += WallNs;
   Sum.PeakRssBytes = std::max(Sum.PeakRssBytes, One.Resident.PeakRssBytes);
   uint64_t StartNs = 0;
   uint64_t LaterNs = 0;
+  llvm::DenseMap<uint64_t, uint64_t> UnprobedNs;
+  for (auto [Index, Ns] : One.Mpi.UnprobedTimes)
+    UnprobedNs[Index] += Ns;
   for (const Thread &Member : One.Threads) {
     auto [InMpi, InStart] = addThread(Member);
     StartNs = std::max(StartNs, InStart);
-    LaterNs = std::max(LaterNs, InMpi - InStart);
+    LaterNs = std::max(LaterNs, InMpi - InStart + UnprobedNs.lookup(Member.Index));
   }
-  Sum.MpiStartNs += std::min(StartNs, One.WallNs);
-  Sum.MpiNs += std::min(StartNs + LaterNs, One.WallNs);
+  Sum.MpiStartNs += std::min(StartNs, WallNs);
+  Sum.MpiNs += std::min(StartNs + LaterNs, WallNs);
 }
 
 void RankSums::closeRank() {

@@ -36,6 +36,7 @@ public:
       if (Request.IsActive != 0)
         OpenRequests[Request.Handle] = Request;
     });
+    findSitesOfMpiCalls();
     forEach(Rank.NewestThread, [&](const layout::MpiThread &Thread) { readThread(Thread); });
     Result.Sites.reserve(Sites.size());
     for (auto &Entry : Sites)
@@ -126,9 +127,31 @@ private:
     return Site.Sum;
   }
 
+  void findSitesOfMpiCalls() {
+    for (const model::Thread &Thread : Process.Threads)
+      for (const model::Call &Made : Thread.Calls)
+        if (Made.Kind != CallKind::Direct &&
+            model::isMpiCall(Code.function(Thread.Paths[Made.Callee].Fn)))
+          SitesOfMpiCalls.insert(Made.From);
+  }
+
+  /// Any other site called a library, and the library called MPI.
+  void noteIfUnprobed(const layout::MpiThread &Thread, const model::MpiPlace &Place, uint64_t Ns) {
+    const layout::Thread *Of = Records.find(Thread.Of);
+    if (!Of || SitesOfMpiCalls.contains(Place.From))
+      return;
+    std::vector<model::UnprobedMpiTime> &Times = Result.UnprobedTimes;
+    if (Times.empty() || Times.back().Thread != Of->Index)
+      Times.push_back({Of->Index});
+    Times.back().Ns += Ns;
+  }
+
   void readThread(const layout::MpiThread &Thread) {
     forEach(Thread.NewestAccount, [&](const layout::MpiAccount &Account) {
-      sumAt(placeOf(Account)) += figuresOf(Account);
+      model::MpiPlace Place = placeOf(Account);
+      model::MpiFigures Figures = figuresOf(Account);
+      sumAt(Place) += Figures;
+      noteIfUnprobed(Thread, Place, Figures.Ns);
     });
     forEach(Thread.NewestPeer, [&](const layout::MpiPeer &Record) {
       if (Record.Rank >= Size || (Record.Rank < 0 && Record.Rank != layout::PeerOutsideWorld)) {
@@ -160,6 +183,7 @@ private:
     Wait.IsPolling = Activity == MpiActivity::Polling;
     Wait.Ns = Wait.IsPolling ? 0 : nsSinceStartOf(Thread);
     sumAt(Wait.Call.Place).Ns += Wait.Ns;
+    noteIfUnprobed(Thread, Wait.Call.Place, Wait.Ns);
     uint64_t Listed = std::min<uint64_t>(Thread.RequestCount, layout::MaxAwaitedRequests);
     Wait.MoreRequests = Thread.RequestCount - Listed;
     for (uint64_t Handle : llvm::ArrayRef<uint64_t>(Thread.Requests, Listed)) {
@@ -171,24 +195,38 @@ private:
     }
   }
 
+  /// 0 unless all of the path's calls came from one site.
+  static model::SiteId onlySiteOf(const model::Thread &Thread, model::PathId Callee) {
+    llvm::DenseSet<model::SiteId> From;
+    for (const model::Call &Made : Thread.Calls)
+      if (Made.Callee == Callee)
+        From.insert(Made.From);
+    return From.size() == 1 ? *From.begin() : 0;
+  }
+
   /// A call without a wrapper, such as MPI_Comm_split, shows only in the thread's position.
   void addWaitsInOtherCalls() {
-    llvm::DenseSet<uint64_t> Waiting;
-    for (const model::MpiWait &Wait : Result.Waits)
-      Waiting.insert(Wait.Thread);
-    llvm::DenseSet<llvm::StringRef> Wrapped;
+    llvm::DenseMap<uint64_t, size_t> Waiting;
+    for (size_t At = 0; At < Result.Waits.size(); ++At)
+      Waiting[Result.Waits[At].Thread] = At;
+    // A loop that polls often reads the clock too.
+    llvm::DenseSet<llvm::StringRef> Skipped = {"MPI_Wtime"};
     for (const model::MpiSite &Site : Result.Sites)
-      Wrapped.insert(Site.Place.Operation);
+      Skipped.insert(Site.Place.Operation);
     for (const model::Thread &Thread : Process.Threads) {
       const model::Path &Last = Thread.Paths[Thread.LastSeen];
       const model::Function &Fn = Code.function(Last.Fn);
-      if (!isInMpi() || Thread.HasEnded || Waiting.contains(Thread.Index) ||
-          !model::isMpiCall(Fn) || Wrapped.contains(Fn.Symbol))
+      if (!isInMpi() || Thread.HasEnded || !model::isMpiCall(Fn) || Skipped.contains(Fn.Symbol))
         continue;
-      model::MpiWait &Wait = Result.Waits.emplace_back();
+      model::MpiWait Wait;
       Wait.Thread = Thread.Index;
       Wait.Call.Place.Operation = Fn.Symbol;
       Wait.Call.Place.Caller = Thread.Paths[Last.Parent].Fn;
+      Wait.Call.Place.From = onlySiteOf(Thread, Thread.LastSeen);
+      if (auto Old = Waiting.find(Thread.Index); Old == Waiting.end())
+        Result.Waits.push_back(Wait);
+      else if (Result.Waits[Old->second].IsPolling)
+        Result.Waits[Old->second] = Wait;
     }
   }
 
@@ -203,6 +241,7 @@ private:
   std::map<std::tuple<llvm::StringRef, uint32_t, uint32_t, uint32_t>, model::MpiSite> Sites;
   std::map<int64_t, model::MpiPeer> Peers;
   std::map<uint64_t, layout::MpiRequest> OpenRequests;
+  llvm::DenseSet<model::SiteId> SitesOfMpiCalls;
 };
 
 } // namespace

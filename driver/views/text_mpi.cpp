@@ -26,7 +26,7 @@ class CommunicationText {
 public:
   CommunicationText(Page &Out, Ranks All) : Out(Out), Subject(Out.subject()), All(All) {
     for (const model::Process *One : All) {
-      WallNs += One->WallNs;
+      WallNs += One->WallNs - std::min(One->PausedNs, One->WallNs);
       IsTimed |= One->Mode != layout::Timing::Off;
     }
   }
@@ -91,7 +91,7 @@ private:
                 {"messages in", Column::Numbers, 2},
                 {"received"},
                 {"collectives", Column::Numbers, timeColumn()},
-                {"calls", Column::Numbers, 3},
+                {IsTimed ? "calls" : "collectives", Column::Numbers, IsTimed ? 3 : Column::Needed},
                 {"sent", Column::Numbers, 1},
                 {"received", Column::Numbers, 1}});
     size_t Shown = shownOf(All.size());
