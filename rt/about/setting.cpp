@@ -168,6 +168,18 @@ void recordDirectory(Thread &Me) {
     recordFact(Me, "directory"sv, viewOf(Path));
 }
 
+void recordMetrics(Thread &Me) {
+  Value Names;
+  auto Add = [&](std::string_view Name) { Names << (Names.view().empty() ? "" : ",") << Name; };
+  for (uint8_t Index = 0; Index < TheSettings.MetricCount; ++Index)
+    Add(MetricKinds[TheSettings.Metrics[Index]].Name);
+  if (TheSettings.SamplesHeap)
+    Add("heap"sv);
+  if (TheSettings.SamplesHeadroom)
+    Add("headroom"sv);
+  recordFact(Me, "tally.metrics"sv, Names.view().empty() ? "none"sv : Names.view());
+}
+
 void recordOwnSettings(Thread &Me) {
   constexpr std::string_view Modes[] = {"adaptive"sv, "exact"sv, "off"sv};
   Buffer<16> Version;
@@ -177,6 +189,9 @@ void recordOwnSettings(Thread &Me) {
   recordFact(Me, "tally.timing"sv, Modes[static_cast<size_t>(TheSettings.Mode)]);
   recordFact(Me, "tally.heap"sv,
              TheSettings.AccountsForHeap || TheSettings.SamplesHeap ? "on"sv : "off"sv);
+  recordMetrics(Me);
+  recordFact(Me, "tally.trace"sv, TheSettings.Traces ? "on"sv : "off"sv);
+  recordFact(Me, "tally.events"sv, TheSettings.EventCells);
   recordFact(Me, "tally.memory_limit"sv, TheSettings.MemoryLimit);
   recordFact(Me, "tally.output"sv, TheSettings.Output);
 }
