@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from builds import ENVIRONMENT, Program, Workshop
 from tables import medians, print_table
@@ -14,6 +15,16 @@ from tables import medians, print_table
 RANK = Program("rank", ("rank.c",))
 SIZES = (1_000, 10_000)
 MEGABYTE = 1e6
+TARGET_SECONDS = 10
+TARGET_MEGABYTES = 1_000
+# A rank of the largest job may cost this many times one of the smallest, for noise and caches.
+TARGET_GROWTH = 1.25
+
+
+class Cost(NamedTuple):
+    read_megabytes: float
+    seconds: float
+    peak_megabytes: float
 
 
 def run_job(binary: Path, size: int, folder: Path) -> None:
@@ -39,7 +50,7 @@ def cost_of(*command: object) -> list[float]:
     return [time.perf_counter() - start, usage.ru_maxrss * 1024 / MEGABYTE]
 
 
-def rows_for(shop: Workshop, size: int, folder: Path, repeats: int) -> list[list[str]]:
+def costs_for(shop: Workshop, size: int, folder: Path, repeats: int) -> dict[str, Cost]:
     files, merged = folder / "files", folder / "merged.tally"
     run_job(shop.binary(RANK, "tally"), size, files)
     one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
@@ -49,23 +60,36 @@ def rows_for(shop: Workshop, size: int, folder: Path, repeats: int) -> list[list
         "merge": (shop.tally, "merge", "-o", merged, files),
         "report of the merged file": (shop.tally, "report", merged),
     }
-    rows = []
+    costs = {}
     for name, command in commands.items():
         seconds, peak = medians([cost_of(*command) for _ in range(min(repeats, 3))])
         read = sum(path.stat().st_size
                    for path in ([merged] if command[-1] == merged else files.iterdir()))
-        rows.append([f"{size:,}", name, f"{read / MEGABYTE:,.0f}", f"{seconds:.2f}",
-                     f"{seconds / size * 1e6:.0f}", f"{peak:.0f}"])
-    return rows
+        costs[name] = Cost(read / MEGABYTE, seconds, peak)
+    return costs
+
+
+def print_targets(smallest: Cost, largest: Cost) -> None:
+    growth = (largest.seconds / SIZES[-1]) / (smallest.seconds / SIZES[0])
+    figures = [("seconds", largest.seconds, TARGET_SECONDS),
+               ("peak MB", largest.peak_megabytes, TARGET_MEGABYTES),
+               (f"time a rank, against {SIZES[0]:,} ranks", growth, TARGET_GROWTH)]
+    print_table(f"The report of {SIZES[-1]:,} ranks", ["figure", "measured", "at most", "met"],
+                [[name, f"{value:.2f}", f"{target:,}", "yes" if value <= target else "NO"]
+                 for name, value, target in figures])
 
 
 def measure(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     folder = shop.folder / "job"
-    rows = []
+    costs = {}
     for size in SIZES:
         try:
-            rows += rows_for(shop, size, folder, repeats)
+            costs[size] = costs_for(shop, size, folder, repeats)
         finally:
             shutil.rmtree(folder, ignore_errors=True)  # it takes gigabytes
     print_table(f"Jobs of 1,000 call paths a rank, read on {len(os.sched_getaffinity(0))} cores",
-                ["ranks", "command", "MB read", "seconds", "us a rank", "peak MB"], rows)
+                ["ranks", "command", "MB read", "seconds", "us a rank", "peak MB"],
+                [[f"{size:,}", name, f"{read:,.0f}", f"{seconds:.2f}",
+                  f"{seconds / size * 1e6:.0f}", f"{peak:.0f}"]
+                 for size in SIZES for name, (read, seconds, peak) in costs[size].items()])
+    print_targets(costs[SIZES[0]]["report"], costs[SIZES[-1]]["report"])
