@@ -2,6 +2,7 @@
 
 #include "rt/mpi_services.h"
 
+#include "rt/about/roll_call.h"
 #include "rt/arena.h"
 #include "rt/clock.h"
 #include "rt/mapping.h"
@@ -37,7 +38,8 @@ void warnOf(const char *Problem, const char *Remedy) { warn({viewOf(Problem)}, {
 
 } // namespace
 
-const MpiServices ForMpi = {profile, callingThread, allocateRecord, readRunningClock,
-                            prints,  warnOf,        noteLastWords,  printMpiTotals};
+const MpiServices ForMpi = {profile,          callingThread,    allocateRecord, readRunningClock,
+                            prints,           warnOf,           noteLastWords,  showWorking,
+                            othersAreWorking, sumOtherMpiCalls, printMpiTotals};
 
 } // namespace tally::rt

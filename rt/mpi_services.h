@@ -25,6 +25,7 @@ struct MpiJobTotals {
   layout::MpiTraffic SentWithinNodes;
   layout::MpiTraffic Traffic[2]; // point to point, by layout::MpiDirection
   MpiOperationTotals Operations[MaxOperations];
+  MpiOperationTotals Others; // the calls without wrappers, less MPI_Init and MPI_Finalize
 };
 
 struct MpiServices {
@@ -39,6 +40,12 @@ struct MpiServices {
   bool (*Prints)(uint32_t Chosen);
   void (*Warn)(const char *Problem, const char *Remedy);
   void (*NoteLastWords)();
+  /// Tells ranks that look, with no message, whether this one is yet to reach MPI_Finalize.
+  void (*ShowWorking)(bool IsWorking);
+  /// Only those of the job are seen that share this rank's host and output folder.
+  bool (*OthersAreWorking)();
+  /// The process's calls of MPI functions other than the Count that are named.
+  MpiOperationTotals (*SumOtherCalls)(const char *const *Names, size_t Count);
   /// Names has an entry for each operation that has calls.
   void (*PrintTotals)(const MpiJobTotals &Totals, const char *const *Names);
 };

@@ -28,7 +28,6 @@ namespace {
 
 uint32_t StartLock;
 bool HasStarted;
-uint64_t StartTicks;
 
 bool isLive() {
   int IsInitialized = 0;
@@ -38,7 +37,7 @@ bool isLive() {
   return IsInitialized != 0 && IsFinalized == 0;
 }
 
-void openRecords(layout::Header &Profile) {
+void openRecords(layout::Header &Profile, bool IsInInit) {
   auto *New = allocate<layout::MpiRank>();
   if (!New)
     return;
@@ -55,24 +54,25 @@ void openRecords(layout::Header &Profile) {
   startRequests();
   noteLibraryFacts(ThreadLevel);
   pthread_atfork(nullptr, nullptr, [] { TheRank = nullptr; });
-  StartTicks = ForMpi.ReadClock();
+  if (ForMpi.Prints(rt::MpiTable))
+    planJobTotals(IsInInit);
   rt::store(TheRank, New);
 }
 
 int afterInit(int Result) {
   if (Result == MPI_SUCCESS)
-    startRank();
+    startRank(/*IsInInit=*/true);
   return Result;
 }
 
 } // namespace
 
-void startRank() {
+void startRank(bool IsInInit) {
   if (rt::load(HasStarted) || !isLive())
     return;
   Exclusive Guard(StartLock, /*IsNeeded=*/true);
   if (layout::Header *Profile = HasStarted ? nullptr : ForMpi.Profile())
-    openRecords(*Profile);
+    openRecords(*Profile, IsInInit);
   rt::store(HasStarted, true);
 }
 
@@ -98,8 +98,6 @@ extern "C" {
   if (TheRank) {
     TheRank->Stage = MpiStage::Finalizing;
     noteLibraryStatistics();
-    if (ForMpi.Prints(rt::MpiTable))
-      printJobTotals(ForMpi.ReadClock() - StartTicks);
   }
   // It runs the program's callbacks, which may still communicate.
   int Result = PMPI_Finalize();

@@ -22,7 +22,7 @@ extern bool IsTimed;
 extern bool IsPaused;
 
 /// Another tool may have taken MPI_Init for itself, so the first call that is seen does this too.
-void startRank();
+void startRank(bool IsInInit = false);
 
 template <typename Record> Record *allocate() {
   return static_cast<Record *>(rt::ForMpi.Allocate(sizeof(Record)));

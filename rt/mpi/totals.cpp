@@ -23,6 +23,8 @@ using rt::MpiJobTotals;
 
 static_assert(std::size(OperationNames) <= MpiJobTotals::MaxOperations);
 
+uint64_t StartTicks;
+
 uint64_t nsIn(uint64_t Ticks) {
   return static_cast<uint64_t>(static_cast<double>(Ticks) *
                                static_cast<double>(ForMpi.Profile()->NsPerTickQ32) / 0x1p32);
@@ -34,13 +36,23 @@ double patienceFor(uint64_t RunNs) {
   return std::max(LeastSeconds, static_cast<double>(RunNs) / 1e9 / 10);
 }
 
+/// While another rank works, MPI_Finalize would wait too, so that time does not count.
 bool finishes(MPI_Request &Request, double Seconds) {
   constexpr useconds_t Nap = 200;
+  constexpr double SecondsBetweenLooks = 1;
+  double LastLook = PMPI_Wtime();
+  double End = LastLook + Seconds;
   int IsDone = 0;
-  for (double End = PMPI_Wtime() + Seconds;
-       PMPI_Test(&Request, &IsDone, MPI_STATUS_IGNORE) == MPI_SUCCESS && IsDone == 0 &&
-       PMPI_Wtime() < End;)
+  while (PMPI_Test(&Request, &IsDone, MPI_STATUS_IGNORE) == MPI_SUCCESS && IsDone == 0) {
+    double Now = PMPI_Wtime();
+    if (Now > LastLook + SecondsBetweenLooks) {
+      LastLook = Now;
+      End = ForMpi.OthersAreWorking() ? Now + Seconds : End;
+    }
+    if (Now > End)
+      break;
     usleep(Nap);
+  }
   return IsDone != 0;
 }
 
@@ -92,6 +104,7 @@ bool gatherAndPrint(uint64_t RunNs, double Seconds) {
   Own.Ranks = 1;
   Own.Nodes = std::find(Hosts, OwnHost, *OwnHost) == OwnHost ? 1 : 0;
   Own.RunNs = RunNs;
+  Own.Others = ForMpi.SumOtherCalls(OperationNames, std::size(OperationNames));
   for (const MpiThread *Each = TheRank->NewestThread; Each; Each = Each->Previous)
     addThread(*Each, Hosts, Own);
   if (!Succeeds(PMPI_Ireduce(&Own, &Job, sizeof(Own) / sizeof(uint64_t), MPI_UINT64_T, MPI_SUM, 0,
@@ -103,15 +116,16 @@ bool gatherAndPrint(uint64_t RunNs, double Seconds) {
   return true;
 }
 
-} // namespace
-
-void printJobTotals(uint64_t RunTicks) {
+int printJobTotals(MPI_Comm, int, void *, void *) {
+  if (!TheRank)
+    return MPI_SUCCESS;
+  ForMpi.ShowWorking(false);
   // This also brings the length of a tick up to date.
   ForMpi.NoteLastWords();
-  uint64_t RunNs = nsIn(RunTicks);
+  uint64_t RunNs = nsIn(ForMpi.ReadClock() - StartTicks);
   double Seconds = patienceFor(RunNs);
   if (gatherAndPrint(RunNs, Seconds))
-    return;
+    return MPI_SUCCESS;
   char Problem[160];
   std::snprintf(Problem, sizeof(Problem),
                 "not every rank joined in TALLY_PRINT=mpi within %.0f s; the job's totals are not "
@@ -119,6 +133,20 @@ void printJobTotals(uint64_t RunTicks) {
                 Seconds);
   ForMpi.Warn(Problem, "build every rank with Tally and give each the variable (mpirun -x "
                        "TALLY_PRINT), or run `tally report --mpi`");
+  return MPI_SUCCESS;
+}
+
+} // namespace
+
+void planJobTotals(bool IsInInit) {
+  StartTicks = ForMpi.ReadClock();
+  // MPI_Finalize first deletes the attributes of MPI_COMM_SELF, the oldest last. So this follows
+  // the program's own callbacks, whose messages count, and which other ranks may be waiting for.
+  int Key = MPI_KEYVAL_INVALID;
+  if (PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, printJobTotals, &Key, nullptr) ==
+          MPI_SUCCESS &&
+      PMPI_Comm_set_attr(MPI_COMM_SELF, Key, nullptr) == MPI_SUCCESS)
+    ForMpi.ShowWorking(IsInInit);
 }
 
 } // namespace tally::mpi

@@ -3,12 +3,11 @@
 #ifndef TALLY_RT_MPI_TOTALS_H
 #define TALLY_RT_MPI_TOTALS_H
 
-#include <cstdint>
-
 namespace tally::mpi {
 
-/// Rank 0 prints them. RunTicks is this rank's time since MPI_Init.
-void printJobTotals(uint64_t RunTicks);
+/// Has MPI_Finalize gather the totals for rank 0 to print. IsInInit says that the program has had
+/// no chance yet to register callbacks of its own.
+void planJobTotals(bool IsInInit);
 
 } // namespace tally::mpi
 

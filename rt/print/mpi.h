@@ -7,6 +7,8 @@
 
 namespace tally::rt {
 
+/// See MpiServices.
+MpiOperationTotals sumOtherMpiCalls(const char *const *Names, size_t Count);
 void printMpiTotals(const MpiJobTotals &Totals, const char *const *Names);
 
 } // namespace tally::rt

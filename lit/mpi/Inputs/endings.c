@@ -1,8 +1,9 @@
-// A job that ends as its argument says: "finalize", "exit", "abort" or "deadlock".
+// A job that ends as its argument says: "finalize", "late", "exit", "abort" or "deadlock".
 
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int Data[2];
 
@@ -23,8 +24,25 @@ __attribute__((noinline)) void deadlock(int Rank) {
     MPI_Bcast(Data, 1, MPI_INT, 3, Reversed);
     // STUCK: rank 2: in MPI_Bcast over 4 ranks with rank 0 as root
   } else {
+    MPI_Iprobe(0, 9, MPI_COMM_WORLD, Data, MPI_STATUS_IGNORE);
     MPI_Comm_dup(MPI_COMM_WORLD, &Reversed);
-    // STUCK: rank 3: in MPI_Comm_dup, called by deadlock
+    // STUCK: rank 3: in MPI_Comm_dup, called by deadlock at endings.c:[[#@LINE-1]]
+  }
+}
+
+static int sendFarewell(MPI_Comm Comm, int Key, void *Value, void *State) {
+  return MPI_Send(Data, 1, MPI_INT, 0, 1, MPI_COMM_WORLD);
+}
+
+// Rank 0 gets a message from within rank 1's MPI_Finalize, and works on for long after it.
+static void finishLate(int Rank) {
+  if (Rank == 0) {
+    MPI_Recv(Data, 1, MPI_INT, 1, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    sleep(12);
+  } else {
+    int Key = 0;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, sendFarewell, &Key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, Key, NULL);
   }
 }
 
@@ -43,5 +61,7 @@ int main(int Count, char **Arguments) {
     if (strcmp(Arguments[1], "abort") == 0)
       MPI_Abort(MPI_COMM_WORLD, 5);
   }
+  if (strcmp(Arguments[1], "late") == 0)
+    finishLate(Rank);
   MPI_Finalize();
 }
