@@ -1,6 +1,6 @@
 """Configures the lit suite: each test compiles a program, runs it and checks the report.
 
-Tests end in .c, .cpp, .ll or .test; folders named Inputs hold their helpers. A typical one:
+Tests end in .c, .cpp, .f90, .ll or .test; folders named Inputs hold their helpers. A typical one:
 
     // RUN: %tally-cc %O %s -o %t && %t
     // RUN: %facts --check 'total("nap") >= 20e6' | FileCheck %s
@@ -10,14 +10,14 @@ Tests end in .c, .cpp, .ll or .test; folders named Inputs hold their helpers. A 
 Substitutions, beside lit's own:
 
     %O                    the test runs twice, with -O0 and with -O2, each with its own %t
-    %tally-cc %tally-cxx  the wrappers
+    %tally-cc %tally-cxx  the wrappers; %tally-fortran too
     %run-cc %run-cxx ARGS builds %t with the wrapper and runs it, and fails unless its output
                           and exit status are those of a plain build
     %tally                the tally command
     %facts ARGS           `tally report ARGS` as sorted one-line facts, having checked that the
                           report adds up; Inputs/facts.py lists the facts and explains --check
     %heap-facts           the same for the heap figures; see heap/Inputs/heap.py
-    %clang %clangxx %opt  the bare tools that the plugin was built for
+    %clang %clangxx %opt  the bare tools that the plugin was built for; %flang too
     %other-clangs         the installed Clangs of other versions; needs the feature of that name
     %plugin               libtally-pass.so
     %libdir %includedir   the folders of the runtime and of <tally/tally.h>
@@ -27,7 +27,8 @@ Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally repor
 and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
-Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2, avx512f, root, and
+Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2, avx512f,
+root, flang, openmp, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add probes under LTO; and
 namespaces where a user may make them. For %if: O0, O2, as in
 `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 """
@@ -55,7 +56,7 @@ def llvm_tool(name):
 
 config.name = "Tally"
 config.test_format = TallyTest()
-config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = source
 config.test_exec_root = os.path.join(config.tally_build, "lit")
@@ -75,11 +76,13 @@ config.substitutions += [
     ("%run-cxx", f"{like_plain} %clangxx %tally-cxx %t"),
     ("%tally-cc", built("bin/tally-cc")),
     ("%tally-cxx", built("bin/tally-c++")),
+    ("%tally-fortran", built("bin/tally-fortran")),
     ("%tally", built("bin/tally")),
     ("%facts", f"{python} {facts} {built('bin/tally')}"),
     ("%heap-facts", f"{built('bin/tally')} report --format json --tree | {python} {heap_facts}"),
     ("%clangxx", llvm_tool("clang++")),
     ("%clang", llvm_tool("clang")),
+    ("%flang", llvm_tool("flang-new")),
     ("%opt", llvm_tool("opt")),
     ("%plugin", built("lib/libtally-pass.so")),
     ("%libdir", built("lib")),
@@ -91,6 +94,15 @@ for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb",
                 "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc", "dpkg-shlibdeps"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
+
+config.available_features.add(f"llvm-{config.llvm_version}")
+if "lld" in config.available_features and config.llvm_version != "14":
+    config.available_features.add("lld-plugins")
+if os.path.exists(os.path.join(config.tally_build, "bin", "tally-fortran")):
+    config.available_features.add("flang")
+# Debian lets only one LLVM have its OpenMP library installed.
+if os.path.exists(os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):
+    config.available_features.add("openmp")
 
 for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktape.h")]:
     if os.path.exists(os.path.join("/usr/include", header)):

@@ -275,8 +275,8 @@ bool becomesInstruction(const CallBase &Call) {
 
 bool isLanguageRoutine(StringRef Symbol) {
   // The first four are operator new and delete, for objects and for arrays.
-  static constexpr StringLiteral Prefixes[] = {"_Znw", "_Zna",   "_Zdl",
-                                               "_Zda", "__cxa_", "_Unwind_"};
+  static constexpr StringLiteral Prefixes[] = {"_Znw",   "_Zna",     "_Zdl",    "_Zda",
+                                               "__cxa_", "_Unwind_", "_Fortran"};
   static constexpr StringLiteral Symbols[] = {
       "__dynamic_cast", "memcpy",       "memmove",  "memset",   "__memcpy_chk",
       "__memmove_chk",  "__memset_chk", "__mulsc3", "__muldc3", "__mulxc3",

@@ -23,6 +23,9 @@ constexpr Row BeforeInlining = {"tally-before-inlining", nullptr,
                                 "count the calls in the source, inlined or not"};
 /// The plugin ignores it. It is on the command line for a compiler cache to see.
 constexpr Row Digest = {"tally-digest", "TEXT", "a digest of the files that Tally reads"};
+/// From tally-fortran, as Flang neither says that it compiles for LTO nor adds attributes on
+/// request.
+constexpr Row FortranLto = {"tally-fortran-lto", "WHEN", "when to probe under -flto: link or now"};
 
 } // namespace tally::option
 

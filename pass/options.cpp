@@ -25,6 +25,7 @@ Patterns ExcludeFile(option::ExcludeFile);
 Patterns FilterFiles(option::Filter);
 Patterns Digest(option::Digest);
 Registered<cl::opt<bool>> BeforeInlining(option::BeforeInlining);
+Registered<cl::opt<std::string>> WhenToProbe(option::FortranLto);
 
 filter::Rule ruleOf(const Patterns &Flag, StringRef Text, bool Includes) {
   return {Includes, ("--" + Flag.ArgStr + "=" + Text).str()};
@@ -67,6 +68,12 @@ Expected<filter::Filter> filterOfFlags() {
 } // namespace
 
 bool countsBeforeInlining() { return BeforeInlining; }
+
+FortranLto fortranLto() {
+  if (WhenToProbe.empty())
+    return FortranLto::None;
+  return WhenToProbe == "link" ? FortranLto::ProbesAtLink : FortranLto::ProbesNow;
+}
 
 Expected<std::vector<filter::Filter>> loadFilters() {
   std::vector<filter::Filter> Filters;

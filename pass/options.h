@@ -14,6 +14,9 @@ bool countsBeforeInlining();
 /// That of the flags, and that of each file. A function must pass all.
 llvm::Expected<std::vector<filter::Filter>> loadFilters();
 
+enum class FortranLto : uint8_t { None, ProbesNow, ProbesAtLink };
+FortranLto fortranLto();
+
 } // namespace tally
 
 #endif

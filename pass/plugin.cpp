@@ -6,6 +6,7 @@
 #include "pass/attributes.h"
 #include "pass/explanations.h"
 #include "pass/filtering.h"
+#include "pass/fortran.h"
 #include "pass/llvm_versions.h"
 #include "pass/options.h"
 #include "pass/probe_code.h"
@@ -58,10 +59,12 @@ using SharedNotes = std::shared_ptr<SourceFunctions>;
 
 class MarkPass : public PassInfoMixin<MarkPass> {
 public:
-  explicit MarkPass(SharedNotes Noted) : Noted(std::move(Noted)) {}
+  MarkPass(SharedNotes Noted, bool IsUnoptimised)
+      : Noted(std::move(Noted)), IsUnoptimised(IsUnoptimised) {}
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*unused*/) const {
+    adaptFortran(M, IsUnoptimised);
     noteUnwantedFunctions(M);
     noteGroups(M);
     for (Function &F : M)
@@ -78,6 +81,7 @@ public:
 
 private:
   SharedNotes Noted;
+  bool IsUnoptimised;
 };
 
 enum class Stage : uint8_t { Compiler, Linker, Explicit };
@@ -90,7 +94,8 @@ public:
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
     if (!canProbe(M))
       return PreservedAnalyses::all();
-    bool IsBeforeLink = Where == Stage::Compiler && M.getModuleFlag("EnableSplitLTOUnit");
+    bool IsBeforeLink = Where == Stage::Compiler &&
+                        (M.getModuleFlag("EnableSplitLTOUnit") || fortranLto() != FortranLto::None);
     if (IsBeforeLink &&
         any_of(M, [](const Function &F) { return F.hasFnAttribute(attribute::AtLink); })) {
       putOffUntilLink(M);
@@ -122,9 +127,9 @@ void registerPasses(PassBuilder &Builder) {
   // the compiler.
   auto Where = std::make_shared<Stage>(Stage::Linker);
   auto Noted = std::make_shared<SourceFunctions>();
-  Builder.registerPipelineStartEPCallback([=](ModulePassManager &Passes, auto... /*unused*/) {
+  Builder.registerPipelineStartEPCallback([=](ModulePassManager &Passes, OptimizationLevel Level) {
     *Where = Stage::Compiler;
-    Passes.addPass(MarkPass(Noted));
+    Passes.addPass(MarkPass(Noted, Level == OptimizationLevel::O0));
   });
   Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto... /*unused*/) {
     Passes.addPass(ProbePass(*Where, Noted));
@@ -137,7 +142,7 @@ void registerPasses(PassBuilder &Builder) {
       [=](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (Name != "tally")
           return false;
-        Passes.addPass(MarkPass(Noted));
+        Passes.addPass(MarkPass(Noted, false));
         Passes.addPass(ProbePass(Stage::Explicit, Noted));
         return true;
       });

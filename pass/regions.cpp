@@ -18,8 +18,9 @@ namespace tally {
 namespace {
 
 bool beginsOrEndsRegion(const CallInst &Call) {
-  static constexpr StringLiteral Names[] = {"tally_begin_", "tally_begin_scope_", "tally_end_",
-                                            "tally_end_scope_"};
+  static constexpr StringLiteral Names[] = {
+      "tally_begin_",     "tally_begin_scope_",    "tally_end_",
+      "tally_end_scope_", "__tally_fortran_begin", "__tally_fortran_end"};
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->getSection() == attribute::ApiSection && !Call.isMustTailCall() &&
          is_contained(Names, Callee->getName());

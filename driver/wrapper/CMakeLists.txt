@@ -1,7 +1,7 @@
 # tally-cc and tally-c++, and the library that holds all of their logic.
 
 add_library(tally-wrapper STATIC
-  command_line.cpp hidden_inputs.cpp invocation.cpp launcher.cpp mpi_library.cpp
+  command_line.cpp flang.cpp hidden_inputs.cpp invocation.cpp launcher.cpp mpi_library.cpp
   own_options.cpp rewrite.cpp run.cpp toolchain.cpp)
 set_target_properties(tally-wrapper PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -24,6 +24,21 @@ add_executable(tally-c++ cxx_main.cpp)
 foreach(wrapper tally-cc tally-c++)
   target_link_libraries(${wrapper} PRIVATE tally-wrapper)
 endforeach()
+
+# Only the Flang of the same LLVM can load the plugin, and read the module file that it wrote.
+set(flang "${LLVM_TOOLS_BINARY_DIR}/flang-new")
+if(EXISTS "${flang}")
+  set(module_source "${PROJECT_SOURCE_DIR}/rt/include/tally.f90")
+  set(module "${PROJECT_BINARY_DIR}/include/tally.mod")
+  # Flang leaves a module file alone if its text would not change.
+  add_custom_command(OUTPUT "${module}" DEPENDS "${module_source}" VERBATIM
+    COMMAND "${flang}" -fsyntax-only -module-dir "${PROJECT_BINARY_DIR}/include" "${module_source}"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${module}")
+  add_executable(tally-fortran fortran_main.cpp "${module}")
+  target_link_libraries(tally-fortran PRIVATE tally-wrapper)
+else()
+  message(STATUS "Flang ${LLVM_VERSION_MAJOR} was not found: tally-fortran is left out")
+endif()
 
 # CMake takes the "tally-" of a compiler's name for a cross toolchain's prefix, and will build a
 # static library under LTO only with an archiver whose name has it too.

@@ -11,8 +11,8 @@ namespace tally::wrapper {
 /// A compiler's arguments, without the program's name.
 using Arguments = std::vector<std::string>;
 
-/// Which of clang and clang++ a wrapper stands for.
-enum class Language { C, Cxx };
+/// Which of clang, clang++ and flang a wrapper stands for.
+enum class Language { C, Cxx, Fortran };
 
 /// Something to tell the user: what happened, and what to do about it.
 struct Diagnostic {

@@ -152,16 +152,18 @@ void findMpiCandidates(const ArgList &Args, Invocation &Result) {
 Invocation classify(const Arguments &Args, Language Driver) {
   Invocation Result;
   Result.EndOfOptions = Args.size();
-  if (!Args.empty() && StringRef(Args.front()).starts_with("-cc1"))
+  if (!Args.empty() && (StringRef(Args.front()).starts_with("-cc1") || Args.front() == "-fc1"))
     return Result;
 
   std::vector<const char *> Words;
   for (const std::string &Word : Args)
     Words.push_back(Word.c_str());
+  const bool IsFortran = Driver == Language::Fortran;
   unsigned MissingAt = 0;
   unsigned MissingValues = 0;
   const llvm::opt::InputArgList Parsed = clang::driver::getDriverOptTable().ParseArgs(
-      Words, MissingAt, MissingValues, llvm::opt::Visibility(ClangOption));
+      Words, MissingAt, MissingValues,
+      llvm::opt::Visibility(IsFortran ? FlangOption : ClangOption));
 
   for (const Arg *Argument : Parsed) {
     if (StringRef(Args[Argument->getIndex()]).starts_with(OwnOptionPrefix))
@@ -172,11 +174,12 @@ Invocation classify(const Arguments &Args, Language Driver) {
 
   const StringRef Mode =
       Parsed.getLastArgValue(OPT_driver_mode, Driver == Language::Cxx ? "g++" : "gcc");
-  if (MissingValues != 0 || (Mode != "gcc" && Mode != "g++"))
+  if (MissingValues != 0 || (!IsFortran && Mode != "gcc" && Mode != "g++"))
     return Result;
 
   const std::vector<types::ID> Inputs = inputTypes(Parsed);
-  Result.HasSources = llvm::any_of(Inputs, types::isAcceptedByClang);
+  Result.HasSources =
+      llvm::any_of(Inputs, IsFortran ? types::isAcceptedByFlang : types::isAcceptedByClang);
   Result.OnlyPreprocesses = Parsed.hasArg(OPT_E);
   Result.HasObjects = llvm::is_contained(Inputs, types::TY_Object);
   if (!stopsBeforeLink(Parsed) && llvm::any_of(Inputs, reachesLinker))

@@ -66,12 +66,14 @@ std::optional<Diagnostic> OwnOptions::set(const std::string &Option) {
 }
 
 std::string helpText(Language Driver) {
-  const bool IsCxx = Driver == Language::Cxx;
+  static constexpr std::pair<const char *, const char *> Names[] = {
+      {"tally-cc", "clang"}, {"tally-c++", "clang++"}, {"tally-fortran", "flang"}};
+  const auto [Wrapper, Compiler] = Names[static_cast<size_t>(Driver)];
   std::string Text = llvm::formatv(
       "Usage: {0} [OPTIONS] [whatever {1} takes]\n\n"
       "Runs {1}, adding Tally's probes when it compiles and Tally's runtime when it links.\n"
       "Run the program that it builds, then `tally report`.\n\nOptions:\n",
-      IsCxx ? "tally-c++" : "tally-cc", IsCxx ? "clang++" : "clang");
+      Wrapper, Compiler);
   for (const OptionRow &Row : Table)
     Text += llvm::formatv("  {0,-26} {1}\n", Row.usage(), Row.Help);
   return Text;

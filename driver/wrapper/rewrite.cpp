@@ -3,6 +3,7 @@
 
 #include "driver/wrapper/rewrite.h"
 
+#include "driver/wrapper/flang.h"
 #include "driver/wrapper/hidden_inputs.h"
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
@@ -195,14 +196,26 @@ Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
   const Additions Added(Command, Tools, Result.Options);
   Result.Warning = Added.Warning;
   Result.Error = Added.Error;
-  appendQuietly(Result.Args, Added.Before);
+  const bool IsFortran = Tools.Driver == Language::Fortran;
+  const auto Add = [&](const Arguments &Words) {
+    if (IsFortran)
+      append(Result.Args, wordedForFlang(Words, Command));
+    else
+      appendQuietly(Result.Args, Words);
+  };
+  if (IsFortran && Tools.LibDir.find(',') != std::string::npos)
+    Result.Error = {"Flang cannot pass '" + Tools.LibDir + "' to the linker, as it has a comma",
+                    "move Tally to a folder with no comma in its path"};
+  if (IsFortran && Command.HasSources)
+    Result.Args.emplace_back(FlangTracksLines);
+  Add(Added.Before);
   for (size_t Place = 0; Place < Command.EndOfOptions; ++Place) {
     if (Place == Added.MpiPlace)
-      appendQuietly(Result.Args, Added.BeforeMpi);
+      Add(Added.BeforeMpi);
     if (!std::binary_search(Own.begin(), Own.end(), Place))
       Result.Args.push_back(Args[Place]);
   }
-  appendQuietly(Result.Args, Added.After);
+  Add(Added.After);
   for (size_t Place = Command.EndOfOptions; Place < Args.size(); ++Place)
     Result.Args.push_back(Args[Place]);
   return Result;

@@ -60,8 +60,8 @@ int run(Language Driver, Arguments Args) {
 
   const std::error_code Failure = execute(Programs, Command.Args);
   return fail({"cannot run '" + Programs.front() + "': " + Failure.message(),
-               "this Tally works with Clang " + Tools.LlvmVersion + " only: install clang-" +
-                   Tools.LlvmVersion});
+               "this Tally works with Clang " + Tools.LlvmVersion + " only: install " +
+                   (Driver == Language::Fortran ? "flang-" : "clang-") + Tools.LlvmVersion});
 }
 
 } // namespace tally::wrapper

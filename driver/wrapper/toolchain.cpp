@@ -31,6 +31,8 @@ Toolchain findToolchain(Language Driver) {
   Tools.Driver = Driver;
   Tools.LlvmVersion = std::to_string(LLVM_VERSION_MAJOR);
   Tools.Clang = Driver == Language::Cxx ? TALLY_LLVM_BIN "/clang++" : TALLY_LLVM_BIN "/clang";
+  if (Driver == Language::Fortran)
+    Tools.Clang = TALLY_LLVM_BIN "/flang-new";
   Tools.Lld = fs::can_execute(Lld) ? Lld : "";
   Tools.LibDir = Prefix + "/lib";
   Tools.IncludeDir = Prefix + "/include";

@@ -2,11 +2,14 @@
 
 #include "pass/names/demangle.h"
 
+#include "rt/fortran_names.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "llvm/Support/Allocator.h"
 
 #include <cmath>
+#include <sstream>
 
 namespace tally {
 namespace {
@@ -73,6 +76,10 @@ private:
 } // namespace
 
 std::string demangle(llvm::StringRef Symbol) {
+  if (Symbol.starts_with("_Q")) {
+    std::ostringstream Name;
+    return writeFortranName(Symbol, Name) ? Name.str() : Symbol.str();
+  }
   // The parser would take a C function named "f" for the type float.
   if (Symbol.take_front(2) != "_Z" || Symbol.size() > MaxDemangledSymbolBytes)
     return Symbol.str();

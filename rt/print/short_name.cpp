@@ -2,6 +2,8 @@
 
 #include "rt/print/short_name.h"
 
+#include "rt/fortran_names.h"
+
 namespace tally::rt {
 namespace {
 
@@ -135,7 +137,8 @@ private:
 } // namespace
 
 std::string_view shortNameOf(std::string_view Symbol, ShortName &Room) {
-  return Shortener(Symbol, Room).run() && !Room.isFull() ? Room.view() : Symbol;
+  bool IsKnown = writeFortranName(Symbol, Room) || Shortener(Symbol, Room).run();
+  return IsKnown && !Room.isFull() ? Room.view() : Symbol;
 }
 
 } // namespace tally::rt

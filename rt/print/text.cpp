@@ -3,6 +3,7 @@
 #include "rt/print/text.h"
 
 #include "rt/figures.h"
+#include "rt/fortran_names.h"
 #include "rt/functions.h"
 #include "rt/messages.h"
 #include "rt/wording.h"
@@ -80,6 +81,9 @@ Line &Line::addName(const layout::Function *Fn, size_t Width) {
   char *Demangled = layout::isRegion(Fn) ? nullptr : demangle(Name.data());
   if (Demangled)
     Name = viewOf(Demangled);
+  Buffer<512> Fortran;
+  if (writeFortranName(Name, Fortran))
+    Name = Fortran.view();
   if (Name.size() > Width)
     *this << std::string_view(Name.data(), Width / 2) << "..."sv
           << after(Name, Name.size() - (Width - (Width / 2) - 3));

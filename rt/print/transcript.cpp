@@ -2,6 +2,7 @@
 
 #include "rt/print/transcript.h"
 
+#include "rt/fortran_names.h"
 #include "rt/mapping.h"
 #include "rt/messages.h"
 #include "rt/process_copy.h"
@@ -113,7 +114,7 @@ Transcript &Transcript::addName(const layout::Function *Address) {
   if (Symbol.empty())
     return *this << baseName(Records.text(Fn->File)) << "+"sv << formatHex(Fn->Address);
   if (!startsWith(Symbol, "_Z"sv))
-    return *this << Symbol;
+    return writeFortranName(Symbol, *this) ? *this : *this << Symbol;
   ++MangledNames;
   add(NameStart);
   *this << Symbol;

@@ -1,0 +1,65 @@
+// See fortran.h, and rt/include/tally.f90 for the procedures that are named here.
+
+#include "pass/fortran.h"
+
+#include "pass/attributes.h"
+#include "pass/options.h"
+#include "pass/source_files.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+
+namespace tally {
+namespace {
+
+/// Gives each call a tally_place_, as the C header's macros do.
+void addPlaces(Function &Begin) {
+  Module &M = *Begin.getParent();
+  for (User *Mention : Begin.users()) {
+    auto *Call = dyn_cast<CallBase>(Mention);
+    if (!Call || Call->getCalledFunction() != &Begin || Call->arg_size() != 3)
+      continue;
+    IRBuilder<> Builder(Call);
+    const DILocation *At = Call->getDebugLoc();
+    Constant *Fields = ConstantStruct::getAnon(
+        {Builder.getInt64(0), Builder.getInt64(0),
+         Builder.CreateGlobalString(pathOf(At ? At->getScope() : nullptr, M)),
+         Builder.getInt32(At ? At->getLine() : 0), Builder.getInt32(0)});
+    Call->setArgOperand(2, new GlobalVariable(M, Fields->getType(), false,
+                                              GlobalValue::PrivateLinkage, Fields, "tally.place"));
+  }
+}
+
+} // namespace
+
+void adaptFortran(Module &M, bool IsUnoptimised) {
+  if (M.getSourceFileName() != "FIRModule")
+    return;
+  // Fortran has no inline assembly, so Flang has not set up what the probes need.
+  InitializeAllAsmParsers();
+  if (auto Found = find_if(M, [](Function &F) { return F.getSubprogram(); }); Found != M.end())
+    M.setSourceFileName(Found->getSubprogram()->getUnit()->getFilename());
+
+  for (Function &F : M) {
+    if (F.isDeclaration()) {
+      if (F.getName().starts_with("__tally_fortran_"))
+        F.setSection(attribute::ApiSection);
+      continue;
+    }
+    if (fortranLto() == FortranLto::ProbesAtLink)
+      F.addFnAttr(attribute::AtLink);
+    // By this the pass knows which instruction selector is to come.
+    if (IsUnoptimised && !F.hasFnAttribute(Attribute::AlwaysInline)) {
+      F.addFnAttr(Attribute::NoInline);
+      F.addFnAttr(Attribute::OptimizeNone);
+    }
+  }
+  if (Function *Begin = M.getFunction("__tally_fortran_begin"))
+    addPlaces(*Begin);
+}
+
+} // namespace tally
