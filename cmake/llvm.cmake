@@ -1,7 +1,8 @@
 # Finds the LLVM that the plugin is built for, and the Clang that goes with it.
 #
-# Defines TALLY_CLANG and TALLY_CLANGXX, and the target tally-llvm: LLVM's and Clang's headers and
-# definitions, with no library, since a plugin takes its symbols from the program that loads it.
+# Defines TALLY_CLANG and TALLY_CLANGXX; TALLY_CLANG_OPTION_ARCHIVES, which hold Clang's table of
+# options; and the target tally-llvm: LLVM's and Clang's headers and definitions, with no library,
+# since a plugin takes its symbols from the program that loads it.
 
 set(supported_llvms 19 22 14) # in order of preference
 set(TALLY_LLVM_VERSION "" CACHE STRING "Major version of the LLVM to use; empty for the best there is")
@@ -62,7 +63,17 @@ target_compile_definitions(tally-llvm INTERFACE ${llvm_definitions})
 if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(tally-llvm INTERFACE -fno-rtti)
 endif()
+
+set(archives clangDriver clangOptions LLVMOption LLVMTargetParser)
+if(LLVM_VERSION_MAJOR LESS 22)
+  list(REMOVE_ITEM archives clangOptions)
+endif()
 if(LLVM_VERSION_MAJOR EQUAL 14)
+  list(REMOVE_ITEM archives LLVMTargetParser)
+  target_compile_options(tally-llvm INTERFACE
+    "SHELL:-include \"${PROJECT_SOURCE_DIR}/driver/llvm_versions.h\"")
   # Two methods of StringRef were renamed, which no header can make up for.
   target_compile_definitions(tally-llvm INTERFACE starts_with=startswith ends_with=endswith)
 endif()
+list(TRANSFORM archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/lib\\0.a"
+  OUTPUT_VARIABLE TALLY_CLANG_OPTION_ARCHIVES)

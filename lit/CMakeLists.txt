@@ -2,7 +2,9 @@
 
 # lit needs psutil for its timeouts, so prefer the Python that the system's packages extend.
 find_program(TALLY_PYTHON python3 HINTS /usr/bin)
-find_program(TALLY_LIT NAMES lit.py lit llvm-lit HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit")
+# The tests use more of lit than LLVM 14's has.
+find_program(TALLY_LIT NAMES lit.py lit llvm-lit NAMES_PER_DIR
+  HINTS /usr/lib/llvm-19/build/utils/lit "${LLVM_TOOLS_BINARY_DIR}" /usr/lib/llvm-22/bin)
 if(NOT TALLY_PYTHON OR NOT TALLY_LIT OR NOT EXISTS "${LLVM_TOOLS_BINARY_DIR}/FileCheck")
   message(STATUS "Python, lit or FileCheck was not found: the lit tests are left out")
   return()

@@ -3,6 +3,7 @@
 #include "pass/descriptors.h"
 
 #include "pass/attributes.h"
+#include "pass/llvm_versions.h"
 #include "pass/source_files.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -22,9 +23,7 @@ namespace {
 GlobalVariable *addPrivateData(Module &M, Type *Shape, bool IsConstant, const Twine &Name) {
   auto *Data = new GlobalVariable(M, Shape, IsConstant, GlobalValue::PrivateLinkage,
                                   Constant::getNullValue(Shape), Name);
-  GlobalValue::SanitizerMetadata Untouched;
-  Untouched.NoAddress = Untouched.NoHWAddress = true;
-  Data->setSanitizerMetadata(Untouched);
+  hideFromSanitizers(*Data);
   return Data;
 }
 

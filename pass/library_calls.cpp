@@ -2,8 +2,9 @@
 
 #include "pass/library_calls.h"
 
+#include "pass/llvm_versions.h"
+
 #include "llvm/ADT/StringSet.h"
-#include "llvm/CodeGen/ExpandMemCmp.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -19,37 +20,49 @@ namespace tally {
 namespace {
 
 struct MathsOperation {
-  Intrinsic::ID Intrinsic;
+  StringLiteral Intrinsic; // by name, as not every LLVM has them all
   ISD::NodeType Node;
   StringLiteral Symbol; // for double
 };
 
-constexpr MathsOperation Remainder = {Intrinsic::not_intrinsic, ISD::FREM, "fmod"};
+/// No processor has an instruction for these operations, any more than for pow.
+constexpr ISD::NodeType NoInstruction = ISD::FPOW;
+
+constexpr MathsOperation Remainder = {"", ISD::FREM, "fmod"};
 constexpr MathsOperation MathsOperations[] = {
-    {Intrinsic::sin, ISD::FSIN, "sin"},
-    {Intrinsic::cos, ISD::FCOS, "cos"},
-    {Intrinsic::tan, ISD::FTAN, "tan"},
-    {Intrinsic::pow, ISD::FPOW, "pow"},
-    {Intrinsic::exp, ISD::FEXP, "exp"},
-    {Intrinsic::exp2, ISD::FEXP2, "exp2"},
-    {Intrinsic::exp10, ISD::FEXP10, "exp10"},
-    {Intrinsic::log, ISD::FLOG, "log"},
-    {Intrinsic::log2, ISD::FLOG2, "log2"},
-    {Intrinsic::log10, ISD::FLOG10, "log10"},
-    {Intrinsic::floor, ISD::FFLOOR, "floor"},
-    {Intrinsic::ceil, ISD::FCEIL, "ceil"},
-    {Intrinsic::trunc, ISD::FTRUNC, "trunc"},
-    {Intrinsic::rint, ISD::FRINT, "rint"},
-    {Intrinsic::nearbyint, ISD::FNEARBYINT, "nearbyint"},
-    {Intrinsic::round, ISD::FROUND, "round"},
-    {Intrinsic::roundeven, ISD::FROUNDEVEN, "roundeven"},
-    {Intrinsic::lround, ISD::LROUND, "lround"},
-    {Intrinsic::llround, ISD::LLROUND, "llround"},
-    {Intrinsic::fma, ISD::FMA, "fma"},
-    {Intrinsic::minnum, ISD::FMINNUM, "fmin"},
-    {Intrinsic::maxnum, ISD::FMAXNUM, "fmax"},
-    {Intrinsic::ldexp, ISD::FLDEXP, "ldexp"},
-    {Intrinsic::frexp, ISD::FFREXP, "frexp"},
+    {"llvm.sin", ISD::FSIN, "sin"},
+    {"llvm.cos", ISD::FCOS, "cos"},
+    {"llvm.pow", ISD::FPOW, "pow"},
+    {"llvm.exp", ISD::FEXP, "exp"},
+    {"llvm.exp2", ISD::FEXP2, "exp2"},
+    {"llvm.log", ISD::FLOG, "log"},
+    {"llvm.log2", ISD::FLOG2, "log2"},
+    {"llvm.log10", ISD::FLOG10, "log10"},
+    {"llvm.floor", ISD::FFLOOR, "floor"},
+    {"llvm.ceil", ISD::FCEIL, "ceil"},
+    {"llvm.trunc", ISD::FTRUNC, "trunc"},
+    {"llvm.rint", ISD::FRINT, "rint"},
+    {"llvm.nearbyint", ISD::FNEARBYINT, "nearbyint"},
+    {"llvm.round", ISD::FROUND, "round"},
+    {"llvm.roundeven", ISD::FROUNDEVEN, "roundeven"},
+    {"llvm.minnum", ISD::FMINNUM, "fmin"},
+    {"llvm.maxnum", ISD::FMAXNUM, "fmax"},
+    {"llvm.lround", ISD::LROUND, "lround"},
+    {"llvm.llround", ISD::LLROUND, "llround"},
+    {"llvm.fma", ISD::FMA, "fma"},
+    {"llvm.tan", NoInstruction, "tan"},
+    {"llvm.asin", NoInstruction, "asin"},
+    {"llvm.acos", NoInstruction, "acos"},
+    {"llvm.atan", NoInstruction, "atan"},
+    {"llvm.atan2", NoInstruction, "atan2"},
+    {"llvm.sinh", NoInstruction, "sinh"},
+    {"llvm.cosh", NoInstruction, "cosh"},
+    {"llvm.tanh", NoInstruction, "tanh"},
+    {"llvm.sincos", NoInstruction, "sincos"},
+    {"llvm.exp10", NoInstruction, "exp10"},
+    {"llvm.ldexp", NoInstruction, "ldexp"},
+    {"llvm.frexp", NoInstruction, "frexp"},
+    {"llvm.modf", NoInstruction, "modf"},
 };
 
 constexpr StringLiteral SquareRoots[] = {"sqrt", "sqrtf", "sqrtl"};
@@ -59,7 +72,7 @@ const MathsOperation *mathsOperationOf(const Instruction &I) {
     return &Remainder;
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     for (const MathsOperation &Operation : MathsOperations)
-      if (Operation.Intrinsic == Call->getIntrinsicID())
+      if (Operation.Intrinsic == Intrinsic::getBaseName(Call->getIntrinsicID()))
         return &Operation;
   return nullptr;
 }
@@ -94,8 +107,11 @@ bool isDivisionInline(const Instruction &I) {
   if (Divisor.isZero() || Divisor.isPowerOf2())
     return true;
   APInt HalfRange = APInt::getOneBitSet(128, 64);
-  return !I.getFunction()->hasOptSize() && Divisor.ult(HalfRange) &&
-         HalfRange.urem(Divisor.lshr(Divisor.countr_zero())).isOne();
+  APInt OddPart = Divisor;
+  while (!OddPart[0])
+    OddPart.lshrInPlace(1);
+  return MultipliesForWideDivision && !I.getFunction()->hasOptSize() && Divisor.ult(HalfRange) &&
+         HalfRange.urem(OddPart).isOne();
 }
 
 /// The routine of the compiler's support library that does I's arithmetic, or nothing.
@@ -168,7 +184,7 @@ TargetMachine &LibraryCalls::machine() {
     const Target *Found = TargetRegistry::lookupTarget(M.getTargetTriple(), Error);
     if (!Found)
       report_fatal_error("tally: " + Twine(Error), false);
-    Machine.reset(Found->createTargetMachine(M.getTargetTriple(), "", "", {}, std::nullopt));
+    Machine.reset(Found->createTargetMachine(M.getTargetTriple(), "", "", {}, {}));
   }
   return *Machine;
 }
@@ -181,14 +197,14 @@ void LibraryCalls::expandInline(Function &F, FunctionAnalysisManager &Analyses) 
   if (F.hasOptNone())
     return;
   if (callsAnyOf(F, {"memcmp", "bcmp"}))
-    Analyses.invalidate(F, ExpandMemCmpPass(&machine()).run(F, Analyses));
+    Analyses.invalidate(F, expandMemCmp(F, machine(), Analyses));
   if (callsAnyOf(F, SquareRoots))
     Analyses.invalidate(F, PartiallyInlineLibCallsPass().run(F, Analyses));
 }
 
 bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
   Intrinsic::ID Id = Operation.getIntrinsicID();
-  if (Id == Intrinsic::memcpy_inline || Id == Intrinsic::memset_inline)
+  if (Intrinsic::getBaseName(Id).ends_with(".inline"))
     return false;
   const auto *Length = dyn_cast<ConstantInt>(Operation.getLength());
   if (!Length)
@@ -220,7 +236,7 @@ bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
   MemOp Shape = Copy ? MemOp::Copy(Size, false, Both, Both, IsVolatile)
                      : MemOp::Set(Size, false, Both, Fill && Fill->isNullValue(), IsVolatile);
   std::vector<EVT> Stores;
-  return !Lowering.findOptimalMemOpLowering(Stores, MostStores, Shape, 0, 0, F.getAttributes());
+  return !findStores(Lowering, F, Stores, MostStores, Shape);
 }
 
 std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
@@ -232,7 +248,7 @@ std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
   if (!Scalar->isFloatTy() && !Scalar->isDoubleTy() && !Scalar->isX86_FP80Ty())
     return std::nullopt;
   // Vector instructions do these, whatever the table of actions says.
-  if (is_contained({ISD::FMINNUM, ISD::FMAXNUM}, Operation->Node) &&
+  if ((Operation->Node == ISD::FMINNUM || Operation->Node == ISD::FMAXNUM) &&
       (!Scalar->isX86_FP80Ty() || I.hasNoNaNs()))
     return std::nullopt;
   if (Operation->Node == ISD::FMA && I.hasAllowReassoc())
@@ -243,9 +259,9 @@ std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
     return std::nullopt;
 
   HiddenCall Call = {Operation->Symbol.str()};
-  if (Operation->Intrinsic == Intrinsic::cos && isPairedWith(I, Intrinsic::sin))
+  if (Operation->Node == ISD::FCOS && isPairedWith(I, Intrinsic::sin))
     return std::nullopt;
-  if (Operation->Intrinsic == Intrinsic::sin && isPairedWith(I, Intrinsic::cos))
+  if (Operation->Node == ISD::FSIN && isPairedWith(I, Intrinsic::cos))
     Call.Symbol = "sincos";
   if (!Scalar->isDoubleTy())
     Call.Symbol += Scalar->isFloatTy() ? 'f' : 'l';

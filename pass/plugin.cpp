@@ -52,7 +52,8 @@ void noteThatLinkerHasPlugin(Module &M) {
 void warnOfProbesBeforeLink(const Module &M) {
   errs() << "tally: warning: probing '" << M.getSourceFileName()
          << "' before the link: its functions will not be inlined into other files, and may be "
-            "much slower\ntally: note: compile and link with tally-cc and lld to keep that\n";
+            "much slower\ntally: note: "
+         << AdviceOnLto << '\n';
 }
 
 using SharedNotes = std::shared_ptr<SourceFunctions>;
@@ -134,10 +135,9 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto... /*unused*/) {
     Passes.addPass(ProbePass(*Where, Noted));
   });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [=](ModulePassManager &Passes, auto... /*unused*/) {
-        Passes.addPass(ProbePass(Stage::Linker, Noted));
-      });
+  atEndOfFullLto(Builder, [=](ModulePassManager &Passes, auto... /*unused*/) {
+    Passes.addPass(ProbePass(Stage::Linker, Noted));
+  });
   Builder.registerPipelineParsingCallback(
       [=](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (Name != "tally")

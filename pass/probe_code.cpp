@@ -3,13 +3,13 @@
 #include "pass/probe_code.h"
 
 #include "pass/attributes.h"
+#include "pass/llvm_versions.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -18,6 +18,11 @@ namespace tally {
 namespace {
 
 using layout::Slot;
+
+bool isFixedObject(const Instruction &I) {
+  const auto *Object = dyn_cast<AllocaInst>(&I);
+  return Object && Object->isStaticAlloca();
+}
 
 size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
@@ -71,7 +76,7 @@ Function *ProbeCode::hook(StringRef Symbol) {
   Function *Jump = Function::Create(Signature, GlobalValue::LinkOnceODRLinkage, Name, M);
   Jump->setVisibility(GlobalValue::HiddenVisibility);
   Jump->setComdat(M.getOrInsertComdat(Name));
-  Jump->setUWTableKind(UWTableKind::Async);
+  addUnwindTable(*Jump);
   Jump->addFnAttr(attribute::Probed);
   for (auto Kind : {Attribute::Naked, Attribute::NoInline, Attribute::NoUnwind, Attribute::MinSize,
                     Attribute::OptimizeForSize, Attribute::NoCfCheck, Attribute::NoProfile,
@@ -96,7 +101,7 @@ CallInst *ProbeCode::emit(Instruction &Next, Type *Result, const Twine &Code,
   CallInst *Probe = Builder.CreateCall(
       InlineAsm::get(Signature, Code.str(), (Constraints + ",~{flags}").str(), true), Operands);
   Probe->setDoesNotThrow();
-  Probe->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(F.getContext(), {}));
+  hideFromSanitizers(*Probe);
   return Probe;
 }
 
@@ -114,7 +119,7 @@ Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffs
 Value *ProbeCode::positionWord() {
   constexpr unsigned ThreadSegment = 257;
   if (PositionOffset)
-    return Builder.CreateIntToPtr(PositionOffset, Builder.getPtrTy(ThreadSegment));
+    return Builder.CreateIntToPtr(PositionOffset, pointerTo(Word, ThreadSegment));
   auto *Global =
       cast<GlobalVariable>(F.getParent()->getOrInsertGlobal(TALLY_ABI_NAME(position), Word));
   Global->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
@@ -123,13 +128,13 @@ Value *ProbeCode::positionWord() {
 
 void ProbeCode::storePosition(Instruction &Next, Value *To) {
   Builder.SetInsertPoint(&Next);
-  Builder.CreateStore(To, positionWord(), /*isVolatile=*/true)->setNoSanitizeMetadata();
+  hideFromSanitizers(*Builder.CreateStore(To, positionWord(), /*isVolatile=*/true));
 }
 
 /// Returns the end of a new block that runs before Next if Condition holds.
 Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
   return *SplitBlockAndInsertIfThen(Condition, &Next, /*Unreachable=*/false,
-                                    MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+                                    unlikely(F.getContext()));
 }
 
 ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t OrdinarySites)
@@ -137,11 +142,12 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
   // A call from inline assembly would write over it.
   F.addFnAttr(Attribute::NoRedZone);
   BasicBlock &Entry = F.getEntryBlock();
-  Instruction &First = *Entry.getFirstNonPHIOrDbgOrAlloca();
+  Instruction &First = *find_if(
+      Entry, [](const Instruction &I) { return !isFixedObject(I) && !isa<DbgInfoIntrinsic>(I); });
   // Splitting the block must leave the frame's fixed objects in its first part.
   for (Instruction &I : make_early_inc_range(make_range(First.getIterator(), Entry.end())))
-    if (auto *Object = dyn_cast<AllocaInst>(&I); Object && Object->isStaticAlloca())
-      Object->moveBefore(&First);
+    if (isFixedObject(I))
+      I.moveBefore(Entry, First.getIterator());
 
   Type *Pair = StructType::get(Word, Word);
   Value *Found = emit(First, Pair, findPosition("$0") + "movq %fs:($0), $1", "=r,=r", {});
@@ -151,10 +157,11 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
     PositionOffset = Builder.CreateExtractValue(Found, 0);
   Value *Position = Builder.CreateExtractValue(Found, 1);
   auto Read = [&](Type *Field, size_t Offset) {
-    Value *Address = Builder.CreateIntToPtr(Position, Builder.getPtrTy());
+    Value *Address = Builder.CreateIntToPtr(Position, pointerTo(Builder.getInt8Ty()));
+    Address = Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, Offset);
     LoadInst *Load =
-        Builder.CreateLoad(Field, Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, Offset));
-    Load->setNoSanitizeMetadata();
+        Builder.CreateLoad(Field, Builder.CreatePointerCast(Address, pointerTo(Field)));
+    hideFromSanitizers(*Load);
     return Load;
   };
   Value *Callee = Read(Word, offsetof(Slot, Callee));
@@ -167,7 +174,7 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
            "={r11},={r10},0,i,~{rax}", {Position, Described.Data});
   auto Merge = [&](Value *Expected, unsigned Part) {
     Value *FromHook = IRBuilder<>(&Unexpected).CreateExtractValue(Entered, Part);
-    PHINode *Either = PHINode::Create(Word, 2, "", First.getParent()->begin());
+    PHINode *Either = IRBuilder<>(First.getParent(), First.getParent()->begin()).CreatePHI(Word, 2);
     Either->addIncoming(Expected, &Entry);
     Either->addIncoming(FromHook, Unexpected.getParent());
     return Either;

@@ -13,7 +13,6 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -121,7 +120,7 @@ private:
       const auto *Jump = dyn_cast<BranchInst>(I);
       const auto *Intrinsic = dyn_cast<IntrinsicInst>(I);
       if (Jump && Jump->isUnconditional())
-        I = Jump->getSuccessor(0)->getFirstNonPHI();
+        I = &*Jump->getSuccessor(0)->getFirstInsertionPt();
       else if (I->isTerminator() ||
                (isa<CallBase>(I) && !(Intrinsic && Intrinsic->isAssumeLikeIntrinsic())))
         return false;
@@ -158,8 +157,7 @@ private:
     ProbeCode::Counted Count = Code.count(Call, SiteIndex, HasTargets ? Callee : nullptr);
     // LLVM's routine for promoting calls knows how to copy one, but brings its own condition.
     BasicBlock &Head = *Call.getParent();
-    CallBase &Timed =
-        versionCallSite(Call, Callee, MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    CallBase &Timed = versionCallSite(Call, Callee, unlikely(F.getContext()));
     auto &Choice = *cast<BranchInst>(Head.getTerminator());
     Value *Unwanted = Choice.getCondition();
     Choice.setCondition(Count.NeedsHooks);
@@ -215,7 +213,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
       Prober.probeReturns();
     Prober.followRegions();
   }
-  return Selected.takeVector();
+  return {Selected.begin(), Selected.end()};
 }
 
 } // namespace tally

@@ -3,6 +3,7 @@
 #include "pass/regions.h"
 
 #include "pass/attributes.h"
+#include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -57,7 +58,7 @@ void ProbeCode::followRegions() {
   for (CallInst *Call : Calls) {
     Builder.SetInsertPoint(Call->getNextNode());
     LoadInst *Moved = Builder.CreateLoad(Word, positionWord(), /*isVolatile=*/true);
-    Moved->setNoSanitizeMetadata();
+    hideFromSanitizers(*Moved);
     Builder.CreateStore(Moved, Variable);
   }
   DominatorTree Dominators(F);

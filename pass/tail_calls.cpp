@@ -2,8 +2,10 @@
 
 #include "pass/tail_calls.h"
 
+#include "pass/llvm_versions.h"
+
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
@@ -33,7 +35,7 @@ SmallVector<const Instruction *> findWayOut(const CallInst &Call, ValueToValueMa
         Way.push_back(&Phi);
         Chosen[&Phi] = Phi.getIncomingValueForBlock(Jump->getParent());
       }
-      I = Jump->getSuccessor(0)->getFirstNonPHI();
+      I = &*Jump->getSuccessor(0)->getFirstInsertionPt();
       continue;
     }
     Way.push_back(I);
@@ -54,8 +56,7 @@ Instruction &copyWayOut(ArrayRef<const Instruction *> Way, ValueToValueMapTy &Co
         Copies[I] = Earlier;
       continue;
     }
-    Instruction *Copy = I->clone();
-    Copy->insertInto(&Block, Block.end());
+    Instruction *Copy = IRBuilder<>(&Block).Insert(I->clone());
     RemapInstruction(Copy, Copies, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
     Copies[I] = Copy;
   }
@@ -103,7 +104,7 @@ Instruction &addOrdinaryCall(CallInst &Call, Value &Condition) {
   ValueToValueMapTy Copies;
   SmallVector<const Instruction *> Way = findWayOut(Call, Copies);
   Way.insert(Way.begin(), &Call);
-  MDNode *Seldom = MDBuilder(Call.getContext()).createUnlikelyBranchWeights();
+  MDNode *Seldom = unlikely(Call.getContext());
   Instruction *End = SplitBlockAndInsertIfThen(&Condition, &Call, /*Unreachable=*/true, Seldom);
   BasicBlock &Block = *End->getParent();
   End->eraseFromParent();

@@ -6,6 +6,7 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -17,15 +18,23 @@ bool isVtableLoad(const LoadInst &Load) {
   return Tag && Tag->isTBAAVtableAccess();
 }
 
+/// Typed pointers are cast at every step.
+const Value *uncast(const Value *Pointer) {
+  while (const auto *Cast = dyn_cast<BitCastOperator>(Pointer))
+    Pointer = Cast->getOperand(0);
+  return Pointer;
+}
+
 /// The load of the table out of which Callee comes, if that table is used as a vtable is.
 const LoadInst *findVtable(const Value *Callee) {
+  Callee = uncast(Callee);
   // Control-flow integrity and relative vtables have intrinsics of their own.
   if (const auto *Checked = dyn_cast<ExtractValueInst>(Callee))
     Callee = Checked->getAggregateOperand();
   if (const auto *Load = dyn_cast<IntrinsicInst>(Callee)) {
     bool ReadsVtable = Load->getIntrinsicID() == Intrinsic::type_checked_load ||
                        Load->getIntrinsicID() == Intrinsic::load_relative;
-    return ReadsVtable ? dyn_cast<LoadInst>(Load->getArgOperand(0)) : nullptr;
+    return ReadsVtable ? dyn_cast<LoadInst>(uncast(Load->getArgOperand(0))) : nullptr;
   }
   const auto *Entry = dyn_cast<LoadInst>(Callee);
   if (!Entry)
@@ -43,7 +52,7 @@ bool isVirtual(const CallBase &Call) {
   unsigned This = Call.arg_size() > 0 && Call.paramHasAttr(0, Attribute::StructRet) ? 1 : 0;
   // The very same value: a table in the object's first member is loaded through an offset of zero.
   return Table && This < Call.arg_size() &&
-         Call.getArgOperand(This) == Table->getPointerOperand() &&
+         uncast(Call.getArgOperand(This)) == uncast(Table->getPointerOperand()) &&
          (Call.getParamDereferenceableBytes(This) != 0 ||
           Call.getParamDereferenceableOrNullBytes(This) != 0);
 }

@@ -14,10 +14,9 @@ set_source_files_properties(toolchain.cpp PROPERTIES
 # references to other libraries.
 find_library(TALLY_LIBELF elf REQUIRED)
 target_link_libraries(tally-wrapper PRIVATE tally-names "${TALLY_LIBELF}")
-foreach(archive clangDriver LLVMOption LLVMTargetParser LLVMSupport LLVMDemangle)
-  target_link_libraries(tally-wrapper PRIVATE "${LLVM_LIBRARY_DIR}/lib${archive}.a")
-endforeach()
-target_link_options(tally-wrapper INTERFACE LINKER:--gc-sections)
+target_link_libraries(tally-wrapper PRIVATE ${TALLY_CLANG_OPTION_ARCHIVES} LLVMSupport LLVMDemangle)
+target_compile_definitions(tally-wrapper PRIVATE TALLY_WRAPPER)
+target_link_options(tally-wrapper INTERFACE LINKER:--as-needed,--gc-sections)
 
 add_executable(tally-cc cc_main.cpp)
 add_executable(tally-c++ cxx_main.cpp)

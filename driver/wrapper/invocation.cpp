@@ -3,19 +3,15 @@
 
 #include "driver/wrapper/invocation.h"
 
+#include "driver/llvm_versions.h"
 #include "driver/wrapper/own_options.h"
 
-#include "clang/Driver/Options.h"
-#include "clang/Driver/Types.h"
-#include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
-#include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/Triple.h"
 
 namespace tally::wrapper {
 namespace {
 
-using namespace clang::driver::options;
+using namespace options;
 using llvm::StringRef;
 using llvm::opt::Arg;
 using llvm::opt::ArgList;
@@ -159,11 +155,8 @@ Invocation classify(const Arguments &Args, Language Driver) {
   for (const std::string &Word : Args)
     Words.push_back(Word.c_str());
   const bool IsFortran = Driver == Language::Fortran;
-  unsigned MissingAt = 0;
   unsigned MissingValues = 0;
-  const llvm::opt::InputArgList Parsed = clang::driver::getDriverOptTable().ParseArgs(
-      Words, MissingAt, MissingValues,
-      llvm::opt::Visibility(IsFortran ? FlangOption : ClangOption));
+  const llvm::opt::InputArgList Parsed = parseOptions(Words, IsFortran, MissingValues);
 
   for (const Arg *Argument : Parsed) {
     if (StringRef(Args[Argument->getIndex()]).starts_with(OwnOptionPrefix))
@@ -179,7 +172,7 @@ Invocation classify(const Arguments &Args, Language Driver) {
 
   const std::vector<types::ID> Inputs = inputTypes(Parsed);
   Result.HasSources =
-      llvm::any_of(Inputs, IsFortran ? types::isAcceptedByFlang : types::isAcceptedByClang);
+      llvm::any_of(Inputs, IsFortran ? isAcceptedByFlang : types::isAcceptedByClang);
   Result.OnlyPreprocesses = Parsed.hasArg(OPT_E);
   Result.HasObjects = llvm::is_contained(Inputs, types::TY_Object);
   if (!stopsBeforeLink(Parsed) && llvm::any_of(Inputs, reachesLinker))

@@ -42,7 +42,7 @@ std::optional<Diagnostic> OwnOptions::set(const std::string &Option) {
   const auto [Typed, Value] = llvm::StringRef(Option).split('=');
   const llvm::StringRef Name = Typed.substr(2);
   const auto Typos = [&](const OptionRow &Row) {
-    return Name.edit_distance_insensitive(Row.Name, true, MostTypos);
+    return llvm::StringRef(Name.lower()).edit_distance(Row.Name, true, MostTypos);
   };
   const OptionRow &Nearest = *std::min_element(
       std::begin(Table), std::end(Table), [&](auto &A, auto &B) { return Typos(A) < Typos(B); });

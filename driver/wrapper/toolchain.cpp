@@ -2,7 +2,8 @@
 
 #include "driver/wrapper/toolchain.h"
 
-#include "llvm/Config/llvm-config.h"
+#include "driver/llvm_versions.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -33,7 +34,7 @@ Toolchain findToolchain(Language Driver) {
   Tools.Clang = Driver == Language::Cxx ? TALLY_LLVM_BIN "/clang++" : TALLY_LLVM_BIN "/clang";
   if (Driver == Language::Fortran)
     Tools.Clang = TALLY_LLVM_BIN "/flang-new";
-  Tools.Lld = fs::can_execute(Lld) ? Lld : "";
+  Tools.Lld = LldLoadsPlugins && fs::can_execute(Lld) ? Lld : "";
   Tools.LibDir = Prefix + "/lib";
   Tools.IncludeDir = Prefix + "/include";
   return Tools;

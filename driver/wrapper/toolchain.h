@@ -11,7 +11,7 @@ struct Toolchain {
   Language Driver = Language::C;
   std::string LlvmVersion; ///< The major version.
   std::string Clang;
-  std::string Lld; ///< The lld of Clang's version, or empty if it is not installed.
+  std::string Lld; ///< The lld of Clang's version, if it is installed and can load the plugin.
   std::string LibDir;
   std::string IncludeDir;
 

@@ -6,7 +6,7 @@
 ! RUN: %facts | FileCheck %s
 ! RUN: FileCheck %s --check-prefix=NAMES < table
 ! RUN: %tally report | FileCheck %s --check-prefix=NAMES
-! RUN: %facts --check 'row("odd step")["groups"] == ["io", "disk"]' \
+! RUN: %facts --check 'sorted(row("odd step")["groups"]) == ["disk", "io"]' \
 ! RUN:   --check 'row("all")["groups"] == ["app"]' \
 ! RUN:   --check '[(v["name"], v["count"], v["max"]) for v in report["values"]] == [("w", 4, 4)]' \
 ! RUN:   | not grep tally_fortran

@@ -1,5 +1,6 @@
 // OpenMP's loops and tasks are counted on the threads that run them.
 //
+// REQUIRES: openmp
 // RUN: export KMP_BLOCKTIME=0 && %run-cc %O -fopenmp %s && %facts | FileCheck %s
 // CHECK: function inLoop calls=40000
 // CHECK: function inTask calls=100

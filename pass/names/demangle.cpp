@@ -16,6 +16,8 @@ namespace {
 
 namespace itanium = llvm::itanium_demangle;
 
+using Text = decltype(std::declval<itanium::NameType>().getName());
+
 class MeasuringAllocator {
 public:
   template <typename Kind, typename... Parts> Kind *makeNode(Parts &&...Given) {
@@ -53,7 +55,7 @@ private:
       for (const itanium::Node *Element : Given)
         Sum += Sizes.lookup(Element);
       return Sum;
-    } else if constexpr (std::is_same_v<Part, std::string_view>) {
+    } else if constexpr (std::is_same_v<Part, Text>) {
       return static_cast<double>(Given.size());
     } else {
       return 0;

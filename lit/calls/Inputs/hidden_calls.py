@@ -21,6 +21,7 @@ volatile _Float16 H = 2; volatile __int128 Wide = 9; volatile unsigned __int128 
 volatile Floats V = {1, 2, 3, 4};
 """
 UNARY = "sin tan exp exp2 log log10 floor ceil trunc rint nearbyint round lround lrint llrint fabs"
+UNARY += " asin acos atan sinh cosh tanh"
 
 
 def statements():
@@ -36,7 +37,7 @@ def statements():
     for x, suffix in [("F", "f"), ("D", ""), ("L", "l")]:
         for name in UNARY.split():
             yield f"{x} = 2; {x} = __builtin_{name}{suffix}({x})"
-        for name in ["pow", "fmod", "fmin", "fmax", "copysign"]:
+        for name in ["pow", "atan2", "fmod", "fmin", "fmax", "copysign"]:
             yield f"{x} = 2; {x} = __builtin_{name}{suffix}({x}, {x})"
         yield f"{x} = __builtin_fma{suffix}({x}, {x}, {x})"
         yield f"{x} = __builtin_ldexp{suffix}({x}, Int)"
