@@ -1,8 +1,8 @@
 # Finds the LLVM that the plugin is built for, and the Clang that goes with it.
 #
-# Defines TALLY_CLANG and TALLY_CLANGXX; TALLY_CLANG_OPTION_ARCHIVES, which hold Clang's table of
-# options; and the target tally-llvm: LLVM's and Clang's headers and definitions, with no library,
-# since a plugin takes its symbols from the program that loads it.
+# Defines TALLY_CLANG, TALLY_CLANGXX and, if it is installed, TALLY_FLANG; TALLY_CLANG_OPTION_ARCHIVES,
+# which hold Clang's table of options; and the target tally-llvm: LLVM's and Clang's headers and
+# definitions, with no library, since a plugin takes its symbols from the program that loads it.
 
 set(supported_llvms 19 22 14) # in order of preference
 set(TALLY_LLVM_VERSION "" CACHE STRING "Major version of the LLVM to use; empty for the best there is")
@@ -53,6 +53,10 @@ set(TALLY_CLANGXX "${LLVM_TOOLS_BINARY_DIR}/clang++")
 if(NOT EXISTS "${TALLY_CLANG}" OR NOT EXISTS "${LLVM_INCLUDE_DIR}/clang/Driver/Types.h")
   message(FATAL_ERROR "Clang and its headers were not found in ${LLVM_INSTALL_PREFIX}. "
     "Install clang-${LLVM_VERSION_MAJOR} and libclang-${LLVM_VERSION_MAJOR}-dev.")
+endif()
+set(TALLY_FLANG "")
+if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/flang-new" AND LLVM_VERSION_MAJOR GREATER 14)
+  set(TALLY_FLANG "${LLVM_TOOLS_BINARY_DIR}/flang-new")
 endif()
 message(STATUS "Using LLVM and Clang ${LLVM_PACKAGE_VERSION} in ${LLVM_INSTALL_PREFIX}")
 

@@ -25,16 +25,17 @@ foreach(wrapper tally-cc tally-c++)
 endforeach()
 
 # Only the Flang of the same LLVM can load the plugin, and read the module file that it wrote.
-set(flang "${LLVM_TOOLS_BINARY_DIR}/flang-new")
-if(EXISTS "${flang}")
+if(TALLY_FLANG)
   set(module_source "${PROJECT_SOURCE_DIR}/rt/include/tally.f90")
   set(module "${PROJECT_BINARY_DIR}/include/tally.mod")
   # Flang leaves a module file alone if its text would not change.
   add_custom_command(OUTPUT "${module}" DEPENDS "${module_source}" VERBATIM
-    COMMAND "${flang}" -fsyntax-only -module-dir "${PROJECT_BINARY_DIR}/include" "${module_source}"
+    COMMAND "${TALLY_FLANG}" -fsyntax-only -module-dir "${PROJECT_BINARY_DIR}/include" "${module_source}"
     COMMAND "${CMAKE_COMMAND}" -E touch "${module}")
   add_executable(tally-fortran fortran_main.cpp "${module}")
   target_link_libraries(tally-fortran PRIVATE tally-wrapper)
+  install(TARGETS tally-fortran DESTINATION ${TALLY_HOME}/bin)
+  install(FILES "${module}" DESTINATION ${TALLY_HOME}/include)
 else()
   message(STATUS "Flang ${LLVM_VERSION_MAJOR} was not found: tally-fortran is left out")
 endif()
