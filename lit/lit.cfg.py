@@ -91,7 +91,8 @@ config.substitutions += [
 ]
 
 for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb",
-                "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc", "dpkg-shlibdeps"]:
+                "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc",
+                "dpkg-shlibdeps"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
 

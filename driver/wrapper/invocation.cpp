@@ -123,7 +123,8 @@ void classifyLibraries(const ArgList &Args, bool IsCxx, Invocation &Result) {
                    llvm::is_contained(Args.getAllArgValues(OPT_l), "c") ||
                    passesToLinker(Args, "-lc");
   Result.HasCxxLibrary = IsCxx && HasDefaults && !Args.hasArg(OPT_nostdlibxx);
-  Result.Static = Args.hasArg(OPT_static, OPT_static_pie);
+  // A library shares the runtime of the program that loads it, even if all else in it is static.
+  Result.Static = Args.hasArg(OPT_static, OPT_static_pie) && !Args.hasArg(OPT_shared);
   Result.Linker = Args.getLastArgValue(OPT_ld_path_EQ, Args.getLastArgValue(OPT_fuse_ld_EQ)).str();
 }
 
