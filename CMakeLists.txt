@@ -6,6 +6,13 @@ option(TALLY_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests whose tools are installed" ON)
 
 include(cmake/settings.cmake)
+
+# The plugin and the commands run where programs are built, so another machine needs only this.
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(rt)
+  return()
+endif()
+
 include(cmake/llvm.cmake)
 
 add_subdirectory(pass)

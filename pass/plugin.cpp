@@ -9,11 +9,11 @@
 #include "pass/fortran.h"
 #include "pass/llvm_versions.h"
 #include "pass/options.h"
-#include "pass/probe_code.h"
 #include "pass/probe_pass.h"
 #include "pass/regions.h"
 #include "pass/selection.h"
 #include "pass/source_calls.h"
+#include "pass/targets.h"
 #include "pass/virtual_calls.h"
 
 #include "llvm/IR/Constants.h"
@@ -56,6 +56,16 @@ void warnOfProbesBeforeLink(const Module &M) {
          << AdviceOnLto << '\n';
 }
 
+void warnOfTarget(const Module &M, const Triple &Target) {
+  // Clang compiles a source once more for each device that it offloads to.
+  if (Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() || Target.isSPIRV())
+    return;
+  errs() << "tally: warning: '" << M.getSourceFileName() << "' gets no probes: Tally does not "
+         << "support the target '" << Target.str()
+         << "'\ntally: note: it supports Linux on x86-64 and on little-endian AArch64, with 64-bit "
+            "pointers\n";
+}
+
 using SharedNotes = std::shared_ptr<SourceFunctions>;
 
 class MarkPass : public PassInfoMixin<MarkPass> {
@@ -70,7 +80,7 @@ public:
     noteGroups(M);
     for (Function &F : M)
       markVirtualCalls(F);
-    if (!canProbe(M))
+    if (!isSupported(Triple(M.getTargetTriple())))
       return PreservedAnalyses::all();
     noteFilteredFunctions(M);
     Noted->note(M);
@@ -93,8 +103,10 @@ public:
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
-    if (!canProbe(M))
+    if (Triple Target(M.getTargetTriple()); !isSupported(Target)) {
+      warnOfTarget(M, Target);
       return PreservedAnalyses::all();
+    }
     bool IsBeforeLink = Where == Stage::Compiler &&
                         (M.getModuleFlag("EnableSplitLTOUnit") || fortranLto() != FortranLto::None);
     if (IsBeforeLink &&

@@ -9,7 +9,6 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -26,44 +25,11 @@ bool isFixedObject(const Instruction &I) {
 
 size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
-/// Initial-exec even in a program, since its objects may yet be linked into a shared library.
-std::string findPosition(StringRef Register) {
-  return ("movq " TALLY_ABI_NAME(position) "@gottpoff(%rip), " + Register + "\n").str();
-}
-
-/// A byte longer than a call of ProbeCode::hook(), and one jump quicker.
-std::string callDirectly(StringRef Symbol) {
-  return ("callq *" + Symbol + "@GOTPCREL(%rip)").str();
-}
-
-/// A conditional call that takes no branch unless it calls. The call is the last five bytes of an
-/// eight-byte nop, and the branch goes into the middle of that. So it is short, and stays where
-/// the function's unwind tables describe it.
-std::string callIf(StringRef Condition, unsigned HookOperand) {
-  return ("j" + Condition + " 1f\n.byte 0x0f, 0x1f, 0x84\n1: .byte 0xe8\n.long ${" +
-          Twine(HookOperand) + ":c} - . - 4\n")
-      .str();
-}
-
-/// From the target in r10 to its edge's slot in r11. It changes operand 1.
-std::string findEdge(unsigned SiteIndex, StringRef Slots, unsigned HookOperand) {
-  constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Way) - offsetof(layout::Edge, Target);
-  auto Field = [](size_t Offset) { return std::to_string(Offset) + "(%r11), ${1:k}\n"; };
-  return formatv("leaq {0}({1}), %r11\n", offsetOfSlot(SiteIndex), Slots).str() + "movl " +
-         Field(offsetof(Slot, Cache.Multiplier)) + "imulq %r10, $1\nshrq $$32, $1\nandl " +
-         Field(offsetof(Slot, Cache.Mask)) + "addl " + Field(offsetof(Slot, CacheOffset)) +
-         formatv("addq {0}(%r11,$1), %r11\ncmpq %r10, -{1}(%r11)\n", layout::CacheBias,
-                 TargetBelowSlot)
-             .str() +
-         callIf("ne", HookOperand);
+const Assembly &assemblyFor(const Module &M) {
+  return Triple(M.getTargetTriple()).isAArch64() ? assemblyForAArch64() : assemblyForX86();
 }
 
 } // namespace
-
-bool canProbe(const Module &M) {
-  Triple Target(M.getTargetTriple());
-  return Target.getArch() == Triple::x86_64 && Target.isOSLinux() && !Target.isX32();
-}
 
 /// A jump to the runtime, once in each program or library. A PLT entry would not do, as binding
 /// it lazily changes registers.
@@ -83,14 +49,13 @@ Function *ProbeCode::hook(StringRef Symbol) {
                     Attribute::NoSanitizeCoverage, Attribute::DisableSanitizerInstrumentation})
     Jump->addFnAttr(Kind);
   IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Jump));
-  Body.CreateCall(
-      InlineAsm::get(Signature, ("jmpq *" + Symbol + "@GOTPCREL(%rip)").str(), "", true));
+  Body.CreateCall(InlineAsm::get(Signature, Machine.jumpTo(Symbol.str()), "", true));
   Body.CreateUnreachable();
   return Jump;
 }
 
-CallInst *ProbeCode::emit(Instruction &Next, Type *Result, const Twine &Code,
-                          const Twine &Constraints, ArrayRef<Value *> Operands) {
+CallInst *ProbeCode::emit(Instruction &Next, Type *Result, const Snippet &Probe,
+                          ArrayRef<Value *> Operands) {
   Builder.SetInsertPoint(&Next);
   if (DISubprogram *Source = F.getSubprogram(); Source && !Next.getDebugLoc())
     Builder.SetCurrentDebugLocation(DILocation::get(F.getContext(), 0, 0, Source));
@@ -98,18 +63,11 @@ CallInst *ProbeCode::emit(Instruction &Next, Type *Result, const Twine &Code,
   for (Value *Operand : Operands)
     Types.push_back(Operand->getType());
   auto *Signature = FunctionType::get(Result ? Result : Builder.getVoidTy(), Types, false);
-  CallInst *Probe = Builder.CreateCall(
-      InlineAsm::get(Signature, Code.str(), (Constraints + ",~{flags}").str(), true), Operands);
-  Probe->setDoesNotThrow();
-  hideFromSanitizers(*Probe);
-  return Probe;
-}
-
-/// Operand is the number that positionOperand() has in the probe.
-std::string ProbeCode::movePosition(StringRef To, unsigned Operand, StringRef Scratch) const {
-  if (PositionOffset)
-    return formatv("movq {0}, %fs:(${1})\n", To, Operand);
-  return findPosition(Scratch) + formatv("movq {0}, %fs:({1})\n", To, Scratch).str();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(Signature, Probe.Code, Probe.Constraints + Machine.flags(), true), Operands);
+  Call->setDoesNotThrow();
+  hideFromSanitizers(*Call);
+  return Call;
 }
 
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
@@ -117,9 +75,8 @@ Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffs
 /// For plain IR, which compiles faster than assembly. It never puts the word's address in a
 /// register, where a fiber could take it to another thread.
 Value *ProbeCode::positionWord() {
-  constexpr unsigned ThreadSegment = 257;
   if (PositionOffset)
-    return Builder.CreateIntToPtr(PositionOffset, pointerTo(Word, ThreadSegment));
+    return Builder.CreateIntToPtr(PositionOffset, pointerTo(Word, Machine.threadSegment()));
   auto *Global =
       cast<GlobalVariable>(F.getParent()->getOrInsertGlobal(TALLY_ABI_NAME(position), Word));
   Global->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
@@ -127,8 +84,22 @@ Value *ProbeCode::positionWord() {
 }
 
 void ProbeCode::storePosition(Instruction &Next, Value *To) {
+  if (Machine.threadSegment() == 0) {
+    emit(Next, nullptr, Machine.writePosition(Facts), {To, positionOperand()});
+    return;
+  }
   Builder.SetInsertPoint(&Next);
   hideFromSanitizers(*Builder.CreateStore(To, positionWord(), /*isVolatile=*/true));
+}
+
+Value *ProbeCode::loadPosition(Instruction &Next) {
+  if (Machine.threadSegment() == 0)
+    return Builder.CreateExtractValue(
+        emit(Next, StructType::get(Word, Word), Machine.readPosition(), {}), 1);
+  Builder.SetInsertPoint(&Next);
+  LoadInst *Load = Builder.CreateLoad(Word, positionWord(), /*isVolatile=*/true);
+  hideFromSanitizers(*Load);
+  return Load;
 }
 
 /// Returns the end of a new block that runs before Next if Condition holds.
@@ -138,7 +109,8 @@ Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
 }
 
 ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t OrdinarySites)
-    : F(F), Builder(F.getContext()), Word(Builder.getInt64Ty()) {
+    : F(F), Machine(assemblyFor(*F.getParent())), Builder(F.getContext()),
+      Word(Builder.getInt64Ty()) {
   // A call from inline assembly would write over it.
   F.addFnAttr(Attribute::NoRedZone);
   BasicBlock &Entry = F.getEntryBlock();
@@ -150,11 +122,12 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
       I.moveBefore(Entry, First.getIterator());
 
   Type *Pair = StructType::get(Word, Word);
-  Value *Found = emit(First, Pair, findPosition("$0") + "movq %fs:($0), $1", "=r,=r", {});
-  // Keeping it costs a saved register, and finding it again costs seven bytes each time.
+  Value *Found = emit(First, Pair, Machine.readPosition(), {});
+  // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
   constexpr size_t SitesWorthARegister = 3;
   if (OrdinarySites >= SitesWorthARegister && !F.hasOptNone())
     PositionOffset = Builder.CreateExtractValue(Found, 0);
+  Facts = {PositionOffset != nullptr, F.getFnAttribute("target-features").getValueAsString().str()};
   Value *Position = Builder.CreateExtractValue(Found, 1);
   auto Read = [&](Type *Field, size_t Offset) {
     Value *Address = Builder.CreateIntToPtr(Position, pointerTo(Builder.getInt8Ty()));
@@ -169,9 +142,7 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
       seldom(Builder.CreateICmpNE(Read(Builder.getInt32Ty(), offsetof(Slot, Key)),
                                   Builder.getInt32(Described.key())),
              First);
-  Value *Entered =
-      emit(Unexpected, Pair, "leaq ${3:c}(%rip), %rax\n" + callDirectly(TALLY_ABI_NAME(enter)),
-           "={r11},={r10},0,i,~{rax}", {Position, Described.Data});
+  Value *Entered = emit(Unexpected, Pair, Machine.enter(), {Position, Described.Data});
   auto Merge = [&](Value *Expected, unsigned Part) {
     Value *FromHook = IRBuilder<>(&Unexpected).CreateExtractValue(Entered, Part);
     PHINode *Either = IRBuilder<>(First.getParent(), First.getParent()->begin()).CreatePHI(Word, 2);
@@ -184,17 +155,13 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
 }
 
 void ProbeCode::beforeCall(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr,
-       formatv("leaq {0}($0), %r11\ndecq (%r11)\n", offsetOfSlot(SiteIndex)) + callIf("s", 1) +
-           movePosition("%r11", 2, "%r10"),
-       PositionOffset ? "r,i,r,~{r11}" : "r,i,r,~{r10},~{r11}",
+  emit(Next, nullptr, Machine.beforeCall(Facts, offsetOfSlot(SiteIndex)),
        {Slots, hook(TALLY_ABI_NAME(call)), positionOperand()});
 }
 
 void ProbeCode::afterCall(Instruction &Next, Value *Base, size_t SlotOffset) {
-  emit(Next, nullptr,
-       movePosition("$0", 3, "%r11") + formatv("cmpq $$0, {0}($1)\n", SlotOffset) + callIf("s", 2),
-       "r,r,i,r,~{r11}", {Slots, Base, hook(TALLY_ABI_NAME(return)), positionOperand()});
+  emit(Next, nullptr, Machine.afterCall(Facts, SlotOffset),
+       {Slots, Base, hook(TALLY_ABI_NAME(return)), positionOperand()});
 }
 
 void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
@@ -204,27 +171,25 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
 
 Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Target) {
-  std::string Code = findEdge(SiteIndex, "$2", 4) + "decq (%r11)\n" + callIf("s", 5) +
-                     movePosition("%r11", 6, "$1");
   Value *Both = emit(
-      Next, StructType::get(Word, Word), Code, "=&{r11},=&r,r,{r10},i,i,r",
+      Next, StructType::get(Word, Word), Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
       {Slots, Target, hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call)), positionOperand()});
   return Builder.CreateExtractValue(Both, 0);
 }
 
 ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Target) {
-  Type *Flag = Builder.getInt8Ty();
+  Type *Sign = Machine.signIsFlag() ? Builder.getInt8Ty() : Word;
+  size_t Offset = offsetOfSlot(SiteIndex);
   CallInst *Results =
-      Target ? emit(Next, StructType::get(Word, Word, Flag),
-                    findEdge(SiteIndex, "$3", 5) + "decq (%r11)", "=&{r11},=&r,={@ccs},r,{r10},i",
+      Target ? emit(Next, StructType::get(Word, Word, Sign), Machine.countCallTo(Facts, Offset),
                     {Slots, Target, hook(TALLY_ABI_NAME(find))})
-             : emit(Next, StructType::get(Word, Flag),
-                    "leaq " + Twine(offsetOfSlot(SiteIndex)) + "($2), %r11\ndecq (%r11)",
-                    "={r11},={@ccs},r", {Slots});
+             : emit(Next, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();
-  return {Builder.CreateExtractValue(Results, 0),
-          Builder.CreateIsNotNull(Builder.CreateExtractValue(Results, Target ? 2 : 1))};
+  Value *Way = Builder.CreateExtractValue(Results, 0);
+  Value *Left = Builder.CreateExtractValue(Results, Target ? 2 : 1);
+  return {Way, Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
+                                    : Builder.CreateICmpSLT(Left, Builder.getInt64(0))};
 }
 
 void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Way) {
@@ -234,21 +199,19 @@ void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *
 
 void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Way,
                                 bool MayRecurse) {
-  emit(Call, Word, callDirectly(TALLY_ABI_NAME(call)), "={r11},0", {Way});
+  emit(Call, Word, Machine.beforeTimedCall(), {Way});
   if (!MayRecurse)
     return resume(After);
-  emit(After, nullptr, movePosition("$0", 1, "%r11") + callDirectly(TALLY_ABI_NAME(return)),
-       "r,r,~{r11}", {Slots, positionOperand()});
+  emit(After, nullptr, Machine.afterTimedCall(Facts), {Slots, positionOperand()});
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr, "leaq " + Twine(offsetOfSlot(SiteIndex)) + "($0), %r11\ncallq ${1:c}",
-       "r,i,~{r11}", {Slots, hook(TALLY_ABI_NAME(rare))});
+  emit(Next, nullptr, Machine.beforeRareCall(offsetOfSlot(SiteIndex)),
+       {Slots, hook(TALLY_ABI_NAME(rare))});
 }
 
 void ProbeCode::resume(Instruction &Next) {
-  emit(Next, nullptr, "movq $0, %r11\ncallq ${1:c}", "r,i,~{r11}",
-       {Slots, hook(TALLY_ABI_NAME(resume))});
+  emit(Next, nullptr, Machine.resume(), {Slots, hook(TALLY_ABI_NAME(resume))});
 }
 
 void ProbeCode::resumeIf(Instruction &Next, Value *Result) {
@@ -256,9 +219,7 @@ void ProbeCode::resumeIf(Instruction &Next, Value *Result) {
   resume(seldom(Builder.CreateIsNotNull(Result), Next));
 }
 
-void ProbeCode::leave(Instruction &Next) {
-  emit(Next, Word, callDirectly(TALLY_ABI_NAME(leave)), "={r11},0,~{r10}", {Return});
-}
+void ProbeCode::leave(Instruction &Next) { emit(Next, Word, Machine.leave(), {Return}); }
 
 void ProbeCode::leaveIfNeeded(Instruction &Next) { leave(seldom(mustLeave(Next), Next)); }
 

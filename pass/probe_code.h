@@ -1,4 +1,4 @@
-// The machine code of the probes. rt/hooks_x86_64.S is the other side.
+// Puts probes into a function. Their instructions come from assembly.h.
 //
 // Probes are inline assembly, not IR. Their rare calls into the runtime then cost the function no
 // frame and no saved registers, they add no blocks to compile, and sanitizers leave them alone.
@@ -6,13 +6,12 @@
 #ifndef TALLY_PASS_PROBE_CODE_H
 #define TALLY_PASS_PROBE_CODE_H
 
+#include "pass/assembly.h"
 #include "pass/descriptors.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 namespace tally {
-
-bool canProbe(const llvm::Module &M);
 
 /// The probes of one function. Each goes in before the instruction that it is given.
 class ProbeCode {
@@ -54,17 +53,19 @@ public:
   void followRegions();
 
 private:
-  llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const llvm::Twine &Code,
-                       const llvm::Twine &Constraints, llvm::ArrayRef<llvm::Value *> Operands);
+  llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const Snippet &Probe,
+                       llvm::ArrayRef<llvm::Value *> Operands);
   llvm::Function *hook(llvm::StringRef Symbol);
-  std::string movePosition(llvm::StringRef To, unsigned Operand, llvm::StringRef Scratch) const;
   llvm::Value *positionOperand() const;
   llvm::Value *positionWord();
   void storePosition(llvm::Instruction &Next, llvm::Value *To);
+  llvm::Value *loadPosition(llvm::Instruction &Next);
   llvm::Instruction &seldom(llvm::Value *Condition, llvm::Instruction &Next);
   void afterCall(llvm::Instruction &Next, llvm::Value *Base, size_t SlotOffset);
 
   llvm::Function &F;
+  const Assembly &Machine;
+  ProbedFunction Facts;
   llvm::IRBuilder<> Builder;
   llvm::Type *Word;
   llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags

@@ -56,9 +56,7 @@ void ProbeCode::followRegions() {
     storePosition(*Call, Slots);
   AllocaInst *Variable = DemoteRegToStack(*cast<Instruction>(Slots));
   for (CallInst *Call : Calls) {
-    Builder.SetInsertPoint(Call->getNextNode());
-    LoadInst *Moved = Builder.CreateLoad(Word, positionWord(), /*isVolatile=*/true);
-    hideFromSanitizers(*Moved);
+    Value *Moved = loadPosition(*Call->getNextNode());
     Builder.CreateStore(Moved, Variable);
   }
   DominatorTree Dominators(F);

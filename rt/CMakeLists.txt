@@ -3,14 +3,25 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^mpi/")
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(machine aarch64)
+  set(no_vectors -mgeneral-regs-only)
+  # Outlined atomics would bring a constructor. A program has branch protection only if all of its
+  # objects do.
+  add_compile_options(-mno-outline-atomics -mbranch-protection=standard)
+else()
+  set(machine x86_64)
+  # Under -mgeneral-regs-only, Clang rejects the long double functions in the C++ headers.
+  set(no_vectors -mno-sse -mno-mmx)
+endif()
+
 # Most of the runtime can run inside a probe, while the program's vector registers are live. Only
 # the files that a probe never reaches may use them, as floating point does.
-# (Under -mgeneral-regs-only, Clang rejects the long double functions in the C++ headers.)
 set(probe_side ${sources})
 list(FILTER probe_side EXCLUDE REGEX "^(print/|api/|memory/allocator)")
-set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "-mno-sse;-mno-mmx")
+set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "${no_vectors}")
 
-add_library(tally-runtime OBJECT ${sources} hooks_x86_64.S)
+add_library(tally-runtime OBJECT ${sources} hooks_${machine}.S)
 set_target_properties(tally-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Optimised in every build type, and with no hidden calls to libc or to a C++ library.
@@ -29,4 +40,9 @@ foreach(header tally.h detail.h disabled.h inputs.h)
   configure_file(include/tally/${header} "${PROJECT_BINARY_DIR}/include/tally/${header}" COPYONLY)
 endforeach()
 
-add_subdirectory(mpi)
+if(CMAKE_CROSSCOMPILING)
+  # Where the wrappers look for the runtime of another architecture.
+  install(TARGETS tally-shared tally-static DESTINATION lib/${machine}-linux-gnu)
+else()
+  add_subdirectory(mpi)
+endif()

@@ -14,7 +14,6 @@ bool UsesCycleCounter;
 
 namespace {
 
-using namespace std::string_view_literals;
 using Wide = __uint128_t;
 
 constexpr uint64_t One = uint64_t{1} << 32;
@@ -29,7 +28,7 @@ bool kernelTrustsCycleCounter() {
   char Room[256];
   std::string_view Sources = readFile(
       "/sys/devices/system/clocksource/clocksource0/available_clocksource", Room, sizeof(Room));
-  return Sources.empty() || contains(Sources, "tsc"sv);
+  return Sources.empty() || contains(Sources, viewOf(CycleCounterSource));
 }
 
 /// Reads both clocks, again if something came between them.

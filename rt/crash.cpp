@@ -34,23 +34,22 @@ bool isFault(int Signal, const siginfo_t &Info) {
 
 /// Either a push has met the end of the stack, or a large frame has taken the pointer past it.
 bool isStackOverflow(const siginfo_t &Info, const ucontext_t &Context) {
-  constexpr uintptr_t RedZone = 256;
-  auto Stack = static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RSP]) & ~uintptr_t{7};
+  uintptr_t Stack = stackPointerIn(Context) & ~uintptr_t{7};
   auto Address = reinterpret_cast<uintptr_t>(Info.si_addr);
-  return Address < Stack ? Stack - Address <= RedZone
+  return Address < Stack ? Stack - Address <= ReachBelowStack
                          : !isReadable(reinterpret_cast<void *>(Stack));
 }
 
 /// The first thread to crash has the word. Any other waits for it to end the process.
 bool isFirstToCrash() {
   constexpr uint64_t LongestWaitNs = 10'000'000'000;
-  constexpr int PauseMs = 10;
+  static constexpr timespec Pause = {0, 10'000'000};
   static long First;
   long Tid = sys(SYS_gettid);
   if (replace(First, 0, Tid))
     return true;
   for (uint64_t Began = monotonicNs(); load(First) != Tid && monotonicNs() - Began < LongestWaitNs;)
-    sys(SYS_poll, nullptr, 0, PauseMs);
+    sys(SYS_nanosleep, &Pause, nullptr);
   return false;
 }
 

@@ -1,4 +1,4 @@
-// What probes call when their common case does not hold. hooks_x86_64.S saves the registers.
+// What probes call when their common case does not hold. hooks_*.S save the registers.
 //
 // The caller counts each call in its site's slot and makes that slot the thread's position. The
 // callee only checks that the slot expects it. So a hook is needed for a site's first call, for a
@@ -21,7 +21,7 @@ namespace {
 
 using namespace layout;
 
-// hooks_x86_64.S reads these.
+// hooks_*.S read these.
 static_assert(offsetof(Node, Self) - offsetof(Node, Callbacks) == TALLY_CALLBACKS_BELOW_SELF);
 static_assert(offsetof(Edge, Siblings) == TALLY_EDGE_SIBLINGS);
 static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Way) == TALLY_EDGE_WAY);

@@ -1,4 +1,4 @@
-// The entries that probes call. pass/probe_code.cpp is the other side.
+// The entries that probes call. pass/assembly_x86_64.cpp is the other side.
 //
 // A probe is no call as far as the compiler knows, so the stack may be misaligned, and every
 // register but the flags and those named here must survive. The C++ behind them uses no vector
@@ -7,9 +7,6 @@
 #include "rt/hook_offsets.h"
 
 #include <asm/unistd.h>
-
-#define HOOK(name) __tally_##name##_v1__needs_the_tally_that_compiled_it
-#define POSITION HOOK(position)
 
         .text
 

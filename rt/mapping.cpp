@@ -87,9 +87,11 @@ long populate(uint64_t From, uint64_t To) {
 uintptr_t placeMapping(uint64_t Size) {
   constexpr uintptr_t Distance = uintptr_t{128} << 30;
   auto Anywhere = reinterpret_cast<uintptr_t>(mapMemory(Size));
-  for (uintptr_t Step = 1; Anywhere != 0 && Step <= 4; ++Step) {
-    uintptr_t Wanted =
-        Anywhere > 8 * Distance ? Anywhere - (Step * Distance) : Anywhere + (Step * Distance / 16);
+  for (uintptr_t Step = 1; Anywhere != 0 && Step <= 8; ++Step) {
+    // With 39 bits of address, as some AArch64 kernels have, there is no room above either.
+    uintptr_t Wanted = Anywhere > 8 * Distance ? Anywhere - (Step * Distance)
+                       : Step <= 4             ? Anywhere + (Step * Distance / 16)
+                                               : Anywhere - ((Step - 4) * Distance / 2);
     long Got = sys(SYS_mmap, Wanted, Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (static_cast<uintptr_t>(Got) == Wanted) {
       sys(SYS_munmap, Anywhere, Size);

@@ -10,7 +10,7 @@
 namespace tally::rt {
 
 /// The kernel zeroes this page in a child, even one made by _Fork or a raw system call.
-struct alignas(4096) ForkCanary {
+struct alignas(LargestPageSize) ForkCanary {
   bool IsOwnProcess;
 };
 [[gnu::visibility("hidden")]] extern ForkCanary Canary;

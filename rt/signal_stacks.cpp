@@ -15,7 +15,7 @@ namespace {
 /// The program's handlers run here too, if they ask for an alternate stack and the thread has no
 /// other. It takes address space only, until one does.
 constexpr size_t StackBytes = size_t{256} << 10;
-constexpr size_t GuardBytes = 4096;
+constexpr size_t GuardBytes = LargestPageSize;
 
 bool StacksAreWanted;
 TALLY_THREAD_LOCAL char *Lent;

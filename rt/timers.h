@@ -31,7 +31,10 @@ void calibrateProbes();
 /// Keeps the watcher from looking at a thread whose position and owner are changing.
 class InHook {
 public:
-  explicit InHook(layout::Thread &Me) : Me(Me) { store(Me.InHook, 1); }
+  explicit InHook(layout::Thread &Me) : Me(Me) {
+    store(Me.InHook, 1);
+    orderStores();
+  }
   ~InHook() { store(Me.InHook, 0); }
   InHook(const InHook &) = delete;
   InHook &operator=(const InHook &) = delete;

@@ -95,6 +95,8 @@ Node &plantNode(Node &Place, Node &Parent, Node *Head, Function &Fn, bool IsCut)
     Place.Previous = load(Tree.NewestNode);
     Place.Id = Place.Previous->Id + 1;
   } while (!replace(Tree.NewestNode, Place.Previous, &Place));
+  // The watcher may meet it through the position, which probes store without any ordering.
+  orderStores();
   // A recursion's nodes are all found through its head.
   Node *&Siblings = IsCut ? Tree.CutNodes : Head ? Head->Children : Parent.Children;
   return *addToTrie(Siblings, Fn.Hash, isNodeOf(Fn), &Place);

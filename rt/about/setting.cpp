@@ -11,7 +11,6 @@
 #include "rt/system.h"
 
 #include <algorithm>
-#include <cpuid.h>
 #include <elf.h>
 #include <fcntl.h>
 #include <gnu/libc-version.h>
@@ -66,11 +65,9 @@ void recordVariables(Thread &Me) {
 }
 
 void recordProcessor(Thread &Me) {
-  constexpr unsigned FirstBrandLeaf = 0x80000002;
-  unsigned Brand[3][4];
-  for (unsigned I = 0; I < 3; ++I)
-    __cpuid(FirstBrandLeaf + I, Brand[I][0], Brand[I][1], Brand[I][2], Brand[I][3]);
-  std::string_view Padded(reinterpret_cast<const char *>(Brand), sizeof(Brand));
+  char Brand[48];
+  readProcessorName(Brand);
+  std::string_view Padded(Brand, sizeof(Brand));
   Buffer<sizeof(Brand) + 1> Name;
   for (std::string_view Rest = takeUntil(Padded, 0); !Rest.empty();)
     if (std::string_view Word = takeUntil(Rest, ' '); !Word.empty())

@@ -67,17 +67,8 @@ void addSample(ValueSums &Sums, double Sample) {
   store(Sums.Count, Sums.Count + 1);
 }
 
-/// The sums must neither set off the program's floating-point traps nor raise its flags.
 void addSampleQuietly(ValueSums &Sums, double Sample) {
-  constexpr uint32_t AllMasked = 0x1f80;
-  uint32_t Saved = __builtin_ia32_stmxcsr();
-  if ((Saved & AllMasked) != AllMasked)
-    __builtin_ia32_ldmxcsr(Saved | AllMasked);
-  asm volatile("" : "+x"(Sample) : : "memory");
-  addSample(Sums, Sample);
-  asm volatile("" : : : "memory");
-  if (__builtin_ia32_stmxcsr() != Saved)
-    __builtin_ia32_ldmxcsr(Saved);
+  computeQuietly(Sample, [&](double Same) { addSample(Sums, Same); });
 }
 
 } // namespace

@@ -13,8 +13,8 @@ namespace tally::rt {
 /// Values of ValueBits bits by non-zero keys of KeyBits bits. Empty when zeroed.
 class BlockTable {
 public:
-  static constexpr unsigned KeyBits = 45;
-  static constexpr unsigned ValueBits = 51;
+  static constexpr unsigned KeyBits = AddressBits - 2;
+  static constexpr unsigned ValueBits = 96 - KeyBits;
   static constexpr uint64_t SparseBytes = uint64_t{1} << 20;
   static constexpr uint64_t Missing = UINT64_MAX;
 
@@ -73,7 +73,7 @@ private:
   }
 
   [[gnu::noinline]] bool grow(uint64_t &Bytes) {
-    constexpr uint64_t Page = 4096;
+    uint64_t Page = pageSize();
     bool StaysSparse = load(Bytes) < SparseBytes;
     if (!StaysSparse && Count + 2 <= denseLimit()) {
       MostEntries = denseLimit();

@@ -64,10 +64,10 @@ public:
       for (const Relocation *Each = First; Each != First + Count; ++Each) {
         auto Type = ELF64_R_TYPE(Each->r_info);
         uintptr_t Place = Loaded.Bias + Each->r_offset;
-        if ((Type == R_X86_64_JUMP_SLOT || Type == R_X86_64_GLOB_DAT || Type == R_X86_64_64) &&
+        if ((Type == JumpRelocation || Type == GotRelocation || Type == PointerRelocation) &&
             Place % sizeof(uintptr_t) == 0)
           Act(*reinterpret_cast<const uintptr_t *>(Place),
-              Names + Symbols[ELF64_R_SYM(Each->r_info)].st_name, Type == R_X86_64_JUMP_SLOT);
+              Names + Symbols[ELF64_R_SYM(Each->r_info)].st_name, Type == JumpRelocation);
       }
     }
   }

@@ -37,7 +37,6 @@ public:
   void cover(uintptr_t Address, bool IsBusy);
 
 private:
-  static constexpr unsigned AddressBits = 47;
   static constexpr unsigned BranchBits = 9;
   static constexpr unsigned RootShift = RegionBits + (2 * BranchBits);
 
@@ -55,7 +54,7 @@ private:
   void *take(uint64_t Size);
   void addLeaf(uintptr_t Address);
 
-  alignas(4096) void *Roots[1 << (AddressBits - RootShift)];
+  alignas(LargestPageSize) void *Roots[1 << (AddressBits - RootShift)];
   unsigned Granule; // 0 while the map is closed
 
   // Apart, as find() reads what is above.

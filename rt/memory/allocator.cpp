@@ -74,12 +74,12 @@ void answerInCopy(void *Shared) {
 /// while it holds a lock. A copy of the process can be.
 AllocatorSample askGlibcInChild() {
   constexpr uint64_t WaitNs = 100'000'000;
-  auto *Shared = static_cast<AllocatorSample *>(mapSharedMemory(PageSize));
+  auto *Shared = static_cast<AllocatorSample *>(mapSharedMemory(pageSize()));
   if (!Shared)
     return {};
   runInCopy(allowanceNs(), WaitNs, answerInCopy, Shared);
   AllocatorSample Answer = *Shared;
-  sys(SYS_munmap, Shared, PageSize);
+  sys(SYS_munmap, Shared, pageSize());
   return Answer;
 }
 
@@ -87,7 +87,7 @@ bool mayCopyProcess(uint64_t RssBytes) {
   // Copying page tables cannot be stopped, and needs memory for them.
   constexpr uint64_t NsPerPage = 100;
   constexpr uint64_t BytesPerPage = 64;
-  uint64_t Pages = RssBytes / PageSize;
+  uint64_t Pages = RssBytes / pageSize();
   return Pages * NsPerPage <= allowanceNs() && !hasForkSensitivePages() &&
          Pages * BytesPerPage <= TheSamples->Nearest.LeftBytes;
 }

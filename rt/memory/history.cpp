@@ -113,8 +113,8 @@ void chargeGrowth(MemorySamples &Samples, uint64_t Bytes) {
   forEachLiveThread(Newest, [&](Thread &Live) {
     uint64_t Own = std::min<uint64_t>(FaultsByThread[Live.Index].Recent, FaultsLeft);
     FaultsLeft -= Own;
-    if (uint64_t Pages = Own != 0 ? ((Bytes / PageSize * Own) + (AllFaults / 2)) / AllFaults : 0)
-      charge(Samples, load(Live.LastSeen), Pages * PageSize);
+    if (uint64_t Pages = Own != 0 ? ((Bytes / pageSize() * Own) + (AllFaults / 2)) / AllFaults : 0)
+      charge(Samples, load(Live.LastSeen), Pages * pageSize());
   });
 }
 

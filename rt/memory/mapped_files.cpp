@@ -106,7 +106,7 @@ void describeImage(MappedFile &File, uintptr_t Start) {
   for (const Elf64_Phdr *Segment = Segments; Segment != Segments + Count; ++Segment)
     if (Segment->p_type == PT_NOTE && File.BuildIdSize == 0)
       findBuildId(File, Memory, Start + Segment->p_vaddr - Lowest, *Segment);
-  store(File.ImageBytes, roundUp(End - Lowest, PageSize));
+  store(File.ImageBytes, roundUp(End - Lowest, pageSize()));
 }
 
 } // namespace tally::rt

@@ -64,7 +64,7 @@ uint64_t distance(uint64_t A, uint64_t B) { return A > B ? A - B : B - A; }
 
 uint64_t readRss() {
   uint64_t Pages = readNumberIn("/proc/thread-self/statm", 1);
-  return Pages == UnknownBytes ? 0 : Pages * PageSize;
+  return Pages == UnknownBytes ? 0 : Pages * pageSize();
 }
 
 void noteRss(uint64_t Rss) {
@@ -95,7 +95,7 @@ bool walkIsDue(uint64_t AgeNs, uint64_t Rss) {
   bool IsWanted = Change > 3 * Walked || ((IsAtRest || IsNearLimit) && Change > Walked / 16) ||
                   Walks.sinceLast(AgeNs) >= (Change > Walked / 256 ? Second : 10 * Second);
   return IsWanted &&
-         Walks.allows(AgeNs, 1000, (10 * Millisecond) + (HighestRss / PageSize * FreeNsPerPage));
+         Walks.allows(AgeNs, 1000, (10 * Millisecond) + (HighestRss / pageSize() * FreeNsPerPage));
 }
 
 void takeWhatIsDue(uint64_t AgeNs) {

@@ -8,8 +8,6 @@
 
 namespace tally::rt {
 
-constexpr uint64_t PageSize = 4096;
-
 /// Null if there was no room for it.
 extern layout::MemorySamples *TheSamples;
 

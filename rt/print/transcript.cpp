@@ -53,14 +53,14 @@ bool isQuickToCopy() {
 }
 
 void write(std::string_view Text, Transcript::Patience Waits) {
-  constexpr int BriefMs = 1000;
   while (!Text.empty()) {
     // A pipe that is ready takes this much at once. Whole lines stay apart from other processes'.
     std::string_view Piece = Text.substr(0, PIPE_BUF / 2);
     if (size_t LastLine = Piece.rfind('\n'); LastLine != std::string_view::npos)
       Piece = Piece.substr(0, LastLine + 1);
     pollfd Ready = {STDERR_FILENO, POLLOUT, 0};
-    if (Waits == Transcript::Patience::Brief && sys(SYS_poll, &Ready, 1, BriefMs) == 0)
+    timespec Brief = {1, 0};
+    if (Waits == Transcript::Patience::Brief && sys(SYS_ppoll, &Ready, 1, &Brief) == 0)
       return;
     writeToStandardError(Piece);
     Text = after(Text, Piece.size());

@@ -1,0 +1,82 @@
+// The instructions of each probe, for one architecture. rt/hooks_*.S is the other side.
+//
+// Each comment lists the probe's results, then its inputs: operands are numbered in that order.
+// A hook is a function that jumps to the runtime. Offsets count from the node's slots.
+
+#ifndef TALLY_PASS_ASSEMBLY_H
+#define TALLY_PASS_ASSEMBLY_H
+
+#include "rt/layout.h"
+
+#include <string>
+
+namespace tally {
+
+constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Way) - offsetof(layout::Edge, Target);
+
+/// As LLVM's inline assembly takes it.
+struct Snippet {
+  std::string Code;
+  std::string Constraints;
+};
+
+/// What the instructions may rely on in one function.
+struct ProbedFunction {
+  /// Whether the input `offset` holds the position's offset in thread-local storage.
+  bool KeepsOffset = false;
+  std::string Features; // of its target, as in "+neon,+lse"
+};
+
+class Assembly {
+public:
+  virtual ~Assembly() = default;
+
+  /// The address space in which plain IR reaches thread-local storage by offset, or 0 for none.
+  virtual unsigned threadSegment() const = 0;
+  /// Whether the result `sign` is a byte that says "negative", and not the counter itself.
+  virtual bool signIsFlag() const = 0;
+
+  /// The constraint that ends every probe's list: it may change the flags.
+  virtual const char *flags() const = 0;
+
+  /// The body of a hook.
+  virtual std::string jumpTo(const std::string &Symbol) const = 0;
+
+  /// offset, position <-
+  virtual Snippet readPosition() const = 0;
+  /// <- position, offset
+  virtual Snippet writePosition(const ProbedFunction &F) const = 0;
+
+  /// what to leave with, slots <- position, descriptor
+  virtual Snippet enter() const = 0;
+  /// nothing of use <- what to leave with
+  virtual Snippet leave() const = 0;
+
+  /// <- slots, call hook, offset
+  virtual Snippet beforeCall(const ProbedFunction &F, size_t Offset) const = 0;
+  /// way, scratch <- slots, target, find hook, call hook, offset
+  virtual Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const = 0;
+  /// <- slots, what Offset counts from, return hook, offset
+  virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
+
+  /// way, sign <- slots
+  virtual Snippet count(const ProbedFunction &F, size_t Offset) const = 0;
+  /// way, scratch, sign <- slots, target, find hook
+  virtual Snippet countCallTo(const ProbedFunction &F, size_t Offset) const = 0;
+  /// nothing of use <- way
+  virtual Snippet beforeTimedCall() const = 0;
+  /// <- slots, offset
+  virtual Snippet afterTimedCall(const ProbedFunction &F) const = 0;
+
+  /// <- slots, rare hook
+  virtual Snippet beforeRareCall(size_t Offset) const = 0;
+  /// <- slots, resume hook
+  virtual Snippet resume() const = 0;
+};
+
+const Assembly &assemblyForAArch64();
+const Assembly &assemblyForX86();
+
+} // namespace tally
+
+#endif

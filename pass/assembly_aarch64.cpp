@@ -1,0 +1,147 @@
+// The probes for AArch64. See assembly.h, and rt/hooks_aarch64.S for the hooks' registers.
+//
+// Hooks take their arguments in x14 and x15, since a linker's veneer may change x16 and x17 on the
+// way. Those two are the probes' scratch registers.
+
+#include "pass/assembly.h"
+
+#include <algorithm>
+
+namespace tally {
+namespace {
+
+using layout::Slot;
+using std::string;
+using std::to_string;
+
+string withCall(const string &Constraints) { return Constraints + ",~{x16},~{x17},~{lr}"; }
+
+string findPosition(const string &Register) {
+  const string Symbol = TALLY_ABI_NAME(position);
+  return "adrp " + Register + ", :gottprel:" + Symbol + "\nldr " + Register + ", [" + Register +
+         ", :gottprel_lo12:" + Symbol + "]\n";
+}
+
+/// The thread pointer is never kept, as a fiber could take it to another thread.
+string movePosition(const ProbedFunction &F, const string &To, const string &Offset) {
+  return (F.KeepsOffset ? "" : findPosition("x17")) + "mrs x16, tpidr_el0\nstr " + To + ", [x16, " +
+         (F.KeepsOffset ? Offset : "x17") + "]\n";
+}
+
+string findHook(const string &Symbol) {
+  return "adrp x16, :got:" + Symbol + "\nldr x16, [x16, :got_lo12:" + Symbol + "]\n";
+}
+
+string callDirectly(const string &Symbol) { return findHook(Symbol) + "blr x16"; }
+
+/// Skip is a conditional branch, up to its target.
+string callUnless(const string &Skip, const string &Hook) {
+  return Skip + " 1f\nbl " + Hook + "\n1:\n";
+}
+
+/// An addition takes twelve bits, which may be shifted by twelve.
+string findSlot(string Slots, size_t Offset) {
+  constexpr size_t Largest = 0xfff;
+  string Code;
+  for (; Offset > Largest; Slots = "x15") {
+    size_t Part = std::min(Offset >> 12, Largest);
+    Code += "add x15, " + Slots + ", #" + to_string(Part) + ", lsl #12\n";
+    Offset -= Part << 12;
+  }
+  return Code + "add x15, " + Slots + ", #" + to_string(Offset) + "\n";
+}
+
+/// Takes one off the counter at x15, and leaves the result in x17. It is atomic because a signal
+/// handler may count in the same slot: past the memory limit, all paths share their nodes.
+string countDown(const ProbedFunction &F) {
+  if (("," + F.Features + ",").find(",+lse,") != string::npos)
+    return "mov x17, #-1\nldadd x17, x17, [x15]\nsub x17, x17, #1\n";
+  return "1: ldxr x17, [x15]\nsub x17, x17, #1\nstxr w16, x17, [x15]\ncbnz w16, 1b\n";
+}
+
+string callIfNegative(const string &Hook) { return callUnless("tbz x17, #63,", Hook); }
+
+/// From the target in x14 to its edge's slot in x15.
+string findEdge(const string &Slots, size_t Offset, const string &Hook) {
+  static_assert(offsetof(Slot, Cache.Mask) == offsetof(Slot, Cache.Multiplier) + 4);
+  auto Field = [](const char *Base, size_t At) {
+    return "[" + string(Base) + ", #" + to_string(At) + "]\n";
+  };
+  return findSlot(Slots, Offset) + "ldp w16, w17, " +
+         Field("x15", offsetof(Slot, Cache.Multiplier)) +
+         "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr w17, " +
+         Field("x15", offsetof(Slot, CacheOffset)) +
+         "add x17, x15, x17\nadd x16, x17, x16\nldr x16, " + Field("x16", layout::CacheBias) +
+         "add x15, x15, x16\nldur x16, [x15, #-" + to_string(TargetBelowSlot) +
+         "]\ncmp x16, x14\n" + callUnless("b.eq", Hook);
+}
+
+class AArch64 final : public Assembly {
+  unsigned threadSegment() const override { return 0; }
+  bool signIsFlag() const override { return false; }
+  const char *flags() const override { return ",~{cc}"; }
+
+  /// It starts with `bti c`, as a veneer gets there by an indirect branch.
+  string jumpTo(const string &Symbol) const override {
+    return "hint #34\n" + findHook(Symbol) + "br x16";
+  }
+
+  Snippet readPosition() const override {
+    return {findPosition("$0") + "mrs $1, tpidr_el0\nldr $1, [$1, $0]", "=r,=r"};
+  }
+  Snippet writePosition(const ProbedFunction &F) const override {
+    return {movePosition(F, "$0", "$1"), "r,r,~{x16},~{x17}"};
+  }
+
+  Snippet enter() const override {
+    return {callDirectly(TALLY_ABI_NAME(enter)), withCall("={x15},={x14},0,{x14}")};
+  }
+  Snippet leave() const override {
+    return {callDirectly(TALLY_ABI_NAME(leave)), withCall("={x15},0")};
+  }
+
+  Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
+    return {findSlot("$0", Offset) + countDown(F) + callIfNegative("$1") +
+                movePosition(F, "x15", "$2"),
+            withCall("r,i,r,~{x15}")};
+  }
+  Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
+    return {findEdge("$2", Offset, "$4") + countDown(F) + callIfNegative("$5") +
+                movePosition(F, "x15", "$6"),
+            "=&{x15},=&{x16},r,{x14},i,i,r,~{x17},~{lr}"};
+  }
+  Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
+    constexpr size_t LargestInLoad = 32760;
+    string Load = Offset <= LargestInLoad ? "ldr x17, [$1, #" + to_string(Offset) + "]\n"
+                                          : findSlot("$1", Offset) + "ldr x17, [x15]\n";
+    return {movePosition(F, "$0", "$3") + Load + callIfNegative("$2"), withCall("r,r,i,r,~{x15}")};
+  }
+
+  Snippet count(const ProbedFunction &F, size_t Offset) const override {
+    return {findSlot("$2", Offset) + countDown(F), "={x15},={x17},r,~{x16}"};
+  }
+  Snippet countCallTo(const ProbedFunction &F, size_t Offset) const override {
+    return {findEdge("$3", Offset, "$5") + countDown(F), "=&{x15},=&{x16},=&{x17},r,{x14},i,~{lr}"};
+  }
+  Snippet beforeTimedCall() const override {
+    return {callDirectly(TALLY_ABI_NAME(call)), withCall("={x15},0")};
+  }
+  Snippet afterTimedCall(const ProbedFunction &F) const override {
+    return {movePosition(F, "$0", "$1") + callDirectly(TALLY_ABI_NAME(return)),
+            withCall("r,r,~{x15}")};
+  }
+
+  Snippet beforeRareCall(size_t Offset) const override {
+    return {findSlot("$0", Offset) + "bl $1", withCall("r,i,~{x15}")};
+  }
+  Snippet resume() const override { return {"mov x15, $0\nbl $1", withCall("r,i,~{x15}")}; }
+};
+
+} // namespace
+
+const Assembly &assemblyForAArch64() {
+  static const AArch64 Only;
+  return Only;
+}
+
+} // namespace tally

@@ -1,0 +1,116 @@
+// The probes for x86-64. See assembly.h, and rt/hooks_x86_64.S for the hooks' registers.
+
+#include "pass/assembly.h"
+
+namespace tally {
+namespace {
+
+using layout::Slot;
+using std::string;
+using std::to_string;
+
+/// Initial-exec even in a program, since its objects may yet be linked into a shared library.
+string findPosition(const string &Register) {
+  return "movq " TALLY_ABI_NAME(position) "@gottpoff(%rip), " + Register + "\n";
+}
+
+string movePosition(const ProbedFunction &F, const string &To, const string &Offset,
+                    const string &Scratch) {
+  if (F.KeepsOffset)
+    return "movq " + To + ", %fs:(" + Offset + ")\n";
+  return findPosition(Scratch) + "movq " + To + ", %fs:(" + Scratch + ")\n";
+}
+
+/// A byte longer than a call of a hook, and one jump quicker.
+string callDirectly(const string &Symbol) { return "callq *" + Symbol + "@GOTPCREL(%rip)"; }
+
+/// A conditional call that takes no branch unless it calls. The call is the last five bytes of an
+/// eight-byte nop, and the branch goes into the middle of that. So it is short, and stays where
+/// the function's unwind tables describe it.
+string callIf(const string &Condition, unsigned HookOperand) {
+  return "j" + Condition + " 1f\n.byte 0x0f, 0x1f, 0x84\n1: .byte 0xe8\n.long ${" +
+         to_string(HookOperand) + ":c} - . - 4\n";
+}
+
+string findSlot(const string &Slots, size_t Offset) {
+  return "leaq " + to_string(Offset) + "(" + Slots + "), %r11\n";
+}
+
+/// From the target in r10 to its edge's slot in r11. It changes operand 1.
+string findEdge(const string &Slots, size_t Offset, unsigned HookOperand) {
+  auto Field = [](size_t At) { return to_string(At) + "(%r11), ${1:k}\n"; };
+  return findSlot(Slots, Offset) + "movl " + Field(offsetof(Slot, Cache.Multiplier)) +
+         "imulq %r10, $1\nshrq $$32, $1\nandl " + Field(offsetof(Slot, Cache.Mask)) + "addl " +
+         Field(offsetof(Slot, CacheOffset)) + "addq " + to_string(layout::CacheBias) +
+         "(%r11,$1), %r11\ncmpq %r10, -" + to_string(TargetBelowSlot) + "(%r11)\n" +
+         callIf("ne", HookOperand);
+}
+
+class X86 final : public Assembly {
+  unsigned threadSegment() const override { return 257; }
+  bool signIsFlag() const override { return true; }
+  const char *flags() const override { return ",~{flags}"; }
+
+  string jumpTo(const string &Symbol) const override {
+    return "jmpq *" + Symbol + "@GOTPCREL(%rip)";
+  }
+
+  Snippet readPosition() const override {
+    return {findPosition("$0") + "movq %fs:($0), $1", "=r,=r"};
+  }
+  Snippet writePosition(const ProbedFunction &F) const override {
+    return {movePosition(F, "$0", "$1", "%r11"), "r,r,~{r11}"};
+  }
+
+  Snippet enter() const override {
+    return {"leaq ${3:c}(%rip), %rax\n" + callDirectly(TALLY_ABI_NAME(enter)),
+            "={r11},={r10},0,i,~{rax}"};
+  }
+  Snippet leave() const override {
+    return {callDirectly(TALLY_ABI_NAME(leave)), "={r11},0,~{r10}"};
+  }
+
+  Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
+    return {findSlot("$0", Offset) + "decq (%r11)\n" + callIf("s", 1) +
+                movePosition(F, "%r11", "$2", "%r10"),
+            F.KeepsOffset ? "r,i,r,~{r11}" : "r,i,r,~{r10},~{r11}"};
+  }
+  Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
+    return {findEdge("$2", Offset, 4) + "decq (%r11)\n" + callIf("s", 5) +
+                movePosition(F, "%r11", "$6", "$1"),
+            "=&{r11},=&r,r,{r10},i,i,r"};
+  }
+  Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
+    return {movePosition(F, "$0", "$3", "%r11") + "cmpq $$0, " + to_string(Offset) + "($1)\n" +
+                callIf("s", 2),
+            "r,r,i,r,~{r11}"};
+  }
+
+  Snippet count(const ProbedFunction & /*unused*/, size_t Offset) const override {
+    return {findSlot("$2", Offset) + "decq (%r11)", "={r11},={@ccs},r"};
+  }
+  Snippet countCallTo(const ProbedFunction & /*unused*/, size_t Offset) const override {
+    return {findEdge("$3", Offset, 5) + "decq (%r11)", "=&{r11},=&r,={@ccs},r,{r10},i"};
+  }
+  Snippet beforeTimedCall() const override {
+    return {callDirectly(TALLY_ABI_NAME(call)), "={r11},0"};
+  }
+  Snippet afterTimedCall(const ProbedFunction &F) const override {
+    return {movePosition(F, "$0", "$1", "%r11") + callDirectly(TALLY_ABI_NAME(return)),
+            "r,r,~{r11}"};
+  }
+
+  Snippet beforeRareCall(size_t Offset) const override {
+    return {findSlot("$0", Offset) + "callq ${1:c}", "r,i,~{r11}"};
+  }
+  Snippet resume() const override { return {"movq $0, %r11\ncallq ${1:c}", "r,i,~{r11}"}; }
+};
+
+} // namespace
+
+const Assembly &assemblyForX86() {
+  static const X86 Only;
+  return Only;
+}
+
+} // namespace tally

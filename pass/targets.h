@@ -1,0 +1,20 @@
+// The targets that Tally has probes and a runtime for. The wrappers ask this too.
+
+#ifndef TALLY_PASS_TARGETS_H
+#define TALLY_PASS_TARGETS_H
+
+#include "llvm/TargetParser/Triple.h"
+
+namespace tally {
+
+inline bool isSupported(const llvm::Triple &Target) {
+  using llvm::Triple;
+  if (!Target.isOSLinux() || Target.isAndroid())
+    return false;
+  return (Target.getArch() == Triple::x86_64 && !Target.isX32()) ||
+         (Target.getArch() == Triple::aarch64 && Target.getEnvironment() != Triple::GNUILP32);
+}
+
+} // namespace tally
+
+#endif
