@@ -5,6 +5,7 @@
 
 #include "driver/llvm_versions.h"
 #include "driver/wrapper/own_options.h"
+#include "pass/targets.h"
 
 #include "llvm/Support/Path.h"
 
@@ -96,16 +97,24 @@ bool isConfigureCheck(const ArgList &Args) {
                       [](const Arg *File) { return isFileOfCheck(File->getValue()); });
 }
 
-bool isSupportedTarget(const ArgList &Args) {
+llvm::Triple targetOf(const ArgList &Args) {
   const std::string Default = llvm::sys::getDefaultTargetTriple();
   llvm::Triple Target(llvm::Triple::normalize(Args.getLastArgValue(OPT_target, Default)));
-  if (const Arg *Width = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64))
-    return Width->getOption().matches(OPT_m64) && Target.isX86() && Target.isOSLinux();
-  return Target.getArch() == llvm::Triple::x86_64 && !Target.isX32() && Target.isOSLinux();
+  if (const Arg *Width = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64)) {
+    if (!Width->getOption().matches(OPT_m64))
+      return Target.get32BitArchVariant();
+    if (Target.isX32())
+      Target.setEnvironment(llvm::Triple::GNU);
+    return Target.get64BitArchVariant();
+  }
+  return Target;
 }
 
 void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
-  Result.SupportedTarget = isSupportedTarget(Args);
+  const llvm::Triple Target = targetOf(Args);
+  Result.SupportedTarget = isSupported(Target);
+  if (Target.getArch() != llvm::Triple(llvm::sys::getProcessTriple()).getArch())
+    Result.ForeignTarget = llvm::Triple::getArchTypeName(Target.getArch()).str() + "-linux-gnu";
   Result.Freestanding = Args.hasFlag(OPT_ffreestanding, OPT_fhosted, false);
   Result.IsConfigureCheck = isConfigureCheck(Args);
   Result.HasEntryHooks =

@@ -21,6 +21,7 @@ struct Invocation {
   bool HasObjects = false; ///< Some input goes straight to the linker.
   bool OnlyPreprocesses = false;
   bool SupportedTarget = false;
+  std::string ForeignTarget; ///< As in "aarch64-linux-gnu"; empty for Tally's own architecture.
   bool Freestanding = false;
   bool IsConfigureCheck = false; ///< A build system is trying out the compiler.
   bool HasEntryHooks = false;    ///< -pg or -finstrument-function*.

@@ -9,6 +9,8 @@
 #include "driver/wrapper/mpi_library.h"
 #include "rt/layout.h"
 
+#include "llvm/Support/FileSystem.h"
+
 #include <algorithm>
 
 namespace tally::wrapper {
@@ -51,7 +53,8 @@ public:
       addLinkerPlugin();
     if (links() && Command.Output != LinkOutput::Relocatable) {
       addRuntime();
-      addMpiWrappers();
+      if (Command.ForeignTarget.empty())
+        addMpiWrappers();
     }
   }
 
@@ -65,6 +68,16 @@ public:
 private:
   bool links() const { return Command.Output != LinkOutput::None; }
   std::string plugin() const { return Tools.LibDir + "/libtally-pass.so"; }
+
+  std::string runtimeFolder() {
+    if (Command.ForeignTarget.empty())
+      return Tools.LibDir;
+    std::string Folder = Tools.LibDir + "/" + Command.ForeignTarget;
+    if (!llvm::sys::fs::is_directory(Folder))
+      Error = {"this Tally has no runtime for " + Command.ForeignTarget + " in '" + Folder + "'",
+               "build the runtime with a cross compiler and install it there; see docs/aarch64.md"};
+    return Folder;
+  }
 
   /// The runtime needs libc. A shared library finds one in the program that loads it. The programs
   /// of a configure script would leave profiles that nobody asked for.
@@ -162,15 +175,15 @@ private:
   }
 
   void addSharedRuntime(Arguments &Place, const char *Need) {
-    addSharedLibrary(Place, Need, Tools.LibDir + "/libtally.so");
+    addSharedLibrary(Place, Need, runtimeFolder() + "/libtally.so");
     // Last, so that Tally's folder never hides a library in one of the user's.
-    forward(After, "-Xlinker", {"-rpath", Tools.LibDir});
+    forward(After, "-Xlinker", {"-rpath", runtimeFolder()});
   }
 
   /// The archive comes first, where a libc that the user names can serve it, and again last, for
   /// the parts that only the program refers to.
   void addStaticRuntime() {
-    const std::string Archive = Tools.LibDir + "/libtally.a";
+    const std::string Archive = runtimeFolder() + "/libtally.a";
     forward(Before, "-Xlinker", {"-u", TALLY_ABI_NAME(enter), Archive});
     // The runtime's weak reference to the demangler would not bring it in.
     if (Command.HasCxxLibrary)
@@ -218,6 +231,8 @@ Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
   Add(Added.After);
   for (size_t Place = Command.EndOfOptions; Place < Args.size(); ++Place)
     Result.Args.push_back(Args[Place]);
+  if (!Result.Error && !Result.Options.Help)
+    Result.Error = Added.Error;
   return Result;
 }
 

@@ -99,9 +99,9 @@ TEST_CASE("a static link gets the archive, and the demangler if there is one", "
 }
 
 TEST_CASE("code that cannot have the runtime gets no probes", "[wrapper]") {
-  for (const char *Line :
-       {"-m32 a.c", "-mx32 a.c", "--target=aarch64-linux-gnu a.c", "-target x86_64-w64-mingw32 a.c",
-        "-nostdlib a.c", "-nolibc a.c", "-nodefaultlibs -static a.c", "-ffreestanding -c a.c"}) {
+  for (const char *Line : {"-m32 a.c", "-mx32 a.c", "--target=aarch64_be-linux-gnu a.c",
+                           "-target x86_64-w64-mingw32 a.c", "-nostdlib a.c", "-nolibc a.c",
+                           "-nodefaultlibs -static a.c", "-ffreestanding -c a.c"}) {
     CAPTURE(Line);
     CHECK(adds(Line, "/t/include"));
     for (const std::string &Word : {Plugin, Shared, Archive})
