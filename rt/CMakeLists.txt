@@ -24,7 +24,7 @@ set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "${no_vecto
 add_library(tally-runtime OBJECT ${sources} hooks_${machine}.S)
 set_target_properties(tally-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-# Optimised in every build type, and with no hidden calls to libc or to a C++ library.
+# Optimised in every build type, and with no hidden calls to libc, libm or a C++ library.
 target_compile_options(tally-runtime PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-builtin;\
 -fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-stack-protector;-fno-strict-aliasing;\
 -fno-plt;-fno-math-errno;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS>")
