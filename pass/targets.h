@@ -3,12 +3,10 @@
 #ifndef TALLY_PASS_TARGETS_H
 #define TALLY_PASS_TARGETS_H
 
-#include "llvm/TargetParser/Triple.h"
-
 namespace tally {
 
-inline bool isSupported(const llvm::Triple &Target) {
-  using llvm::Triple;
+/// Takes an llvm::Triple, whose header moves between versions of LLVM.
+template <typename Triple> bool isSupported(const Triple &Target) {
   if (!Target.isOSLinux() || Target.isAndroid())
     return false;
   return (Target.getArch() == Triple::x86_64 && !Target.isX32()) ||
