@@ -56,12 +56,12 @@ def measure_wrapper(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     (shop.scratch / "empty.c").touch()
     (shop.scratch / "empty.o").touch()
     (shop.scratch / "objects").write_text("empty.o\n" * 2000)
-    wrapper = f"{shop.tally}-cc"
+    clang, wrapper = str(shop.clang), f"{shop.tally}-cc"
     rows = []
     for name, arguments in [("a compile", ["-O2", "-c", "empty.c"]),
                             ("a link of 2,000 objects", ["@objects"])]:
         plain, *others = medians([[milliseconds(*start, *arguments)
-                                   for start in ([shop.clang], [wrapper], [wrapper, shop.clang])]
+                                   for start in ([clang], [wrapper], [wrapper, clang])]
                                   for _ in range(10 * repeats)])
         rows.append([name, f"{plain:.1f}", *(f"{other - plain:.1f}" for other in others)])
     print_table("Milliseconds before the compiler starts work",
