@@ -29,8 +29,8 @@ are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tool
 
 Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2, avx512f,
 root, flang, openmp, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add probes under LTO; and
-namespaces where a user may make them. For %if: O0, O2, as in
-`FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
+namespaces where a user may make them; and build tools, such as make and meson. For %if: O0, O2,
+as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 """
 
 import os

@@ -51,6 +51,8 @@ std::vector<Topic> allTopics() {
                              {helpOption(), {{"--version"}, "", "Print the version"}}},
                             topicOf(wrapper::Language::C),
                             topicOf(wrapper::Language::Cxx)};
+  if (TALLY_HAS_FORTRAN)
+    All.push_back(topicOf(wrapper::Language::Fortran));
   for (const commands::Command &Command : commands::allCommands())
     All.push_back(topicOf(Command));
   return All;
