@@ -66,8 +66,10 @@ void emitRecords(Module &M, const std::set<std::string> &Records) {
 void SourceFunctions::note(Module &M) {
   Entries.clear();
   FunctionSet RunBeforeTls = findResolversAndTheirCallees(M);
+  // Clang's own helpers would look as if the user had marked them.
   for (Function &F : M)
-    if (!F.isDeclaration() && !F.hasFnAttribute(attribute::Probed))
+    if (!F.isDeclaration() && !F.hasFnAttribute(attribute::Probed) &&
+        F.getName().take_front(8) != "__clang_")
       Entries.push_back({symbolOf(F), F.getSubprogram(),
                          reasonToSkip(F, RunBeforeTls).value_or(Reason::Inlined),
                          F.getFnAttribute(attribute::Unwanted).getValueAsString()});
@@ -114,8 +116,8 @@ void SourceFunctions::remarkOnMissing(Module &M, const Entry &Missing) {
                                        GlobalValue::PrivateLinkage, Missing.Symbol, M);
   OptimizationRemarkMissed Remark(PassName, "NotProbed", Missing.Source,
                                   BasicBlock::Create(Context, "", StandIn));
-  Remark << "'" << Argument("Name", demangle(Missing.Symbol))
-         << "' is not probed: " << Argument("Reason", unprobed::explain(Missing.Why, Missing.Rule));
+  Remark << "'" << Argument("Name", demangle(Missing.Symbol)) << "' is not probed: "
+         << Argument("Reason", unprobed::explain(unprobed::wordingOf(Missing.Why), Missing.Rule));
   Context.diagnose(Remark);
   StandIn->eraseFromParent();
 }

@@ -50,8 +50,8 @@ inline Wording wordingOf(Reason Why) {
 }
 
 /// "filtered out (app.filter:3)"
-inline std::string explain(Reason Why, llvm::StringRef Rule) {
-  return wordingOf(Why).Phrase + (Rule.empty() ? "" : " (" + Rule.str() + ")");
+inline std::string explain(Wording Why, llvm::StringRef Rule) {
+  return Why.Phrase + (Rule.empty() ? "" : " (" + Rule.str() + ")");
 }
 
 inline std::string digestOf(llvm::StringRef Text) {

@@ -15,6 +15,7 @@ Command diffCommand();
 Command snapshotCommand();
 Command exportCommand();
 Command mergeCommand();
+Command inspectCommand();
 Command flagsCommand();
 
 constexpr const char *Description =
@@ -23,8 +24,8 @@ constexpr const char *Description =
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(),   runCommand(),    viewCommand(),  topCommand(),   diffCommand(),
-      snapshotCommand(), exportCommand(), mergeCommand(), flagsCommand(),
+      reportCommand(),   runCommand(),    viewCommand(),  topCommand(),     diffCommand(),
+      snapshotCommand(), exportCommand(), mergeCommand(), inspectCommand(), flagsCommand(),
   };
 }
 

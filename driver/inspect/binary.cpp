@@ -1,0 +1,137 @@
+// Reads the file with libelf. See binary.h.
+
+#include "driver/inspect/binary.h"
+
+#include "driver/reader/regular_file.h"
+#include "driver/support/problem.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <gelf.h>
+#include <set>
+
+namespace tally::inspect {
+namespace {
+
+using llvm::StringRef;
+
+/// Empty if the file is too short for one of them.
+std::vector<Segment> segmentsOf(Elf *File, StringRef Bytes) {
+  std::vector<Segment> Loaded;
+  GElf_Phdr Header;
+  for (int Index = 0; gelf_getphdr(File, Index, &Header); ++Index) {
+    if (Header.p_type != PT_LOAD)
+      continue;
+    StringRef Part = Bytes.substr(Header.p_offset, Header.p_filesz);
+    if (Part.size() != Header.p_filesz)
+      return {};
+    Loaded.push_back({Header.p_vaddr, Part, (Header.p_flags & PF_X) != 0});
+  }
+  return Loaded;
+}
+
+void readSymbols(Elf *File, Elf_Scn *Table, const GElf_Shdr &Header, Binary &Into,
+                 std::set<uint64_t> &Starts) {
+  Elf_Data *Data = elf_getdata(Table, nullptr);
+  GElf_Sym Symbol;
+  for (int Index = 0; gelf_getsym(Data, Index, &Symbol); ++Index) {
+    StringRef Name = elf_strptr(File, Header.sh_link, Symbol.st_name);
+    Name = Name.split('@').first.split(".llvm.").first;
+    int Type = GELF_ST_TYPE(Symbol.st_info);
+    if (Name.empty() || Name.take_front(8) == "__tally_")
+      continue;
+    if (Symbol.st_shndx == SHN_UNDEF && (Type == STT_FUNC || Type == STT_NOTYPE)) {
+      Into.Imported.insert(Name);
+    } else if (Type == STT_FUNC) {
+      Into.Defined.try_emplace(Name, Symbol.st_value);
+      Starts.insert(Symbol.st_value);
+    }
+  }
+}
+
+std::vector<UnprobedRecord> parseRecords(StringRef Section) {
+  using unprobed::Reason;
+  llvm::StringMap<StringRef> Rules;
+  for (StringRef Text : llvm::split(Section, '\0'))
+    if (!Text.empty() && static_cast<Reason>(Text.front()) == Reason::Rule)
+      Rules[unprobed::digestOf(Text)] = Text.drop_front();
+  std::vector<UnprobedRecord> Records;
+  for (StringRef Text : llvm::split(Section, '\0')) {
+    auto Why = Text.empty() ? Reason::Rule : static_cast<Reason>(Text.front());
+    if (Why < Reason::Inlined || Why >= Reason::Rule)
+      continue;
+    size_t RuleSize = Why == Reason::Filtered ? unprobed::DigestSize : 0;
+    Records.push_back({Why, Text.substr(1 + RuleSize), Rules.lookup(Text.substr(1, RuleSize))});
+  }
+  return Records;
+}
+
+void readSections(Elf *File, Binary &Into) {
+  size_t Names = 0;
+  elf_getshdrstrndx(File, &Names);
+  std::set<uint64_t> Starts;
+  GElf_Shdr Header;
+  for (Elf_Scn *Section = elf_nextscn(File, nullptr); Section && gelf_getshdr(Section, &Header);
+       Section = elf_nextscn(File, Section)) {
+    if (Header.sh_type == SHT_SYMTAB || Header.sh_type == SHT_DYNSYM)
+      readSymbols(File, Section, Header, Into, Starts);
+    else if (StringRef(elf_strptr(File, Names, Header.sh_name)) == unprobed::Section)
+      llvm::append_range(Into.Records, parseRecords(Into.Contents->getBuffer().substr(
+                                           Header.sh_offset, Header.sh_size)));
+  }
+  // A weak function that another has replaced keeps its code, but loses its name.
+  llvm::erase_if(Into.Probed, [&](const ProbedFunction &Fn) {
+    return Fn.Entry != 0 && !Fn.IsLocal && Fn.Aliases.empty() &&
+           Into.Defined.count(Fn.Symbol) != 0 && Starts.count(Fn.Entry) == 0;
+  });
+}
+
+llvm::Error readElf(Elf *File, Binary &Into) {
+  GElf_Ehdr Header;
+  bool IsElf = gelf_getehdr(File, &Header) != nullptr;
+  if (elf_kind(File) == ELF_K_AR || (IsElf && Header.e_type == ET_REL))
+    return fail("it is not linked yet", "link it first, or compile it with -Rpass=tally");
+  if (!IsElf || (Header.e_type != ET_EXEC && Header.e_type != ET_DYN))
+    return fail("it is not a program or a shared library",
+                "name an ELF file; in place of a script, the program that it starts");
+  StringRef Bytes = Into.Contents->getBuffer();
+  std::vector<Segment> Segments = segmentsOf(File, Bytes);
+  if (Segments.empty() ||
+      Header.e_shoff + (uint64_t{Header.e_shnum} * Header.e_shentsize) > Bytes.size())
+    return fail("it is truncated", "copy or link it again");
+  llvm::Expected<std::vector<ProbedFunction>> Probed = findDescriptors(Segments, Bytes.size());
+  if (!Probed)
+    return Probed.takeError();
+  Into.Probed = std::move(*Probed);
+  readSections(File, Into);
+  return llvm::Error::success();
+}
+
+llvm::Error read(Binary &Into) {
+  llvm::Expected<reader::RegularFile> File = reader::RegularFile::open(Into.Path);
+  if (!File)
+    return File.takeError();
+  auto Contents = llvm::MemoryBuffer::getOpenFile(File->descriptor(), Into.Path, File->size(),
+                                                  /*RequiresNullTerminator=*/false);
+  if (!Contents)
+    return fail(Contents.getError().message());
+  Into.Contents = std::move(*Contents);
+  elf_version(EV_CURRENT);
+  std::unique_ptr<Elf, decltype(&elf_end)> Parsed(
+      elf_begin(File->descriptor(), ELF_C_READ_MMAP, nullptr), elf_end);
+  return readElf(Parsed.get(), Into);
+}
+
+} // namespace
+
+llvm::Expected<Binary> readBinary(const std::string &Path) {
+  Binary Result;
+  Result.Path = Path;
+  if (llvm::Error Failure = read(Result)) {
+    Problem Cause = takeProblem(std::move(Failure));
+    return fail("cannot inspect '" + Path + "': " + Cause.What, Cause.Advice);
+  }
+  return Result;
+}
+
+} // namespace tally::inspect
