@@ -16,8 +16,8 @@ uint32_t refuse() {
 
 /// Of the copies of an inline function, some may have no probes or no debug information.
 bool saysMore(const Function &New, const Function &Known) {
-  return std::tuple(!New.IsNative, New.Line != 0, !New.File.empty()) >
-         std::tuple(!Known.IsNative, Known.Line != 0, !Known.File.empty());
+  return std::tuple(!New.IsNative, New.Line != 0, !New.File.empty(), !New.Library.empty()) >
+         std::tuple(!Known.IsNative, Known.Line != 0, !Known.File.empty(), !Known.Library.empty());
 }
 
 /// A region is in all the groups that any of its begins names.

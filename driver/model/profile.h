@@ -42,7 +42,11 @@ struct Function {
   uint32_t Line = 0;
   bool IsNative = false;
   bool IsRegion = false;
-  llvm::StringRef Groups = {}; // with commas between them
+  llvm::StringRef Groups = {};  // with commas between them
+  llvm::StringRef Library = {}; // the name of a native function's ELF file, if that is known
+
+  /// What people are shown as its place.
+  llvm::StringRef fileOrLibrary() const { return Library.empty() ? File : Library; }
 };
 
 /// A place in the source that makes calls, shared by all processes.

@@ -21,7 +21,8 @@ llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
   llvm::StringMap<std::vector<views::Identity>> ByName;
   for (const FunctionRow &Row : Rows)
     ByName[Names.brief(Row.Fn).take_front(model::LongNameBytes)].push_back(
-        {Row.Fn, Names.ration(Names.full(Row.Fn)), Subject.Whole.Code.function(Row.Fn).File});
+        {Row.Fn, Names.ration(Names.full(Row.Fn)),
+         Subject.Whole.Code.function(Row.Fn).fileOrLibrary()});
   llvm::DenseMap<FunctionId, std::string> Labels;
   for (const auto &Entry : ByName) {
     const std::vector<views::Identity> &Alike = Entry.getValue();
@@ -75,7 +76,10 @@ void writeFunctions(const Report &Subject, const std::vector<FunctionRow> &Rows,
   Table.add("id", &FunctionRow::Fn)
       .add("name", [&](const FunctionRow &Row) { return Labels[Row.Fn]; })
       .add("full_name", FullName)
-      .add("file", [&](const FunctionRow &Row) { return Names.ration(Code.function(Row.Fn).File); })
+      .add("file",
+           [&](const FunctionRow &Row) {
+             return Names.ration(Code.function(Row.Fn).fileOrLibrary());
+           })
       .add("line", [&](const FunctionRow &Row) { return Code.function(Row.Fn).Line; })
       .add("native", [&](const FunctionRow &Row) { return Code.function(Row.Fn).IsNative; })
       .add("region", [&](const FunctionRow &Row) { return Code.function(Row.Fn).IsRegion; })

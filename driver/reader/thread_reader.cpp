@@ -88,6 +88,8 @@ model::FunctionId ThreadReader::functionOf(const layout::Function *Record) {
                        (Flags & layout::FunctionIsNative) != 0,
                        (Flags & layout::FunctionIsRegion) != 0,
                        groupsOf(*Record)};
+    if (Fn.IsNative)
+      Fn.Library = textAt(Record->Library);
     if (Fn.Symbol.empty())
       Fn.Symbol = Code.intern(Fn.IsNative ? Symbols.nameOf(Fn.File, Record->Address) : "[unknown]");
     Entry->second = Code.addFunction(Fn, wording::isOnePerSymbol(Flags));

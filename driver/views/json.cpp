@@ -113,6 +113,7 @@ private:
     name("file", Fn.File);
     Json.attribute("line", Fn.Line);
     Json.attribute("native", Fn.IsNative);
+    name("library", Fn.Library);
     writeMembershipKeys(Subject, Id, Json);
   }
 

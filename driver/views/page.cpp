@@ -92,7 +92,7 @@ Cell Page::place(StringRef File, uint32_t Line) {
 
 Cell Page::placeOf(model::FunctionId Fn) const {
   const model::Function &Known = Subject.Whole.Code.function(Fn);
-  return place(Known.File, Known.Line);
+  return place(Known.fileOrLibrary(), Known.Line);
 }
 
 Cell Page::time(double Ns, bool IsEstimated) {
