@@ -1,9 +1,11 @@
 #!/bin/bash
-# cached.sh inside|outside: compiles a.c as its filter and the plugin change. Each time it prints
-# whether ccache had the object, and which function is left out.
+# cached.sh inside|outside CLANG: compiles a.c as its filter and the plugin change. Each time it
+# prints whether ccache had the object, and which function is left out.
 set -euo pipefail
 where=$1
-export CCACHE_DIR=$PWD/cache CCACHE_STATSLOG=$PWD/log CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
+clang=$2
+export CCACHE_DIR=$PWD/cache CCACHE_STATSLOG=$PWD/log
+export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
 rm -rf cache
 
 compile() {
@@ -12,7 +14,7 @@ compile() {
   if [ "$where" = outside ]; then
     ccache bin/tally-cc "${flags[@]}" 2>remarks
   else
-    eval "ccache $(bin/tally-cc --tally-show "${flags[@]}")" 2>remarks
+    bin/tally-cc ccache "$clang" "${flags[@]}" 2>remarks
   fi
   echo "$(grep -q cache_hit log && echo cached || echo compiled)" \
     "$(sed -nE "s/.*'(.*)' is not probed.*/\1/p" remarks)"
