@@ -60,7 +60,7 @@ FunctionSet findInlinedOfNeed(Module &M) {
 void pinRecursion(Function &F) {
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || !(Call->getCalledFunction() == &F || Call->isIndirectCall()))
+    if (!Call || (Call->getCalledFunction() != &F && !Call->isIndirectCall()))
       continue;
     if (!Call->isMustTailCall())
       pinBefore(*Call->getNextNode());

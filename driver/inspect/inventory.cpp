@@ -52,10 +52,16 @@ public:
     auto Add = [&](StringRef Symbol, unprobed::Wording Why, StringRef Rule) {
       Into.push_back({Symbol, demangle(Symbol), File.Path, Why, Rule});
     };
+    // A constructor or destructor has several symbols, and one with probes speaks for all.
+    llvm::StringSet<> Named;
+    for (const auto &Entry : Probed)
+      Named.insert(demangle(Entry.getKey()));
     for (const UnprobedRecord &Record : File.Records) {
-      bool HasCode = hasProbed(Record.Symbol) || File.Defined.count(Record.Symbol) != 0;
-      if (!isDigest(Record) &&
-          !(Record.Why == Reason::Inlined ? HasCode : hasProbedGlobal(Record.Symbol)))
+      if (isDigest(Record))
+        continue;
+      if (Record.Why == Reason::Inlined ? File.Defined.count(Record.Symbol) == 0 &&
+                                              Named.insert(demangle(Record.Symbol)).second
+                                        : !hasProbedGlobal(Record.Symbol))
         Add(Record.Symbol, unprobed::wordingOf(Record.Why), Record.Rule);
     }
     // Other names for the code of those, such as a constructor's second symbol, are no more news.
