@@ -93,11 +93,15 @@ void addTo(FunctionRow &Sum, const FunctionRow &More) {
 std::vector<Change> pairRows(const Side &Old, const Side &New) {
   auto NewOf = matchFunctions(Old.Functions, New.Functions);
   std::vector<Change> Pairs;
+  // Only a timed profile has a row for unprobed time, which is no function that comes or goes.
+  const auto AddUnmatched = [&](const FunctionRow &Row, Fate Is) -> Change & {
+    Pairs.emplace_back().Is = Row.Fn == model::Unprobed ? Fate::Same : Is;
+    return Pairs.back();
+  };
   llvm::DenseMap<model::FunctionId, size_t> Positions;
   for (const FunctionRow &Row : New.Rows) {
     Positions[Row.Fn] = Pairs.size();
-    // Only a timed profile has a row for unprobed time, which is no function that comes or goes.
-    Pairs.push_back({Row.Fn == model::Unprobed ? Fate::Same : Fate::Added, {}, Row, {}, {}});
+    AddUnmatched(Row, Fate::Added).New = Row;
   }
   for (const FunctionRow &Row : Old.Rows) {
     if (auto Found = NewOf.find(Row.Fn); Found != NewOf.end()) {
@@ -105,7 +109,7 @@ std::vector<Change> pairRows(const Side &Old, const Side &New) {
       Pair.Is = Fate::Same;
       Pair.Old = Row;
     } else {
-      Pairs.push_back({Row.Fn == model::Unprobed ? Fate::Same : Fate::Removed, Row, {}, {}, {}});
+      AddUnmatched(Row, Fate::Removed).Old = Row;
     }
   }
   return Pairs;
