@@ -112,7 +112,8 @@ private:
   void add(PageKind Kind, uint64_t Bytes) { Sums[static_cast<size_t>(Kind)] += Bytes; }
 
   void addToFile(MappedFile *File, uint64_t CodeBytes, uint64_t DataBytes, bool IsCode) {
-    if (startsWith(baseName(RunPath.view()), "libtally.so"sv))
+    std::string_view Name = baseName(RunPath.view());
+    if (startsWith(Name, "libtally.so"sv) || startsWith(Name, "libtally-mpi"sv))
       return add(PageKind::Tally, CodeBytes + DataBytes);
     add(PageKind::Code, CodeBytes);
     add(IsCode ? PageKind::Data : PageKind::MappedFiles, DataBytes);
