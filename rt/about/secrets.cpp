@@ -28,14 +28,27 @@ bool startsWithWord(std::string_view Text, std::string_view Word) {
   return true;
 }
 
-bool suggestsSecret(std::string_view Name) {
-  for (std::string_view Rest = Hints; !Rest.empty();) {
-    std::string_view Word = takeUntil(Rest, ' ');
+/// As within "passes" and "PASSES", but not between the words of "passHash".
+bool isInsideWord(std::string_view Text, size_t At) {
+  auto IsLower = [](char Char) { return Char >= 'a' && Char <= 'z'; };
+  auto IsUpper = [](char Char) { return Char >= 'A' && Char <= 'Z'; };
+  return At < Text.size() && (IsLower(Text[At]) || (IsUpper(Text[At]) && IsUpper(Text[At - 1])));
+}
+
+bool holdsAny(std::string_view Name, std::string_view Words, bool MustEndWord) {
+  while (!Words.empty()) {
+    std::string_view Word = takeUntil(Words, ' ');
     for (size_t Start = 0; Start + Word.size() <= Name.size(); ++Start)
-      if (startsWithWord(after(Name, Start), Word))
+      if (startsWithWord(after(Name, Start), Word) &&
+          !(MustEndWord && isInsideWord(Name, Start + Word.size())))
         return true;
   }
   return false;
+}
+
+/// A note is recorded on purpose, so it takes more to withhold one: "author" is no "auth".
+bool suggestsSecret(std::string_view Name, bool IsNote) {
+  return holdsAny(Name, Hints, IsNote) || holdsAny(Name, OptionEndings, IsNote);
 }
 
 bool isSecretOption(std::string_view Name) {
@@ -50,12 +63,13 @@ bool isSecretOption(std::string_view Name) {
 } // namespace
 
 bool mayBeSecret(std::string_view Name, std::string_view Value) {
-  if (suggestsSecret(Name))
+  bool IsNote = startsWith(Name, "note."sv);
+  if (suggestsSecret(Name, IsNote))
     return true;
   size_t WordStart = 0;
   for (size_t I = 0; I < Value.size(); ++I) {
     char Char = Value[I];
-    if (Char == '=' && suggestsSecret({Value.data() + WordStart, I - WordStart}))
+    if (Char == '=' && suggestsSecret({Value.data() + WordStart, I - WordStart}, IsNote))
       return true;
     if (Char == ':' && startsWith(after(Value, I), "://"sv)) {
       std::string_view Rest = after(Value, I + "://"sv.size());
