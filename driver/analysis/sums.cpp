@@ -146,6 +146,14 @@ bool anyIsTimed(Threads Scope) {
   return llvm::any_of(Scope, [](const model::Thread *Thread) { return Thread->IsTimed; });
 }
 
+uint64_t callsOf(Threads Scope) {
+  uint64_t Calls = 0;
+  for (const model::Thread *Thread : Scope)
+    for (const model::Path &Path : shownPaths(*Thread))
+      Calls += Path.Own.Calls;
+  return Calls;
+}
+
 KindCounts sumKinds(Threads Scope) {
   KindCounts Counts = {};
   for (const model::Thread *Thread : Scope)

@@ -18,6 +18,8 @@ void forEachThread(const model::Profile &Whole,
 uint64_t wallNsOf(Threads Scope);
 uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);
+/// Of all rows, so with the callbacks and the entries of regions, which have no kind.
+uint64_t callsOf(Threads Scope);
 
 KindCounts sumKinds(Threads Scope);
 uint64_t totalOf(const KindCounts &Counts);

@@ -11,7 +11,7 @@
 namespace tally::commands {
 
 inline constexpr Option SelectionOptions[] = {
-    {"--all", nullptr, "Add up every run in a folder, not just the newest"},
+    {"--all", nullptr, "Take every run in a folder, not just the newest"},
     {"--rank", "N", "Keep only one rank of a job"},
 };
 

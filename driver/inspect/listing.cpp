@@ -62,7 +62,7 @@ void writeTables(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
   std::vector<Column> Columns;
   for (const char *Kind : ArrayRef<const char *>(CallKindNames).take_front(CallKindCount))
     Columns.push_back({Kind});
-  Columns.insert(Columns.end(), {{"place", Column::Words}, {"function", Column::Names}});
+  Columns.insert(Columns.end(), {{"where", Column::Words}, {"function", Column::Names}});
   views::Table Probed(Columns);
   views::Table Unprobed({{"why it has no probes", Column::Words}, {"function", Column::Names}});
   size_t ProbedCount = 0;

@@ -51,7 +51,7 @@ function addRunTiles(section) {
       'Wall time', duration(profile.longest_ns),
       isTimed && threads > 1 && `${duration(wallNs)} in all threads`
     ],
-    [ 'Calls', grouped(d3.sum(Object.values(profile.call_kinds))), countText(functions) ],
+    [ 'Calls', grouped(d3.sum(functions, fn => fn.calls)), countText(functions) ],
     [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
     [ 'Peak memory', peak && bytesText(peak), processes > 1 ? 'sum of the peaks' : 'resident' ],
   ]);

@@ -1,4 +1,4 @@
-// The profile that data.cpp wrote into the page, and what can be measured in it.
+// The profile that html.cpp wrote into the page, and what can be measured in it.
 
 const profile = JSON.parse(document.getElementById('profile').textContent);
 

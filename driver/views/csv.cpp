@@ -22,10 +22,10 @@ public:
       : Subject(Subject), Code(Subject.Whole.Code), Out(Out) {}
 
   void write() {
-    const std::string Identity = "symbol,name,file,line,native,";
+    const std::string Identity = "symbol,name,file,line,native,library,region,";
     const std::string Times =
         "self_ns,total_ns,estimated,total_estimated,samples" + metricTitles(Subject);
-    std::string Figures = "calls,child_calls," + Times + ",shortest_ns,longest_ns";
+    std::string Figures = "calls,child_calls," + Times + ",overhead_ns,shortest_ns,longest_ns";
     if (HasHeap)
       for (const auto &Column : HeapColumns)
         Figures += std::string(",") + Column.first;
@@ -90,6 +90,8 @@ private:
     text(Code.function(Fn).File);
     field() << Code.function(Fn).Line;
     flag(Code.function(Fn).IsNative);
+    text(Code.function(Fn).Library);
+    flag(Code.function(Fn).IsRegion);
   }
 
   void times(const model::Figures &Sum) {
@@ -105,6 +107,7 @@ private:
     field() << Sum.Calls;
     field() << Sum.ChildCalls;
     times(Sum);
+    field() << Sum.OverheadNs;
     for (uint64_t Ns : {Sum.ShortestNs, Sum.LongestNs})
       numberIf(Sum.AllTimed && Ns != 0, Ns);
     if (HasHeap)

@@ -3,6 +3,7 @@
 #include "driver/analysis/intervals.h"
 #include "driver/analysis/notes.h"
 #include "driver/support/text.h"
+#include "driver/views/events.h"
 #include "driver/views/heap.h"
 #include "driver/views/memory.h"
 #include "driver/views/metrics.h"
@@ -12,7 +13,6 @@
 #include "driver/views/report.h"
 #include "driver/views/wording.h"
 
-#include "driver/views/events.h"
 #include "llvm/Support/JSON.h"
 
 #include <numeric>

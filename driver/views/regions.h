@@ -23,7 +23,7 @@ void writeMembershipKeys(const Report &Subject, model::FunctionId Fn, llvm::json
 /// A CSV row's texts, and its numbers, which need no guard against formulas.
 using SplitRowVisitor =
     llvm::function_ref<void(llvm::ArrayRef<llvm::StringRef>, llvm::ArrayRef<std::string>)>;
-constexpr const char *GroupColumns = "group,members,calls,self_ns,total_ns,estimated";
+constexpr const char *GroupColumns = "name,members,calls,self_ns,total_ns,estimated";
 void forEachGroupRow(const Report &Subject, analysis::Threads Scope, SplitRowVisitor Visit);
 constexpr const char *ValueColumns = "name,path,count,not_finite,min,max,mean,deviation";
 void forEachValueRow(const Report &Subject, analysis::Threads Scope, SplitRowVisitor Visit);

@@ -60,7 +60,7 @@ void writeThread(Page &Out, const model::Process &Process, const model::Thread &
   if (Out.subject().Whole.Processes.size() > 1)
     Title += " of process " + std::to_string(Thread.Pid) + rankTag(Process);
   Title += ": " + duration(static_cast<double>(Thread.WallNs)) + ", " +
-           counted(analysis::totalOf(analysis::sumKinds(&Thread)), "call");
+           counted(analysis::callsOf(&Thread), "call");
   if (Thread.Members > 1)
     Title += "; shared by " + counted(Thread.Members, "thread") + " that ran one after another";
   Out.prose(Title, Tone::Strong);

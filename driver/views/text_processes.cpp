@@ -199,7 +199,7 @@ void writeHeading(Page &Out) {
   if (Threads > 1 && analysis::anyIsTimed(Subject.AllThreads))
     Facts +=
         " (" + duration(static_cast<double>(analysis::wallNsOf(Subject.AllThreads))) + " in all)";
-  Facts += ", " + counted(analysis::totalOf(analysis::sumKinds(Subject.AllThreads)), "call");
+  Facts += ", " + counted(analysis::callsOf(Subject.AllThreads), "call");
 
   const char *Title = analysis::isPartial(Subject.Whole) ? "Partial profile of " : "Profile of ";
   Out.prose(Title + fitted(Out, commandOf(Processes.front())), Tone::Strong);

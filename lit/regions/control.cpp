@@ -13,10 +13,17 @@
 // RUN: %tally report --group disk | FileCheck %s --check-prefix=MEMBERS --implicit-check-not=usleep
 // RUN: not %tally report --group dsk 2>&1 | grep "did you mean 'disk'"
 // RUN: %tally report --about | grep 'note.mesh .*fine'
+// RUN: %tally report --about | grep -c keyframes=3 | grep -x 2
+// RUN: not grep -a hunter2 "$TALLY_OUTPUT"/*
+// RUN: %tally report --format csv | FileCheck %s --check-prefix=CSV
 //
 // With TALLY_DISABLE it needs no library, and draws no warning.
 // RUN: g++ -DTALLY_DISABLE -pedantic -Wall -Wextra -Wno-comment -Werror -I%includedir -c %s -o %t.o
 // RUN: llvm-nm %t.o | not grep tally_
+//
+// CSV: {{^}}symbol,name,file,line,native,library,region,calls,
+// CSV-DAG: {{^}}usleep,usleep,,0,true,libc.so.6,false,
+// CSV-DAG: {{^}}hidden,hidden,{{.*}},false,,true,2,
 //
 // CHECK-DAG: path main > whilePaused > usleep calls=1
 // CHECK-DAG: function hidden calls=2
@@ -77,6 +84,10 @@ static uint64_t callsOf(const char *Name) {
 int main() {
   tally_note("mesh", "coarse");
   tally_note("mesh", "fine");
+  for (const char *Key : {"passes", "AUTHOR"})
+    tally_note(Key, "keyframes=3");
+  for (const char *Key : {"db_pass", "passwordHash", "APIKEY"})
+    tally_note(Key, "hunter2");
   {
     TALLY_REGION("saving", "io,disk");
     for (int I = 0; I < 3; ++I)

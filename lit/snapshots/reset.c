@@ -19,7 +19,7 @@
 // The parts of the run add up, wherever in the threads' work the snapshot between them fell.
 // RUN: %tally report --from second --to 'busy#3' --format csv > %t.csv
 // RUN: %tally report --from 'busy#3' --format csv >> %t.csv
-// RUN: awk -F, '$1 == "spin" { Sum += $6 } END { exit Sum != 6000000 }' %t.csv
+// RUN: awk -F, '$1 == "spin" { Sum += $8 } END { exit Sum != 6000000 }' %t.csv
 
 #include "../Inputs/subject.h"
 

@@ -103,23 +103,19 @@ Sums addUpThreads(Walk &Records, bool PrintsEach) {
   return All;
 }
 
-uint64_t countCalls(const Sums &All) {
-  uint64_t Calls = 0;
-  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
-    Calls += All.Kinds[Kind];
-  return Calls;
-}
-
 void printShare(const char *Label, uint64_t Part, uint64_t Whole) {
   Line().alignRight(groupDigits(Part), CountWidth).alignRight(formatShare(Part, Whole), ShareWidth)
       << "  "sv << viewOf(Label);
 }
 
 void printKinds(const Sums &All) {
+  uint64_t Calls = 0;
+  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+    Calls += All.Kinds[Kind];
   addTitle(Line(), "call kinds");
   for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
-    printShare(CallKindNames[Kind], All.Kinds[Kind], countCalls(All));
-  printShare("total", countCalls(All), countCalls(All));
+    printShare(CallKindNames[Kind], All.Kinds[Kind], Calls);
+  printShare("total", Calls, Calls);
 }
 
 void printMemory(const Walk &Records) {
@@ -157,9 +153,12 @@ void printThreads(const Walk &Records) {
 
 void printSummary(const Walk &Records, const Sums &All, uint64_t SkippedNs) {
   constexpr size_t SummaryRows = 7;
+  uint64_t Calls = 0;
+  for (const Row &Entry : All.Functions)
+    Calls += Entry.Calls;
   addTitle(Line(), "summary") << ": "sv
                               << formatTime(layout::remainderOf(Records.wallNs(), SkippedNs))
-                              << ", "sv << groupDigits(countCalls(All)) << " calls, "sv
+                              << ", "sv << groupDigits(Calls) << " calls, "sv
                               << groupDigits(All.Threads)
                               << (All.Threads == 1 ? " thread"sv : " threads"sv);
   printRows(All.Functions, All.WallNs, SummaryRows);

@@ -64,7 +64,7 @@ TEST_CASE("The flat table sorts, filters and says what it leaves out") {
   checkShows(Made, "--sort=TOTAL --top=1", " draw app.cpp:10\n... and 6");
   checkShows(Made, "--filter=AREA --exclude=circle --full-names",
              "where\n 5.0% 100 us 5.0% 100 us 1,000 100 ns Square::area() const app.cpp:10\n\n");
-  checkShows(Made, "--threads", "thread 1 \"worker\" (tid 43): 1.00 ms, 1,001 calls\n");
+  checkShows(Made, "--threads", "thread 1 \"worker\" (tid 43): 1.00 ms, 1,002 calls\n");
 }
 
 TEST_CASE("The tree keeps the heaviest paths with their parents") {
@@ -93,7 +93,7 @@ TEST_CASE("A virtual site shows its targets' shares, or that it has only one") {
   checkShows(Made, "--only=virtual",
              "draw 2 targets: app.cpp:11\n4,000 80.0% Circle::area\n1,000 20.0% Square::area\n");
   checkShows(Made, "--only=virtual --threads", "draw only Circle::area");
-  checkShows(Made, "--kinds --format=csv", "\r\nmain,main,app.cpp,10,false,2,0,0,5,0\r\n");
+  checkShows(Made, "--kinds --format=csv", "\r\nmain,main,app.cpp,10,false,,false,2,0,0,5,0\r\n");
 }
 
 TEST_CASE("An estimate is marked, with its likely error") {
