@@ -68,7 +68,7 @@ if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(tally-llvm INTERFACE -fno-rtti)
 endif()
 
-set(archives clangDriver clangOptions LLVMOption LLVMTargetParser)
+set(archives clangDriver clangOptions LLVMOption LLVMTargetParser LLVMSupport LLVMDemangle)
 if(LLVM_VERSION_MAJOR LESS 22)
   list(REMOVE_ITEM archives clangOptions)
 endif()

@@ -13,6 +13,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -20,7 +21,9 @@
 
 namespace llvm {
 
-template <typename Range> bool all_equal(Range &&All) { return empty(All) || is_splat(All); }
+template <typename T, unsigned Room> ArrayRef(const SmallVector<T, Room> &) -> ArrayRef<T>;
+
+template <typename Range> bool all_equal(Range &&All) { return llvm::empty(All) || is_splat(All); }
 
 template <typename Range> auto drop_end(Range &&All, size_t Count = 1) {
   return make_range(adl_begin(All), std::prev(adl_end(All), Count));
@@ -41,7 +44,10 @@ public:
     ExpandResponseFiles(Saver, Split, Words);
     for (StringRef Word : Words)
       if (Word.consume_front("@") && sys::fs::exists(Word))
-        return make_error<StringError>("cannot expand '" + Word + "'", inconvertibleErrorCode());
+        return make_error<StringError>(
+            (MemoryBuffer::getFile(Word) ? "recursive expansion of: '" : "cannot read '") + Word +
+                "'",
+            inconvertibleErrorCode());
     return Error::success();
   }
 

@@ -3,9 +3,8 @@
 #include "driver/analysis/about.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Chrono.h"
-#include "llvm/Support/FormatVariadic.h"
 
+#include <ctime>
 #include <map>
 
 namespace tally::analysis {
@@ -27,8 +26,10 @@ constexpr StringRef OwnFacts[] = {"host",
                                   "env.ROCR_VISIBLE_DEVICES"};
 
 std::string dateOf(uint64_t UnixNs) {
-  llvm::sys::UtcTime<std::chrono::seconds> When{std::chrono::seconds(UnixNs / 1'000'000'000)};
-  return llvm::formatv("{0:%Y-%m-%d %H:%M:%S} UTC", When);
+  const auto Seconds = static_cast<std::time_t>(UnixNs / 1'000'000'000);
+  std::tm When;
+  char Text[32];
+  return {Text, std::strftime(Text, sizeof Text, "%F %T UTC", gmtime_r(&Seconds, &When))};
 }
 
 /// The processes that have each value of one setting, by their positions.

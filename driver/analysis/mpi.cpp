@@ -63,7 +63,7 @@ std::vector<MpiRow> sumMpiOperations(const model::Profile &Whole) {
   }
   for (const FunctionRow &Called : sumFunctions(threadsOf(Whole))) {
     const model::Function &Fn = Whole.Code.function(Called.Fn);
-    if (!model::isMpiCall(Fn) || Rows.contains(Fn.Symbol.data()))
+    if (!model::isMpiCall(Fn) || Rows.count(Fn.Symbol.data()) != 0)
       continue;
     MpiRow &Row = Rows[Fn.Symbol.data()];
     Row.Place.Operation = Fn.Symbol;

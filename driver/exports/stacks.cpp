@@ -25,7 +25,8 @@ void tellApart(std::vector<Frame> &All, llvm::function_ref<std::string(FrameId)>
   llvm::StringMap<std::vector<FrameId>> ByName;
   for (FrameId Id = 0; Id < All.size(); ++Id)
     ByName[All[Id].Name].push_back(Id);
-  for (const auto &[Name, Alike] : ByName) {
+  for (const auto &Entry : ByName) {
+    const std::vector<FrameId> &Alike = Entry.getValue();
     if (Alike.size() == 1 || llvm::all_equal(llvm::map_range(Alike, SuffixOf)))
       continue;
     for (FrameId Id : Alike)

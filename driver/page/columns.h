@@ -47,6 +47,13 @@ public:
   }
 
 private:
+  template <typename Cell> void write(std::optional<Cell> &&Value) {
+    if (Value)
+      write(*Value);
+    else
+      Json.value(nullptr);
+  }
+
   template <typename Cell> void write(Cell &&Value) {
     if constexpr (std::is_same_v<std::decay_t<Cell>, bool>)
       Json.value(Value ? 1 : 0);

@@ -40,7 +40,7 @@ void swapBase(ImageWords &Words, uint64_t Base) {
 }
 
 llvm::Expected<std::shared_ptr<const Pack>> Pack::open(const std::string &Path) {
-  std::optional<RegularFile> File = llvm::expectedToOptional(RegularFile::open(Path));
+  auto File = llvm::expectedToOptional(RegularFile::open(Path));
   char Start[sizeof(PackMagic)] = {};
   if (!File || pread(File->descriptor(), Start, sizeof(Start), 0) < 0 ||
       std::memcmp(Start, PackMagic, sizeof(Start)) != 0)

@@ -157,7 +157,7 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> snapshotsOf(const Source &On
 void prefetch(const Source &One) {
   if (One.Within)
     return;
-  if (std::optional<RegularFile> File = llvm::expectedToOptional(RegularFile::open(One.From.Path)))
+  if (auto File = llvm::expectedToOptional(RegularFile::open(One.From.Path)))
     posix_fadvise(File->descriptor(), 0, static_cast<off_t>(One.From.Bytes), POSIX_FADV_WILLNEED);
 }
 

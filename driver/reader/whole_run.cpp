@@ -97,7 +97,8 @@ model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOption
   for (llvm::ArrayRef<Source> Rest = Listed.Sources; !Rest.empty();) {
     llvm::ArrayRef<Source> Batch = Rest.take_front(Taken.empty() ? 1 : batchSize(Rest));
     Rest = Rest.drop_front(Batch.size());
-    for (auto [One, Result] : llvm::zip(Batch, readBatch(Batch, Rest, *With, Whole))) {
+    auto Results = readBatch(Batch, Rest, *With, Whole);
+    for (auto [One, Result] : llvm::zip(Batch, Results)) {
       if (!Result.IsFinal)
         Result = readSource(One, *With, Whole);
       llvm::append_range(Whole.Losses, Result.Losses);

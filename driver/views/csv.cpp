@@ -29,13 +29,13 @@ public:
     if (HasHeap)
       for (const auto &Column : HeapColumns)
         Figures += std::string(",") + Column.first;
+    const std::vector<llvm::StringRef> Kinds(CallKindNames, CallKindNames + CallKindCount);
     // In the order of View.
     const std::pair<std::string, void (CsvWriter::*)(analysis::Threads)> Tables[] = {
         {Identity + Figures, &CsvWriter::functions},
         {"id,parent,depth," + Identity + Figures + ",recursive,cut", &CsvWriter::paths},
         {"selected,relation," + Identity + "kinds,calls," + Times, &CsvWriter::neighbours},
-        {Identity + llvm::join(CallKindNames, CallKindNames + CallKindCount, ","),
-         &CsvWriter::kinds},
+        {Identity + llvm::join(Kinds, ","), &CsvWriter::kinds},
         {"caller,caller_name,callee,callee_name,kind,calls,file,line,column,site,targets",
          &CsvWriter::sites},
         {GroupColumns, &CsvWriter::splitRows<forEachGroupRow>},

@@ -126,7 +126,7 @@ void writeJob(const Report &Subject, OStream &Json) {
 }
 
 std::string plainText(const Value &Figure) {
-  std::optional<uint64_t> Whole = Figure.getAsUINT64();
+  auto Whole = Figure.getAsUINT64();
   return Whole ? std::to_string(*Whole) : llvm::formatv("{0:F4}", *Figure.getAsNumber()).str();
 }
 

@@ -14,7 +14,8 @@ set_source_files_properties(toolchain.cpp PROPERTIES
 # references to other libraries.
 find_library(TALLY_LIBELF elf REQUIRED)
 target_link_libraries(tally-wrapper PRIVATE tally-names "${TALLY_LIBELF}")
-target_link_libraries(tally-wrapper PRIVATE ${TALLY_CLANG_OPTION_ARCHIVES} LLVMSupport LLVMDemangle)
+# The target LLVMSupport adds the system libraries that its archive needs.
+target_link_libraries(tally-wrapper PRIVATE ${TALLY_CLANG_OPTION_ARCHIVES} LLVMSupport)
 target_compile_definitions(tally-wrapper PRIVATE TALLY_WRAPPER)
 target_link_options(tally-wrapper INTERFACE LINKER:--as-needed,--gc-sections)
 

@@ -268,7 +268,7 @@ TEST_CASE("The demangler refuses what would take it too long") {
   std::string Doubling = "_Z1f1AIiE";
   for (char Last : StringRef("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
     Doubling += std::string("S_IS") + Last + "_S" + Last + "_E";
-  CHECK(demangle(Doubling.substr(0, 19)) == "f(A<int>, A<A<int>, A<int>>)");
+  CHECK(withoutSpaces(demangle(Doubling.substr(0, 19))) == "f(A<int>,A<A<int>,A<int>>)");
   CHECK(demangle(Doubling) == Doubling);
 }
 
