@@ -23,6 +23,7 @@
 #endif
 
 #if LLVM_VERSION_MAJOR == 22
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Plugins/PassPlugin.h"
 #else
 #include "llvm/Passes/PassPlugin.h"
@@ -32,6 +33,9 @@ namespace tally {
 
 /// Whether the code generator can divide 128 bits by a constant without a call.
 constexpr bool MultipliesForWideDivision = LLVM_VERSION_MAJOR > 14;
+
+/// Whether an ifunc's resolver always gets the attributes of -default-function-attr.
+constexpr bool ResolversGetDefaultAttributes = LLVM_VERSION_MAJOR > 14;
 
 inline llvm::PointerType *pointerTo(llvm::Type *Pointee, unsigned AddressSpace = 0) {
 #if LLVM_VERSION_MAJOR == 14
@@ -62,6 +66,18 @@ inline llvm::MDNode *unlikely(llvm::LLVMContext &Context) {
   return llvm::MDBuilder(Context).createBranchWeights(1, (1U << 20) - 1);
 #else
   return llvm::MDBuilder(Context).createUnlikelyBranchWeights();
+#endif
+}
+
+/// Makes a debugger's breakpoint on the line of I stop there. Before LLVM 22, the first instruction
+/// of a line always does; since then only those do that are marked as key.
+inline void beginStatementAt([[maybe_unused]] llvm::Instruction &I) {
+#if LLVM_VERSION_MAJOR == 22
+  const llvm::DILocation *At = I.getDebugLoc();
+  if (At && At->getScope()->getSubprogram()->getKeyInstructionsEnabled())
+    I.setDebugLoc(llvm::DILocation::get(I.getContext(), At->getLine(), At->getColumn(),
+                                        At->getScope(), At->getInlinedAt(), At->isImplicitCode(),
+                                        I.getContext().incNextDILocationAtomGroup(), 1));
 #endif
 }
 

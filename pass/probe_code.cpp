@@ -77,9 +77,9 @@ Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffs
 Value *ProbeCode::positionWord() {
   if (PositionOffset)
     return Builder.CreateIntToPtr(PositionOffset, pointerTo(Word, Machine.threadSegment()));
-  auto *Global =
-      cast<GlobalVariable>(F.getParent()->getOrInsertGlobal(TALLY_ABI_NAME(position), Word));
-  Global->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  Constant *Global = F.getParent()->getOrInsertGlobal(TALLY_ABI_NAME(position), Word);
+  cast<GlobalVariable>(Global->stripPointerCasts())
+      ->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
   return Global;
 }
 
@@ -186,6 +186,7 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
              : emit(Next, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();
+  beginStatementAt(*Results);
   Value *Way = Builder.CreateExtractValue(Results, 0);
   Value *Left = Builder.CreateExtractValue(Results, Target ? 2 : 1);
   return {Way, Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)

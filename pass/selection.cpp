@@ -3,6 +3,7 @@
 #include "pass/selection.h"
 
 #include "pass/attributes.h"
+#include "pass/llvm_versions.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -62,6 +63,10 @@ std::optional<unprobed::Reason> reasonToSkip(Function &F, const FunctionSet &Run
 }
 
 void noteUnwantedFunctions(Module &M) {
+  if (!ResolversGetDefaultAttributes)
+    for (GlobalIFunc &Indirect : M.ifuncs())
+      if (Function *Resolver = Indirect.getResolverFunction())
+        Resolver->removeFnAttr(attribute::EntryHook);
   for (Function &F : M) {
     if (F.isDeclaration() || !F.hasFnAttribute(attribute::Marked))
       continue;
