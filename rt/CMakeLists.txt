@@ -28,6 +28,9 @@ set_target_properties(tally-runtime PROPERTIES
 target_compile_options(tally-runtime PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-builtin;\
 -fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-stack-protector;-fno-strict-aliasing;\
 -fno-plt;-fno-math-errno;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS>")
+# Unlike GCC, Clang wants each definition to repeat the public header's nothrow.
+target_compile_options(tally-runtime PRIVATE
+  $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-missing-exception-spec>)
 
 add_library(tally-shared SHARED $<TARGET_OBJECTS:tally-runtime>)
 add_library(tally-static STATIC $<TARGET_OBJECTS:tally-runtime>)

@@ -21,6 +21,16 @@
 #define TALLY_JOIN_(First, Second) TALLY_JOIN_NOW_(First, Second)
 #define TALLY_UNIQUE_(Prefix) TALLY_JOIN_(Prefix, __COUNTER__)
 
+/* Around each use of TALLY_UNIQUE_: under -pedantic, Clang 22 objects to its counter. */
+#if defined(__clang__) && __clang_major__ >= 22
+#define TALLY_COUNTED_                                                                             \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")
+#define TALLY_COUNTED_END_ _Pragma("clang diagnostic pop")
+#else
+#define TALLY_COUNTED_
+#define TALLY_COUNTED_END_
+#endif
+
 /* Where a macro stands. A literal's hashes are kept here, so that its text is read only once. */
 struct tally_place_ {
   uint64_t NameHash;
@@ -71,13 +81,16 @@ struct tally_place_ {
   TALLY_DEFINE_PLACE_(Place, Name, Groups)                                                         \
   TALLY_SCOPED_(uint64_t, tally_end_scope_, tally_begin_scope_(Name, Groups, TALLY_PLACE_(Place)))
 
-#define TALLY_REGION_(Name, Groups, ...) TALLY_REGION_AT_(TALLY_UNIQUE_(tally_place_), Name, Groups)
+#define TALLY_REGION_(Name, Groups, ...)                                                           \
+  TALLY_COUNTED_ TALLY_REGION_AT_(TALLY_UNIQUE_(tally_place_), Name, Groups) TALLY_COUNTED_END_
 #define TALLY_BEGIN_(Name, Groups, ...) TALLY_STATEMENT_(Name, Groups, tally_begin_, Name, Groups)
 #define TALLY_END_(Name) TALLY_STATEMENT_(Name, "", tally_end_, Name)
 #define TALLY_VALUE_(Name, Number)                                                                 \
   TALLY_STATEMENT_(Name, "", tally_value_, Name, TALLY_DOUBLE_(Number))
 #define TALLY_LOG_(...) TALLY_CALL_(tally_log_(__VA_ARGS__))
-#define TALLY_MARK_(...) TALLY_SCOPED_(int, tally_mark_end_, tally_mark_begin_(__VA_ARGS__))
+#define TALLY_MARK_(...)                                                                           \
+  TALLY_COUNTED_ TALLY_SCOPED_(int, tally_mark_end_, tally_mark_begin_(__VA_ARGS__))               \
+      TALLY_COUNTED_END_
 
 TALLY_C_BEGIN_
 TALLY_API_ void tally_begin_(const char *Name, const char *Groups, struct tally_place_ *Place);
