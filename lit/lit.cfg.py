@@ -19,6 +19,7 @@ Substitutions, beside lit's own:
     %heap-facts           the same for the heap figures; see heap/Inputs/heap.py
     %clang %clangxx %opt  the bare tools that the plugin was built for; %flang too
     %other-clangs         the installed Clangs of other versions; needs the feature of that name
+    %verify               Clang's option to verify the IR, which Clang 14 lacks
     %plugin               libtally-pass.so
     %libdir %includedir   the folders of the runtime and of <tally/tally.h>
     %python               the Python that runs lit
@@ -84,6 +85,7 @@ config.substitutions += [
     ("%clang", llvm_tool("clang")),
     ("%flang", llvm_tool("flang-new")),
     ("%opt", llvm_tool("opt")),
+    ("%verify", "" if config.llvm_version == "14" else "-fverify-intermediate-code"),
     ("%plugin", built("lib/libtally-pass.so")),
     ("%libdir", built("lib")),
     ("%includedir", built("include")),

@@ -1,6 +1,6 @@
 // Variable arguments, computed goto, asm goto and allocas of any size work as before.
 //
-// RUN: %run-cc %O -fverify-intermediate-code %s && %facts | FileCheck %s
+// RUN: %run-cc %O %verify %s && %facts | FileCheck %s
 // CHECK-DAG: function sum calls=1
 // CHECK-DAG: path main > interpret > step calls=3
 // CHECK-DAG: path main > jump > step calls=1

@@ -1,6 +1,6 @@
 // Other calling conventions, and thunks that pass on variable arguments, work as before.
 //
-// RUN: %run-cxx %O -fverify-intermediate-code %s && %facts | FileCheck %s
+// RUN: %run-cxx %O %verify %s && %facts | FileCheck %s
 // CHECK-DAG: function keepsMost calls=1000
 // CHECK-DAG: function keepsNone calls=1000
 // CHECK-DAG: function windows calls=1000
@@ -11,10 +11,19 @@
 #include <cstdarg>
 #include <cstdio>
 
-KEPT __attribute__((preserve_most)) long keepsMost(long A) { return A + WORK(); }
+// Clang 14 loses the result of the first kind, with or without probes, and lacks the second.
+#if __clang_major__ > 14
+#define KEEPS_MOST __attribute__((preserve_most))
+#define KEEPS_NONE __attribute__((preserve_none))
+#else
+#define KEEPS_MOST
+#define KEEPS_NONE
+#endif
+
+KEPT KEEPS_MOST long keepsMost(long A) { return A + WORK(); }
 KEPT __attribute__((ms_abi)) long windows(long A, long B) { return keepsMost(A) - B; }
-KEPT __attribute__((preserve_none)) long keepsNone(long A, long B, long C, long D, long E, long F,
-                                                   long G, long H, long I, long J, long K, long L) {
+KEPT KEEPS_NONE long keepsNone(long A, long B, long C, long D, long E, long F, long G, long H,
+                               long I, long J, long K, long L) {
   return windows(A + B + C + D + E + F, G + H + I + J + K + L);
 }
 

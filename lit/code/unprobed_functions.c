@@ -1,6 +1,6 @@
 // Functions that cannot or must not have probes are native.
 //
-// RUN: %run-cc %O -fverify-intermediate-code %s && %facts | FileCheck %s
+// RUN: %run-cc %O %verify %s && %facts | FileCheck %s
 // CHECK-DAG: site main -> bare native calls=1
 // CHECK-DAG: site main -> unwanted native calls=1
 // CHECK-DAG: site main -> getpid native calls=1

@@ -3,7 +3,7 @@
 // RUN: for Kind in address undefined thread memory; do \
 // RUN:   %tally-cc %O -fsanitize=$Kind %s -o %t && %t 2>&1 | count 0 && %facts | FileCheck %s || exit 1; \
 // RUN: done
-// RUN: %if O2 && lld %{ for Kind in '=thin -fsanitize=address' '=full -fsanitize=thread'; do \
+// RUN: %if O2 && lld-plugins %{ for Kind in '=thin -fsanitize=address' '=full -fsanitize=thread'; do \
 // RUN:   %tally-cc -O2 -flto$Kind %s -o %t && %t 2>&1 | count 0 && %facts | FileCheck %s || exit 1; \
 // RUN: done %}
 // CHECK: function compare calls=2

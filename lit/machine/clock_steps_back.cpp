@@ -1,7 +1,7 @@
 // When the cycle counter steps back, the monotonic clock takes over and later times are true.
 // The program fakes the step by moving its thread's last reading far ahead.
 //
-// RUN: %tally-cxx %O -I %S/../.. %s -o %t && %t > %t.source
+// RUN: %tally-cxx %O -std=c++17 -I %S/../.. %s -o %t && %t > %t.source
 // RUN: %facts --check 'report["processes"][0]["clock"] == "monotonic"' \
 // RUN:   --check "any('stepped back' in note for note in report['notes']) == $(cat %t.source)" \
 // RUN:   --check "total('nap') >= 19e6 * $(cat %t.source)" | FileCheck %s

@@ -17,11 +17,11 @@ char *volatile Loose = To, *volatile Other = From;
 volatile unsigned long Size = 40;
 volatile int Int = 2;
 volatile float F = 2; volatile double D = 2; volatile long double L = 2; volatile __float128 Q = 2;
-volatile _Float16 H = 2; volatile __int128 Wide = 9; volatile unsigned __int128 Unsigned = 9;
+volatile __int128 Wide = 9; volatile unsigned __int128 Unsigned = 9;
 volatile Floats V = {1, 2, 3, 4};
 """
 UNARY = "sin tan exp exp2 log log10 floor ceil trunc rint nearbyint round lround lrint llrint fabs"
-UNARY += " asin acos atan sinh cosh tanh"
+UNARY += " asin acos atan sinh cosh tanh exp10 llround"
 
 
 def statements():
@@ -41,6 +41,9 @@ def statements():
             yield f"{x} = 2; {x} = __builtin_{name}{suffix}({x}, {x})"
         yield f"{x} = __builtin_fma{suffix}({x}, {x}, {x})"
         yield f"{x} = __builtin_ldexp{suffix}({x}, Int)"
+        yield f"int Power; {x} = __builtin_frexp{suffix}({x}, &Power); Int = Power"
+        yield f"typeof(+{x}) Whole; {x} = __builtin_modf{suffix}({x}, &Whole); {x} = Whole"
+        yield f"typeof(+{x}) S, C; __builtin_sincos{suffix}({x}, &S, &C); {x} = S + C"
         yield f"{x} = __builtin_powi{suffix}({x}, Int)"
         yield f"{x} = __builtin_powi{suffix}({x}, 3)"
         yield f"typeof(+{x}) X = {x}; {x} = __builtin_sin{suffix}(X) + __builtin_cos{suffix}(X)"
@@ -62,7 +65,11 @@ def main():
     with open(f"{program}.c", "w", encoding="ascii") as source:
         source.write(PRELUDE)
         for name, text in cases.items():
-            source.write(f"__attribute__((noinline)) void {name}(void) {{ {text}; }}\n")
+            # Older Clangs lack some.
+            builtins = re.findall(r"__builtin_\w+", text)
+            known = " && ".join(f"__has_builtin({builtin})" for builtin in builtins) or "1"
+            source.write(f"__attribute__((noinline)) void {name}(void) {{\n")
+            source.write(f"#if {known}\n{text};\n#endif\n}}\n")
         source.write(f"int main(void) {{ {'(); '.join(cases)}(); }}\n")
 
     assembly = output(clang, *flags, "-w", "-S", f"{program}.c", "-o", "-")
