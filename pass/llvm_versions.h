@@ -159,7 +159,8 @@ bool findStores(const Lowering &Target, const llvm::Function &F, Types &Stores, 
 
 /// LLVM 14 has no such point, and its linkers load no pass plugins.
 template <typename PassBuilder, typename Callback>
-void atEndOfFullLto([[maybe_unused]] PassBuilder &Builder, [[maybe_unused]] Callback AddPasses) {
+void atEndOfFullLto([[maybe_unused]] PassBuilder &Builder,
+                    [[maybe_unused]] const Callback &AddPasses) {
 #if LLVM_VERSION_MAJOR != 14
   Builder.registerFullLinkTimeOptimizationLastEPCallback(AddPasses);
 #endif
