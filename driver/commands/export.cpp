@@ -4,6 +4,7 @@
 #include "driver/commands/profiles.h"
 #include "driver/exports/formats.h"
 #include "driver/model/path_pool.h"
+#include "driver/reader/static_data.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -79,6 +80,8 @@ int runExport(const Arguments &Given) {
   const Format &As = *Chosen.As;
   if ((As.Traits & exports::ShowsNotes) == 0)
     printNotes(*Whole);
+  if ((As.Traits & exports::ShowsStaticData) != 0)
+    reader::readStaticData(*Whole);
   model::Names Names(Whole->Code);
   exports::Export Subject{*Whole, Names, Chosen.By.value_or(Weight::Time)};
   if (As.WriteFolder)

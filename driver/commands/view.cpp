@@ -4,6 +4,7 @@
 #include "driver/commands/profiles.h"
 #include "driver/exports/formats.h"
 #include "driver/model/path_pool.h"
+#include "driver/reader/static_data.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -98,6 +99,7 @@ int runView(const Arguments &Given) {
   if (!Whole)
     return FailureStatus;
 
+  reader::readStaticData(*Whole);
   model::Names Names(Whole->Code);
   llvm::Expected<std::string> Page = writePage({*Whole, Names}, To);
   if (!Page)

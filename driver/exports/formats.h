@@ -33,6 +33,7 @@ enum FormatTraits : uint8_t {
   ShowsNotes = 2,
   ShowsEvents = 4,
   TakesPools = 8, // see model/path_pool.h
+  ShowsStaticData = 16,
 };
 
 struct Format {
@@ -46,7 +47,7 @@ struct Format {
 
 inline constexpr Format Formats[] = {
     {"html", "One page for a browser, which works offline", writeHtml,
-     ShowsNotes | ShowsEvents | TakesPools},
+     ShowsNotes | ShowsEvents | TakesPools | ShowsStaticData},
     {"pprof", "For pprof, and the services that take its format", writePprof},
     {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},

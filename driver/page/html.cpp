@@ -2,7 +2,6 @@
 
 #include "driver/exports/formats.h"
 #include "driver/page/data.h"
-#include "driver/reader/static_data.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -44,7 +43,6 @@ llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out) {
   if (page::Template.empty())
     return fail("this tally cannot write a page: it was built without D3",
                 "install the modules that docs/page.md lists, and build it again");
-  reader::readStaticData(Subject.Whole);
   auto [Before, After] = llvm::StringRef(page::Template).split("@profile@");
   Out << Before;
   // Only a < can end a script element or change how it is parsed, and JSON has it only in strings.

@@ -86,7 +86,7 @@ int main() {
   tally_note("mesh", "fine");
   for (const char *Key : {"passes", "AUTHOR"})
     tally_note(Key, "keyframes=3");
-  for (const char *Key : {"db_pass", "passwordHash", "APIKEY"})
+  for (const char *Key : {"db_pass", "passwordHash", "APIKEY", "secrets", "Authorization"})
     tally_note(Key, "hunter2");
   {
     TALLY_REGION("saving", "io,disk");

@@ -14,6 +14,8 @@ using namespace std::string_view_literals;
 /// Anywhere in a setting's name. Open MPI's "precondition" is the key of its transports.
 constexpr std::string_view Hints = "key token secret pass pwd cred auth cookie jwt private cert "
                                    "signature bearer precondition"sv;
+/// These begin no harmless word, so they count anywhere in a note's name too.
+constexpr std::string_view SureHints = "secret passw credential authoriz authoris"sv;
 /// At the end of an option's name. These are stricter, as --keys and --passes are worth keeping.
 constexpr std::string_view OptionEndings = "password passwd passphrase secret token credentials "
                                            "apikey api-key access-key secret-key private-key"sv;
@@ -48,7 +50,8 @@ bool holdsAny(std::string_view Name, std::string_view Words, bool MustEndWord) {
 
 /// A note is recorded on purpose, so it takes more to withhold one: "author" is no "auth".
 bool suggestsSecret(std::string_view Name, bool IsNote) {
-  return holdsAny(Name, Hints, IsNote) || holdsAny(Name, OptionEndings, IsNote);
+  return holdsAny(Name, SureHints, false) || holdsAny(Name, Hints, IsNote) ||
+         holdsAny(Name, OptionEndings, IsNote);
 }
 
 bool isSecretOption(std::string_view Name) {
