@@ -289,7 +289,8 @@ void tallyLeave(uintptr_t Return) {
   }
   Node &Frame = From->Callee ? frameAt(*From) : *Me->Root;
   Node &Here = usesRegions() ? settleRegions(*Me, Frame) : Frame;
-  goBackTo(*Me, &Here == &Frame ? From : &Frame.Self, Here);
+  // A signal may have come between a call and its arrival, which must still find the call's slot.
+  goBackTo(*Me, &Here == &Frame || hasProbes(Frame.Fn) ? From : &Frame.Self, Here);
 }
 
 /// Way has counted a call and is negative. Takes and returns the position for the call.

@@ -2,7 +2,7 @@
 // program counts for itself, and prints what the report must say.
 //
 // RUN: %tally-cc -O2 %s -o %t
-// RUN: for mode in adaptive exact off; do \
+// RUN: for mode in adaptive adaptive adaptive exact off; do \
 // RUN:   TALLY_TIMING=$mode %t > %t.check && %facts --check "$(cat %t.check)" > /dev/null || exit 1; \
 // RUN: done
 
