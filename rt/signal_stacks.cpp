@@ -30,6 +30,8 @@ char *takeStack() {
   if (!Guard)
     return nullptr;
   sys(SYS_mprotect, Guard, GuardBytes, PROT_NONE);
+  // Else the kernel may join it to the mapping above, which would then look like a stack too.
+  sys(SYS_madvise, Guard + GuardBytes, StackBytes, MADV_NOHUGEPAGE);
   return Guard + GuardBytes;
 }
 
