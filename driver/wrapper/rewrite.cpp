@@ -202,9 +202,11 @@ Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
   const std::vector<size_t> &Own = Command.OwnOptions;
 
   Rewritten Result;
-  for (size_t Place : Own)
-    if ((Result.Error = Result.Options.set(Args[Place])))
+  for (size_t Place : Own) {
+    Result.Error = Result.Options.set(Args[Place]);
+    if (Result.Error)
       return Result;
+  }
 
   const Additions Added(Command, Tools, Result.Options);
   Result.Warning = Added.Warning;
