@@ -169,7 +169,11 @@ private:
         uint32_t Whole = ByFunction[Before];
         if (Paths[Whole].IsCut || Functions[Whole] != Functions[Cut])
           break;
-        Calls.push_back({Whole, Cut, 0, CallKind::Callback, Paths[Whole].Calls});
+        if (Paths[Whole].IsUnused)
+          continue;
+        // A callee that was guessed to be native has no calls, but a signal may have come in it.
+        Calls.push_back(
+            {Whole, Cut, 0, CallKind::Callback, std::max<uint64_t>(Paths[Whole].Calls, 1)});
         IsAdopted[Cut] = 1;
       }
     }
