@@ -169,6 +169,10 @@ Node &settleRegions(Thread &Me, Node &Frame) {
   RegionStack &Stack = *OwnRegions;
   if (Stack.IsChanging)
     return standInFor(Frame);
+  // With nothing to change, a signal handler that comes now keeps its regions.
+  if (Node *Innermost = Stack.Top->Path;
+      Stack.DiversionCount == 0 && (!Innermost || isInside(standInFor(Frame), *Innermost)))
+    return standInFor(Frame);
   Changing Guard;
   if (Stack.DiversionCount != 0 && !Frame.IsCut)
     dropDiversionsBelow(Frame);
