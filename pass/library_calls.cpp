@@ -49,6 +49,8 @@ constexpr MathsOperation MathsOperations[] = {
     {"llvm.maxnum", ISD::FMAXNUM, "fmax"},
     {"llvm.lround", ISD::LROUND, "lround"},
     {"llvm.llround", ISD::LLROUND, "llround"},
+    {"llvm.lrint", ISD::LRINT, "lrint"},
+    {"llvm.llrint", ISD::LLRINT, "llrint"},
     {"llvm.fma", ISD::FMA, "fma"},
     {"llvm.tan", NoInstruction, "tan"},
     {"llvm.asin", NoInstruction, "asin"},
@@ -85,12 +87,25 @@ bool isPairedWith(const Instruction &I, Intrinsic::ID Partner) {
   });
 }
 
+bool isForAArch64(const Instruction &I) {
+  return Triple(I.getModule()->getTargetTriple()).isAArch64();
+}
+
+/// Unoptimised code for AArch64 goes through GlobalISel, which expands little.
+bool isSelectedGlobally(const Instruction &I) {
+  return I.getFunction()->hasOptNone() && isForAArch64(I);
+}
+
+bool isLongDouble(const Type &Number, const Instruction &User) {
+  return Number.isX86_FP80Ty() || (Number.isFP128Ty() && isForAArch64(User));
+}
+
 /// How the compiler's support library spells a type in the names of its routines.
-StringRef modeOf(const Type &Number) {
+StringRef modeOf(const Type &Number, const Instruction &User) {
   if (Number.isIntegerTy(128))
     return "ti";
-  if (Number.isX86_FP80Ty())
-    return "xf";
+  if (isLongDouble(Number, User))
+    return Number.isFP128Ty() ? "tf" : "xf";
   if (Number.isDoubleTy())
     return "df";
   return Number.isFloatTy() ? "sf" : "";
@@ -116,12 +131,13 @@ bool isDivisionInline(const Instruction &I) {
 
 /// The routine of the compiler's support library that does I's arithmetic, or nothing.
 std::string supportRoutineFor(const Instruction &I) {
-  StringRef To = modeOf(*I.getType());
-  StringRef From = I.getNumOperands() != 0 ? modeOf(*I.getOperand(0)->getType()) : "";
+  StringRef To = modeOf(*I.getType(), I);
+  StringRef From = I.getNumOperands() != 0 ? modeOf(*I.getOperand(0)->getType(), I) : "";
   if (To.empty() || From.empty())
     return "";
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I)) {
-    bool IsPower = Call->getIntrinsicID() == Intrinsic::powi && !isa<Constant>(I.getOperand(1));
+    bool IsPower = Call->getIntrinsicID() == Intrinsic::powi &&
+                   (!isa<Constant>(I.getOperand(1)) || (isSelectedGlobally(I) && To != "tf"));
     return IsPower ? ("__powi" + To + "2").str() : "";
   }
   if (To != "ti" && From != "ti")
@@ -213,8 +229,10 @@ bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
   const Function &F = *Operation.getFunction();
 
   constexpr uint64_t LargestFastCopy = 32;
-  if (F.hasOptNone() && Id != Intrinsic::memmove && !Operation.isVolatile() &&
-      isSelectedFast(Operation))
+  if (isSelectedGlobally(Operation) && Size > LargestFastCopy)
+    return true;
+  if (F.hasOptNone() && !isForAArch64(Operation) && Id != Intrinsic::memmove &&
+      !Operation.isVolatile() && isSelectedFast(Operation))
     return Id == Intrinsic::memset || Size > LargestFastCopy;
 
   const auto *Copy = dyn_cast<MemTransferInst>(&Operation);
@@ -222,7 +240,8 @@ bool LibraryCalls::becomesCall(const MemIntrinsic &Operation) {
   if (Copy)
     Both = std::min(Both, Copy->getSourceAlign().valueOrOne());
   constexpr uint64_t LargestStringInstruction = 128;
-  if (Size == 0 || (Id != Intrinsic::memmove && Size <= LargestStringInstruction && Both >= 4))
+  if (Size == 0 || (Id != Intrinsic::memmove && Size <= LargestStringInstruction && Both >= 4 &&
+                    !isForAArch64(Operation)))
     return false;
 
   const TargetLowering &Lowering = loweringFor(F);
@@ -245,17 +264,18 @@ std::optional<HiddenCall> LibraryCalls::mathsCallBehind(const Instruction &I) {
     return std::nullopt;
   Type *Operand = I.getOperand(0)->getType();
   Type *Scalar = Operand->getScalarType();
-  if (!Scalar->isFloatTy() && !Scalar->isDoubleTy() && !Scalar->isX86_FP80Ty())
+  if (!Scalar->isFloatTy() && !Scalar->isDoubleTy() && !isLongDouble(*Scalar, I))
     return std::nullopt;
   // Vector instructions do these, whatever the table of actions says.
   if ((Operation->Node == ISD::FMINNUM || Operation->Node == ISD::FMAXNUM) &&
-      (!Scalar->isX86_FP80Ty() || I.hasNoNaNs()))
+      (!isLongDouble(*Scalar, I) || I.hasNoNaNs()))
     return std::nullopt;
-  if (Operation->Node == ISD::FMA && I.hasAllowReassoc())
+  if (Operation->Node == ISD::FMA && I.hasAllowReassoc() && !isForAArch64(I))
     return std::nullopt;
   auto Action =
       loweringFor(*I.getFunction()).getOperationAction(Operation->Node, EVT::getEVT(Scalar));
-  if (Action != TargetLowering::Expand && Action != TargetLowering::LibCall)
+  // No instruction works on 128 bits.
+  if (Action != TargetLowering::Expand && Action != TargetLowering::LibCall && !Scalar->isFP128Ty())
     return std::nullopt;
 
   HiddenCall Call = {Operation->Symbol.str()};
@@ -296,7 +316,7 @@ bool isLanguageRoutine(StringRef Symbol) {
   static constexpr StringLiteral Symbols[] = {
       "__dynamic_cast", "memcpy",       "memmove",  "memset",   "__memcpy_chk",
       "__memmove_chk",  "__memset_chk", "__mulsc3", "__muldc3", "__mulxc3",
-      "__divsc3",       "__divdc3",     "__divxc3"};
+      "__divsc3",       "__divdc3",     "__divxc3", "__multc3", "__divtc3"};
   return any_of(Prefixes, [&](StringRef Prefix) { return Symbol.starts_with(Prefix); }) ||
          is_contained(Symbols, Symbol) || isMathsRoutine(Symbol);
 }

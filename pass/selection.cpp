@@ -59,6 +59,10 @@ std::optional<unprobed::Reason> reasonToSkip(Function &F, const FunctionSet &Run
     return Unwanted.getValueAsString().empty() ? Reason::Attribute : Reason::Filtered;
   if (RunBeforeTls.contains(&F))
     return Reason::Resolver;
+  for (const char *Mode :
+       {"aarch64_pstate_sm_enabled", "aarch64_pstate_sm_body", "aarch64_pstate_sm_compatible"})
+    if (F.hasFnAttribute(Mode))
+      return Reason::Streaming;
   return std::nullopt;
 }
 

@@ -25,6 +25,7 @@ enum class Reason : char {
   Attribute,
   Naked,
   Resolver,
+  Streaming,
   /// No function's record: the origin of a filter's rule follows.
   Rule,
 };
@@ -44,6 +45,8 @@ inline Wording wordingOf(Reason Why) {
     return {"naked", "marked naked"};
   case Reason::Resolver:
     return {"resolver", "an ifunc resolver or its callee, which runs before threads have storage"};
+  case Reason::Streaming:
+    return {"streaming", "may run in AArch64's streaming mode, which a system call would end"};
   default:
     return {"inlined", "inlined everywhere, or never used"};
   }

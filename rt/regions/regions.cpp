@@ -112,6 +112,7 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
   Entry.Key = Key;
   Entry.Token = Token;
   store(Me.InHook, 1);
+  orderStores();
   Position = &Region.Self;
   Me.LastSeen = &Region;
   store(Entry.Path, &Region);
@@ -286,6 +287,7 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
     return false;
   pop(Stack);
   store(Me.InHook, 1);
+  orderStores();
   Position = &Outside.Self;
   Me.LastSeen = &Outside;
   uint64_t Now = handOverOnce(Me, ownerFor(Outside));
