@@ -32,9 +32,13 @@ Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2
 root, flang, openmp, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add probes under LTO; and
 namespaces where a user may make them; and build tools, such as make and meson. For %if: O0, O2,
 as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
+
+With `--param emulate=aarch64` the programs are built for AArch64 and run under qemu-user; see
+Inputs/emulation.py. The programs' architecture, x86_64 or aarch64, is a feature.
 """
 
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -44,6 +48,7 @@ config = globals()["config"]
 source = os.path.dirname(__file__)
 sys.path.insert(0, os.path.join(source, "Inputs"))
 
+from emulation import emulate  # noqa: E402
 from lit_format import TallyTest  # noqa: E402
 
 
@@ -112,7 +117,8 @@ for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktap
         config.available_features.add(library)
 
 with open("/proc/cpuinfo", encoding="ascii") as processors:
-    config.available_features.update({"avx2", "avx512f"} & set(processors.read().split()))
+    extensions = {"avx2", "avx512f", "sve", "sme"}
+    config.available_features.update(extensions & set(processors.read().split()))
 
 # Those of other versions, which must be refused.
 other_clangs = [name for name in ["clang-14", "clang-19", "clang-22"] if shutil.which(name)
@@ -121,7 +127,11 @@ config.substitutions.append(("%other-clangs", " ".join(other_clangs)))
 if other_clangs:
     config.available_features.add("other-clangs")
 
+config.available_features.add(platform.machine())
 if os.geteuid() == 0:
     config.available_features.add("root")
 if subprocess.run("unshare -Urm true", shell=True, capture_output=True).returncode == 0:
     config.available_features.add("namespaces")
+
+if architecture := globals()["lit_config"].params.get("emulate"):
+    emulate(config, architecture)

@@ -12,6 +12,13 @@
 #define KEPT __attribute__((noinline))
 #endif
 
+/// For what depends on the processor, such as the text of an asm statement.
+#ifdef __aarch64__
+#define X86_OR_ARM(X86, Arm) Arm
+#else
+#define X86_OR_ARM(X86, Arm) X86
+#endif
+
 static volatile unsigned Sink;
 
 /// Work that cannot be optimised away. After a call, it keeps that from being a tail call.

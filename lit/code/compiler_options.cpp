@@ -1,8 +1,10 @@
 // Options that change how code is generated change no count.
 //
 // DEFINE: %{check} = -o %t && %t && %facts | FileCheck %s
-// RUN: %tally-cxx %O %s -g -fcf-protection -fstack-protector-all -fno-integrated-as %{check}
-// RUN: %tally-cxx %O %s -mcmodel=large -masm=intel -mretpoline \
+// RUN: %tally-cxx %O %s -g -fstack-protector-all -fno-integrated-as \
+// RUN:   %if aarch64 %{ -mbranch-protection=standard %} %else %{ -fcf-protection %} %{check}
+// RUN: %tally-cxx %O %s -mcmodel=large \
+// RUN:   %if aarch64 %{ -fno-pic -no-pie -march=armv8.1-a %} %else %{ -masm=intel -mretpoline %} \
 // RUN:   %if !llvm-14 %{ -fzero-call-used-regs=all %} %{check}
 // CHECK: kinds direct=1000 virtual=0 indirect=1000 native=0 special=4
 

@@ -32,7 +32,7 @@ Stop:;
 }
 
 KEPT int jump(void) {
-  __asm__ goto("jmp %l0" : : : : Taken);
+  __asm__ goto(X86_OR_ARM("jmp %l0", "b %l0") : : : : Taken);
   return 0;
 Taken:
   step();

@@ -8,7 +8,9 @@
 
 #include "../Inputs/subject.h"
 
-KEPT __attribute__((naked)) int bare(void) { __asm__("movl $7, %eax\nret"); }
+KEPT __attribute__((naked)) int bare(void) {
+  __asm__(X86_OR_ARM("movl $7, %eax", "mov w0, #7") "\nret");
+}
 
 KEPT static void helper(void) { WORK(); }
 KEPT __attribute__((no_instrument_function)) void unwanted(void) { helper(); }

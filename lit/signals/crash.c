@@ -5,7 +5,8 @@
 // DEFINE:   --check 'report["threads"][0]["last_seen"][:3] == ["main", "middle", "fragile"]' \
 // DEFINE:   | FileCheck %s
 // RUN: %tally-cc %O %s -o %t && ulimit -c 0
-// RUN: for case in segv:11 illegal:4 divide:8 trap:5 raise:7 handler:11 passed:11; do \
+// RUN: for case in segv:11 illegal:4 trap:5 raise:7 handler:11 passed:11 \
+// RUN:   %if !aarch64 %{ divide:8 %}; do \
 // RUN:   signal=${case#*:} status=0; %t $case || status=$?; \
 // RUN:   test $status = $((128 + signal)) && %{check} || exit 1; \
 // RUN: done
@@ -40,7 +41,7 @@ KEPT void giveUp(int Signal) {
 KEPT void fragile(char How) {
   WORK();
   if (How == 'i')
-    __builtin_trap();
+    __asm__ volatile(X86_OR_ARM("ud2", "udf #0"));
   else if (How == 'd')
     Sink = Sink / Zero;
   else if (How == 't')

@@ -18,8 +18,15 @@ KEPT void mostlyQuick(long Number) {
     return;
   // A pause with no call in it, which only a sample can see.
   const struct timespec Pause = {0, 100000000};
+#ifdef __aarch64__
+  __asm__ volatile("mov x0, %0\nmov x1, #0\nmov x8, %1\nsvc #0"
+                   :
+                   : "r"(&Pause), "i"(SYS_nanosleep)
+                   : "x0", "x1", "x8", "memory");
+#else
   long Result = SYS_nanosleep;
   __asm__ volatile("syscall" : "+a"(Result) : "D"(&Pause), "S"(0L) : "rcx", "r11", "memory");
+#endif
   SLEEP_MS(50);
 }
 

@@ -98,6 +98,18 @@ TEST_CASE("a static link gets the archive, and the demangler if there is one", "
   CHECK_FALSE(adds("-static -nodefaultlibs a.o -lc", "__cxa_demangle", Cxx));
 }
 
+TEST_CASE("another architecture gets probes, and needs a runtime of its own", "[wrapper]") {
+#ifdef __aarch64__
+  const std::string Target = "x86_64-linux-gnu";
+#else
+  const std::string Target = "aarch64-linux-gnu";
+#endif
+  CHECK(adds("--target=" + Target + " -c a.c", Plugin));
+  const Rewritten Link = rewrite(words("--target=" + Target + " a.o"), C);
+  CHECK(Link.Error.value_or(Diagnostic()).Message ==
+        "this Tally has no runtime for " + Target + " in '/t/lib/" + Target + "'");
+}
+
 TEST_CASE("code that cannot have the runtime gets no probes", "[wrapper]") {
   for (const char *Line : {"-m32 a.c", "-mx32 a.c", "--target=aarch64_be-linux-gnu a.c",
                            "-target x86_64-w64-mingw32 a.c", "-nostdlib a.c", "-nolibc a.c",

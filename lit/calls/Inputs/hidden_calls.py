@@ -16,10 +16,13 @@ _Alignas(64) char To[4096], From[4096];
 char *volatile Loose = To, *volatile Other = From;
 volatile unsigned long Size = 40;
 volatile int Int = 2;
-volatile float F = 2; volatile double D = 2; volatile long double L = 2; volatile __float128 Q = 2;
+volatile float F = 2; volatile double D = 2; volatile long double L = 2;
 volatile __int128 Wide = 9; volatile unsigned __int128 Unsigned = 9;
 volatile Floats V = {1, 2, 3, 4};
 """
+# On AArch64, atomics and plain arithmetic on long double are calls that Tally does not count.
+UNCOUNTED = "__aarch64_|__addtf3|__multf3|__lttf2|__gttf2|__floatditf"
+CALLEES = re.compile(rf"\b(?:callq|j\w+|bl?)\t(?!{UNCOUNTED})(\w+)")
 UNARY = "sin tan exp exp2 log log10 floor ceil trunc rint nearbyint round lround lrint llrint fabs"
 UNARY += " asin acos atan sinh cosh tanh exp10 llround"
 
@@ -81,7 +84,7 @@ def main():
 
     faults = []
     for name, body in re.findall(r"^(case\d+):(.*?)\.cfi_endproc", assembly, re.S | re.M):
-        made = Counter((callee, "special") for callee in re.findall(r"(\w+)@PLT", body))
+        made = Counter((callee, "special") for callee in CALLEES.findall(body))
         if made != counted.pop(name):
             faults.append(f"{cases[name]}: makes {dict(made)}, which is not what was counted")
     if faults or list(counted) != ["main"]:
