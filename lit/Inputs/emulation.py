@@ -16,7 +16,7 @@ from lit_format import TallyTest
 COMPILERS = ["%clang", "%clangxx", "%tally-cc", "%tally-cxx"]
 
 # What is known of this machine's libraries and processor says nothing of the other's.
-KEPT_FEATURES = {"lld", "lld-plugins", "mold", "ninja"}
+KEPT_FEATURES = {"gold", "lld", "lld-plugins", "mold", "ninja"}
 
 CHOSEN = """
     calls/* code/* signals/* stacks/* startup/* threads/* time/* unwinding/* regions/*
