@@ -29,8 +29,10 @@ using namespace layout;
 constexpr uint64_t ShortestPauseNs = 250'000;
 // Waking takes tens of microseconds, which the program pays for if it has to make way.
 constexpr uint64_t ShortestSharedPauseNs = 1'000'000;
-constexpr uint64_t LongestPauseNs = 10'000'000;
-constexpr uint64_t PausesPerRunTime = 2000;
+constexpr uint64_t LongestPauseNs = 16'000'000;
+constexpr uint64_t ShortRunNs = 2'000'000'000;
+constexpr uint64_t PausesPerShortRun = 2000;
+constexpr uint64_t PausesPerLongRun = 500;
 /// With many threads it waits this many times as long as a round of looks takes.
 constexpr uint64_t PausePerWork = 300;
 
@@ -155,7 +157,7 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
   }
   store(TheHeader->LastAliveTicks, readClock());
   uint64_t Pause =
-      std::clamp(Slept / PausesPerRunTime,
+      std::clamp(Slept / (Slept < ShortRunNs ? PausesPerShortRun : PausesPerLongRun),
                  Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs, LongestPauseNs);
   // A short run needs its samples, whatever they cost.
   uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
