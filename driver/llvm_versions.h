@@ -6,6 +6,7 @@
 #ifndef TALLY_DRIVER_LLVM_VERSIONS_H
 #define TALLY_DRIVER_LLVM_VERSIONS_H
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Config/llvm-config.h"
 
 #if LLVM_VERSION_MAJOR == 14
@@ -59,6 +60,16 @@ private:
 
 } // namespace llvm
 #endif
+
+namespace tally {
+template <typename Action> [[nodiscard]] auto atScopeExit(Action Run) {
+#if LLVM_VERSION_MAJOR == 22
+  return llvm::scope_exit(std::move(Run));
+#else
+  return llvm::make_scope_exit(std::move(Run));
+#endif
+}
+} // namespace tally
 
 // Clang's table of options, which only the wrappers need.
 #ifdef TALLY_WRAPPER

@@ -2,9 +2,9 @@
 
 #include "driver/support/output.h"
 
+#include "driver/llvm_versions.h"
 #include "driver/support/text.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -152,8 +152,7 @@ Error writeFolder(const Output &To, IsOwnName IsOwn, llvm::function_ref<Error(Ad
     return Failure;
   if (std::error_code Failure = fs::create_directory(Draft, /*IgnoreExisting=*/false, fs::all_all))
     return check(Failure, To, FolderAdvice);
-  auto RemoveUnlessRenamed =
-      llvm::make_scope_exit([&] { std::ignore = fs::remove_directories(Draft); });
+  auto RemoveUnlessRenamed = atScopeExit([&] { std::ignore = fs::remove_directories(Draft); });
   auto Add = [&](const llvm::Twine &Name, Writer WriteFile) {
     std::string Path = (Draft + "/" + Name).str();
     std::error_code Failure =

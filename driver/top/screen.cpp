@@ -2,9 +2,9 @@
 
 #include "driver/top/screen.h"
 
+#include "driver/llvm_versions.h"
 #include "driver/support/text.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <clocale>
@@ -173,7 +173,7 @@ llvm::Error showOnScreen(Watch &Processes, FrameOptions Options,
   if (!Terminal)
     return fail("cannot draw on this terminal: its type is unknown",
                 "set TERM, or give --count for plain text");
-  auto Restore = llvm::make_scope_exit([&] {
+  auto Restore = atScopeExit([&] {
     endwin();
     delscreen(Terminal);
   });
