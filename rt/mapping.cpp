@@ -82,23 +82,30 @@ long populate(uint64_t From, uint64_t To) {
   return Result == -EFAULT ? -ENOSPC : Result;
 }
 
+/// Maps private memory there, or nothing if the address is taken.
+bool mapIfFree(uintptr_t Wanted, uint64_t Size) {
+  long Got = sys(SYS_mmap, Wanted, Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Got >= 0 && static_cast<uintptr_t>(Got) != Wanted)
+    sys(SYS_munmap, Got, Size);
+  return static_cast<uintptr_t>(Got) == Wanted;
+}
+
 /// Maps private memory far from where the kernel puts the program's, so that there is room to
 /// grow without holding address space that `ulimit -v` would count.
 uintptr_t placeMapping(uint64_t Size) {
-  constexpr uintptr_t Distance = uintptr_t{128} << 30;
-  auto Anywhere = reinterpret_cast<uintptr_t>(mapMemory(Size));
-  for (uintptr_t Step = 1; Anywhere != 0 && Step <= 8; ++Step) {
-    // With 39 bits of address, as some AArch64 kernels have, there is no room above either.
-    uintptr_t Wanted = Anywhere > 8 * Distance ? Anywhere - (Step * Distance)
-                       : Step <= 4             ? Anywhere + (Step * Distance / 16)
-                                               : Anywhere - ((Step - 4) * Distance / 2);
-    long Got = sys(SYS_mmap, Wanted, Size, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (static_cast<uintptr_t>(Got) == Wanted) {
+  // The first is past the 4 TB that AddressSanitizer takes. The others serve where that is taken or
+  // does not exist: under other sanitizers, under Valgrind, and with AArch64's 39-bit addresses.
+  constexpr int64_t GigabytesBelow[] = {8192, 16384, 1024, 512, 256, 128, -8, -16, -32, 64};
+  auto Anywhere = reinterpret_cast<intptr_t>(mapMemory(Size));
+  if (Anywhere == 0)
+    return 0;
+  for (int64_t Gigabytes : GigabytesBelow) {
+    intptr_t Distance = Gigabytes * (int64_t{1} << 30);
+    // The lower half is left to the program's image and its heap.
+    if (Distance < Anywhere / 2 && mapIfFree(Anywhere - Distance, Size)) {
       sys(SYS_munmap, Anywhere, Size);
-      return Wanted;
+      return Anywhere - Distance;
     }
-    if (Got >= 0)
-      sys(SYS_munmap, Got, Size);
   }
   return Anywhere;
 }
@@ -176,15 +183,7 @@ long growFile(uint64_t To) {
   return 0;
 }
 
-bool growPrivately(uint64_t To) {
-  long Got =
-      sys(SYS_mmap, Base + Mapped, To - Mapped, ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (static_cast<uintptr_t>(Got) == Base + Mapped)
-    return true;
-  if (Got >= 0)
-    sys(SYS_munmap, Got, To - Mapped);
-  return false;
-}
+bool growPrivately(uint64_t To) { return mapIfFree(Base + Mapped, To - Mapped); }
 
 bool grow(uint64_t Needed, bool IsOptional) {
   Locked Guard(GrowthLock);
