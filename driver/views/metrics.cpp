@@ -68,6 +68,7 @@ void TableWithMetrics::write(Page &Out, size_t Omitted, llvm::StringRef One) {
     size_t Taken = RoomForNames + (IsFirst ? RoomForTimes : 0);
     llvm::ArrayRef<MetricId> Shown =
         takeFitting(Rest, Width - std::min(Width, Taken), IsFirst ? 0 : 1);
+    // After the first table, a row holds only its name.
     auto At = IsFirst ? NamesAt : 0;
     std::vector<Column> Heads = IsFirst ? Columns : std::vector{Columns[NamesAt]};
     std::deque<std::string> Titles;
@@ -77,7 +78,7 @@ void TableWithMetrics::write(Page &Out, size_t Omitted, llvm::StringRef One) {
                      {Titles.emplace_back(Part + metricName(Id).str()).c_str()});
     Table Whole(Heads);
     for (auto &[Cells, Metrics] : Rows) {
-      Cell Name = Rest.empty() ? Cell() : Cells[NamesAt];
+      Cell Name = Rest.empty() ? Cell() : Cells[At];
       std::vector<Cell> Row = IsFirst ? std::move(Cells) : Cells;
       if (!Rest.empty())
         Cells = {std::move(Name)};

@@ -30,6 +30,19 @@
 // TEXT-NEXT: 2,0{{[0-9][0-9]}} {{.*}} touch
 // TEXT: >{{[0-9,]+}} tiny
 // TEXT: Metrics are complete unless marked
+//
+// A narrow page has a table for each metric, and every table names its rows.
+// RUN: env COLUMNS=60 %tally report --sort page-faults | FileCheck %s --check-prefix=NARROW
+// RUN: env COLUMNS=60 %tally report --function touch | FileCheck %s --check-prefix=CALLERS
+// NARROW: total cpu  function
+// NARROW-NEXT: touch
+// NARROW: total sys  function
+// NARROW-NEXT: touch
+// NARROW: total page-faults  function
+// NARROW-NEXT: 2,0{{[0-9][0-9]}} {{.*}} touch
+// CALLERS: total page-faults  called by
+// CALLERS-NEXT: 1,0{{[0-9][0-9]}} {{.*}} {{main|second half}}
+//
 // RUN: %tally report --tree --format csv | FileCheck %s --check-prefix=CSV
 // CSV: samples,cpu_self,cpu_total,cpu_self_complete,cpu_total_complete,sys_self
 // RUN: %tally report --function touch | grep 'page-faults: total 2,0'
