@@ -24,6 +24,17 @@ constexpr uint64_t hashPair(uint64_t First, uint64_t Second) {
   return Hash ^ (Hash >> 29);
 }
 
+/// A checksum of aligned 64-bit words. A change within any one of them always changes it.
+inline uint64_t hashWords(const void *Words, uint64_t Bytes) {
+  uint64_t Hash = Bytes;
+  for (uint64_t At = 0; At < Bytes; At += sizeof(uint64_t)) {
+    uint64_t Word = 0;
+    __builtin_memcpy(&Word, static_cast<const char *>(Words) + At, sizeof(Word));
+    Hash = hashPair(Hash, Word);
+  }
+  return Hash;
+}
+
 } // namespace tally
 
 #endif

@@ -89,7 +89,7 @@ void describeProcess(Thread &Me) {
   if (TheSettings.IsPrivileged)
     return;
   size_t CommandSize = readFile("/proc/self/cmdline", Room, sizeof(Room)).size();
-  Profile.Command = internText(Me, hideSecretArguments(Room, CommandSize));
+  Profile.Command = internText(Me, secrets::hideInArguments(Room, CommandSize));
   if (long Size = sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", Room, sizeof(Room)); Size > 0)
     Profile.Executable = internText(Me, {Room, static_cast<size_t>(Size)});
   if (utsname Machine; sys(SYS_uname, &Machine) == 0)

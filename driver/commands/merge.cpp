@@ -1,19 +1,34 @@
-// `tally merge`: packs the chosen profiles into one file.
+// `tally merge`: packs the chosen profiles into one file, and loses none on the way.
 
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/reader/pack_writer.h"
 #include "driver/reader/profile_file.h"
+#include "driver/reader/snapshots.h"
 #include "driver/support/output.h"
+#include "driver/support/text.h"
+
+#include <set>
 
 namespace tally::commands {
 namespace {
 
-constexpr OptionFor<Output> Options[] = {
-    {"-o,--output", "FILE", "Write to FILE, whole or not at all", setText<&Output::Path>},
+namespace fs = llvm::sys::fs;
+
+struct Settings {
+  std::string Path;
+  bool Removes = false;
 };
 
-llvm::Error check(const Output &To) {
+constexpr OptionFor<Settings> Options[] = {
+    {"-o,--output", "FILE", "Write to FILE, whole or not at all", setText<&Settings::Path>},
+    {"--remove", nullptr, "Then remove the profiles that FILE holds in full",
+     setFlag<&Settings::Removes>},
+};
+
+llvm::Error check(const Output &To, bool Removes) {
+  if (Removes && To.Path == "-")
+    return fail("--remove cannot know that standard output is kept", "give -o a file");
   if (To.Path.empty())
     return fail("there is no file to merge into", "give -o FILE, such as -o job.tally");
   // As in `tally merge -o *.tally`, where the first profile would be lost.
@@ -24,12 +39,84 @@ llvm::Error check(const Output &To) {
   return checkOutput(To);
 }
 
+/// Whether Path is a merged file that holds something which Run does not.
+bool holdsMoreThan(const reader::Listing &Run, const std::string &Path) {
+  llvm::Expected<std::shared_ptr<const reader::Pack>> Old = reader::Pack::open(Path);
+  if (!Old || !*Old)
+    return llvm::errorToBool(Old.takeError());
+  // A later copy of a process takes the place of an earlier one, if it has its snapshots too.
+  auto KeyOf = [](const reader::Source &One, bool HasSnapshots) {
+    return std::tuple(One.From.StartUnixNs, One.From.BootHash, One.From.Pid, HasSnapshots);
+  };
+  auto HasSnapshots = [](const reader::Source &One) {
+    return One.Within ? One.Member->Snapshots.has_value()
+                      : fs::exists(reader::snapshotsPath(One.From.Path));
+  };
+  std::set<decltype(KeyOf({}, false))> Kept;
+  for (const reader::Source &One : Run.Sources)
+    Kept.insert({KeyOf(One, false), KeyOf(One, HasSnapshots(One))});
+  std::vector<reader::Source> Held = reader::listFile(Path).Sources;
+  return Held.size() != (*Old)->members().size() || llvm::any_of(Held, [&](const auto &One) {
+           return Kept.count(KeyOf(One, HasSnapshots(One))) == 0;
+         });
+}
+
+/// Named as `cp --backup=numbered` does, so that it does not count among a folder's profiles.
+std::string backupName(const std::string &Path) {
+  for (unsigned Number = 1;; ++Number)
+    if (std::string Name = Path + ".~" + std::to_string(Number) + "~"; !fs::exists(Name))
+      return Name;
+}
+
+void warnOfDamagedSnapshots(const reader::Listing &Run) {
+  std::vector<Problem> Damage;
+  for (const reader::Source &One : Run.Sources)
+    if (auto List = llvm::expectedToOptional(reader::SnapshotList::read(One));
+        List && List->damage())
+      Damage.push_back(*List->damage());
+  printLosses(Damage, /*AreFatal=*/false);
+}
+
+/// The profiles that can no longer change, so that a merge that starts now gets all of each.
+std::vector<std::string> finishedProfiles(const reader::Listing &Run) {
+  std::vector<std::string> Paths;
+  size_t Unfinished = 0;
+  for (const reader::Source &One : Run.Sources) {
+    if (One.Within)
+      continue;
+    auto File = llvm::expectedToOptional(reader::ProfileFile::open(One.From.Path));
+    if (File && File->hasSurelyEnded())
+      Paths.push_back(One.From.Path);
+    else
+      ++Unfinished;
+  }
+  if (Unfinished != 0)
+    printNote("not removing the files of " + counted(Unfinished, "process", "processes") +
+              " that may still be running");
+  return Paths;
+}
+
+llvm::Error removeProfiles(llvm::ArrayRef<std::string> Profiles, std::vector<std::string> Named) {
+  for (const std::string &Profile : Profiles)
+    for (const std::string &Path : {Profile, reader::snapshotsPath(Profile)})
+      if (std::error_code Failure = fs::remove(Path))
+        return fail("cannot remove '" + Path + "': " + Failure.message(),
+                    "the merged file is complete, and holds it");
+  if (Named.empty())
+    Named.push_back(reader::outputFolder());
+  // This fails for anything but an empty folder.
+  for (const std::string &Path : Named)
+    rmdir(Path.c_str());
+  return llvm::Error::success();
+}
+
 int runMerge(const Arguments &Given) {
-  Output To{"the merged profile", ""};
-  To.IsProfile = true;
-  if (llvm::Error Mistake = applyTable(Options, Given.Options, To))
+  Settings Wanted;
+  if (llvm::Error Mistake = applyTable(Options, Given.Options, Wanted))
     return refuse(std::move(Mistake));
-  if (llvm::Error Mistake = check(To))
+  Output To{"the merged profile", Wanted.Path};
+  To.IsProfile = true;
+  if (llvm::Error Mistake = check(To, Wanted.Removes))
     return refuse(std::move(Mistake));
   reader::Selection Chosen = selectionOf(Given);
   reader::Listing Run = reader::listSources(Chosen);
@@ -38,8 +125,16 @@ int runMerge(const Arguments &Given) {
     return FailureStatus;
   if (Chosen.OlderRuns != 0)
     printNote("merging the newest run; --all adds the older ones");
-  return finish(
-      writeOutput(To, [&](llvm::raw_ostream &Out) { return reader::writePack(Run, Out); }));
+  warnOfDamagedSnapshots(Run);
+  if (To.Path != "-" && holdsMoreThan(Run, To.Path))
+    To.Backup = backupName(To.Path);
+  auto Finished = Wanted.Removes ? finishedProfiles(Run) : std::vector<std::string>();
+  if (llvm::Error Failure =
+          writeOutput(To, [&](llvm::raw_ostream &Out) { return reader::writePack(Run, Out); }))
+    return finish(std::move(Failure));
+  if (!To.Backup.empty())
+    printNote("'" + To.Path + "' held other profiles, and that file is now '" + To.Backup + "'");
+  return Wanted.Removes ? finish(removeProfiles(Finished, Given.Operands)) : 0;
 }
 
 } // namespace

@@ -9,6 +9,8 @@
 #include "rt/snapshots/file.h"
 #include "rt/snapshots/marks.h"
 
+#include "llvm/Support/FileSystem.h"
+
 #include <chrono>
 
 namespace tally::commands {
@@ -53,11 +55,18 @@ Error takeSnapshot(const std::string &Profile, const Image &Records, const std::
   if (rt::load(Records.header().FileBytes) > Records.size())
     return fail(Problem + "it grew while it was read", "try again");
   std::string Path = std::string(snapshotsStem(Profile)).append(layout::SnapshotsExtension);
+  // A file that root makes for itself alone would be of no use to the program and its user.
+  std::optional<uid_t> Owner;
+  if (llvm::sys::fs::file_status Status; !llvm::sys::fs::status(Profile, Status))
+    Owner = Status.getUser();
   long Failure =
-      Taken.bytes() ? SnapshotFile::add(Path.c_str(), *Taken.mark(), Reset.mark()) : -ENOMEM;
+      Taken.bytes() ? SnapshotFile::add(Path.c_str(), *Taken.mark(), Reset.mark(), Owner) : -ENOMEM;
+  if (Failure == SnapshotFile::IsDamaged)
+    return fail(Problem + "its file of snapshots is damaged, or of an older format",
+                "to start again, move '" + Path + "' away");
   if (Failure == SnapshotFile::IsFull)
     return fail(Problem + std::string(layout::SnapshotLimits),
-                "to start again, remove '" + Path + "'");
+                "to start again, move '" + Path + "' away");
   if (Failure != 0)
     return fail(Problem + std::strerror(static_cast<int>(-Failure)),
                 "check that you can write to '" + Path + "', and that it is a plain file");
@@ -106,6 +115,8 @@ Error list(llvm::ArrayRef<Source> Sources) {
     llvm::Expected<reader::SnapshotList> List = reader::SnapshotList::read(One);
     if (!List)
       return List.takeError();
+    if (List->damage())
+      printWarning(*List->damage());
     StartUnixNs = std::min(StartUnixNs, One.From.StartUnixNs);
     for (const auto &[Label, Taken] : List->all()) {
       auto [Place, IsNew] = Places.try_emplace(Label, Rows.size());

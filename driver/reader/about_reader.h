@@ -15,6 +15,10 @@ layout::JobPlace placeOf(const Image &Records);
 /// Returns false if some of the records make no sense.
 bool readFacts(const Image &Records, model::Catalog &Code, model::Process &Into);
 
+/// Overwrites the secrets that an older runtime recorded, in a copy of a profile with a good
+/// header.
+void eraseSecrets(void *Bytes, size_t Size);
+
 } // namespace tally::reader
 
 #endif

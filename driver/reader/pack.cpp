@@ -4,6 +4,7 @@
 
 #include "driver/reader/regular_file.h"
 #include "driver/support/text.h"
+#include "rt/hash.h"
 
 #include <cstring>
 #include <unistd.h>
@@ -25,6 +26,11 @@ template <typename Record> bool take(StringRef &Rest, Record &Into) {
 }
 
 } // namespace
+
+uint64_t checksumOf(const PackEntry &Entry, StringRef Name, StringRef Stored) {
+  uint64_t Sum = hashPair(hashWords(&Entry, sizeof(Entry)), hashBytes(Name));
+  return Entry.Kind == EntryKind::Loss ? hashPair(Sum, hashBytes(Stored)) : Sum;
+}
 
 void swapBase(ImageWords &Words, uint64_t Base) {
   constexpr uint64_t CommonBase = uint64_t{0xc0} << 56;
@@ -66,7 +72,8 @@ llvm::Expected<std::shared_ptr<const Pack>> Pack::parse(std::unique_ptr<llvm::Me
   auto Result = std::make_shared<Pack>();
   Result->Path = Path;
   Result->Bytes = std::move(Bytes);
-  if (!Result->takeEntries(Rest) || Result->Members.size() != Header.ProfileCount)
+  if (!Result->takeEntries(Rest, /*HasChecksums=*/Header.Version >= 2) ||
+      Result->Members.size() != Header.ProfileCount)
     Result->Losses.push_back({"'" + Path + "' is truncated or damaged after " +
                                   grouped(Result->Members.size()) + " of its " +
                                   counted(Header.ProfileCount, "profile"),
@@ -85,16 +92,19 @@ llvm::Expected<std::shared_ptr<const Pack>> Pack::parse(std::unique_ptr<llvm::Me
   return Result;
 }
 
-bool Pack::takeEntries(StringRef Rest) {
+bool Pack::takeEntries(StringRef Rest, bool HasChecksums) {
   PackEntry Entry;
   while (take(Rest, Entry) && Entry.NameBytes <= std::min(Rest.size(), MaxEntryText) &&
          Entry.StoredBytes <= Rest.size() - Entry.NameBytes) {
     Content Next{Entry, Rest.take_front(Entry.NameBytes),
                  Rest.substr(Entry.NameBytes, Entry.StoredBytes)};
     Rest = Rest.drop_front(Entry.NameBytes + Entry.StoredBytes);
+    if (uint64_t Sum = 0;
+        HasChecksums && (!take(Rest, Sum) || Sum != checksumOf(Entry, Next.Name, Next.Stored)))
+      return false;
     if (Entry.Kind == EntryKind::Profile || Entry.Kind == EntryKind::RunningProfile)
       Members.push_back({Next, std::nullopt});
-    else if (Entry.Kind == EntryKind::Snapshots && !Members.empty())
+    else if (Entry.Kind == EntryKind::Snapshots && !Members.empty() && Entry.Base == 0)
       Members.back().Snapshots = Next;
     else if (Entry.Kind == EntryKind::Loss)
       Losses.push_back({Next.Name.str(), Next.Stored.take_front(MaxEntryText).str()});

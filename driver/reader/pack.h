@@ -15,7 +15,7 @@
 namespace tally::reader {
 
 constexpr char PackMagic[8] = {'\x89', 'T', 'A', 'L', 'L', 'Y', 'M', '\n'};
-constexpr uint32_t PackVersion = 1;
+constexpr uint32_t PackVersion = 2;
 
 struct PackHeader {
   char Magic[8];
@@ -25,7 +25,8 @@ struct PackHeader {
 
 enum class EntryKind : uint32_t { Profile = 1, RunningProfile, Snapshots, Loss, End };
 
-/// The name follows it, then the stored bytes. For a loss, those are its cause and its advice.
+/// The name follows it, then the stored bytes, and from version 2 their checksumOf(). For a loss,
+/// the name and the bytes are its cause and its advice.
 struct PackEntry {
   EntryKind Kind;
   uint32_t NameBytes;
@@ -34,6 +35,9 @@ struct PackEntry {
   uint64_t Base; // see swapBase()
 };
 static_assert(sizeof(PackHeader) == 16 && sizeof(PackEntry) == 32);
+
+/// Covers all of an entry but a compressed frame, which has a checksum of its own.
+uint64_t checksumOf(const PackEntry &Entry, llvm::StringRef Name, llvm::StringRef Stored);
 
 constexpr size_t MaxEntryText = 8192;
 /// How much of the first image is the dictionary of all others.
@@ -75,7 +79,7 @@ public:
 
 private:
   /// Whether Rest was whole entries up to the end.
-  bool takeEntries(llvm::StringRef Rest);
+  bool takeEntries(llvm::StringRef Rest, bool HasChecksums);
 
   std::string Path;
   std::unique_ptr<llvm::MemoryBuffer> Bytes;

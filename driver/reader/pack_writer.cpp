@@ -2,6 +2,7 @@
 
 #include "driver/reader/pack_writer.h"
 
+#include "driver/reader/about_reader.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
 
@@ -23,7 +24,8 @@ std::string entryOf(PackEntry Entry, StringRef Name, StringRef Stored) {
   Name = Name.take_back(MaxEntryText);
   Entry.NameBytes = Name.size();
   Entry.StoredBytes = Stored.size();
-  return (bytesOf(Entry) + Name + Stored).str();
+  uint64_t Checksum = checksumOf(Entry, Name, Stored);
+  return (bytesOf(Entry) + Name + Stored + bytesOf(Checksum)).str();
 }
 
 struct Copy {
@@ -35,6 +37,8 @@ Copy copyOf(StringRef Bytes, EntryKind Kind, uint64_t Base) {
   Copy Result{{Kind, 0, 0, Bytes.size(), Base},
               ImageWords(llvm::divideCeil(Bytes.size(), sizeof(uint64_t)))};
   llvm::copy(Bytes, reinterpret_cast<char *>(Result.Words.data()));
+  if (Kind != EntryKind::Snapshots)
+    eraseSecrets(Result.Words.data(), Bytes.size());
   swapBase(Result.Words, Base);
   return Result;
 }

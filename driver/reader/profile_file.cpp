@@ -30,8 +30,12 @@ std::string contentsOf(const Twine &Path) {
   return Buffer ? (*Buffer)->getBuffer().trim().str() : "";
 }
 
+bool isFromHere(const layout::Header &Header) {
+  return Header.BootHash == hashBytes(contentsOf("/proc/sys/kernel/random/boot_id"));
+}
+
 bool isRunningHere(const layout::Header &Header) {
-  if (Header.BootHash != hashBytes(contentsOf("/proc/sys/kernel/random/boot_id")))
+  if (!isFromHere(Header))
     return false;
   layout::ProcessId Id = Header.Lineage[0];
   std::string Status = contentsOf("/proc/" + Twine(Id.Pid) + "/stat");
@@ -126,6 +130,12 @@ Image ProfileFile::load(llvm::SmallVectorImpl<uint64_t> &Room) const {
   }
   madvise(const_cast<char *>(Mapping.const_data()), Mapping.size(), MADV_NORMAL);
   return Records;
+}
+
+bool ProfileFile::hasSurelyEnded() const {
+  const layout::Header &Header = Records.header();
+  return !isLive() && (Header.Ended == layout::Ending::Exit ||
+                       Header.Ended == layout::Ending::Signal || isFromHere(Header));
 }
 
 bool ProfileFile::isLive() const {

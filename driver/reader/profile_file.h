@@ -22,6 +22,8 @@ public:
   llvm::sys::fs::UniqueID identity() const { return File.identity(); }
   /// Whether the process that made it is still writing to it.
   bool isLive() const;
+  /// Stricter than !isLive(), since locks need not reach a process on another machine.
+  bool hasSurelyEnded() const;
   /// The image of all its records, for a reader that will visit them all. A small file is copied
   /// into Room by one read, which is quicker than page faults, above all over a network.
   Image load(llvm::SmallVectorImpl<uint64_t> &Room) const;

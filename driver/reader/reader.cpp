@@ -9,6 +9,7 @@
 #include "driver/reader/profile_file.h"
 #include "driver/reader/thread_reader.h"
 #include "driver/support/text.h"
+#include "rt/about/secrets.h"
 
 #include <csignal>
 #include <numeric>
@@ -26,7 +27,8 @@ model::Process describe(const Image &Records, StringRef Path) {
   Result.Executable = Records.text(Header.Executable);
   // The kernel lets no command line be longer.
   constexpr size_t MaxCommandBytes = size_t{6} << 20;
-  for (StringRef Rest = Records.text(Header.Command).substr(0, MaxCommandBytes); !Rest.empty();) {
+  std::string Command(Records.text(Header.Command).substr(0, MaxCommandBytes));
+  for (StringRef Rest = secrets::hideInArguments(Command.data(), Command.size()); !Rest.empty();) {
     auto [Argument, Others] = Rest.split('\0');
     Result.Arguments.push_back(Argument.str());
     Rest = Others;

@@ -2,8 +2,10 @@
 
 #include "driver/reader/snapshots.h"
 
+#include "driver/support/text.h"
 #include "rt/snapshots/interval.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -12,6 +14,57 @@ namespace {
 
 using layout::Mark;
 using llvm::StringRef;
+
+constexpr const char *WithoutSnapshots =
+    "if it is a copy, copy it again; a report without --from and --to needs no snapshots";
+
+/// What holds for every mark. In format 1, which has no checksums, it catches zeroed stretches.
+bool isWellFormed(const Mark &Taken) {
+  uint64_t Previous = 0;
+  for (const layout::MarkEntry &Each : llvm::ArrayRef(entriesOf(Taken), Taken.Count))
+    if (std::exchange(Previous, Each.Offset) >= Each.Offset)
+      return false;
+  StringRef Padding = StringRef(Taken.Name, sizeof(Taken.Name)).drop_front(Taken.NameSize);
+  return Taken.Kind <= layout::MarkKind::Reset && Padding.count('\0') == Padding.size();
+}
+
+/// Holds a mark that has no checksum against its profile: each entry must be of a counter that the
+/// profile has, and no count of calls may have fallen since.
+class MarkChecker : public CounterVisitor {
+public:
+  static bool agrees(const Image &Records, const Mark &Taken) {
+    MarkChecker Checker(Records, Taken);
+    CounterWalk(Records, Checker).run();
+    Checker.level(Records.header().Pauses);
+    return !Checker.HasFallen && Checker.Known.size() == Taken.Count - Checker.zeros();
+  }
+
+  template <typename Field> void level(const Field &Now) {
+    if (uint64_t Offset = offsetIn(Records, static_cast<const void *>(&Now));
+        valueIn(Taken, Offset) != 0)
+      Known.insert(Offset);
+  }
+  template <typename Field> void count(const Field &Now) { level(Now); }
+  void sum(const double &Now) { level(Now); }
+  void calls(const int64_t &Now) {
+    level(Now);
+    // A hook may take back a call that it had counted when the mark was taken.
+    HasFallen |= valueIn(Taken, offsetIn(Records, &Now)) > layout::callsIn(Now) + 1;
+  }
+
+private:
+  MarkChecker(const Image &Records, const Mark &Taken) : Records(Records), Taken(Taken) {}
+
+  size_t zeros() const {
+    return llvm::count_if(llvm::ArrayRef(entriesOf(Taken), Taken.Count),
+                          [](const layout::MarkEntry &Each) { return Each.Value == 0; });
+  }
+
+  const Image &Records;
+  const Mark &Taken;
+  llvm::DenseSet<uint64_t> Known;
+  bool HasFallen = false;
+};
 
 StringRef nameOf(const Mark &Taken) {
   return StringRef(Taken.Name, std::min<size_t>(Taken.NameSize, sizeof(Taken.Name))).trim();
@@ -69,24 +122,48 @@ void narrow(model::Process &Read, uint64_t FromNs, bool IsToEnd) {
 
 } // namespace
 
+bool SnapshotList::takeMarks(StringRef Rest, uint64_t StartUnixNs) {
+  layout::SnapshotsHeader Head = {};
+  llvm::copy(Rest.take_front(sizeof(Head)), reinterpret_cast<char *>(&Head));
+  HasChecksums = Head.Magic != layout::MarkMagic;
+  bool IsTruncated = HasChecksums && Rest.size() < Head.FileBytes;
+  if (HasChecksums) {
+    if (!isIntact(Head))
+      return false;
+    // An earlier process of the same name has left it.
+    if (Head.StartUnixNs != StartUnixNs)
+      return true;
+    Rest = Rest.slice(sizeof(Head), Head.FileBytes);
+  }
+  while (Rest.size() >= sizeof(Mark) && Entries.size() < layout::MaxSnapshots) {
+    const auto *Taken = reinterpret_cast<const Mark *>(Rest.data());
+    if (!isWhole(*Taken, StartUnixNs, Rest.size()) || !isWellFormed(*Taken))
+      return false;
+    Rest = Rest.drop_front(sizeOf(*Taken));
+    if (HasChecksums) {
+      uint64_t Sum = hashWords(Taken, sizeOf(*Taken));
+      if (!Rest.consume_front({reinterpret_cast<const char *>(&Sum), sizeof(Sum)}))
+        return false;
+    }
+    if (Taken->Kind == layout::MarkKind::Reset)
+      Resets.push_back(Taken);
+    else
+      Entries.push_back({nameOf(*Taken).str(), Taken});
+  }
+  return Rest.empty() && !IsTruncated;
+}
+
 llvm::Expected<SnapshotList> SnapshotList::read(const Source &One) {
   SnapshotList List;
   if (llvm::Error Failure = snapshotsOf(One).moveInto(List.Bytes))
     return Failure;
-  StringRef Rest = List.Bytes ? List.Bytes->getBuffer() : "";
+  if (List.Bytes && !List.takeMarks(List.Bytes->getBuffer(), One.From.StartUnixNs))
+    List.Damage = {"the snapshots of '" + One.From.Path + "' are truncated or damaged after " +
+                       counted(List.Entries.size(), "snapshot") + "; the rest are left out",
+                   WithoutSnapshots};
   llvm::StringMap<unsigned> Namesakes;
-  while (Rest.size() >= sizeof(Mark) && List.Entries.size() < layout::MaxSnapshots) {
-    const auto *Taken = reinterpret_cast<const Mark *>(Rest.data());
-    if (!isWhole(*Taken, One.From.StartUnixNs, Rest.size()))
-      break;
-    Rest = Rest.drop_front(sizeOf(*Taken));
-    if (Taken->Kind == layout::MarkKind::Reset) {
-      List.Resets.push_back(Taken);
-    } else {
-      List.Entries.push_back({nameOf(*Taken).str(), Taken});
-      ++Namesakes[nameOf(*Taken)];
-    }
-  }
+  for (const Entry &Each : List.Entries)
+    ++Namesakes[Each.Label];
   llvm::sort(List.Entries, [](const Entry &A, const Entry &B) {
     return std::tie(A.Taken->Ticks, A.Taken) < std::tie(B.Taken->Ticks, B.Taken);
   });
@@ -126,7 +203,7 @@ std::vector<const Mark *> SnapshotList::marks() const {
 }
 
 llvm::Expected<RunInterval> findInterval(llvm::ArrayRef<Source> Sources, const std::string &From,
-                                         const std::string &To) {
+                                         const std::string &To, std::vector<Problem> &Losses) {
   RunInterval Found{From, To};
   if (Sources.empty() || (From.empty() && To.empty()))
     return Found;
@@ -137,6 +214,8 @@ llvm::Expected<RunInterval> findInterval(llvm::ArrayRef<Source> Sources, const s
     llvm::Expected<SnapshotList> List = SnapshotList::read(One);
     if (!List)
       return List.takeError();
+    if (List->damage())
+      Losses.push_back(*List->damage());
     for (const SnapshotList::Entry &Each : List->all())
       Known.insert(Each.Label);
     const Mark *First = List->find(From);
@@ -174,6 +253,11 @@ readInterval(const Source &One, const Image &Records, bool IsLive, const RunInte
     From = Within->To ? Snapshots.resetBefore(*Within->To) : LastReset.mark();
   if (!From && !Within->To)
     return Decode(Records);
+  for (const Mark *Bound : {From, Within->To})
+    if (Bound && !Snapshots.hasChecksums() && !IsLive && !MarkChecker::agrees(Records, *Bound))
+      return fail("'" + One.From.Path + "' is left out: its snapshot '" + nameOf(*Bound) +
+                      "' does not agree with it, so one of the two is damaged",
+                  WithoutSnapshots);
 
   // Snapshots since a reset only add to what is known of values' extremes.
   if (LastReset.mark())

@@ -10,7 +10,7 @@
 
 namespace tally::reader {
 
-/// The snapshots of one process, up to the first that is not whole.
+/// The snapshots of one process, up to the first that is damaged.
 class SnapshotList {
 public:
   static llvm::Expected<SnapshotList> read(const Source &One);
@@ -27,8 +27,17 @@ public:
   const layout::Mark *resetBefore(const layout::Mark &Taken) const;
   /// Snapshots and resets alike, oldest first.
   std::vector<const layout::Mark *> marks() const;
+  /// Set if marks are missing from the list, since their file is truncated or damaged.
+  const std::optional<Problem> &damage() const { return Damage; }
+  /// False for format 1.
+  bool hasChecksums() const { return HasChecksums; }
 
 private:
+  /// Returns whether the file held whole marks up to its end.
+  bool takeMarks(llvm::StringRef Rest, uint64_t StartUnixNs);
+
+  std::optional<Problem> Damage;
+  bool HasChecksums = true;
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
   std::vector<Entry> Entries;
   std::vector<const layout::Mark *> Resets;
@@ -41,9 +50,10 @@ struct RunInterval {
   uint64_t ToUnixNs = 0;
 };
 
-/// Fails if no process has one of the two, or they are in the wrong order.
+/// Fails if no process has one of the two, or they are in the wrong order. Damaged files of
+/// snapshots are added to Losses.
 llvm::Expected<RunInterval> findInterval(llvm::ArrayRef<Source> Sources, const std::string &From,
-                                         const std::string &To);
+                                         const std::string &To, std::vector<Problem> &Losses);
 
 /// What Decode makes of the part of a profile that is within Wanted and after its last reset.
 /// Nothing if the process did not live then.

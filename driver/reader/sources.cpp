@@ -4,9 +4,11 @@
 
 #include "driver/reader/profile_file.h"
 #include "driver/support/parallel.h"
+#include "rt/snapshots/records.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 
 #include <fcntl.h>
 #include <map>
@@ -130,6 +132,12 @@ llvm::Error withImage(const Source &One, llvm::function_ref<void(const Image &, 
   return Records.takeError();
 }
 
+std::string snapshotsPath(llvm::StringRef Profile) {
+  llvm::SmallString<0> Path(Profile);
+  llvm::sys::path::replace_extension(Path, "snapshots");
+  return Path.str().str();
+}
+
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> snapshotsOf(const Source &One) {
   if (One.Within) {
     if (!One.Member->Snapshots)
@@ -140,18 +148,19 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> snapshotsOf(const Source &On
       return Bytes.takeError();
     return llvm::MemoryBuffer::getMemBufferCopy(*Bytes);
   }
-  llvm::SmallString<0> Path(One.From.Path);
-  llvm::sys::path::replace_extension(Path, "snapshots");
+  std::string Path = snapshotsPath(One.From.Path);
   if (!llvm::sys::fs::exists(Path))
     return nullptr;
-  llvm::Expected<RegularFile> File = RegularFile::open(Path.str().str());
+  llvm::Expected<RegularFile> File = RegularFile::open(Path);
   if (!File)
     return fail("cannot read '" + Path + "': " + takeProblem(File.takeError()).What);
-  auto Bytes = llvm::MemoryBuffer::getOpenFile(File->descriptor(), Path, File->size(),
-                                               /*RequiresNullTerminator=*/false);
-  if (!Bytes)
-    return fail("cannot read '" + Path + "': " + Bytes.getError().message());
-  return std::move(*Bytes);
+  if (File->size() > layout::MaxSnapshotFileBytes)
+    return fail("cannot read '" + Path + "': it is larger than any file of snapshots");
+  // A process may be adding to it. Reading in order finds all that the header has promised.
+  llvm::SmallVector<char, 0> Bytes;
+  if (llvm::Error Failure = llvm::sys::fs::readNativeFileToEOF(File->descriptor(), Bytes))
+    return fail("cannot read '" + Path + "': " + llvm::toString(std::move(Failure)));
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(Bytes), false);
 }
 
 void prefetch(const Source &One) {

@@ -30,6 +30,7 @@ Listing listSources(const Selection &Chosen);
 /// Any thread may call it. The image lasts only while Use runs.
 llvm::Error withImage(const Source &One, llvm::function_ref<void(const Image &, bool IsLive)> Use);
 
+std::string snapshotsPath(llvm::StringRef Profile);
 /// The file of snapshots that goes with the profile, or null if it has none.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> snapshotsOf(const Source &One);
 

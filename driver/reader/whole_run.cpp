@@ -86,7 +86,8 @@ model::Profile readProfile(const Selection &Chosen, bool IsNet, const ReadOption
 
   auto With = std::make_shared<Context>();
   With->How = How;
-  if (auto Failure = findInterval(Listed.Sources, Chosen.From, Chosen.To).moveInto(With->Within)) {
+  if (auto Failure = findInterval(Listed.Sources, Chosen.From, Chosen.To, Whole.Losses)
+                         .moveInto(With->Within)) {
     Whole.Losses.push_back(takeProblem(std::move(Failure)));
     return Whole;
   }

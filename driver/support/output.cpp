@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <sys/ioctl.h>
@@ -73,11 +74,23 @@ Error writeToDescriptor(const Output &To, int Descriptor, Writer Write) {
 
 Error writeNewFile(const Output &To, const std::string &Path, Writer Write, const char *Advice) {
   int Descriptor = NoDescriptor;
-  if (std::error_code Failure = fs::openFileForWrite(Path, Descriptor, fs::CD_CreateNew))
+  unsigned Mode = To.IsProfile ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write;
+  if (auto Failure = fs::openFileForWrite(Path, Descriptor, fs::CD_CreateNew, fs::OF_None, Mode))
     return check(Failure, To, Advice);
   Error Unwritten = writeToDescriptor(To, Descriptor, Write);
-  std::error_code Failure = fs::closeFile(Descriptor);
+  std::error_code Failure;
+  if (To.IsProfile && fsync(Descriptor) != 0 && errno != EINVAL)
+    Failure = {errno, std::generic_category()};
+  if (std::error_code Unclosed = fs::closeFile(Descriptor))
+    Failure = Unclosed;
   return Unwritten ? std::move(Unwritten) : check(Failure, To, Advice);
+}
+
+/// Profiles and merged files begin alike, whatever they are named.
+bool holdsProfiles(const std::string &Path) {
+  llvm::StringRef Magic = "\x89TALLY";
+  auto Start = llvm::MemoryBuffer::getFileSlice(Path, Magic.size(), 0);
+  return Start && (*Start)->getBuffer() == Magic;
 }
 
 /// One rename cannot replace a folder that holds files.
@@ -102,6 +115,10 @@ Error checkOutput(const Output &To) {
     return cannotWrite(To, "that is the name of a profile", FileAdvice);
   if (fs::exists(Target) && !fs::is_regular_file(Target))
     return cannotWrite(To, "it is not a regular file", FileAdvice);
+  if (path::extension(Target) == ".snapshots")
+    return cannotWrite(To, "that is the name of a profile's snapshots", FileAdvice);
+  if (!To.IsProfile && holdsProfiles(Target))
+    return cannotWrite(To, "that file is a profile", FileAdvice);
   return check(checkParentOf(Target), To, FileAdvice);
 }
 
@@ -115,6 +132,9 @@ Error writeOutput(const Output &To, Writer Write) {
   llvm::FileRemover RemoveUnlessRenamed(Draft);
   if (Error Failure = writeNewFile(To, Draft, Write, FileAdvice))
     return Failure;
+  if (std::error_code Failure =
+          To.Backup.empty() ? std::error_code() : fs::rename(Target, To.Backup))
+    return check(Failure, To, FileAdvice);
   return check(fs::rename(Draft, Target), To, FileAdvice);
 }
 

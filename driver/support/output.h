@@ -13,7 +13,10 @@ struct Output {
   const char *What;               // for errors: "the report"
   std::string Path;               // "-" for standard output, or empty for Descriptor
   int Descriptor = STDOUT_FILENO; // the command's usual stream
-  bool IsProfile = false;         // only a profile may be named like one
+  /// Only a profile may be named like one, or replace one. It is for its owner alone, and is on the
+  /// disk before it takes its name, since what it was made from may be removed next.
+  bool IsProfile = false;
+  std::string Backup = {}; // if set, the file that is replaced lives on under this name
 };
 
 using Writer = llvm::function_ref<llvm::Error(llvm::raw_ostream &)>;

@@ -81,8 +81,8 @@ void recordFact(Thread &Me, std::string_view Name, std::string_view Value) {
   bool IsLong = Value.size() > MaxFactValue;
   if (IsLong)
     Value.remove_suffix(Value.size() - MaxFactValue + Dots.size());
-  if (mayBeSecret(Name, Value))
-    append(Me, Name, "(withheld)"sv, {});
+  if (secrets::mayBeSecret(Name, Value))
+    append(Me, Name, secrets::Withheld, {});
   else
     append(Me, Name, Value, IsLong ? Dots : ""sv);
 }

@@ -82,11 +82,16 @@ void warnOfSnapshot(std::string_view Name, long Error) {
   static bool HasWarned;
   if (!replace(HasWarned, false, true))
     return;
-  bool IsFull = Error == SnapshotFile::IsFull;
-  warn({"cannot take the snapshot '"sv, Name, "': "sv,
-        IsFull ? SnapshotLimits : describeError(Error), "; the profile itself goes on"sv},
-       {IsFull ? "take fewer snapshots"sv
-               : "keep the folder TALLY_OUTPUT writable, with room to spare"sv});
+  auto Warn = [&](std::string_view Cause, std::string_view Advice) {
+    warn({"cannot take the snapshot '"sv, Name, "': "sv, Cause, "; the profile itself goes on"sv},
+         {Advice});
+  };
+  if (Error == SnapshotFile::IsFull)
+    Warn(SnapshotLimits, "take fewer snapshots"sv);
+  else if (Error == SnapshotFile::IsDamaged)
+    Warn("the file of snapshots is damaged"sv, "move it away to start a new one"sv);
+  else
+    Warn(describeError(Error), "keep the folder TALLY_OUTPUT writable, with room to spare"sv);
 }
 
 /// The process whose snapshots have reached their limit, so that further calls cost little.

@@ -1,5 +1,5 @@
-// The file of a process's snapshots: marks, one after another. The process and `tally snapshot`
-// both add to it, under a lock. It ends at the first mark that is not whole, or not this process's.
+// Adds marks to the file of a process's snapshots, which SnapshotsHeader describes. The process and
+// `tally snapshot` both do so, under a lock.
 
 #ifndef TALLY_RT_SNAPSHOTS_FILE_H
 #define TALLY_RT_SNAPSHOTS_FILE_H
@@ -9,6 +9,7 @@
 
 #include <ctime>
 #include <fcntl.h>
+#include <optional>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -27,19 +28,22 @@ constexpr std::string_view snapshotsStem(std::string_view ProfilePath) {
 
 class SnapshotFile {
 public:
-  /// An error that no system call gives.
+  // Errors that no system call gives.
   static constexpr long IsFull = -10000;
+  static constexpr long IsDamaged = -10001;
 
-  /// Reset is the process's last, if any: a later one would replace it in the profile. Returns 0,
-  /// IsFull or a negated error number, and adds nothing unless it adds all.
-  static long add(const char *Path, const layout::Mark &Taken, const layout::Mark *Reset) {
+  /// Reset is the process's last, if any: a later one would replace it in the profile. A new file
+  /// is given to Owner, if that is allowed. Returns 0, one of the errors above or a negated error
+  /// number, and adds nothing unless it adds all.
+  static long add(const char *Path, const layout::Mark &Taken, const layout::Mark *Reset,
+                  std::optional<uid_t> Owner = std::nullopt) {
     long Descriptor = rt::sys(SYS_openat, AT_FDCWD, Path,
-                              O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0644);
+                              O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
     if (Descriptor < 0)
       return Descriptor;
     SnapshotFile File(Descriptor);
     long Error = File.lock();
-    Error = Error != 0 ? Error : File.findEnd(Taken.StartUnixNs);
+    Error = Error != 0 ? Error : File.readHeader(Taken.StartUnixNs, Owner);
     Error = Error != 0 ? Error : File.append(Taken, Reset);
     // A child that another thread has forked meanwhile shares the lock.
     rt::sys(SYS_flock, Descriptor, LOCK_UN);
@@ -62,39 +66,65 @@ private:
     return -EBUSY;
   }
 
-  long findEnd(uint64_t StartUnixNs) {
+  long readHeader(uint64_t StartUnixNs, std::optional<uid_t> Owner) {
     struct stat Status;
     if (rt::sys(SYS_fstat, Descriptor, &Status) != 0 || !S_ISREG(Status.st_mode) ||
         Status.st_nlink != 1)
       return -EEXIST;
     auto Size = static_cast<uint64_t>(Status.st_size);
-    layout::Mark Old = {};
-    while (rt::sys(SYS_pread64, Descriptor, &Old, sizeof(Old), End) == sizeof(Old) && End < Size &&
-           isWhole(Old, StartUnixNs, Size - End)) {
-      End += sizeOf(Old);
-      if (Old.Kind == layout::MarkKind::Reset)
-        LastResetTicks = Old.Ticks;
-      else
-        ++Count;
+    if (Size == 0 && Owner)
+      rt::sys(SYS_fchown, Descriptor, *Owner, -1);
+    if (Size != 0) {
+      rt::sys(SYS_pread64, Descriptor, &Head, sizeof(Head), 0);
+      bool IsOwn = Head.StartUnixNs == StartUnixNs;
+      if (IsOwn && isIntact(Head) && Head.FileBytes <= Size)
+        return 0;
+      // Only what an earlier process of the same name has left, in either format, may go.
+      if (IsOwn || (!isIntact(Head) && Head.Magic != layout::MarkMagic))
+        return IsDamaged;
     }
-    return End < Size ? rt::sys(SYS_ftruncate, Descriptor, End) : 0;
+    Head = {layout::SnapshotsMagic, StartUnixNs, sizeof(Head), 0, 0, 0};
+    long Error = mayGrowTo(sizeof(Head)) ? writeHeader() : -EFBIG;
+    return Error != 0 ? Error : rt::sys(SYS_ftruncate, Descriptor, sizeof(Head));
   }
 
-  long append(const layout::Mark &Taken, const layout::Mark *Reset) const {
-    uint64_t ResetBytes = Reset && Reset->Ticks != LastResetTicks ? sizeOf(*Reset) : 0;
-    uint64_t NewEnd = End + ResetBytes + sizeOf(Taken);
-    if (Count >= layout::MaxSnapshots || NewEnd > layout::MaxSnapshotFileBytes)
-      return IsFull;
-    // Writing past it would raise SIGXFSZ.
+  /// Writing past the limit would raise SIGXFSZ.
+  static bool mayGrowTo(uint64_t Size) {
     rlimit Limit = {RLIM_INFINITY, RLIM_INFINITY};
     rt::sys(SYS_prlimit64, 0, RLIMIT_FSIZE, nullptr, &Limit);
-    if (NewEnd > Limit.rlim_cur)
+    return Size <= Limit.rlim_cur;
+  }
+
+  long append(const layout::Mark &Taken, const layout::Mark *Reset) {
+    if (Reset && Reset->Ticks == Head.LastResetTicks)
+      Reset = nullptr;
+    uint64_t OldEnd = Head.FileBytes;
+    uint64_t Start = OldEnd + (Reset ? sizeOf(*Reset) + sizeof(uint64_t) : 0);
+    Head.FileBytes = Start + sizeOf(Taken) + sizeof(uint64_t);
+    if (++Head.SnapshotCount > layout::MaxSnapshots ||
+        Head.FileBytes > layout::MaxSnapshotFileBytes)
+      return IsFull;
+    if (!mayGrowTo(Head.FileBytes))
       return -EFBIG;
-    long Error = write(Reset, ResetBytes, End);
-    Error = Error != 0 ? Error : write(&Taken, sizeOf(Taken), End + ResetBytes);
+    if (Reset)
+      Head.LastResetTicks = Reset->Ticks;
+    long Error = Reset ? writeMark(*Reset, OldEnd) : 0;
+    Error = Error != 0 ? Error : writeMark(Taken, Start);
+    Error = Error != 0 ? Error : writeHeader();
     if (Error != 0)
-      rt::sys(SYS_ftruncate, Descriptor, End);
+      rt::sys(SYS_ftruncate, Descriptor, OldEnd);
     return Error;
+  }
+
+  long writeHeader() {
+    Head.Checksum = checksumOf(Head);
+    return write(&Head, sizeof(Head), 0);
+  }
+
+  long writeMark(const layout::Mark &Taken, uint64_t At) const {
+    uint64_t Checksum = hashWords(&Taken, sizeOf(Taken));
+    long Error = write(&Taken, sizeOf(Taken), At);
+    return Error != 0 ? Error : write(&Checksum, sizeof(Checksum), At + sizeOf(Taken));
   }
 
   long write(const void *Bytes, uint64_t Size, uint64_t At) const {
@@ -109,9 +139,7 @@ private:
   }
 
   long Descriptor;
-  uint64_t End = 0;
-  uint64_t LastResetTicks = 0;
-  uint32_t Count = 0;
+  layout::SnapshotsHeader Head = {};
 };
 
 } // namespace tally

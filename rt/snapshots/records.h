@@ -7,6 +7,7 @@
 #ifndef TALLY_RT_SNAPSHOTS_RECORDS_H
 #define TALLY_RT_SNAPSHOTS_RECORDS_H
 
+#include "rt/hash.h"
 #include "rt/layout.h"
 
 #include <string_view>
@@ -15,7 +16,8 @@ namespace tally::layout {
 
 constexpr uint32_t LastResetKind = 67;
 
-constexpr uint64_t MarkMagic = 0x314b52414d4c5489; // "\x89TLMARK1"
+constexpr uint64_t MarkMagic = 0x314b52414d4c5489;      // "\x89TLMARK1"
+constexpr uint64_t SnapshotsMagic = 0x3250414e534c5489; // "\x89TLSNAP2"
 constexpr std::string_view SnapshotsExtension = ".snapshots";
 constexpr std::string_view DefaultSnapshotName = "snapshot";
 
@@ -48,6 +50,25 @@ struct Mark {
   char Name[MaxSnapshotNameBytes];
 };
 
+/// Starts a file of snapshots. Marks follow it, each with the hashWords() of its bytes after it.
+/// It is rewritten once a new mark is whole, so a kill leaves only spare bytes beyond FileBytes,
+/// and a shorter file is known to be truncated. Format 1 had bare marks and nothing else.
+struct SnapshotsHeader {
+  uint64_t Magic;
+  uint64_t StartUnixNs; // of its process
+  uint64_t FileBytes;
+  uint64_t SnapshotCount;
+  uint64_t LastResetTicks;
+  uint64_t Checksum; // of the fields above
+};
+
+inline uint64_t checksumOf(const SnapshotsHeader &Head) {
+  return hashWords(&Head, offsetof(SnapshotsHeader, Checksum));
+}
+inline bool isIntact(const SnapshotsHeader &Head) {
+  return Head.Magic == SnapshotsMagic && Head.Checksum == checksumOf(Head);
+}
+
 /// Among the header's sections. A reset fills in the other half and then turns Current over, so a
 /// kill leaves one of them whole.
 struct LastReset {
@@ -57,7 +78,7 @@ struct LastReset {
   uint64_t Current;       // rises by one with each reset
 };
 
-static_assert(sizeof(Mark) == 176 && sizeof(LastReset) == 56);
+static_assert(sizeof(Mark) == 176 && sizeof(LastReset) == 56 && sizeof(SnapshotsHeader) == 48);
 
 constexpr uint64_t sizeOf(const Mark &Taken) {
   return sizeof(Mark) + (Taken.Count * sizeof(MarkEntry));

@@ -22,8 +22,8 @@ def report(data):
 
 right = report(whole).stdout
 chance = random.Random(1)
-places = [*range(8, 48, 3), *chance.sample(range(len(whole)), 40)]
-cuts = [whole[:size] for size in [9, 16, 50, len(whole) - 32, *places[-8:]]]
+places = [*range(8, 56, 3), *chance.sample(range(len(whole)), 40)]
+cuts = [whole[:size] for size in [9, 16, 50, len(whole) - 40, *places[-8:]]]
 flips = [whole[:at] + bytes([whole[at] ^ 0x90]) + whole[at + 1:] for at in places]
 for number, data in enumerate(cuts + flips):
     done = report(data)
