@@ -1,13 +1,13 @@
 // `tally diff`: compares two profiles, and fails if a count has grown past a threshold.
 
-#include "driver/views/diff.h"
+#include "driver/reports/diff/diff.h"
 #include "driver/analysis/notes.h"
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
+#include "driver/render/wording.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"
-#include "driver/views/wording.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -139,7 +139,7 @@ void sortChanges(analysis::Comparison &Found, Order By, model::Names &Old, model
   });
 }
 
-std::vector<std::string> notesOn(const views::Diff &Subject) {
+std::vector<std::string> notesOn(const reports::Diff &Subject) {
   std::vector<std::string> Notes;
   for (auto [Name, Side] : {std::pair("old", &Subject.Old), std::pair("new", &Subject.New)}) {
     std::string Start = std::string("In the ") + Name + " profile: ";
@@ -164,7 +164,7 @@ std::vector<std::string> notesOn(const views::Diff &Subject) {
 }
 
 /// A threshold must not pass for want of figures.
-Error judge(llvm::ArrayRef<Threshold> Thresholds, views::Diff &Subject) {
+Error judge(llvm::ArrayRef<Threshold> Thresholds, reports::Diff &Subject) {
   const analysis::Comparison &Found = Subject.Found;
   for (const Threshold &One : Thresholds) {
     if (analysis::isPartial(Subject.Old.Whole) || analysis::isPartial(Subject.New.Whole))
@@ -183,25 +183,25 @@ Error judge(llvm::ArrayRef<Threshold> Thresholds, views::Diff &Subject) {
         One.IsPercentage ? static_cast<double>(Old) * One.Growth / 100 * (1 + 1e-15) : One.Growth;
     if (New > Old && static_cast<double>(New - Old) > Allowed)
       Subject.Breaches.push_back(std::string(One.Of->Title) + " grew from " + grouped(Old) +
-                                 " to " + grouped(New) + ", " + views::countChange(Old, New) +
+                                 " to " + grouped(New) + ", " + reports::countChange(Old, New) +
                                  ", which is over the threshold of " + One.Typed);
   }
   return Error::success();
 }
 
-Error write(const views::Diff &Subject, llvm::raw_ostream &Out) {
-  if (Subject.Options.As == views::Format::Text) {
-    views::writeDiffText(Subject, Out);
-  } else if (Subject.Options.As == views::Format::Json) {
-    views::writeDiffJson(Subject, Out);
+Error write(const reports::Diff &Subject, llvm::raw_ostream &Out) {
+  if (Subject.Options.As == render::Format::Text) {
+    reports::writeDiffText(Subject, Out);
+  } else if (Subject.Options.As == render::Format::Json) {
+    reports::writeDiffJson(Subject, Out);
   } else {
     llvm::for_each(Subject.Notes, printNote);
-    views::writeDiffCsv(Subject, Out);
+    reports::writeDiffCsv(Subject, Out);
   }
   return Error::success();
 }
 
-int diff(const Selections &Sides, const Settings &Chosen, const views::ReportOptions &Shown,
+int diff(const Selections &Sides, const Settings &Chosen, const render::ReportOptions &Shown,
          const Output &To) {
   std::optional<model::Profile> Old = readOrExplain(Sides[0], Shown.IsNet);
   std::optional<model::Profile> New = readOrExplain(Sides[1], Shown.IsNet);
@@ -211,7 +211,7 @@ int diff(const Selections &Sides, const Settings &Chosen, const views::ReportOpt
   model::Names NewNames(New->Code);
   analysis::Comparison Found = analysis::compare({*Old, OldNames}, {*New, NewNames}, Shown.Rows);
   sortChanges(Found, Chosen.By, OldNames, NewNames);
-  views::Diff Subject{Shown, {*Old, OldNames}, {*New, NewNames}, Found, {}, {}};
+  reports::Diff Subject{Shown, {*Old, OldNames}, {*New, NewNames}, Found, {}, {}};
   Subject.Notes = notesOn(Subject);
   if (Error Failure = judge(Chosen.Thresholds, Subject))
     return finish(std::move(Failure));
@@ -228,7 +228,7 @@ int runDiff(const Arguments &Given) {
     return refuse(std::move(Mistake));
   if (Error Mistake = checkOperands(Given))
     return refuse(std::move(Mistake));
-  llvm::Expected<views::ReportOptions> Shown = applyOptions(Given.Options);
+  llvm::Expected<render::ReportOptions> Shown = applyOptions(Given.Options);
   if (!Shown)
     return refuse(Shown.takeError());
   Output To{"the comparison", Shown->OutputFile};

@@ -11,8 +11,8 @@ namespace {
 
 using llvm::Error;
 using llvm::StringRef;
-using views::ReportOptions;
-using views::View;
+using render::ReportOptions;
+using render::View;
 
 constexpr size_t TopNotGiven = SIZE_MAX;
 constexpr size_t TextRows = 25;
@@ -43,7 +43,7 @@ Error setFunction(StringRef Value, ReportOptions &Into) {
 }
 
 Error setFormat(StringRef Value, ReportOptions &Into) {
-  using views::Format;
+  using render::Format;
   return choose<Format>("format", Value,
                         {{"text", Format::Text}, {"json", Format::Json}, {"csv", Format::Csv}},
                         Into.As);
@@ -113,7 +113,7 @@ constexpr OptionFor<ReportOptions> Options[] = {
 };
 
 size_t defaultTop(const ReportOptions &Chosen) {
-  if (Chosen.As != views::Format::Text || Chosen.Shows == View::Events)
+  if (Chosen.As != render::Format::Text || Chosen.Shows == View::Events)
     return 0;
   if (Chosen.Shows == View::Tree)
     return Chosen.PerThread ? TextRows : TextTreeRows;

@@ -4,13 +4,13 @@
 #define TALLY_DRIVER_COMMANDS_OPTIONS_H
 
 #include "driver/commands/command.h"
-#include "driver/views/report.h"
+#include "driver/reports/report.h"
 
 namespace tally::commands {
 
-llvm::ArrayRef<OptionFor<views::ReportOptions>> reportOptions();
+llvm::ArrayRef<OptionFor<render::ReportOptions>> reportOptions();
 
-llvm::Expected<views::ReportOptions> applyOptions(const GivenOptions &Given);
+llvm::Expected<render::ReportOptions> applyOptions(const GivenOptions &Given);
 
 } // namespace tally::commands
 

@@ -13,7 +13,7 @@ namespace tally::commands {
 namespace {
 
 int runReport(const Arguments &Given) {
-  llvm::Expected<views::ReportOptions> Options = checkedReportOptions(Given.Options);
+  llvm::Expected<render::ReportOptions> Options = checkedReportOptions(Given.Options);
   if (!Options)
     return refuse(Options.takeError());
   return report(selectionOf(Given), *Options, STDOUT_FILENO);
@@ -21,28 +21,28 @@ int runReport(const Arguments &Given) {
 
 } // namespace
 
-llvm::Expected<views::ReportOptions> checkedReportOptions(const GivenOptions &Given) {
-  llvm::Expected<views::ReportOptions> Options = applyOptions(Given);
+llvm::Expected<render::ReportOptions> checkedReportOptions(const GivenOptions &Given) {
+  llvm::Expected<render::ReportOptions> Options = applyOptions(Given);
   if (Options)
     if (llvm::Error Failure = checkOutput({"the report", Options->OutputFile}))
       return Failure;
   return Options;
 }
 
-int report(const reader::Selection &Chosen, views::ReportOptions Options, int Descriptor) {
-  bool ReadsEvents = Options.As == views::Format::Json || Options.Shows == views::View::Events;
+int report(const reader::Selection &Chosen, render::ReportOptions Options, int Descriptor) {
+  bool ReadsEvents = Options.As == render::Format::Json || Options.Shows == render::View::Events;
   std::optional<model::Profile> Whole =
       readOrExplain(Chosen, Options.IsNet, {model::UsualWholePaths, ReadsEvents});
   if (!Whole)
     return FailureStatus;
-  if (Options.As == views::Format::Json || Options.Shows == views::View::Memory)
+  if (Options.As == render::Format::Json || Options.Shows == render::View::Memory)
     reader::readStaticData(*Whole);
-  if (Options.As == views::Format::Csv)
+  if (Options.As == render::Format::Csv)
     printNotes(*Whole);
   Output To{"the report", Options.OutputFile, Descriptor};
   Options.Width = widthFor(To, Options.Width);
   return finish(writeOutput(
-      To, [&](llvm::raw_ostream &Out) { return views::writeReport(*Whole, Options, Out); }));
+      To, [&](llvm::raw_ostream &Out) { return reports::writeReport(*Whole, Options, Out); }));
 }
 
 Command reportCommand() {

@@ -5,15 +5,15 @@
 
 #include "driver/commands/command.h"
 #include "driver/reader/runs.h"
-#include "driver/views/report.h"
+#include "driver/reports/report.h"
 
 namespace tally::commands {
 
 /// Also checks that the file of -o could be written, so that no run is wasted.
-llvm::Expected<views::ReportOptions> checkedReportOptions(const GivenOptions &Given);
+llvm::Expected<render::ReportOptions> checkedReportOptions(const GivenOptions &Given);
 
 /// Writes the report of the chosen files to the file of -o, or else to an open file descriptor.
-int report(const reader::Selection &Chosen, views::ReportOptions Options, int Descriptor);
+int report(const reader::Selection &Chosen, render::ReportOptions Options, int Descriptor);
 
 } // namespace tally::commands
 

@@ -105,7 +105,7 @@ void dieOf(int Signal) {
 }
 
 /// If a signal ends the program, it ends this process too.
-int runAndReport(const std::vector<std::string> &Command, const views::ReportOptions &Options) {
+int runAndReport(const std::vector<std::string> &Command, const render::ReportOptions &Options) {
   std::string Name = "run-" + std::to_string(getpid()) + "-" +
                      std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
   setenv("TALLY_RUN", Name.c_str(), /*replace=*/1);
@@ -163,7 +163,7 @@ int run(const Arguments &Given) {
   Variables Wanted;
   if (llvm::Error Mistake = applyTable(RunOptions, Given.Options, Wanted))
     return refuse(std::move(Mistake));
-  llvm::Expected<views::ReportOptions> Options = checkedReportOptions(Given.Options);
+  llvm::Expected<render::ReportOptions> Options = checkedReportOptions(Given.Options);
   if (!Options)
     return refuse(Options.takeError());
   if (Given.Operands.empty())

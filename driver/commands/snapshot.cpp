@@ -3,9 +3,9 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/reader/snapshots.h"
+#include "driver/render/table.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"
-#include "driver/views/table.h"
 #include "rt/snapshots/file.h"
 #include "rt/snapshots/marks.h"
 
@@ -128,7 +128,7 @@ Error list(llvm::ArrayRef<Source> Sources) {
   llvm::sort(Rows, [](const Row &A, const Row &B) {
     return std::tie(A.UnixNs, A.Label) < std::tie(B.UnixNs, B.Label);
   });
-  views::Table Shown({{"at"}, {"processes"}, {"snapshot", views::Column::Words}});
+  render::Table Shown({{"at"}, {"processes"}, {"snapshot", render::Column::Words}});
   for (const Row &One : Rows)
     Shown.add({duration(static_cast<double>(layout::remainderOf(One.UnixNs, StartUnixNs))),
                grouped(One.Processes), printable(One.Label)});

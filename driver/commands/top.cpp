@@ -91,7 +91,7 @@ int runTop(const Arguments &Given) {
   Settings Chosen;
   if (Error Mistake = applyTable(Options, Given.Options, Chosen))
     return refuse(std::move(Mistake));
-  llvm::Expected<views::ReportOptions> Shown = applyOptions(Given.Options);
+  llvm::Expected<render::ReportOptions> Shown = applyOptions(Given.Options);
   if (!Shown)
     return refuse(Shown.takeError());
   top::Watch Processes(Given.Operands);

@@ -1,8 +1,8 @@
 // Callgrind's format: each function with its own costs, and each call site with its calls' costs.
 
 #include "driver/exports/stacks.h"
+#include "driver/render/wording.h"
 #include "driver/support/text.h"
-#include "driver/views/wording.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -117,7 +117,7 @@ private:
 
   void writeHeading() {
     Out << "# callgrind format\nversion: 1\ncreator: tally\n"
-        << "cmd: " << printable(views::commandOf(Whole.Processes.front())) << '\n'
+        << "cmd: " << printable(render::commandOf(Whole.Processes.front())) << '\n'
         << "positions: line\nevents:";
     for (const Measure &One : Measures) {
       // An event's name is a word, and a reader shows it with no unit.

@@ -1,9 +1,8 @@
 // The formats of flame graphs, which give each stack one weight: folded stacks and speedscope.
 
 #include "driver/exports/stacks.h"
+#include "driver/render/wording.h"
 #include "driver/support/text.h"
-#include "driver/views/page.h"
-#include "driver/views/wording.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -67,7 +66,7 @@ void writeProfiles(llvm::json::OStream &Json, const model::Profile &Whole, const
     std::string Owner = Process.Rank >= 0 ? " of rank " + std::to_string(Process.Rank)
                                           : " of process " + std::to_string(Process.Pid);
     for (const model::Thread &Thread : Process.Threads)
-      Json.object([&] { writeSampled(Json, views::labelOf(Thread) + Owner, &Thread, Known, By); });
+      Json.object([&] { writeSampled(Json, render::labelOf(Thread) + Owner, &Thread, Known, By); });
   }
 }
 
@@ -99,7 +98,7 @@ llvm::Error writeSpeedscope(const Export &Subject, llvm::raw_ostream &Out) {
   Json.object([&] {
     Json.attribute("$schema", "https://www.speedscope.app/file-format-schema.json");
     Json.attribute("exporter", "tally");
-    Json.attribute("name", printable(views::commandOf(Subject.Whole.Processes.front())));
+    Json.attribute("name", printable(render::commandOf(Subject.Whole.Processes.front())));
     Json.attributeObject("shared", [&] {
       Json.attributeArray("frames", [&] {
         for (const Frame &One : Known.all())

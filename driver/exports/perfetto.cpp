@@ -2,8 +2,8 @@
 
 #include "driver/analysis/events.h"
 #include "driver/exports/formats.h"
+#include "driver/render/wording.h"
 #include "driver/support/text.h"
-#include "driver/views/wording.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -118,7 +118,7 @@ private:
     constexpr int64_t PidLimit = 10'000'000;
     Pid = One.Pid + (PidLimit * TimesSeen[One.Pid]++);
     std::string Rank = One.Rank >= 0 ? "rank " + std::to_string(One.Rank) + ": " : "";
-    label("process_name", 0, Rank + views::commandOf(One));
+    label("process_name", 0, Rank + render::commandOf(One));
     for (const model::Thread &Thread : One.Threads)
       label("thread_name", Thread.Tid, Thread.Name);
 

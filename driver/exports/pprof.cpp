@@ -2,8 +2,8 @@
 
 #include "driver/analysis/notes.h"
 #include "driver/exports/stacks.h"
+#include "driver/render/wording.h"
 #include "driver/support/text.h"
-#include "driver/views/wording.h"
 
 #include "llvm/ADT/StringMap.h"
 

@@ -3,8 +3,8 @@
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/regions.h"
 #include "driver/exports/stacks.h"
+#include "driver/render/wording.h"
 #include "driver/support/text.h"
-#include "driver/views/wording.h"
 
 #include "llvm/Support/Format.h"
 
@@ -167,7 +167,7 @@ private:
     if (Process.Rank >= 0)
       Attribute("Rank", llvm::Twine(Process.Rank));
     Attribute("Executable", Process.Executable);
-    Attribute("Command Line", views::commandOf(Process));
+    Attribute("Command Line", render::commandOf(Process));
     Attribute("Starting Timestamp", llvm::Twine(Process.StartUnixNs / 1000));
     Attribute("Ending Timestamp", llvm::Twine((Process.StartUnixNs + Process.WallNs) / 1000));
     for (const model::Fact &One : Process.Facts)

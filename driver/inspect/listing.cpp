@@ -2,8 +2,8 @@
 
 #include "driver/inspect/listing.h"
 
+#include "driver/render/table.h"
 #include "driver/support/text.h"
-#include "driver/views/table.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -14,8 +14,8 @@ namespace {
 
 using llvm::ArrayRef;
 using llvm::StringRef;
-using views::Cell;
-using views::Column;
+using render::Cell;
+using render::Column;
 
 /// Names come last and whole, ready to be copied into a filter, so no column need give way.
 constexpr size_t AnyWidth = 4096;
@@ -51,7 +51,7 @@ Cell nameOf(const Function &Fn) {
   return Result;
 }
 
-void writeTable(views::Table &Rows, llvm::raw_ostream &Out) {
+void writeTable(render::Table &Rows, llvm::raw_ostream &Out) {
   Out << '\n';
   Rows.write(Out, AnyWidth, /*WholeNames=*/true);
 }
@@ -63,16 +63,16 @@ void writeTables(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
   for (const char *Kind : ArrayRef<const char *>(CallKindNames).take_front(CallKindCount))
     Columns.push_back({Kind});
   Columns.insert(Columns.end(), {{"where", Column::Words}, {"function", Column::Names}});
-  views::Table Probed(Columns);
-  views::Table Unprobed({{"why it has no probes", Column::Words}, {"function", Column::Names}});
+  render::Table Probed(Columns);
+  render::Table Unprobed({{"why it has no probes", Column::Words}, {"function", Column::Names}});
   size_t ProbedCount = 0;
   size_t ForeignCount = 0;
   for (const Function &Fn : Functions) {
     if (Fn.isProbed()) {
       std::vector<Cell> Row;
       for (uint64_t Count : Fn.Sites)
-        Row.emplace_back(grouped(Count), Count == 0 ? views::Tone::Faint : views::Tone::Plain);
-      Row.insert(Row.end(), {Cell(placeOf(Fn), views::Tone::Faint), nameOf(Fn)});
+        Row.emplace_back(grouped(Count), Count == 0 ? render::Tone::Faint : render::Tone::Plain);
+      Row.insert(Row.end(), {Cell(placeOf(Fn), render::Tone::Faint), nameOf(Fn)});
       Probed.add(std::move(Row));
       ++ProbedCount;
     } else if (StringRef(Fn.Missing.Keyword) == WithoutTally.Keyword) {

@@ -3,9 +3,9 @@
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/regions.h"
 #include "driver/page/data.h"
-#include "driver/views/heap.h"
-#include "driver/views/lookalikes.h"
-#include "driver/views/wording.h"
+#include "driver/render/lookalikes.h"
+#include "driver/render/wording.h"
+#include "driver/reports/memory/heap.h"
 
 namespace tally::page {
 namespace {
@@ -18,18 +18,18 @@ using model::FunctionId;
 llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
                                                  llvm::ArrayRef<FunctionRow> Rows) {
   model::Names &Names = Subject.Names;
-  llvm::StringMap<std::vector<views::Identity>> ByName;
+  llvm::StringMap<std::vector<render::Identity>> ByName;
   for (const FunctionRow &Row : Rows)
     ByName[Names.brief(Row.Fn).take_front(model::LongNameBytes)].push_back(
         {Row.Fn, Names.ration(Names.full(Row.Fn)),
          Subject.Whole.Code.function(Row.Fn).fileOrLibrary()});
   llvm::DenseMap<FunctionId, std::string> Labels;
   for (const auto &Entry : ByName) {
-    const std::vector<views::Identity> &Alike = Entry.getValue();
-    for (const views::Identity &One : Alike)
+    const std::vector<render::Identity> &Alike = Entry.getValue();
+    for (const render::Identity &One : Alike)
       Labels[One.Id] = Entry.getKey().str();
     if (Alike.size() > 1)
-      for (const auto &[One, Difference] : llvm::zip(Alike, views::differencesOf(Alike)))
+      for (const auto &[One, Difference] : llvm::zip(Alike, render::differencesOf(Alike)))
         Labels[One.Id] += " {" + Difference + "}";
   }
   return Labels;
@@ -38,8 +38,8 @@ llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
 /// The columns of the heap and of the metrics, where the profile has them.
 template <typename Row>
 void addMeasures(const Report &Subject, Columns<Row> &Table, model::Figures Row::*Sum) {
-  if (views::hasHeapFigures(Subject.Whole))
-    for (const auto &Column : views::HeapColumns)
+  if (analysis::hasHeapFigures(Subject.Whole))
+    for (const auto &Column : reports::HeapColumns)
       Table.add(Column.first, [&](const Row &One) { return (One.*Sum).Heap.*Column.second; });
   for (model::MetricId Id : analysis::metricsOf(Subject.Whole)) {
     auto Add = [&](StringRef Suffix, auto model::MetricFigure::*Member) {
@@ -110,7 +110,7 @@ void writeEdges(const Report &Subject, llvm::ArrayRef<FunctionRow> Functions, OS
       .add("caller", &Edge::Caller)
       .add("callee", &Edge::Callee)
       .addFigures(&Edge::Sum)
-      .add("kinds", [](const Edge &One) { return llvm::join(views::kindNames(One.Kinds), ", "); })
+      .add("kinds", [](const Edge &One) { return llvm::join(render::kindNames(One.Kinds), ", "); })
       .add("recursive", &Edge::IsRecursive);
 }
 
@@ -128,7 +128,7 @@ void writeTargets(const Report &Subject, OStream &Json) {
   auto PlaceOf = [&](const Row &One) { return Subject.Whole.Code.site(One.Site->From); };
   Columns(Json, "targets", Rows)
       .add("site", [](const Row &One) { return One.Site->From; })
-      .add("kind", [](const Row &One) { return views::nameOf(One.Site->Kind); })
+      .add("kind", [](const Row &One) { return render::nameOf(One.Site->Kind); })
       .add("file", [&](const Row &One) { return Subject.Names.ration(PlaceOf(One).File); })
       .add("line", [&](const Row &One) { return PlaceOf(One).Line; })
       .add("caller", [](const Row &One) { return One.Site->Caller; })

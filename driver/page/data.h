@@ -5,12 +5,12 @@
 #define TALLY_DRIVER_PAGE_DATA_H
 
 #include "driver/page/columns.h"
-#include "driver/views/report.h"
+#include "driver/render/subject.h"
 
 namespace tally::page {
 
 using llvm::json::OStream;
-using views::Report;
+using render::Report;
 
 // Each writes keys of the one top object.
 void writeRun(const Report &Subject, OStream &Json);

@@ -15,12 +15,12 @@ namespace {
 
 std::string dataOf(const Export &Source) {
   // These shape the prose that comes from the text report. The browser wraps its lines.
-  views::ReportOptions Options;
+  render::ReportOptions Options;
   Options.Width = std::numeric_limits<uint32_t>::max();
   Options.Rows.Top = 1;
   analysis::Selector Select(analysis::Query(), Source.Names);
   std::vector<const model::Thread *> Threads = analysis::threadsOf(Source.Whole);
-  views::Report Subject{Source.Whole, Options, Source.Names, Select, Threads, {}};
+  render::Report Subject{Source.Whole, Options, Source.Names, Select, Threads, {}};
 
   std::string Text;
   llvm::raw_string_ostream Out(Text);

@@ -1,8 +1,8 @@
 // Processes and threads side by side, each as a lane. The more lanes, the less each one holds.
 
 #include "driver/page/data.h"
-#include "driver/views/page.h"
-#include "driver/views/wording.h"
+#include "driver/render/printer.h"
+#include "driver/render/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -158,13 +158,13 @@ void writeLanes(const Report &Subject, OStream &Json) {
     std::vector<FunctionRow> Rows = analysis::sumFunctions(&Thread);
     if (&Thread == &Process.Threads.front()) {
       Lane &New = Processes.startLane(labelOf(Process), Process);
-      New.Ended = views::keywordOf(Process.Ended);
+      New.Ended = render::keywordOf(Process.Ended);
       New.PeakRssBytes = Process.Resident.PeakRssBytes;
     }
     Processes.add(Thread, Rows);
     if (ShowsThreads && !Threads.isFull()) {
       std::string Prefix = Whole.Processes.size() > 1 ? labelOf(Process) + ", " : "";
-      Threads.startLane(Prefix + views::labelOf(Thread), Process);
+      Threads.startLane(Prefix + render::labelOf(Thread), Process);
       Threads.add(Thread, Rows);
     }
   });

@@ -1,8 +1,8 @@
 // Resident memory, its growth and static data, summed over processes.
 
 #include "driver/page/data.h"
-#include "driver/views/heap.h"
-#include "driver/views/memory.h"
+#include "driver/reports/memory/heap.h"
+#include "driver/reports/memory/memory.h"
 #include "pass/names/demangle.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -67,7 +67,7 @@ void writeSizes(const Report &Subject, OStream &Json) {
     for (const model::ResidentFile &File : Process.Resident.Files)
       Files[File.Path] += File.CodeBytes + File.DataBytes;
     for (const model::Growth &Entry : Process.Resident.Growths)
-      Growth[views::pathText(Entry, NameOf)] += Entry.Bytes;
+      Growth[render::pathText(Entry.Frames, Entry.IsCut, NameOf)] += Entry.Bytes;
   }
   Sizes Objects;
   for (const model::Binary &Binary : Subject.Whole.Binaries)
@@ -90,9 +90,9 @@ void writeSizes(const Report &Subject, OStream &Json) {
 
 void writeMemory(const Report &Subject, OStream &Json) {
   Json.attributeObject("memory", [&] {
-    views::writeMemoryTotals(Subject.Whole, Json);
-    if (views::hasHeapFigures(Subject.Whole))
-      Json.attributeObject("heap", [&] { views::writeHeapTotals(Json, Subject); });
+    reports::writeMemoryTotals(Subject.Whole, Json);
+    if (analysis::hasHeapFigures(Subject.Whole))
+      Json.attributeObject("heap", [&] { reports::writeHeapTotals(Json, Subject); });
     writeTimelines(Subject.Whole, Json);
     writeSizes(Subject, Json);
   });

@@ -4,31 +4,31 @@
 #include "driver/analysis/events.h"
 #include "driver/analysis/notes.h"
 #include "driver/page/data.h"
-#include "driver/views/mpi.h"
-#include "driver/views/page.h"
-#include "driver/views/ranks.h"
-#include "driver/views/wording.h"
+#include "driver/render/wording.h"
+#include "driver/reports/mpi/mpi.h"
+#include "driver/reports/processes/processes.h"
+#include "driver/reports/ranks/ranks.h"
 
 namespace tally::page {
 namespace {
 
 /// A part of the text report.
-std::string textOf(const Report &Subject, void (*Write)(views::Page &)) {
+std::string textOf(const Report &Subject, void (*Write)(render::Printer &)) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  views::Page Sheet(Subject, Out);
+  render::Printer Sheet(Subject, Out);
   Write(Sheet);
   return llvm::StringRef(Text).trim().str();
 }
 
-void writeStuck(views::Page &Out) {
-  views::writeUnfinishedRanks(Out);
-  views::writeLastSeen(Out);
+void writeStuck(render::Printer &Out) {
+  reports::writeUnfinishedRanks(Out);
+  reports::writeLastSeen(Out);
 }
 
 void writeSettings(const Report &Subject, OStream &Json) {
   auto ValuesOf = [](const analysis::Setting &One) {
-    llvm::json::Array Lines(views::variantLines(One, /*ShowsAll=*/false));
+    llvm::json::Array Lines(reports::variantLines(One, /*ShowsAll=*/false));
     if (size_t Omitted = One.Variants.size() - Lines.size())
       Lines.push_back("... and " + counted(Omitted, "more value"));
     return Lines;
@@ -56,12 +56,12 @@ void writeRun(const Report &Subject, OStream &Json) {
   for (const model::Thread *Thread : Subject.AllThreads)
     Threads += Thread->Members;
 
-  Json.attribute("command", printable(views::commandOf(Whole.Processes.front())));
+  Json.attribute("command", printable(render::commandOf(Whole.Processes.front())));
   Json.attribute("processes", uint64_t{Whole.Processes.size()});
   Json.attribute("threads", Threads);
   Json.attribute("longest_ns", LongestNs);
   Json.attribute("wall_ns", analysis::wallNsOf(Subject.AllThreads));
-  Json.attribute("heading", textOf(Subject, views::writeHeading));
+  Json.attribute("heading", textOf(Subject, reports::writeHeading));
   Json.attribute("last_seen", textOf(Subject, writeStuck));
   Json.attributeArray("notes", [&] {
     for (const std::string &Note : analysis::notesOn(Whole))

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
@@ -109,6 +110,23 @@ std::string percentage(double Share, bool HasDecimal) {
   llvm::raw_string_ostream Out(Result);
   wording::writePercentage(Out, Share, HasDecimal);
   return Result;
+}
+
+std::string bytesText(uint64_t Bytes) {
+  constexpr const char *Units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  if (Bytes < 1024)
+    return std::to_string(Bytes) + " B";
+  const char *const *Unit = Units;
+  double Amount = static_cast<double>(Bytes) / 1024;
+  for (; Amount >= 1024; ++Unit)
+    Amount /= 1024;
+  std::string Text;
+  llvm::raw_string_ostream(Text) << llvm::format("%.*f %s",
+                                                 Amount < 10    ? 2
+                                                 : Amount < 100 ? 1
+                                                                : 0,
+                                                 Amount, *Unit);
+  return Text;
 }
 
 std::string signalName(int Signal) {

@@ -29,6 +29,8 @@ std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many =
 std::string duration(double Ns, bool IsEstimated = false);
 /// "12.3%". Only none is 0%, and only all is 100%.
 std::string percentage(double Share, bool HasDecimal = true);
+/// "1.50 MiB"
+std::string bytesText(uint64_t Bytes);
 /// "signal 11 (Segmentation fault)"
 std::string signalName(int Signal);
 

@@ -2,20 +2,19 @@
 
 #include "driver/top/frame.h"
 
+#include "driver/analysis/memory.h"
+#include "driver/render/printer.h"
+#include "driver/render/wording.h"
 #include "driver/support/text.h"
-#include "driver/views/heap.h"
-#include "driver/views/memory.h"
-#include "driver/views/page.h"
-#include "driver/views/wording.h"
 
 namespace tally::top {
 namespace {
 
-using views::Cell;
-using views::Column;
-using views::Page;
-using views::Table;
-using views::Tone;
+using render::Cell;
+using render::Column;
+using render::Printer;
+using render::Table;
+using render::Tone;
 
 /// A blank line and the titles.
 constexpr size_t LinesAboveRows = 2;
@@ -140,13 +139,11 @@ private:
       const model::Memory &Memory = One.Resident;
       uint64_t Live = 0;
       for (const model::Thread &Thread : One.Threads)
-        Live += views::sumHeap(&Thread).LiveBytes;
+        Live += analysis::sumHeap(&Thread).LiveBytes;
       uint64_t Headroom =
           Memory.Timeline.empty() ? layout::UnknownBytes : Memory.Timeline.back().HeadroomBytes;
-      auto SizeIf = [](bool IsKnown, uint64_t Bytes) {
-        return IsKnown ? views::bytesText(Bytes) : "";
-      };
-      Commands[At] = views::commandOf(One);
+      auto SizeIf = [](bool IsKnown, uint64_t Bytes) { return IsKnown ? bytesText(Bytes) : ""; };
+      Commands[At] = render::commandOf(One);
       Rows.add({std::to_string(One.Pid), One.Rank < 0 ? "" : std::to_string(One.Rank), stateOf(One),
                 duration(static_cast<double>(One.WallNs)),
                 SizeIf(Memory.IsSampled, Memory.RssBytes),
@@ -200,7 +197,7 @@ private:
 
   void writeFunctions() {
     int IfTimed = analysis::anyIsTimed(Scope) ? Column::Needed : Column::Hidden;
-    int IfHeap = views::hasHeapFigures(Now.Whole) ? 1 : Column::Hidden;
+    int IfHeap = analysis::hasHeapFigures(Now.Whole) ? 1 : Column::Hidden;
     Table Rows({{"self%", Column::Numbers, IfTimed},
                 {"total%", Column::Numbers, IfTimed},
                 {"calls/s"},
@@ -221,10 +218,10 @@ private:
       model::Figures Sum = Row.Sum;
       // The profile is read while it changes.
       Sum.TotalNs = std::clamp(Sum.TotalNs, Sum.SelfNs, std::max(Sum.SelfNs, WallNs));
-      Rows.add({Page::selfShare(Sum, WallNs), Page::totalShare(Sum, WallNs), rate(Sum.Calls),
+      Rows.add({Printer::selfShare(Sum, WallNs), Printer::totalShare(Sum, WallNs), rate(Sum.Calls),
                 Sum.Heap.Allocations == 0 ? "" : rate(Sum.Heap.Allocations),
-                Sum.Heap.LiveBytes == 0 ? "" : views::bytesText(Sum.Heap.LiveBytes),
-                Out.name(Row.Fn), Out.placeOf(Row.Fn)});
+                Sum.Heap.LiveBytes == 0 ? "" : bytesText(Sum.Heap.LiveBytes), Out.name(Row.Fn),
+                Out.placeOf(Row.Fn)});
     }
     table(Rows, Shown, All.size(), "functions");
   }
@@ -235,8 +232,8 @@ private:
   std::vector<const model::Thread *> Scope;
   model::Names Names;
   analysis::Selector Select;
-  views::Report Subject;
-  Page Out;
+  render::Report Subject;
+  Printer Out;
   bool SinceStart;
   double Seconds;
   size_t Lines = 0; // written so far

@@ -5,7 +5,7 @@
 
 #include "driver/reader/profile_file.h"
 #include "driver/reader/reader.h"
-#include "driver/views/report.h"
+#include "driver/reports/report.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -29,23 +29,23 @@ inline llvm::Expected<model::Profile> readBytes(llvm::StringRef Bytes) {
 inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
   constexpr size_t Views = 12;
   constexpr size_t SortKeys = 5;
-  views::ReportOptions Options;
-  Options.Shows = static_cast<views::View>(Choice % Views);
+  render::ReportOptions Options;
+  Options.Shows = static_cast<render::View>(Choice % Views);
   Options.Rows.Sort = static_cast<analysis::SortKey>(Choice / Views % SortKeys);
-  Options.PerThread = Choice / Views % 2 == 0 && Options.Shows != views::View::Memory &&
-                      Options.Shows != views::View::Events;
+  Options.PerThread = Choice / Views % 2 == 0 && Options.Shows != render::View::Memory &&
+                      Options.Shows != render::View::Events;
   Options.Rows.Top = Choice % 7;
   Options.Width = Choice % 131;
   Options.Function = "a";
-  for (views::Format As : {views::Format::Text, views::Format::Csv, views::Format::Json}) {
+  for (render::Format As : {render::Format::Text, render::Format::Csv, render::Format::Json}) {
     Options.As = As;
     std::string Text;
     llvm::raw_string_ostream Out(Text);
-    if (llvm::errorToBool(views::writeReport(Whole, Options, Out)))
-      return Options.Shows == views::View::Function && Text.empty();
+    if (llvm::errorToBool(reports::writeReport(Whole, Options, Out)))
+      return Options.Shows == render::View::Function && Text.empty();
     auto IsControl = [](uint8_t Byte) { return Byte < ' ' && Byte != '\n' && Byte != '\r'; };
     if (!llvm::json::isUTF8(Text) || llvm::any_of(Text, IsControl) ||
-        (As == views::Format::Json && llvm::errorToBool(llvm::json::parse(Text).takeError())))
+        (As == render::Format::Json && llvm::errorToBool(llvm::json::parse(Text).takeError())))
       return false;
   }
   return true;

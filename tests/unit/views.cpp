@@ -25,7 +25,7 @@ std::string show(const ProfileBuilder &Made, StringRef Arguments, size_t Width =
         Given.emplace_back(&Known, Word.split('=').second.str());
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  llvm::Expected<views::ReportOptions> Options = commands::applyOptions(Given);
+  llvm::Expected<render::ReportOptions> Options = commands::applyOptions(Given);
   model::Profile Whole;
   if (Options) {
     Options->Width = Width;
@@ -33,7 +33,7 @@ std::string show(const ProfileBuilder &Made, StringRef Arguments, size_t Width =
   }
   Made.readInto(Whole);
   Problem Failure =
-      takeProblem(Options ? views::writeReport(Whole, *Options, Out) : Options.takeError());
+      takeProblem(Options ? reports::writeReport(Whole, *Options, Out) : Options.takeError());
   return Failure.What.empty() ? Text : Failure.What + "; " + Failure.Advice;
 }
 
@@ -139,7 +139,7 @@ TEST_CASE("Equal endings and equal stacks are told once, after the table") {
   }
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  llvm::cantFail(views::writeReport(Whole, {}, Out));
+  llvm::cantFail(reports::writeReport(Whole, {}, Out));
   auto [Before, After] = StringRef(Text).split("self%");
   INFO(Text);
   CHECK(Before.contains("\nProcesses: 20 were ended by signal 6 (Aborted), 21 exited.\n"));

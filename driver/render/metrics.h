@@ -1,0 +1,44 @@
+// The figures of TALLY_METRICS, in each format.
+
+#ifndef TALLY_DRIVER_RENDER_METRICS_H
+#define TALLY_DRIVER_RENDER_METRICS_H
+
+#include "driver/render/printer.h"
+
+namespace llvm::json {
+class OStream;
+} // namespace llvm::json
+
+namespace tally::render {
+
+/// A table that gets a self and a total column for each metric, ahead of its column of names.
+/// Those that do not fit beside the times go in further tables of the same rows.
+class TableWithMetrics {
+public:
+  explicit TableWithMetrics(std::vector<Column> Columns) : Columns(std::move(Columns)) {}
+
+  /// Sum must last until write().
+  void add(std::vector<Cell> Cells, const model::Figures &Sum) {
+    Rows.emplace_back(std::move(Cells), &Sum.Metrics);
+  }
+  void write(Printer &Out, size_t Omitted, llvm::StringRef One);
+
+private:
+  std::vector<Column> Columns;
+  std::vector<std::pair<std::vector<Cell>, const model::MetricFigures *>> Rows;
+};
+
+/// A line for each metric of one function.
+void writeMetricLines(Printer &Out, const model::Figures &Sum);
+
+/// The key `metrics` of a row, and of a process. There is none without metrics.
+void writeMetricKeys(llvm::json::OStream &Json, const Report &Subject, const model::Figures &Sum);
+void writeMetricKeys(llvm::json::OStream &Json, const model::Metering &Process);
+
+/// Each title and field of CSV comes after a comma.
+std::string metricTitles(const Report &Subject);
+void writeMetricFields(llvm::raw_ostream &Out, const Report &Subject, const model::Figures &Sum);
+
+} // namespace tally::render
+
+#endif

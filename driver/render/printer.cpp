@@ -1,0 +1,136 @@
+// Prose and cells.
+
+#include "driver/render/printer.h"
+
+#include "llvm/Support/Path.h"
+
+#include <cmath>
+
+namespace tally::render {
+namespace {
+
+using llvm::StringRef;
+
+std::string shareText(double Share, bool IsEstimated) {
+  return percentage(Share, wording::shareHasDecimal(Share, IsEstimated));
+}
+
+} // namespace
+
+void Printer::prose(const llvm::Twine &Text, Tone Style, size_t Indent) {
+  constexpr size_t NarrowestLine = 20;
+  size_t Room = std::max(Subject.Options.Width, Indent + NarrowestLine) - Indent;
+  std::string Escaped = printable(Text.str());
+  for (StringRef Rest = Escaped; !Rest.empty();) {
+    size_t Length = Rest.size() <= Room ? Rest.size() : Rest.take_front(Room + 1).rfind(' ');
+    StringRef Line = Rest.take_front(Length != StringRef::npos ? Length : Rest.find(' '));
+    bool IsFirst = Rest.size() == Escaped.size();
+    writeInTone(Out.indent(IsFirst ? Indent : Indent + 2), Line, Style);
+    Out << '\n';
+    Room -= IsFirst ? 2 : 0;
+    Rest = Rest.drop_front(Line.size()).ltrim(' ');
+  }
+}
+
+void Printer::table(Table &Rows, size_t Omitted, StringRef One) {
+  Rows.write(Out, Subject.Options.Width, Subject.Options.FullNames);
+  ShowsLookalikes |= Rows.hasLookalikes();
+  if (Omitted != 0)
+    prose("... and " + counted(Omitted, ("more " + One).str()) + " (--top all)", Tone::Faint);
+}
+
+void Printer::explain(StringRef Line) {
+  if (!llvm::is_contained(Explanations, Line))
+    Explanations.push_back(Line.str());
+}
+
+std::vector<std::string> Printer::legend() const {
+  std::vector<std::string> Lines = Explanations;
+  if (ShowsEstimates)
+    Lines.emplace_back("~ marks an estimated time. Counts are never estimated.");
+  if (ShowsUncertainty)
+    Lines.push_back(
+        std::string("+/- is the likely error of a self time, from its number of samples") +
+        (ShowsUnsampled ? "; n/a: it had no sample, so the error is unknown." : "."));
+  if (ShowsUnprobed)
+    Lines.emplace_back(
+        "[unprobed] is outside all probed functions: start-up, exit, and idle threads "
+        "such as OpenMP workers.");
+  if (ShowsLookalikes)
+    Lines.emplace_back("{...} tells apart functions that would look the same (see --full-names).");
+  return Lines;
+}
+
+StringRef Printer::nameOf(model::FunctionId Fn) const {
+  model::Names &Names = Subject.Names;
+  return Names.ration(Subject.Options.FullNames ? Names.full(Fn) : Names.brief(Fn));
+}
+
+Cell Printer::name(model::FunctionId Fn) {
+  const model::Function &Known = Subject.Whole.Code.function(Fn);
+  Cell Result;
+  Result.Name = nameOf(Fn);
+  Result.Of = {Fn, Subject.Names.ration(Subject.Names.full(Fn)), Known.File};
+  ShowsUnprobed |= Fn == model::Unprobed;
+  if (Known.IsRegion)
+    Result.Tag = wording::RegionTag;
+  if (Known.IsNative) {
+    Result.Style = Tone::Native;
+    Result.Tag = Fn == model::Unprobed ? "" : wording::NativeTag;
+  }
+  return Result;
+}
+
+Cell Printer::place(StringRef File, uint32_t Line) {
+  constexpr size_t MaxFileWidth = 22;
+  std::string Text = elide(printable(llvm::sys::path::filename(File.take_back(255))), MaxFileWidth);
+  return {Line == 0 ? Text : Text + ":" + std::to_string(Line), Tone::Faint};
+}
+
+Cell Printer::placeOf(model::FunctionId Fn) const {
+  const model::Function &Known = Subject.Whole.Code.function(Fn);
+  return place(Known.fileOrLibrary(), Known.Line);
+}
+
+Cell Printer::time(double Ns, bool IsEstimated) {
+  ShowsEstimates |= IsEstimated;
+  return duration(Ns, IsEstimated);
+}
+
+Cell Printer::self(const model::Figures &Sum) {
+  return time(static_cast<double>(Sum.SelfNs), Sum.SelfIsEstimated);
+}
+
+Cell Printer::total(const model::Figures &Sum) {
+  return time(static_cast<double>(Sum.TotalNs), Sum.TotalIsEstimated);
+}
+
+Cell Printer::perCall(const model::Figures &Sum) {
+  if (Sum.Calls == 0)
+    return {};
+  return time(shareOf(Sum.TotalNs, Sum.Calls), Sum.TotalIsEstimated);
+}
+
+Cell Printer::selfShare(const model::Figures &Sum, uint64_t WholeNs) {
+  double Share = shareOf(Sum.SelfNs, WholeNs);
+  Tone Heat = Share >= 0.03 ? Tone::Warm : Tone::Plain;
+  return {shareText(Share, Sum.SelfIsEstimated), Share >= 0.1 ? Tone::Hot : Heat};
+}
+
+Cell Printer::totalShare(const model::Figures &Sum, uint64_t WholeNs) {
+  return shareText(shareOf(Sum.TotalNs, WholeNs), Sum.TotalIsEstimated);
+}
+
+Cell Printer::selfUncertainty(const model::Figures &Sum) {
+  if (!Sum.SelfIsEstimated)
+    return {};
+  ShowsUncertainty = true;
+  ShowsUnsampled |= Sum.SelfSamples == 0;
+  if (Sum.SelfSamples == 0)
+    return {"n/a", Tone::Faint};
+  // N samples are good to about 1/sqrt(N) of their sum.
+  double Error = 1 / std::sqrt(static_cast<double>(Sum.SelfSamples));
+  return {percentage(Error, /*HasDecimal=*/false), Tone::Faint};
+}
+
+} // namespace tally::render

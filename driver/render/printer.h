@@ -1,0 +1,63 @@
+// What the parts of a text report share: wrapped prose, and the cells for figures and names.
+
+#ifndef TALLY_DRIVER_RENDER_PRINTER_H
+#define TALLY_DRIVER_RENDER_PRINTER_H
+
+#include "driver/render/subject.h"
+#include "driver/render/table.h"
+#include "driver/render/wording.h"
+#include "driver/support/text.h"
+
+namespace tally::render {
+
+class Printer {
+public:
+  Printer(const Report &Subject, llvm::raw_ostream &Out) : Subject(Subject), Out(Out) {}
+
+  const Report &subject() const { return Subject; }
+  /// Whether the user asked for every row.
+  bool showsAll() const { return Subject.Options.Rows.Top == 0; }
+  /// What the marks that were written so far mean.
+  std::vector<std::string> legend() const;
+
+  /// Adds a line to the legend, unless it is there.
+  void explain(llvm::StringRef Line);
+
+  void blankLine() { Out << '\n'; }
+  /// Escapes and wraps Text. Lines after the first are indented by two more.
+  void prose(const llvm::Twine &Text, Tone Style = Tone::Plain, size_t Indent = 0);
+  void line(llvm::StringRef Printable, Tone Style) {
+    writeInTone(Out, Printable, Style);
+    Out << '\n';
+  }
+  /// Says how many rows, each of them One, were left out.
+  void table(Table &Rows, size_t Omitted = 0, llvm::StringRef One = "row");
+
+  llvm::StringRef nameOf(model::FunctionId Fn) const;
+  Cell name(model::FunctionId Fn);
+  static Cell place(llvm::StringRef File, uint32_t Line);
+  Cell placeOf(model::FunctionId Fn) const;
+
+  // An estimate is marked, and has a digit less.
+  Cell time(double Ns, bool IsEstimated);
+  Cell self(const model::Figures &Sum);
+  Cell total(const model::Figures &Sum);
+  Cell perCall(const model::Figures &Sum);
+  static Cell selfShare(const model::Figures &Sum, uint64_t WholeNs);
+  static Cell totalShare(const model::Figures &Sum, uint64_t WholeNs);
+  Cell selfUncertainty(const model::Figures &Sum);
+
+private:
+  const Report &Subject;
+  llvm::raw_ostream &Out;
+  std::vector<std::string> Explanations;
+  bool ShowsEstimates = false;
+  bool ShowsUncertainty = false;
+  bool ShowsUnsampled = false;
+  bool ShowsUnprobed = false;
+  bool ShowsLookalikes = false;
+};
+
+} // namespace tally::render
+
+#endif

@@ -1,0 +1,99 @@
+// Words that more than one format uses.
+
+#ifndef TALLY_DRIVER_RENDER_WORDING_H
+#define TALLY_DRIVER_RENDER_WORDING_H
+
+#include "driver/model/profile.h"
+#include "rt/wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace tally::render {
+
+static_assert(std::size(CallKindNames) == static_cast<size_t>(CallKind::Callback) + 1 &&
+              CallKindCount == static_cast<size_t>(CallKind::Callback));
+
+inline llvm::StringRef nameOf(CallKind Kind) { return CallKindNames[static_cast<size_t>(Kind)]; }
+
+/// Of a mask with a bit for each CallKind.
+inline llvm::SmallVector<llvm::StringRef> kindNames(uint32_t Kinds) {
+  llvm::SmallVector<llvm::StringRef> Names;
+  for (size_t Kind = 0; Kind < std::size(CallKindNames); ++Kind)
+    if ((Kinds >> Kind & 1) != 0)
+      Names.push_back(CallKindNames[Kind]);
+  return Names;
+}
+
+inline const char *keywordOf(model::Ending Ended) {
+  switch (Ended) {
+  case model::Ending::Exit:
+    return "exit";
+  case model::Ending::Signal:
+    return "signal";
+  case model::Ending::Running:
+    return "running";
+  case model::Ending::Exec:
+    return "exec";
+  case model::Ending::Killed:
+    break;
+  }
+  return "killed";
+}
+
+inline const char *keywordOf(layout::Timing Mode) {
+  switch (Mode) {
+  case layout::Timing::Exact:
+    return "exact";
+  case layout::Timing::Off:
+    return "off";
+  case layout::Timing::Adaptive:
+    break;
+  }
+  return "adaptive";
+}
+
+inline std::string commandOf(const model::Process &Process) {
+  return llvm::join(Process.Arguments, " ");
+}
+
+inline const char *keywordOf(model::BinaryState State) {
+  constexpr const char *Keywords[] = {"same", "unchecked", "changed", "gone"};
+  return Keywords[static_cast<size_t>(State)];
+}
+
+inline llvm::StringRef keywordOf(layout::MpiKind Kind) {
+  constexpr const char *Keywords[] = {"point_to_point", "collective", "completion", "other"};
+  return Keywords[static_cast<size_t>(Kind)];
+}
+
+inline llvm::StringRef keywordOf(layout::LimitKind Kind) {
+  return layout::LimitNames[static_cast<size_t>(Kind)];
+}
+
+/// " (rank 3)", or nothing.
+inline std::string rankTag(const model::Process &One) {
+  return One.Rank >= 0 ? " (rank " + std::to_string(One.Rank) + ")" : "";
+}
+
+/// `thread 1 "worker" (tid 42)`
+inline std::string labelOf(const model::Thread &Thread) {
+  std::string Label = "thread " + std::to_string(Thread.Index);
+  if (!Thread.Name.empty())
+    Label += " \"" + Thread.Name + "\"";
+  return Label + " (tid " + std::to_string(Thread.Tid) + ")";
+}
+
+/// "main > load > read", with the names that NameOf gives.
+inline std::string pathText(llvm::ArrayRef<model::FunctionId> Frames, bool IsCut,
+                            llvm::function_ref<llvm::StringRef(model::FunctionId)> NameOf) {
+  return (IsCut ? "... > " : "") +
+         llvm::join(llvm::to_vector(llvm::map_range(Frames, NameOf)), " > ");
+}
+
+using wording::shareOf;
+
+} // namespace tally::render
+
+#endif

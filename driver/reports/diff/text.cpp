@@ -1,0 +1,229 @@
+// A comparison as text: the totals, then the functions that changed, came and went.
+
+#include "driver/reports/diff/diff.h"
+#include "driver/reports/report.h"
+
+namespace tally::reports {
+namespace {
+
+using analysis::Change;
+using analysis::distance;
+using analysis::Fate;
+
+const char *signOf(uint64_t Old, uint64_t New) { return New < Old ? "-" : "+"; }
+Tone toneOf(uint64_t Old, uint64_t New) { return New < Old ? Tone::Good : Tone::Warm; }
+
+std::string relativeChange(uint64_t Old, uint64_t New, bool HasDecimal) {
+  double Share = shareOf(distance(Old, New), Old);
+  if (Old == 0)
+    return "";
+  constexpr double LargeShare = 9;
+  if (Share >= LargeShare)
+    return " (x" + grouped(wording::rounded(Share + 1)) + ")";
+  std::string Text = percentage(Share, HasDecimal && Share < 1);
+  return std::string(" (") + (Text.front() == '<' ? "" : signOf(Old, New)) + Text + ")";
+}
+
+Cell countCell(uint64_t Old, uint64_t New) {
+  return Old == New ? Cell() : Cell(countChange(Old, New), toneOf(Old, New));
+}
+
+Cell timeCell(const analysis::TimeChange &Time, bool IsEstimated) {
+  if (!Time.IsReal)
+    return {"=", Tone::Faint};
+  auto Ns = static_cast<double>(distance(Time.OldNs, Time.NewNs));
+  std::string Amount = duration(Ns, IsEstimated);
+  return {Amount.insert(IsEstimated ? 1 : 0, signOf(Time.OldNs, Time.NewNs)) +
+              relativeChange(Time.OldNs, Time.NewNs, /*HasDecimal=*/false),
+          toneOf(Time.OldNs, Time.NewNs)};
+}
+
+Cell selfChange(const Change &One) {
+  return timeCell(One.Self, One.Old.Sum.SelfIsEstimated || One.New.Sum.SelfIsEstimated);
+}
+
+/// Without the percentage, where a table has many such columns.
+Cell briefCell(uint64_t Old, uint64_t New) {
+  return Old == New ? Cell()
+                    : Cell(signOf(Old, New) + grouped(distance(Old, New)), toneOf(Old, New));
+}
+
+/// A printer that can name the functions of one of the two profiles.
+struct Side {
+  Side(const analysis::ComparedProfile &Of, const ReportOptions &Options, llvm::raw_ostream &Stream)
+      : Select({}, Of.Names), Subject{Of.Whole, Options, Of.Names, Select, {}, {}},
+        Out(Subject, Stream) {}
+
+  analysis::Selector Select;
+  Report Subject;
+  Printer Out;
+};
+
+class DiffWriter {
+public:
+  DiffWriter(const Diff &Subject, llvm::raw_ostream &Stream)
+      : Subject(Subject), Found(Subject.Found), OldSide(Subject.Old, Subject.Options, Stream),
+        NewSide(Subject.New, Subject.Options, Stream), Out(NewSide.Out) {}
+
+  void write() {
+    describe("Old: ", Subject.Old.Whole);
+    describe("New: ", Subject.New.Whole);
+    Out.blankLine();
+    writeTotals();
+    writeChanged();
+    writeKindChanges();
+    writeOneSided("Only in the new profile", Fate::Added, &Change::New, Out);
+    writeOneSided("Only in the old profile", Fate::Removed, &Change::Old, OldSide.Out);
+    Out.blankLine();
+    if (llvm::all_of(Found.Functions, [](const Change &One) { return One.Is == Fate::Same; }))
+      Out.prose("No function changed.");
+    if (Found.HasTimes)
+      Out.prose("= marks a time that changed by no more than noise could explain.", Tone::Faint);
+    std::vector<std::string> Legend = Out.legend();
+    for (const std::string &Line : OldSide.Out.legend())
+      if (!llvm::is_contained(Legend, Line))
+        Legend.push_back(Line);
+    for (const std::string &Line : Legend)
+      Out.prose(Line, Tone::Faint);
+    for (const std::string &Note : Subject.Notes)
+      Out.prose("Note: " + Note);
+  }
+
+private:
+  void describe(const char *Title, const model::Profile &Whole) {
+    constexpr size_t CommandWidth = 60;
+    const model::Process &First = Whole.Processes.front();
+    std::string Extent =
+        Whole.Processes.size() == 1 ? First.File : grouped(Whole.Processes.size()) + " processes";
+    Out.prose(Title + elide(printable(commandOf(First)), CommandWidth) + " (" + Extent + ")",
+              Tone::Strong);
+  }
+
+  Column timeColumn(const char *Title, int Spare = Column::Needed) const {
+    return {Title, Column::Numbers, Found.HasTimes ? Spare : Column::Hidden};
+  }
+
+  Column heapColumn(const char *Title, int Spare = Column::Needed) const {
+    return {Title, Column::Numbers, Found.HasHeap ? Spare : Column::Hidden};
+  }
+
+  void writeTotals() {
+    const Change &Sum = Found.Sum;
+    Table Rows({{"", Column::Words}, {"old"}, {"new"}, {"change"}});
+    if (Found.HasTimes)
+      Rows.add({Cell("time"), Out.self(Sum.Old.Sum), Out.self(Sum.New.Sum), selfChange(Sum)});
+    for (const analysis::Count *Figure : Found.Known) {
+      uint64_t Old = Figure->Of(Sum.Old);
+      uint64_t New = Figure->Of(Sum.New);
+      if (Old != 0 || New != 0 || Figure == Found.Known.front())
+        Rows.add({Cell(Figure->Title), grouped(Old), grouped(New),
+                  Old == New ? Cell("0", Tone::Faint) : countCell(Old, New)});
+    }
+    Out.table(Rows);
+  }
+
+  /// CellsOf gives none for a function that has nothing to show here.
+  void writeSection(const char *Title, Fate Wanted, Table &Rows, Printer &On,
+                    llvm::function_ref<std::vector<Cell>(const Change &)> CellsOf) {
+    size_t Count = 0;
+    size_t Top = Subject.Options.Rows.Top == 0 ? SIZE_MAX : Subject.Options.Rows.Top;
+    for (const Change &One : Found.Functions)
+      if (One.Is == Wanted)
+        if (std::vector<Cell> Row = CellsOf(One); !Row.empty() && Count++ < Top)
+          Rows.add(std::move(Row));
+    if (Count == 0)
+      return;
+    On.blankLine();
+    On.prose(llvm::Twine(Title) + ": " + counted(Count, "function"), Tone::Strong);
+    On.table(Rows, Count - std::min(Count, Top), "function");
+  }
+
+  void writeChanged() {
+    Table Rows({timeColumn("self", 1),
+                timeColumn("self change"),
+                timeColumn("total change"),
+                {"calls", Column::Numbers, 2},
+                {"calls change"},
+                heapColumn("allocs"),
+                heapColumn("bytes"),
+                heapColumn("live"),
+                {"function", Column::Names}});
+    writeSection("Changed", Fate::Changed, Rows, Out, [&](const Change &One) -> std::vector<Cell> {
+      const model::Figures &Old = One.Old.Sum;
+      const model::Figures &New = One.New.Sum;
+      auto HeapOf = [](const model::HeapFigures &Heap) {
+        return std::tuple(Heap.Allocations, Heap.Bytes, Heap.LiveBytes);
+      };
+      if (!One.Self.IsReal && !One.Total.IsReal && Old.Calls == New.Calls &&
+          (!Found.HasHeap || HeapOf(Old.Heap) == HeapOf(New.Heap)))
+        return {};
+      return {Found.HasTimes ? Out.self(New) : Cell(),
+              selfChange(One),
+              timeCell(One.Total, Old.TotalIsEstimated || New.TotalIsEstimated),
+              grouped(New.Calls),
+              countCell(Old.Calls, New.Calls),
+              briefCell(Old.Heap.Allocations, New.Heap.Allocations),
+              briefCell(Old.Heap.Bytes, New.Heap.Bytes),
+              briefCell(Old.Heap.LiveBytes, New.Heap.LiveBytes),
+              Out.name(One.New.Fn)};
+    });
+  }
+
+  void writeKindChanges() {
+    std::vector<Column> Columns;
+    for (const char *Kind : llvm::drop_end(CallKindNames, std::size(CallKindNames) - CallKindCount))
+      Columns.push_back({Kind});
+    Columns.push_back({"function", Column::Names});
+    Table Rows(Columns);
+    writeSection("Making other calls", Fate::Changed, Rows, Out, [&](const Change &One) {
+      std::vector<Cell> Row;
+      if (One.Old.Made == One.New.Made)
+        return Row;
+      for (auto [Old, New] : llvm::zip(One.Old.Made, One.New.Made))
+        Row.push_back(briefCell(Old, New));
+      Row.push_back(Out.name(One.New.Fn));
+      return Row;
+    });
+  }
+
+  void writeOneSided(const char *Title, Fate Wanted, analysis::FunctionRow Change::*Which,
+                     Printer &On) {
+    Table Rows({timeColumn("self"),
+                timeColumn("total", 1),
+                {"calls"},
+                heapColumn("allocations"),
+                heapColumn("bytes", 2),
+                {"function", Column::Names},
+                {"where", Column::Words, 3}});
+    auto UnlessZero = [](uint64_t Number) { return Number == 0 ? "" : grouped(Number); };
+    writeSection(Title, Wanted, Rows, On, [&](const Change &One) -> std::vector<Cell> {
+      const analysis::FunctionRow &Row = One.*Which;
+      return {Found.HasTimes ? On.self(Row.Sum) : Cell(),
+              Found.HasTimes ? On.total(Row.Sum) : Cell(),
+              grouped(Row.Sum.Calls),
+              UnlessZero(Row.Sum.Heap.Allocations),
+              UnlessZero(Row.Sum.Heap.Bytes),
+              On.name(Row.Fn),
+              On.placeOf(Row.Fn)};
+    });
+  }
+
+  const Diff &Subject;
+  const analysis::Comparison &Found;
+  Side OldSide;
+  Side NewSide;
+  Printer &Out;
+};
+
+} // namespace
+
+std::string countChange(uint64_t Old, uint64_t New) {
+  return signOf(Old, New) + grouped(distance(Old, New)) +
+         relativeChange(Old, New, /*HasDecimal=*/true);
+}
+
+void writeDiffText(const Diff &Subject, llvm::raw_ostream &Out) {
+  DiffWriter(Subject, Out).write();
+}
+
+} // namespace tally::reports

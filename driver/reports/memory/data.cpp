@@ -1,0 +1,170 @@
+// The view of memory for other programs: its JSON keys and its CSV rows. docs/memory.md lists them.
+
+#include "driver/reports/memory/memory.h"
+#include "pass/names/demangle.h"
+
+namespace tally::reports {
+namespace {
+
+using llvm::StringRef;
+
+std::array<std::pair<StringRef, uint64_t>, 5> totalsOf(const model::Memory &Sample) {
+  return {{{"rss_bytes", Sample.RssBytes},
+           {"peak_rss_bytes", Sample.PeakRssBytes},
+           {"swap_bytes", Sample.SwapBytes},
+           {"minor_faults", Sample.MinorFaults},
+           {"major_faults", Sample.MajorFaults}}};
+}
+
+using llvm::json::Array;
+using llvm::json::Object;
+using llvm::json::Value;
+
+template <typename Range, typename Converter> Array arrayOf(const Range &Items, Converter Convert) {
+  Array Result;
+  for (const auto &Item : Items)
+    Result.push_back(Convert(Item));
+  return Result;
+}
+
+template <size_t Count>
+Object namedBytes(const char *const (&Names)[Count], const std::array<uint64_t, Count> &Bytes) {
+  Object Result;
+  for (size_t Index = 0; Index < Count; ++Index)
+    Result[Names[Index]] = Bytes[Index];
+  return Result;
+}
+
+void writeTotals(const model::Memory &Sample, llvm::json::OStream &Json) {
+  for (const auto &[Key, Figure] : totalsOf(Sample))
+    Json.attribute(Key, Figure);
+  Json.attribute("pages", namedBytes(layout::PageKindNames, Sample.Pages));
+  const std::optional<model::AllocatorView> &View = Sample.Allocator;
+  Json.attribute("allocator", View ? Value(Object{{"time_ns", View->TimeNs},
+                                                  {"in_use_bytes", View->InUseBytes},
+                                                  {"free_bytes", View->FreeBytes}})
+                                   : nullptr);
+}
+
+void writeProcess(const Report &Subject, const model::Process &Process, llvm::json::OStream &Json) {
+  const model::Memory &Sample = Process.Resident;
+  Json.attribute("pid", Process.Pid);
+  Json.attribute("time_ns", Sample.IsSampled ? Value(Sample.TimeNs) : nullptr);
+  writeTotals(Sample, Json);
+  const std::optional<layout::Headroom> &Nearest = Sample.Nearest;
+  Json.attribute("headroom", Nearest ? Value(Object{{"bytes", Nearest->LeftBytes},
+                                                    {"limit", keywordOf(Nearest->Kind)},
+                                                    {"limit_bytes", Nearest->LimitBytes}})
+                                     : nullptr);
+  Json.attribute("files", arrayOf(Sample.Files, [](const model::ResidentFile &File) {
+                   return Object{{"file", validUtf8(File.Path)},
+                                 {"code_bytes", File.CodeBytes},
+                                 {"data_bytes", File.DataBytes}};
+                 }));
+  Json.attribute("timeline", arrayOf(Sample.Timeline, [](const model::MemoryPoint &Point) {
+                   bool IsKnown = Point.HeadroomBytes != layout::UnknownBytes;
+                   return Object{
+                       {"time_ns", Point.TimeNs},
+                       {"rss_bytes", Point.RssBytes},
+                       {"headroom_bytes", IsKnown ? Value(Point.HeadroomBytes) : nullptr}};
+                 }));
+  auto SymbolOf = [&](model::FunctionId Fn) {
+    return validUtf8(Subject.Names.ration(Subject.Names.symbol(Fn)));
+  };
+  Json.attribute("growth", arrayOf(Sample.Growths, [&](const model::Growth &Entry) {
+                   return Object{{"bytes", Entry.Bytes},
+                                 {"path", arrayOf(Entry.Frames, SymbolOf)},
+                                 {"cut", Entry.IsCut}};
+                 }));
+  Json.attribute("tool_threads", arrayOf(Process.Threads, [](const model::Thread &Thread) {
+                   return Object{{"tid", Thread.Tid},
+                                 {"index", Thread.Index},
+                                 {"parts", namedBytes(layout::PartNames, Thread.ToolBytes)}};
+                 }));
+}
+
+Object binaryOf(const model::Binary &One) {
+  auto Section = [](const model::StaticItem &Item) {
+    return Object{{"name", validUtf8(Item.Name)},
+                  {"bytes", Item.Bytes},
+                  {"thread_local", Item.IsThreadLocal}};
+  };
+  auto Variable = [&](const model::StaticItem &Item) {
+    Object Result = Section(Item);
+    Result["symbol"] = validUtf8(Item.Name);
+    Result["name"] = validUtf8(demangle(Item.Name));
+    return Result;
+  };
+  return Object{{"file", validUtf8(One.Path)},
+                {"build_id", One.BuildId},
+                {"state", keywordOf(One.State)},
+                {"sections", arrayOf(One.Sections, Section)},
+                {"objects", arrayOf(One.Objects, Variable)}};
+}
+
+void visitSample(const Report &Subject, const model::Process &Process,
+                 llvm::function_ref<void(const MemoryRow &)> Visit) {
+  const model::Memory &Sample = Process.Resident;
+  int32_t Pid = Process.Pid;
+  for (const auto &[Key, Figure] : totalsOf(Sample))
+    Visit({Pid, "totals", Key, "", Figure});
+  for (size_t Kind = 0; Kind < layout::PageKindCount; ++Kind)
+    Visit({Pid, "pages", layout::PageKindNames[Kind], "", Sample.Pages[Kind]});
+  if (Sample.Nearest)
+    Visit({Pid, "headroom", keywordOf(Sample.Nearest->Kind), "", Sample.Nearest->LeftBytes});
+  if (Sample.Allocator) {
+    Visit({Pid, "allocator", "in_use_bytes", "", Sample.Allocator->InUseBytes});
+    Visit({Pid, "allocator", "free_bytes", "", Sample.Allocator->FreeBytes});
+  }
+  for (const model::ResidentFile &File : Sample.Files) {
+    Visit({Pid, "files", "code_bytes", File.Path, File.CodeBytes});
+    Visit({Pid, "files", "data_bytes", File.Path, File.DataBytes});
+  }
+  for (const model::MemoryPoint &Point : Sample.Timeline) {
+    Visit({Pid, "timeline", "rss_bytes", std::to_string(Point.TimeNs), Point.RssBytes});
+    if (Point.HeadroomBytes != layout::UnknownBytes)
+      Visit({Pid, "timeline", "headroom_bytes", std::to_string(Point.TimeNs), Point.HeadroomBytes});
+  }
+  auto NameOf = [&](model::FunctionId Fn) { return Subject.Names.ration(Subject.Names.full(Fn)); };
+  for (const model::Growth &Entry : Sample.Growths)
+    Visit({Pid, "growth", pathText(Entry.Frames, Entry.IsCut, NameOf), "", Entry.Bytes});
+}
+
+} // namespace
+
+void writeMemoryTotals(const model::Profile &Whole, llvm::json::OStream &Json) {
+  writeTotals(analysis::sumResident(Whole), Json);
+}
+
+void writeMemoryKeys(const Report &Subject, llvm::json::OStream &Json) {
+  writeMemoryTotals(Subject.Whole, Json);
+  Json.attributeArray("processes", [&] {
+    for (const model::Process &Process : Subject.Whole.Processes)
+      Json.object([&] { writeProcess(Subject, Process, Json); });
+  });
+  Json.attribute("static_data", arrayOf(Subject.Whole.Binaries, binaryOf));
+}
+
+void forEachMemoryRow(const Report &Subject, llvm::function_ref<void(const MemoryRow &)> Visit) {
+  for (const model::Process &Process : Subject.Whole.Processes) {
+    if (Process.Resident.IsSampled)
+      visitSample(Subject, Process, Visit);
+    for (const model::Thread &Thread : Process.Threads)
+      for (size_t Part = 0; Part < layout::PartCount; ++Part)
+        if (uint64_t Bytes = Thread.ToolBytes[Part])
+          Visit({Process.Pid, "tool", layout::PartNames[Part], std::to_string(Thread.Tid), Bytes});
+  }
+  for (const model::Binary &One : Subject.Whole.Binaries) {
+    Visit({{}, "binaries", keywordOf(One.State), One.Path, 1});
+    for (const model::StaticItem &Section : One.Sections)
+      Visit({{}, "sections", Section.Name, One.Path, Section.Bytes});
+    for (const model::StaticItem &Item : One.Objects)
+      Visit({{},
+             Item.IsThreadLocal ? "thread_locals" : "objects",
+             demangle(Item.Name),
+             One.Path,
+             Item.Bytes});
+  }
+}
+
+} // namespace tally::reports

@@ -1,0 +1,258 @@
+// The view of memory as text: the largest processes one by one, then their binaries' static data.
+
+#include "driver/reports/memory/heap.h"
+#include "driver/reports/memory/memory.h"
+#include "pass/names/demangle.h"
+
+#include "llvm/Support/Path.h"
+
+#include <numeric>
+
+namespace tally::reports {
+namespace {
+
+using llvm::StringRef;
+
+// The view has many tables, so each is short unless the user asks for all rows.
+constexpr size_t FewRows = 8;
+constexpr size_t FewProcesses = 3;
+
+constexpr const char *PageLabels[] = {"heap",
+                                      "anonymous mappings (large heap blocks too)",
+                                      "thread stacks",
+                                      "code of the program and its libraries",
+                                      "data of the program and its libraries",
+                                      "mapped files",
+                                      "shared memory",
+                                      "Tally itself",
+                                      "gained since the pages were last sorted"};
+static_assert(std::size(PageLabels) == layout::PageKindCount);
+
+size_t rowLimit(const Printer &Out, size_t Few = FewRows) {
+  return Out.showsAll() ? SIZE_MAX : std::min(Out.subject().Options.Rows.Top, Few);
+}
+
+Cell named(StringRef Name) {
+  Cell Result;
+  Result.Name = Name;
+  return Result;
+}
+
+Cell fileCell(StringRef Path) { return named(llvm::sys::path::filename(Path)); }
+std::string timeText(uint64_t Ns) { return duration(static_cast<double>(Ns)); }
+
+/// Items has the largest first.
+template <typename Range, typename RowMaker>
+void writeFirstRows(Printer &Out, std::vector<Column> Columns, const Range &Items, StringRef One,
+                    RowMaker MakeRow) {
+  if (Items.empty())
+    return;
+  Table Rows(std::move(Columns));
+  size_t Shown = std::min(Items.size(), rowLimit(Out));
+  for (size_t Index = 0; Index < Shown; ++Index)
+    Rows.add(MakeRow(Items[Index]));
+  Out.blankLine();
+  Out.table(Rows, Items.size() - Shown, One);
+}
+
+std::string allocatorText(const model::Process &Process) {
+  if (const std::optional<model::AllocatorView> &View = Process.Resident.Allocator)
+    return "Allocator at " + timeText(View->TimeNs) + ": " + bytesText(View->InUseBytes) +
+           " in use, " + bytesText(View->FreeBytes) + " free but held.";
+  if (Process.Ended == model::Ending::Exit && !Process.ExitedAtOnce)
+    return "Allocator: it held nothing, or could not be asked quickly and safely at exit.";
+  return "Allocator: unknown, as it is asked only at exit and by tally_sample_memory().";
+}
+
+/// The kernel tells nobody why it has killed a process.
+bool wasKilledNearLimit(const model::Process &Process) {
+  const auto &Nearest = Process.Resident.Nearest;
+  return Process.Ended == model::Ending::Killed && Nearest &&
+         (Nearest->Kind == layout::LimitKind::Cgroup ||
+          Nearest->Kind == layout::LimitKind::Machine) &&
+         Nearest->LeftBytes < Nearest->LimitBytes / 20;
+}
+
+void writePages(Printer &Out, const model::Process &Process) {
+  const model::Memory &Sample = Process.Resident;
+  if (wasKilledNearLimit(Process))
+    Out.prose("Out of memory, probably: it was killed with under 5% of its limit left.", Tone::Hot);
+  Out.prose("Peak RSS " + bytesText(Sample.PeakRssBytes) + "; " + grouped(Sample.MinorFaults) +
+            " minor and " + grouped(Sample.MajorFaults) + " major page faults" +
+            (Sample.SwapBytes != 0 ? "; " + bytesText(Sample.SwapBytes) + " in swap." : "."));
+  if (Sample.Nearest)
+    Out.prose("Headroom: " + bytesText(Sample.Nearest->LeftBytes) + " under a limit of " +
+              bytesText(Sample.Nearest->LimitBytes) + " (" + keywordOf(Sample.Nearest->Kind) +
+              ").");
+  Out.prose(allocatorText(Process));
+  Table Rows({{"resident"}, {"share"}, {"pages", Column::Words}});
+  for (size_t Kind = 0; Kind < layout::PageKindCount; ++Kind)
+    if (uint64_t Bytes = Sample.Pages[Kind])
+      Rows.add({bytesText(Bytes), percentage(shareOf(Bytes, Sample.RssBytes)), {PageLabels[Kind]}});
+  Rows.add({{bytesText(Sample.RssBytes), Tone::Strong}, {}, {"RSS", Tone::Strong}});
+  Out.blankLine();
+  Out.table(Rows);
+  writeFirstRows(Out, {{"code"}, {"data"}, {"resident in file", Column::Names}}, Sample.Files,
+                 "file", [](const model::ResidentFile &File) -> std::vector<Cell> {
+                   return {bytesText(File.CodeBytes), bytesText(File.DataBytes),
+                           fileCell(File.Path)};
+                 });
+}
+
+/// Each row has the highest RSS and the least headroom since the row before.
+void writeTimeline(Printer &Out, const model::Memory &Sample) {
+  constexpr double BarWidth = 30;
+  llvm::ArrayRef<model::MemoryPoint> Points = Sample.Timeline;
+  if (Points.size() < 2)
+    return;
+  size_t Step = Out.showsAll() ? 1 : llvm::divideCeil(Points.size(), rowLimit(Out));
+  Table Rows({{"until"}, {"RSS"}, {"headroom"}, {"share of the peak", Column::Words, 1}});
+  for (; !Points.empty(); Points = Points.drop_front(std::min(Step, Points.size()))) {
+    model::MemoryPoint Worst;
+    for (const model::MemoryPoint &Point : Points.take_front(Step))
+      Worst = {Point.TimeNs, std::max(Worst.RssBytes, Point.RssBytes),
+               std::min(Worst.HeadroomBytes, Point.HeadroomBytes)};
+    double Share = std::min(shareOf(Worst.RssBytes, Sample.PeakRssBytes), 1.0);
+    Rows.add({timeText(Worst.TimeNs), bytesText(Worst.RssBytes),
+              Worst.HeadroomBytes == layout::UnknownBytes ? "" : bytesText(Worst.HeadroomBytes),
+              std::string(static_cast<size_t>(Share * BarWidth), '#')});
+  }
+  Out.blankLine();
+  Out.table(Rows);
+}
+
+void writeGrowth(Printer &Out, const model::Memory &Sample) {
+  llvm::StringSet<> Texts;
+  writeFirstRows(Out, {{"RSS grew"}, {"while this path ran", Column::Names}}, Sample.Growths,
+                 "path", [&](const model::Growth &Entry) -> std::vector<Cell> {
+                   std::string Text =
+                       pathText(Entry.Frames, Entry.IsCut, [&](auto Fn) { return Out.nameOf(Fn); });
+                   return {"~" + bytesText(Entry.Bytes), named(Texts.insert(Text).first->getKey())};
+                 });
+}
+
+uint64_t toolBytesOf(const model::Thread &Thread) {
+  return std::accumulate(Thread.ToolBytes.begin(), Thread.ToolBytes.end(), uint64_t{0});
+}
+
+std::string partsText(const std::array<uint64_t, layout::PartCount> &Parts) {
+  std::vector<std::string> Words;
+  for (size_t Part = 0; Part < Parts.size(); ++Part)
+    if (Parts[Part] != 0)
+      Words.push_back(layout::PartNames[Part] + (" " + bytesText(Parts[Part])));
+  return llvm::join(Words, ", ");
+}
+
+void writeToolMemory(Printer &Out, const model::Process &Process) {
+  uint64_t Total =
+      std::accumulate(Process.ToolBytes.begin(), Process.ToolBytes.end(), Process.UnusedToolBytes);
+  Out.blankLine();
+  Out.prose("Tally's records take " + bytesText(Total) + ": " + partsText(Process.ToolBytes) +
+            ", " + layout::UnusedPartName + " " + bytesText(Process.UnusedToolBytes) + ".");
+  if (Process.Threads.size() < 2)
+    return;
+  auto Threads = llvm::to_vector(llvm::make_pointer_range(Process.Threads));
+  llvm::sort(Threads, [](auto *A, auto *B) { return toolBytesOf(*A) > toolBytesOf(*B); });
+  size_t Shown = std::min(Threads.size(), rowLimit(Out));
+  for (const model::Thread *Thread : llvm::ArrayRef(Threads).take_front(Shown))
+    Out.prose(labelOf(*Thread) + ": " + partsText(Thread->ToolBytes), Tone::Plain, 2);
+  if (Shown < Threads.size())
+    Out.prose("... and " + counted(Threads.size() - Shown, "more thread") + " (--top all)",
+              Tone::Faint, 2);
+}
+
+void writeProcess(Printer &Out, const model::Process &Process) {
+  const model::Memory &Sample = Process.Resident;
+  std::string Title = "Memory of process " + std::to_string(Process.Pid);
+  if (Process.Rank >= 0)
+    Title += " (rank " + std::to_string(Process.Rank) + ")";
+  if (Sample.IsSampled) {
+    Out.prose(Title + " at its last sample, " + timeText(Sample.TimeNs) + " into the run",
+              Tone::Strong);
+    writePages(Out, Process);
+    writeTimeline(Out, Sample);
+    writeGrowth(Out, Sample);
+  } else {
+    Out.prose(Title + " was never sampled", Tone::Strong);
+    Out.prose("Samples need /proc. With TALLY_TIMING=exact or off, they are taken only at exit and "
+              "by tally_sample_memory().");
+  }
+  writeToolMemory(Out, Process);
+}
+
+void writeAllProcesses(Printer &Out, llvm::ArrayRef<const model::Process *> Processes) {
+  uint64_t Sum = 0;
+  for (const model::Process *Process : Processes)
+    Sum += Process->Resident.RssBytes;
+  Out.prose("The processes' RSS adds up to " + bytesText(Sum) +
+                ", in which a shared page counts once for each",
+            Tone::Strong);
+  writeFirstRows(Out, {{"pid"}, {"peak RSS"}, {"last RSS"}, {"program", Column::Names}}, Processes,
+                 "row", [](const model::Process *One) -> std::vector<Cell> {
+                   auto Text = [&](uint64_t Bytes) {
+                     return One->Resident.IsSampled ? bytesText(Bytes) : "n/a";
+                   };
+                   return {std::to_string(One->Pid), Text(One->Resident.PeakRssBytes),
+                           Text(One->Resident.RssBytes), fileCell(One->Executable)};
+                 });
+}
+
+template <typename Chooser>
+void writeLargestItems(Printer &Out, const char *Title, StringRef One,
+                       std::vector<model::StaticItem> model::Binary::*Items, Chooser IsWanted) {
+  std::vector<std::pair<const model::StaticItem *, StringRef>> All;
+  for (const model::Binary &File : Out.subject().Whole.Binaries)
+    for (const model::StaticItem &Item : File.*Items)
+      if (IsWanted(Item))
+        All.emplace_back(&Item, File.Path);
+  llvm::sort(All, [](auto &A, auto &B) { return A.first->Bytes > B.first->Bytes; });
+  llvm::StringSet<> Names;
+  writeFirstRows(Out, {{"size"}, {Title, Column::Names}, {"file", Column::Words}}, All, One,
+                 [&](const auto &Row) -> std::vector<Cell> {
+                   return {bytesText(Row.first->Bytes),
+                           named(Names.insert(demangle(Row.first->Name)).first->getKey()),
+                           Printer::place(Row.second, 0)};
+                 });
+}
+
+void writeStaticData(Printer &Out) {
+  using model::Binary;
+  if (Out.subject().Whole.Binaries.empty())
+    return;
+  Out.blankLine();
+  Out.prose("Static data, whether resident or not", Tone::Strong);
+  for (const Binary &File : Out.subject().Whole.Binaries) {
+    std::string Name = "'" + File.Path + "' ";
+    if (File.State == model::BinaryState::Changed)
+      Out.prose(Name + "has changed since the run, and is left out.", Tone::Warm);
+    else if (File.State == model::BinaryState::Gone)
+      Out.prose(Name + "is gone or cannot be read, and is left out.", Tone::Warm);
+    else if (File.State == model::BinaryState::Unchecked)
+      Out.prose(Name + "has no build id, so it may have changed since the run.", Tone::Faint);
+  }
+  writeLargestItems(Out, "section", "section", &Binary::Sections, [](auto &) { return true; });
+  writeLargestItems(Out, "global object", "object", &Binary::Objects,
+                    [](auto &Item) { return !Item.IsThreadLocal; });
+  writeLargestItems(Out, "thread-local object", "object", &Binary::Objects,
+                    [](auto &Item) { return Item.IsThreadLocal; });
+}
+
+} // namespace
+
+void writeMemory(Printer &Out) {
+  auto Processes = llvm::to_vector(llvm::make_pointer_range(Out.subject().Whole.Processes));
+  llvm::sort(Processes,
+             [](auto *A, auto *B) { return A->Resident.PeakRssBytes > B->Resident.PeakRssBytes; });
+  if (Processes.size() > 1)
+    writeAllProcesses(Out, Processes);
+  size_t Shown = std::min(Processes.size(), rowLimit(Out, FewProcesses));
+  for (const model::Process *Process : llvm::ArrayRef(Processes).take_front(Shown)) {
+    if (Processes.size() > 1)
+      Out.blankLine();
+    writeProcess(Out, *Process);
+  }
+  writeHeap(Out, Out.subject().AllThreads);
+  writeStaticData(Out);
+}
+
+} // namespace tally::reports

@@ -1,0 +1,231 @@
+// The text of --mpi: operations, call sites, ranks, who sent what to whom, and message sizes.
+
+#include "driver/reports/mpi/mpi.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace tally::reports {
+namespace {
+
+using analysis::MatrixCell;
+using analysis::MpiRow;
+using Ranks = llvm::ArrayRef<const model::Process *>;
+
+std::string bytesIfAny(uint64_t Bytes) { return Bytes != 0 ? bytesText(Bytes) : ""; }
+
+std::string trafficText(const model::Traffic &Moved) {
+  return counted(Moved.Messages, "message") + " (" + bytesText(Moved.Bytes) + ")";
+}
+
+std::string rankText(int32_t Rank) { return Rank >= 0 ? std::to_string(Rank) : "outside"; }
+
+class CommunicationText {
+public:
+  CommunicationText(Printer &Out, Ranks All) : Out(Out), Subject(Out.subject()), All(All) {
+    for (const model::Process *One : All) {
+      WallNs += One->WallNs - std::min(One->PausedNs, One->WallNs);
+      IsTimed |= One->Mode != layout::Timing::Off;
+    }
+  }
+
+  void write() {
+    Out.prose("MPI calls of " + counted(All.size(), "rank") + ", added up" +
+                  (IsTimed ? "; percentages are of the ranks' wall time" : ""),
+              Tone::Strong);
+    writeRows(analysis::sumMpiOperations(Subject.Whole), /*AreSites=*/false);
+    writeRows(analysis::sumMpiSites(Subject.Whole, All), /*AreSites=*/true);
+    writeRanks();
+    analysis::MessageMatrix Matrix = analysis::sumMessages(Subject.Whole);
+    analysis::MpiKindSums Sums = analysis::sumMpiKinds(All);
+    if (!Matrix.Cells.empty()) {
+      writeTotals(Matrix);
+      writePairs(Matrix.Cells);
+      writeSizes(Sums.PointToPoint.Sizes);
+      writeMismatches(Matrix.Cells);
+    }
+    writeRemarks(Sums.PointToPoint += Sums.Collective);
+  }
+
+private:
+  int timeColumn() const { return IsTimed ? Column::Needed : Column::Hidden; }
+
+  size_t shownOf(size_t Count) const {
+    return Out.showsAll() ? Count : std::min(Count, Subject.Options.Rows.Top);
+  }
+
+  void writeRows(std::vector<MpiRow> Unselected, bool AreSites) {
+    analysis::Shown<MpiRow> Chosen = selectMpiRows(Subject, std::move(Unselected));
+    int OfSites = AreSites ? Column::Needed : Column::Hidden;
+    Table Rows({{"time", Column::Numbers, timeColumn()},
+                {"%", Column::Numbers, IsTimed ? 1 : Column::Hidden},
+                {"calls"},
+                {"sent"},
+                {"received"},
+                {"ranks", Column::Numbers, AreSites ? 2 : Column::Hidden},
+                {"operation", Column::Words},
+                {"at", Column::Words, OfSites},
+                {"called by", Column::Names, OfSites}});
+    for (const auto &[Place, Sum, IsEstimated] : Chosen.Rows) {
+      const model::Site &From = Subject.Whole.Code.site(Place.From);
+      model::Figures Time;
+      Time.TotalNs = Sum.Ns;
+      Time.TotalIsEstimated = IsEstimated;
+      Rows.add({Out.total(Time), Printer::totalShare(Time, WallNs), grouped(Sum.Calls),
+                bytesIfAny(Sum.Sent.Bytes), bytesIfAny(Sum.Received.Bytes),
+                Place.CommSize != 0 ? grouped(Place.CommSize) : "",
+                elide(printable(Place.Operation.take_front(256)), 40),
+                Printer::place(From.File, From.Line), AreSites ? Out.name(Place.Caller) : Cell()});
+    }
+    Out.blankLine();
+    Out.table(Rows, Chosen.Omitted, AreSites ? "site" : "operation");
+  }
+
+  void writeRanks() {
+    Table Rows({{"rank"},
+                {"point to point", Column::Numbers, timeColumn()},
+                {"messages out", Column::Numbers, 2},
+                {"sent"},
+                {"messages in", Column::Numbers, 2},
+                {"received"},
+                {"collectives", Column::Numbers, timeColumn()},
+                {IsTimed ? "calls" : "collectives", Column::Numbers, IsTimed ? 3 : Column::Needed},
+                {"sent", Column::Numbers, 1},
+                {"received", Column::Numbers, 1}});
+    size_t Shown = shownOf(All.size());
+    for (const model::Process *One : All.take_front(Shown)) {
+      auto [Pairs, Groups] = analysis::sumMpiKinds(One);
+      Rows.add({rankText(One->Rank), duration(static_cast<double>(Pairs.Ns)),
+                grouped(Pairs.Sent.Messages), bytesText(Pairs.Sent.Bytes),
+                grouped(Pairs.Received.Messages), bytesText(Pairs.Received.Bytes),
+                duration(static_cast<double>(Groups.Ns)), grouped(Groups.Calls),
+                bytesText(Groups.Sent.Bytes), bytesText(Groups.Received.Bytes)});
+    }
+    Out.blankLine();
+    Out.table(Rows, All.size() - Shown, "rank");
+  }
+
+  void writeTotals(const analysis::MessageMatrix &Matrix) {
+    const auto &[Within, Between, Unknown] = Matrix.SentByRoute;
+    Out.blankLine();
+    Out.prose("Point to point: " + trafficText(Matrix.Sent) + " sent, " +
+                  trafficText(Matrix.Received) + " received",
+              Tone::Strong);
+    Out.prose("Sent within nodes: " + trafficText(Within) +
+              "; between nodes: " + trafficText(Between) +
+              (Unknown.Messages != 0 ? "; to ranks with no profile: " + trafficText(Unknown) : ""));
+  }
+
+  void writeGrid(llvm::ArrayRef<MatrixCell> Cells, size_t Size) {
+    std::vector<std::string> Titles;
+    std::vector<Column> Columns = {{"from"}};
+    std::vector<std::vector<Cell>> Grid;
+    Titles.reserve(Size);
+    for (size_t Rank = 0; Rank < Size; ++Rank) {
+      Columns.push_back({Titles.emplace_back("to " + std::to_string(Rank)).c_str()});
+      Grid.emplace_back(Size + 1, Cell("-", Tone::Faint)).front() = std::to_string(Rank);
+    }
+    for (const MatrixCell &Each : Cells)
+      Grid[static_cast<size_t>(Each.From)][static_cast<size_t>(Each.To) + 1] =
+          bytesText(std::max(Each.Sent.Bytes, Each.Received.Bytes));
+    Table Rows(Columns);
+    for (std::vector<Cell> &Row : Grid)
+      Rows.add(std::move(Row));
+    Out.blankLine();
+    Out.table(Rows);
+  }
+
+  void writeList(std::vector<MatrixCell> Cells) {
+    llvm::stable_sort(Cells, [](const MatrixCell &A, const MatrixCell &B) {
+      return A.Sent.Bytes > B.Sent.Bytes;
+    });
+    constexpr const char *Routes[] = {"within a node", "between nodes", "unknown"};
+    Table Rows({{"from"},
+                {"to"},
+                {"messages out"},
+                {"sent"},
+                {"messages in"},
+                {"received"},
+                {"route", Column::Words, 1}});
+    size_t Shown = shownOf(Cells.size());
+    for (const MatrixCell &Each : llvm::ArrayRef<MatrixCell>(Cells).take_front(Shown))
+      Rows.add({rankText(Each.From), rankText(Each.To), grouped(Each.Sent.Messages),
+                bytesText(Each.Sent.Bytes), grouped(Each.Received.Messages),
+                bytesText(Each.Received.Bytes), Cell(Routes[static_cast<size_t>(Each.Goes)])});
+    Out.blankLine();
+    Out.table(Rows, Cells.size() - Shown, "pair");
+  }
+
+  /// A grid where it fits, and else the busiest pairs.
+  void writePairs(const std::vector<MatrixCell> &Cells) {
+    constexpr size_t ColumnWidth = 11;
+    size_t Last = 0;
+    for (const MatrixCell &Each : Cells)
+      Last = std::max<size_t>(
+          {Last, static_cast<uint32_t>(Each.From), static_cast<uint32_t>(Each.To)});
+    if ((Last + 2) * ColumnWidth <= Subject.Options.Width)
+      writeGrid(Cells, Last + 1);
+    else
+      writeList(Cells);
+  }
+
+  void writeMismatches(std::vector<MatrixCell> Cells) {
+    llvm::erase_if(Cells, [](const MatrixCell &Each) {
+      return !Each.HasBothEnds || Each.Sent == Each.Received;
+    });
+    if (Cells.empty())
+      return;
+    Out.blankLine();
+    Out.prose("What was sent differs from what was received for " + counted(Cells.size(), "pair") +
+                  " of ranks:",
+              Tone::Warm);
+    writeList(std::move(Cells));
+  }
+
+  void writeSizes(llvm::ArrayRef<model::MessageSizes> Sizes) {
+    Table Rows({{"sent"}, {"received"}, {"message size", Column::Words}});
+    for (const auto &[Class, Sent, Received] : Sizes) {
+      bool IsLast = Class + 1 == layout::MessageClassCount;
+      std::string Bound = bytesText(layout::largestMessageIn(IsLast ? Class - 1 : Class));
+      Rows.add({grouped(Sent), grouped(Received),
+                (IsLast ? "over " : (Class > 2 ? "up to " : "")) + Bound});
+    }
+    Out.blankLine();
+    Out.table(Rows);
+  }
+
+  void writeRemarks(const model::MpiFigures &Sum) {
+    std::vector<std::string> Remarks;
+    if (Sum.Failed != 0)
+      Remarks.push_back(counted(Sum.Failed, "call or request", "calls or requests") + " failed.");
+    if (Sum.Cancelled != 0)
+      Remarks.push_back(counted(Sum.Cancelled, "request was", "requests were") + " cancelled.");
+    if (Sum.Abandoned != 0)
+      Remarks.push_back(counted(Sum.Abandoned, "receive was", "receives were") +
+                        " freed before completion, so what arrived is unknown.");
+    if (llvm::any_of(All, [](const model::Process *One) { return One->Mpi.WasPaused; }))
+      Remarks.emplace_back("Communication during MPI_Pcontrol(0) is left out.");
+    if (!Remarks.empty())
+      Out.blankLine();
+    for (const std::string &Remark : Remarks)
+      Out.prose(Remark);
+  }
+
+  Printer &Out;
+  const Report &Subject;
+  Ranks All;
+  uint64_t WallNs = 0;
+  bool IsTimed = false;
+};
+
+} // namespace
+
+void writeCommunication(Printer &Out) {
+  std::vector<const model::Process *> All = analysis::mpiRanksOf(Out.subject().Whole);
+  if (All.empty())
+    Out.prose("No process here went through MPI_Init with Tally's MPI library. Link the program "
+              "with `OMPI_CC=tally-cc mpicc` or `MPICH_CC=tally-cc mpicc`.");
+  else
+    CommunicationText(Out, All).write();
+}
+
+} // namespace tally::reports

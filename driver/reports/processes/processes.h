@@ -1,0 +1,15 @@
+// What ran, and how it ended.
+
+#ifndef TALLY_DRIVER_REPORTS_PROCESSES_PROCESSES_H
+#define TALLY_DRIVER_REPORTS_PROCESSES_PROCESSES_H
+
+#include "driver/reports/report.h"
+
+namespace tally::reports {
+
+void writeHeading(Printer &Out);
+void writeLastSeen(Printer &Out);
+
+} // namespace tally::reports
+
+#endif
