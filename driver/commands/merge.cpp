@@ -3,8 +3,8 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/reader/pack_writer.h"
-#include "driver/reader/profile_file.h"
-#include "driver/reader/snapshots.h"
+#include "driver/reader/runs/profile_file.h"
+#include "driver/reader/runs/snapshots.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"
 

@@ -4,7 +4,7 @@
 #define TALLY_DRIVER_COMMANDS_REPORT_H
 
 #include "driver/commands/command.h"
-#include "driver/reader/runs.h"
+#include "driver/reader/runs/runs.h"
 #include "driver/reports/report.h"
 
 namespace tally::commands {

@@ -3,7 +3,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/report.h"
-#include "driver/reader/profile_file.h"
+#include "driver/reader/runs/profile_file.h"
 
 #include "llvm/ADT/STLExtras.h"
 

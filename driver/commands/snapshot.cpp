@@ -2,7 +2,7 @@
 
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
-#include "driver/reader/snapshots.h"
+#include "driver/reader/runs/snapshots.h"
 #include "driver/render/table.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"

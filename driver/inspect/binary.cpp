@@ -2,8 +2,8 @@
 
 #include "driver/inspect/binary.h"
 
-#include "driver/reader/regular_file.h"
 #include "driver/support/problem.h"
+#include "driver/support/regular_file.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -108,7 +108,7 @@ llvm::Error readElf(Elf *File, Binary &Into) {
 }
 
 llvm::Error read(Binary &Into) {
-  llvm::Expected<reader::RegularFile> File = reader::RegularFile::open(Into.Path);
+  llvm::Expected<RegularFile> File = RegularFile::open(Into.Path);
   if (!File)
     return File.takeError();
   auto Contents = llvm::MemoryBuffer::getOpenFile(File->descriptor(), Into.Path, File->size(),

@@ -2,7 +2,7 @@
 
 #include "driver/reader/pack_writer.h"
 
-#include "driver/reader/about_reader.h"
+#include "driver/reader/decode/about_reader.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
 

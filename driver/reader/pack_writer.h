@@ -3,7 +3,7 @@
 #ifndef TALLY_DRIVER_READER_PACK_WRITER_H
 #define TALLY_DRIVER_READER_PACK_WRITER_H
 
-#include "driver/reader/sources.h"
+#include "driver/reader/runs/sources.h"
 
 namespace tally::reader {
 

@@ -5,20 +5,10 @@
 #define TALLY_DRIVER_READER_READER_H
 
 #include "driver/model/profile.h"
-#include "driver/reader/elf_symbols.h"
-#include "driver/reader/runs.h"
+#include "driver/reader/decode/process_reader.h"
+#include "driver/reader/runs/runs.h"
 
 namespace tally::reader {
-
-/// Adds to Into's catalog alone, and to Losses whatever could not be read. While the catalog is
-/// frozen, many threads are in here at once.
-model::Process decodeProcess(const Image &Records, llvm::StringRef Path, bool IsLive,
-                             ElfSymbols &Symbols, model::Profile &Into,
-                             std::vector<Problem> &Losses, bool ReadsEvents = true);
-
-/// Adds one process to Into, and to its losses whatever could not be read.
-void readProcess(const Image &Records, llvm::StringRef Path, bool IsLive, ElfSymbols &Symbols,
-                 model::Profile &Into);
 
 struct ReadOptions {
   /// Past this many paths, those of further processes are pooled; see model/path_pool.h.

@@ -2,7 +2,7 @@
 
 #include "driver/reader/static_data.h"
 
-#include "driver/reader/regular_file.h"
+#include "driver/support/regular_file.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,8 +7,8 @@
 #include "driver/model/path_pool.h"
 #include "driver/model/rank_sums.h"
 #include "driver/reader/reader.h"
-#include "driver/reader/snapshots.h"
-#include "driver/reader/sources.h"
+#include "driver/reader/runs/snapshots.h"
+#include "driver/reader/runs/sources.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
 

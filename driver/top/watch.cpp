@@ -4,9 +4,9 @@
 
 #include "driver/analysis/matching.h"
 #include "driver/analysis/sums.h"
-#include "driver/reader/pack.h"
-#include "driver/reader/profile_file.h"
+#include "driver/reader/merged/pack.h"
 #include "driver/reader/reader.h"
+#include "driver/reader/runs/profile_file.h"
 
 #include <map>
 

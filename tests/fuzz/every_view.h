@@ -3,8 +3,8 @@
 #ifndef TALLY_TESTS_FUZZ_EVERY_VIEW_H
 #define TALLY_TESTS_FUZZ_EVERY_VIEW_H
 
-#include "driver/reader/profile_file.h"
 #include "driver/reader/reader.h"
+#include "driver/reader/runs/profile_file.h"
 #include "driver/reports/report.h"
 
 #include "llvm/Support/JSON.h"

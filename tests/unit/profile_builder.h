@@ -4,8 +4,8 @@
 #ifndef TALLY_TESTS_UNIT_PROFILE_BUILDER_H
 #define TALLY_TESTS_UNIT_PROFILE_BUILDER_H
 
-#include "driver/reader/profile_file.h"
 #include "driver/reader/reader.h"
+#include "driver/reader/runs/profile_file.h"
 
 #include <cstring>
 

@@ -1,0 +1,31 @@
+// Reads the records of heap accounting.
+
+#ifndef TALLY_DRIVER_READER_DECODE_HEAP_READER_H
+#define TALLY_DRIVER_READER_DECODE_HEAP_READER_H
+
+#include "driver/model/profile.h"
+#include "rt/heap/records.h"
+#include "rt/section_walk.h"
+
+namespace tally::reader {
+
+class HeapReader {
+public:
+  explicit HeapReader(const Image &Records);
+
+  /// Path is in the image.
+  model::HeapFigures figuresOf(const layout::Node &Path);
+  /// Adds what belongs to no path, once Into has its threads and Tally's other memory.
+  void complete(model::Process &Into) const;
+
+private:
+  model::HeapFigures figuresOf(const layout::HeapAccount *Account) const;
+
+  const Image &Records;
+  SectionWalk Sections;
+  const layout::HeapTotals *Totals;
+};
+
+} // namespace tally::reader
+
+#endif

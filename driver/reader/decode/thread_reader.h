@@ -1,0 +1,57 @@
+// Turns the figures of one file's threads into the model's, giving their functions and sites the
+// identities that all files share.
+
+#ifndef TALLY_DRIVER_READER_DECODE_THREAD_READER_H
+#define TALLY_DRIVER_READER_DECODE_THREAD_READER_H
+
+#include "driver/model/profile.h"
+#include "driver/reader/decode/elf_symbols.h"
+#include "driver/reader/decode/heap_reader.h"
+#include "driver/reader/decode/metrics_reader.h"
+#include "rt/thread_walk.h"
+
+namespace tally::reader {
+
+class ThreadReader {
+public:
+  ThreadReader(const Image &Records, ElfSymbols &Symbols, model::Catalog &Code)
+      : Records(Records), Symbols(Symbols), Code(Code), Heap(Records), Metrics(Records),
+        TextBytesLeft(Records.size()) {}
+
+  /// Figures has at least the root.
+  model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
+  /// Record is in the image, or null.
+  model::FunctionId functionOf(const layout::Function *Record);
+  /// Caller is in the image, with its sites up to that of this slot.
+  model::SiteId siteOf(const layout::Function *Caller, uint32_t SiteIndex);
+  /// The function whose sites Record has: itself, unless it is a region.
+  model::FunctionId hostOf(const layout::Function *Record);
+  llvm::StringRef groupsOf(const layout::Function &Record);
+  void addValues(const layout::Node &Path, std::vector<model::Value> &Into);
+  template <typename Set, typename Action>
+  void forEachInSet(const layout::Section *List, uint32_t Kind, Action Act);
+  std::vector<model::RegionFault> faultsOf(const layout::Thread &Record);
+  /// Whether a name was missing.
+  bool isDamaged() const { return Damaged; }
+  const HeapReader &heap() const { return Heap; }
+  const model::Metering &metering() const { return Metrics.metering(); }
+
+private:
+  llvm::StringRef textAt(const layout::Text *Address);
+
+  const Image &Records;
+  ElfSymbols &Symbols;
+  model::Catalog &Code;
+  HeapReader Heap;
+  MetricsReader Metrics;
+  llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;
+  llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
+  llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;
+  size_t TextBytesLeft;
+  size_t ListStepsLeft = Records.size() / sizeof(layout::Section);
+  bool Damaged = false;
+};
+
+} // namespace tally::reader
+
+#endif

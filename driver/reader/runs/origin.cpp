@@ -1,0 +1,100 @@
+// Tells jobs apart, and ranks from the processes that they start.
+
+#include "driver/reader/runs/origin.h"
+
+#include "driver/reader/decode/about_reader.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+
+namespace tally::reader {
+namespace {
+
+/// The indices of those that claim a rank, the first to start first.
+std::vector<size_t> claimantsOf(llvm::ArrayRef<const Origin *> Files) {
+  std::vector<size_t> Order;
+  for (size_t Index = 0; Index < Files.size(); ++Index)
+    if (Files[Index]->Rank >= 0)
+      Order.push_back(Index);
+  llvm::sort(Order, [&](size_t A, size_t B) {
+    return std::tie(Files[A]->StartUnixNs, A) < std::tie(Files[B]->StartUnixNs, B);
+  });
+  return Order;
+}
+
+/// The jobs of one name, or those of one size that have no name, run one after another.
+class JobNumbers {
+public:
+  uint32_t numberOf(const Origin &File) {
+    Job &Latest = Jobs[{File.Place.Job, File.Place.Job == 0 ? File.Place.Size : 0}];
+    auto Known = Latest.Starters.find(File.Rank);
+    if (Latest.Number == 0 ||
+        (Known != Latest.Starters.end() && Known->second != File.Place.Starter))
+      Latest = {++Count, {}};
+    Latest.Starters[File.Rank] = File.Place.Starter;
+    return Latest.Number;
+  }
+
+private:
+  struct Job {
+    uint32_t Number = 0;
+    std::map<int32_t, uint64_t> Starters;
+  };
+  std::map<std::pair<uint64_t, int32_t>, Job> Jobs;
+  uint32_t Count = 0;
+};
+
+/// Where MPI has told one process that it has a rank, wrappers and helpers do not share it.
+void yieldToConfirmed(llvm::ArrayRef<const Origin *> Files, std::vector<Standing> &Standings) {
+  std::map<std::pair<uint32_t, int32_t>, ProcessKey> Confirmed;
+  for (auto [File, Place] : llvm::zip(Files, Standings))
+    if (Place.Rank >= 0 && File->Place.IsConfirmed != 0)
+      Confirmed.try_emplace({Place.Job, Place.Rank}, keyOf(*File, File->Lineage[0]));
+  for (auto [File, Place] : llvm::zip(Files, Standings)) {
+    auto Holder = Confirmed.find({Place.Job, Place.Rank});
+    if (Holder != Confirmed.end() && File->Place.IsConfirmed == 0 &&
+        Holder->second != keyOf(*File, File->Lineage[0]))
+      Place.Rank = -1;
+  }
+}
+
+} // namespace
+
+Origin originOf(const Image &Records, const std::string &Path) {
+  constexpr size_t MaxRunName = 4096;
+  const layout::Header &Header = Records.header();
+  Origin Result{Path, std::string(Records.text(Header.RunName).substr(0, MaxRunName)),
+                Header.BootHash, Header.StartUnixNs, Header.Pid};
+  llvm::copy(Header.Lineage, Result.Lineage.begin());
+  Result.Rank = std::max(int32_t{Header.Rank}, -1);
+  Result.Place = placeOf(Records);
+  Result.Bytes = std::min<uint64_t>(Records.size(), Header.FileBytes);
+  return Result;
+}
+
+std::vector<Standing> settleJobs(llvm::ArrayRef<const Origin *> Files) {
+  std::vector<Standing> Standings(Files.size());
+  std::map<std::pair<ProcessKey, int32_t>, size_t> Claims;
+  JobNumbers Jobs;
+  for (size_t Index : claimantsOf(Files)) {
+    const Origin &File = *Files[Index];
+    Standing &Place = Standings[Index];
+    Place.Rank = File.Rank;
+    for (layout::ProcessId Id : llvm::drop_begin(File.Lineage)) {
+      auto Ancestor = Claims.find({keyOf(File, Id), File.Rank});
+      if (Ancestor != Claims.end() && Files[Ancestor->second]->Place.Job == File.Place.Job) {
+        Place = {Standings[Ancestor->second].Job, File.Place.IsConfirmed != 0 ? File.Rank : -1};
+        break;
+      }
+    }
+    if (Place.Job == 0)
+      Place.Job = Jobs.numberOf(File);
+    if (File.Lineage[0].Pid != 0)
+      Claims.try_emplace({keyOf(File, File.Lineage[0]), File.Rank}, Index);
+  }
+  yieldToConfirmed(Files, Standings);
+  return Standings;
+}
+
+} // namespace tally::reader
