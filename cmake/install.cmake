@@ -6,7 +6,7 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS tally tally-cc tally-c++ DESTINATION ${TALLY_HOME}/bin)
+install(TARGETS tally tally-cc tally-c++ tally-clang-scan-deps DESTINATION ${TALLY_HOME}/bin)
 install(TARGETS tally-pass tally-shared tally-static DESTINATION ${TALLY_HOME}/lib)
 install(DIRECTORY rt/include/tally DESTINATION ${TALLY_HOME}/include FILES_MATCHING PATTERN *.h)
 install(CODE "set(TALLY_HOME ${TALLY_HOME})")

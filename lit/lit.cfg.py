@@ -29,8 +29,8 @@ and no other TALLY_ variable is set. Files left from the last run under %t* are 
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
 Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2, avx512f,
-root, flang, openmp, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add probes under LTO; and
-namespaces where a user may make them; and build tools, such as make and meson. For %if: O0, O2,
+root, flang, openmp, scan-deps, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add probes
+under LTO; namespaces where a user may make them; and build tools, such as make. For %if: O0, O2,
 as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 
 With `--param emulate=aarch64` the programs are built for AArch64 and run under qemu-user; see
@@ -108,6 +108,8 @@ if "lld" in config.available_features and config.llvm_version != "14":
     config.available_features.add("lld-plugins")
 if os.path.exists(os.path.join(config.tally_build, "bin", "tally-fortran")):
     config.available_features.add("flang")
+if os.path.exists(os.path.join(config.llvm_tools, "clang-scan-deps")):
+    config.available_features.add("scan-deps")
 # Debian lets only one LLVM have its OpenMP library installed.
 if os.path.exists(os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):
     config.available_features.add("openmp")

@@ -11,7 +11,7 @@ set_target_properties(tally-names PROPERTIES POSITION_INDEPENDENT_CODE ON
 add_library(tally-pass MODULE assembly_aarch64.cpp assembly_x86_64.cpp fortran.cpp host_check.cpp
   call_sites.cpp descriptors.cpp explanations.cpp filtering.cpp library_calls.cpp options.cpp
   plugin.cpp probe_code.cpp probe_pass.cpp regions.cpp selection.cpp source_calls.cpp
-  source_files.cpp tail_calls.cpp virtual_calls.cpp)
+  intel_syntax.cpp source_files.cpp tail_calls.cpp virtual_calls.cpp)
 target_link_libraries(tally-pass PRIVATE tally-names)
 target_compile_options(tally-pass PRIVATE -fno-exceptions)
 set_target_properties(tally-pass PROPERTIES VISIBILITY_INLINES_HIDDEN ON)

@@ -11,6 +11,8 @@ constexpr const char *Marked = "tally-marked";
 constexpr const char *EntryHook = "instrument-function-entry-inlined";
 /// From the wrappers: the linker will run the plugin, after its own inlining.
 constexpr const char *AtLink = "tally-at-link";
+/// From the wrappers: an external assembler will get the code as text, in Intel syntax.
+constexpr const char *IntelText = "tally-intel-text";
 
 /// Its value is the origin of the filter's rule, or empty for no_instrument_function.
 constexpr const char *Unwanted = "tally-unwanted";

@@ -41,7 +41,9 @@ void adaptFortran(Module &M, bool IsUnoptimised) {
     return;
   // Fortran has no inline assembly, so Flang has not set up what the probes need.
   InitializeAllAsmParsers();
-  if (auto Found = find_if(M, [](Function &F) { return F.getSubprogram(); }); Found != M.end())
+  // Only a definition belongs to a compile unit, and a file of data or interfaces has none.
+  auto HasUnit = [](Function &F) { return F.getSubprogram() && F.getSubprogram()->getUnit(); };
+  if (auto Found = find_if(M, HasUnit); Found != M.end())
     M.setSourceFileName(Found->getSubprogram()->getUnit()->getFilename());
 
   for (Function &F : M) {

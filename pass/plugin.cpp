@@ -7,6 +7,7 @@
 #include "pass/explanations.h"
 #include "pass/filtering.h"
 #include "pass/fortran.h"
+#include "pass/intel_syntax.h"
 #include "pass/llvm_versions.h"
 #include "pass/options.h"
 #include "pass/probe_pass.h"
@@ -118,6 +119,7 @@ public:
     noteThatLinkerHasPlugin(M);
     auto &ForFunctions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     auto Probed = probeModule(M, ForFunctions, Where == Stage::Linker);
+    fitProbesIntoIntelText(M);
     Noted->explain(M);
     if (IsBeforeLink && !Probed.empty()) {
       warnOfProbesBeforeLink(M);

@@ -21,7 +21,10 @@ target_link_options(tally-wrapper INTERFACE LINKER:--as-needed,--gc-sections)
 
 add_executable(tally-cc cc_main.cpp)
 add_executable(tally-c++ cxx_main.cpp)
-foreach(wrapper tally-cc tally-c++)
+# CMake looks for its scanner of C++20 modules beside the compiler, and under the compiler's prefix.
+add_executable(tally-clang-scan-deps scanner_main.cpp)
+add_dependencies(tally-c++ tally-clang-scan-deps)
+foreach(wrapper tally-cc tally-c++ tally-clang-scan-deps)
   target_link_libraries(${wrapper} PRIVATE tally-wrapper)
 endforeach()
 

@@ -121,6 +121,8 @@ void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
       Args.hasArg(OPT_pg, OPT_finstrument_functions, OPT_finstrument_functions_after_inlining,
                   OPT_finstrument_function_entry_bare);
   Result.NamesRemarkFormat = Args.hasArg(OPT_fsave_optimization_record_EQ);
+  Result.WritesIntelText = Target.isX86() && Args.getLastArgValue(OPT_masm_EQ) == "intel" &&
+                           !Args.hasFlag(OPT_fintegrated_as, OPT_fno_integrated_as, true);
   Result.Lto = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, false);
   Result.LinksUnoptimised = linksUnoptimised(Args);
   Result.FatLtoObjects = Args.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects, false);

@@ -26,6 +26,7 @@ struct Invocation {
   bool IsConfigureCheck = false; ///< A build system is trying out the compiler.
   bool HasEntryHooks = false;    ///< -pg or -finstrument-function*.
   bool NamesRemarkFormat = false;
+  bool WritesIntelText = false; ///< -masm=intel, for an external assembler.
   bool Lto = false;
   bool FatLtoObjects = false;
 

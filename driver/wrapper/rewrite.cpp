@@ -106,6 +106,8 @@ private:
     if (!Command.HasEntryHooks)
       forward(After, "-Xclang",
               {"-finstrument-function-entry-bare", "-default-function-attr", "tally-marked"});
+    if (Command.WritesIntelText)
+      forward(After, "-Xclang", {"-default-function-attr", "tally-intel-text"});
     // The machine code in a fat object may be linked as it is, so its probes cannot wait.
     if (Command.Lto && !Command.FatLtoObjects && usesLld())
       forward(After, "-Xclang", {"-default-function-attr", "tally-at-link"});

@@ -64,4 +64,31 @@ int run(Language Driver, Arguments Args) {
                    (Driver == Language::Fortran ? "flang-" : "clang-") + Tools.LlvmVersion});
 }
 
+int runScanner(Arguments Args) {
+  const auto Dashes = llvm::find(Args, "--");
+  if (Args.end() - Dashes > 1) {
+    Arguments Compile(Dashes + 1, Args.end());
+    Args.erase(Dashes + 1, Args.end());
+    if (const std::optional<Diagnostic> Error = expandResponseFiles(Compile))
+      return fail(*Error);
+    const size_t Given = Compile.size();
+    const Launch Launched = takeLaunched(Compile, Language::Cxx);
+    if (Launched.Error)
+      return fail(*Launched.Error);
+    // The first word is the compiler even if its name is unknown, as that of a link may be.
+    if (Compile.size() == Given && Given != 0)
+      Compile.erase(Compile.begin());
+    const Rewritten Command = rewrite(Compile, Launched.Tools);
+    if (Command.Error)
+      return fail(*Command.Error);
+    Args.push_back(Launched.Tools.Clang);
+    llvm::append_range(Args, Command.Args);
+  }
+  const Toolchain Tools = findToolchain(Language::Cxx);
+  const std::error_code Failure = execute({Tools.Scanner}, Args);
+  return fail({"cannot run '" + Tools.Scanner + "': " + Failure.message(),
+               "install clang-tools-" + Tools.LlvmVersion +
+                   "; a CMake project without modules can set CMAKE_CXX_SCAN_FOR_MODULES=OFF"});
+}
+
 } // namespace tally::wrapper

@@ -35,6 +35,7 @@ Toolchain findToolchain(Language Driver) {
   if (Driver == Language::Fortran)
     Tools.Clang = TALLY_LLVM_BIN "/flang-new";
   Tools.Lld = LldLoadsPlugins && fs::can_execute(Lld) ? Lld : "";
+  Tools.Scanner = TALLY_LLVM_BIN "/clang-scan-deps";
   Tools.LibDir = Prefix + "/lib";
   Tools.IncludeDir = Prefix + "/include";
   return Tools;

@@ -14,6 +14,7 @@ struct Toolchain {
   std::string Lld; ///< The lld of Clang's version, if it is installed and can load the plugin.
   std::string LibDir;
   std::string IncludeDir;
+  std::string Scanner = {}; ///< clang-scan-deps, which may not be installed.
 
   /// Whether the value of -fuse-ld= or --ld-path= names the one linker that can load the plugin.
   bool isLld(const std::string &Linker) const;

@@ -6,6 +6,7 @@
 // RUN: %tally-cxx %O %s -mcmodel=large \
 // RUN:   %if aarch64 %{ -fno-pic -no-pie -march=armv8.1-a %} %else %{ -masm=intel -mretpoline %} \
 // RUN:   %if !llvm-14 %{ -fzero-call-used-regs=all %} %{check}
+// RUN: %if x86_64 %{ %tally-cxx %O %s -masm=intel -fno-integrated-as %{check} %}
 // CHECK: kinds direct=1000 virtual=0 indirect=1000 native=0 special=4
 
 #include "../Inputs/subject.h"
