@@ -30,16 +30,15 @@ struct Side {
 
 Side sideOf(const ComparedProfile &Profile, const Query &Wanted) {
   std::vector<const model::Thread *> Threads = threadsOf(Profile.Whole);
-  Query Unlimited = Wanted;
-  Unlimited.Top = 0;
-  Side Result{Selector(Unlimited, Profile.Names).functions(Threads).Rows, {Profile.Whole.Code, {}}};
+  Side Result{Selector(Wanted.withAllRows(), Profile.Names).functions(Threads).Rows,
+              {Profile.Whole.Code, {}}};
   for (const FunctionRow &Row : Result.Rows)
     Result.Functions.Ids.push_back(Row.Fn);
   for (const model::Process &One : Profile.Whole.Processes) {
-    Result.LongestProcessNs = std::max(Result.LongestProcessNs, One.WallNs);
     Result.IsTimed &= One.Mode != layout::Timing::Off;
     Result.HasHeap &= One.Heap.IsOn;
   }
+  Result.LongestProcessNs = longestWallNsOf(Profile.Whole);
   double Samples = 0;
   double SampledNs = 0;
   for (const model::Thread *Thread : Threads)
@@ -160,7 +159,7 @@ Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &New
     addTo(Result.Sum.New, One.New);
   }
   // Estimates only share time out, so the sum of them all is exact.
-  if (Wanted.Filters.empty() && Wanted.Excludes.empty())
+  if (!Wanted.hasFilters())
     Result.Sum.Old.Sum.SelfIsEstimated = Result.Sum.New.Sum.SelfIsEstimated = false;
   Result.Sum.Self = judge(selfOf(Result.Sum.Old.Sum), selfOf(Result.Sum.New.Sum), Old, New);
   Result.IsEvenlyScaled = isEvenlyScaled(Result);

@@ -13,14 +13,18 @@ uint64_t firstUnixNsOf(const model::Profile &Whole) {
   return First;
 }
 
-std::vector<EventRow> mergeEvents(const model::Profile &Whole) {
+Shown<EventRow> selectEvents(const model::Profile &Whole, const Query &Wanted,
+                             model::Names &Names) {
   std::vector<EventRow> Rows;
   uint64_t FirstNs = firstUnixNsOf(Whole);
   for (const model::Process &One : Whole.Processes)
     for (const model::Event &Event : One.Events.Kept)
-      Rows.push_back({One.StartUnixNs - FirstNs + Event.TimeNs, &One, &Event});
+      if (!Wanted.hasFilters() || Wanted.keeps(textOf(Event, Names)))
+        Rows.push_back({One.StartUnixNs - FirstNs + Event.TimeNs, &One, &Event});
   llvm::stable_sort(Rows, [](const auto &A, const auto &B) { return A.TimeNs < B.TimeNs; });
-  return Rows;
+  size_t Omitted = Rows.size() - Wanted.shownOf(Rows.size());
+  Rows.erase(Rows.begin(), Rows.begin() + static_cast<ptrdiff_t>(Omitted));
+  return {std::move(Rows), Omitted};
 }
 
 uint64_t countOverwrittenEvents(const model::Profile &Whole) {

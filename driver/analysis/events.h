@@ -3,18 +3,22 @@
 #ifndef TALLY_DRIVER_ANALYSIS_EVENTS_H
 #define TALLY_DRIVER_ANALYSIS_EVENTS_H
 
-#include "driver/model/names.h"
+#include "driver/analysis/query.h"
 
 namespace tally::analysis {
 
+/// What a blank row points to.
+inline const model::Process NoProcess = {};
+inline const model::Event NoEvent = {};
+
 struct EventRow {
-  uint64_t TimeNs; // since the first of the processes started
-  const model::Process *Of;
-  const model::Event *What;
+  uint64_t TimeNs = 0; // since the first of the processes started
+  const model::Process *Of = &NoProcess;
+  const model::Event *What = &NoEvent;
 };
 
-/// Oldest first.
-std::vector<EventRow> mergeEvents(const model::Profile &Whole);
+/// The newest of those that Wanted keeps, oldest first.
+Shown<EventRow> selectEvents(const model::Profile &Whole, const Query &Wanted, model::Names &Names);
 uint64_t countOverwrittenEvents(const model::Profile &Whole);
 /// When the first of the processes started.
 uint64_t firstUnixNsOf(const model::Profile &Whole);

@@ -24,7 +24,17 @@ model::HeapAccounting sumAccounting(const model::Profile &Whole) {
   return Sum;
 }
 
-bool hasHeapFigures(const model::Profile &Whole) { return sumAccounting(Whole).IsOn; }
+bool hasHeap(const model::Profile &Whole) { return sumAccounting(Whole).IsOn; }
+
+std::array<uint64_t, layout::PartCount + 1> sumToolBytes(llvm::ArrayRef<model::Process> Processes) {
+  std::array<uint64_t, layout::PartCount + 1> Parts = {};
+  for (const model::Process &One : Processes) {
+    for (size_t Part = 0; Part < layout::PartCount; ++Part)
+      Parts[Part] += One.ToolBytes[Part];
+    Parts.back() += One.UnusedToolBytes;
+  }
+  return Parts;
+}
 
 model::Memory sumResident(const model::Profile &Whole) {
   model::Memory Sum;

@@ -9,8 +9,10 @@ namespace tally::analysis {
 
 model::HeapFigures sumHeap(Threads Scope);
 model::HeapAccounting sumAccounting(const model::Profile &Whole);
-bool hasHeapFigures(const model::Profile &Whole);
+bool hasHeap(const model::Profile &Whole);
 
+/// The memory of Tally's own records, by layout::Part, and last what is reserved but unused.
+std::array<uint64_t, layout::PartCount + 1> sumToolBytes(llvm::ArrayRef<model::Process> Processes);
 /// The totals of the processes' last samples, without their files, timelines or growth.
 model::Memory sumResident(const model::Profile &Whole);
 

@@ -2,9 +2,6 @@
 
 #include "driver/analysis/mpi.h"
 
-#include "driver/analysis/sums.h"
-#include "driver/model/rank_sums.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
@@ -85,6 +82,22 @@ std::vector<MpiRow> sumMpiSites(const model::Profile &Whole,
     }
   }
   return rankedRowsOf(Whole.Code, Rows);
+}
+
+Shown<MpiRow> selectMpiRows(std::vector<MpiRow> Rows, const Query &Wanted, model::Names &Names) {
+  llvm::erase_if(Rows, [&](const MpiRow &Row) {
+    model::FunctionId Caller = Row.Place.Caller;
+    return !Wanted.keeps(
+        {Row.Place.Operation, Caller == model::Unprobed ? "" : Names.full(Caller)});
+  });
+  llvm::stable_sort(Rows, [&](const MpiRow &A, const MpiRow &B) {
+    if (Wanted.Sort == SortKey::Calls)
+      return A.Sum.Calls > B.Sum.Calls;
+    if (Wanted.Sort == SortKey::PerCall)
+      return A.Sum.Ns / A.Sum.Calls > B.Sum.Ns / B.Sum.Calls;
+    return Wanted.Sort == SortKey::Name && A.Place.Operation < B.Place.Operation;
+  });
+  return Wanted.keepTop(std::move(Rows));
 }
 
 MpiKindSums sumMpiKinds(llvm::ArrayRef<const model::Process *> Ranks) {

@@ -3,7 +3,7 @@
 #ifndef TALLY_DRIVER_ANALYSIS_MPI_H
 #define TALLY_DRIVER_ANALYSIS_MPI_H
 
-#include "driver/model/profile.h"
+#include "driver/analysis/query.h"
 
 namespace tally::analysis {
 
@@ -21,6 +21,9 @@ std::vector<MpiRow> sumMpiOperations(const model::Profile &Whole);
 /// The calls that have wrappers, by site and communicator size, the most time first.
 std::vector<MpiRow> sumMpiSites(const model::Profile &Whole,
                                 llvm::ArrayRef<const model::Process *> Ranks);
+
+/// Those that Wanted keeps, by operation or caller, in its order.
+Shown<MpiRow> selectMpiRows(std::vector<MpiRow> Rows, const Query &Wanted, model::Names &Names);
 
 struct MpiKindSums {
   model::MpiFigures PointToPoint; // with the calls that complete requests

@@ -39,17 +39,34 @@ bool endsInName(StringRef Qualified, StringRef Name) {
   return Qualified.consume_back(Name) && (Qualified.empty() || Qualified.take_back(2) == "::");
 }
 
+bool holdsAny(llvm::ArrayRef<StringRef> Names, llvm::ArrayRef<std::string> Words) {
+  for (StringRef Name : Names)
+    if (llvm::any_of(Words, [&](StringRef Word) { return Name.contains_insensitive(Word); }))
+      return true;
+  return false;
+}
+
 } // namespace
 
-bool asksForGroup(const Query &Wanted, StringRef Group) {
-  return Wanted.Groups.empty() || llvm::any_of(Wanted.Groups, [&](StringRef Name) {
+bool Query::keeps(llvm::ArrayRef<StringRef> Names) const {
+  return (Filters.empty() || holdsAny(Names, Filters)) && !holdsAny(Names, Excludes);
+}
+
+bool Query::asksForGroup(StringRef Group) const {
+  return Groups.empty() || llvm::any_of(Groups, [&](StringRef Name) {
            return Group.equals_insensitive(Name.trim());
          });
 }
 
+Query Query::withAllRows() const {
+  Query Copy = *this;
+  Copy.Top = 0;
+  return Copy;
+}
+
 bool Selector::isInGroups(FunctionId Fn) const {
   return Wanted.Groups.empty() || llvm::any_of(groupsOf(Names.catalog(), Fn), [&](StringRef Group) {
-           return asksForGroup(Wanted, Group);
+           return Wanted.asksForGroup(Group);
          });
 }
 
@@ -58,57 +75,51 @@ bool Selector::mentions(FunctionId Fn, llvm::ArrayRef<std::string> Words) {
     return false;
   auto [Entry, IsNew] = Mentions.try_emplace({Names.symbol(Fn).data(), Words.data()});
   if (IsNew)
-    Entry->second = llvm::any_of(Words, [&](StringRef Word) {
-      return Names.symbol(Fn) == Word || Names.full(Fn).contains_insensitive(Word) ||
-             Names.brief(Fn).contains_insensitive(Word);
-    });
+    Entry->second = llvm::is_contained(Words, Names.symbol(Fn)) ||
+                    holdsAny({Names.full(Fn), Names.brief(Fn)}, Words);
   return Entry->second;
 }
 
-bool Selector::comesBefore(SortKey Key, FunctionId FnA, const model::Figures &A, FunctionId FnB,
-                           const model::Figures &B) {
-  switch (Key) {
-  case SortKey::Self:
-    return std::tie(B.SelfNs, B.Calls, FnA) < std::tie(A.SelfNs, A.Calls, FnB);
-  case SortKey::Total:
-    return std::tie(B.TotalNs, B.Calls, FnA) < std::tie(A.TotalNs, A.Calls, FnB);
-  case SortKey::Calls:
-    return std::tie(B.Calls, B.TotalNs, FnA) < std::tie(A.Calls, A.TotalNs, FnB);
-  case SortKey::PerCall:
-    return std::pair(nsPerCall(B), FnA) < std::pair(nsPerCall(A), FnB);
-  case SortKey::MetricSelf:
-  case SortKey::MetricTotal: {
-    auto ValueOf = [&](const model::Figures &Sum) -> uint64_t {
-      const model::MetricFigure *One = Sum.Metrics.find(Wanted.Metric);
-      return !One ? 0 : Key == SortKey::MetricSelf ? One->Self : One->Total;
-    };
-    return std::tuple(ValueOf(B), B.SelfNs, FnA) < std::tuple(ValueOf(A), A.SelfNs, FnB);
-  }
-  case SortKey::Name:
-    break;
-  }
+bool Selector::nameComesFirst(FunctionId A, FunctionId B) {
   auto StartOf = [&](FunctionId Fn) { return Names.brief(Fn).take_front(model::LongNameBytes); };
-  return std::pair(StartOf(FnA).compare_insensitive(StartOf(FnB)), FnA) < std::pair(0, FnB);
+  return std::pair(StartOf(A).compare_insensitive(StartOf(B)), A) < std::pair(0, B);
 }
 
-template <typename Row> void Selector::filterAndSort(std::vector<Row> &Rows, SortKey Default) {
+Selector::Order Selector::orderBy(StringRef Key) {
+  using Sum = const model::Figures &;
+  auto LargestFirst = [](auto RankOf) {
+    return [=](FunctionId FnA, Sum A, FunctionId FnB, Sum B) {
+      return std::pair(RankOf(B), FnA) < std::pair(RankOf(A), FnB);
+    };
+  };
+  if (Key == SortKey::Name)
+    return [this](FunctionId A, Sum, FunctionId B, Sum) { return nameComesFirst(A, B); };
+  if (Key == SortKey::PerCall)
+    return LargestFirst(nsPerCall);
+  // Calls break the ties of a figure, and total time breaks those of calls.
+  if (const Figure *By = figureTitled(Key))
+    return LargestFirst([By, IsCalls = Key == SortKey::Calls](Sum One) {
+      return std::pair(By->Of(One), IsCalls ? One.TotalNs : One.Calls);
+    });
+  return LargestFirst([this](Sum One) {
+    const model::MetricFigure *Found = One.Metrics.find(Wanted.Metric.value_or(0));
+    return std::pair(!Found                      ? 0
+                     : Wanted.SortsByMetricTotal ? Found->Total
+                                                 : Found->Self,
+                     One.SelfNs);
+  });
+}
+
+template <typename Row> void Selector::filterAndSort(std::vector<Row> &Rows, StringRef Default) {
   llvm::erase_if(Rows, [&](const Row &One) { return !isWanted(One.Fn) || isExcluded(One.Fn); });
-  SortKey Key = Wanted.Sort.value_or(Default);
-  llvm::sort(
-      Rows, [&](const Row &A, const Row &B) { return comesBefore(Key, A.Fn, A.Sum, B.Fn, B.Sum); });
-}
-
-template <typename Row> Shown<Row> Selector::keepTop(std::vector<Row> Rows) const {
-  size_t Count = Wanted.Top == 0 ? Rows.size() : std::min(Wanted.Top, Rows.size());
-  size_t Omitted = Rows.size() - Count;
-  Rows.resize(Count);
-  return {std::move(Rows), Omitted};
+  Order IsBefore = orderBy(Wanted.Sort.value_or(Default));
+  llvm::sort(Rows, [&](const Row &A, const Row &B) { return IsBefore(A.Fn, A.Sum, B.Fn, B.Sum); });
 }
 
 Shown<FunctionRow> Selector::functions(Threads Scope) {
   std::vector<FunctionRow> Rows = sumFunctions(Scope);
   filterAndSort(Rows, SortKey::Self);
-  return keepTop(std::move(Rows));
+  return Wanted.keepTop(std::move(Rows));
 }
 
 Shown<FunctionRow> Selector::callingFunctions(Threads Scope) {
@@ -122,7 +133,7 @@ Shown<FunctionRow> Selector::callingFunctions(Threads Scope) {
     llvm::sort(Rows, [&](const FunctionRow &A, const FunctionRow &B) {
       return std::pair(Made(B), A.Fn) < std::pair(Made(A), B.Fn);
     });
-  return keepTop(std::move(Rows));
+  return Wanted.keepTop(std::move(Rows));
 }
 
 Shown<SiteRow> Selector::sites(std::vector<SiteRow> Rows) {
@@ -137,14 +148,14 @@ Shown<SiteRow> Selector::sites(std::vector<SiteRow> Rows) {
     llvm::sort(Rows, [&](const SiteRow &A, const SiteRow &B) {
       if (A.Caller == B.Caller)
         return std::tie(B.Calls, A.From, A.Kind) < std::tie(A.Calls, B.From, B.Kind);
-      return comesBefore(SortKey::Name, A.Caller, {}, B.Caller, {});
+      return nameComesFirst(A.Caller, B.Caller);
     });
-  return keepTop(std::move(Rows));
+  return Wanted.keepTop(std::move(Rows));
 }
 
 Shown<Neighbour> Selector::neighbours(std::vector<Neighbour> Rows) {
   filterAndSort(Rows, SortKey::Total);
-  return keepTop(std::move(Rows));
+  return Wanted.keepTop(std::move(Rows));
 }
 
 std::vector<PathId> Selector::filterPaths(const std::vector<model::Path> &Paths) {
@@ -168,7 +179,8 @@ std::vector<PathId> Selector::filterPaths(const std::vector<model::Path> &Paths)
 Shown<TreeRow> Selector::tree(Threads Scope) {
   std::vector<model::Path> Paths = sumPaths(Scope);
   std::vector<PathId> Ids = filterPaths(Paths);
-  SortKey Key = Wanted.Sort.value_or(SortKey::Total);
+  StringRef Key = Wanted.Sort.value_or(SortKey::Total);
+  Order IsBefore = orderBy(Key);
   Shown<TreeRow> Result;
   if (Wanted.Top != 0 && Wanted.Top < Ids.size()) {
     Result.Omitted = Ids.size() - Wanted.Top;
@@ -181,7 +193,7 @@ Shown<TreeRow> Selector::tree(Threads Scope) {
     const model::Path &B = Paths[IdB];
     if (A.Parent != B.Parent || A.IsCut != B.IsCut)
       return std::tie(A.Parent, A.IsCut) < std::tie(B.Parent, B.IsCut);
-    return comesBefore(Key, A.Fn, A.Own, B.Fn, B.Own);
+    return IsBefore(A.Fn, A.Own, B.Fn, B.Own);
   });
   struct Link {
     uint32_t Parent;
@@ -202,7 +214,7 @@ Shown<TreeRow> Selector::tree(Threads Scope) {
       Row.Node.Parent = Positions[Paths[Id].Parent];
       Row.Depth = Result.Rows[Row.Node.Parent].Depth + 1;
     }
-    Positions[Id] = Result.Rows.size();
+    Row.Id = Positions[Id] = Result.Rows.size();
     Result.Rows.push_back(Row);
   }
   return Result;

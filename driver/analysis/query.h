@@ -3,6 +3,7 @@
 #ifndef TALLY_DRIVER_ANALYSIS_QUERY_H
 #define TALLY_DRIVER_ANALYSIS_QUERY_H
 
+#include "driver/analysis/figures.h"
 #include "driver/analysis/sums.h"
 #include "driver/model/names.h"
 
@@ -10,28 +11,40 @@
 
 namespace tally::analysis {
 
-enum class SortKey : uint8_t { Self, Total, Calls, PerCall, Name, MetricSelf, MetricTotal };
-
-struct Query {
-  std::optional<SortKey> Sort;       // each view has its default
-  size_t Top = 0;                    // 0 for all rows
-  std::vector<std::string> Filters;  // a name must hold one of these, if there are any
-  std::vector<std::string> Excludes; // and none of these
-  std::vector<std::string> Groups;   // a function must be in one of these, if there are any
-  std::optional<CallKind> Kind;
-  model::MetricId Metric = 0; // to sort by
-};
-
-bool asksForGroup(const Query &Wanted, llvm::StringRef Group);
-
 /// The rows to show, and how many more there would be without Query::Top.
 template <typename Row> struct Shown {
   std::vector<Row> Rows;
   size_t Omitted = 0;
 };
 
+struct Query {
+  std::optional<llvm::StringRef> Sort; // one of sortKeys(), or a metric; each view has its default
+  std::optional<model::MetricId> Metric; // the one that Sort names
+  bool SortsByMetricTotal = false;       // and not by its self
+  size_t Top = 0;                        // 0 for all rows
+  std::vector<std::string> Filters;      // a name must hold one of these, if there are any
+  std::vector<std::string> Excludes;     // and none of these
+  std::vector<std::string> Groups;       // a function must be in one of these, if there are any
+  std::optional<CallKind> Kind;
+
+  bool hasFilters() const { return !Filters.empty() || !Excludes.empty(); }
+  /// Whether Filters and Excludes keep a row that goes by these names.
+  bool keeps(llvm::ArrayRef<llvm::StringRef> Names) const;
+  bool asksForGroup(llvm::StringRef Group) const;
+  /// How many of Count rows are shown.
+  size_t shownOf(size_t Count) const { return Top == 0 ? Count : std::min(Top, Count); }
+  Query withAllRows() const;
+
+  template <typename Row> Shown<Row> keepTop(std::vector<Row> Rows) const {
+    size_t Omitted = Rows.size() - shownOf(Rows.size());
+    Rows.resize(Rows.size() - Omitted);
+    return {std::move(Rows), Omitted};
+  }
+};
+
 struct TreeRow {
-  model::Path Node; // its Parent is the position of a row, if Depth is not 0
+  model::Path Node; // its Parent is the Id of a row, if Depth is not 0
+  uint32_t Id = 0;  // its position
   uint32_t Depth = 0;
 };
 
@@ -59,10 +72,12 @@ private:
   bool isWanted(model::FunctionId Fn) {
     return (Wanted.Filters.empty() || mentions(Fn, Wanted.Filters)) && isInGroups(Fn);
   }
-  bool comesBefore(SortKey Key, model::FunctionId FnA, const model::Figures &A,
-                   model::FunctionId FnB, const model::Figures &B);
-  template <typename Row> void filterAndSort(std::vector<Row> &Rows, SortKey Default);
-  template <typename Row> Shown<Row> keepTop(std::vector<Row> Rows) const;
+  bool nameComesFirst(model::FunctionId A, model::FunctionId B);
+  /// Whether one function with its figures comes before another.
+  using Order = std::function<bool(model::FunctionId, const model::Figures &, model::FunctionId,
+                                   const model::Figures &)>;
+  Order orderBy(llvm::StringRef Key);
+  template <typename Row> void filterAndSort(std::vector<Row> &Rows, llvm::StringRef Default);
   std::vector<model::PathId> filterPaths(const std::vector<model::Path> &Paths);
 
   Query Wanted;

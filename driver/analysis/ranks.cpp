@@ -2,7 +2,6 @@
 
 #include "driver/analysis/ranks.h"
 
-#include "driver/model/rank_sums.h"
 #include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"

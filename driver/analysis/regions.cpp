@@ -125,8 +125,7 @@ void addNotesOnRegions(const model::Profile &Whole, std::vector<std::string> &No
     PausedNs = std::max(PausedNs, Process.PausedNs);
   if (PausedNs != 0)
     Notes.push_back(std::string("Timing was paused for ") +
-                    (Whole.Processes.size() > 1 ? "up to " : "") +
-                    duration(static_cast<double>(PausedNs)) +
+                    (Whole.Processes.size() > 1 ? "up to " : "") + timeText(PausedNs) +
                     ", which is in no row. Calls made meanwhile are counted.");
 }
 

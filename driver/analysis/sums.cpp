@@ -104,28 +104,32 @@ model::Figures figuresOf(const model::Call &Call, const model::Path &Callee) {
 
 std::vector<const model::Thread *> threadsOf(const model::Profile &Whole) {
   std::vector<const model::Thread *> All;
-  for (const model::Process &Process : Whole.Processes)
-    for (const model::Thread &Thread : Process.Threads)
-      All.push_back(&Thread);
+  for (size_t Index = 0; Index < Whole.Processes.size(); ++Index) {
+    // Paths are then met in the same order as if none had been pooled.
+    for (const model::Pool &One : Whole.Pools)
+      if (One.FirstProcess == Index)
+        All.push_back(&One.Sum);
+    llvm::append_range(All, llvm::make_pointer_range(Whole.Processes[Index].Threads));
+  }
   return All;
 }
 
-void forEachThread(const model::Profile &Whole,
-                   llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit) {
-  for (size_t Index = 0; Index < Whole.Processes.size(); ++Index) {
-    const model::Process *Process = &Whole.Processes[Index];
-    std::optional<model::Process> Again;
-    if (Process->IsPooled) {
-      Again = Whole.ReadAgain(Whole, Index);
-      if (!Again) {
-        printWarning({"'" + Process->File + "' has gone, so its threads are left out", ""});
-        continue;
-      }
-      Process = &*Again;
-    }
-    for (const model::Thread &Thread : Process->Threads)
-      Visit(*Process, Thread);
-  }
+size_t threadRecordsOf(const model::Profile &Whole) {
+  return threadsOf(Whole).size() - Whole.Pools.size();
+}
+
+uint64_t threadCountOf(Threads Scope) {
+  uint64_t Count = 0;
+  for (const model::Thread *Thread : Scope)
+    Count += Thread->Members;
+  return Count;
+}
+
+uint64_t longestWallNsOf(const model::Profile &Whole) {
+  uint64_t Longest = 0;
+  for (const model::Process &One : Whole.Processes)
+    Longest = std::max(Longest, One.WallNs);
+  return Longest;
 }
 
 uint64_t wallNsOf(Threads Scope) {
@@ -188,6 +192,14 @@ std::vector<FunctionRow> sumFunctions(Threads Scope) {
 
 std::vector<SiteRow> sumSites(Threads Scope) { return sumBySite(Scope, false); }
 std::vector<SiteRow> sumCallbacks(Threads Scope) { return sumBySite(Scope, true); }
+
+std::vector<TargetRow> targetsOf(llvm::ArrayRef<SiteRow> Sites) {
+  std::vector<TargetRow> Rows;
+  for (const SiteRow &Site : Sites)
+    for (const Target &To : Site.Targets)
+      Rows.push_back({Site.Caller, Site.From, Site.Kind, To, Site.Targets.size()});
+  return Rows;
+}
 
 std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionId> Centres) {
   llvm::DenseSet<FunctionId> IsCentre(Centres.begin(), Centres.end());

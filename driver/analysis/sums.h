@@ -10,11 +10,15 @@ namespace tally::analysis {
 using Threads = llvm::ArrayRef<const model::Thread *>;
 using KindCounts = std::array<uint64_t, CallKindCount>;
 
+/// Reads a pooled process again, by its index, with its own paths. Nothing if its file has gone.
+using Rereader = std::function<std::optional<model::Process>(size_t)>;
+
+/// All threads, and the pools that hold the paths of some, so that a sum over them is whole.
 std::vector<const model::Thread *> threadsOf(const model::Profile &Whole);
-/// For a view of each thread by itself, since a pooled thread's paths are not its own. What Visit
-/// is given lasts only for the call.
-void forEachThread(const model::Profile &Whole,
-                   llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit);
+/// How many threads have a record of their own, and how many ran.
+size_t threadRecordsOf(const model::Profile &Whole);
+uint64_t threadCountOf(Threads Scope);
+uint64_t longestWallNsOf(const model::Profile &Whole);
 uint64_t wallNsOf(Threads Scope);
 uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);
@@ -47,6 +51,16 @@ struct SiteRow {
 /// The most called first.
 std::vector<SiteRow> sumSites(Threads Scope);
 std::vector<SiteRow> sumCallbacks(Threads Scope);
+
+/// One of the targets of a site.
+struct TargetRow {
+  model::FunctionId Caller = model::Unprobed;
+  model::SiteId From = model::NoSite;
+  CallKind Kind = CallKind::Callback;
+  Target To = {};
+  size_t Targets = 0; // of the site
+};
+std::vector<TargetRow> targetsOf(llvm::ArrayRef<SiteRow> Sites);
 
 /// A caller or callee. Sum holds the calls between the two, and the callee's time in them.
 struct Neighbour {

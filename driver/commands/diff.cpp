@@ -203,15 +203,17 @@ Error write(const reports::Diff &Subject, llvm::raw_ostream &Out) {
 
 int diff(const Selections &Sides, const Settings &Chosen, const render::ReportOptions &Shown,
          const Output &To) {
-  std::optional<model::Profile> Old = readOrExplain(Sides[0], Shown.IsNet);
-  std::optional<model::Profile> New = readOrExplain(Sides[1], Shown.IsNet);
+  std::unique_ptr<reader::Reading> Old = readOrExplain(Sides[0], {{Shown.IsNet}});
+  std::unique_ptr<reader::Reading> New = readOrExplain(Sides[1], {{Shown.IsNet}});
   if (!Old || !New)
     return FailureStatus;
-  model::Names OldNames(Old->Code);
-  model::Names NewNames(New->Code);
-  analysis::Comparison Found = analysis::compare({*Old, OldNames}, {*New, NewNames}, Shown.Rows);
+  model::Names OldNames(Old->Whole.Code);
+  model::Names NewNames(New->Whole.Code);
+  analysis::Comparison Found =
+      analysis::compare({Old->Whole, OldNames}, {New->Whole, NewNames}, Shown.Rows);
   sortChanges(Found, Chosen.By, OldNames, NewNames);
-  reports::Diff Subject{Shown, {*Old, OldNames}, {*New, NewNames}, Found, {}, {}};
+  reports::Diff Subject{
+      Shown, {Old->Whole, Shown, OldNames, {}}, {New->Whole, Shown, NewNames, {}}, Found, {}, {}};
   Subject.Notes = notesOn(Subject);
   if (Error Failure = judge(Chosen.Thresholds, Subject))
     return finish(std::move(Failure));

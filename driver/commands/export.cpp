@@ -3,8 +3,6 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/exports/formats.h"
-#include "driver/model/path_pool.h"
-#include "driver/reader/static_data.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -62,6 +60,12 @@ Error check(const Settings &Chosen, const Output &To) {
   return checkOutput(To);
 }
 
+reader::ReadOptions readingFor(const Format &As, bool IsNet) {
+  return {{IsNet, (As.Traits & exports::ShowsEvents) != 0},
+          (As.Traits & exports::TakesPools) != 0 ? reader::UsualWholePaths : SIZE_MAX,
+          (As.Traits & exports::ShowsStaticData) != 0};
+}
+
 int runExport(const Arguments &Given) {
   Settings Chosen;
   if (Error Mistake = applyTable(Options, Given.Options, Chosen))
@@ -69,21 +73,15 @@ int runExport(const Arguments &Given) {
   Output To{"the export", Chosen.OutputFile};
   if (Error Mistake = check(Chosen, To))
     return refuse(std::move(Mistake));
-  size_t WholePaths =
-      (Chosen.As->Traits & exports::TakesPools) != 0 ? model::UsualWholePaths : SIZE_MAX;
-  bool ReadsEvents = (Chosen.As->Traits & exports::ShowsEvents) != 0;
-  std::optional<model::Profile> Whole =
-      readOrExplain(selectionOf(Given), Chosen.IsNet, {WholePaths, ReadsEvents});
-  if (!Whole)
-    return FailureStatus;
-
   const Format &As = *Chosen.As;
+  std::unique_ptr<reader::Reading> Read =
+      readOrExplain(selectionOf(Given), readingFor(As, Chosen.IsNet));
+  if (!Read)
+    return FailureStatus;
   if ((As.Traits & exports::ShowsNotes) == 0)
-    printNotes(*Whole);
-  if ((As.Traits & exports::ShowsStaticData) != 0)
-    reader::readStaticData(*Whole);
-  model::Names Names(Whole->Code);
-  exports::Export Subject{*Whole, Names, Chosen.By.value_or(Weight::Time)};
+    printNotes(Read->Whole);
+  model::Names Names(Read->Whole.Code);
+  exports::Export Subject{Read->Whole, Names, Chosen.By.value_or(Weight::Time), Read->rereader()};
   if (As.WriteFolder)
     return finish(
         writeFolder(To, As.IsOwn, [&](AddFile Add) { return As.WriteFolder(Subject, Add); }));

@@ -3,6 +3,7 @@
 #include "driver/commands/options.h"
 
 #include "driver/analysis/metrics.h"
+#include "driver/reports/views.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,19 +14,24 @@ using llvm::Error;
 using llvm::StringRef;
 using render::ReportOptions;
 using render::View;
+using reports::hasTrait;
+using reports::Views;
 
 constexpr size_t TopNotGiven = SIZE_MAX;
 constexpr size_t TextRows = 25;
 constexpr size_t TextTreeRows = 50;
 constexpr size_t TextRowsPerThread = 10;
 
-template <View Chosen> Error setView(StringRef /*Value*/, ReportOptions &Into) {
+template <size_t Index> Error setView(StringRef Value, ReportOptions &Into) {
+  constexpr auto Chosen = static_cast<View>(Index);
+  if (Chosen == View::Function && !Into.Function.empty())
+    return fail("--function was given twice", "ask for one function at a time");
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
-    return fail("more than one view was asked for",
-                "give only one of --tree, --function, --kinds, --sites, --groups, --values, "
-                "--ranks, --mpi, --about, --memory "
-                "and --events");
+    return fail("more than one view was asked for", llvm::Twine("give only one of ") +
+                                                        reports::viewOf(Into).Option + " and " +
+                                                        Views[Index].Option);
   Into.Shows = Chosen;
+  Into.Function = Value.str();
   return Error::success();
 }
 
@@ -33,13 +39,6 @@ template <std::vector<std::string> analysis::Query::*Words>
 Error addWord(StringRef Value, ReportOptions &Into) {
   (Into.Rows.*Words).push_back(Value.str());
   return Error::success();
-}
-
-Error setFunction(StringRef Value, ReportOptions &Into) {
-  if (!Into.Function.empty())
-    return fail("--function was given twice", "ask for one function at a time");
-  Into.Function = Value.str();
-  return setView<View::Function>(Value, Into);
 }
 
 Error setFormat(StringRef Value, ReportOptions &Into) {
@@ -50,21 +49,20 @@ Error setFormat(StringRef Value, ReportOptions &Into) {
 }
 
 Error setSort(StringRef Value, ReportOptions &Into) {
-  using analysis::SortKey;
   for (model::MetricId Id = 0; Id < layout::MetricKindCount; ++Id) {
     if (Value.equals_insensitive(analysis::metricName(Id))) {
-      Into.Rows.Sort = SortKey::MetricSelf;
+      Into.Rows.Sort = analysis::metricName(Id);
       Into.Rows.Metric = Id;
       return Error::success();
     }
   }
-  return choose<SortKey>("sort key", Value,
-                         {{"self", SortKey::Self},
-                          {"total", SortKey::Total},
-                          {"calls", SortKey::Calls},
-                          {"per-call", SortKey::PerCall},
-                          {"name", SortKey::Name}},
-                         Into.Rows.Sort);
+  std::vector<StringRef> Keys = analysis::sortKeys();
+  llvm::Expected<size_t> Index = indexAmong("sort key", Value, Keys);
+  if (Index) {
+    Into.Rows.Sort = Keys[*Index];
+    Into.Rows.Metric.reset();
+  }
+  return Index.takeError();
 }
 
 Error setKind(StringRef Value, ReportOptions &Into) {
@@ -83,17 +81,6 @@ Error setTop(StringRef Value, ReportOptions &Into) {
 }
 
 constexpr OptionFor<ReportOptions> Options[] = {
-    {"--tree", nullptr, "Show the call tree", setView<View::Tree>},
-    {"--function", "NAME", "Show the callers and callees of a function", setFunction},
-    {"--kinds", nullptr, "Show the kinds of call that each function makes", setView<View::Kinds>},
-    {"--sites", nullptr, "Show call sites, with their targets", setView<View::Sites>},
-    {"--groups", nullptr, "Show the time in each group and library", setView<View::Groups>},
-    {"--values", nullptr, "Show the values that the program recorded", setView<View::Values>},
-    {"--memory", nullptr, "Show where the memory is, and how it grew", setView<View::Memory>},
-    {"--events", nullptr, "Show the last events, oldest first", setView<View::Events>},
-    {"--ranks", nullptr, "Set the ranks and nodes of a job side by side", setView<View::Ranks>},
-    {"--mpi", nullptr, "Show a job's messages and collectives", setView<View::Mpi>},
-    {"--about", nullptr, "Show what ran, and how", setView<View::About>},
     {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
     {"--only", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
     {"--filter", "TEXT", "Keep only names that hold TEXT; may be repeated",
@@ -112,6 +99,15 @@ constexpr OptionFor<ReportOptions> Options[] = {
      setText<&ReportOptions::OutputFile>},
 };
 
+/// An option for each view but the default, and then the others.
+template <size_t... Index>
+std::vector<OptionFor<ReportOptions>> allOptions(std::index_sequence<0, Index...>) {
+  std::vector<OptionFor<ReportOptions>> All = {
+      {Views[Index].Option, Views[Index].ValueName, Views[Index].Help, setView<Index>}...};
+  llvm::append_range(All, Options);
+  return All;
+}
+
 size_t defaultTop(const ReportOptions &Chosen) {
   if (Chosen.As != render::Format::Text || Chosen.Shows == View::Events)
     return 0;
@@ -122,12 +118,11 @@ size_t defaultTop(const ReportOptions &Chosen) {
 
 Error checkTogether(const ReportOptions &Chosen) {
   using analysis::SortKey;
-  if (Chosen.Rows.Kind && Chosen.Shows != View::Sites && Chosen.Shows != View::Kinds)
+  if (Chosen.Rows.Kind && !hasTrait(Chosen, reports::TakesKind))
     return fail("--only does not apply to this view", "use it alone, or with --sites or --kinds");
-  if (Chosen.PerThread &&
-      (Chosen.Shows == View::Ranks || Chosen.Shows == View::Mpi || Chosen.Shows == View::About))
+  if (Chosen.PerThread && hasTrait(Chosen, reports::RefusesThreads))
     return fail("--threads does not apply to this view", "leave it out");
-  SortKey Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
+  StringRef Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
   if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)
     return fail("sites have no times to sort by", "sort them by calls or name");
   if (Chosen.Shows == View::Values && Chosen.Rows.Sort)
@@ -139,22 +134,21 @@ Error checkTogether(const ReportOptions &Chosen) {
 
 } // namespace
 
-llvm::ArrayRef<OptionFor<ReportOptions>> reportOptions() { return Options; }
+llvm::ArrayRef<OptionFor<ReportOptions>> reportOptions() {
+  static const auto All = allOptions(std::make_index_sequence<std::size(Views)>());
+  return All;
+}
 
 llvm::Expected<ReportOptions> applyOptions(const GivenOptions &Given) {
   ReportOptions Chosen;
   Chosen.Rows.Top = TopNotGiven;
-  if (Error Failure = applyTable(Options, Given, Chosen))
+  if (Error Failure = applyTable(reportOptions(), Given, Chosen))
     return Failure;
   if (Chosen.Rows.Kind && Chosen.Shows == View::Flat)
     Chosen.Shows = View::Sites;
-  // The view of memory always has a line for each thread.
-  Chosen.PerThread &= Chosen.Shows != View::Memory;
-  if (Chosen.Shows == View::Events)
-    Chosen.GroupsEvents = std::exchange(Chosen.PerThread, false);
-  bool SortsByTotal = Chosen.Shows == View::Tree || Chosen.Shows == View::Function;
-  if (SortsByTotal && Chosen.Rows.Sort == analysis::SortKey::MetricSelf)
-    Chosen.Rows.Sort = analysis::SortKey::MetricTotal;
+  Chosen.GroupsEvents = Chosen.PerThread && Chosen.Shows == View::Events;
+  Chosen.PerThread &= !hasTrait(Chosen, reports::HoldsThreads);
+  Chosen.Rows.SortsByMetricTotal = hasTrait(Chosen, reports::IsOfTotals);
   if (Chosen.Rows.Top == TopNotGiven)
     Chosen.Rows.Top = defaultTop(Chosen);
   if (Error Failure = checkTogether(Chosen))

@@ -31,14 +31,13 @@ void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal) {
     printNote("and so on, for " + counted(Losses.size() - analysis::MostLossesNamed, "more file"));
 }
 
-std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet,
-                                            reader::ReadOptions How) {
+std::unique_ptr<reader::Reading> readOrExplain(const reader::Selection &Chosen,
+                                               reader::ReadOptions How) {
   How.ShowsProgress = true;
-  model::Profile Whole = reader::readProfile(Chosen, IsNet, How);
-  printLosses(Whole.Losses, /*AreFatal=*/Whole.Processes.empty());
-  if (Whole.Processes.empty())
-    return std::nullopt;
-  return Whole;
+  auto Read = std::make_unique<reader::Reading>(Chosen, How);
+  bool IsEmpty = Read->Whole.Processes.empty();
+  printLosses(Read->Whole.Losses, /*AreFatal=*/IsEmpty);
+  return IsEmpty ? nullptr : std::move(Read);
 }
 
 void printNotes(const model::Profile &Whole) {

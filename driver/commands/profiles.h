@@ -28,8 +28,8 @@ constexpr const char *SelectionHelp =
 reader::Selection selectionOf(const Arguments &Given);
 
 /// Warns of what could not be read. If that is everything, it prints errors and returns nothing.
-std::optional<model::Profile> readOrExplain(const reader::Selection &Chosen, bool IsNet = false,
-                                            reader::ReadOptions How = {});
+std::unique_ptr<reader::Reading> readOrExplain(const reader::Selection &Chosen,
+                                               reader::ReadOptions How);
 
 /// As warnings or as errors, and only the first few of many.
 void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal);

@@ -5,8 +5,6 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
-#include "driver/model/path_pool.h"
-#include "driver/reader/static_data.h"
 #include "driver/support/output.h"
 
 namespace tally::commands {
@@ -30,19 +28,20 @@ llvm::Expected<render::ReportOptions> checkedReportOptions(const GivenOptions &G
 }
 
 int report(const reader::Selection &Chosen, render::ReportOptions Options, int Descriptor) {
-  bool ReadsEvents = Options.As == render::Format::Json || Options.Shows == render::View::Events;
-  std::optional<model::Profile> Whole =
-      readOrExplain(Chosen, Options.IsNet, {model::UsualWholePaths, ReadsEvents});
-  if (!Whole)
+  bool IsJson = Options.As == render::Format::Json;
+  reader::ReadOptions How{{Options.IsNet}, reader::UsualWholePaths};
+  How.ReadsEvents = IsJson || Options.Shows == render::View::Events;
+  How.ReadsStaticData = IsJson || Options.Shows == render::View::Memory;
+  std::unique_ptr<reader::Reading> Read = readOrExplain(Chosen, How);
+  if (!Read)
     return FailureStatus;
-  if (Options.As == render::Format::Json || Options.Shows == render::View::Memory)
-    reader::readStaticData(*Whole);
   if (Options.As == render::Format::Csv)
-    printNotes(*Whole);
+    printNotes(Read->Whole);
   Output To{"the report", Options.OutputFile, Descriptor};
   Options.Width = widthFor(To, Options.Width);
-  return finish(writeOutput(
-      To, [&](llvm::raw_ostream &Out) { return reports::writeReport(*Whole, Options, Out); }));
+  return finish(writeOutput(To, [&](llvm::raw_ostream &Out) {
+    return reports::writeReport(Read->Whole, Options, Out, Read->rereader());
+  }));
 }
 
 Command reportCommand() {

@@ -3,8 +3,6 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/profiles.h"
 #include "driver/exports/formats.h"
-#include "driver/model/path_pool.h"
-#include "driver/reader/static_data.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -94,17 +92,17 @@ int runView(const Arguments &Given) {
   Output To{"the page", Chosen.OutputFile};
   if (Error Mistake = checkOutput(To))
     return refuse(std::move(Mistake));
-  std::optional<model::Profile> Whole = readOrExplain(
-      selectionOf(Given), Chosen.IsNet, {model::UsualWholePaths, /*ReadsEvents=*/true});
-  if (!Whole)
+  std::unique_ptr<reader::Reading> Read = readOrExplain(
+      selectionOf(Given),
+      {{Chosen.IsNet, /*ReadsEvents=*/true}, reader::UsualWholePaths, /*ReadsStaticData=*/true});
+  if (!Read)
     return FailureStatus;
-
-  reader::readStaticData(*Whole);
-  model::Names Names(Whole->Code);
-  llvm::Expected<std::string> Page = writePage({*Whole, Names}, To);
+  model::Names Names(Read->Whole.Code);
+  llvm::Expected<std::string> Page =
+      writePage({Read->Whole, Names, exports::Weight::Time, Read->rereader()}, To);
   if (!Page)
     return finish(Page.takeError());
-  Whole.reset(); // a browser may keep this command waiting for long
+  Read.reset(); // a browser may keep this command waiting for long
   llvm::outs() << *Page << '\n';
   llvm::outs().flush();
   return finish(openInBrowser(*Page));

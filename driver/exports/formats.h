@@ -3,6 +3,7 @@
 #ifndef TALLY_DRIVER_EXPORTS_FORMATS_H
 #define TALLY_DRIVER_EXPORTS_FORMATS_H
 
+#include "driver/analysis/sums.h"
 #include "driver/model/names.h"
 #include "driver/support/output.h"
 
@@ -11,11 +12,12 @@ namespace tally::exports {
 /// What the one number of a call path is, in the formats that hold only one.
 enum class Weight : uint8_t { Time, Calls, Allocations, Bytes, LiveBytes };
 
-/// All that an export draws on. A format may add to the profile, as by readStaticData().
+/// All that an export draws on.
 struct Export {
-  model::Profile &Whole;
+  const model::Profile &Whole;
   model::Names &Names;
   Weight By = Weight::Time;
+  analysis::Rereader ReadAgain = {}; // for a format that TakesPools
 };
 
 llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out);

@@ -2,12 +2,12 @@
 
 #include "driver/inspect/binary.h"
 
+#include "driver/support/elf_file.h"
 #include "driver/support/problem.h"
 #include "driver/support/regular_file.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <gelf.h>
 #include <set>
 
 namespace tally::inspect {
@@ -30,25 +30,6 @@ std::vector<Segment> segmentsOf(Elf *File, StringRef Bytes) {
   return Loaded;
 }
 
-void readSymbols(Elf *File, Elf_Scn *Table, const GElf_Shdr &Header, Binary &Into,
-                 std::set<uint64_t> &Starts) {
-  Elf_Data *Data = elf_getdata(Table, nullptr);
-  GElf_Sym Symbol;
-  for (int Index = 0; gelf_getsym(Data, Index, &Symbol); ++Index) {
-    StringRef Name = elf_strptr(File, Header.sh_link, Symbol.st_name);
-    Name = Name.split('@').first.split(".llvm.").first;
-    int Type = GELF_ST_TYPE(Symbol.st_info);
-    if (Name.empty() || Name.take_front(8) == "__tally_")
-      continue;
-    if (Symbol.st_shndx == SHN_UNDEF && (Type == STT_FUNC || Type == STT_NOTYPE)) {
-      Into.Imported.insert(Name);
-    } else if (Type == STT_FUNC) {
-      Into.Defined.try_emplace(Name, Symbol.st_value);
-      Starts.insert(Symbol.st_value);
-    }
-  }
-}
-
 std::vector<UnprobedRecord> parseRecords(StringRef Section) {
   using unprobed::Reason;
   llvm::StringMap<StringRef> Rules;
@@ -66,19 +47,25 @@ std::vector<UnprobedRecord> parseRecords(StringRef Section) {
   return Records;
 }
 
-void readSections(Elf *File, Binary &Into) {
-  size_t Names = 0;
-  elf_getshdrstrndx(File, &Names);
+void readSections(const ElfFile &File, Binary &Into) {
   std::set<uint64_t> Starts;
-  GElf_Shdr Header;
-  for (Elf_Scn *Section = elf_nextscn(File, nullptr); Section && gelf_getshdr(Section, &Header);
-       Section = elf_nextscn(File, Section)) {
-    if (Header.sh_type == SHT_SYMTAB || Header.sh_type == SHT_DYNSYM)
-      readSymbols(File, Section, Header, Into, Starts);
-    else if (StringRef(elf_strptr(File, Names, Header.sh_name)) == unprobed::Section)
+  File.forEachSymbol([&](const GElf_Sym &Symbol, StringRef Name) {
+    Name = Name.split(".llvm.").first;
+    int Type = GELF_ST_TYPE(Symbol.st_info);
+    if (Name.empty() || Name.take_front(8) == "__tally_")
+      return;
+    if (Symbol.st_shndx == SHN_UNDEF && (Type == STT_FUNC || Type == STT_NOTYPE)) {
+      Into.Imported.insert(Name);
+    } else if (Type == STT_FUNC) {
+      Into.Defined.try_emplace(Name, Symbol.st_value);
+      Starts.insert(Symbol.st_value);
+    }
+  });
+  File.forEachSection([&](Elf_Scn *, const GElf_Shdr &Header) {
+    if (File.nameOf(Header) == unprobed::Section)
       llvm::append_range(Into.Records, parseRecords(Into.Contents->getBuffer().substr(
                                            Header.sh_offset, Header.sh_size)));
-  }
+  });
   // A weak function that another has replaced keeps its code, but loses its name.
   llvm::erase_if(Into.Probed, [&](const ProbedFunction &Fn) {
     return Fn.Entry != 0 && !Fn.IsLocal && Fn.Aliases.empty() &&
@@ -86,16 +73,16 @@ void readSections(Elf *File, Binary &Into) {
   });
 }
 
-llvm::Error readElf(Elf *File, Binary &Into) {
+llvm::Error readElf(const ElfFile &File, Binary &Into) {
   GElf_Ehdr Header;
-  bool IsElf = gelf_getehdr(File, &Header) != nullptr;
-  if (elf_kind(File) == ELF_K_AR || (IsElf && Header.e_type == ET_REL))
+  bool IsElf = gelf_getehdr(File.get(), &Header) != nullptr;
+  if (elf_kind(File.get()) == ELF_K_AR || (IsElf && Header.e_type == ET_REL))
     return fail("it is not linked yet", "link it first, or compile it with -Rpass=tally");
   if (!IsElf || (Header.e_type != ET_EXEC && Header.e_type != ET_DYN))
     return fail("it is not a program or a shared library",
                 "name an ELF file; in place of a script, the program that it starts");
   StringRef Bytes = Into.Contents->getBuffer();
-  std::vector<Segment> Segments = segmentsOf(File, Bytes);
+  std::vector<Segment> Segments = segmentsOf(File.get(), Bytes);
   if (Segments.empty() ||
       Header.e_shoff + (uint64_t{Header.e_shnum} * Header.e_shentsize) > Bytes.size())
     return fail("it is truncated", "copy or link it again");
@@ -116,10 +103,7 @@ llvm::Error read(Binary &Into) {
   if (!Contents)
     return fail(Contents.getError().message());
   Into.Contents = std::move(*Contents);
-  elf_version(EV_CURRENT);
-  std::unique_ptr<Elf, decltype(&elf_end)> Parsed(
-      elf_begin(File->descriptor(), ELF_C_READ_MMAP, nullptr), elf_end);
-  return readElf(Parsed.get(), Into);
+  return readElf(ElfFile(File->descriptor()), Into);
 }
 
 } // namespace

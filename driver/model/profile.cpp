@@ -2,17 +2,8 @@
 
 #include "driver/model/profile.h"
 
-#include <mutex>
-
 namespace tally::model {
 namespace {
-
-thread_local bool WasRefused;
-
-uint32_t refuse() {
-  WasRefused = true;
-  return 0;
-}
 
 /// Of the copies of an inline function, some may have no probes or no debug information.
 bool saysMore(const Function &New, const Function &Known) {
@@ -27,27 +18,27 @@ bool addsGroups(const Function &New, const Function &Known) {
          ("," + Known.Groups + ",").str().find(("," + New.Groups + ",").str()) == std::string::npos;
 }
 
+auto keyOf(const Function &New, bool OnePerSymbol) {
+  // Stands for the file of every region, which keeps them apart from functions of the same name.
+  static const char Anywhere = 0;
+  return std::pair(New.Symbol.data(), New.IsRegion   ? &Anywhere
+                                      : OnePerSymbol ? nullptr
+                                                     : New.File.data());
+}
+
+auto keyOf(const Site &New, uint32_t Position) {
+  bool HasLine = New.Line != 0;
+  return std::tuple(New.Caller, HasLine ? New.File.data() : nullptr, New.Line,
+                    HasLine ? New.Column : Position);
+}
+
 } // namespace
 
-Figures &operator+=(Figures &Sum, const Figures &More) {
-  Sum.Calls += More.Calls;
-  Sum.ChildCalls += More.ChildCalls;
-  Sum.SelfNs += More.SelfNs;
-  Sum.TotalNs += More.TotalNs;
-  Sum.OverheadNs += More.OverheadNs;
-  Sum.SelfSamples += More.SelfSamples;
-  Sum.TotalSamples += More.TotalSamples;
-  if (More.ShortestNs != 0 && (Sum.ShortestNs == 0 || More.ShortestNs < Sum.ShortestNs))
-    Sum.ShortestNs = More.ShortestNs;
-  Sum.LongestNs = std::max(Sum.LongestNs, More.LongestNs);
-  Sum.AllTimed &= More.AllTimed;
-  Sum.SelfIsEstimated |= More.SelfIsEstimated;
-  Sum.TotalIsEstimated |= More.TotalIsEstimated;
-  Sum.Heap += More.Heap;
-  for (const Value &One : More.Values)
-    addValue(Sum.Values, One);
-  Sum.Metrics += More.Metrics;
-  return Sum;
+bool isMpiCall(const Function &Fn) {
+  llvm::StringRef Symbol = Fn.Symbol;
+  return Fn.IsNative &&
+         (Symbol.starts_with("MPI_") || Symbol.starts_with("PMPI_") ||
+          Symbol.starts_with("MPIX_") || (Symbol.starts_with("mpi_") && Symbol.ends_with("_")));
 }
 
 Figures shareOfFunction(const Path &Part) {
@@ -74,31 +65,32 @@ Catalog::Catalog() {
   Sites.emplace_back();
 }
 
-bool Catalog::takeRefusal() { return std::exchange(WasRefused, false); }
+std::optional<llvm::StringRef> Catalog::findString(llvm::StringRef Text) const {
+  auto Found = Strings.find(Text);
+  return Found != Strings.end() ? std::optional(Found->getKey()) : std::nullopt;
+}
 
-llvm::StringRef Catalog::intern(llvm::StringRef Text) {
-  if (auto Found = Strings.find(Text); Found != Strings.end())
-    return Found->getKey();
-  static std::mutex LateLock;
-  std::lock_guard<std::mutex> Guard(LateLock);
-  return (IsFrozen || LateStrings.count(Text) != 0 ? LateStrings : Strings)
-      .insert(Text)
-      .first->getKey();
+std::optional<FunctionId> Catalog::findFunction(const Function &New, bool OnePerSymbol) const {
+  auto Found = FunctionIds.find(keyOf(New, OnePerSymbol));
+  bool IsKnown = Found != FunctionIds.end() && !saysMore(New, Functions[Found->second]) &&
+                 !addsGroups(New, Functions[Found->second]);
+  return IsKnown ? std::optional(Found->second) : std::nullopt;
+}
+
+std::optional<SiteId> Catalog::findSite(const Site &New, uint32_t Position) const {
+  auto Found = SiteIds.find(keyOf(New, Position));
+  return Found != SiteIds.end() ? std::optional(Found->second) : std::nullopt;
+}
+
+void Catalog::adopt(llvm::StringSet<> &More) {
+  for (auto *Entry : llvm::to_vector(llvm::make_pointer_range(More))) {
+    More.remove(Entry);
+    Strings.StringMap::insert(Entry);
+  }
 }
 
 FunctionId Catalog::addFunction(const Function &New, bool OnePerSymbol) {
-  // Stands for the file of every region, which keeps them apart from functions of the same name.
-  static const char Anywhere = 0;
-  std::pair Key(New.Symbol.data(), New.IsRegion   ? &Anywhere
-                                   : OnePerSymbol ? nullptr
-                                                  : New.File.data());
-  if (IsFrozen) {
-    auto Found = FunctionIds.find(Key);
-    bool IsKnown = Found != FunctionIds.end() && !saysMore(New, Functions[Found->second]) &&
-                   !addsGroups(New, Functions[Found->second]);
-    return IsKnown ? Found->second : refuse();
-  }
-  auto [Entry, IsNew] = FunctionIds.try_emplace(Key, Functions.size());
+  auto [Entry, IsNew] = FunctionIds.try_emplace(keyOf(New, OnePerSymbol), Functions.size());
   if (IsNew)
     Functions.push_back(New);
   else if (Function &Known = Functions[Entry->second]; addsGroups(New, Known))
@@ -109,14 +101,7 @@ FunctionId Catalog::addFunction(const Function &New, bool OnePerSymbol) {
 }
 
 SiteId Catalog::addSite(const Site &New, uint32_t Position) {
-  bool HasLine = New.Line != 0;
-  std::tuple Key(New.Caller, HasLine ? New.File.data() : nullptr, New.Line,
-                 HasLine ? New.Column : Position);
-  if (IsFrozen) {
-    auto Found = SiteIds.find(Key);
-    return Found != SiteIds.end() ? Found->second : refuse();
-  }
-  auto [Entry, IsNew] = SiteIds.try_emplace(Key, Sites.size());
+  auto [Entry, IsNew] = SiteIds.try_emplace(keyOf(New, Position), Sites.size());
   if (IsNew)
     Sites.push_back(New);
   return Entry->second;

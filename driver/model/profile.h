@@ -5,12 +5,10 @@
 #define TALLY_DRIVER_MODEL_PROFILE_H
 
 #include "driver/model/events.h"
-#include "driver/model/heap.h"
+#include "driver/model/figures.h"
 #include "driver/model/memory.h"
-#include "driver/model/metrics.h"
 #include "driver/model/mpi.h"
 #include "driver/model/ranks.h"
-#include "driver/model/regions.h"
 #include "driver/support/problem.h"
 #include "rt/figures.h"
 
@@ -49,6 +47,9 @@ struct Function {
   llvm::StringRef fileOrLibrary() const { return Library.empty() ? File : Library; }
 };
 
+/// Whether it is one of MPI's own functions, in C or Fortran.
+bool isMpiCall(const Function &Fn);
+
 /// A place in the source that makes calls, shared by all processes.
 struct Site {
   FunctionId Caller = Unprobed;
@@ -56,27 +57,6 @@ struct Site {
   uint32_t Line = 0;
   uint32_t Column = 0;
 };
-
-/// What is known of a path, or of many together.
-struct Figures {
-  uint64_t Calls = 0;
-  uint64_t ChildCalls = 0;
-  uint64_t SelfNs = 0;
-  uint64_t TotalNs = 0;
-  uint64_t OverheadNs = 0;  // the part of SelfNs that the probes took, by estimate
-  uint64_t SelfSamples = 0; // what the times rest on, if they are estimated
-  uint64_t TotalSamples = 0;
-  uint64_t ShortestNs = 0; // 0 if no call was seen to end
-  uint64_t LongestNs = 0;
-  bool AllTimed = true;
-  bool SelfIsEstimated = false;
-  bool TotalIsEstimated = false;
-  HeapFigures Heap;
-  MetricFigures Metrics;
-  std::vector<Value> Values; // by name
-};
-
-Figures &operator+=(Figures &Sum, const Figures &More);
 
 /// One function on one call path of one thread.
 struct Path {
@@ -160,7 +140,7 @@ struct Process {
   std::vector<Fact> Facts;
   std::vector<RegionFault> RegionFaults;
   std::vector<Thread> Threads;
-  bool IsPooled = false; // its threads' paths and calls are not their own; see path_pool.h
+  bool IsPooled = false; // its threads' figures and calls are in a Pool
 };
 
 /// Gives equal strings, functions and sites one identity, whichever file they come from.
@@ -168,7 +148,7 @@ class Catalog {
 public:
   Catalog();
 
-  llvm::StringRef intern(llvm::StringRef Text);
+  llvm::StringRef intern(llvm::StringRef Text) { return Strings.insert(Text).first->getKey(); }
   /// With OnePerSymbol, functions from different files are the same.
   FunctionId addFunction(const Function &New, bool OnePerSymbol);
   /// Position is the site's among those of its caller. It tells apart sites that have no line.
@@ -177,20 +157,26 @@ public:
   const Function &function(FunctionId Id) const { return Functions[Id]; }
   const Site &site(SiteId Id) const { return Sites[Id]; }
 
-  /// While it is frozen, any number of threads may use it, and it refuses to change a function or
-  /// a site: the id that it then returns is of no use.
-  void setFrozen(bool Frozen) { IsFrozen = Frozen; }
-  /// Whether the calling thread has been refused since it last asked.
-  static bool takeRefusal();
+  // These three change nothing, so any number of threads may call them at once. Each gives nothing
+  // where its counterpart above would have had to change the catalog.
+  std::optional<llvm::StringRef> findString(llvm::StringRef Text) const;
+  std::optional<FunctionId> findFunction(const Function &New, bool OnePerSymbol) const;
+  std::optional<SiteId> findSite(const Site &New, uint32_t Position) const;
+  /// Takes over strings that it lacks. Their addresses stay the same.
+  void adopt(llvm::StringSet<> &More);
 
 private:
-  bool IsFrozen = false;
   llvm::StringSet<> Strings;
-  llvm::StringSet<> LateStrings; // first met while frozen, and so under a lock
   std::vector<Function> Functions;
   std::vector<Site> Sites;
   llvm::DenseMap<std::pair<const char *, const char *>, FunctionId> FunctionIds;
   llvm::DenseMap<std::tuple<FunctionId, const char *, uint32_t, uint32_t>, SiteId> SiteIds;
+};
+
+/// The paths and calls of many processes, added up to save memory; see reader/path_pool.h.
+struct Pool {
+  size_t FirstProcess = 0; // an index
+  Thread Sum;              // it stands for no thread, so it has no members and no wall time
 };
 
 struct Profile {
@@ -198,9 +184,8 @@ struct Profile {
   std::vector<Process> Processes; // ranks first, in their order
   std::vector<Rank> Ranks;
   std::vector<FunctionSpread> Spreads; // over the ranks
-  /// A pooled process with its own paths, by its index, unless its file has gone.
-  std::function<std::optional<Process>(const Profile &, size_t)> ReadAgain;
-  std::vector<Binary> Binaries; // read only for the views that show them
+  std::vector<Pool> Pools;             // at most one of timed threads, and one of untimed threads
+  std::vector<Binary> Binaries;        // read only for the views that show them
   /// Files that were skipped, or read only in part.
   std::vector<Problem> Losses;
   size_t OlderRuns = 0; // that were left out

@@ -1,11 +1,9 @@
-// The functions, the calls between them, and the call paths.
+// The functions, the calls between them, the call paths, and their groups and values.
 
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/regions.h"
 #include "driver/page/data.h"
 #include "driver/render/lookalikes.h"
-#include "driver/render/wording.h"
-#include "driver/reports/memory/heap.h"
 
 namespace tally::page {
 namespace {
@@ -21,8 +19,7 @@ llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
   llvm::StringMap<std::vector<render::Identity>> ByName;
   for (const FunctionRow &Row : Rows)
     ByName[Names.brief(Row.Fn).take_front(model::LongNameBytes)].push_back(
-        {Row.Fn, Names.ration(Names.full(Row.Fn)),
-         Subject.Whole.Code.function(Row.Fn).fileOrLibrary()});
+        {Row.Fn, Subject.fullName(Row.Fn), Subject.Whole.Code.function(Row.Fn).fileOrLibrary()});
   llvm::DenseMap<FunctionId, std::string> Labels;
   for (const auto &Entry : ByName) {
     const std::vector<render::Identity> &Alike = Entry.getValue();
@@ -35,135 +32,114 @@ llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
   return Labels;
 }
 
-/// The columns of the heap and of the metrics, where the profile has them.
-template <typename Row>
-void addMeasures(const Report &Subject, Columns<Row> &Table, model::Figures Row::*Sum) {
-  if (analysis::hasHeapFigures(Subject.Whole))
-    for (const auto &Column : reports::HeapColumns)
-      Table.add(Column.first, [&](const Row &One) { return (One.*Sum).Heap.*Column.second; });
-  for (model::MetricId Id : analysis::metricsOf(Subject.Whole)) {
-    auto Add = [&](StringRef Suffix, auto model::MetricFigure::*Member) {
-      Table.add((analysis::metricName(Id) + Suffix).str(), [&](const Row &One) {
-        const model::MetricFigure *Figure = (One.*Sum).Metrics.find(Id);
-        return Figure ? std::optional<uint64_t>(Figure->*Member) : std::nullopt;
-      });
-    };
-    Add("_self", &model::MetricFigure::Self);
-    if constexpr (std::is_same_v<Row, FunctionRow>) {
-      Add("_total", &model::MetricFigure::Total);
-      Add("_self_low", &model::MetricFigure::SelfIsLow);
-      Add("_self_high", &model::MetricFigure::SelfIsHigh);
-      Add("_total_low", &model::MetricFigure::TotalIsLow);
-    }
+/// A path has only its own share of each metric.
+void putMetrics(Columns &Out, const model::Figures &Sum, bool IsFunction) {
+  for (model::MetricId Id : Out.Subject.Metrics) {
+    const model::MetricFigure *Found = Sum.Metrics.find(Id);
+    const model::MetricFigure One = Found ? *Found : model::MetricFigure();
+    const render::Field Parts[] = {{"_self", One.Self},
+                                   {"_total", One.Total},
+                                   {"_self_low", One.SelfIsLow},
+                                   {"_self_high", One.SelfIsHigh},
+                                   {"_total_low", One.TotalIsLow}};
+    for (const render::Field &Part : llvm::ArrayRef(Parts).take_front(IsFunction ? SIZE_MAX : 1))
+      Out.put((analysis::metricName(Id) + Part.Key).str(), render::nullUnless(Found, Part.Value));
   }
 }
 
-void writeFunctions(const Report &Subject, const std::vector<FunctionRow> &Rows, OStream &Json) {
-  model::Names &Names = Subject.Names;
-  const model::Catalog &Code = Subject.Whole.Code;
-  llvm::DenseMap<FunctionId, std::string> Labels = labelsOf(Subject, Rows);
-  auto FullName = [&](const FunctionRow &Row) {
+void writeFunctions(JsonWriter &Json, const std::vector<FunctionRow> &Rows) {
+  model::Names &Names = Json.Subject.Names;
+  llvm::DenseMap<FunctionId, std::string> Labels = labelsOf(Json.Subject, Rows);
+  putColumns(Json, "functions", Rows, [&](Columns &Out, const FunctionRow &Row) {
+    const model::Function &Fn = Names.catalog().function(Row.Fn);
+    const std::string &Label = Labels[Row.Fn];
     StringRef Full = Names.full(Row.Fn).take_front(model::LongNameBytes);
-    return Full == Labels[Row.Fn] ? "" : Full;
-  };
-  auto GroupsOf = [&](const FunctionRow &Row) {
-    return llvm::join(analysis::groupsOf(Code, Row.Fn), ",");
-  };
-  auto IfAllTimed = [](uint64_t model::Figures::*Ns) {
-    return [Ns](const FunctionRow &Row) { return Row.Sum.AllTimed ? Row.Sum.*Ns : 0; };
-  };
-  Columns Table(Json, "functions", Rows);
-  Table.add("id", &FunctionRow::Fn)
-      .add("name", [&](const FunctionRow &Row) { return Labels[Row.Fn]; })
-      .add("full_name", FullName)
-      .add("file",
-           [&](const FunctionRow &Row) {
-             return Names.ration(Code.function(Row.Fn).fileOrLibrary());
-           })
-      .add("line", [&](const FunctionRow &Row) { return Code.function(Row.Fn).Line; })
-      .add("native", [&](const FunctionRow &Row) { return Code.function(Row.Fn).IsNative; })
-      .add("region", [&](const FunctionRow &Row) { return Code.function(Row.Fn).IsRegion; })
-      .add("groups", GroupsOf)
-      .addFigures(&FunctionRow::Sum)
-      .add("samples", [](const FunctionRow &Row) { return Row.Sum.SelfSamples; })
-      .add("shortest_ns", IfAllTimed(&model::Figures::ShortestNs))
-      .add("longest_ns", IfAllTimed(&model::Figures::LongestNs));
-  addMeasures(Subject, Table, &FunctionRow::Sum);
+    Out.put({{"id", Row.Fn},
+             {"name", Label},
+             {"full_name", Full == Label ? "" : Full},
+             {"file", Names.ration(Fn.fileOrLibrary())},
+             {"line", Fn.Line},
+             {"native", Fn.IsNative},
+             {"region", Fn.IsRegion}});
+    Out.putTexts("groups", analysis::groupsOf(Names.catalog(), Row.Fn), ",");
+    Out.putFigures(Row.Sum);
+    Out.putFigures(Row.Sum, analysis::OnPageFunctions);
+    putMetrics(Out, Row.Sum, /*IsFunction=*/true);
+  });
 }
 
-void writeEdges(const Report &Subject, llvm::ArrayRef<FunctionRow> Functions, OStream &Json) {
-  struct Edge {
-    FunctionId Caller;
-    FunctionId Callee;
-    model::Figures Sum;
-    uint32_t Kinds;
-    bool IsRecursive;
-  };
+void writeEdges(JsonWriter &Json, llvm::ArrayRef<FunctionRow> Functions) {
+  using Edge = std::pair<analysis::Neighbour, FunctionId>; // a caller, and its callee
   std::vector<FunctionId> All;
   for (const FunctionRow &Row : Functions)
     All.push_back(Row.Fn);
   std::vector<Edge> Edges;
-  for (const analysis::Neighbourhood &Around : analysis::sumNeighbours(Subject.AllThreads, All))
+  for (const analysis::Neighbourhood &Around :
+       analysis::sumNeighbours(Json.Subject.AllThreads, All))
     for (const analysis::Neighbour &From : Around.Callers)
-      Edges.push_back({From.Fn, Around.Centre.Fn, From.Sum, From.Kinds, From.IsRecursive});
-  Columns(Json, "edges", Edges)
-      .add("caller", &Edge::Caller)
-      .add("callee", &Edge::Callee)
-      .addFigures(&Edge::Sum)
-      .add("kinds", [](const Edge &One) { return llvm::join(render::kindNames(One.Kinds), ", "); })
-      .add("recursive", &Edge::IsRecursive);
+      Edges.emplace_back(From, Around.Centre.Fn);
+  putColumns(Json, "edges", Edges, [](Columns &Out, const Edge &One) {
+    const auto &[From, Callee] = One;
+    Out.put({{"caller", From.Fn}, {"callee", Callee}});
+    Out.putFigures(From.Sum);
+    Out.putTexts("kinds", render::kindNames(From.Kinds), ", ");
+    Out.put("recursive", From.IsRecursive);
+  });
 }
 
-void writeTargets(const Report &Subject, OStream &Json) {
-  struct Row {
-    const analysis::SiteRow *Site;
-    analysis::Target To;
-  };
-  std::vector<analysis::SiteRow> Sites = analysis::sumSites(Subject.AllThreads);
-  std::vector<Row> Rows;
-  for (const analysis::SiteRow &Site : Sites)
-    if (Site.Kind == CallKind::Virtual || Site.Kind == CallKind::Indirect)
-      for (const analysis::Target &To : Site.Targets)
-        Rows.push_back({&Site, To});
-  auto PlaceOf = [&](const Row &One) { return Subject.Whole.Code.site(One.Site->From); };
-  Columns(Json, "targets", Rows)
-      .add("site", [](const Row &One) { return One.Site->From; })
-      .add("kind", [](const Row &One) { return render::nameOf(One.Site->Kind); })
-      .add("file", [&](const Row &One) { return Subject.Names.ration(PlaceOf(One).File); })
-      .add("line", [&](const Row &One) { return PlaceOf(One).Line; })
-      .add("caller", [](const Row &One) { return One.Site->Caller; })
-      .add("callee", [](const Row &One) { return One.To.Fn; })
-      .add("calls", [](const Row &One) { return One.To.Calls; });
+void writeTargets(JsonWriter &Json) {
+  std::vector<analysis::SiteRow> Sites = analysis::sumSites(Json.Subject.AllThreads);
+  llvm::erase_if(Sites,
+                 [](const analysis::SiteRow &Site) { return !render::hasTargets(Site.Kind); });
+  putColumns(Json, "targets", analysis::targetsOf(Sites), [](Columns &Out, const auto &Row) {
+    const model::Site &From = Out.Subject.Whole.Code.site(Row.From);
+    Out.put({{"site", Row.From},
+             {"kind", render::nameOf(Row.Kind)},
+             {"file", Out.Subject.Names.ration(From.File)},
+             {"line", From.Line},
+             {"caller", Row.Caller},
+             {"callee", Row.To.Fn},
+             {"calls", Row.To.Calls}});
+  });
 }
 
 } // namespace
 
-void writePaths(const Report &Subject, analysis::Threads Scope, OStream &Json) {
-  std::vector<model::Path> Paths = analysis::sumPaths(Scope);
-  Columns Table(Json, "paths", Paths);
-  Table.add("parent", &model::Path::Parent)
-      .add("fn", &model::Path::Fn)
-      .addFigures(&model::Path::Own)
-      .add("recursive", &model::Path::IsRecursive)
-      .add("cut", &model::Path::IsCut);
-  addMeasures(Subject, Table, &model::Path::Own);
+void writePaths(analysis::Threads Scope, JsonWriter &Json) {
+  putColumns(Json, "paths", analysis::sumPaths(Scope), [](Columns &Out, const model::Path &One) {
+    Out.put({{"parent", One.Parent}, {"fn", One.Fn}});
+    Out.putFigures(One.Own);
+    Out.put({{"recursive", One.IsRecursive}, {"cut", One.IsCut}});
+    Out.putFigures(One.Own, analysis::OnPagePaths);
+    putMetrics(Out, One.Own, /*IsFunction=*/false);
+  });
 }
 
-void writeCalls(const Report &Subject, OStream &Json) {
-  analysis::KindCounts Counts = analysis::sumKinds(Subject.AllThreads);
-  Json.attributeObject("call_kinds", [&] {
-    for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
-      Json.attribute(CallKindNames[Kind], Counts[Kind]);
+void writeCalls(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
+  Json.putCallKinds(analysis::sumKinds(Subject.AllThreads));
+  putColumns(Json, "metrics", Subject.Metrics, [](Columns &Out, model::MetricId Id) {
+    Out.put({{"name", analysis::metricName(Id)}, {"is_time", analysis::isTimeMetric(Id)}});
   });
-  std::vector<model::MetricId> Metrics = analysis::metricsOf(Subject.Whole);
-  Columns(Json, "metrics", Metrics)
-      .add("name", analysis::metricName)
-      .add("is_time", analysis::isTimeMetric);
   std::vector<FunctionRow> Functions = Subject.Select.functions(Subject.AllThreads).Rows;
-  writeFunctions(Subject, Functions, Json);
-  writeEdges(Subject, Functions, Json);
-  writeTargets(Subject, Json);
-  writePaths(Subject, Subject.AllThreads, Json);
+  writeFunctions(Json, Functions);
+  writeEdges(Json, Functions);
+  writeTargets(Json);
+  writePaths(Subject.AllThreads, Json);
+}
+
+void writeGroupsAndValues(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
+  putColumns(Json, "groups", analysis::sumGroups(Subject.Whole.Code, Subject.AllThreads),
+             [&](Columns &Out, const analysis::GroupRow &Row) {
+               Out.put({{"name", Subject.Names.ration(Row.Name)}, {"members", Row.Members}});
+               Out.putFigures(Row.Sum);
+             });
+  putColumns(Json, "values", analysis::sumValues(Subject.AllThreads),
+             [](Columns &Out, const analysis::ValueRow &Row) {
+               render::putValue(Out, Row.Samples,
+                                [&] { Out.putJson("path", llvm::json::Array(Row.Path)); });
+             });
 }
 
 } // namespace tally::page

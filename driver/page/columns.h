@@ -3,69 +3,45 @@
 #ifndef TALLY_DRIVER_PAGE_COLUMNS_H
 #define TALLY_DRIVER_PAGE_COLUMNS_H
 
-#include "driver/model/profile.h"
-#include "driver/support/text.h"
-
-#include "llvm/Support/JSON.h"
-
-#include <functional>
+#include "driver/render/figures.h"
 
 namespace tally::page {
 
-template <typename Row> class Columns {
+using render::FieldWriter;
+using render::JsonWriter;
+
+/// Collects the fields of rows by column. Every row must list the same fields.
+class Columns : public FieldWriter {
 public:
-  /// The object ends with the lifetime of this.
-  Columns(llvm::json::OStream &Json, llvm::StringRef Key, const std::vector<Row> &Rows)
-      : Json(Json), Rows(Rows) {
-    Json.attributeBegin(Key);
-    Json.objectBegin();
-  }
-  Columns(llvm::json::OStream &, llvm::StringRef, std::vector<Row> &&) = delete;
-  Columns(const Columns &) = delete;
-  Columns &operator=(const Columns &) = delete;
-  ~Columns() {
-    Json.objectEnd();
-    Json.attributeEnd();
-  }
+  using FieldWriter::FieldWriter;
 
-  /// Get is a member of Row, or a function of one. Strings may hold any bytes.
-  template <typename Getter> Columns &add(llvm::StringRef Key, Getter Get) {
-    Json.attributeArray(Key, [&] {
-      for (const Row &One : Rows)
-        write(std::invoke(Get, One));
-    });
-    return *this;
-  }
-
-  /// The columns of calls and times.
-  template <typename Member> Columns &addFigures(Member Sum) {
-    add("calls", [&](const Row &One) { return (One.*Sum).Calls; });
-    add("self_ns", [&](const Row &One) { return (One.*Sum).SelfNs; });
-    add("total_ns", [&](const Row &One) { return (One.*Sum).TotalNs; });
-    add("self_estimated", [&](const Row &One) { return (One.*Sum).SelfIsEstimated; });
-    return add("total_estimated", [&](const Row &One) { return (One.*Sum).TotalIsEstimated; });
-  }
+  void startRow() { At = 0; }
+  /// For a field that is an array.
+  void putJson(llvm::StringRef Key, const llvm::json::Value &Value);
+  /// The figures of one of the page's places. Its scripts take a time of 0 for an unknown one.
+  void putFigures(const model::Figures &Sum, analysis::Places Where = analysis::OnPage);
+  void writeTo(JsonWriter &Json, llvm::StringRef Key, bool HasRows) const;
 
 private:
-  template <typename Cell> void write(std::optional<Cell> &&Value) {
-    if (Value)
-      write(*Value);
-    else
-      Json.value(nullptr);
-  }
+  void write(const render::Field &One) override;
 
-  template <typename Cell> void write(Cell &&Value) {
-    if constexpr (std::is_same_v<std::decay_t<Cell>, bool>)
-      Json.value(Value ? 1 : 0);
-    else if constexpr (std::is_convertible_v<Cell, llvm::StringRef>)
-      Json.value(printable(Value));
-    else
-      Json.value(std::decay_t<Cell>(std::forward<Cell>(Value)));
-  }
-
-  llvm::json::OStream &Json;
-  const std::vector<Row> &Rows;
+  std::vector<std::pair<std::string, std::string>> Texts; // each key, and its values so far
+  size_t At = 0;
 };
+
+/// PutRow takes a Columns and a row.
+template <typename Row, typename Lister>
+void putColumns(JsonWriter &Json, llvm::StringRef Key, const std::vector<Row> &Rows,
+                Lister PutRow) {
+  Columns Out(Json.Subject);
+  if (Rows.empty())
+    PutRow(Out, Row());
+  for (const Row &One : Rows) {
+    Out.startRow();
+    PutRow(Out, One);
+  }
+  Out.writeTo(Json, Key, !Rows.empty());
+}
 
 } // namespace tally::page
 

@@ -5,24 +5,23 @@
 #define TALLY_DRIVER_PAGE_DATA_H
 
 #include "driver/page/columns.h"
-#include "driver/render/subject.h"
+#include "driver/render/printer.h"
 
 namespace tally::page {
 
-using llvm::json::OStream;
 using render::Report;
 
 // Each writes keys of the one top object.
-void writeRun(const Report &Subject, OStream &Json);
-void writeCalls(const Report &Subject, OStream &Json);
-void writeGroupsAndValues(const Report &Subject, OStream &Json);
-void writeLanes(const Report &Subject, OStream &Json);
-void writeMpi(const Report &Subject, OStream &Json);
-void writeMemory(const Report &Subject, OStream &Json);
-void writeEvents(const Report &Subject, OStream &Json);
+void writeRun(JsonWriter &Json);
+void writeCalls(JsonWriter &Json);
+void writeGroupsAndValues(JsonWriter &Json);
+void writeLanes(JsonWriter &Json);
+void writeMpi(JsonWriter &Json);
+void writeMemory(JsonWriter &Json);
+void writeEvents(JsonWriter &Json);
 
 /// The key `paths`, for the whole profile or for one lane.
-void writePaths(const Report &Subject, analysis::Threads Scope, OStream &Json);
+void writePaths(analysis::Threads Scope, JsonWriter &Json);
 
 /// "rank 3", or "pid 42"
 std::string labelOf(const model::Process &Process);

@@ -18,21 +18,19 @@ std::string dataOf(const Export &Source) {
   render::ReportOptions Options;
   Options.Width = std::numeric_limits<uint32_t>::max();
   Options.Rows.Top = 1;
-  analysis::Selector Select(analysis::Query(), Source.Names);
-  std::vector<const model::Thread *> Threads = analysis::threadsOf(Source.Whole);
-  render::Report Subject{Source.Whole, Options, Source.Names, Select, Threads, {}};
+  render::Report Subject(Source.Whole, Options, Source.Names, {}, Source.ReadAgain);
 
   std::string Text;
   llvm::raw_string_ostream Out(Text);
-  llvm::json::OStream Json(Out);
+  render::JsonWriter Json(Subject, Out, /*Indent=*/0);
   Json.object([&] {
-    page::writeRun(Subject, Json);
-    page::writeCalls(Subject, Json);
-    page::writeGroupsAndValues(Subject, Json);
-    page::writeLanes(Subject, Json);
-    page::writeMpi(Subject, Json);
-    page::writeMemory(Subject, Json);
-    page::writeEvents(Subject, Json);
+    page::writeRun(Json);
+    page::writeCalls(Json);
+    page::writeGroupsAndValues(Json);
+    page::writeLanes(Json);
+    page::writeMpi(Json);
+    page::writeMemory(Json);
+    page::writeEvents(Json);
   });
   return Text;
 }

@@ -1,8 +1,6 @@
 // Processes and threads side by side, each as a lane. The more lanes, the less each one holds.
 
 #include "driver/page/data.h"
-#include "driver/render/printer.h"
-#include "driver/render/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -44,8 +42,7 @@ public:
     size_t Paths = 0;
     for (const model::Thread *Thread : Subject.AllThreads)
       Paths += Thread->Paths.size();
-    HasPaths = Size <= MostLanesWithPaths && Paths <= MostPaths &&
-               llvm::none_of(Subject.Whole.Processes, std::mem_fn(&model::Process::IsPooled));
+    HasPaths = Size <= MostLanesWithPaths && Paths <= MostPaths && Subject.Whole.Pools.empty();
   }
 
   bool isFull() const { return Lanes.size() == MostLanes; }
@@ -73,17 +70,12 @@ public:
   }
 
   /// Ranks are compared as in the text report, which knows each one's program and descendants.
-  void write(const char *Title, const char *One, bool AreRanks, OStream &Json) const {
+  void write(const char *Title, const char *One, bool AreRanks, JsonWriter &Json) const {
     if (Lanes.size() < 2)
       return;
     Json.object([&] {
-      Json.attribute("title", Title);
-      Json.attribute("one", One);
-      Json.attribute("omitted", uint64_t{Size - Lanes.size()});
-      Json.attributeArray("lanes", [&] {
-        for (const Lane &Each : Lanes)
-          Json.object([&] { writeLane(Each, Json); });
-      });
+      Json.put({{"title", Title}, {"one", One}, {"omitted", Size - Lanes.size()}});
+      Json.putRows("lanes", Lanes, [&](JsonWriter &, const Lane &Each) { writeLane(Each, Json); });
       if (AreRanks)
         writeSpreads(Subject.Whole.Spreads, Json,
                      [](int32_t Rank) { return "rank " + std::to_string(Rank); });
@@ -93,19 +85,20 @@ public:
   }
 
 private:
-  void writeLane(const Lane &One, OStream &Json) const {
-    Json.attribute("label", printable(One.Label));
-    Json.attribute("host", printable(One.Host));
-    Json.attribute("ended", One.Ended);
-    Json.attribute("peak_rss_bytes", One.PeakRssBytes);
-    Json.attribute("wall_ns", One.WallNs);
-    Json.attribute("calls", One.Calls);
-    Json.attribute("entries", One.Entries);
-    Columns(Json, "functions", One.Compared)
-        .add("id", &FunctionRow::Fn)
-        .addFigures(&FunctionRow::Sum);
+  void writeLane(const Lane &One, JsonWriter &Json) const {
+    Json.put({{"label", printable(One.Label)},
+              {"host", printable(One.Host)},
+              {"ended", One.Ended},
+              {"peak_rss_bytes", One.PeakRssBytes},
+              {"wall_ns", One.WallNs},
+              {"calls", One.Calls},
+              {"entries", One.Entries}});
+    putColumns(Json, "functions", One.Compared, [](Columns &Out, const FunctionRow &Row) {
+      Out.put("id", Row.Fn);
+      Out.putFigures(Row.Sum);
+    });
     if (HasPaths)
-      writePaths(Subject, One.Threads, Json);
+      writePaths(One.Threads, Json);
   }
 
   std::vector<FunctionSpread> spreads() const {
@@ -121,20 +114,20 @@ private:
     return All;
   }
 
-  void writeSpreads(const std::vector<FunctionSpread> &Rows, OStream &Json,
+  void writeSpreads(const std::vector<FunctionSpread> &Rows, JsonWriter &Json,
                     llvm::function_ref<std::string(int32_t)> LabelOf) const {
-    using Row = const FunctionSpread &;
-    auto Of =
-        analysis::anyIsTimed(Subject.AllThreads) ? &FunctionSpread::SelfNs : &FunctionSpread::Calls;
-    Columns(Json, "balance", Rows)
-        .add("fn", &FunctionSpread::Fn)
-        .add("least", [&](Row One) { return (One.*Of).Least; })
-        .add("mean", [&](Row One) { return wording::rounded((One.*Of).Mean); })
-        .add("most", [&](Row One) { return (One.*Of).Most; })
-        .add("least_in", [&](Row One) { return LabelOf((One.*Of).LeastRank); })
-        .add("most_in", [&](Row One) { return LabelOf((One.*Of).MostRank); })
-        .add("imbalance", [&](Row One) { return model::imbalanceOf(One.*Of); })
-        .add("estimated", &FunctionSpread::SelfIsEstimated);
+    bool IsTimed = analysis::anyIsTimed(Subject.AllThreads);
+    putColumns(Json, "balance", Rows, [&](Columns &Out, const FunctionSpread &One) {
+      const model::Spread &Values = IsTimed ? One.SelfNs : One.Calls;
+      Out.put({{"fn", One.Fn},
+               {"least", Values.Least},
+               {"mean", wording::rounded(Values.Mean)},
+               {"most", Values.Most},
+               {"least_in", LabelOf(Values.LeastRank)},
+               {"most_in", LabelOf(Values.MostRank)},
+               {"imbalance", model::imbalanceOf(Values)},
+               {"estimated", One.SelfIsEstimated}});
+    });
   }
 
   const Report &Subject;
@@ -148,13 +141,15 @@ private:
 
 } // namespace
 
-void writeLanes(const Report &Subject, OStream &Json) {
+void writeLanes(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
   const model::Profile &Whole = Subject.Whole;
   std::vector<FunctionRow> Heaviest = Subject.Select.functions(Subject.AllThreads).Rows;
   Level Processes(Subject, Whole.Processes.size(), SIZE_MAX, Heaviest);
-  Level Threads(Subject, Subject.AllThreads.size(), MostThreads, Heaviest);
-  bool ShowsThreads = Subject.AllThreads.size() > Whole.Processes.size();
-  analysis::forEachThread(Whole, [&](const model::Process &Process, const model::Thread &Thread) {
+  size_t ThreadCount = analysis::threadRecordsOf(Whole);
+  Level Threads(Subject, ThreadCount, MostThreads, Heaviest);
+  bool ShowsThreads = ThreadCount > Whole.Processes.size();
+  Subject.forEachThread([&](const model::Process &Process, const model::Thread &Thread) {
     std::vector<FunctionRow> Rows = analysis::sumFunctions(&Thread);
     if (&Thread == &Process.Threads.front()) {
       Lane &New = Processes.startLane(labelOf(Process), Process);

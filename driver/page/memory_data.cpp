@@ -1,7 +1,6 @@
 // Resident memory, its growth and static data, summed over processes.
 
 #include "driver/page/data.h"
-#include "driver/reports/memory/heap.h"
 #include "driver/reports/memory/memory.h"
 #include "pass/names/demangle.h"
 
@@ -15,29 +14,29 @@ namespace {
 
 using Sizes = std::map<std::string, uint64_t>;
 
-void writeLargest(llvm::StringRef Key, const Sizes &ByName, OStream &Json) {
+void writeLargest(llvm::StringRef Key, const Sizes &ByName, JsonWriter &Json) {
   constexpr size_t MostRows = 100;
   using Row = std::pair<std::string, uint64_t>;
   std::vector<Row> Rows(ByName.begin(), ByName.end());
   llvm::stable_sort(Rows, [](const Row &A, const Row &B) { return A.second > B.second; });
   Rows.resize(std::min(Rows.size(), MostRows));
-  Columns(Json, Key, Rows).add("name", &Row::first).add("bytes", &Row::second);
+  putColumns(Json, Key, Rows, [](Columns &Out, const Row &One) {
+    Out.put({{"name", One.first}, {"bytes", One.second}});
+  });
 }
 
-void writeTimeline(const model::Process &Process, OStream &Json) {
-  using model::MemoryPoint;
+void writeTimeline(const model::Process &Process, JsonWriter &Json) {
   Json.attribute("label", labelOf(Process));
-  Columns(Json, "points", Process.Resident.Timeline)
-      .add("time_ns", &MemoryPoint::TimeNs)
-      .add("rss_bytes", &MemoryPoint::RssBytes)
-      .add("headroom_bytes", [](const MemoryPoint &Point) {
-        bool IsKnown = Point.HeadroomBytes != layout::UnknownBytes;
-        return IsKnown ? std::optional(Point.HeadroomBytes) : std::nullopt;
-      });
+  putColumns(Json, "points", Process.Resident.Timeline, [](Columns &Out, const auto &Point) {
+    bool IsKnown = Point.HeadroomBytes != layout::UnknownBytes;
+    Out.put({{"time_ns", Point.TimeNs},
+             {"rss_bytes", Point.RssBytes},
+             {"headroom_bytes", render::nullUnless(IsKnown, Point.HeadroomBytes)}});
+  });
 }
 
 /// Of many processes, those with the highest peaks and an even spread of the rest.
-void writeTimelines(const model::Profile &Whole, OStream &Json) {
+void writeTimelines(const model::Profile &Whole, JsonWriter &Json) {
   constexpr size_t Highest = 8;
   constexpr size_t MostTimelines = 64;
   std::vector<const model::Process *> Sampled;
@@ -59,8 +58,8 @@ void writeTimelines(const model::Profile &Whole, OStream &Json) {
   });
 }
 
-void writeSizes(const Report &Subject, OStream &Json) {
-  auto NameOf = [&](model::FunctionId Fn) { return Subject.Names.ration(Subject.Names.brief(Fn)); };
+void writeSizes(const Report &Subject, JsonWriter &Json) {
+  auto NameOf = [&](model::FunctionId Fn) { return Subject.briefName(Fn); };
   Sizes Files;
   Sizes Growth;
   for (const model::Process &Process : Subject.Whole.Processes) {
@@ -75,11 +74,9 @@ void writeSizes(const Report &Subject, OStream &Json) {
       Objects[demangle(Item.Name) + " in " + llvm::sys::path::filename(Binary.Path).str()] +=
           Item.Bytes;
   Sizes Records;
-  for (const model::Process &Process : Subject.Whole.Processes) {
-    for (size_t Part = 0; Part < layout::PartCount; ++Part)
-      Records[layout::PartNames[Part]] += Process.ToolBytes[Part];
-    Records[layout::UnusedPartName] += Process.UnusedToolBytes;
-  }
+  auto Parts = analysis::sumToolBytes(Subject.Whole.Processes);
+  for (size_t Part = 0; Part < Parts.size(); ++Part)
+    Records[render::toolPartName(Part)] = Parts[Part];
   writeLargest("records", Records, Json);
   writeLargest("files", Files, Json);
   writeLargest("growth", Growth, Json);
@@ -88,11 +85,12 @@ void writeSizes(const Report &Subject, OStream &Json) {
 
 } // namespace
 
-void writeMemory(const Report &Subject, OStream &Json) {
+void writeMemory(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
   Json.attributeObject("memory", [&] {
-    reports::writeMemoryTotals(Subject.Whole, Json);
-    if (analysis::hasHeapFigures(Subject.Whole))
-      Json.attributeObject("heap", [&] { reports::writeHeapTotals(Json, Subject); });
+    reports::putResident(Json, analysis::sumResident(Subject.Whole));
+    if (analysis::hasHeap(Subject.Whole))
+      Json.attributeObject("heap", [&] { reports::putHeapTotals(Json); });
     writeTimelines(Subject.Whole, Json);
     writeSizes(Subject, Json);
   });

@@ -15,12 +15,13 @@ struct Flow {
   model::Traffic Sum;
 };
 
-void writeFlows(llvm::StringRef Key, const std::vector<Flow> &Flows, OStream &Json) {
-  Columns(Json, Key, Flows)
-      .add("from", &Flow::From)
-      .add("to", &Flow::To)
-      .add("messages", [](const Flow &One) { return One.Sum.Messages; })
-      .add("bytes", [](const Flow &One) { return One.Sum.Bytes; });
+void writeFlows(llvm::StringRef Key, const std::vector<Flow> &Flows, JsonWriter &Json) {
+  putColumns(Json, Key, Flows, [](Columns &Out, const Flow &One) {
+    Out.put({{"from", One.From},
+             {"to", One.To},
+             {"messages", One.Sum.Messages},
+             {"bytes", One.Sum.Bytes}});
+  });
 }
 
 /// By the sender's word, or else by the receiver's, as when the sender's profile is missing.
@@ -32,7 +33,7 @@ std::vector<Flow> flowsOf(const model::Profile &Whole) {
   return Flows;
 }
 
-void writeMatrix(const model::Profile &Whole, llvm::ArrayRef<Flow> Flows, OStream &Json) {
+void writeMatrix(const model::Profile &Whole, llvm::ArrayRef<Flow> Flows, JsonWriter &Json) {
   constexpr int64_t LongestSide = 128;
   auto Ranks = static_cast<int64_t>(analysis::jobSizeOf(Whole));
   for (const Flow &One : Flows)
@@ -49,7 +50,7 @@ void writeMatrix(const model::Profile &Whole, llvm::ArrayRef<Flow> Flows, OStrea
   writeFlows("cells", Cells, Json);
 }
 
-void writeBusiestPairs(llvm::ArrayRef<Flow> Flows, OStream &Json) {
+void writeBusiestPairs(llvm::ArrayRef<Flow> Flows, JsonWriter &Json) {
   constexpr size_t MostPairs = 200;
   std::vector<Flow> Pairs(std::min(Flows.size(), MostPairs));
   std::partial_sort_copy(Flows.begin(), Flows.end(), Pairs.begin(), Pairs.end(),
@@ -60,32 +61,29 @@ void writeBusiestPairs(llvm::ArrayRef<Flow> Flows, OStream &Json) {
   writeFlows("pairs", Pairs, Json);
 }
 
-void writeSizes(llvm::ArrayRef<const model::Process *> Ranks, OStream &Json) {
+void writeSizes(llvm::ArrayRef<const model::Process *> Ranks, JsonWriter &Json) {
   std::vector<model::MessageSizes> Sizes = analysis::sumMpiKinds(Ranks).PointToPoint.Sizes;
   llvm::erase_if(Sizes, [](const model::MessageSizes &Row) { return Row.Sent == 0; });
-  Columns(Json, "sizes", Sizes)
-      .add("messages", &model::MessageSizes::Sent)
-      .add("max_bytes", [](const model::MessageSizes &Row) {
-        bool IsLast = Row.Class + 1 == layout::MessageClassCount;
-        return IsLast ? std::nullopt : std::optional(layout::largestMessageIn(Row.Class));
-      });
+  putColumns(Json, "sizes", Sizes, [](Columns &Out, const model::MessageSizes &Row) {
+    bool IsLast = Row.Class + 1 == layout::MessageClassCount;
+    Out.put({{"messages", Row.Sent},
+             {"max_bytes", render::nullUnless(!IsLast, layout::largestMessageIn(Row.Class))}});
+  });
 }
 
-void writeOperations(const model::Profile &Whole, OStream &Json) {
-  using analysis::MpiRow;
-  std::vector<MpiRow> Rows = analysis::sumMpiOperations(Whole);
-  Columns(Json, "operations", Rows)
-      .add("name", [](const MpiRow &Row) { return Row.Place.Operation; })
-      .add("calls", [](const MpiRow &Row) { return Row.Sum.Calls; })
-      .add("total_ns", [](const MpiRow &Row) { return Row.Sum.Ns; })
-      .add("total_estimated", &MpiRow::IsEstimated)
-      .add("bytes_sent", [](const MpiRow &Row) { return Row.Sum.Sent.Bytes; })
-      .add("bytes_received", [](const MpiRow &Row) { return Row.Sum.Received.Bytes; });
+void putOperation(Columns &Out, const analysis::MpiRow &Row) {
+  Out.put({{"name", Row.Place.Operation},
+           {"calls", Row.Sum.Calls},
+           {"total_ns", Row.Sum.Ns},
+           {"total_estimated", Row.IsEstimated},
+           {"bytes_sent", Row.Sum.Sent.Bytes},
+           {"bytes_received", Row.Sum.Received.Bytes}});
 }
 
 } // namespace
 
-void writeMpi(const Report &Subject, OStream &Json) {
+void writeMpi(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
   std::vector<const model::Process *> Ranks = analysis::mpiRanksOf(Subject.Whole);
   if (Ranks.empty())
     return;
@@ -94,7 +92,7 @@ void writeMpi(const Report &Subject, OStream &Json) {
     Json.attributeObject("matrix", [&] { writeMatrix(Subject.Whole, Flows, Json); });
     writeBusiestPairs(Flows, Json);
     writeSizes(Ranks, Json);
-    writeOperations(Subject.Whole, Json);
+    putColumns(Json, "operations", analysis::sumMpiOperations(Subject.Whole), putOperation);
   });
 }
 

@@ -2,12 +2,12 @@
 
 #include "driver/reader/static_data.h"
 
+#include "driver/support/elf_file.h"
 #include "driver/support/regular_file.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <gelf.h>
 #include <map>
 #include <set>
 
@@ -18,17 +18,10 @@ using llvm::StringRef;
 
 constexpr size_t MaxObjectsOfAKind = 20;
 
-template <typename Visitor> void forEachSection(Elf *File, Visitor Visit) {
-  GElf_Shdr Header;
-  for (Elf_Scn *Section = elf_nextscn(File, nullptr); Section; Section = elf_nextscn(File, Section))
-    if (gelf_getshdr(Section, &Header))
-      Visit(Section, Header);
-}
-
 /// As much of it as the runtime keeps.
-std::string buildIdOf(Elf *File) {
+std::string buildIdOf(const ElfFile &File) {
   std::string Id;
-  forEachSection(File, [&](Elf_Scn *Section, const GElf_Shdr &Header) {
+  File.forEachSection([&](Elf_Scn *Section, const GElf_Shdr &Header) {
     Elf_Data *Data = Header.sh_type == SHT_NOTE ? elf_getdata(Section, nullptr) : nullptr;
     GElf_Nhdr Note;
     size_t Owner = 0;
@@ -44,32 +37,19 @@ std::string buildIdOf(Elf *File) {
   return Id;
 }
 
-/// By address, since aliases and the two symbol tables name an object more than once.
-using Objects = std::map<std::pair<bool, uint64_t>, std::pair<StringRef, uint64_t>>;
-
-void addObjects(Elf *File, Elf_Scn *Table, const GElf_Shdr &Header, Objects &Found) {
-  Elf_Data *Data = elf_getdata(Table, nullptr);
-  GElf_Sym Symbol;
-  for (int Index = 0; gelf_getsym(Data, Index, &Symbol); ++Index) {
-    int Type = GELF_ST_TYPE(Symbol.st_info);
-    if ((Type != STT_OBJECT && Type != STT_TLS) || Symbol.st_size == 0 ||
-        Symbol.st_shndx == SHN_UNDEF)
-      continue;
-    StringRef Name = StringRef(elf_strptr(File, Header.sh_link, Symbol.st_name)).split('@').first;
-    Found.try_emplace({Type == STT_TLS, Symbol.st_value}, Name, Symbol.st_size);
-  }
-}
-
-void readContents(Elf *File, model::Binary &Into) {
-  size_t Names = 0;
-  elf_getshdrstrndx(File, &Names);
-  Objects Found;
-  forEachSection(File, [&](Elf_Scn *Section, const GElf_Shdr &Header) {
+void readContents(const ElfFile &File, model::Binary &Into) {
+  File.forEachSection([&](Elf_Scn *, const GElf_Shdr &Header) {
     if ((Header.sh_flags & SHF_ALLOC) != 0 && Header.sh_size != 0)
-      Into.Sections.push_back({StringRef(elf_strptr(File, Names, Header.sh_name)).str(),
-                               Header.sh_size, (Header.sh_flags & SHF_TLS) != 0});
-    if (Header.sh_type == SHT_SYMTAB || Header.sh_type == SHT_DYNSYM)
-      addObjects(File, Section, Header, Found);
+      Into.Sections.push_back(
+          {File.nameOf(Header).str(), Header.sh_size, (Header.sh_flags & SHF_TLS) != 0});
+  });
+  // By address, since aliases and the two symbol tables name an object more than once.
+  std::map<std::pair<bool, uint64_t>, std::pair<StringRef, uint64_t>> Found;
+  File.forEachSymbol([&](const GElf_Sym &Symbol, StringRef Name) {
+    int Type = GELF_ST_TYPE(Symbol.st_info);
+    if ((Type == STT_OBJECT || Type == STT_TLS) && Symbol.st_size != 0 &&
+        Symbol.st_shndx != SHN_UNDEF)
+      Found.try_emplace({Type == STT_TLS, Symbol.st_value}, Name, Symbol.st_size);
   });
   auto IsLarger = [](const auto &A, const auto &B) { return A.Bytes > B.Bytes; };
   llvm::sort(Into.Sections, IsLarger);
@@ -93,21 +73,19 @@ model::Binary readBinary(const model::ResidentFile &Loaded) {
     llvm::consumeError(File.takeError());
     return Result;
   }
-  Elf *Parsed = elf_begin(File->descriptor(), ELF_C_READ_MMAP, nullptr);
-  if (elf_kind(Parsed) != ELF_K_ELF || buildIdOf(Parsed) != Loaded.BuildId) {
+  ElfFile Parsed(File->descriptor());
+  if (elf_kind(Parsed.get()) != ELF_K_ELF || buildIdOf(Parsed) != Loaded.BuildId) {
     Result.State = BinaryState::Changed;
   } else {
     Result.State = Loaded.BuildId.empty() ? BinaryState::Unchecked : BinaryState::Same;
     readContents(Parsed, Result);
   }
-  elf_end(Parsed);
   return Result;
 }
 
 } // namespace
 
 void readStaticData(model::Profile &Whole) {
-  elf_version(EV_CURRENT);
   std::set<std::pair<StringRef, StringRef>> Seen;
   for (const model::Process &Process : Whole.Processes)
     for (const model::ResidentFile &File : Process.Resident.Files)

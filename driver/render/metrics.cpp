@@ -5,7 +5,6 @@
 #include "driver/analysis/metrics.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/JSON.h"
 
 #include <deque>
 
@@ -16,11 +15,8 @@ using analysis::metricName;
 using model::MetricFigure;
 using model::MetricId;
 
-bool selfIsComplete(const MetricFigure &Figure) { return !Figure.SelfIsLow && !Figure.SelfIsHigh; }
-
 Cell cellOf(Printer &Out, MetricId Id, uint64_t Value, bool IsLow, bool IsHigh) {
-  std::string Text =
-      analysis::isTimeMetric(Id) ? duration(static_cast<double>(Value)) : grouped(Value);
+  std::string Text = analysis::isTimeMetric(Id) ? timeText(Value) : grouped(Value);
   IsHigh &= Value != 0;
   if (!IsLow && !IsHigh)
     return Text;
@@ -97,54 +93,6 @@ void writeMetricLines(Printer &Out, const model::Figures &Sum) {
   for (MetricId Id : Out.subject().Metrics)
     if (auto [Self, Total] = cellsOf(Out, Sum.Metrics, Id); !Total.Text.empty())
       Out.prose(metricName(Id) + ": total " + Total.Text + ", self " + Self.Text);
-}
-
-void writeMetricKeys(llvm::json::OStream &Json, const Report &Subject, const model::Figures &Sum) {
-  if (Subject.Metrics.empty())
-    return;
-  Json.attributeObject("metrics", [&] {
-    for (MetricId Id : Subject.Metrics)
-      if (const MetricFigure *One = Sum.Metrics.find(Id))
-        Json.attributeObject(metricName(Id), [&] {
-          Json.attribute("self", One->Self);
-          Json.attribute("total", One->Total);
-          Json.attribute("self_complete", selfIsComplete(*One));
-          Json.attribute("total_complete", !One->TotalIsLow);
-        });
-  });
-}
-
-void writeMetricKeys(llvm::json::OStream &Json, const model::Metering &Process) {
-  if (Process.Measured.empty())
-    return;
-  Json.attributeObject("metrics", [&] {
-    for (MetricId Id : Process.Measured)
-      Json.attributeObject(metricName(Id), [&] {
-        Json.attribute("unit", analysis::isTimeMetric(Id) ? "ns" : "events");
-        Json.attribute("user_only", llvm::is_contained(Process.UserOnly, Id));
-      });
-  });
-  Json.attribute("metric_reads", Process.Reads);
-  Json.attribute("metric_read_ns", Process.ReadNs);
-}
-
-std::string metricTitles(const Report &Subject) {
-  std::string Titles;
-  for (MetricId Id : Subject.Metrics)
-    for (const char *Part : {"_self", "_total", "_self_complete", "_total_complete"})
-      Titles += "," + metricName(Id).str() + Part;
-  return Titles;
-}
-
-void writeMetricFields(llvm::raw_ostream &Out, const Report &Subject, const model::Figures &Sum) {
-  auto Flag = [](bool Value) { return Value ? ",true" : ",false"; };
-  for (MetricId Id : Subject.Metrics) {
-    if (const MetricFigure *One = Sum.Metrics.find(Id))
-      Out << ',' << One->Self << ',' << One->Total << Flag(selfIsComplete(*One))
-          << Flag(!One->TotalIsLow);
-    else
-      Out << ",,,,";
-  }
 }
 
 } // namespace tally::render

@@ -1,13 +1,9 @@
-// The figures of TALLY_METRICS, in each format.
+// The figures of TALLY_METRICS as text.
 
 #ifndef TALLY_DRIVER_RENDER_METRICS_H
 #define TALLY_DRIVER_RENDER_METRICS_H
 
 #include "driver/render/printer.h"
-
-namespace llvm::json {
-class OStream;
-} // namespace llvm::json
 
 namespace tally::render {
 
@@ -30,14 +26,6 @@ private:
 
 /// A line for each metric of one function.
 void writeMetricLines(Printer &Out, const model::Figures &Sum);
-
-/// The key `metrics` of a row, and of a process. There is none without metrics.
-void writeMetricKeys(llvm::json::OStream &Json, const Report &Subject, const model::Figures &Sum);
-void writeMetricKeys(llvm::json::OStream &Json, const model::Metering &Process);
-
-/// Each title and field of CSV comes after a comma.
-std::string metricTitles(const Report &Subject);
-void writeMetricFields(llvm::raw_ostream &Out, const Report &Subject, const model::Figures &Sum);
 
 } // namespace tally::render
 

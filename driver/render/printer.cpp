@@ -35,8 +35,12 @@ void Printer::prose(const llvm::Twine &Text, Tone Style, size_t Indent) {
 void Printer::table(Table &Rows, size_t Omitted, StringRef One) {
   Rows.write(Out, Subject.Options.Width, Subject.Options.FullNames);
   ShowsLookalikes |= Rows.hasLookalikes();
-  if (Omitted != 0)
-    prose("... and " + counted(Omitted, ("more " + One).str()) + " (--top all)", Tone::Faint);
+  sayOmitted(Omitted, One);
+}
+
+void Printer::sayOmitted(size_t Count, StringRef One, size_t Indent) {
+  if (Count != 0)
+    prose("... and " + counted(Count, ("more " + One).str()) + " (--top all)", Tone::Faint, Indent);
 }
 
 void Printer::explain(StringRef Line) {
@@ -62,15 +66,13 @@ std::vector<std::string> Printer::legend() const {
 }
 
 StringRef Printer::nameOf(model::FunctionId Fn) const {
-  model::Names &Names = Subject.Names;
-  return Names.ration(Subject.Options.FullNames ? Names.full(Fn) : Names.brief(Fn));
+  return Subject.Options.FullNames ? Subject.fullName(Fn) : Subject.briefName(Fn);
 }
 
 Cell Printer::name(model::FunctionId Fn) {
   const model::Function &Known = Subject.Whole.Code.function(Fn);
-  Cell Result;
-  Result.Name = nameOf(Fn);
-  Result.Of = {Fn, Subject.Names.ration(Subject.Names.full(Fn)), Known.File};
+  Cell Result = named(nameOf(Fn));
+  Result.Of = {Fn, Subject.fullName(Fn), Known.File};
   ShowsUnprobed |= Fn == model::Unprobed;
   if (Known.IsRegion)
     Result.Tag = wording::RegionTag;

@@ -17,6 +17,10 @@ public:
   const Report &subject() const { return Subject; }
   /// Whether the user asked for every row.
   bool showsAll() const { return Subject.Options.Rows.Top == 0; }
+  /// The most rows that a table may have. Few is its own limit, which only --top all lifts.
+  size_t rowLimit(size_t Few = SIZE_MAX) const {
+    return showsAll() ? SIZE_MAX : std::min(Subject.Options.Rows.Top, Few);
+  }
   /// What the marks that were written so far mean.
   std::vector<std::string> legend() const;
 
@@ -30,8 +34,23 @@ public:
     writeInTone(Out, Printable, Style);
     Out << '\n';
   }
-  /// Says how many rows, each of them One, were left out.
+  /// Says how many rows were left out, if any. One is what a row is, such as "thread".
+  void sayOmitted(size_t Count, llvm::StringRef One, size_t Indent = 0);
   void table(Table &Rows, size_t Omitted = 0, llvm::StringRef One = "row");
+
+  /// A blank line and a table of the first Limit items, unless there are none.
+  template <typename Range, typename RowMaker>
+  void firstRows(std::vector<Column> Columns, const Range &Items, size_t Limit, llvm::StringRef One,
+                 RowMaker MakeRow) {
+    if (Items.empty())
+      return;
+    Table Rows(std::move(Columns));
+    size_t Shown = std::min<size_t>(Items.size(), Limit);
+    for (size_t Index = 0; Index < Shown; ++Index)
+      Rows.add(MakeRow(Items[Index]));
+    blankLine();
+    table(Rows, Items.size() - Shown, One);
+  }
 
   llvm::StringRef nameOf(model::FunctionId Fn) const;
   Cell name(model::FunctionId Fn);

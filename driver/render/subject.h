@@ -8,6 +8,7 @@
 namespace tally::render {
 
 enum class Format : uint8_t { Text, Json, Csv };
+/// In the order of the table in reports/views.h.
 enum class View : uint8_t {
   Flat,
   Tree,
@@ -19,8 +20,8 @@ enum class View : uint8_t {
   Memory,
   Events,
   Ranks,
-  About,
-  Mpi
+  Mpi,
+  About
 };
 
 struct ReportOptions {
@@ -38,13 +39,28 @@ struct ReportOptions {
 
 /// All that a view draws on.
 struct Report {
+  /// Select chooses rows by Wanted. ReadAgain is needed only if the profile has pools.
+  Report(const model::Profile &Whole, const ReportOptions &Options, model::Names &Names,
+         analysis::Query Wanted, analysis::Rereader ReadAgain = {});
+
+  // A function's names, rationed; see Names::ration().
+  llvm::StringRef symbol(model::FunctionId Fn) const { return Names.ration(Names.symbol(Fn)); }
+  llvm::StringRef fullName(model::FunctionId Fn) const { return Names.ration(Names.full(Fn)); }
+  llvm::StringRef briefName(model::FunctionId Fn) const { return Names.ration(Names.brief(Fn)); }
+
+  /// Visits each thread with its own paths. What Visit is given lasts only for the call.
+  void forEachThread(
+      llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit) const;
+
   const model::Profile &Whole;
   const ReportOptions &Options;
   model::Names &Names;
-  analysis::Selector &Select;
-  analysis::Threads AllThreads;
-  llvm::ArrayRef<model::FunctionId> Centres; // the functions that Options.Function names
-  std::vector<model::MetricId> Metrics = {};
+  mutable analysis::Selector Select; // it remembers which names matched
+  analysis::Rereader ReadAgain;
+  std::vector<const model::Thread *> AllThreads;
+  std::vector<const analysis::Figure *> Figures;
+  std::vector<model::MetricId> Metrics;
+  std::vector<model::FunctionId> Centres; // the functions that Options.Function names
 };
 
 } // namespace tally::render

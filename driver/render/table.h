@@ -28,6 +28,13 @@ struct Cell {
   Tone Style;
 };
 
+/// A cell of users' text, which must outlast the table.
+inline Cell named(llvm::StringRef Name) {
+  Cell Result;
+  Result.Name = Name;
+  return Result;
+}
+
 struct Column {
   enum Content : uint8_t { Numbers, Words, Names };
   static constexpr int Needed = 0;
@@ -37,6 +44,11 @@ struct Column {
   Content Holds = Numbers;
   int Spare = Needed; // the highest is dropped first
 };
+
+/// A column of numbers that is hidden unless IsShown.
+inline Column numbersIf(bool IsShown, const char *Title, int Spare = Column::Needed) {
+  return {Title, Column::Numbers, IsShown ? Spare : Column::Hidden};
+}
 
 class Table {
 public:

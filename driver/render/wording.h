@@ -17,6 +17,11 @@ static_assert(std::size(CallKindNames) == static_cast<size_t>(CallKind::Callback
 
 inline llvm::StringRef nameOf(CallKind Kind) { return CallKindNames[static_cast<size_t>(Kind)]; }
 
+/// Whether a site of this kind may call more than one function.
+inline bool hasTargets(CallKind Kind) {
+  return Kind == CallKind::Virtual || Kind == CallKind::Indirect;
+}
+
 /// Of a mask with a bit for each CallKind.
 inline llvm::SmallVector<llvm::StringRef> kindNames(uint32_t Kinds) {
   llvm::SmallVector<llvm::StringRef> Names;
@@ -42,18 +47,6 @@ inline const char *keywordOf(model::Ending Ended) {
   return "killed";
 }
 
-inline const char *keywordOf(layout::Timing Mode) {
-  switch (Mode) {
-  case layout::Timing::Exact:
-    return "exact";
-  case layout::Timing::Off:
-    return "off";
-  case layout::Timing::Adaptive:
-    break;
-  }
-  return "adaptive";
-}
-
 inline std::string commandOf(const model::Process &Process) {
   return llvm::join(Process.Arguments, " ");
 }
@@ -70,6 +63,19 @@ inline llvm::StringRef keywordOf(layout::MpiKind Kind) {
 
 inline llvm::StringRef keywordOf(layout::LimitKind Kind) {
   return layout::LimitNames[static_cast<size_t>(Kind)];
+}
+
+inline const char *keywordOf(layout::Timing Mode) {
+  return Mode == layout::Timing::Exact ? "exact" : Mode == layout::Timing::Off ? "off" : "adaptive";
+}
+
+inline const char *keywordOf(layout::EventKind Kind) {
+  return layout::EventKindNames[static_cast<size_t>(Kind)];
+}
+
+/// Of a position in what analysis::sumToolBytes() returns.
+inline const char *toolPartName(size_t Part) {
+  return Part < layout::PartCount ? layout::PartNames[Part] : layout::UnusedPartName;
 }
 
 /// " (rank 3)", or nothing.

@@ -1,43 +1,27 @@
-// Hands a profile to the view in the chosen format.
+// Checks the options against the profile, and hands it to the chosen format.
 
 #include "driver/reports/report.h"
 
-#include "driver/analysis/metrics.h"
-#include "driver/reports/regions/regions.h"
+#include "driver/reports/views.h"
 
 namespace tally::reports {
 
 llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Options,
-                        llvm::raw_ostream &Out) {
+                        llvm::raw_ostream &Out, analysis::Rereader ReadAgain) {
   model::Names Names(Whole.Code);
-  analysis::Selector Select(Options.Rows, Names);
-  std::vector<const model::Thread *> Threads = analysis::threadsOf(Whole);
-  std::vector<model::FunctionId> Centres;
+  Report Subject(Whole, Options, Names, Options.Rows, std::move(ReadAgain));
   if (Options.Shows == View::Function)
-    if (llvm::Error Failure = Select.find(Options.Function, Threads).moveInto(Centres))
+    if (llvm::Error Failure =
+            Subject.Select.find(Options.Function, Subject.AllThreads).moveInto(Subject.Centres))
       return Failure;
-
-  Report Subject{Whole, Options, Names, Select, Threads, Centres};
   if (llvm::Error Failure = checkGroups(Subject))
     return Failure;
-  Subject.Metrics = analysis::metricsOf(Whole);
-  if (Options.Rows.Sort >= analysis::SortKey::MetricSelf &&
-      !llvm::is_contained(Subject.Metrics, Options.Rows.Metric)) {
-    llvm::StringRef Name = analysis::metricName(Options.Rows.Metric);
-    return fail("cannot sort by " + Name + ": the run did not measure it",
-                "run the program with TALLY_METRICS=" + Name);
-  }
-  switch (Options.As) {
-  case Format::Text:
-    writeText(Subject, Out);
-    break;
-  case Format::Json:
-    writeJson(Subject, Out);
-    break;
-  case Format::Csv:
-    writeCsv(Subject, Out);
-    break;
-  }
+  if (Options.Rows.Metric && !llvm::is_contained(Subject.Metrics, *Options.Rows.Metric))
+    return fail("cannot sort by " + *Options.Rows.Sort + ": the run did not measure it",
+                "run the program with TALLY_METRICS=" + *Options.Rows.Sort);
+  (Options.As == Format::Text   ? writeText
+   : Options.As == Format::Json ? writeJson
+                                : writeCsv)(Subject, Out);
   return llvm::Error::success();
 }
 

@@ -1,8 +1,9 @@
-// The one entry to all views of a profile, and its three formats.
+// The one entry to all views of a profile.
 
 #ifndef TALLY_DRIVER_REPORTS_REPORT_H
 #define TALLY_DRIVER_REPORTS_REPORT_H
 
+#include "driver/render/figures.h"
 #include "driver/render/printer.h"
 
 namespace tally::reports {
@@ -11,11 +12,7 @@ using namespace render;
 
 /// Writes nothing if it fails.
 llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Options,
-                        llvm::raw_ostream &Out);
-
-void writeText(const Report &Subject, llvm::raw_ostream &Stream);
-void writeJson(const Report &Subject, llvm::raw_ostream &Out);
-void writeCsv(const Report &Subject, llvm::raw_ostream &Out);
+                        llvm::raw_ostream &Out, analysis::Rereader ReadAgain = {});
 
 } // namespace tally::reports
 

@@ -27,6 +27,7 @@ std::string grouped(uint64_t Number);
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many = "");
 /// "1.23 ms", or "~1.2 ms" for an estimate.
 std::string duration(double Ns, bool IsEstimated = false);
+inline std::string timeText(uint64_t Ns) { return duration(static_cast<double>(Ns)); }
 /// "12.3%". Only none is 0%, and only all is 100%.
 std::string percentage(double Share, bool HasDecimal = true);
 /// "1.50 MiB"

@@ -54,22 +54,15 @@ Cell stateOf(const model::Process &One) {
   return {"killed", Tone::Warm};
 }
 
-Cell textCell(llvm::StringRef Text) {
-  Cell Result;
-  Result.Name = Text;
-  return Result;
-}
-
 class FrameWriter {
 public:
   FrameWriter(const Sample &Now, const FrameOptions &Options, llvm::raw_ostream &Stream)
       : Now(Now), Options(Options), Threads(threadRowsOf(Now)), Names(Now.Whole.Code),
-        Select(unlimited(Options.Shown.Rows), Names),
-        Subject{Now.Whole, Options.Shown, Names, Select, {}, {}}, Out(Subject, Stream),
-        SinceStart(Options.SinceStart || Now.Seconds == 0), Seconds(SinceStart ? 0 : Now.Seconds) {
-    for (const model::Process &One : Now.Whole.Processes)
-      if (SinceStart)
-        Seconds = std::max(Seconds, static_cast<double>(One.WallNs) / 1e9);
+        Subject(Now.Whole, Options.Shown, Names, Options.Shown.Rows.withAllRows()),
+        Out(Subject, Stream), SinceStart(Options.SinceStart || Now.Seconds == 0),
+        Seconds(SinceStart ? 0 : Now.Seconds) {
+    if (SinceStart)
+      Seconds = static_cast<double>(analysis::longestWallNsOf(Now.Whole)) / 1e9;
     for (const ThreadRow &Row : Threads)
       if (Options.Tid == 0 || Row.Whole->Tid == Options.Tid)
         Scope.push_back(workOf(Row));
@@ -89,11 +82,6 @@ public:
   }
 
 private:
-  static analysis::Query unlimited(analysis::Query Wanted) {
-    Wanted.Top = 0;
-    return Wanted;
-  }
-
   const model::Thread *workOf(const ThreadRow &Row) const {
     return SinceStart ? Row.Whole : Row.Recent;
   }
@@ -145,10 +133,9 @@ private:
       auto SizeIf = [](bool IsKnown, uint64_t Bytes) { return IsKnown ? bytesText(Bytes) : ""; };
       Commands[At] = render::commandOf(One);
       Rows.add({std::to_string(One.Pid), One.Rank < 0 ? "" : std::to_string(One.Rank), stateOf(One),
-                duration(static_cast<double>(One.WallNs)),
-                SizeIf(Memory.IsSampled, Memory.RssBytes),
+                timeText(One.WallNs), SizeIf(Memory.IsSampled, Memory.RssBytes),
                 SizeIf(Memory.IsSampled, Memory.PeakRssBytes), SizeIf(One.Heap.IsOn, Live),
-                SizeIf(Headroom != layout::UnknownBytes, Headroom), textCell(Commands[At])});
+                SizeIf(Headroom != layout::UnknownBytes, Headroom), render::named(Commands[At])});
     }
     table(Rows, Shown, Now.Whole.Processes.size(), "processes");
   }
@@ -190,14 +177,14 @@ private:
       }
       Rows.add({Cell(IsPicked(Row) ? ">" : "", Tone::Hot), std::to_string(Row.Owner->Pid),
                 std::to_string(Row.Whole->Tid), printable(Row.Whole->Name), rate(Calls),
-                textCell(Innermost), textCell(Callers[At])});
+                render::named(Innermost), render::named(Callers[At])});
     }
     table(Rows, Shown, Threads.size(), "threads");
   }
 
   void writeFunctions() {
     int IfTimed = analysis::anyIsTimed(Scope) ? Column::Needed : Column::Hidden;
-    int IfHeap = analysis::hasHeapFigures(Now.Whole) ? 1 : Column::Hidden;
+    int IfHeap = analysis::hasHeap(Now.Whole) ? 1 : Column::Hidden;
     Table Rows({{"self%", Column::Numbers, IfTimed},
                 {"total%", Column::Numbers, IfTimed},
                 {"calls/s"},
@@ -205,7 +192,7 @@ private:
                 {"live", Column::Numbers, IfHeap},
                 {"function", Column::Names},
                 {"where", Column::Words, 2}});
-    std::vector<analysis::FunctionRow> All = Select.functions(Scope).Rows;
+    std::vector<analysis::FunctionRow> All = Subject.Select.functions(Scope).Rows;
     llvm::erase_if(All, [](const analysis::FunctionRow &Row) {
       return Row.Fn == model::Unprobed && Row.Sum.SelfNs == 0;
     });
@@ -231,7 +218,6 @@ private:
   std::vector<ThreadRow> Threads;
   std::vector<const model::Thread *> Scope;
   model::Names Names;
-  analysis::Selector Select;
   render::Report Subject;
   Printer Out;
   bool SinceStart;

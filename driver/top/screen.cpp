@@ -24,15 +24,8 @@ using Clock = std::chrono::steady_clock;
 constexpr int EscapeKey = 27;
 constexpr int RedrawKey = 'L' - '@'; // Ctrl-L
 
-struct SortingKey {
-  char Key;
-  SortKey By;
-  const char *Name;
-};
-constexpr SortingKey SortingKeys[] = {{'s', SortKey::Self, "self"},
-                                      {'t', SortKey::Total, "total"},
-                                      {'c', SortKey::Calls, "calls"},
-                                      {'n', SortKey::Name, "name"}};
+/// Each is chosen by its first letter.
+constexpr StringRef SortingKeys[] = {SortKey::Self, SortKey::Total, SortKey::Calls, SortKey::Name};
 
 /// Of the Select Graphic Rendition codes that writeInTone() writes. Colour N is pair N.
 int attributesOf(StringRef Codes) {
@@ -104,9 +97,9 @@ private:
   }
 
   void press(int Key) {
-    for (const SortingKey &One : SortingKeys)
-      if (Key == One.Key)
-        Options.Shown.Rows.Sort = One.By;
+    for (StringRef One : SortingKeys)
+      if (Key == One.front())
+        Options.Shown.Rows.Sort = One;
     if (Key == KEY_DOWN || Key == 'j' || Key == KEY_UP || Key == 'k')
       pickNext(Key == KEY_DOWN || Key == 'j');
     else if (Key == EscapeKey)
@@ -140,9 +133,10 @@ private:
 
   std::string textOfKeys() const {
     std::string Text = IsPaused ? "PAUSED q:quit " : "q:quit ";
-    for (const SortingKey &One : SortingKeys) {
-      bool IsChosen = Options.Shown.Rows.Sort.value_or(SortKey::Self) == One.By;
-      Text += std::string(IsChosen ? "[" : "") + One.Key + ":" + One.Name + (IsChosen ? "] " : " ");
+    for (StringRef One : SortingKeys) {
+      bool IsChosen = Options.Shown.Rows.Sort.value_or(SortKey::Self) == One;
+      Text += std::string(IsChosen ? "[" : "") + One.front() + ":" + One.str() +
+              (IsChosen ? "] " : " ");
     }
     return Text + "j/k:thread a:all f:names space:pause";
   }

@@ -111,7 +111,7 @@ void Watch::update() {
   reader::Selection Chosen;
   Chosen.Files = filesToRead();
   auto Time = std::chrono::steady_clock::now();
-  Sample Next{reader::readProfile(Chosen, /*IsNet=*/false), {}};
+  Sample Next{std::move(reader::Reading(Chosen, {}).Whole), {}};
   Next.Seconds = std::chrono::duration<double>(Time - LatestTime.value_or(Time)).count();
 
   std::map<ThreadKey, const model::Thread *> Before;

@@ -1,12 +1,12 @@
 // See mpi_library.h. A name is only a hint: libmpi.so may be any MPI, and libmpir.so is none.
 
 #include "driver/wrapper/mpi_library.h"
+#include "driver/support/elf_file.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <cstdlib>
-#include <gelf.h>
 
 namespace tally::wrapper {
 namespace {
@@ -20,10 +20,8 @@ struct Library {
 
 constexpr StringRef MarkOfMpi = "PMPI_Init";
 
-void readSection(Elf *File, Elf_Scn *Section, Library &Into) {
-  GElf_Shdr Header;
-  if (!gelf_getshdr(Section, &Header) ||
-      (Header.sh_type != SHT_DYNSYM && Header.sh_type != SHT_DYNAMIC))
+void readSection(Elf *File, Elf_Scn *Section, const GElf_Shdr &Header, Library &Into) {
+  if (Header.sh_type != SHT_DYNSYM && Header.sh_type != SHT_DYNAMIC)
     return;
   Elf_Data *Data = elf_getdata(Section, nullptr);
   auto TextAt = [&](size_t Offset) { return StringRef(elf_strptr(File, Header.sh_link, Offset)); };
@@ -43,15 +41,14 @@ Library inspect(const std::string &Path) {
     llvm::consumeError(Descriptor.takeError());
     return Result;
   }
-  elf_version(EV_CURRENT);
-  Elf *File = elf_begin(*Descriptor, ELF_C_READ_MMAP, nullptr);
+  ElfFile File(*Descriptor);
   size_t Count = 0;
-  const Elf_Arsym *Index = elf_getarsym(File, &Count);
+  const Elf_Arsym *Index = elf_getarsym(File.get(), &Count);
   for (size_t I = 0; Index && I < Count; ++I)
     Result.IsMpi |= StringRef(Index[I].as_name) == MarkOfMpi;
-  for (Elf_Scn *Section = elf_nextscn(File, nullptr); Section; Section = elf_nextscn(File, Section))
-    readSection(File, Section, Result);
-  elf_end(File);
+  File.forEachSection([&](Elf_Scn *Section, const GElf_Shdr &Header) {
+    readSection(File.get(), Section, Header, Result);
+  });
   llvm::sys::fs::closeFile(*Descriptor);
   return Result;
 }

@@ -5,7 +5,7 @@
 
 #include "driver/reader/reader.h"
 #include "driver/reader/runs/profile_file.h"
-#include "driver/reports/report.h"
+#include "driver/reports/views.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -20,20 +20,22 @@ inline llvm::Expected<model::Profile> readBytes(llvm::StringRef Bytes) {
     return Records.takeError();
   model::Profile Whole;
   reader::ElfSymbols Symbols;
-  reader::readProcess(*Records, "app.tally", /*IsLive=*/false, Symbols, Whole);
+  reader::CatalogAccess Code(Whole.Code);
+  Whole.Processes.push_back(reader::decodeProcess(*Records, "app.tally", /*IsLive=*/false,
+                                                  {/*IsNet=*/false, /*ReadsEvents=*/true}, Symbols,
+                                                  Code, Whole.Losses));
   return Whole;
 }
 
 /// Whether each format of the view that Choice picks is valid UTF-8 with no control characters
 /// but line ends, and its JSON parses.
 inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
-  constexpr size_t Views = 12;
-  constexpr size_t SortKeys = 5;
+  constexpr size_t Views = std::size(reports::Views);
+  static const std::vector<llvm::StringRef> SortKeys = analysis::sortKeys();
   render::ReportOptions Options;
   Options.Shows = static_cast<render::View>(Choice % Views);
-  Options.Rows.Sort = static_cast<analysis::SortKey>(Choice / Views % SortKeys);
-  Options.PerThread = Choice / Views % 2 == 0 && Options.Shows != render::View::Memory &&
-                      Options.Shows != render::View::Events;
+  Options.Rows.Sort = SortKeys[Choice / Views % SortKeys.size()];
+  Options.PerThread = Choice / Views % 2 == 0 && !hasTrait(Options, reports::HoldsThreads);
   Options.Rows.Top = Choice % 7;
   Options.Width = Choice % 131;
   Options.Function = "a";

@@ -108,8 +108,10 @@ public:
 
   void readInto(model::Profile &Whole, bool IsLive = false) const {
     reader::ElfSymbols Symbols;
-    reader::readProcess(llvm::cantFail(reader::checkHeader(bytes(), "app.tally")), "app.tally",
-                        IsLive, Symbols, Whole);
+    reader::CatalogAccess Code(Whole.Code);
+    Whole.Processes.push_back(reader::decodeProcess(
+        llvm::cantFail(reader::checkHeader(bytes(), "app.tally")), "app.tally", IsLive,
+        {Whole.IsNet, /*ReadsEvents=*/true}, Symbols, Code, Whole.Losses));
   }
 
   model::Profile read(bool IsLive = false) const {

@@ -40,7 +40,7 @@ layout::JobPlace placeOf(const Image &Records) {
   return Found ? Found->Place : layout::JobPlace{};
 }
 
-bool readFacts(const Image &Records, model::Catalog &Code, model::Process &Into) {
+bool readFacts(const Image &Records, CatalogAccess &Code, model::Process &Into) {
   Into.JobSize = std::max(int32_t{placeOf(Records).Size}, 0);
   llvm::DenseMap<const char *, size_t> Positions;
   return forEachFact(Records, [&](const layout::Fact &, auto Name, auto Value) {

@@ -3,7 +3,7 @@
 #ifndef TALLY_DRIVER_READER_DECODE_ABOUT_READER_H
 #define TALLY_DRIVER_READER_DECODE_ABOUT_READER_H
 
-#include "driver/model/profile.h"
+#include "driver/reader/decode/catalog_access.h"
 #include "rt/about/records.h"
 #include "rt/image.h"
 
@@ -13,7 +13,7 @@ namespace tally::reader {
 layout::JobPlace placeOf(const Image &Records);
 
 /// Returns false if some of the records make no sense.
-bool readFacts(const Image &Records, model::Catalog &Code, model::Process &Into);
+bool readFacts(const Image &Records, CatalogAccess &Code, model::Process &Into);
 
 /// Overwrites the secrets that an older runtime recorded, in a copy of a profile with a good
 /// header.

@@ -2,7 +2,6 @@
 
 #include "driver/reader/decode/mpi_reader.h"
 
-#include "driver/model/rank_sums.h"
 #include "rt/section_walk.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -21,7 +20,7 @@ model::Traffic trafficOf(const layout::MpiTraffic &Record) {
 
 class CommunicationReader {
 public:
-  CommunicationReader(const Image &Records, ThreadReader &Reader, model::Catalog &Code,
+  CommunicationReader(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
                       model::Process &Into)
       : Records(Records), Reader(Reader), Code(Code), Process(Into), Result(Into.Mpi),
         BytesLeft(Records.size()) {}
@@ -232,7 +231,7 @@ private:
 
   const Image &Records;
   ThreadReader &Reader;
-  model::Catalog &Code;
+  CatalogAccess &Code;
   const model::Process &Process;
   model::Communication &Result;
   uint64_t BytesLeft;
@@ -246,7 +245,7 @@ private:
 
 } // namespace
 
-bool readCommunication(const Image &Records, ThreadReader &Reader, model::Catalog &Code,
+bool readCommunication(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
                        model::Process &Into) {
   const auto *Rank =
       SectionWalk(Records).find<layout::MpiRank>(Records.header().Sections, layout::MpiRankKind);

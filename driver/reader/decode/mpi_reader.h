@@ -8,7 +8,7 @@
 namespace tally::reader {
 
 /// Into has its threads and its wall time. Returns false if some records made no sense.
-bool readCommunication(const Image &Records, ThreadReader &Reader, model::Catalog &Code,
+bool readCommunication(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
                        model::Process &Into);
 
 } // namespace tally::reader

@@ -102,15 +102,16 @@ void noteLosses(const Image &Records, bool IsDamaged, const model::Process &Read
 
 } // namespace
 
-model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &Symbols,
-                             model::Profile &Into, std::vector<Problem> &Losses, bool ReadsEvents) {
+model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
+                             const DecodeOptions &How, ElfSymbols &Symbols, CatalogAccess &Code,
+                             std::vector<Problem> &Losses) {
   model::Process Result = describe(Records, Path);
   bool IsDamaged = Result.Mode > layout::Timing::Off;
   if (IsDamaged)
     Result.Mode = layout::Timing::Adaptive;
 
-  ThreadWalk<std::vector> Walk(Records, Into.IsNet);
-  ThreadReader Reader(Records, Symbols, Into.Code);
+  ThreadWalk<std::vector> Walk(Records, How.IsNet);
+  ThreadReader Reader(Records, Symbols, Code);
   std::vector<layout::Role> LastCalls;
   for (const layout::Thread *Record : Walk.threads()) {
     ThreadFigures<std::vector> Figures = Walk.figuresOf(*Record);
@@ -127,21 +128,16 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive, 
   Result.WallNs = Walk.wallNs();
   Result.PausedNs = Walk.pausedNs();
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
-  IsDamaged |= !readFacts(Records, Into.Code, Result);
-  if (ReadsEvents)
+  IsDamaged |= !readFacts(Records, Code, Result);
+  if (How.ReadsEvents)
     Result.Events = readEvents(Records, Walk.threads(), Reader);
-  IsDamaged |= !readCommunication(Records, Reader, Into.Code, Result);
+  IsDamaged |= !readCommunication(Records, Reader, Code, Result);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   Result.Metrics = Reader.metering();
   settleEnding(Records.header(), IsLive, LastCalls, Result);
   noteLosses(Records, IsDamaged || Walk.isDamaged() || Reader.isDamaged(), Result, Losses);
   return Result;
-}
-
-void readProcess(const Image &Records, StringRef Path, bool IsLive, ElfSymbols &Symbols,
-                 model::Profile &Into) {
-  Into.Processes.push_back(decodeProcess(Records, Path, IsLive, Symbols, Into, Into.Losses));
 }
 
 } // namespace tally::reader

@@ -4,7 +4,7 @@
 #ifndef TALLY_DRIVER_READER_DECODE_THREAD_READER_H
 #define TALLY_DRIVER_READER_DECODE_THREAD_READER_H
 
-#include "driver/model/profile.h"
+#include "driver/reader/decode/catalog_access.h"
 #include "driver/reader/decode/elf_symbols.h"
 #include "driver/reader/decode/heap_reader.h"
 #include "driver/reader/decode/metrics_reader.h"
@@ -14,7 +14,7 @@ namespace tally::reader {
 
 class ThreadReader {
 public:
-  ThreadReader(const Image &Records, ElfSymbols &Symbols, model::Catalog &Code)
+  ThreadReader(const Image &Records, ElfSymbols &Symbols, CatalogAccess &Code)
       : Records(Records), Symbols(Symbols), Code(Code), Heap(Records), Metrics(Records),
         TextBytesLeft(Records.size()) {}
 
@@ -41,7 +41,7 @@ private:
 
   const Image &Records;
   ElfSymbols &Symbols;
-  model::Catalog &Code;
+  CatalogAccess &Code;
   HeapReader Heap;
   MetricsReader Metrics;
   llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;

@@ -14,6 +14,17 @@ void writeKindTotals(Printer &Out, analysis::Threads Scope);
 void writeKinds(Printer &Out, analysis::Threads Scope);
 void writeSites(Printer &Out, analysis::Threads Scope);
 
+void writeFunctionsCsv(CsvWriter &Out, analysis::Threads Scope);
+void writeTreeCsv(CsvWriter &Out, analysis::Threads Scope);
+void writeNeighboursCsv(CsvWriter &Out, analysis::Threads Scope);
+void writeKindsCsv(CsvWriter &Out, analysis::Threads Scope);
+void writeSitesCsv(CsvWriter &Out, analysis::Threads Scope);
+
+void putFunctions(JsonWriter &Json, analysis::Threads Scope);
+void putSitesAndKinds(JsonWriter &Json);
+void writeTreeJson(JsonWriter &Json, analysis::Threads Scope);
+void writeNeighboursJson(JsonWriter &Json, analysis::Threads Scope);
+
 } // namespace tally::reports
 
 #endif

@@ -7,8 +7,6 @@
 namespace tally::reports {
 namespace {
 
-bool hasTargets(CallKind Kind) { return Kind == CallKind::Virtual || Kind == CallKind::Indirect; }
-
 void writeKindTable(Printer &Out, llvm::ArrayRef<analysis::SiteRow> Sites, uint64_t AllCalls) {
   Table Rows({{"kind", Column::Words},
               {"calls"},

@@ -2,15 +2,12 @@
 
 #include "driver/render/metrics.h"
 #include "driver/reports/calls/calls.h"
+#include "driver/reports/ranks/ranks.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::reports {
 namespace {
-
-Column timeColumn(const char *Title, bool IsTimed, int Spare = Column::Needed) {
-  return {Title, Column::Numbers, IsTimed ? Spare : Column::Hidden};
-}
 
 std::vector<bool> findLaterSiblings(const std::vector<analysis::TreeRow> &Rows) {
   std::vector<bool> HasLaterSibling(Rows.size());
@@ -46,9 +43,9 @@ void writeSide(Printer &Out, const char *Title, const std::vector<analysis::Neig
                uint64_t WholeNs, bool IsTimed) {
   if (All.empty())
     return;
-  TableWithMetrics Rows({timeColumn("total%", IsTimed),
-                         timeColumn("total", IsTimed),
-                         timeColumn("self", IsTimed, 3),
+  TableWithMetrics Rows({numbersIf(IsTimed, "total%"),
+                         numbersIf(IsTimed, "total"),
+                         numbersIf(IsTimed, "self", 3),
                          {"calls"},
                          {"kind", Column::Words, 1},
                          {Title, Column::Names},
@@ -71,8 +68,7 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
   const model::Figures &Sum = Around.Centre.Sum;
   bool IsTimed = analysis::anyIsTimed(Scope);
   constexpr size_t MaxTitleWidth = 400;
-  model::Names &Names = Out.subject().Names;
-  std::string Title = printable(Names.ration(Names.full(Around.Centre.Fn)));
+  std::string Title = printable(Out.subject().fullName(Around.Centre.Fn));
   if (!Out.subject().Options.FullNames)
     Title = elide(Title, MaxTitleWidth);
   std::string Place = Out.placeOf(Around.Centre.Fn).Text;
@@ -84,8 +80,7 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
              Printer::totalShare(Sum, analysis::wallNsOf(Scope)).Text + " of all), self " +
              Out.self(Sum).Text;
   if (Sum.AllTimed && Sum.ShortestNs != 0)
-    Facts += ", shortest " + duration(static_cast<double>(Sum.ShortestNs)) + ", longest " +
-             duration(static_cast<double>(Sum.LongestNs));
+    Facts += ", shortest " + timeText(Sum.ShortestNs) + ", longest " + timeText(Sum.LongestNs);
   Out.prose(Facts);
   writeMetricLines(Out, Sum);
   writeSide(Out, "called by", Around.Callers, Sum.TotalNs, IsTimed);
@@ -95,15 +90,16 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
 } // namespace
 
 void writeFunctions(Printer &Out, analysis::Threads Scope) {
+  writeUnevenFunctions(Out);
   bool IsTimed = analysis::anyIsTimed(Scope);
   uint64_t WallNs = analysis::wallNsOf(Scope);
-  TableWithMetrics Rows({timeColumn("self%", IsTimed),
-                         timeColumn("self", IsTimed),
-                         timeColumn("+/-", IsTimed, 1),
-                         timeColumn("total%", IsTimed, 3),
-                         timeColumn("total", IsTimed),
+  TableWithMetrics Rows({numbersIf(IsTimed, "self%"),
+                         numbersIf(IsTimed, "self"),
+                         numbersIf(IsTimed, "+/-", 1),
+                         numbersIf(IsTimed, "total%", 3),
+                         numbersIf(IsTimed, "total"),
                          {"calls"},
-                         timeColumn("per call", IsTimed, 4),
+                         numbersIf(IsTimed, "per call", 4),
                          {"function", Column::Names},
                          {"where", Column::Words, 2}});
   analysis::Shown<analysis::FunctionRow> Shown = Out.subject().Select.functions(Scope);
@@ -118,9 +114,9 @@ void writeFunctions(Printer &Out, analysis::Threads Scope) {
 void writeTree(Printer &Out, analysis::Threads Scope) {
   bool IsTimed = analysis::anyIsTimed(Scope);
   uint64_t WallNs = analysis::wallNsOf(Scope);
-  TableWithMetrics Rows({timeColumn("total%", IsTimed),
-                         timeColumn("total", IsTimed),
-                         timeColumn("self", IsTimed, 1),
+  TableWithMetrics Rows({numbersIf(IsTimed, "total%"),
+                         numbersIf(IsTimed, "total"),
+                         numbersIf(IsTimed, "self", 1),
                          {"calls"},
                          {"call path", Column::Names}});
   analysis::Shown<analysis::TreeRow> Shown = Out.subject().Select.tree(Scope);

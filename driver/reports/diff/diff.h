@@ -10,16 +10,16 @@ namespace tally::reports {
 
 struct Diff {
   const ReportOptions &Options;
-  analysis::ComparedProfile Old;
-  analysis::ComparedProfile New;
+  Report Old;
+  Report New;
   const analysis::Comparison &Found; // its functions in the order in which to show them
   std::vector<std::string> Notes;
   std::vector<std::string> Breaches; // of thresholds, as sentences
 };
 
 void writeDiffText(const Diff &Subject, llvm::raw_ostream &Out);
-void writeDiffJson(const Diff &Subject, llvm::raw_ostream &Out);
-void writeDiffCsv(const Diff &Subject, llvm::raw_ostream &Out);
+void writeDiffJson(const Diff &Subject, llvm::raw_ostream &Stream);
+void writeDiffCsv(const Diff &Subject, llvm::raw_ostream &Stream);
 
 /// "+1,200 (+12.5%)"
 std::string countChange(uint64_t Old, uint64_t New);

@@ -48,22 +48,11 @@ Cell briefCell(uint64_t Old, uint64_t New) {
                     : Cell(signOf(Old, New) + grouped(distance(Old, New)), toneOf(Old, New));
 }
 
-/// A printer that can name the functions of one of the two profiles.
-struct Side {
-  Side(const analysis::ComparedProfile &Of, const ReportOptions &Options, llvm::raw_ostream &Stream)
-      : Select({}, Of.Names), Subject{Of.Whole, Options, Of.Names, Select, {}, {}},
-        Out(Subject, Stream) {}
-
-  analysis::Selector Select;
-  Report Subject;
-  Printer Out;
-};
-
 class DiffWriter {
 public:
   DiffWriter(const Diff &Subject, llvm::raw_ostream &Stream)
-      : Subject(Subject), Found(Subject.Found), OldSide(Subject.Old, Subject.Options, Stream),
-        NewSide(Subject.New, Subject.Options, Stream), Out(NewSide.Out) {}
+      : Subject(Subject), Found(Subject.Found), OldOut(Subject.Old, Stream),
+        Out(Subject.New, Stream) {}
 
   void write() {
     describe("Old: ", Subject.Old.Whole);
@@ -73,14 +62,14 @@ public:
     writeChanged();
     writeKindChanges();
     writeOneSided("Only in the new profile", Fate::Added, &Change::New, Out);
-    writeOneSided("Only in the old profile", Fate::Removed, &Change::Old, OldSide.Out);
+    writeOneSided("Only in the old profile", Fate::Removed, &Change::Old, OldOut);
     Out.blankLine();
     if (llvm::all_of(Found.Functions, [](const Change &One) { return One.Is == Fate::Same; }))
       Out.prose("No function changed.");
     if (Found.HasTimes)
       Out.prose("= marks a time that changed by no more than noise could explain.", Tone::Faint);
     std::vector<std::string> Legend = Out.legend();
-    for (const std::string &Line : OldSide.Out.legend())
+    for (const std::string &Line : OldOut.legend())
       if (!llvm::is_contained(Legend, Line))
         Legend.push_back(Line);
     for (const std::string &Line : Legend)
@@ -97,14 +86,6 @@ private:
         Whole.Processes.size() == 1 ? First.File : grouped(Whole.Processes.size()) + " processes";
     Out.prose(Title + elide(printable(commandOf(First)), CommandWidth) + " (" + Extent + ")",
               Tone::Strong);
-  }
-
-  Column timeColumn(const char *Title, int Spare = Column::Needed) const {
-    return {Title, Column::Numbers, Found.HasTimes ? Spare : Column::Hidden};
-  }
-
-  Column heapColumn(const char *Title, int Spare = Column::Needed) const {
-    return {Title, Column::Numbers, Found.HasHeap ? Spare : Column::Hidden};
   }
 
   void writeTotals() {
@@ -126,7 +107,7 @@ private:
   void writeSection(const char *Title, Fate Wanted, Table &Rows, Printer &On,
                     llvm::function_ref<std::vector<Cell>(const Change &)> CellsOf) {
     size_t Count = 0;
-    size_t Top = Subject.Options.Rows.Top == 0 ? SIZE_MAX : Subject.Options.Rows.Top;
+    size_t Top = Out.rowLimit();
     for (const Change &One : Found.Functions)
       if (One.Is == Wanted)
         if (std::vector<Cell> Row = CellsOf(One); !Row.empty() && Count++ < Top)
@@ -139,14 +120,14 @@ private:
   }
 
   void writeChanged() {
-    Table Rows({timeColumn("self", 1),
-                timeColumn("self change"),
-                timeColumn("total change"),
+    Table Rows({numbersIf(Found.HasTimes, "self", 1),
+                numbersIf(Found.HasTimes, "self change"),
+                numbersIf(Found.HasTimes, "total change"),
                 {"calls", Column::Numbers, 2},
                 {"calls change"},
-                heapColumn("allocs"),
-                heapColumn("bytes"),
-                heapColumn("live"),
+                numbersIf(Found.HasHeap, "allocs"),
+                numbersIf(Found.HasHeap, "bytes"),
+                numbersIf(Found.HasHeap, "live"),
                 {"function", Column::Names}});
     writeSection("Changed", Fate::Changed, Rows, Out, [&](const Change &One) -> std::vector<Cell> {
       const model::Figures &Old = One.Old.Sum;
@@ -188,11 +169,11 @@ private:
 
   void writeOneSided(const char *Title, Fate Wanted, analysis::FunctionRow Change::*Which,
                      Printer &On) {
-    Table Rows({timeColumn("self"),
-                timeColumn("total", 1),
+    Table Rows({numbersIf(Found.HasTimes, "self"),
+                numbersIf(Found.HasTimes, "total", 1),
                 {"calls"},
-                heapColumn("allocations"),
-                heapColumn("bytes", 2),
+                numbersIf(Found.HasHeap, "allocations"),
+                numbersIf(Found.HasHeap, "bytes", 2),
                 {"function", Column::Names},
                 {"where", Column::Words, 3}});
     auto UnlessZero = [](uint64_t Number) { return Number == 0 ? "" : grouped(Number); };
@@ -210,9 +191,8 @@ private:
 
   const Diff &Subject;
   const analysis::Comparison &Found;
-  Side OldSide;
-  Side NewSide;
-  Printer &Out;
+  Printer OldOut; // for the functions that only the old profile can name
+  Printer Out;
 };
 
 } // namespace

@@ -2,10 +2,10 @@
 
 #include "driver/reports/events/events.h"
 
+#include "driver/analysis/events.h"
 #include "rt/events/wording.h"
 
 #include "llvm/Support/Format.h"
-#include "llvm/Support/JSON.h"
 
 namespace tally::reports {
 namespace {
@@ -25,7 +25,7 @@ std::string lineOf(Printer &Out, const model::Event &One) {
   std::string Line = std::string(wording::indentOf(One.Depth), ' ') + wording::signOf(One.Kind) +
                      printable(Out.subject().Names.ration(Text));
   if (layout::closesSpan(One.Kind))
-    Line += " (" + duration(static_cast<double>(One.DurationNs)) + ")";
+    Line += " (" + timeText(One.DurationNs) + ")";
   return Line;
 }
 
@@ -48,28 +48,29 @@ void writeLines(Printer &Out, llvm::ArrayRef<EventRow> Rows) {
           lineOf(Out, *Row.What), Tone::Plain);
 }
 
-} // namespace
-
 analysis::Shown<EventRow> selectEvents(const Report &Subject) {
-  const analysis::Query &Wanted = Subject.Options.Rows;
-  std::vector<EventRow> Rows = analysis::mergeEvents(Subject.Whole);
-  if (!Wanted.Filters.empty() || !Wanted.Excludes.empty())
-    llvm::erase_if(Rows, [&](const EventRow &Row) {
-      llvm::StringRef Text = analysis::textOf(*Row.What, Subject.Names);
-      auto IsIn = [&](const std::string &Word) { return Text.contains_insensitive(Word); };
-      return llvm::any_of(Wanted.Excludes, IsIn) ||
-             (!Wanted.Filters.empty() && llvm::none_of(Wanted.Filters, IsIn));
-    });
-  size_t Omitted = Wanted.Top != 0 && Rows.size() > Wanted.Top ? Rows.size() - Wanted.Top : 0;
-  Rows.erase(Rows.begin(), Rows.begin() + static_cast<ptrdiff_t>(Omitted));
+  auto Events = analysis::selectEvents(Subject.Whole, Subject.Options.Rows, Subject.Names);
   if (Subject.Options.GroupsEvents)
-    llvm::stable_sort(Rows, [](const EventRow &A, const EventRow &B) {
+    llvm::stable_sort(Events.Rows, [](const EventRow &A, const EventRow &B) {
       return std::tie(A.Of, A.What->Tid) < std::tie(B.Of, B.What->Tid);
     });
-  return {std::move(Rows), Omitted};
+  return Events;
 }
 
-void writeEvents(Printer &Out) {
+void putEvent(FieldWriter &Out, const EventRow &Row) {
+  const model::Event &One = *Row.What;
+  Out.put({{"time_ns", Row.TimeNs},
+           {"pid", Row.Of->Pid},
+           {"tid", One.Tid},
+           {"depth", One.Depth},
+           {"kind", keywordOf(One.Kind)},
+           {"text", analysis::textOf(One, Out.Subject.Names)},
+           {"duration_ns", One.DurationNs, layout::closesSpan(One.Kind)}});
+}
+
+} // namespace
+
+void writeEvents(Printer &Out, analysis::Threads /*Scope*/) {
   const model::Profile &Whole = Out.subject().Whole;
   size_t Kept = 0;
   for (const model::Process &One : Whole.Processes)
@@ -89,22 +90,13 @@ void writeEvents(Printer &Out) {
   writeLines(Out, Events.Rows);
 }
 
-void writeEventKeys(const Report &Subject, llvm::json::OStream &Json) {
-  Json.attribute("events_overwritten", analysis::countOverwrittenEvents(Subject.Whole));
-  Json.attributeArray("events", [&] {
-    for (const EventRow &Row : selectEvents(Subject).Rows)
-      Json.object([&] {
-        const model::Event &One = *Row.What;
-        Json.attribute("time_ns", Row.TimeNs);
-        Json.attribute("pid", Row.Of->Pid);
-        Json.attribute("tid", One.Tid);
-        Json.attribute("depth", One.Depth);
-        Json.attribute("kind", layout::EventKindNames[static_cast<size_t>(One.Kind)]);
-        Json.attribute("text", validUtf8(analysis::textOf(One, Subject.Names)));
-        if (layout::closesSpan(One.Kind))
-          Json.attribute("duration_ns", One.DurationNs);
-      });
-  });
+void writeEventsCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
+  Out.putRows(selectEvents(Out.Subject).Rows, putEvent);
+}
+
+void putEvents(JsonWriter &Json) {
+  Json.put("events_overwritten", analysis::countOverwrittenEvents(Json.Subject.Whole));
+  Json.putRows("events", selectEvents(Json.Subject).Rows, putEvent);
 }
 
 } // namespace tally::reports

@@ -3,20 +3,13 @@
 #ifndef TALLY_DRIVER_REPORTS_EVENTS_EVENTS_H
 #define TALLY_DRIVER_REPORTS_EVENTS_EVENTS_H
 
-#include "driver/analysis/events.h"
 #include "driver/reports/report.h"
-
-namespace llvm::json {
-class OStream;
-} // namespace llvm::json
 
 namespace tally::reports {
 
-/// The newest of those that the options ask for, oldest first.
-analysis::Shown<analysis::EventRow> selectEvents(const Report &Subject);
-
-void writeEvents(Printer &Out);
-void writeEventKeys(const Report &Subject, llvm::json::OStream &Json);
+void writeEvents(Printer &Out, analysis::Threads Scope);
+void writeEventsCsv(CsvWriter &Out, analysis::Threads Scope);
+void putEvents(JsonWriter &Json);
 
 } // namespace tally::reports
 

@@ -3,6 +3,8 @@
 #include "driver/reports/memory/memory.h"
 #include "pass/names/demangle.h"
 
+#include <numeric>
+
 namespace tally::reports {
 namespace {
 
@@ -35,22 +37,10 @@ Object namedBytes(const char *const (&Names)[Count], const std::array<uint64_t, 
   return Result;
 }
 
-void writeTotals(const model::Memory &Sample, llvm::json::OStream &Json) {
-  for (const auto &[Key, Figure] : totalsOf(Sample))
-    Json.attribute(Key, Figure);
-  Json.attribute("pages", namedBytes(layout::PageKindNames, Sample.Pages));
-  const std::optional<model::AllocatorView> &View = Sample.Allocator;
-  Json.attribute("allocator", View ? Value(Object{{"time_ns", View->TimeNs},
-                                                  {"in_use_bytes", View->InUseBytes},
-                                                  {"free_bytes", View->FreeBytes}})
-                                   : nullptr);
-}
-
-void writeProcess(const Report &Subject, const model::Process &Process, llvm::json::OStream &Json) {
+void putSample(JsonWriter &Json, const model::Process &Process) {
   const model::Memory &Sample = Process.Resident;
-  Json.attribute("pid", Process.Pid);
-  Json.attribute("time_ns", Sample.IsSampled ? Value(Sample.TimeNs) : nullptr);
-  writeTotals(Sample, Json);
+  Json.put({{"pid", Process.Pid}, {"time_ns", nullUnless(Sample.IsSampled, Sample.TimeNs)}});
+  putResident(Json, Sample);
   const std::optional<layout::Headroom> &Nearest = Sample.Nearest;
   Json.attribute("headroom", Nearest ? Value(Object{{"bytes", Nearest->LeftBytes},
                                                     {"limit", keywordOf(Nearest->Kind)},
@@ -68,9 +58,7 @@ void writeProcess(const Report &Subject, const model::Process &Process, llvm::js
                        {"rss_bytes", Point.RssBytes},
                        {"headroom_bytes", IsKnown ? Value(Point.HeadroomBytes) : nullptr}};
                  }));
-  auto SymbolOf = [&](model::FunctionId Fn) {
-    return validUtf8(Subject.Names.ration(Subject.Names.symbol(Fn)));
-  };
+  auto SymbolOf = [&](model::FunctionId Fn) { return validUtf8(Json.Subject.symbol(Fn)); };
   Json.attribute("growth", arrayOf(Sample.Growths, [&](const model::Growth &Entry) {
                    return Object{{"bytes", Entry.Bytes},
                                  {"path", arrayOf(Entry.Frames, SymbolOf)},
@@ -102,6 +90,23 @@ Object binaryOf(const model::Binary &One) {
                 {"objects", arrayOf(One.Objects, Variable)}};
 }
 
+/// The CSV has a row for each number.
+struct MemoryRow {
+  std::optional<int32_t> Pid;
+  StringRef Table;
+  StringRef Name;
+  StringRef Place; // a file, a thread id or a time
+  uint64_t Amount = 0;
+};
+
+void putMemoryRow(FieldWriter &Out, const MemoryRow &Row) {
+  Out.put({{"pid", Row.Pid},
+           {"table", Row.Table},
+           {"name", Row.Name},
+           {"place", Row.Place},
+           {"value", Row.Amount}});
+}
+
 void visitSample(const Report &Subject, const model::Process &Process,
                  llvm::function_ref<void(const MemoryRow &)> Visit) {
   const model::Memory &Sample = Process.Resident;
@@ -125,27 +130,54 @@ void visitSample(const Report &Subject, const model::Process &Process,
     if (Point.HeadroomBytes != layout::UnknownBytes)
       Visit({Pid, "timeline", "headroom_bytes", std::to_string(Point.TimeNs), Point.HeadroomBytes});
   }
-  auto NameOf = [&](model::FunctionId Fn) { return Subject.Names.ration(Subject.Names.full(Fn)); };
+  auto NameOf = [&](model::FunctionId Fn) { return Subject.fullName(Fn); };
   for (const model::Growth &Entry : Sample.Growths)
     Visit({Pid, "growth", pathText(Entry.Frames, Entry.IsCut, NameOf), "", Entry.Bytes});
 }
 
 } // namespace
 
-void writeMemoryTotals(const model::Profile &Whole, llvm::json::OStream &Json) {
-  writeTotals(analysis::sumResident(Whole), Json);
+void putResident(JsonWriter &Json, const model::Memory &Sample) {
+  for (const auto &[Key, Amount] : totalsOf(Sample))
+    Json.put(Key, Amount);
+  Json.attribute("pages", namedBytes(layout::PageKindNames, Sample.Pages));
+  const std::optional<model::AllocatorView> &Answer = Sample.Allocator;
+  Json.attribute("allocator", Answer ? Value(Object{{"time_ns", Answer->TimeNs},
+                                                    {"in_use_bytes", Answer->InUseBytes},
+                                                    {"free_bytes", Answer->FreeBytes}})
+                                     : nullptr);
 }
 
-void writeMemoryKeys(const Report &Subject, llvm::json::OStream &Json) {
-  writeMemoryTotals(Subject.Whole, Json);
-  Json.attributeArray("processes", [&] {
-    for (const model::Process &Process : Subject.Whole.Processes)
-      Json.object([&] { writeProcess(Subject, Process, Json); });
+void putHeapTotals(JsonWriter &Json) {
+  model::Figures Sum;
+  Sum.Heap = analysis::sumHeap(Json.Subject.AllThreads);
+  putFigures(Json, Sum, analysis::InHeapTotals);
+  if (model::HeapAccounting Accounting = analysis::sumAccounting(Json.Subject.Whole);
+      Accounting.IsOn)
+    Json.put(
+        {{"peak_margin_bytes", Accounting.PeakMargin}, {"lost_blocks", Accounting.LostBlocks}});
+}
+
+void putMemory(JsonWriter &Json) {
+  const model::Profile &Whole = Json.Subject.Whole;
+  auto Parts = analysis::sumToolBytes(Whole.Processes);
+  Json.attributeObject("tool", [&] {
+    Json.put("total_bytes", std::accumulate(Parts.begin(), Parts.end(), uint64_t{0}));
+    Json.attributeObject("parts", [&] {
+      for (size_t Part = 0; Part < Parts.size(); ++Part)
+        Json.put(toolPartName(Part), Parts[Part]);
+    });
   });
-  Json.attribute("static_data", arrayOf(Subject.Whole.Binaries, binaryOf));
+  putResident(Json, analysis::sumResident(Whole));
+  Json.putRows("processes", Whole.Processes, putSample);
+  Json.attribute("static_data", arrayOf(Whole.Binaries, binaryOf));
+  Json.attributeObject("heap", [&] { putHeapTotals(Json); });
 }
 
-void forEachMemoryRow(const Report &Subject, llvm::function_ref<void(const MemoryRow &)> Visit) {
+void writeMemoryCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
+  const Report &Subject = Out.Subject;
+  Out.titles([&] { putMemoryRow(Out, {}); });
+  auto Visit = [&](const MemoryRow &Row) { Out.row([&] { putMemoryRow(Out, Row); }); };
   for (const model::Process &Process : Subject.Whole.Processes) {
     if (Process.Resident.IsSampled)
       visitSample(Subject, Process, Visit);

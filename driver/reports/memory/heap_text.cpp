@@ -1,7 +1,5 @@
 // The text that tells of failed allocations, and of who holds the heap.
 
-#include "driver/reports/memory/heap.h"
-
 #include "driver/reports/memory/memory.h"
 #include "rt/heap/records.h"
 
@@ -44,7 +42,7 @@ void writeFailures(Printer &Out, analysis::Threads Scope) {
     }
   }
   if (Count > FewFailures && !Out.showsAll())
-    Out.prose("... and " + counted(Count - FewFailures, "more path") + " (--top all)", Tone::Faint);
+    Out.sayOmitted(Count - FewFailures, "path");
 }
 
 void writeTotals(Printer &Out, const HeapFigures &Sum) {
@@ -77,21 +75,20 @@ void writeHolders(Printer &Out, std::vector<Holder> Holders, const char *Title,
     return std::tie(B.Heap->PeakBytes, B.Heap->LiveBytes, B.Heap->Bytes, A.Id) <
            std::tie(A.Heap->PeakBytes, A.Heap->LiveBytes, A.Heap->Bytes, B.Id);
   });
-  size_t Shown =
-      Out.showsAll() ? Holders.size() : std::min(Holders.size(), Out.subject().Options.Rows.Top);
   Table Rows({{"at peak"}, {"at end"}, {"allocations"}, {"asked for"}, {Title, Column::Names}});
-  for (const Holder &Each : llvm::ArrayRef<Holder>(Holders).take_front(Shown))
+  analysis::Shown<Holder> Shown = Out.subject().Options.Rows.keepTop(std::move(Holders));
+  for (const Holder &Each : Shown.Rows)
     Rows.add({bytesText(Each.Heap->PeakBytes), bytesText(Each.Heap->LiveBytes),
               grouped(Each.Heap->Allocations), bytesText(Each.Heap->Bytes), Name(Each.Id)});
   Out.blankLine();
-  Out.table(Rows, Holders.size() - Shown, Title);
+  Out.table(Rows, Shown.Omitted, Title);
 }
 
 void writeFunctionsAndPaths(Printer &Out, analysis::Threads Scope) {
-  analysis::Query Untrimmed = Out.subject().Options.Rows;
-  Untrimmed.Top = 0;
   std::vector<analysis::FunctionRow> Functions =
-      analysis::Selector(Untrimmed, Out.subject().Names).functions(Scope).Rows;
+      analysis::Selector(Out.subject().Options.Rows.withAllRows(), Out.subject().Names)
+          .functions(Scope)
+          .Rows;
   std::vector<Holder> Holders;
   llvm::DenseSet<model::FunctionId> Selected;
   for (const analysis::FunctionRow &Row : Functions) {
@@ -107,9 +104,7 @@ void writeFunctionsAndPaths(Printer &Out, analysis::Threads Scope) {
       Holders.push_back({&Paths[Id].Own.Heap, Id});
   llvm::BumpPtrAllocator Texts;
   writeHolders(Out, Holders, "call path", [&](uint32_t Id) {
-    Cell Result;
-    Result.Name = llvm::StringRef(innermostCalls(Out, Paths, Id)).copy(Texts);
-    return Result;
+    return named(llvm::StringRef(innermostCalls(Out, Paths, Id)).copy(Texts));
   });
 }
 
@@ -129,7 +124,7 @@ void writeSizes(Printer &Out, const HeapFigures &Sum) {
 
 void writeHeap(Printer &Out, analysis::Threads Scope) {
   writeFailures(Out, Scope);
-  if (!analysis::hasHeapFigures(Out.subject().Whole)) {
+  if (!analysis::hasHeap(Out.subject().Whole)) {
     Out.blankLine();
     Out.prose("To see which functions allocate, run with TALLY_HEAP=1.", Tone::Faint);
     return;

@@ -6,25 +6,19 @@
 #include "driver/analysis/memory.h"
 #include "driver/reports/report.h"
 
-#include "llvm/Support/JSON.h"
-
 namespace tally::reports {
 
-void writeMemory(Printer &Out);
-/// The keys of the JSON's `memory` that add up the processes' last samples.
-void writeMemoryTotals(const model::Profile &Whole, llvm::json::OStream &Json);
-/// The keys of the JSON's `memory` that come from samples and binaries.
-void writeMemoryKeys(const Report &Subject, llvm::json::OStream &Json);
+void writeMemory(Printer &Out, analysis::Threads Scope);
+/// The part of the text that tells of failed allocations and of who holds the heap.
+void writeHeap(Printer &Out, analysis::Threads Scope);
 
-/// One figure, for CSV.
-struct MemoryRow {
-  std::optional<int32_t> Pid;
-  llvm::StringRef Table;
-  llvm::StringRef Name;
-  llvm::StringRef Place; // a file, a thread id or a time
-  uint64_t Value;
-};
-void forEachMemoryRow(const Report &Subject, llvm::function_ref<void(const MemoryRow &)> Visit);
+void writeMemoryCsv(CsvWriter &Out, analysis::Threads Scope);
+/// All the keys of the JSON's `memory`.
+void putMemory(JsonWriter &Json);
+/// Those of its keys that one sample gives, or the sum of several.
+void putResident(JsonWriter &Json, const model::Memory &Sample);
+/// The keys of its `heap`, which has none without heap accounting.
+void putHeapTotals(JsonWriter &Json);
 
 } // namespace tally::reports
 

@@ -1,6 +1,5 @@
 // The view of memory as text: the largest processes one by one, then their binaries' static data.
 
-#include "driver/reports/memory/heap.h"
 #include "driver/reports/memory/memory.h"
 #include "pass/names/demangle.h"
 
@@ -28,32 +27,7 @@ constexpr const char *PageLabels[] = {"heap",
                                       "gained since the pages were last sorted"};
 static_assert(std::size(PageLabels) == layout::PageKindCount);
 
-size_t rowLimit(const Printer &Out, size_t Few = FewRows) {
-  return Out.showsAll() ? SIZE_MAX : std::min(Out.subject().Options.Rows.Top, Few);
-}
-
-Cell named(StringRef Name) {
-  Cell Result;
-  Result.Name = Name;
-  return Result;
-}
-
 Cell fileCell(StringRef Path) { return named(llvm::sys::path::filename(Path)); }
-std::string timeText(uint64_t Ns) { return duration(static_cast<double>(Ns)); }
-
-/// Items has the largest first.
-template <typename Range, typename RowMaker>
-void writeFirstRows(Printer &Out, std::vector<Column> Columns, const Range &Items, StringRef One,
-                    RowMaker MakeRow) {
-  if (Items.empty())
-    return;
-  Table Rows(std::move(Columns));
-  size_t Shown = std::min(Items.size(), rowLimit(Out));
-  for (size_t Index = 0; Index < Shown; ++Index)
-    Rows.add(MakeRow(Items[Index]));
-  Out.blankLine();
-  Out.table(Rows, Items.size() - Shown, One);
-}
 
 std::string allocatorText(const model::Process &Process) {
   if (const std::optional<model::AllocatorView> &View = Process.Resident.Allocator)
@@ -92,11 +66,11 @@ void writePages(Printer &Out, const model::Process &Process) {
   Rows.add({{bytesText(Sample.RssBytes), Tone::Strong}, {}, {"RSS", Tone::Strong}});
   Out.blankLine();
   Out.table(Rows);
-  writeFirstRows(Out, {{"code"}, {"data"}, {"resident in file", Column::Names}}, Sample.Files,
-                 "file", [](const model::ResidentFile &File) -> std::vector<Cell> {
-                   return {bytesText(File.CodeBytes), bytesText(File.DataBytes),
-                           fileCell(File.Path)};
-                 });
+  Out.firstRows(
+      {{"code"}, {"data"}, {"resident in file", Column::Names}}, Sample.Files,
+      Out.rowLimit(FewRows), "file", [](const model::ResidentFile &File) -> std::vector<Cell> {
+        return {bytesText(File.CodeBytes), bytesText(File.DataBytes), fileCell(File.Path)};
+      });
 }
 
 /// Each row has the highest RSS and the least headroom since the row before.
@@ -105,7 +79,7 @@ void writeTimeline(Printer &Out, const model::Memory &Sample) {
   llvm::ArrayRef<model::MemoryPoint> Points = Sample.Timeline;
   if (Points.size() < 2)
     return;
-  size_t Step = Out.showsAll() ? 1 : llvm::divideCeil(Points.size(), rowLimit(Out));
+  size_t Step = Out.showsAll() ? 1 : llvm::divideCeil(Points.size(), Out.rowLimit(FewRows));
   Table Rows({{"until"}, {"RSS"}, {"headroom"}, {"share of the peak", Column::Words, 1}});
   for (; !Points.empty(); Points = Points.drop_front(std::min(Step, Points.size()))) {
     model::MemoryPoint Worst;
@@ -123,12 +97,13 @@ void writeTimeline(Printer &Out, const model::Memory &Sample) {
 
 void writeGrowth(Printer &Out, const model::Memory &Sample) {
   llvm::StringSet<> Texts;
-  writeFirstRows(Out, {{"RSS grew"}, {"while this path ran", Column::Names}}, Sample.Growths,
-                 "path", [&](const model::Growth &Entry) -> std::vector<Cell> {
-                   std::string Text =
-                       pathText(Entry.Frames, Entry.IsCut, [&](auto Fn) { return Out.nameOf(Fn); });
-                   return {"~" + bytesText(Entry.Bytes), named(Texts.insert(Text).first->getKey())};
-                 });
+  Out.firstRows({{"RSS grew"}, {"while this path ran", Column::Names}}, Sample.Growths,
+                Out.rowLimit(FewRows), "path",
+                [&](const model::Growth &Entry) -> std::vector<Cell> {
+                  std::string Text =
+                      pathText(Entry.Frames, Entry.IsCut, [&](auto Fn) { return Out.nameOf(Fn); });
+                  return {"~" + bytesText(Entry.Bytes), named(Texts.insert(Text).first->getKey())};
+                });
 }
 
 uint64_t toolBytesOf(const model::Thread &Thread) {
@@ -153,19 +128,15 @@ void writeToolMemory(Printer &Out, const model::Process &Process) {
     return;
   auto Threads = llvm::to_vector(llvm::make_pointer_range(Process.Threads));
   llvm::sort(Threads, [](auto *A, auto *B) { return toolBytesOf(*A) > toolBytesOf(*B); });
-  size_t Shown = std::min(Threads.size(), rowLimit(Out));
+  size_t Shown = std::min(Threads.size(), Out.rowLimit(FewRows));
   for (const model::Thread *Thread : llvm::ArrayRef(Threads).take_front(Shown))
     Out.prose(labelOf(*Thread) + ": " + partsText(Thread->ToolBytes), Tone::Plain, 2);
-  if (Shown < Threads.size())
-    Out.prose("... and " + counted(Threads.size() - Shown, "more thread") + " (--top all)",
-              Tone::Faint, 2);
+  Out.sayOmitted(Threads.size() - Shown, "thread", 2);
 }
 
 void writeProcess(Printer &Out, const model::Process &Process) {
   const model::Memory &Sample = Process.Resident;
-  std::string Title = "Memory of process " + std::to_string(Process.Pid);
-  if (Process.Rank >= 0)
-    Title += " (rank " + std::to_string(Process.Rank) + ")";
+  std::string Title = "Memory of process " + std::to_string(Process.Pid) + rankTag(Process);
   if (Sample.IsSampled) {
     Out.prose(Title + " at its last sample, " + timeText(Sample.TimeNs) + " into the run",
               Tone::Strong);
@@ -187,14 +158,14 @@ void writeAllProcesses(Printer &Out, llvm::ArrayRef<const model::Process *> Proc
   Out.prose("The processes' RSS adds up to " + bytesText(Sum) +
                 ", in which a shared page counts once for each",
             Tone::Strong);
-  writeFirstRows(Out, {{"pid"}, {"peak RSS"}, {"last RSS"}, {"program", Column::Names}}, Processes,
-                 "row", [](const model::Process *One) -> std::vector<Cell> {
-                   auto Text = [&](uint64_t Bytes) {
-                     return One->Resident.IsSampled ? bytesText(Bytes) : "n/a";
-                   };
-                   return {std::to_string(One->Pid), Text(One->Resident.PeakRssBytes),
-                           Text(One->Resident.RssBytes), fileCell(One->Executable)};
-                 });
+  Out.firstRows({{"pid"}, {"peak RSS"}, {"last RSS"}, {"program", Column::Names}}, Processes,
+                Out.rowLimit(FewRows), "row", [](const model::Process *One) -> std::vector<Cell> {
+                  auto Text = [&](uint64_t Bytes) {
+                    return One->Resident.IsSampled ? bytesText(Bytes) : "n/a";
+                  };
+                  return {std::to_string(One->Pid), Text(One->Resident.PeakRssBytes),
+                          Text(One->Resident.RssBytes), fileCell(One->Executable)};
+                });
 }
 
 template <typename Chooser>
@@ -207,12 +178,12 @@ void writeLargestItems(Printer &Out, const char *Title, StringRef One,
         All.emplace_back(&Item, File.Path);
   llvm::sort(All, [](auto &A, auto &B) { return A.first->Bytes > B.first->Bytes; });
   llvm::StringSet<> Names;
-  writeFirstRows(Out, {{"size"}, {Title, Column::Names}, {"file", Column::Words}}, All, One,
-                 [&](const auto &Row) -> std::vector<Cell> {
-                   return {bytesText(Row.first->Bytes),
-                           named(Names.insert(demangle(Row.first->Name)).first->getKey()),
-                           Printer::place(Row.second, 0)};
-                 });
+  Out.firstRows({{"size"}, {Title, Column::Names}, {"file", Column::Words}}, All,
+                Out.rowLimit(FewRows), One, [&](const auto &Row) -> std::vector<Cell> {
+                  return {bytesText(Row.first->Bytes),
+                          named(Names.insert(demangle(Row.first->Name)).first->getKey()),
+                          Printer::place(Row.second, 0)};
+                });
 }
 
 void writeStaticData(Printer &Out) {
@@ -239,19 +210,19 @@ void writeStaticData(Printer &Out) {
 
 } // namespace
 
-void writeMemory(Printer &Out) {
+void writeMemory(Printer &Out, analysis::Threads Scope) {
   auto Processes = llvm::to_vector(llvm::make_pointer_range(Out.subject().Whole.Processes));
   llvm::sort(Processes,
              [](auto *A, auto *B) { return A->Resident.PeakRssBytes > B->Resident.PeakRssBytes; });
   if (Processes.size() > 1)
     writeAllProcesses(Out, Processes);
-  size_t Shown = std::min(Processes.size(), rowLimit(Out, FewProcesses));
+  size_t Shown = std::min(Processes.size(), Out.rowLimit(FewProcesses));
   for (const model::Process *Process : llvm::ArrayRef(Processes).take_front(Shown)) {
     if (Processes.size() > 1)
       Out.blankLine();
     writeProcess(Out, *Process);
   }
-  writeHeap(Out, Out.subject().AllThreads);
+  writeHeap(Out, Scope);
   writeStaticData(Out);
 }
 

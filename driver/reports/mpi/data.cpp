@@ -2,264 +2,169 @@
 
 #include "driver/reports/mpi/mpi.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/JSON.h"
-
 namespace tally::reports {
 namespace {
 
 using analysis::MpiRow;
-using llvm::StringRef;
+using Ranks = llvm::ArrayRef<const model::Process *>;
 
 constexpr const char *RouteKeywords[] = {"within_node", "between_nodes", "unknown"};
 constexpr const char *StageKeywords[] = {"started", "finalizing", "finalized", "aborted"};
 
-bool hasLargest(const model::MessageSizes &Entry) {
-  return Entry.Class + 1 != layout::MessageClassCount;
+std::vector<MpiRow> select(const Report &Subject, std::vector<MpiRow> Rows) {
+  return analysis::selectMpiRows(std::move(Rows), Subject.Options.Rows, Subject.Names).Rows;
 }
 
-class MpiJson {
-public:
-  MpiJson(const Report &Subject, llvm::json::OStream &Json)
-      : Subject(Subject), Code(Subject.Whole.Code), Json(Json) {}
+std::vector<MpiRow> sitesOf(const Report &Subject, Ranks Of) {
+  return select(Subject, analysis::sumMpiSites(Subject.Whole, Of));
+}
 
-  void write() {
-    objects("operations", selectMpiRows(Subject, analysis::sumMpiOperations(Subject.Whole)).Rows,
-            [&](const MpiRow &Row) {
-              name(Row.Place);
-              figures(Row.Sum);
-              Json.attribute("estimated", Row.IsEstimated);
-            });
-    std::vector<const model::Process *> Ranks = analysis::mpiRanksOf(Subject.Whole);
-    if (Ranks.empty())
-      return;
-    sites(Ranks);
-    messages(analysis::sumMessages(Subject.Whole));
-    objects("ranks", Ranks, [&](const model::Process *One) { rank(*One); });
-  }
+void putOperation(FieldWriter &Out, const model::MpiPlace &Place) {
+  Out.put({{Out.json() ? "name" : "operation", Out.Subject.Names.ration(Place.Operation)},
+           {"kind", keywordOf(Place.Kind)}});
+}
 
-private:
-  template <typename Range, typename Writer>
-  void objects(StringRef Key, const Range &Items, Writer WriteKeys) {
-    Json.attributeArray(Key, [&] {
-      for (const auto &Item : Items)
-        Json.object([&] { WriteKeys(Item); });
-    });
-  }
+void putPlace(FieldWriter &Out, const model::MpiPlace &Place) {
+  const model::Site &From = Out.Subject.Whole.Code.site(Place.From);
+  putOperation(Out, Place);
+  Out.put({{"caller", Out.Subject.symbol(Place.Caller)},
+           {"file", Out.Subject.Names.ration(From.File)},
+           {"line", From.Line},
+           {"column", From.Column},
+           {"comm_size", Place.CommSize, Place.Kind == layout::MpiKind::Collective}});
+}
 
-  void text(StringRef Key, StringRef Value) {
-    Json.attribute(Key, validUtf8(Subject.Names.ration(Value)));
-  }
+/// A rank of MPI_COMM_WORLD, or what stands in for one. JSON alone has words for those.
+void putPeer(FieldWriter &Out, llvm::StringRef Key, int32_t Rank) {
+  Datum Word = Rank == layout::AnyPeer ? "any" : "outside";
+  Out.put(Key, Rank >= 0 ? Rank : Word, Out.json() ? Rank != layout::NoPeer : Rank >= 0);
+}
 
-  void name(const model::MpiPlace &Place) {
-    text("name", Place.Operation);
-    Json.attribute("kind", keywordOf(Place.Kind));
-  }
+void putSent(FieldWriter &Out, const model::Traffic &Sent) {
+  Out.put({{"messages_sent", Sent.Messages}, {"bytes_sent", Sent.Bytes}});
+}
 
-  void place(const model::MpiPlace &Place) {
-    const model::Site &From = Code.site(Place.From);
-    name(Place);
-    text("caller", Code.function(Place.Caller).Symbol);
-    text("file", From.File);
-    Json.attribute("line", From.Line);
-    Json.attribute("column", From.Column);
-    if (Place.Kind == layout::MpiKind::Collective)
-      Json.attribute("comm_size", Place.CommSize);
-  }
+void putTraffic(FieldWriter &Out, const model::Traffic &Sent, const model::Traffic &Received) {
+  putSent(Out, Sent);
+  Out.put({{"messages_received", Received.Messages}, {"bytes_received", Received.Bytes}});
+}
 
-  void traffic(const model::Traffic &Sent, const model::Traffic &Received) {
-    Json.attribute("messages_sent", Sent.Messages);
-    Json.attribute("bytes_sent", Sent.Bytes);
-    Json.attribute("messages_received", Received.Messages);
-    Json.attribute("bytes_received", Received.Bytes);
-  }
+void putSizes(FieldWriter &Out, const model::MessageSizes &Entry) {
+  bool IsLast = Entry.Class + 1 == layout::MessageClassCount;
+  Out.put("max_bytes", nullUnless(!IsLast, layout::largestMessageIn(Entry.Class)));
+  if (Out.json())
+    Out.put({{"sent", Entry.Sent}, {"received", Entry.Received}});
+}
 
-  void figures(const model::MpiFigures &Sum) {
-    Json.attribute("calls", Sum.Calls);
-    Json.attribute("time_ns", Sum.Ns);
-    traffic(Sum.Sent, Sum.Received);
-    Json.attribute("failed", Sum.Failed);
-    Json.attribute("cancelled", Sum.Cancelled);
-    Json.attribute("abandoned", Sum.Abandoned);
-    objects("sizes", Sum.Sizes, [&](const model::MessageSizes &Entry) {
-      llvm::json::Value Largest = layout::largestMessageIn(Entry.Class);
-      Json.attribute("max_bytes", hasLargest(Entry) ? Largest : nullptr);
-      Json.attribute("sent", Entry.Sent);
-      Json.attribute("received", Entry.Received);
-    });
-  }
+void putSum(FieldWriter &Out, const model::MpiFigures &Sum) {
+  Out.put({{"calls", Sum.Calls}, {"time_ns", Sum.Ns}});
+  putTraffic(Out, Sum.Sent, Sum.Received);
+  Out.put({{"failed", Sum.Failed}, {"cancelled", Sum.Cancelled}, {"abandoned", Sum.Abandoned}});
+  if (Out.json())
+    Out.json()->putRows("sizes", Sum.Sizes, putSizes);
+}
 
-  void sites(llvm::ArrayRef<const model::Process *> Ranks) {
-    objects("sites", selectMpiRows(Subject, analysis::sumMpiSites(Subject.Whole, Ranks)).Rows,
-            [&](const MpiRow &Row) {
-              place(Row.Place);
-              figures(Row.Sum);
-            });
-  }
+void putSite(FieldWriter &Out, const MpiRow &Row) {
+  putPlace(Out, Row.Place);
+  putSum(Out, Row.Sum);
+}
 
-  void peer(StringRef Key, int32_t Rank) {
-    if (Rank >= 0)
-      Json.attribute(Key, Rank);
-    else if (Rank != layout::NoPeer)
-      Json.attribute(Key, Rank == layout::AnyPeer ? "any" : "outside");
-  }
+void putMessages(JsonWriter &Json, const analysis::MessageMatrix &Matrix) {
+  Json.attributeObject("point_to_point", [&] {
+    putTraffic(Json, Matrix.Sent, Matrix.Received);
+    for (size_t Goes = 0; Goes < analysis::RouteCount; ++Goes)
+      Json.attributeObject(RouteKeywords[Goes], [&] { putSent(Json, Matrix.SentByRoute[Goes]); });
+  });
+  Json.putRows("matrix", Matrix.Cells, [&](JsonWriter &, const analysis::MatrixCell &Pair) {
+    putPeer(Json, "from", Pair.From);
+    putPeer(Json, "to", Pair.To);
+    putTraffic(Json, Pair.Sent, Pair.Received);
+    Json.put("route", RouteKeywords[static_cast<size_t>(Pair.Goes)]);
+  });
+}
 
-  void messages(const analysis::MessageMatrix &Matrix) {
-    Json.attributeObject("point_to_point", [&] {
-      traffic(Matrix.Sent, Matrix.Received);
-      for (size_t Goes = 0; Goes < analysis::RouteCount; ++Goes)
-        Json.attributeObject(RouteKeywords[Goes], [&] {
-          Json.attribute("messages_sent", Matrix.SentByRoute[Goes].Messages);
-          Json.attribute("bytes_sent", Matrix.SentByRoute[Goes].Bytes);
-        });
-    });
-    objects("matrix", Matrix.Cells, [&](const analysis::MatrixCell &Cell) {
-      peer("from", Cell.From);
-      peer("to", Cell.To);
-      traffic(Cell.Sent, Cell.Received);
-      Json.attribute("route", RouteKeywords[static_cast<size_t>(Cell.Goes)]);
-    });
-  }
+void putPending(JsonWriter &Json, const model::MpiPending &One) {
+  const layout::MpiEnds &Ends = One.Ends;
+  putPlace(Json, One.Place);
+  putPeer(Json, "to", Ends.To);
+  putPeer(Json, "from", Ends.From);
+  putPeer(Json, "root", Ends.Root);
+  Datum Tag = Ends.ReceiveTag == layout::AnyTag ? Datum("any") : Ends.ReceiveTag;
+  Json.put({{"send_tag", Ends.SendTag, Ends.To != layout::NoPeer},
+            {"receive_tag", Tag, Ends.From != layout::NoPeer}});
+}
 
-  void pending(const model::MpiPending &One) {
-    place(One.Place);
-    peer("to", One.Ends.To);
-    peer("from", One.Ends.From);
-    peer("root", One.Ends.Root);
-    if (One.Ends.To != layout::NoPeer)
-      Json.attribute("send_tag", One.Ends.SendTag);
-    llvm::json::Value Tag = One.Ends.ReceiveTag;
-    if (One.Ends.From != layout::NoPeer)
-      Json.attribute("receive_tag", One.Ends.ReceiveTag == layout::AnyTag ? "any" : Tag);
-  }
+void putWait(JsonWriter &Json, const model::MpiWait &Wait) {
+  Json.put("thread", Wait.Thread);
+  putPending(Json, Wait.Call);
+  Json.put({{"time_ns", Wait.Ns}, {"polling", Wait.IsPolling}});
+  Json.putRows("requests", Wait.Requests, putPending);
+  Json.put("more_requests", Wait.MoreRequests);
+}
 
-  void rank(const model::Process &One) {
-    Json.attribute("rank", One.Rank);
-    Json.attribute("pid", One.Pid);
-    Json.attribute("stage", StageKeywords[static_cast<size_t>(One.Mpi.Stage)]);
-    if (One.Mpi.Stage == layout::MpiStage::Aborted)
-      Json.attribute("abort_code", One.Mpi.AbortCode);
-    analysis::MpiKindSums Sums = analysis::sumMpiKinds(&One);
-    Json.attributeObject("point_to_point", [&] { figures(Sums.PointToPoint); });
-    Json.attributeObject("collective", [&] { figures(Sums.Collective); });
-    objects("waiting", One.Mpi.Waits, [&](const model::MpiWait &Wait) {
-      Json.attribute("thread", Wait.Thread);
-      pending(Wait.Call);
-      Json.attribute("time_ns", Wait.Ns);
-      Json.attribute("polling", Wait.IsPolling);
-      objects("requests", Wait.Requests, [&](const auto &Request) { pending(Request); });
-      Json.attribute("more_requests", Wait.MoreRequests);
-    });
-    if (Subject.Options.Shows == View::Mpi)
-      sites(&One);
-  }
-
-  const Report &Subject;
-  const model::Catalog &Code;
-  llvm::json::OStream &Json;
-};
-
-/// The fields of one row of the CSV.
-class MpiFields {
-public:
-  MpiFields(StringRef Table, int32_t Rank) : Fields(Count) {
-    Fields[0] = Table.str();
-    set(1, {static_cast<uint64_t>(Rank)});
-  }
-
-  MpiFields &at(const Report &Subject, const model::MpiPlace &Place) {
-    const model::Site &From = Subject.Whole.Code.site(Place.From);
-    size_t Column = Operation;
-    for (StringRef Text :
-         {Place.Operation, keywordOf(Place.Kind), Subject.Names.symbol(Place.Caller), From.File})
-      Fields[Column++] = Subject.Names.ration(Text).str();
-    set(Column, {From.Line, From.Column});
-    return Place.Kind == layout::MpiKind::Collective ? set(CommSize, {Place.CommSize}) : *this;
-  }
-
-  MpiFields &set(size_t Column, std::initializer_list<uint64_t> Numbers) {
-    for (uint64_t Number : Numbers)
-      Fields[Column++] = std::to_string(Number);
-    return *this;
-  }
-
-  MpiFields &traffic(const model::Traffic &Sent, const model::Traffic &Received) {
-    return set(MessagesSent, {Sent.Messages, Sent.Bytes, Received.Messages, Received.Bytes});
-  }
-
-  void write(CsvRowVisitor Visit) const {
-    Visit(std::vector<StringRef>(Fields.begin(), Fields.end()));
-  }
-
-  // Places in MpiColumns.
-  static constexpr size_t Operation = 2, CommSize = 8, Peer = 9, MaxBytes = 10, Calls = 11,
-                          MessagesSent = 13, MessagesReceived = 15, Failed = 17, Count = 20;
-
-private:
-  std::vector<std::string> Fields;
-};
+void putRank(JsonWriter &Json, const model::Process *One) {
+  Json.put({{"rank", One->Rank},
+            {"pid", One->Pid},
+            {"stage", StageKeywords[static_cast<size_t>(One->Mpi.Stage)]},
+            {"abort_code", One->Mpi.AbortCode, One->Mpi.Stage == layout::MpiStage::Aborted}});
+  analysis::MpiKindSums Sums = analysis::sumMpiKinds(One);
+  Json.attributeObject("point_to_point", [&] { putSum(Json, Sums.PointToPoint); });
+  Json.attributeObject("collective", [&] { putSum(Json, Sums.Collective); });
+  Json.putRows("waiting", One->Mpi.Waits, putWait);
+  if (Json.Subject.Options.Shows == View::Mpi)
+    Json.putRows("sites", sitesOf(Json.Subject, One), putSite);
+}
 
 } // namespace
 
-analysis::Shown<MpiRow> selectMpiRows(const Report &Subject, std::vector<MpiRow> Rows) {
-  const analysis::Query &Wanted = Subject.Options.Rows;
-  llvm::erase_if(Rows, [&](const MpiRow &Row) {
-    auto IsNamed = [&](StringRef Word) {
-      return Row.Place.Operation.contains_insensitive(Word) ||
-             (Row.Place.Caller != model::Unprobed &&
-              Subject.Names.full(Row.Place.Caller).contains_insensitive(Word));
-    };
-    return llvm::any_of(Wanted.Excludes, IsNamed) ||
-           (!Wanted.Filters.empty() && llvm::none_of(Wanted.Filters, IsNamed));
-  });
-  llvm::stable_sort(Rows, [&](const MpiRow &A, const MpiRow &B) {
-    switch (Wanted.Sort.value_or(analysis::SortKey::Total)) {
-    case analysis::SortKey::Calls:
-      return A.Sum.Calls > B.Sum.Calls;
-    case analysis::SortKey::PerCall:
-      return A.Sum.Ns / A.Sum.Calls > B.Sum.Ns / B.Sum.Calls;
-    case analysis::SortKey::Name:
-      return A.Place.Operation < B.Place.Operation;
-    default:
-      return false;
-    }
-  });
-  size_t Omitted = Wanted.Top != 0 && Rows.size() > Wanted.Top ? Rows.size() - Wanted.Top : 0;
-  Rows.resize(Rows.size() - Omitted);
-  return {std::move(Rows), Omitted};
+void putCommunication(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
+  Json.putRows("operations", select(Subject, analysis::sumMpiOperations(Subject.Whole)),
+               [&](JsonWriter &, const MpiRow &Row) {
+                 putOperation(Json, Row.Place);
+                 putSum(Json, Row.Sum);
+                 Json.put("estimated", Row.IsEstimated);
+               });
+  std::vector<const model::Process *> All = analysis::mpiRanksOf(Subject.Whole);
+  if (All.empty())
+    return;
+  Json.putRows("sites", sitesOf(Subject, All), putSite);
+  putMessages(Json, analysis::sumMessages(Subject.Whole));
+  Json.putRows("ranks", All, putRank);
 }
 
-void writeMpiKeys(const Report &Subject, llvm::json::OStream &Json) {
-  MpiJson(Subject, Json).write();
-}
-
-void forEachMpiRow(const Report &Subject, CsvRowVisitor Visit) {
-  for (const model::Process *One : analysis::mpiRanksOf(Subject.Whole)) {
-    for (const MpiRow &Row :
-         selectMpiRows(Subject, analysis::sumMpiSites(Subject.Whole, One)).Rows) {
-      const model::MpiFigures &Sum = Row.Sum;
-      MpiFields("site", One->Rank)
-          .at(Subject, Row.Place)
-          .set(MpiFields::Calls, {Sum.Calls, Sum.Ns})
-          .traffic(Sum.Sent, Sum.Received)
-          .set(MpiFields::Failed, {Sum.Failed, Sum.Cancelled, Sum.Abandoned})
-          .write(Visit);
-      for (const model::MessageSizes &Entry : Sum.Sizes) {
-        MpiFields Size("size", One->Rank);
-        if (hasLargest(Entry))
-          Size.set(MpiFields::MaxBytes, {layout::largestMessageIn(Entry.Class)});
-        Size.at(Subject, Row.Place)
-            .set(MpiFields::MessagesSent, {Entry.Sent})
-            .set(MpiFields::MessagesReceived, {Entry.Received})
-            .write(Visit);
-      }
+/// Three tables share the columns, and each row fills in those of its own.
+void writeMpiCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
+  auto Start = [&](const char *Table, int32_t Rank) {
+    Out.put({{"table", Table}, {"rank", Rank}});
+  };
+  Out.titles([&] {
+    Start("", 0);
+    putPlace(Out, {});
+    putPeer(Out, "peer", 0);
+    putSizes(Out, {});
+    putSum(Out, {});
+  });
+  for (const model::Process *One : analysis::mpiRanksOf(Out.Subject.Whole)) {
+    for (const MpiRow &Row : sitesOf(Out.Subject, One)) {
+      Out.row([&] {
+        Start("site", One->Rank);
+        putSite(Out, Row);
+      });
+      for (const model::MessageSizes &Entry : Row.Sum.Sizes)
+        Out.row([&] {
+          Start("size", One->Rank);
+          putPlace(Out, Row.Place);
+          putSizes(Out, Entry);
+          Out.put({{"messages_sent", Entry.Sent}, {"messages_received", Entry.Received}});
+        });
     }
-    for (const model::MpiPeer &Partner : One->Mpi.Peers) {
-      MpiFields Peer("peer", One->Rank);
-      if (Partner.Rank >= 0)
-        Peer.set(MpiFields::Peer, {static_cast<uint64_t>(Partner.Rank)});
-      Peer.traffic(Partner.Sent, Partner.Received).write(Visit);
-    }
+    for (const model::MpiPeer &Partner : One->Mpi.Peers)
+      Out.row([&] {
+        Start("peer", One->Rank);
+        putPeer(Out, "peer", Partner.Rank);
+        putTraffic(Out, Partner.Sent, Partner.Received);
+      });
   }
 }
 

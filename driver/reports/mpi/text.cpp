@@ -47,21 +47,16 @@ public:
   }
 
 private:
-  int timeColumn() const { return IsTimed ? Column::Needed : Column::Hidden; }
-
-  size_t shownOf(size_t Count) const {
-    return Out.showsAll() ? Count : std::min(Count, Subject.Options.Rows.Top);
-  }
-
   void writeRows(std::vector<MpiRow> Unselected, bool AreSites) {
-    analysis::Shown<MpiRow> Chosen = selectMpiRows(Subject, std::move(Unselected));
+    analysis::Shown<MpiRow> Chosen =
+        analysis::selectMpiRows(std::move(Unselected), Subject.Options.Rows, Subject.Names);
     int OfSites = AreSites ? Column::Needed : Column::Hidden;
-    Table Rows({{"time", Column::Numbers, timeColumn()},
-                {"%", Column::Numbers, IsTimed ? 1 : Column::Hidden},
+    Table Rows({numbersIf(IsTimed, "time"),
+                numbersIf(IsTimed, "%", 1),
                 {"calls"},
                 {"sent"},
                 {"received"},
-                {"ranks", Column::Numbers, AreSites ? 2 : Column::Hidden},
+                numbersIf(AreSites, "ranks", 2),
                 {"operation", Column::Words},
                 {"at", Column::Words, OfSites},
                 {"called by", Column::Names, OfSites}});
@@ -82,22 +77,21 @@ private:
 
   void writeRanks() {
     Table Rows({{"rank"},
-                {"point to point", Column::Numbers, timeColumn()},
+                numbersIf(IsTimed, "point to point"),
                 {"messages out", Column::Numbers, 2},
                 {"sent"},
                 {"messages in", Column::Numbers, 2},
                 {"received"},
-                {"collectives", Column::Numbers, timeColumn()},
+                numbersIf(IsTimed, "collectives"),
                 {IsTimed ? "calls" : "collectives", Column::Numbers, IsTimed ? 3 : Column::Needed},
                 {"sent", Column::Numbers, 1},
                 {"received", Column::Numbers, 1}});
-    size_t Shown = shownOf(All.size());
+    size_t Shown = Subject.Options.Rows.shownOf(All.size());
     for (const model::Process *One : All.take_front(Shown)) {
       auto [Pairs, Groups] = analysis::sumMpiKinds(One);
-      Rows.add({rankText(One->Rank), duration(static_cast<double>(Pairs.Ns)),
-                grouped(Pairs.Sent.Messages), bytesText(Pairs.Sent.Bytes),
-                grouped(Pairs.Received.Messages), bytesText(Pairs.Received.Bytes),
-                duration(static_cast<double>(Groups.Ns)), grouped(Groups.Calls),
+      Rows.add({rankText(One->Rank), timeText(Pairs.Ns), grouped(Pairs.Sent.Messages),
+                bytesText(Pairs.Sent.Bytes), grouped(Pairs.Received.Messages),
+                bytesText(Pairs.Received.Bytes), timeText(Groups.Ns), grouped(Groups.Calls),
                 bytesText(Groups.Sent.Bytes), bytesText(Groups.Received.Bytes)});
     }
     Out.blankLine();
@@ -146,7 +140,7 @@ private:
                 {"messages in"},
                 {"received"},
                 {"route", Column::Words, 1}});
-    size_t Shown = shownOf(Cells.size());
+    size_t Shown = Subject.Options.Rows.shownOf(Cells.size());
     for (const MatrixCell &Each : llvm::ArrayRef<MatrixCell>(Cells).take_front(Shown))
       Rows.add({rankText(Each.From), rankText(Each.To), grouped(Each.Sent.Messages),
                 bytesText(Each.Sent.Bytes), grouped(Each.Received.Messages),
@@ -219,7 +213,7 @@ private:
 
 } // namespace
 
-void writeCommunication(Printer &Out) {
+void writeCommunication(Printer &Out, analysis::Threads /*Scope*/) {
   std::vector<const model::Process *> All = analysis::mpiRanksOf(Out.subject().Whole);
   if (All.empty())
     Out.prose("No process here went through MPI_Init with Tally's MPI library. Link the program "

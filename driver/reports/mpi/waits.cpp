@@ -78,15 +78,12 @@ void writeUnfinishedRanks(Printer &Out) {
   auto States = RanksByState.takeVector();
   llvm::stable_sort(States,
                     [](const auto &A, const auto &B) { return A.second.size() < B.second.size(); });
-  size_t Top = Out.subject().Options.Rows.Top;
-  size_t Shown = Out.showsAll() ? States.size() : std::min(States.size(), Top);
+  size_t Shown = std::min(States.size(), Out.rowLimit());
   Out.blankLine();
   Out.prose("Ranks that have not finished with MPI, as last seen:", Tone::Strong);
   for (const auto &[State, Ranks] : llvm::ArrayRef(States).take_front(Shown))
     Out.prose(Ranks.phrase() + ": " + State, Tone::Plain, 2);
-  if (Shown != States.size())
-    Out.prose("... and " + counted(States.size() - Shown, "more line") + " (--top all)",
-              Tone::Faint, 2);
+  Out.sayOmitted(States.size() - Shown, "line", 2);
 }
 
 } // namespace tally::reports

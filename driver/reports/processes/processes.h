@@ -10,6 +10,9 @@ namespace tally::reports {
 void writeHeading(Printer &Out);
 void writeLastSeen(Printer &Out);
 
+void putProcess(JsonWriter &Json, const model::Process &One);
+void putThread(JsonWriter &Json, const model::Thread &One);
+
 } // namespace tally::reports
 
 #endif

@@ -168,9 +168,7 @@ void writeStacks(Printer &Out, const Fate &Alike) {
         One.Threads == 1 ? labelOf(*One.First) + " was" : grouped(One.Threads) + " threads were";
     Out.prose(Who + " last seen in " + One.Text, Tone::Plain, 2);
   }
-  if (Shown < Stacks.size())
-    Out.prose("... and " + counted(Stacks.size() - Shown, "more path") + " (--top all)",
-              Tone::Faint, 2);
+  Out.sayOmitted(Stacks.size() - Shown, "path", 2);
 }
 
 } // namespace
@@ -178,14 +176,8 @@ void writeStacks(Printer &Out, const Fate &Alike) {
 void writeHeading(Printer &Out) {
   const Report &Subject = Out.subject();
   const std::vector<model::Process> &Processes = Subject.Whole.Processes;
-  uint64_t LongestNs = 0;
-  for (const model::Process &Process : Processes)
-    LongestNs = std::max(LongestNs, Process.WallNs);
-  uint64_t Threads = 0;
-  for (const model::Thread *Thread : Subject.AllThreads)
-    Threads += Thread->Members;
-
-  std::string Facts = duration(static_cast<double>(LongestNs)) + " wall time, ";
+  uint64_t Threads = analysis::threadCountOf(Subject.AllThreads);
+  std::string Facts = timeText(analysis::longestWallNsOf(Subject.Whole)) + " wall time, ";
   if (Processes.size() == 1)
     Facts =
         "pid " + std::to_string(Processes.front().Pid) + rankTag(Processes.front()) + ", " + Facts;
@@ -195,8 +187,7 @@ void writeHeading(Printer &Out) {
     Facts = grouped(Processes.size()) + " processes, up to " + Facts;
   Facts += counted(Threads, "thread");
   if (Threads > 1 && analysis::anyIsTimed(Subject.AllThreads))
-    Facts +=
-        " (" + duration(static_cast<double>(analysis::wallNsOf(Subject.AllThreads))) + " in all)";
+    Facts += " (" + timeText(analysis::wallNsOf(Subject.AllThreads)) + " in all)";
   Facts += ", " + counted(analysis::callsOf(Subject.AllThreads), "call");
 
   const char *Title = analysis::isPartial(Subject.Whole) ? "Partial profile of " : "Profile of ";

@@ -1,6 +1,5 @@
 // The view of a run's setting as text.
 
-#include "driver/analysis/about.h"
 #include "driver/reports/ranks/ranks.h"
 
 namespace tally::reports {
@@ -41,7 +40,7 @@ std::vector<std::string> variantLines(const analysis::Setting &One, bool ShowsAl
   return Lines;
 }
 
-void writeAbout(Printer &Out) {
+void writeAbout(Printer &Out, analysis::Threads /*Scope*/) {
   std::vector<analysis::Setting> Settings = analysis::settingsOf(Out.subject().Whole);
   size_t NameWidth = 0;
   for (const analysis::Setting &One : Settings)

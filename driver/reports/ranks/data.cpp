@@ -1,6 +1,5 @@
 // The figures of ranks and the facts of a run, for JSON and CSV.
 
-#include "driver/analysis/about.h"
 #include "driver/reports/ranks/ranks.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -9,172 +8,143 @@ namespace tally::reports {
 namespace {
 
 using llvm::StringRef;
-using llvm::json::OStream;
-using llvm::json::Value;
-
-using Figures = std::vector<std::pair<const char *, Value>>;
+using model::FunctionSpread;
 
 /// Four decimals, since the last digits of a double differ between compilers.
 double roundedShare(double Share) { return std::round(Share * 1e4) / 1e4; }
 
-Figures figuresOf(const model::Spread &Values) {
-  return {{"min", Values.Least},
-          {"mean", roundedShare(Values.Mean)},
-          {"max", Values.Most},
-          {"deviation", roundedShare(model::deviationOf(Values))},
-          {"min_rank", Values.LeastRank},
-          {"max_rank", Values.MostRank},
-          {"imbalance", roundedShare(model::imbalanceOf(Values))}};
+void putSpread(FieldWriter &Out, const model::Spread &Values) {
+  Out.put({{"min", Values.Least},
+           {"mean", roundedShare(Values.Mean)},
+           {"max", Values.Most},
+           {"deviation", roundedShare(model::deviationOf(Values))},
+           {"min_rank", Values.LeastRank},
+           {"max_rank", Values.MostRank},
+           {"imbalance", roundedShare(model::imbalanceOf(Values))}});
 }
 
-Figures figuresOf(const model::Rank &Sum) {
-  return {{"wall_ns", Sum.WallNs},
-          {"mpi_ns", Sum.MpiNs},
-          {"mpi_init_ns", Sum.MpiStartNs},
-          {"mpi_share", roundedShare(shareOf(Sum.MpiNs, Sum.WallNs))},
-          {"peak_rss_bytes", Sum.PeakRssBytes}};
+void putLoad(FieldWriter &Out, const model::Rank &Sum) {
+  Out.put({{"wall_ns", Sum.WallNs},
+           {"mpi_ns", Sum.MpiNs},
+           {"mpi_init_ns", Sum.MpiStartNs},
+           {"mpi_share", roundedShare(shareOf(Sum.MpiNs, Sum.WallNs))},
+           {"peak_rss_bytes", Sum.PeakRssBytes}});
+  if (Out.json())
+    Out.json()->putCallKinds(Sum.Calls);
+  else
+    for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+      Out.put(std::string("call_kinds.") + CallKindNames[Kind], Sum.Calls[Kind]);
 }
 
-Figures kindsOf(const model::Rank &Sum) {
-  Figures Kinds;
-  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
-    Kinds.emplace_back(CallKindNames[Kind], Sum.Calls[Kind]);
-  return Kinds;
+constexpr std::pair<const char *, model::Spread FunctionSpread::*> SpreadKeys[] = {
+    {"self_ns", &FunctionSpread::SelfNs},
+    {"total_ns", &FunctionSpread::TotalNs},
+    {"calls", &FunctionSpread::Calls}};
+
+void putFunctionSpread(JsonWriter &Json, const FunctionSpread *One) {
+  const Report &Subject = Json.Subject;
+  Json.put({{"symbol", Subject.symbol(One->Fn)},
+            {"name", Subject.fullName(One->Fn)},
+            {"file", Subject.Names.ration(Subject.Whole.Code.function(One->Fn).File)},
+            {"ranks", One->CallingRanks},
+            {"estimated", One->SelfIsEstimated || One->TotalIsEstimated}});
+  for (const auto &Entry : SpreadKeys)
+    Json.attributeObject(Entry.first, [&] { putSpread(Json, One->*Entry.second); });
 }
 
-constexpr std::pair<const char *, model::Spread model::FunctionSpread::*> SpreadKeys[] = {
-    {"self_ns", &model::FunctionSpread::SelfNs},
-    {"total_ns", &model::FunctionSpread::TotalNs},
-    {"calls", &model::FunctionSpread::Calls}};
-
-template <typename Visitor> void forEachSpread(const Report &Subject, Visitor Visit) {
-  for (const analysis::FunctionRow &Row : Subject.Select.functions(Subject.AllThreads).Rows)
-    if (const model::FunctionSpread *Found = analysis::spreadOf(Subject.Whole, Row.Fn))
-      Visit(*Found, Subject.Whole.Code.function(Row.Fn));
-}
-
-void writeKeys(OStream &Json, const Figures &All) {
-  for (const auto &[Key, Figure] : All)
-    Json.attribute(Key, Figure);
-}
-
-void writeObject(OStream &Json, StringRef Key, const Figures &All) {
-  Json.attributeObject(Key, [&] { writeKeys(Json, All); });
-}
-
-void writeSum(OStream &Json, const model::Rank &Sum) {
-  writeKeys(Json, figuresOf(Sum));
-  writeObject(Json, "call_kinds", kindsOf(Sum));
-}
-
-void writeFunctions(const Report &Subject, OStream &Json) {
-  auto Text = [&](StringRef Name) { return validUtf8(Subject.Names.ration(Name)); };
-  forEachSpread(Subject, [&](const model::FunctionSpread &One, const model::Function &Fn) {
-    Json.object([&] {
-      Json.attribute("symbol", Text(Fn.Symbol));
-      Json.attribute("name", Text(Subject.Names.full(One.Fn)));
-      Json.attribute("file", Text(Fn.File));
-      Json.attribute("ranks", One.CallingRanks);
-      Json.attribute("estimated", One.SelfIsEstimated || One.TotalIsEstimated);
-      for (const auto &[Key, Member] : SpreadKeys)
-        writeObject(Json, Key, figuresOf(One.*Member));
-    });
+void putDifference(JsonWriter &Json, const analysis::Setting &One) {
+  Json.put("name", One.Name);
+  Json.putRows("values", One.Variants, [&](JsonWriter &, const analysis::Variant &Kind) {
+    Json.put({{"ranks", Kind.Ranks.text()}, {"value", Kind.Value}});
   });
 }
 
-void writeDifferences(const model::Profile &Whole, OStream &Json) {
-  for (const analysis::Setting &One : analysis::settingsOf(Whole)) {
-    if (!One.Differs)
-      continue;
-    llvm::json::Array Values;
-    for (const analysis::Variant &Kind : One.Variants)
-      Values.push_back(
-          llvm::json::Object{{"value", Kind.Value ? Value(validUtf8(*Kind.Value)) : nullptr},
-                             {"ranks", Kind.Ranks.text()}});
-    Json.value(llvm::json::Object{{"name", validUtf8(One.Name)}, {"values", std::move(Values)}});
-  }
-}
-
-void writeJob(const Report &Subject, OStream &Json) {
-  const model::Profile &Whole = Subject.Whole;
+void putKeysOfJob(JsonWriter &Json) {
+  const model::Profile &Whole = Json.Subject.Whole;
   analysis::Balance All = analysis::balanceOf(Whole);
-  Json.attribute("size", analysis::jobSizeOf(Whole));
-  Json.attribute("missing_ranks", analysis::missingRanks(Whole).text());
-  writeSum(Json, All.Sum);
-  writeObject(Json, "outside_mpi_ns", figuresOf(All.OutsideMpiNs));
-  Json.attribute("waited_for", All.WaitedFor ? Value(All.WaitedFor->Slowest->Number) : nullptr);
-  Json.attributeArray("differences", [&] { writeDifferences(Whole, Json); });
-  Json.attributeArray("functions", [&] { writeFunctions(Subject, Json); });
-  Json.attributeArray("ranks", [&] {
-    for (const model::Rank &One : Whole.Ranks)
-      Json.object([&] {
-        Json.attribute("rank", One.Number);
-        Json.attribute("host", validUtf8(Whole.Processes[One.LastProcess].Host));
-        writeSum(Json, One);
-      });
+  Json.put({{"size", analysis::jobSizeOf(Whole)},
+            {"missing_ranks", analysis::missingRanks(Whole).text()}});
+  putLoad(Json, All.Sum);
+  Json.attributeObject("outside_mpi_ns", [&] { putSpread(Json, All.OutsideMpiNs); });
+  Json.put("waited_for", All.WaitedFor ? All.WaitedFor->Slowest->Number : Datum());
+  std::vector<analysis::Setting> Settings = analysis::settingsOf(Whole);
+  llvm::erase_if(Settings, [](const analysis::Setting &One) { return !One.Differs; });
+  Json.putRows("differences", Settings, putDifference);
+  Json.putRows("functions", selectSpreads(Json.Subject).Rows, putFunctionSpread);
+  Json.putRows("ranks", Whole.Ranks, [&](JsonWriter &, const model::Rank &One) {
+    Json.put({{"rank", One.Number}, {"host", Whole.Processes[One.LastProcess].Host}});
+    putLoad(Json, One);
   });
-  Json.attributeArray("nodes", [&] {
-    for (const analysis::NodeRow &Row : analysis::sumNodes(Whole))
-      Json.object([&] {
-        Json.attribute("host", validUtf8(Row.Host));
-        Json.attribute("ranks", Row.Ranks.text());
-        writeSum(Json, Row.Sum);
-      });
+  Json.putRows("nodes", analysis::sumNodes(Whole), [&](JsonWriter &, const analysis::NodeRow &Row) {
+    Json.put({{"host", Row.Host}, {"ranks", Row.Ranks.text()}});
+    putLoad(Json, Row.Sum);
   });
-}
-
-std::string plainText(const Value &Figure) {
-  auto Whole = Figure.getAsUINT64();
-  return Whole ? std::to_string(*Whole) : llvm::formatv("{0:F4}", *Figure.getAsNumber()).str();
 }
 
 } // namespace
 
-void writeJobKey(const Report &Subject, OStream &Json) {
-  if (Subject.Whole.Ranks.empty())
-    Json.attribute("job", nullptr);
+analysis::Shown<const FunctionSpread *> selectSpreads(const Report &Subject) {
+  auto [Functions, Omitted] = Subject.Select.functions(Subject.AllThreads);
+  std::vector<const FunctionSpread *> Rows;
+  for (const analysis::FunctionRow &Row : Functions)
+    if (const FunctionSpread *Found = analysis::spreadOf(Subject.Whole, Row.Fn))
+      Rows.push_back(Found);
+  return {std::move(Rows), Omitted};
+}
+
+void putJob(JsonWriter &Json) {
+  if (Json.Subject.Whole.Ranks.empty())
+    Json.put("job", Datum());
   else
-    Json.attributeObject("job", [&] { writeJob(Subject, Json); });
+    Json.attributeObject("job", [&] { putKeysOfJob(Json); });
 }
 
-void writeAboutKey(const model::Process &One, OStream &Json) {
-  Json.attributeObject("about", [&] {
-    analysis::forEachFact(One, [&](StringRef Name, StringRef Text) {
-      Json.attribute(validUtf8(Name), validUtf8(Text));
+/// Each number has a row of its own.
+void writeRanksCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
+  const Report &Subject = Out.Subject;
+  auto PutRow = [&](StringRef Table, StringRef Of, StringRef Place, StringRef Name, Datum Value) {
+    std::string Decimals = llvm::formatv("{0:F4}", Value.Real);
+    Out.put({{"table", Table},
+             {"subject", Of},
+             {"place", Place},
+             {"name", Name},
+             {"value", Value.Is == Datum::Type::Real ? Decimals : Value}});
+  };
+  auto RowsOf = [&](StringRef Table, const std::string &Of, StringRef Place,
+                    const std::string &Prefix = "") {
+    return std::make_unique<FieldVisitor>(Subject, [=, &Out](const Field &One) {
+      Out.row([&] { PutRow(Table, Of, Place, Prefix + One.Key.str(), One.Value); });
     });
-  });
-}
-
-void forEachRankRow(const Report &Subject, CsvRowVisitor Visit) {
-  auto VisitAll = [&](StringRef Table, StringRef Of, StringRef Place, const Figures &All,
-                      const std::string &Prefix = "") {
-    for (const auto &[Key, Figure] : All)
-      Visit({Table, Of, Place, Prefix + Key, plainText(Figure)});
   };
-  auto VisitSum = [&](StringRef Table, StringRef Of, StringRef Place, const model::Rank &Sum) {
-    VisitAll(Table, Of, Place, figuresOf(Sum));
-    VisitAll(Table, Of, Place, kindsOf(Sum), "call_kinds.");
-  };
-  forEachSpread(Subject, [&](const model::FunctionSpread &One, const model::Function &Fn) {
-    StringRef Name = Subject.Names.ration(Subject.Names.full(One.Fn));
-    StringRef File = Subject.Names.ration(Fn.File);
-    VisitAll("functions", Name, File, {{"ranks", One.CallingRanks}});
+  Out.titles([&] { PutRow("", "", "", "", {}); });
+  for (const FunctionSpread *One : selectSpreads(Subject).Rows) {
+    std::string Name = Subject.fullName(One->Fn).str();
+    StringRef File = Subject.Names.ration(Subject.Whole.Code.function(One->Fn).File);
+    RowsOf("functions", Name, File)->put("ranks", One->CallingRanks);
     for (const auto &[Key, Member] : SpreadKeys)
-      VisitAll("functions", Name, File, figuresOf(One.*Member), Key + std::string("."));
-  });
+      putSpread(*RowsOf("functions", Name, File, Key + std::string(".")), One->*Member);
+  }
   for (const model::Rank &One : Subject.Whole.Ranks)
-    VisitSum("ranks", std::to_string(One.Number), Subject.Whole.Processes[One.LastProcess].Host,
-             One);
+    putLoad(
+        *RowsOf("ranks", std::to_string(One.Number), Subject.Whole.Processes[One.LastProcess].Host),
+        One);
   for (const analysis::NodeRow &Row : analysis::sumNodes(Subject.Whole))
-    VisitSum("nodes", Row.Host, "", Row.Sum);
+    putLoad(*RowsOf("nodes", Row.Host.str(), ""), Row.Sum);
 }
 
-void forEachAboutRow(const Report &Subject, CsvRowVisitor Visit) {
-  for (const analysis::Setting &One : analysis::settingsOf(Subject.Whole))
+void writeAboutCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
+  auto PutRow = [&](const analysis::Setting &One, const analysis::Variant &Kind) {
+    Out.put({{"name", One.Name},
+             {"value", Kind.Value},
+             {"processes", Kind.Processes},
+             {"ranks", Kind.Ranks.text()},
+             {"differs", One.Differs}});
+  };
+  Out.titles([&] { PutRow({}, {}); });
+  for (const analysis::Setting &One : analysis::settingsOf(Out.Subject.Whole))
     for (const analysis::Variant &Kind : One.Variants)
       if (Kind.Value)
-        Visit({One.Name, *Kind.Value, std::to_string(Kind.Processes), Kind.Ranks.text(),
-               One.Differs ? "true" : "false"});
+        Out.row([&] { PutRow(One, Kind); });
 }
 
 } // namespace tally::reports

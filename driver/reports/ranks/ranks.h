@@ -3,15 +3,13 @@
 #ifndef TALLY_DRIVER_REPORTS_RANKS_RANKS_H
 #define TALLY_DRIVER_REPORTS_RANKS_RANKS_H
 
+#include "driver/analysis/about.h"
 #include "driver/reports/report.h"
 
-#include "llvm/Support/JSON.h"
-
-namespace tally::analysis {
-struct Setting;
-} // namespace tally::analysis
-
 namespace tally::reports {
+
+/// The functions that the options choose, each over the ranks.
+analysis::Shown<const model::FunctionSpread *> selectSpreads(const Report &Subject);
 
 /// "3 of 4 ranks on 2 nodes"
 std::string jobText(const model::Profile &Whole);
@@ -19,20 +17,14 @@ std::string jobText(const model::Profile &Whole);
 void writeJobSummary(Printer &Out);
 /// The few functions that keep a job out of balance, if there are any.
 void writeUnevenFunctions(Printer &Out);
-void writeRanks(Printer &Out);
-void writeAbout(Printer &Out);
+void writeRanks(Printer &Out, analysis::Threads Scope);
+void writeAbout(Printer &Out, analysis::Threads Scope);
 /// A printable line for each value of a setting, or for the commonest few.
 std::vector<std::string> variantLines(const analysis::Setting &One, bool ShowsAll);
 
-/// The JSON's `job`, and a process's `about`.
-void writeJobKey(const Report &Subject, llvm::json::OStream &Json);
-void writeAboutKey(const model::Process &One, llvm::json::OStream &Json);
-
-using CsvRowVisitor = llvm::function_ref<void(llvm::ArrayRef<llvm::StringRef>)>;
-constexpr const char *RankColumns = "table,subject,place,name,value";
-void forEachRankRow(const Report &Subject, CsvRowVisitor Visit);
-constexpr const char *AboutColumns = "name,value,processes,ranks,differs";
-void forEachAboutRow(const Report &Subject, CsvRowVisitor Visit);
+void writeRanksCsv(CsvWriter &Out, analysis::Threads Scope);
+void writeAboutCsv(CsvWriter &Out, analysis::Threads Scope);
+void putJob(JsonWriter &Json);
 
 } // namespace tally::reports
 

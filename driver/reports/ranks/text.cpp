@@ -1,6 +1,5 @@
 // A job as text: what matters in a few lines, then its functions, ranks and nodes side by side.
 
-#include "driver/analysis/about.h"
 #include "driver/reports/ranks/ranks.h"
 
 #include "llvm/Support/Path.h"
@@ -18,7 +17,6 @@ constexpr size_t FewRanks = 16;
 constexpr size_t FewNodes = 8;
 constexpr size_t FewDifferences = 6;
 
-std::string timeText(uint64_t Ns) { return duration(static_cast<double>(Ns)); }
 std::string onRank(uint64_t Ns, int32_t Rank) {
   return timeText(Ns) + " (rank " + std::to_string(Rank) + ")";
 }
@@ -68,7 +66,7 @@ void writeDifferences(Printer &Out) {
 
 /// Shows self time, total time or calls, as Key says.
 Table spreadTable(Printer &Out, llvm::ArrayRef<const model::FunctionSpread *> Functions,
-                  SortKey Key) {
+                  StringRef Key) {
   Table Rows({{"min"},
               {"rank"},
               {"mean"},
@@ -100,24 +98,19 @@ Table spreadTable(Printer &Out, llvm::ArrayRef<const model::FunctionSpread *> Fu
 
 void writeSpreads(Printer &Out, bool IsTimed) {
   const Report &Subject = Out.subject();
-  SortKey Key = IsTimed ? Subject.Options.Rows.Sort.value_or(SortKey::Self) : SortKey::Calls;
-  analysis::Shown<analysis::FunctionRow> Shown = Subject.Select.functions(Subject.AllThreads);
-  std::vector<const model::FunctionSpread *> Functions;
-  for (const analysis::FunctionRow &Row : Shown.Rows)
-    if (const model::FunctionSpread *Found = analysis::spreadOf(Subject.Whole, Row.Fn))
-      Functions.push_back(Found);
+  StringRef Key = IsTimed ? Subject.Options.Rows.Sort.value_or(SortKey::Self) : SortKey::Calls;
+  auto [Functions, Omitted] = selectSpreads(Subject);
   StringRef Time = Key == SortKey::Total ? "Total time" : "Self time";
   Out.prose((Key == SortKey::Calls ? StringRef("Calls") : Time) + " per rank", Tone::Strong);
   Table Rows = spreadTable(Out, Functions, Key);
-  Out.table(Rows, Shown.Omitted, "function");
+  Out.table(Rows, Omitted, "function");
 }
 
 /// The columns that a rank and a node have alike, between First and Last.
 Table loadTable(std::vector<Column> First, bool IsTimed, llvm::ArrayRef<Column> Last) {
-  int IfTimed = IsTimed ? Column::Needed : Column::Hidden;
   llvm::append_range(First, std::initializer_list<Column>{{"wall", Column::Numbers, 1},
-                                                          {"outside MPI", Column::Numbers, IfTimed},
-                                                          {"MPI%", Column::Numbers, IfTimed},
+                                                          numbersIf(IsTimed, "outside MPI"),
+                                                          numbersIf(IsTimed, "MPI%"),
                                                           {"peak RSS"}});
   for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
     First.push_back({CallKindNames[Kind], Column::Numbers, static_cast<int>(Kind) + 2});
@@ -140,7 +133,7 @@ std::vector<Cell> loadRow(std::vector<Cell> Row, const model::Rank &Sum, uint64_
 template <typename Row, typename Measure>
 std::set<size_t> extremesOf(const Printer &Out, const std::vector<Row> &Rows, size_t Few,
                             Measure WorkAndMemory) {
-  size_t Most = Out.showsAll() ? SIZE_MAX : std::min(Out.subject().Options.Rows.Top, Few);
+  size_t Most = Out.rowLimit(Few);
   std::vector<std::pair<uint64_t, size_t>> ByWork;
   size_t Largest = 0;
   for (size_t At = 0; At < Rows.size(); ++At) {
@@ -226,7 +219,7 @@ void writeJobSummary(Printer &Out) {
 
 void writeUnevenFunctions(Printer &Out) {
   const ReportOptions &Options = Out.subject().Options;
-  if (Options.PerThread || !Options.Rows.Filters.empty() || !Options.Rows.Excludes.empty())
+  if (Options.PerThread || Options.Rows.hasFilters())
     return;
   std::vector<const model::FunctionSpread *> Uneven =
       analysis::balanceOf(Out.subject().Whole).Uneven;
@@ -238,7 +231,7 @@ void writeUnevenFunctions(Printer &Out) {
   Out.blankLine();
 }
 
-void writeRanks(Printer &Out) {
+void writeRanks(Printer &Out, analysis::Threads /*Scope*/) {
   if (Out.subject().Whole.Ranks.empty())
     return Out.prose("This run has no ranks: it was not started by mpirun, srun or their like.");
   bool IsTimed = analysis::balanceOf(Out.subject().Whole).IsTimed;

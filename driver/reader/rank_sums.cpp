@@ -1,14 +1,14 @@
 // See rank_sums.h.
 
-#include "driver/model/rank_sums.h"
+#include "driver/reader/rank_sums.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
-namespace tally::model {
+namespace tally::reader {
 namespace {
 
-void addSpreads(FunctionSpread &Sum, const FunctionSpread &More) {
+void addSpreads(model::FunctionSpread &Sum, const model::FunctionSpread &More) {
   Sum.CallingRanks += More.CallingRanks;
   Sum.SelfNs += More.SelfNs;
   Sum.TotalNs += More.TotalNs;
@@ -26,21 +26,14 @@ bool startsMpi(llvm::StringRef Symbol) {
 
 } // namespace
 
-bool isMpiCall(const Function &Fn) {
-  llvm::StringRef Symbol = Fn.Symbol;
-  return Fn.IsNative &&
-         (Symbol.starts_with("MPI_") || Symbol.starts_with("PMPI_") ||
-          Symbol.starts_with("MPIX_") || (Symbol.starts_with("mpi_") && Symbol.ends_with("_")));
-}
-
-RankSums::Share &RankSums::shareOf(FunctionId Fn) {
+RankSums::Share &RankSums::shareOf(model::FunctionId Fn) {
   if (Fn >= Shares.size())
     Shares.resize(Fn + 1);
   Share &Found = Shares[Fn];
   if (Found.Does == Role::Unknown) {
-    const Function &Known = Whole.Code.function(Fn);
+    const model::Function &Known = Whole.Code.function(Fn);
     Found.Does = Role::Other;
-    if (isMpiCall(Known))
+    if (model::isMpiCall(Known))
       Found.Does = startsMpi(Known.Symbol) ? Role::MpiStart : Role::Mpi;
   }
   if (!std::exchange(Found.IsCalled, true))
@@ -48,12 +41,12 @@ RankSums::Share &RankSums::shareOf(FunctionId Fn) {
   return Found;
 }
 
-std::pair<uint64_t, uint64_t> RankSums::addThread(const Thread &One) {
+std::pair<uint64_t, uint64_t> RankSums::addThread(const model::Thread &One) {
   uint64_t MpiNs = 0;
   uint64_t StartNs = 0;
   std::vector<Role> Within(One.Paths.size(), Role::Other);
   for (size_t Id = One.IsTimed ? 0 : 1; Id < One.Paths.size(); ++Id) {
-    const Path &Part = One.Paths[Id];
+    const model::Path &Part = One.Paths[Id];
     Share &Sum = shareOf(Part.Fn);
     Sum.SelfNs += Part.Own.SelfNs;
     Sum.TotalNs += Part.FunctionTotalNs;
@@ -64,21 +57,21 @@ std::pair<uint64_t, uint64_t> RankSums::addThread(const Thread &One) {
     MpiNs += Within[Id] != Role::Other ? Part.Own.SelfNs : 0;
     StartNs += Within[Id] == Role::MpiStart ? Part.Own.SelfNs : 0;
   }
-  for (const Call &Made : One.Calls)
+  for (const model::Call &Made : One.Calls)
     if (Made.Kind != CallKind::Callback)
       Whole.Ranks.back().Calls[static_cast<size_t>(Made.Kind)] += Made.Calls;
   return {MpiNs, StartNs};
 }
 
 void RankSums::addLast() {
-  const Process &One = Whole.Processes.back();
+  const model::Process &One = Whole.Processes.back();
   if (One.Rank < 0)
     return;
   if (Whole.Ranks.empty() || Whole.Ranks.back().Number != One.Rank) {
     closeRank();
     Whole.Ranks.push_back({One.Rank});
   }
-  Rank &Sum = Whole.Ranks.back();
+  model::Rank &Sum = Whole.Ranks.back();
   Sum.LastProcess = Whole.Processes.size() - 1;
   uint64_t WallNs = One.WallNs - std::min(One.PausedNs, One.WallNs);
   Sum.WallNs += WallNs;
@@ -88,7 +81,7 @@ void RankSums::addLast() {
   llvm::DenseMap<uint64_t, uint64_t> UnprobedNs;
   for (auto [Index, Ns] : One.Mpi.UnprobedTimes)
     UnprobedNs[Index] += Ns;
-  for (const Thread &Member : One.Threads) {
+  for (const model::Thread &Member : One.Threads) {
     auto [InMpi, InStart] = addThread(Member);
     StartNs = std::max(StartNs, InStart);
     LaterNs = std::max(LaterNs, InMpi - InStart + UnprobedNs.lookup(Member.Index));
@@ -106,13 +99,13 @@ void RankSums::closeRank() {
       llvm::sys::path::filename(Whole.Processes[Whole.Ranks.back().LastProcess].Executable);
   uint32_t Program = Programs.try_emplace(Name, Programs.size()).first->second;
   RanksOfProgram.resize(Programs.size());
-  for (FunctionId Fn : Called) {
+  for (model::FunctionId Fn : Called) {
     auto [Entry, IsNew] = RowIndices.try_emplace({Program, Fn}, Rows.size());
     Row &Sum = IsNew ? Rows.emplace_back(Row{{Fn}, Program}) : Rows[Entry->second];
     Share &One = Shares[Fn];
     addSpreads(Sum.Figures,
-               {Fn, 1, spreadOf(One.SelfNs, Number), spreadOf(One.TotalNs, Number),
-                spreadOf(One.Calls, Number), One.SelfIsEstimated, One.TotalIsEstimated});
+               {Fn, 1, model::spreadOf(One.SelfNs, Number), model::spreadOf(One.TotalNs, Number),
+                model::spreadOf(One.Calls, Number), One.SelfIsEstimated, One.TotalIsEstimated});
     Sum.LeadingCallers += Sum.LeadingCallers == RanksOfProgram[Program].size() ? 1 : 0;
     One = {0, 0, 0, false, false, false, One.Does};
   }
@@ -132,9 +125,10 @@ void RankSums::finish() {
     const std::vector<int32_t> &Peers = RanksOfProgram[One.Program];
     if (One.Figures.CallingRanks == Peers.size())
       continue;
-    Spread Zeros = spreadOf(0, Peers[One.LeadingCallers], Peers.size() - One.Figures.CallingRanks);
+    model::Spread Zeros =
+        model::spreadOf(0, Peers[One.LeadingCallers], Peers.size() - One.Figures.CallingRanks);
     addSpreads(Whole.Spreads.back(), {One.Figures.Fn, 0, Zeros, Zeros, Zeros});
   }
 }
 
-} // namespace tally::model
+} // namespace tally::reader

@@ -1,18 +1,15 @@
 // Sets the ranks of a job side by side while it is read, so that no rank's paths need be kept.
 
-#ifndef TALLY_DRIVER_MODEL_RANK_SUMS_H
-#define TALLY_DRIVER_MODEL_RANK_SUMS_H
+#ifndef TALLY_DRIVER_READER_RANK_SUMS_H
+#define TALLY_DRIVER_READER_RANK_SUMS_H
 
 #include "driver/model/profile.h"
 
-namespace tally::model {
-
-/// Whether it is one of MPI's own functions, in C or Fortran.
-bool isMpiCall(const Function &Fn);
+namespace tally::reader {
 
 class RankSums {
 public:
-  explicit RankSums(Profile &Whole) : Whole(Whole) {}
+  explicit RankSums(model::Profile &Whole) : Whole(Whole) {}
 
   /// Takes in the profile's last process. Processes must come in the order of their ranks.
   void addLast();
@@ -35,25 +32,25 @@ private:
 
   /// A function over the ranks of one program that called it.
   struct Row {
-    FunctionSpread Figures;
+    model::FunctionSpread Figures;
     uint32_t Program = 0;
     uint32_t LeadingCallers = 0; // how many of the program's first ranks all called it
   };
 
-  Share &shareOf(FunctionId Fn);
+  Share &shareOf(model::FunctionId Fn);
   /// Returns its time in MPI, and the part of that in MPI_Init.
-  std::pair<uint64_t, uint64_t> addThread(const Thread &One);
+  std::pair<uint64_t, uint64_t> addThread(const model::Thread &One);
   void closeRank();
 
-  Profile &Whole;
+  model::Profile &Whole;
   std::vector<Share> Shares; // by function
-  std::vector<FunctionId> Called;
+  std::vector<model::FunctionId> Called;
   llvm::StringMap<uint32_t> Programs;
   std::vector<std::vector<int32_t>> RanksOfProgram;
-  llvm::DenseMap<std::pair<uint32_t, FunctionId>, uint32_t> RowIndices;
+  llvm::DenseMap<std::pair<uint32_t, model::FunctionId>, uint32_t> RowIndices;
   std::vector<Row> Rows;
 };
 
-} // namespace tally::model
+} // namespace tally::reader
 
 #endif

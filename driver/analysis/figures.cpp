@@ -1,0 +1,79 @@
+// See figures.h. The keys of JSON and CSV keep their names and meanings; docs/reports.md lists
+// them.
+
+#include "driver/analysis/figures.h"
+
+#include "driver/analysis/memory.h"
+
+namespace tally::analysis {
+namespace {
+
+using model::Figures;
+using model::HeapFigures;
+
+template <auto Member> Figure::Value get(const Figures &Sum) { return Sum.*Member; }
+template <auto Member> Figure::Value ofHeap(const Figures &Sum) { return Sum.Heap.*Member; }
+
+/// The shortest and the longest call are known only if every call was timed.
+template <auto Member> Figure::Value ifAllTimed(const Figures &Sum) {
+  return Sum.AllTimed && Sum.*Member != 0 ? Figure::Value(Sum.*Member) : std::nullopt;
+}
+
+Figure::Value isEstimated(const Figures &Sum) {
+  return Sum.SelfIsEstimated || Sum.TotalIsEstimated;
+}
+
+constexpr unsigned InAllData = InPaths | InNeighbours | InGroups;
+constexpr unsigned WithHeap = InPaths | InHeapTotals | OnPageFunctions | OnPagePaths;
+
+constexpr Figure Table[] = {
+    {"calls", "calls", Unit::Count, InPaths | InGroups | OnPage, get<&Figures::Calls>},
+    {"child_calls", nullptr, Unit::Count, InPaths, get<&Figures::ChildCalls>},
+    {"self_ns", "self", Unit::Ns, InAllData | OnPage, get<&Figures::SelfNs>},
+    {"total_ns", "total", Unit::Ns, InAllData | OnPage, get<&Figures::TotalNs>},
+    {"estimated", nullptr, Unit::Flag, InAllData, isEstimated},
+    {"self_estimated", nullptr, Unit::Flag, OnPage, get<&Figures::SelfIsEstimated>},
+    {"total_estimated", nullptr, Unit::Flag, InPaths | InNeighbours | OnPage,
+     get<&Figures::TotalIsEstimated>},
+    {"samples", nullptr, Unit::Count, InPaths | InNeighbours | OnPageFunctions,
+     get<&Figures::SelfSamples>},
+    {"metrics", nullptr, Unit::Metrics, InPaths | InNeighbours, nullptr},
+    {"overhead_ns", nullptr, Unit::Ns, InPaths, get<&Figures::OverheadNs>},
+    {"shortest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions, ifAllTimed<&Figures::ShortestNs>},
+    {"longest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions, ifAllTimed<&Figures::LongestNs>},
+    {"alloc_count", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::Allocations>, hasHeap},
+    {"alloc_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::Bytes>, hasHeap},
+    {"live_blocks", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::LiveBlocks>, hasHeap},
+    {"live_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::LiveBytes>, hasHeap},
+    {"peak_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::PeakBytes>, hasHeap},
+    {"failed_allocs", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::Failures>, hasHeap},
+    {"alloc_sizes", nullptr, Unit::SizeClasses, InPaths | InHeapTotals, nullptr, hasHeap},
+};
+
+} // namespace
+
+std::vector<const Figure *> figuresOf(const model::Profile &Whole) {
+  std::vector<const Figure *> Present;
+  for (const Figure &One : Table)
+    if (!One.IsPresent || One.IsPresent(Whole))
+      Present.push_back(&One);
+  return Present;
+}
+
+const Figure *figureTitled(llvm::StringRef Title) {
+  for (const Figure &One : Table)
+    if (One.Title && Title == One.Title)
+      return &One;
+  return nullptr;
+}
+
+std::vector<llvm::StringRef> sortKeys() {
+  std::vector<llvm::StringRef> Keys = {SortKey::Self, SortKey::Total};
+  for (const Figure &One : Table)
+    if (One.Title && !llvm::is_contained(Keys, One.Title))
+      Keys.emplace_back(One.Title);
+  Keys.insert(Keys.end(), {SortKey::PerCall, SortKey::Name});
+  return Keys;
+}
+
+} // namespace tally::analysis

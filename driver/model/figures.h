@@ -1,0 +1,55 @@
+// The figures of a call path, and how those of several paths add up. analysis/figures.cpp says
+// where each is shown.
+
+#ifndef TALLY_DRIVER_MODEL_FIGURES_H
+#define TALLY_DRIVER_MODEL_FIGURES_H
+
+#include "driver/model/heap.h"
+#include "driver/model/metrics.h"
+#include "driver/model/regions.h"
+
+namespace tally::model {
+
+/// What is known of a path, or of many together.
+struct Figures {
+  uint64_t Calls = 0;
+  uint64_t ChildCalls = 0;
+  uint64_t SelfNs = 0;
+  uint64_t TotalNs = 0;
+  uint64_t OverheadNs = 0;  // the part of SelfNs that the probes took, by estimate
+  uint64_t SelfSamples = 0; // what the times rest on, if they are estimated
+  uint64_t TotalSamples = 0;
+  uint64_t ShortestNs = 0; // 0 if no call was seen to end
+  uint64_t LongestNs = 0;
+  bool AllTimed = true;
+  bool SelfIsEstimated = false;
+  bool TotalIsEstimated = false;
+  HeapFigures Heap;
+  MetricFigures Metrics;
+  std::vector<Value> Values; // by name
+};
+
+inline Figures &operator+=(Figures &Sum, const Figures &More) {
+  Sum.Calls += More.Calls;
+  Sum.ChildCalls += More.ChildCalls;
+  Sum.SelfNs += More.SelfNs;
+  Sum.TotalNs += More.TotalNs;
+  Sum.OverheadNs += More.OverheadNs;
+  Sum.SelfSamples += More.SelfSamples;
+  Sum.TotalSamples += More.TotalSamples;
+  if (More.ShortestNs != 0 && (Sum.ShortestNs == 0 || More.ShortestNs < Sum.ShortestNs))
+    Sum.ShortestNs = More.ShortestNs;
+  Sum.LongestNs = std::max(Sum.LongestNs, More.LongestNs);
+  Sum.AllTimed &= More.AllTimed;
+  Sum.SelfIsEstimated |= More.SelfIsEstimated;
+  Sum.TotalIsEstimated |= More.TotalIsEstimated;
+  Sum.Heap += More.Heap;
+  for (const Value &One : More.Values)
+    addValue(Sum.Values, One);
+  Sum.Metrics += More.Metrics;
+  return Sum;
+}
+
+} // namespace tally::model
+
+#endif

@@ -1,0 +1,102 @@
+// Reads many profiles on all cores, into just the model that reading them in order would give.
+//
+// Ids depend on the order in which functions and sites are first met. So each batch is read in
+// parallel against a catalog that none of them may change, and the few profiles that would have
+// added to it are read again, one by one and in order. The ranks of a job mostly have the same
+// functions.
+
+#include "driver/reader/reader.h"
+#include "driver/reader/path_pool.h"
+#include "driver/reader/rank_sums.h"
+#include "driver/reader/static_data.h"
+#include "driver/support/parallel.h"
+#include "driver/support/progress.h"
+
+#include <malloc.h>
+
+namespace tally::reader {
+namespace {
+
+/// Each batch frees what the next one needs. Given back to the kernel, it would be faulted in
+/// again.
+void keepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
+} // namespace
+
+Reading::Outcome Reading::read(const Source &One, NewStrings *Shared) {
+  CatalogAccess Code(Whole.Code, Shared);
+  Outcome Result;
+  llvm::Error Failure = withImage(One, [&](const Image &Records, bool IsLive) {
+    auto Decode = [&](const Image &Part) {
+      return decodeProcess(Part, One.From.Path, IsLive, How, Symbols, Code, Result.Losses);
+    };
+    if (auto LeftOut = readInterval(One, Records, IsLive, Within, Decode).moveInto(Result.Read))
+      Result.Losses.push_back(takeProblem(std::move(LeftOut)));
+    if (!Result.Read)
+      return;
+    Result.Read->Job = One.Place.Job;
+    Result.Read->Rank = One.Place.Rank;
+  });
+  if (Failure)
+    Result.Losses.push_back(takeProblem(std::move(Failure)));
+  Result.IsFinal = !Code.wasRefused();
+  return Result;
+}
+
+std::vector<Reading::Outcome> Reading::readBatch(llvm::ArrayRef<Source> Batch,
+                                                 llvm::ArrayRef<Source> Later) {
+  if (Batch.size() == 1)
+    return std::vector<Outcome>(1);
+  NewStrings Met;
+  std::vector<Outcome> Outcomes = mapInParallel(Batch, [&](const Source &One) {
+    if (auto Position = static_cast<size_t>(&One - Batch.data()); Position < Later.size())
+      prefetch(Later[Position]);
+    Outcome Result = read(One, &Met);
+    return Result.IsFinal ? std::move(Result) : Outcome();
+  });
+  Whole.Code.adopt(Met.All);
+  return Outcomes;
+}
+
+Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
+  keepFreedMemory();
+  Listing Listed = listSources(Chosen);
+  Whole.IsNet = How.IsNet;
+  Whole.Losses = std::move(Listed.Losses);
+  Whole.OlderRuns = Chosen.OlderRuns;
+  Whole.Processes.reserve(Listed.Sources.size());
+
+  if (auto Failure =
+          findInterval(Listed.Sources, Chosen.From, Chosen.To, Whole.Losses).moveInto(Within)) {
+    Whole.Losses.push_back(takeProblem(std::move(Failure)));
+    return;
+  }
+  RankSums Ranks(Whole);
+  PathPool Pool(Whole, How.WholePaths);
+  Progress Bar(How.ShowsProgress ? "Reading profiles" : nullptr, Listed.Sources.size());
+  for (llvm::ArrayRef<Source> Rest = Listed.Sources; !Rest.empty();) {
+    llvm::ArrayRef<Source> Batch = Rest.take_front(Taken.empty() ? 1 : batchSize(Rest));
+    Rest = Rest.drop_front(Batch.size());
+    auto Results = readBatch(Batch, Rest);
+    for (auto [One, Result] : llvm::zip(Batch, Results)) {
+      if (!Result.IsFinal)
+        Result = read(One);
+      llvm::append_range(Whole.Losses, Result.Losses);
+      if (!Result.Read)
+        continue;
+      Whole.Processes.push_back(std::move(*Result.Read));
+      Taken.push_back(One);
+      Ranks.addLast();
+      Pool.addLast();
+    }
+    Bar.advance(Batch.size());
+  }
+  Ranks.finish();
+  if (How.ReadsStaticData)
+    readStaticData(Whole);
+}
+
+} // namespace tally::reader

@@ -1,0 +1,30 @@
+// See subject.h.
+
+#include "driver/render/subject.h"
+
+#include "driver/analysis/metrics.h"
+
+namespace tally::render {
+
+Report::Report(const model::Profile &Whole, const ReportOptions &Options, model::Names &Names,
+               analysis::Query Wanted, analysis::Rereader ReadAgain)
+    : Whole(Whole), Options(Options), Names(Names), Select(std::move(Wanted), Names),
+      ReadAgain(std::move(ReadAgain)), AllThreads(analysis::threadsOf(Whole)),
+      Figures(analysis::figuresOf(Whole)), Metrics(analysis::metricsOf(Whole)) {}
+
+void Report::forEachThread(
+    llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit) const {
+  for (size_t Index = 0; Index < Whole.Processes.size(); ++Index) {
+    const model::Process &Known = Whole.Processes[Index];
+    std::optional<model::Process> Again = Known.IsPooled ? ReadAgain(Index) : std::nullopt;
+    if (Known.IsPooled && !Again) {
+      printWarning({"'" + Known.File + "' has gone, so its threads are left out", ""});
+      continue;
+    }
+    const model::Process &Process = Again ? *Again : Known;
+    for (const model::Thread &Thread : Process.Threads)
+      Visit(Process, Thread);
+  }
+}
+
+} // namespace tally::render
