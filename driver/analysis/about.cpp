@@ -12,7 +12,7 @@ namespace {
 
 using llvm::StringRef;
 
-/// How the names start of facts that are each rank's own.
+/// The prefixes of the facts that are expected to differ from rank to rank.
 constexpr StringRef OwnFacts[] = {"host",
                                   "started",
                                   "rank",
@@ -48,7 +48,8 @@ Variant variantOf(std::optional<std::string> Value, llvm::ArrayRef<uint32_t> Pos
   return Result;
 }
 
-/// Those that lack the setting. It takes as long as there are others, however many these are.
+/// The processes that lack the setting. It walks only those that have it, so a setting that one of
+/// thousands of ranks has stays cheap.
 Variant unsetVariant(const Holders &All, llvm::ArrayRef<const model::Process *> Scope) {
   std::vector<uint32_t> Taken;
   for (const auto &Entry : All.ByValue)
@@ -111,7 +112,8 @@ std::vector<Setting> settingsOf(const model::Profile &Whole) {
   llvm::StringMap<size_t> Positions;
   for (uint32_t At = 0; At < Scope.size(); ++At)
     forEachFact(*Scope[At], [&](StringRef Name, StringRef Value) {
-      // Every other row says which ranks it is of.
+      // With several processes, each value lists its ranks, so a row of ranks would say nothing
+      // new.
       if (Name == "rank" && Scope.size() > 1)
         return;
       auto [Entry, IsNew] = Positions.try_emplace(Name, Found.size());

@@ -7,7 +7,8 @@
 
 namespace tally::analysis {
 
-/// Those of its header, then those that it recorded.
+/// Visits the facts of a process: first those from its profile's header, then those that it
+/// recorded.
 void forEachFact(const model::Process &One,
                  llvm::function_ref<void(llvm::StringRef Name, llvm::StringRef Value)> Visit);
 
@@ -21,7 +22,7 @@ struct Variant {
 struct Setting {
   std::string Name;
   std::vector<Variant> Variants; // the commonest first
-  bool Differs = false;          // between ranks, and is not of a kind that should, as the host is
+  bool Differs = false;          // between ranks, unexpectedly: hosts may differ
 };
 
 /// Of a job's ranks, or else of all processes. Variables come last.

@@ -65,7 +65,8 @@ Time totalOf(const model::Figures &Sum) {
   return {Sum.TotalNs, Sum.TotalSamples, Sum.TotalIsEstimated};
 }
 
-/// N samples are good to the square root of N; with none, one may just have been missed.
+/// The standard error of a count of N samples is the square root of N. One is added to N, since a
+/// function with no samples may still have taken time.
 double standardError(Time One, const Side &Of) {
   auto Samples = static_cast<double>(One.Samples);
   double NsPerSample = static_cast<double>(One.Ns) / std::max(Samples, 1.0);
@@ -92,7 +93,7 @@ void addTo(FunctionRow &Sum, const FunctionRow &More) {
 std::vector<Change> pairRows(const Side &Old, const Side &New) {
   auto NewOf = matchFunctions(Old.Functions, New.Functions);
   std::vector<Change> Pairs;
-  // Only a timed profile has a row for unprobed time, which is no function that comes or goes.
+  // Only a timed profile has a row for [unprobed], so that row never counts as added or removed.
   const auto AddUnmatched = [&](const FunctionRow &Row, Fate Is) -> Change & {
     Pairs.emplace_back().Is = Row.Fn == model::Unprobed ? Fate::Same : Is;
     return Pairs.back();
@@ -114,7 +115,8 @@ std::vector<Change> pairRows(const Side &Old, const Side &New) {
   return Pairs;
 }
 
-/// What another load or machine does, and a change to the program seldom does.
+/// Whether the calls stayed the same while all times changed by one factor. Another machine or
+/// another load does that, and a change to the program seldom does.
 bool isEvenlyScaled(const Comparison &Found) {
   constexpr double SameCalls = 0.01;
   const Change &Sum = Found.Sum;
@@ -158,7 +160,7 @@ Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &New
     addTo(Result.Sum.Old, One.Old);
     addTo(Result.Sum.New, One.New);
   }
-  // Estimates only share time out, so the sum of them all is exact.
+  // Sampling only divides measured time among functions, so the sum over all functions is exact.
   if (!Wanted.hasFilters())
     Result.Sum.Old.Sum.SelfIsEstimated = Result.Sum.New.Sum.SelfIsEstimated = false;
   Result.Sum.Self = judge(selfOf(Result.Sum.Old.Sum), selfOf(Result.Sum.New.Sum), Old, New);

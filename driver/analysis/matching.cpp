@@ -35,8 +35,8 @@ StringRef lastComponents(StringRef Path, size_t Count) {
   return Start == StringRef::npos ? Path : Path.drop_front(Start + 1);
 }
 
-/// Where as many old functions as new ones have a key, pairs them in the order of their source.
-/// Returns the others.
+/// Groups the functions by KeyOf. In a group with equally many old and new functions, it pairs them
+/// in the order of their places in the source. Returns the functions of the other groups.
 template <typename KeyFunction> Sides pairBy(const Sides &Left, KeyFunction KeyOf, Matches &Found) {
   llvm::DenseMap<decltype(KeyOf(model::Function())), Sides> Groups;
   for (size_t Side : {0, 1})

@@ -22,7 +22,8 @@ std::vector<MetricId> unionOf(const model::Profile &Whole, std::vector<MetricId>
   return All;
 }
 
-/// The estimate of the probes' time leaves the reads out.
+/// The estimate of the probes' time does not include reading the metrics, so that gets its own
+/// note.
 void addNoteOnReads(const model::Profile &Whole, std::vector<std::string> &Notes) {
   uint64_t ReadNs = 0;
   uint64_t WallNs = 0;

@@ -13,7 +13,7 @@ std::vector<const model::Process *> mpiRanksOf(const model::Profile &Whole);
 struct MpiRow {
   model::MpiPlace Place;
   model::MpiFigures Sum;
-  bool IsEstimated = false; // only a call without a wrapper can be
+  bool IsEstimated = false; // only for an operation that Tally has no wrapper for
 };
 
 /// Every MPI function that was called, the most time first. Places have only a name and a kind.
@@ -38,8 +38,8 @@ constexpr size_t RouteCount = 3;
 struct MatrixCell {
   int32_t From = 0;
   int32_t To = 0;
-  model::Traffic Sent;     // by the sender's word
-  model::Traffic Received; // by the receiver's
+  model::Traffic Sent;     // as the sender counted them
+  model::Traffic Received; // as the receiver counted them
   Route Goes = Route::Unknown;
   bool HasBothEnds = false; // both ranks' profiles are here
 };

@@ -2,7 +2,6 @@
 
 #include "driver/analysis/notes.h"
 
-#include "driver/analysis/intervals.h"
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/ranks.h"
 #include "driver/analysis/regions.h"
@@ -36,6 +35,22 @@ constexpr FlagNote FlagNotes[] = {
 size_t countWith(const model::Profile &Whole, layout::ProfileFlags Flag) {
   return llvm::count_if(Whole.Processes,
                         [&](const model::Process &One) { return (One.Flags & Flag) != 0; });
+}
+
+void addNoteOnInterval(const model::Profile &Whole, std::vector<std::string> &Notes) {
+  model::Interval Any;
+  for (const model::Process &One : Whole.Processes) {
+    Any.From = std::max(Any.From, One.Covers.From);
+    Any.To = std::max(Any.To, One.Covers.To);
+    Any.IsAfterReset |= One.Covers.IsAfterReset;
+  }
+  if (Any.isWhole())
+    return;
+  std::string Start = Any.IsAfterReset ? "the program's last reset" : "the start";
+  Notes.push_back("The figures are from " +
+                  (Any.From.empty() ? Start : "the snapshot '" + Any.From + "'") + " to " +
+                  (Any.To.empty() ? "the end" : "the snapshot '" + Any.To + "'") +
+                  ". Resident memory and peaks are of the whole run.");
 }
 
 } // namespace

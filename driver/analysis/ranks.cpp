@@ -11,7 +11,8 @@
 namespace tally::analysis {
 namespace {
 
-/// Of the time after MPI_Init. Less than this is noise, or not worth anyone's work.
+/// An imbalance is reported only if it exceeds both this share of the time after MPI_Init and this
+/// many nanoseconds.
 constexpr double NotableShare = 0.05;
 constexpr double NotableNs = 1e6;
 
@@ -130,17 +131,15 @@ std::vector<std::string> notesOnJobs(const model::Profile &Whole) {
 }
 
 std::vector<NodeRow> sumNodes(const model::Profile &Whole) {
-  std::vector<NodeRow> Rows;
-  llvm::StringMap<size_t> Positions;
+  RowsBy<llvm::StringRef, NodeRow> Rows;
   for (const model::Rank &One : Whole.Ranks) {
     llvm::StringRef Host = Whole.Processes[One.LastProcess].Host;
-    auto [Entry, IsNew] = Positions.try_emplace(Host, Rows.size());
-    NodeRow &Row = IsNew ? Rows.emplace_back() : Rows[Entry->second];
+    NodeRow &Row = Rows[Host];
     Row.Host = Host;
     Row.Ranks.add(One.Number);
     addRank(Row.Sum, One);
   }
-  return Rows;
+  return Rows.take();
 }
 
 Balance balanceOf(const model::Profile &Whole) {

@@ -26,7 +26,7 @@ private:
 
 /// Of the largest job, and at least one more than the highest rank.
 uint64_t jobSizeOf(const model::Profile &Whole);
-/// Those that some job had, and that have no profile from it.
+/// The ranks that belong to one of the jobs but left no profile.
 RankSet missingRanks(const model::Profile &Whole);
 std::vector<std::string> notesOnJobs(const model::Profile &Whole);
 

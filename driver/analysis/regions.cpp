@@ -72,14 +72,9 @@ std::vector<ValueRow> sumValues(Threads Scope) {
   if (llvm::none_of(Scope, HasValues))
     return Rows;
   std::vector<model::Path> Paths = sumPaths(Scope);
-  for (model::PathId Id = 1; Id < Paths.size(); ++Id) {
-    for (const model::Value &Samples : Paths[Id].Own.Values) {
-      std::vector<model::FunctionId> Path;
-      for (model::PathId At = Id; At != 0 && Path.size() < MaxValuePath; At = Paths[At].Parent)
-        Path.insert(Path.begin(), Paths[At].Fn);
-      Rows.push_back({Samples, std::move(Path)});
-    }
-  }
+  for (model::PathId Id = 1; Id < Paths.size(); ++Id)
+    for (const model::Value &Samples : Paths[Id].Own.Values)
+      Rows.push_back({Samples, model::framesOf(Paths, Id, MaxValuePath)});
   llvm::sort(Rows, [](const ValueRow &A, const ValueRow &B) {
     return std::tie(A.Samples.Name, B.Samples.Count, A.Path) <
            std::tie(B.Samples.Name, A.Samples.Count, B.Path);
@@ -88,15 +83,14 @@ std::vector<ValueRow> sumValues(Threads Scope) {
 }
 
 std::vector<model::RegionFault> sumRegionFaults(const model::Profile &Whole) {
-  std::vector<model::RegionFault> Rows;
-  std::map<StringRef, size_t> RowsByName;
+  RowsBy<StringRef, model::RegionFault> ByName;
   for (const model::Process &Process : Whole.Processes) {
     for (const model::RegionFault &Fault : Process.RegionFaults) {
-      auto [Entry, IsNew] = RowsByName.try_emplace(Fault.Name, Rows.size());
-      model::RegionFault &Row = IsNew ? Rows.emplace_back() : Rows[Entry->second];
+      model::RegionFault &Row = ByName[Fault.Name];
       Row = {Fault.Name, Row.MissingEnds + Fault.MissingEnds, Row.StrayEnds + Fault.StrayEnds};
     }
   }
+  std::vector<model::RegionFault> Rows = ByName.take();
   llvm::sort(Rows, [](const model::RegionFault &A, const model::RegionFault &B) {
     return std::pair(B.MissingEnds + B.StrayEnds, A.Name) <
            std::pair(A.MissingEnds + A.StrayEnds, B.Name);

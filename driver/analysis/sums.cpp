@@ -12,26 +12,13 @@ namespace {
 
 using model::FunctionId;
 
-/// Rows in the order in which their keys were first met.
-template <typename Key, typename Row> class RowsBy {
-public:
-  Row &operator[](const Key &Wanted) {
-    auto [Entry, IsNew] = Positions.try_emplace(Wanted, Rows.size());
-    return IsNew ? Rows.emplace_back() : Rows[Entry->second];
-  }
-  std::vector<Row> take() { return std::move(Rows); }
-
-private:
-  llvm::DenseMap<Key, uint32_t> Positions;
-  std::vector<Row> Rows;
-};
-
-/// A call made inside a region is still its function's.
+/// The function that made a call. Inside a region, that is the function around the region.
 FunctionId makerOf(const model::Thread &Thread, const model::Call &Call) {
   return Call.Host != model::Unprobed ? Call.Host : Thread.Paths[Call.Caller].Fn;
 }
 
-/// Where nothing is timed, the root may have nothing to show.
+/// The root's row is [unprobed]. An untimed thread leaves it out, unless it has allocations or
+/// values.
 size_t firstShownPath(const model::Thread &Thread) {
   const model::Figures &Root = Thread.Paths.front().Own;
   return Thread.IsTimed || Root.Heap.Allocations != 0 || !Root.Values.empty() ? 0 : 1;

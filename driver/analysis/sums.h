@@ -10,6 +10,20 @@ namespace tally::analysis {
 using Threads = llvm::ArrayRef<const model::Thread *>;
 using KindCounts = std::array<uint64_t, CallKindCount>;
 
+/// Rows in the order in which their keys were first met.
+template <typename Key, typename Row> class RowsBy {
+public:
+  Row &operator[](const Key &Wanted) {
+    auto [Entry, IsNew] = Positions.try_emplace(Wanted, Rows.size());
+    return IsNew ? Rows.emplace_back() : Rows[Entry->second];
+  }
+  std::vector<Row> take() { return std::move(Rows); }
+
+private:
+  llvm::DenseMap<Key, uint32_t> Positions;
+  std::vector<Row> Rows;
+};
+
 /// Reads a pooled process again, by its index, with its own paths. Nothing if its file has gone.
 using Rereader = std::function<std::optional<model::Process>(size_t)>;
 
@@ -22,7 +36,7 @@ uint64_t longestWallNsOf(const model::Profile &Whole);
 uint64_t wallNsOf(Threads Scope);
 uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);
-/// Of all rows, so with the callbacks and the entries of regions, which have no kind.
+/// All calls. Unlike sumKinds(), this includes callbacks and the entries of regions.
 uint64_t callsOf(Threads Scope);
 
 KindCounts sumKinds(Threads Scope);

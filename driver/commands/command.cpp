@@ -2,8 +2,6 @@
 
 #include "driver/commands/command.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace tally::commands {
 
 using llvm::StringRef;
@@ -13,15 +11,6 @@ llvm::Expected<StringRef> valueOf(const Option &Known, StringRef Typed) {
   if (Known.ValueName && Typed.trim().empty())
     return fail(Name + " has an empty value", "give it as " + Name + " " + Known.ValueName);
   return Typed.trim();
-}
-
-llvm::Expected<size_t> indexAmong(StringRef What, StringRef Value,
-                                  llvm::ArrayRef<StringRef> Names) {
-  for (size_t Index = 0; Index < Names.size(); ++Index)
-    if (Value.equals_insensitive(Names[Index]))
-      return Index;
-  return fail("unknown " + What + " '" + Value + "'",
-              suggestionFor(Value, Names) + "The choices are " + llvm::join(Names, ", "));
 }
 
 int refuse(llvm::Error Mistake) {

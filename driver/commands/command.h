@@ -5,6 +5,8 @@
 
 #include "driver/support/problem.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <vector>
 
 namespace tally::commands {
@@ -96,23 +98,32 @@ llvm::Error setText(llvm::StringRef Value, Settings &Into) {
   return llvm::Error::success();
 }
 
-/// Where Value is among Names, in any letter case. What names the kind of thing, for the error.
-llvm::Expected<size_t> indexAmong(llvm::StringRef What, llvm::StringRef Value,
-                                  llvm::ArrayRef<llvm::StringRef> Names);
-
 template <typename Enum> using Choices = std::vector<std::pair<llvm::StringRef, Enum>>;
 
+/// Takes Value in any letter case. What names the kind of thing, for the error.
 template <typename Enum, typename Target>
 llvm::Error choose(llvm::StringRef What, llvm::StringRef Value, const Choices<Enum> &Known,
                    Target &Into) {
   std::vector<llvm::StringRef> Names;
-  for (const auto &Choice : Known)
-    Names.push_back(Choice.first);
-  llvm::Expected<size_t> Index = indexAmong(What, Value, Names);
-  if (!Index)
-    return Index.takeError();
-  Into = Known[*Index].second;
-  return llvm::Error::success();
+  for (const auto &[Name, Meaning] : Known) {
+    if (Value.equals_insensitive(Name)) {
+      Into = Meaning;
+      return llvm::Error::success();
+    }
+    Names.push_back(Name);
+  }
+  return fail("unknown " + What + " '" + Value + "'",
+              suggestionFor(Value, Names) + "The choices are " + llvm::join(Names, ", "));
+}
+
+/// Points Into at the row of a table whose Name is Value.
+template <typename Row, size_t Size>
+llvm::Error chooseRow(llvm::StringRef What, llvm::StringRef Value, const Row (&Rows)[Size],
+                      const char *Row::*Name, const Row *&Into) {
+  Choices<const Row *> Known;
+  for (const Row &One : Rows)
+    Known.emplace_back(One.*Name, &One);
+  return choose(What, Value, Known, Into);
 }
 
 /// Prints a mistake in the command line, and returns UsageStatus.

@@ -42,10 +42,8 @@ Error addThreshold(StringRef Value, Settings &Into) {
   Threshold &Added = Into.Thresholds.emplace_back();
   StringRef Limit = Value;
   if (Value.contains('=')) {
-    Choices<const Count *> Known;
-    for (const Count &One : analysis::Counts)
-      Known.emplace_back(One.Name, &One);
-    if (Error Mistake = choose("count", Value.split('=').first.trim(), Known, Added.Of))
+    if (Error Mistake = chooseRow("count", Value.split('=').first.trim(), analysis::Counts,
+                                  &Count::Name, Added.Of))
       return Mistake;
     Limit = Value.split('=').second.trim();
   }
@@ -163,7 +161,8 @@ std::vector<std::string> notesOn(const reports::Diff &Subject) {
   return Notes;
 }
 
-/// A threshold must not pass for want of figures.
+/// Notes each threshold that is exceeded. Missing figures are an error, so that they cannot pass a
+/// check.
 Error judge(llvm::ArrayRef<Threshold> Thresholds, reports::Diff &Subject) {
   const analysis::Comparison &Found = Subject.Found;
   for (const Threshold &One : Thresholds) {

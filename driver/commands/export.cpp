@@ -16,25 +16,16 @@ using llvm::Error;
 struct Settings {
   const Format *As = nullptr;
   std::string OutputFile;
-  std::optional<Weight> By;
+  const Weight *By = nullptr;
   bool IsNet = false;
 };
 
 Error setFormat(llvm::StringRef Value, Settings &Into) {
-  Choices<const Format *> Known;
-  for (const Format &Row : exports::Formats)
-    Known.emplace_back(Row.Name, &Row);
-  return choose("format", Value, Known, Into.As);
+  return chooseRow("format", Value, exports::Formats, &Format::Name, Into.As);
 }
 
 Error setWeight(llvm::StringRef Value, Settings &Into) {
-  return choose<Weight>("weight", Value,
-                        {{"time", Weight::Time},
-                         {"calls", Weight::Calls},
-                         {"allocations", Weight::Allocations},
-                         {"bytes", Weight::Bytes},
-                         {"live-bytes", Weight::LiveBytes}},
-                        Into.By);
+  return chooseRow("weight", Value, exports::Weights, &Weight::Option, Into.By);
 }
 
 constexpr OptionFor<Settings> Options[] = {
@@ -81,7 +72,8 @@ int runExport(const Arguments &Given) {
   if ((As.Traits & exports::ShowsNotes) == 0)
     printNotes(Read->Whole);
   model::Names Names(Read->Whole.Code);
-  exports::Export Subject{Read->Whole, Names, Chosen.By.value_or(Weight::Time), Read->rereader()};
+  exports::Export Subject{Read->Whole, Names, Read->rereader(),
+                          Chosen.By ? Chosen.By : exports::Weights};
   if (As.WriteFolder)
     return finish(
         writeFolder(To, As.IsOwn, [&](AddFile Add) { return As.WriteFolder(Subject, Add); }));

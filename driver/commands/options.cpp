@@ -56,13 +56,11 @@ Error setSort(StringRef Value, ReportOptions &Into) {
       return Error::success();
     }
   }
-  std::vector<StringRef> Keys = analysis::sortKeys();
-  llvm::Expected<size_t> Index = indexAmong("sort key", Value, Keys);
-  if (Index) {
-    Into.Rows.Sort = Keys[*Index];
-    Into.Rows.Metric.reset();
-  }
-  return Index.takeError();
+  Choices<StringRef> Keys;
+  for (StringRef Key : analysis::sortKeys())
+    Keys.emplace_back(Key, Key);
+  Into.Rows.Metric.reset();
+  return choose("sort key", Value, Keys, Into.Rows.Sort);
 }
 
 Error setKind(StringRef Value, ReportOptions &Into) {

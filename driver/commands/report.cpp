@@ -1,7 +1,5 @@
 // `tally report`: reads the chosen files, and fits the report to where it is going.
 
-#include "driver/commands/report.h"
-
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"

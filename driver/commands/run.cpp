@@ -2,7 +2,6 @@
 
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
-#include "driver/commands/report.h"
 #include "driver/reader/runs/profile_file.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,7 +21,7 @@ constexpr int CannotRunStatus = 126;
 constexpr int NotFoundStatus = 127;
 constexpr int SignalStatusBase = 128;
 
-/// Those that would end this process before it has reported, and the news of the child's end.
+/// SIGCHLD, and the signals that would otherwise end this process before it has reported.
 sigset_t awaitedSignals() {
   sigset_t Signals;
   sigemptyset(&Signals);
@@ -81,7 +80,8 @@ reader::Run runNamed(const std::string &Name) {
     return {};
   }
   for (reader::Run &Files : *Runs) {
-    // A profiled ancestor of this process relates the run to others that it started.
+    // If an ancestor of this process is profiled, its other descendants count as the same run. They
+    // are left out here.
     llvm::erase_if(Files, [&](const reader::Origin &File) {
       return File.RunName != Name && llvm::none_of(File.Lineage, [](layout::ProcessId Id) {
                return Id.Pid == static_cast<uint64_t>(getpid());

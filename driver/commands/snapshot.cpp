@@ -34,7 +34,9 @@ template <typename Clock> uint64_t nsOn() {
   return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
 }
 
-/// The process's own clock, unless the time of day shows that this process has another.
+/// The present time in the profiled process's ticks. This process reads the same clock, unless that
+/// disagrees with the time of day, as on another machine. The ticks are then worked out from the
+/// time of day.
 uint64_t ticksNow(const layout::Header &Header) {
   uint64_t Ticks = Header.Source == layout::Clock::CycleCounter ? rt::readCycleCounter()
                                                                 : nsOn<std::chrono::steady_clock>();

@@ -98,8 +98,7 @@ int runView(const Arguments &Given) {
   if (!Read)
     return FailureStatus;
   model::Names Names(Read->Whole.Code);
-  llvm::Expected<std::string> Page =
-      writePage({Read->Whole, Names, exports::Weight::Time, Read->rereader()}, To);
+  llvm::Expected<std::string> Page = writePage({Read->Whole, Names, Read->rereader()}, To);
   if (!Page)
     return finish(Page.takeError());
   Read.reset(); // a browser may keep this command waiting for long

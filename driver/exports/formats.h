@@ -9,15 +9,25 @@
 
 namespace tally::exports {
 
-/// What the one number of a call path is, in the formats that hold only one.
-enum class Weight : uint8_t { Time, Calls, Allocations, Bytes, LiveBytes };
+/// A number that each path has of its own, leaving out its callees.
+struct Weight {
+  const char *Option; // for --weight
+  const char *Name;   // in an export
+  const char *Key;    // of its figure in analysis/figures.cpp
+};
+
+inline constexpr Weight Weights[] = {{"time", "time", "self_ns"},
+                                     {"calls", "calls", "calls"},
+                                     {"allocations", "alloc_objects", "alloc_count"},
+                                     {"bytes", "alloc_space", "alloc_bytes"},
+                                     {"live-bytes", "inuse_space", "live_bytes"}};
 
 /// All that an export draws on.
 struct Export {
   const model::Profile &Whole;
   model::Names &Names;
-  Weight By = Weight::Time;
   analysis::Rereader ReadAgain = {}; // for a format that TakesPools
+  const Weight *By = Weights;        // for a format that HasOneWeight
 };
 
 llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out);

@@ -22,8 +22,8 @@ struct Span {
   const char *Lacks = nullptr;
 };
 
-/// Outer ones come first. One whose beginning was overwritten starts with what is left of its
-/// thread, and one that is still open lasts until EndNs.
+/// Pairs beginnings with ends, and returns outer spans first. A span whose beginning was
+/// overwritten starts at the thread's oldest event, and one that is still open lasts until EndNs.
 std::vector<Span> pairUp(llvm::ArrayRef<const model::Event *> OfThread, uint64_t EndNs) {
   std::vector<Span> Beheaded;
   std::vector<Span> Spans;

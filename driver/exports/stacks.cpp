@@ -2,6 +2,7 @@
 
 #include "driver/exports/stacks.h"
 
+#include "driver/analysis/figures.h"
 #include "driver/analysis/metrics.h"
 #include "driver/model/preorder.h"
 #include "driver/support/text.h"
@@ -34,32 +35,20 @@ void tellApart(std::vector<Frame> &All, llvm::function_ref<std::string(FrameId)>
   }
 }
 
-template <uint64_t model::HeapFigures::*Member> uint64_t heapFigure(const Figures &Own) {
-  return Own.Heap.*Member;
-}
+bool isTimed(const model::Process &One) { return One.Mode != layout::Timing::Off; }
 
-Measure measureOf(Weight By) {
-  using model::HeapFigures;
-  switch (By) {
-  case Weight::Calls:
-    return {"calls", "count", &Figures::Calls};
-  case Weight::Allocations:
-    return {"alloc_objects", "count", heapFigure<&HeapFigures::Allocations>};
-  case Weight::Bytes:
-    return {"alloc_space", "bytes", heapFigure<&HeapFigures::Bytes>};
-  case Weight::LiveBytes:
-    return {"inuse_space", "bytes", heapFigure<&HeapFigures::LiveBytes>};
-  case Weight::Time:
-    break;
+/// Nothing if the profile does not hold it.
+std::optional<Measure> measureOf(const model::Profile &Whole, const Weight &By) {
+  for (const analysis::Figure *One : analysis::figuresOf(Whole)) {
+    bool IsTime = One->In == analysis::Unit::Ns;
+    if (StringRef(One->Key) == By.Key && (!IsTime || llvm::any_of(Whole.Processes, isTimed)))
+      return Measure{By.Name,
+                     IsTime                             ? "nanoseconds"
+                     : One->In == analysis::Unit::Bytes ? "bytes"
+                                                        : "count",
+                     [One](const Figures &Own) { return One->Of(Own).value_or(0); }};
   }
-  return {TimeMeasure, "nanoseconds", &Figures::SelfNs};
-}
-
-bool holds(const model::Profile &Whole, Weight By) {
-  return llvm::any_of(Whole.Processes, [&](const model::Process &One) {
-    return By == Weight::Time ? One.Mode != layout::Timing::Off
-                              : By == Weight::Calls || One.Heap.IsOn;
-  });
+  return std::nullopt;
 }
 
 } // namespace
@@ -121,10 +110,9 @@ void forEachStack(analysis::Threads Scope, const Frames &Known,
 
 std::vector<Measure> measuresOf(const model::Profile &Whole) {
   std::vector<Measure> All;
-  for (Weight By :
-       {Weight::Time, Weight::Calls, Weight::Allocations, Weight::Bytes, Weight::LiveBytes})
-    if (holds(Whole, By))
-      All.push_back(measureOf(By));
+  for (const Weight &By : Weights)
+    if (std::optional<Measure> Found = measureOf(Whole, By))
+      All.push_back(*Found);
   for (model::MetricId Id : analysis::metricsOf(Whole))
     All.push_back({std::string(analysis::metricName(Id)),
                    analysis::isTimeMetric(Id) ? "nanoseconds" : "count", [Id](const Figures &Own) {
@@ -135,9 +123,9 @@ std::vector<Measure> measuresOf(const model::Profile &Whole) {
 }
 
 llvm::Expected<Measure> weightOf(const Export &Subject) {
-  if (holds(Subject.Whole, Subject.By))
-    return measureOf(Subject.By);
-  if (Subject.By == Weight::Time)
+  if (std::optional<Measure> Found = measureOf(Subject.Whole, *Subject.By))
+    return *Found;
+  if (StringRef(Subject.By->Name) == TimeMeasure)
     return fail("the profile holds no times, as the run had TALLY_TIMING=off",
                 "give --weight calls");
   return fail("the profile holds no allocations", "run the program with TALLY_HEAP=1");

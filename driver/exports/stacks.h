@@ -46,7 +46,7 @@ constexpr size_t MaxStackDepth = 1024;
 void forEachStack(analysis::Threads Scope, const Frames &Known,
                   llvm::function_ref<void(llvm::ArrayRef<FrameId>, const model::Path &)> Visit);
 
-/// A number that each path has of its own, leaving out its callees.
+/// A weight or a metric that the profile holds.
 struct Measure {
   std::string Name;
   const char *Unit; // "nanoseconds", "bytes" or "count"

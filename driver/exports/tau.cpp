@@ -110,7 +110,8 @@ public:
   }
 
 private:
-  /// Readers need each path's parent, so one that is not whole is only in its function's row.
+  /// TAU's tools need a row for each path's parent. A path with missing frames therefore gets no
+  /// row, and counts only in its function's.
   void forEachPath(const model::Thread &Thread,
                    llvm::function_ref<void(llvm::ArrayRef<FrameId>, const model::Path &)> Visit) {
     forEachStack(&Thread, Known, [&](llvm::ArrayRef<FrameId> Stack, const model::Path &Path) {
@@ -123,7 +124,7 @@ private:
     });
   }
 
-  /// A reader takes its own groups' names for marks, as of call paths.
+  /// TAU's tools split groups at | and take TAU_CALLPATH to mark a call path, so both are respelt.
   std::string groupsOf(model::FunctionId Fn) const {
     std::vector<std::string> Names;
     for (StringRef Group : analysis::groupsOf(Whole.Code, Fn)) {
@@ -134,7 +135,7 @@ private:
     return llvm::join(Names, "|");
   }
 
-  /// Not by call path, since some readers fail on an arrow here.
+  /// Values are written by name alone, since some of TAU's tools fail on a call path's => here.
   static void writeValues(llvm::ArrayRef<model::Value> Values, llvm::raw_ostream &Out) {
     auto HasSamples = [](const model::Value &One) { return One.Count != 0; };
     if (size_t Count = llvm::count_if(Values, HasSamples))

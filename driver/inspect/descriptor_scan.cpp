@@ -17,7 +17,7 @@ namespace {
 using layout::Descriptor;
 using llvm::StringRef;
 
-/// Tables of small numbers are common, and hashes that small are not.
+/// A program's data holds many small numbers, and a real hash is almost never small.
 bool isSmall(uint32_t Word) { return Word + 0x10000 < 0x20000; }
 
 bool isPlausible(const Descriptor &Head, size_t Room) {

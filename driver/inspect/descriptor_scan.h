@@ -35,7 +35,7 @@ struct ProbedFunction {
   std::vector<CallSite> Sites;
 };
 
-/// Fails once it has looked at many times FileBytes, which no file from a linker calls for.
+/// It gives up with an error after reading many times FileBytes, which only a crafted file needs.
 llvm::Expected<std::vector<ProbedFunction>> findDescriptors(llvm::ArrayRef<Segment> Segments,
                                                             size_t FileBytes);
 

@@ -22,7 +22,7 @@ bool isDigest(const UnprobedRecord &Record) {
   return Record.Symbol.find(unprobed::DigestMark) == 0;
 }
 
-/// Answers to what a name means in one binary.
+/// Looks up what a name means in one binary.
 class Index {
 public:
   explicit Index(const Binary &File) : File(File) {
@@ -64,7 +64,7 @@ public:
                                         : !hasProbedGlobal(Record.Symbol))
         Add(Record.Symbol, unprobed::wordingOf(Record.Why), Record.Rule);
     }
-    // Other names for the code of those, such as a constructor's second symbol, are no more news.
+    // Aliases of those functions, such as a constructor's second symbol, are not listed again.
     std::set<uint64_t> Explained;
     for (const auto &Entry : File.Defined)
       if (isExplained(Entry.getKey()))

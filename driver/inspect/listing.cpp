@@ -45,12 +45,6 @@ std::string reasonOf(const Function &Fn) {
   return printable(unprobed::explain(Fn.Missing, Fn.Rule));
 }
 
-Cell nameOf(const Function &Fn) {
-  Cell Result;
-  Result.Name = Fn.Name;
-  return Result;
-}
-
 void writeTable(render::Table &Rows, llvm::raw_ostream &Out) {
   Out << '\n';
   Rows.write(Out, AnyWidth, /*WholeNames=*/true);
@@ -72,13 +66,13 @@ void writeTables(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
       std::vector<Cell> Row;
       for (uint64_t Count : Fn.Sites)
         Row.emplace_back(grouped(Count), Count == 0 ? render::Tone::Faint : render::Tone::Plain);
-      Row.insert(Row.end(), {Cell(placeOf(Fn), render::Tone::Faint), nameOf(Fn)});
+      Row.insert(Row.end(), {Cell(placeOf(Fn), render::Tone::Faint), render::named(Fn.Name)});
       Probed.add(std::move(Row));
       ++ProbedCount;
     } else if (StringRef(Fn.Missing.Keyword) == WithoutTally.Keyword) {
       ++ForeignCount;
     } else {
-      Unprobed.add({reasonOf(Fn), nameOf(Fn)});
+      Unprobed.add({reasonOf(Fn), render::named(Fn.Name)});
     }
   }
   Out << counted(ProbedCount, "function") << " with probes; " << sitesText(sumSites(Functions))

@@ -22,7 +22,8 @@ struct MetricFigure {
   uint64_t FunctionTotal = 0; // its part in its function's total, where recursion counts once
 };
 
-/// The metrics of a path, or of many together. Without any, it is one null pointer.
+/// The metrics of a path, or of many together. Most runs have none, and then this takes only the
+/// room of a pointer.
 class MetricFigures {
 public:
   MetricFigures() = default;

@@ -66,7 +66,7 @@ struct MpiPeer {
   Traffic Received;
 };
 
-/// A call, or the one that posted a request, and whom it deals with.
+/// A call that is waiting, or the call that posted an awaited request, with its partners and tags.
 struct MpiPending {
   MpiPlace Place;
   layout::MpiEnds Ends;
@@ -79,7 +79,7 @@ struct MpiWait {
   uint64_t Ns = 0;        // so far; 0 if unknown
   bool IsPolling = false; // its last call was a test or a probe that found nothing
   std::vector<MpiPending> Requests;
-  uint64_t MoreRequests = 0; // that it was given, and are not listed
+  uint64_t MoreRequests = 0; // awaited too, but not in Requests
 };
 
 /// A thread's time in the MPI calls that code without probes made, which its call paths lack.

@@ -10,7 +10,9 @@
 
 namespace tally::model {
 
-/// Any number of rows can share one huge name, so a report has an allowance for longer ones.
+/// Any number of rows can repeat one huge name, which would make a report far larger than its
+/// profile. So a report may write only LongNameAllowance bytes of names that are longer than
+/// LongNameBytes.
 constexpr size_t LongNameBytes = 4096;
 constexpr size_t LongNameAllowance = size_t{1} << 30;
 

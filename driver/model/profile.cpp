@@ -52,10 +52,10 @@ Figures shareOfFunction(const Path &Part) {
   return Share;
 }
 
-std::vector<FunctionId> lastSeenIn(const Thread &Seen) {
+std::vector<FunctionId> framesOf(llvm::ArrayRef<Path> Paths, PathId Id, size_t Most) {
   std::vector<FunctionId> Functions;
-  for (PathId Id = Seen.LastSeen; Id != 0; Id = Seen.Paths[Id].Parent)
-    Functions.push_back(Seen.Paths[Id].Fn);
+  for (; Id != 0 && Functions.size() < Most; Id = Paths[Id].Parent)
+    Functions.push_back(Paths[Id].Fn);
   std::reverse(Functions.begin(), Functions.end());
   return Functions;
 }

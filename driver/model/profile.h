@@ -78,14 +78,14 @@ struct Call {
   CallKind Kind;
   uint64_t Calls;
   FunctionId Host = Unprobed; // where Caller is a region, the function whose code made the calls
-  bool EntersRegion = false;  // it is no callback, though it has that kind
+  bool EntersRegion = false;  // its Kind is Callback, but it begins a region
 };
 
 struct Thread {
   int32_t Pid = 0;
   int32_t Tid = 0;
   uint32_t Index = 0;
-  uint32_t Members = 1; // more if ended threads handed their record on
+  uint32_t Members = 1; // more if later threads reused the record of ended ones
   std::string Name;
   bool HasEnded = false;
   bool IsTimed = true;
@@ -97,8 +97,12 @@ struct Thread {
   std::array<uint64_t, layout::PartCount> ToolBytes = {};
 };
 
-/// The functions on the path where a thread was last seen, outermost first.
-std::vector<FunctionId> lastSeenIn(const Thread &Seen);
+/// The functions on the path that ends at Paths[Id], or the innermost Most of them. The outermost
+/// is first.
+std::vector<FunctionId> framesOf(llvm::ArrayRef<Path> Paths, PathId Id, size_t Most = SIZE_MAX);
+inline std::vector<FunctionId> lastSeenIn(const Thread &Seen) {
+  return framesOf(Seen.Paths, Seen.LastSeen);
+}
 
 enum class Ending : uint8_t { Exit, Signal, Killed, Running, Exec };
 
@@ -108,6 +112,8 @@ struct Interval {
   std::string To;   // a snapshot, or empty for the end
   uint64_t FromNs = 0;
   bool IsAfterReset = false;
+
+  bool isWhole() const { return From.empty() && To.empty() && !IsAfterReset; }
 };
 
 struct Process {

@@ -38,7 +38,8 @@ double deviationOf(const Spread &Values);
 /// How far the largest is above the mean, as a share of the mean.
 double imbalanceOf(const Spread &Values);
 
-/// Over the ranks of the programs that have the function. One that never called it counts as zero.
+/// A function's figures over the ranks that run a program with that function. A rank that never
+/// called it counts as zero.
 struct FunctionSpread {
   uint32_t Fn = 0;
   uint32_t CallingRanks = 0;

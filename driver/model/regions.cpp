@@ -21,7 +21,7 @@ void addValue(std::vector<Value> &Sum, const Value &More) {
   At->NotFinite += More.NotFinite;
   if (More.Count == 0)
     return;
-  // What is not known of a part is not known of the whole.
+  // NaN stands for an unknown extreme, and makes the extreme of the sum unknown too.
   if (At->Count == 0 || std::isnan(More.Least) || More.Least < At->Least)
     At->Least = More.Least;
   if (At->Count == 0 || std::isnan(More.Most) || More.Most > At->Most)

@@ -14,14 +14,14 @@ namespace tally::model {
 struct Value {
   llvm::StringRef Name; // interned
   uint64_t Count = 0;
-  uint64_t NotFinite = 0; // left out of all else
+  uint64_t NotFinite = 0; // NaNs and infinities, which the other fields leave out
   double Least = 0;
   double Most = 0;
   double Mean = 0;
   double Scatter = 0; // the sum of the squared distances from Mean
 };
 
-/// Of all the samples, not an estimate for a larger set.
+/// The population standard deviation.
 double deviationOf(const Value &Samples);
 
 /// Sum is in the order of its names, and stays so.

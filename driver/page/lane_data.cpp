@@ -69,7 +69,8 @@ public:
       Last.Threads.push_back(&Thread);
   }
 
-  /// Ranks are compared as in the text report, which knows each one's program and descendants.
+  /// For ranks it writes the spreads of the text report, which compare only ranks of the same
+  /// program.
   void write(const char *Title, const char *One, bool AreRanks, JsonWriter &Json) const {
     if (Lanes.size() < 2)
       return;

@@ -24,7 +24,8 @@ void writeFlows(llvm::StringRef Key, const std::vector<Flow> &Flows, JsonWriter 
   });
 }
 
-/// By the sender's word, or else by the receiver's, as when the sender's profile is missing.
+/// As each sender counted them, or else as the receiver did, since the sender's profile may be
+/// missing.
 std::vector<Flow> flowsOf(const model::Profile &Whole) {
   std::vector<Flow> Flows;
   for (const analysis::MatrixCell &Cell : analysis::sumMessages(Whole).Cells)

@@ -9,12 +9,7 @@ using model::Path;
 using model::PathId;
 
 Path withoutFigures(const Path &Part, PathId Parent) {
-  Path Bare;
-  Bare.Fn = Part.Fn;
-  Bare.Parent = Parent;
-  Bare.IsRecursive = Part.IsRecursive;
-  Bare.IsCut = Part.IsCut;
-  return Bare;
+  return {Part.Fn, Parent, {}, 0, Part.IsRecursive, Part.IsCut};
 }
 
 std::vector<Path> pathTo(PathId Last, const std::vector<Path> &Paths) {

@@ -34,7 +34,7 @@ private:
   struct Row {
     model::FunctionSpread Figures;
     uint32_t Program = 0;
-    uint32_t LeadingCallers = 0; // how many of the program's first ranks all called it
+    uint32_t LeadingCallers = 0; // the position of the first rank that did not call it
   };
 
   Share &shareOf(model::FunctionId Fn);

@@ -17,8 +17,8 @@
 namespace tally::reader {
 namespace {
 
-/// Each batch frees what the next one needs. Given back to the kernel, it would be faulted in
-/// again.
+/// Each batch frees about as much memory as the next one allocates. If malloc gave that back to the
+/// kernel, every batch would have to fault it in again.
 void keepFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);

@@ -68,11 +68,9 @@ void readContents(const ElfFile &File, model::Binary &Into) {
 model::Binary readBinary(const model::ResidentFile &Loaded) {
   using model::BinaryState;
   model::Binary Result{Loaded.Path, Loaded.BuildId, BinaryState::Gone, {}, {}};
-  llvm::Expected<RegularFile> File = RegularFile::open(Loaded.Path);
-  if (!File) {
-    llvm::consumeError(File.takeError());
+  auto File = llvm::expectedToOptional(RegularFile::open(Loaded.Path));
+  if (!File)
     return Result;
-  }
   ElfFile Parsed(File->descriptor());
   if (elf_kind(Parsed.get()) != ELF_K_ELF || buildIdOf(Parsed) != Loaded.BuildId) {
     Result.State = BinaryState::Changed;

@@ -130,7 +130,7 @@ Cell Printer::selfUncertainty(const model::Figures &Sum) {
   ShowsUnsampled |= Sum.SelfSamples == 0;
   if (Sum.SelfSamples == 0)
     return {"n/a", Tone::Faint};
-  // N samples are good to about 1/sqrt(N) of their sum.
+  // The relative error of a time that rests on N samples is about 1/sqrt(N).
   double Error = 1 / std::sqrt(static_cast<double>(Sum.SelfSamples));
   return {percentage(Error, /*HasDecimal=*/false), Tone::Faint};
 }

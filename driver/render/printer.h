@@ -53,6 +53,10 @@ public:
   }
 
   llvm::StringRef nameOf(model::FunctionId Fn) const;
+  /// "main > load > read"
+  std::string path(llvm::ArrayRef<model::FunctionId> Frames, bool IsCut = false) const {
+    return pathText(Frames, IsCut, [&](model::FunctionId Fn) { return nameOf(Fn); });
+  }
   Cell name(model::FunctionId Fn);
   static Cell place(llvm::StringRef File, uint32_t Line);
   Cell placeOf(model::FunctionId Fn) const;

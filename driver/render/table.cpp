@@ -16,7 +16,7 @@ using llvm::raw_ostream;
 constexpr size_t Gap = 2;
 /// Spare columns go before names are cut to less than this.
 constexpr size_t ComfortableNames = 48;
-/// Spare words, such as a place in the source, are worth more of a name than spare figures are.
+/// A spare column of words, such as a place in the source, stays until names are cut to this.
 constexpr size_t TolerableNames = 34;
 constexpr size_t NarrowestName = 12;
 /// So that the cost of a row does not grow with its name.
@@ -38,26 +38,8 @@ std::string fittedName(const Cell &One, size_t Width) {
   return elideName(clipped(One.Name), std::max(Width, Frame + (NarrowestName / 2)) - Frame);
 }
 
-/// Its Select Graphic Rendition code; LLVM has none for faint text.
-const char *codeOf(Tone Style) {
-  switch (Style) {
-  case Tone::Strong:
-    return "1";
-  case Tone::Faint:
-    return "2";
-  case Tone::Hot:
-    return "1;31";
-  case Tone::Warm:
-    return "33";
-  case Tone::Good:
-    return "32";
-  case Tone::Native:
-    return "36";
-  case Tone::Plain:
-    break;
-  }
-  return "0";
-}
+/// The Select Graphic Rendition code of each Tone. LLVM has none for faint text.
+constexpr const char *ToneCodes[] = {"0", "1", "2", "1;31", "33", "32", "36"};
 
 } // namespace
 
@@ -65,7 +47,7 @@ void writeInTone(raw_ostream &Out, llvm::StringRef Text, Tone Style) {
   if (Style == Tone::Plain || Text.empty() || !Out.colors_enabled())
     Out << Text;
   else
-    Out << "\033[" << codeOf(Style) << 'm' << Text << "\033[0m";
+    Out << "\033[" << ToneCodes[static_cast<size_t>(Style)] << 'm' << Text << "\033[0m";
 }
 
 Table::Table(std::vector<Column> Columns) : Columns(std::move(Columns)), Rows(1) {

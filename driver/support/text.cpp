@@ -87,10 +87,7 @@ std::string elideName(llvm::StringRef Printable, size_t Width) {
 }
 
 std::string grouped(uint64_t Number) {
-  std::string Result;
-  llvm::raw_string_ostream Out(Result);
-  wording::writeGrouped(Out, Number);
-  return Result;
+  return textFrom([&](auto &Out) { wording::writeGrouped(Out, Number); });
 }
 
 std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many) {
@@ -99,17 +96,11 @@ std::string counted(uint64_t Number, llvm::StringRef One, llvm::StringRef Many) 
 }
 
 std::string duration(double Ns, bool IsEstimated) {
-  std::string Result;
-  llvm::raw_string_ostream Out(Result);
-  wording::writeDuration(Out, Ns, IsEstimated);
-  return Result;
+  return textFrom([&](auto &Out) { wording::writeDuration(Out, Ns, IsEstimated); });
 }
 
 std::string percentage(double Share, bool HasDecimal) {
-  std::string Result;
-  llvm::raw_string_ostream Out(Result);
-  wording::writePercentage(Out, Share, HasDecimal);
-  return Result;
+  return textFrom([&](auto &Out) { wording::writePercentage(Out, Share, HasDecimal); });
 }
 
 std::string bytesText(uint64_t Bytes) {
@@ -120,13 +111,8 @@ std::string bytesText(uint64_t Bytes) {
   double Amount = static_cast<double>(Bytes) / 1024;
   for (; Amount >= 1024; ++Unit)
     Amount /= 1024;
-  std::string Text;
-  llvm::raw_string_ostream(Text) << llvm::format("%.*f %s",
-                                                 Amount < 10    ? 2
-                                                 : Amount < 100 ? 1
-                                                                : 0,
-                                                 Amount, *Unit);
-  return Text;
+  int Decimals = Amount < 10 ? 2 : Amount < 100 ? 1 : 0;
+  return textFrom([&](auto &Out) { Out << llvm::format("%.*f %s", Decimals, Amount, *Unit); });
 }
 
 std::string signalName(int Signal) {

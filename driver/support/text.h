@@ -10,6 +10,14 @@
 
 namespace tally {
 
+/// What Write writes to the stream that it is given.
+template <typename Writer> std::string textFrom(Writer Write) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Write(Out);
+  return Text;
+}
+
 /// Text with control characters and bytes that are not UTF-8 written as \xNN.
 std::string printable(llvm::StringRef Text);
 /// Text with bytes that are not UTF-8 replaced by U+FFFD.

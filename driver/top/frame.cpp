@@ -142,12 +142,9 @@ private:
 
   /// The nearest is last, so that it is what a narrow screen keeps.
   std::string callersText(llvm::ArrayRef<model::FunctionId> Callers, bool IsCut) const {
-    std::vector<llvm::StringRef> Steps;
-    if (Callers.size() > MostCallers || IsCut)
-      Steps.emplace_back("...");
-    for (model::FunctionId Fn : Callers.take_back(MostCallers))
-      Steps.push_back(Out.nameOf(Fn));
-    return llvm::join(Steps, " > ");
+    if (Callers.empty())
+      return IsCut ? "..." : "";
+    return Out.path(Callers.take_back(MostCallers), IsCut || Callers.size() > MostCallers);
   }
 
   void writeThreads(size_t Shown) {
@@ -164,9 +161,6 @@ private:
     std::vector<std::string> Callers(Shown);
     for (size_t At = 0; At < Shown; ++At) {
       const ThreadRow &Row = Threads[First + At];
-      uint64_t Calls = 0;
-      for (const model::Path &Path : workOf(Row)->Paths)
-        Calls += Path.Own.Calls;
       llvm::StringRef Innermost;
       if (const model::Thread &Thread = *Row.Whole; Thread.IsTimed) {
         std::vector<model::FunctionId> Frames = model::lastSeenIn(Thread);
@@ -176,8 +170,9 @@ private:
         Callers[At] = callersText(Frames, Thread.Paths[Thread.LastSeen].IsCut);
       }
       Rows.add({Cell(IsPicked(Row) ? ">" : "", Tone::Hot), std::to_string(Row.Owner->Pid),
-                std::to_string(Row.Whole->Tid), printable(Row.Whole->Name), rate(Calls),
-                render::named(Innermost), render::named(Callers[At])});
+                std::to_string(Row.Whole->Tid), printable(Row.Whole->Name),
+                rate(analysis::callsOf(workOf(Row))), render::named(Innermost),
+                render::named(Callers[At])});
     }
     table(Rows, Shown, Threads.size(), "threads");
   }

@@ -114,11 +114,10 @@ private:
   std::string textOfFrame() {
     Options.Shown.Width = std::max(COLS, 2) - 1;
     Options.Height = std::max(LINES, 2) - 1;
-    std::string Text;
-    llvm::raw_string_ostream Out(Text);
-    Out.enable_colors(true);
-    writeFrame(Processes.latest(), Options, Out);
-    return Text;
+    return textFrom([&](llvm::raw_ostream &Out) {
+      Out.enable_colors(true);
+      writeFrame(Processes.latest(), Options, Out);
+    });
   }
 
   /// With nothing left to show, how the last processes ended stays up.

@@ -23,7 +23,7 @@ analysis::FunctionsOf functionsOf(const model::Profile &Whole) {
   return All;
 }
 
-/// A time can shrink, when the watcher hands it to a callee.
+/// Never negative, though a function's time can shrink when sampling moves some of it to a callee.
 uint64_t growth(uint64_t Before, uint64_t Now) { return Now - std::min(Before, Now); }
 
 model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
@@ -55,7 +55,7 @@ model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
   return Recent;
 }
 
-/// Without a watcher, a profile is not told that time passes.
+/// Only adaptive timing has a watcher thread that keeps a profile's wall time current.
 void bringUpToNow(model::Process &One) {
   auto NowNs = static_cast<uint64_t>(
       std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count());
@@ -98,7 +98,8 @@ std::vector<std::string> Watch::filesToRead() {
         Problems.push_back(std::move(Why));
       continue;
     }
-    // Later on, a finished profile is of a process that ended since the sample before.
+    // After the first sample, a finished profile is of a process that has just ended, and is shown
+    // once.
     if (LatestTime || File->isLive())
       Files.push_back(Path);
     else

@@ -13,7 +13,8 @@ namespace tally::test {
 /// Whether the export that Choice picks is valid UTF-8 with no control characters but line ends.
 inline bool exportIsWellFormed(model::Profile &Whole, size_t Choice) {
   model::Names Names(Whole.Code);
-  exports::Export Subject{Whole, Names, exports::Weight::Calls};
+  const exports::Weight &Calls = exports::Weights[1];
+  exports::Export Subject{Whole, Names, {}, &Calls};
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   constexpr std::array Writers = {exports::writeCallgrind, exports::writeFolded,

@@ -24,11 +24,9 @@ bool isPlainer(StringRef Name, StringRef Other) {
 } // namespace
 
 const ElfSymbols::Table *ElfSymbols::tableOf(StringRef Path) {
-  llvm::Expected<RegularFile> File = RegularFile::open(Path.str());
-  if (!File) {
-    llvm::consumeError(File.takeError());
+  auto File = llvm::expectedToOptional(RegularFile::open(Path.str()));
+  if (!File)
     return nullptr;
-  }
   std::lock_guard<std::mutex> Guard(Lock);
   auto [Entry, IsNew] = Tables.try_emplace(File->identity());
   Table &Names = Entry->second;

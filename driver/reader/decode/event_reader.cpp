@@ -1,6 +1,6 @@
-// See event_reader.h.
+// Reads the flight recorder's rings.
 
-#include "driver/reader/decode/event_reader.h"
+#include "driver/reader/decode/sections.h"
 
 #include "rt/events/event_text.h"
 
@@ -11,8 +11,9 @@ constexpr size_t WordBytes = sizeof(uint64_t);
 
 size_t wordsOf(const layout::EventHead &Head) { return layout::HeadWords + Head.Words; }
 
-/// A running thread laps its ring in less time than formatting takes, so this only copies. Even
-/// that is lost if the reader has to wait for a processor meanwhile, and is then done again.
+/// A running thread can overwrite its whole ring faster than the events can be formatted, so they
+/// are copied first. If the reader loses its core meanwhile, even the copy comes out empty, and it
+/// tries again.
 uint64_t copyRing(const Image &Records, events::RingWalk &Walk, const layout::EventRing &Ring,
                   std::vector<uint64_t> &Words) {
   constexpr int MostTries = 8;

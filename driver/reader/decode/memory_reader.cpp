@@ -1,6 +1,7 @@
-// See memory_reader.h. A running process may be changing the records, so each is copied first.
+// Reads a profile's samples of memory. A running process may be changing the records, so each is
+// copied first.
 
-#include "driver/reader/decode/memory_reader.h"
+#include "driver/reader/decode/sections.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"

@@ -17,7 +17,8 @@ double nsIn(const Image &Records, uint64_t Ticks) {
                   Years);
 }
 
-/// Which figures of each path fall short. They have no values yet.
+/// Flags each path whose metrics are too low or too high because some calls went unmeasured. The
+/// values are filled in later.
 std::vector<model::MetricFigure> findShortfalls(const Figures &Thread,
                                                 llvm::ArrayRef<const PathMetrics *> Shares) {
   bool AnyCut = llvm::any_of(Thread.Paths, [](const PathFigures &Path) { return Path.IsCut; });
@@ -69,7 +70,7 @@ MetricsReader::MetricsReader(const Image &Records) : Records(Records), Sections(
       continue;
     Columns.push_back({Index, Id});
     Found.Measured.push_back(Id);
-    // perf's clocks run on in the kernel, whatever they were asked.
+    // perf's clocks count time in the kernel even when they are asked for user space only.
     if ((Set->UserOnly >> Index & 1) != 0 && !isTime(MetricKinds[Id]))
       Found.UserOnly.push_back(Id);
   }

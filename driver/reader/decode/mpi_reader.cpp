@@ -1,6 +1,6 @@
-// See mpi_reader.h.
+// Reads the records of a rank's communication.
 
-#include "driver/reader/decode/mpi_reader.h"
+#include "driver/reader/decode/sections.h"
 
 #include "rt/section_walk.h"
 
@@ -134,7 +134,8 @@ private:
           SitesOfMpiCalls.insert(Made.From);
   }
 
-  /// Any other site called a library, and the library called MPI.
+  /// If the site did not call MPI itself, it called a library without probes that did. The call
+  /// paths lack that time in MPI, so it is noted here.
   void noteIfUnprobed(const layout::MpiThread &Thread, const model::MpiPlace &Place, uint64_t Ns) {
     const layout::Thread *Of = Records.find(Thread.Of);
     if (!Of || SitesOfMpiCalls.contains(Place.From))
@@ -173,7 +174,8 @@ private:
     MpiActivity Activity = checked(Thread.Activity, MpiActivity::Polling);
     if (!Latest || !Of || Of->HasEnded != 0 || Activity == MpiActivity::Outside || !isInMpi())
       return;
-    // A test that found nothing is no news once the rank has gone on to its end.
+    // A rank that has reached MPI_Finalize or MPI_Abort is no longer polling, whatever it last
+    // tested.
     if (Activity == MpiActivity::Polling && Result.Stage != layout::MpiStage::Started)
       return;
     model::MpiWait &Wait = Result.Waits.emplace_back();
@@ -208,7 +210,7 @@ private:
     llvm::DenseMap<uint64_t, size_t> Waiting;
     for (size_t At = 0; At < Result.Waits.size(); ++At)
       Waiting[Result.Waits[At].Thread] = At;
-    // A loop that polls often reads the clock too.
+    // A polling loop often calls MPI_Wtime, which must not pass for the call that it waits in.
     llvm::DenseSet<llvm::StringRef> Skipped = {"MPI_Wtime"};
     for (const model::MpiSite &Site : Result.Sites)
       Skipped.insert(Site.Place.Operation);

@@ -3,9 +3,7 @@
 #include "driver/reader/decode/process_reader.h"
 
 #include "driver/reader/decode/about_reader.h"
-#include "driver/reader/decode/event_reader.h"
-#include "driver/reader/decode/memory_reader.h"
-#include "driver/reader/decode/mpi_reader.h"
+#include "driver/reader/decode/sections.h"
 #include "driver/reader/decode/thread_reader.h"
 #include "driver/support/text.h"
 #include "rt/about/secrets.h"

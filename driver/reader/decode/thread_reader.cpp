@@ -42,7 +42,8 @@ void addUpSamples(std::vector<model::Path> &Paths) {
       Paths[Paths[Id].Parent].Own.TotalSamples += Paths[Id].Own.TotalSamples;
 }
 
-/// The runtime knows recursion by record, but two records can be one function of the model.
+/// The runtime detects recursion by comparing function records. Two records, such as two copies of
+/// an inline function, can be one function here, so recursion has to be found again.
 void countMergedFunctionsOnce(std::vector<model::Path> &Paths) {
   model::Preorder Walk = model::preorderOf(Paths);
   llvm::DenseMap<model::FunctionId, uint32_t> OpenUntil;
@@ -127,7 +128,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.WallNs = Figures.WallNs;
   Result.OverheadNs = Figures.OverheadNs;
 
-  // An unused path stands for its parent.
+  // A path that was never used is left out, and its id maps to its parent's.
   std::vector<model::PathId> Ids(Figures.Paths.size());
   Result.Paths.reserve(Ids.size());
   for (size_t Id = 0; Id < Ids.size(); ++Id) {

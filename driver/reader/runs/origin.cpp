@@ -23,7 +23,8 @@ std::vector<size_t> claimantsOf(llvm::ArrayRef<const Origin *> Files) {
   return Order;
 }
 
-/// The jobs of one name, or those of one size that have no name, run one after another.
+/// Numbers jobs. Jobs with the same name, or with no name and the same size, are taken to run one
+/// after another: a new one begins when a rank turns up again with another starter.
 class JobNumbers {
 public:
   uint32_t numberOf(const Origin &File) {
@@ -45,7 +46,8 @@ private:
   uint32_t Count = 0;
 };
 
-/// Where MPI has told one process that it has a rank, wrappers and helpers do not share it.
+/// Scripts and helpers inherit a rank's variables. If MPI has confirmed that rank for one process,
+/// the others lose it.
 void yieldToConfirmed(llvm::ArrayRef<const Origin *> Files, std::vector<Standing> &Standings) {
   std::map<std::pair<uint32_t, int32_t>, ProcessKey> Confirmed;
   for (auto [File, Place] : llvm::zip(Files, Standings))

@@ -69,7 +69,7 @@ llvm::Error addFolder(const std::string &Folder, bool AllRuns, Selection &Chosen
   return llvm::Error::success();
 }
 
-/// A pattern such as tally.out/* names them along with their profiles, which is no mistake.
+/// A file of snapshots is an error only if its profile is not named too, as it is by tally.out/*.
 void skipSnapshots(const std::string &Path, llvm::ArrayRef<std::string> Named, Selection &Chosen) {
   std::string Profile = Path.substr(0, Path.rfind('.')) + ".tally";
   if (!llvm::is_contained(Named, Profile))

@@ -31,7 +31,8 @@ Listing listMember(const std::shared_ptr<const Pack> &Within, const Pack::Member
   return {{std::move(One)}, {}};
 }
 
-/// A pack may lie beside the files that it was made from. They are no older, so they are kept.
+/// A pack may lie beside the files that it was made from. Those files are at least as recent, so
+/// the pack's copies are the ones to drop.
 void dropRepeats(std::vector<Source> &Sources) {
   auto KeyOf = [](const Origin &File) {
     return std::tuple(File.StartUnixNs, File.BootHash, File.Pid,
@@ -55,7 +56,7 @@ void putRanksFirst(std::vector<Source> &Sources) {
   for (const Source &One : Sources)
     Origins.push_back(&One.From);
   std::vector<Standing> Standings = settleJobs(Origins);
-  // As unsigned, no rank comes after every rank.
+  // The rank is sorted as unsigned, so that processes without one, which have -1, come last.
   std::map<std::pair<uint32_t, size_t>, Source> Ordered;
   for (size_t Index = 0; Index < Sources.size(); ++Index) {
     Sources[Index].Place = Standings[Index];
@@ -66,7 +67,7 @@ void putRanksFirst(std::vector<Source> &Sources) {
 
 void keepOnly(int32_t Rank, Listing &All) {
   llvm::erase_if(All.Sources, [&](const Source &One) { return One.Place.Rank != Rank; });
-  // Taken out of its job, it has no other ranks to miss.
+  // It leaves its job, so that the report does not list the other ranks as missing.
   for (Source &One : All.Sources)
     One.Place.Job = 0;
   if (All.Sources.empty())

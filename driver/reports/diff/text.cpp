@@ -103,7 +103,7 @@ private:
     Out.table(Rows);
   }
 
-  /// CellsOf gives none for a function that has nothing to show here.
+  /// A function for which CellsOf returns no cells is left out.
   void writeSection(const char *Title, Fate Wanted, Table &Rows, Printer &On,
                     llvm::function_ref<std::vector<Cell>(const Change &)> CellsOf) {
     size_t Count = 0;

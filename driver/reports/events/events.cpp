@@ -12,13 +12,6 @@ namespace {
 
 using analysis::EventRow;
 
-std::string seconds(uint64_t Ns) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  wording::writeSeconds(Out, Ns);
-  return Text;
-}
-
 /// Unlike a name in a table, a log line is never shortened.
 std::string lineOf(Printer &Out, const model::Event &One) {
   llvm::StringRef Text = layout::isOfCall(One.Kind) ? Out.nameOf(One.Fn) : One.Text;
@@ -44,8 +37,9 @@ void writeLines(Printer &Out, llvm::ArrayRef<EventRow> Rows) {
   };
   Write("seconds", "pid", "tid", "event", Tone::Strong);
   for (const EventRow &Row : Rows)
-    Write(seconds(Row.TimeNs), std::to_string(Row.Of->Pid), std::to_string(Row.What->Tid),
-          lineOf(Out, *Row.What), Tone::Plain);
+    Write(textFrom([&](auto &Stream) { wording::writeSeconds(Stream, Row.TimeNs); }),
+          std::to_string(Row.Of->Pid), std::to_string(Row.What->Tid), lineOf(Out, *Row.What),
+          Tone::Plain);
 }
 
 analysis::Shown<EventRow> selectEvents(const Report &Subject) {

@@ -38,7 +38,7 @@ std::string allocatorText(const model::Process &Process) {
   return "Allocator: unknown, as it is asked only at exit and by tally_sample_memory().";
 }
 
-/// The kernel tells nobody why it has killed a process.
+/// The kernel does not tell a process that it ran out of memory, so that has to be inferred.
 bool wasKilledNearLimit(const model::Process &Process) {
   const auto &Nearest = Process.Resident.Nearest;
   return Process.Ended == model::Ending::Killed && Nearest &&
@@ -100,8 +100,7 @@ void writeGrowth(Printer &Out, const model::Memory &Sample) {
   Out.firstRows({{"RSS grew"}, {"while this path ran", Column::Names}}, Sample.Growths,
                 Out.rowLimit(FewRows), "path",
                 [&](const model::Growth &Entry) -> std::vector<Cell> {
-                  std::string Text =
-                      pathText(Entry.Frames, Entry.IsCut, [&](auto Fn) { return Out.nameOf(Fn); });
+                  std::string Text = Out.path(Entry.Frames, Entry.IsCut);
                   return {"~" + bytesText(Entry.Bytes), named(Texts.insert(Text).first->getKey())};
                 });
 }
@@ -152,9 +151,7 @@ void writeProcess(Printer &Out, const model::Process &Process) {
 }
 
 void writeAllProcesses(Printer &Out, llvm::ArrayRef<const model::Process *> Processes) {
-  uint64_t Sum = 0;
-  for (const model::Process *Process : Processes)
-    Sum += Process->Resident.RssBytes;
+  uint64_t Sum = analysis::sumResident(Out.subject().Whole).RssBytes;
   Out.prose("The processes' RSS adds up to " + bytesText(Sum) +
                 ", in which a shared page counts once for each",
             Tone::Strong);

@@ -76,26 +76,30 @@ private:
   }
 
   void writeRanks() {
-    Table Rows({{"rank"},
-                numbersIf(IsTimed, "point to point"),
-                {"messages out", Column::Numbers, 2},
-                {"sent"},
-                {"messages in", Column::Numbers, 2},
-                {"received"},
-                numbersIf(IsTimed, "collectives"),
-                {IsTimed ? "calls" : "collectives", Column::Numbers, IsTimed ? 3 : Column::Needed},
-                {"sent", Column::Numbers, 1},
-                {"received", Column::Numbers, 1}});
-    size_t Shown = Subject.Options.Rows.shownOf(All.size());
-    for (const model::Process *One : All.take_front(Shown)) {
+    std::vector<Column> Columns = {
+        {"rank"},
+        numbersIf(IsTimed, "point to point"),
+        {"messages out", Column::Numbers, 2},
+        {"sent"},
+        {"messages in", Column::Numbers, 2},
+        {"received"},
+        numbersIf(IsTimed, "collectives"),
+        {IsTimed ? "calls" : "collectives", Column::Numbers, IsTimed ? 3 : Column::Needed},
+        {"sent", Column::Numbers, 1},
+        {"received", Column::Numbers, 1}};
+    Out.firstRows(Columns, All, Out.rowLimit(), "rank", [](const model::Process *One) {
       auto [Pairs, Groups] = analysis::sumMpiKinds(One);
-      Rows.add({rankText(One->Rank), timeText(Pairs.Ns), grouped(Pairs.Sent.Messages),
-                bytesText(Pairs.Sent.Bytes), grouped(Pairs.Received.Messages),
-                bytesText(Pairs.Received.Bytes), timeText(Groups.Ns), grouped(Groups.Calls),
-                bytesText(Groups.Sent.Bytes), bytesText(Groups.Received.Bytes)});
-    }
-    Out.blankLine();
-    Out.table(Rows, All.size() - Shown, "rank");
+      return std::vector<Cell>{rankText(One->Rank),
+                               timeText(Pairs.Ns),
+                               grouped(Pairs.Sent.Messages),
+                               bytesText(Pairs.Sent.Bytes),
+                               grouped(Pairs.Received.Messages),
+                               bytesText(Pairs.Received.Bytes),
+                               timeText(Groups.Ns),
+                               grouped(Groups.Calls),
+                               bytesText(Groups.Sent.Bytes),
+                               bytesText(Groups.Received.Bytes)};
+    });
   }
 
   void writeTotals(const analysis::MessageMatrix &Matrix) {
@@ -132,21 +136,19 @@ private:
     llvm::stable_sort(Cells, [](const MatrixCell &A, const MatrixCell &B) {
       return A.Sent.Bytes > B.Sent.Bytes;
     });
-    constexpr const char *Routes[] = {"within a node", "between nodes", "unknown"};
-    Table Rows({{"from"},
-                {"to"},
-                {"messages out"},
-                {"sent"},
-                {"messages in"},
-                {"received"},
-                {"route", Column::Words, 1}});
-    size_t Shown = Subject.Options.Rows.shownOf(Cells.size());
-    for (const MatrixCell &Each : llvm::ArrayRef<MatrixCell>(Cells).take_front(Shown))
-      Rows.add({rankText(Each.From), rankText(Each.To), grouped(Each.Sent.Messages),
-                bytesText(Each.Sent.Bytes), grouped(Each.Received.Messages),
-                bytesText(Each.Received.Bytes), Cell(Routes[static_cast<size_t>(Each.Goes)])});
-    Out.blankLine();
-    Out.table(Rows, Cells.size() - Shown, "pair");
+    static constexpr const char *Routes[] = {"within a node", "between nodes", "unknown"};
+    std::vector<Column> Columns = {
+        {"from"},        {"to"},       {"messages out"},           {"sent"},
+        {"messages in"}, {"received"}, {"route", Column::Words, 1}};
+    Out.firstRows(Columns, Cells, Out.rowLimit(), "pair", [&](const MatrixCell &Each) {
+      return std::vector<Cell>{rankText(Each.From),
+                               rankText(Each.To),
+                               grouped(Each.Sent.Messages),
+                               bytesText(Each.Sent.Bytes),
+                               grouped(Each.Received.Messages),
+                               bytesText(Each.Received.Bytes),
+                               Cell(Routes[static_cast<size_t>(Each.Goes)])};
+    });
   }
 
   /// A grid where it fits, and else the busiest pairs.

@@ -1,7 +1,6 @@
 // The JSON keys of a process and of a thread.
 
 #include "driver/analysis/about.h"
-#include "driver/analysis/intervals.h"
 #include "driver/analysis/metrics.h"
 #include "driver/reports/processes/processes.h"
 
@@ -41,7 +40,7 @@ void putProcess(JsonWriter &Json, const model::Process &One) {
             {"immediate_exit", One.ExitedAtOnce}});
   if (!One.Metrics.Measured.empty())
     putMetering(Json, One.Metrics);
-  if (const model::Interval &Covers = One.Covers; !analysis::isWhole(Covers))
+  if (const model::Interval &Covers = One.Covers; !Covers.isWhole())
     Json.putObject("interval", {{"from", nullUnless(!Covers.From.empty(), Covers.From)},
                                 {"to", nullUnless(!Covers.To.empty(), Covers.To)},
                                 {"after_reset", Covers.IsAfterReset},

@@ -30,7 +30,8 @@ std::string fitted(const Printer &Out, llvm::StringRef Text) {
 /// Processes that ended in the same way.
 using Fate = std::vector<const model::Process *>;
 
-/// Whether the program did not choose to end where it was.
+/// Whether the process was stopped, or is still running, rather than having ended by its own
+/// choice.
 bool wasCutShort(Ending Ended) { return Ended != Ending::Exit && Ended != Ending::Exec; }
 
 /// Those that were cut short come first.
@@ -70,7 +71,7 @@ std::string whoIs(const Fate &Alike) {
   return "Process " + std::to_string(One.Pid) + rankTag(One);
 }
 
-/// What became of the processes later is then no part of the report.
+/// A report that ends at a snapshot does not say how the processes ended, since that came later.
 bool endsAtSnapshot(const model::Profile &Whole) {
   return llvm::any_of(Whole.Processes,
                       [](const model::Process &One) { return !One.Covers.To.empty(); });

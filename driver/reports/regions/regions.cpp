@@ -138,10 +138,8 @@ void writeValues(Printer &Out, analysis::Threads Scope) {
     std::string Name = printable(Out.subject().Names.ration(Row.Samples.Name));
     constexpr size_t NameWidth = 30;
     Cells.emplace_back(Out.subject().Options.FullNames ? Name : elide(Name, NameWidth));
-    Cells.emplace_back().Name = Paths.emplace_back(
-        Row.Path.empty() ? "(all paths)" : pathText(Row.Path, false, [&](model::FunctionId Fn) {
-          return Out.nameOf(Fn);
-        }));
+    Cells.emplace_back().Name =
+        Paths.emplace_back(Row.Path.empty() ? "(all paths)" : Out.path(Row.Path));
     if (Row.Samples.NotFinite != 0)
       Cells.back().Tag = " [and " + grouped(Row.Samples.NotFinite) + " not finite]";
     Rows.add(std::move(Cells));

@@ -1,0 +1,20 @@
+// The decoders of the sections that describe a whole process. Those that return a flag give false
+// if a record made no sense and was left out.
+
+#ifndef TALLY_DRIVER_READER_DECODE_SECTIONS_H
+#define TALLY_DRIVER_READER_DECODE_SECTIONS_H
+
+#include "driver/reader/decode/thread_reader.h"
+
+namespace tally::reader {
+
+bool readMemory(const Image &Records, ThreadReader &Functions, model::Memory &Into);
+model::EventLog readEvents(const Image &Records, llvm::ArrayRef<const layout::Thread *> Threads,
+                           ThreadReader &Functions);
+/// Into must have its threads and its wall time already.
+bool readCommunication(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
+                       model::Process &Into);
+
+} // namespace tally::reader
+
+#endif
