@@ -2,6 +2,12 @@
 
 add_subdirectory(fuzz)
 
+find_program(TALLY_NODE node)
+if(TALLY_NODE AND TALLY_NODE_MODULES)
+  add_test(NAME unit-page
+    COMMAND "${TALLY_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/unit/wording.js" "${TALLY_NODE_MODULES}")
+endif()
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   message(STATUS "Catch2 was not found: the unit tests are left out")
@@ -11,6 +17,8 @@ endif()
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(tally-unit-tests ${unit_tests})
 target_link_libraries(tally-unit-tests PRIVATE tally-wrapper tally-core Catch2::Catch2)
+target_compile_definitions(tally-unit-tests PRIVATE
+  TALLY_WORDING_CASES="${CMAKE_CURRENT_SOURCE_DIR}/unit/wording_cases.txt")
 # Optimising Catch2's macros takes far longer than running the tests.
 target_compile_options(tally-unit-tests PRIVATE -O0)
 set_target_properties(tally-unit-tests PROPERTIES

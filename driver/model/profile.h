@@ -134,7 +134,6 @@ struct Process {
   bool ExitedAtOnce = false;     // by _exit, with no exit handlers run
   layout::Timing Mode = layout::Timing::Adaptive;
   uint32_t Flags = 0; // layout::ProfileFlags
-  uint64_t MemoryLimit = 0;
   std::array<uint64_t, layout::PartCount> ToolBytes = {};
   uint64_t UnusedToolBytes = 0;
   Memory Resident;

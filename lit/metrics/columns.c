@@ -8,8 +8,11 @@
 // WARNING-NEXT: did you mean cycles?
 // WARNING-NOT: warning
 //
-// RUN: %facts --check '30e6 <= row("burn")["metrics"]["cpu"]["total"] <= total("burn") * 1.05' \
-// RUN:   --check 'row("nap")["metrics"]["cpu"]["total"] < total("nap") / 2' \
+// RUN: %facts --check 'row("burn")["metrics"]["cpu"]["total"] >= 30e6' \
+// RUN:   --check 'total("burn") >= 28e6' \
+// RUN:   --check 'total("nap") - row("nap")["metrics"]["cpu"]["total"] >= 10e6' \
+// RUN:   --check 'row("main")["metrics"]["cpu"]["total"] >= \
+// RUN:     sum(row(f)["metrics"]["cpu"]["total"] for f in ("burn", "nap", "touch", "loop"))' \
 // RUN:   --check 'row("nap")["metrics"]["context-switches"]["total"] >= 5' \
 // RUN:   --check '2000 <= row("touch")["metrics"]["page-faults"]["self"] < 2100' \
 // RUN:   --check '1000 <= row("second half")["metrics"]["page-faults"]["total"] < 1100' \

@@ -15,7 +15,8 @@
 // RUN:   --check 'row("main")["metrics"]["context-switches"]["total"] >= 1' \
 // RUN:   --check 'row("main")["metrics"]["context-switches"]["total_complete"]' \
 // RUN:   --check 'report["processes"][0]["interval"]["from"] == "warm"' \
-// RUN:   --check 'abs(total("main") / report["processes"][0]["wall_ns"] - 1) < 0.05' \
+// RUN:   --check 'report["processes"][0]["wall_ns"] >= 40e6' \
+// RUN:   --check 'total("main") == report["threads"][0]["wall_ns"]' \
 // RUN:   | FileCheck %s --implicit-check-not=early
 // CHECK-DAG: function main calls=0
 // CHECK-DAG: site run -> step indirect calls=10000

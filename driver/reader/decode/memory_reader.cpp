@@ -2,6 +2,7 @@
 // copied first.
 
 #include "driver/reader/decode/sections.h"
+#include "rt/snapshots/records.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -49,12 +50,7 @@ private:
     return Found;
   }
 
-  uint64_t timeOf(uint64_t Ticks) const {
-    const layout::Header &Header = Records.header();
-    uint64_t Start = Header.StartTicks;
-    return static_cast<uint64_t>(
-        __uint128_t{std::max(Ticks, Start) - Start} * Header.NsPerTickQ32 >> 32);
-  }
+  uint64_t timeOf(uint64_t Ticks) const { return layout::nsSinceStart(Records.header(), Ticks); }
 
   void readSamples(const layout::Section *Address) {
     const auto *Found = find<layout::MemorySamples>(Address);

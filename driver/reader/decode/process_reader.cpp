@@ -36,7 +36,6 @@ model::Process describe(const Image &Records, StringRef Path) {
   Result.Mode = Header.Mode;
   Result.UsedCycleCounter = Header.Source == layout::Clock::CycleCounter;
   Result.Flags = Header.Flags;
-  Result.MemoryLimit = Header.MemoryLimit;
   return Result;
 }
 
