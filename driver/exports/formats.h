@@ -37,7 +37,7 @@ llvm::Error writeCallgrind(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeFolded(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeSpeedscope(const Export &Subject, llvm::raw_ostream &Out);
 llvm::Error writeTau(const Export &Subject, AddFile Add);
-bool isTauName(llvm::StringRef Name);
+bool isFromTauExport(llvm::StringRef Path);
 
 enum FormatTraits : uint8_t {
   NoTraits = 0,
@@ -54,7 +54,7 @@ struct Format {
   llvm::Error (*WriteFile)(const Export &Subject, llvm::raw_ostream &Out); // null for a folder
   uint8_t Traits = NoTraits;                                               // FormatTraits
   llvm::Error (*WriteFolder)(const Export &Subject, AddFile Add) = nullptr;
-  IsOwnName IsOwn = nullptr;
+  IsOwnFile IsOwn = nullptr;
 };
 
 inline constexpr Format Formats[] = {
@@ -64,7 +64,7 @@ inline constexpr Format Formats[] = {
     {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
     {"speedscope", "A flame graph for each thread, for speedscope", writeSpeedscope, HasOneWeight},
-    {"tau", "A folder, for ParaProf and Hatchet", nullptr, NoTraits, writeTau, isTauName},
+    {"tau", "A folder, for ParaProf and Hatchet", nullptr, NoTraits, writeTau, isFromTauExport},
     {"perfetto", "The last events as a timeline, in trace-event JSON", writePerfetto, ShowsEvents},
 };
 

@@ -4,9 +4,12 @@
 #include "driver/analysis/regions.h"
 #include "driver/exports/stacks.h"
 #include "driver/render/wording.h"
+#include "driver/support/regular_file.h"
 #include "driver/support/text.h"
 
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <cmath>
 
@@ -208,10 +211,19 @@ private:
 
 } // namespace
 
-bool isTauName(StringRef Name) {
-  if (Name.consume_front("profile."))
-    return Name.count('.') == 2 && Name.find_first_not_of("0123456789.") == StringRef::npos;
-  return Name.consume_front("MULTI__");
+/// TAU's own profiles have the same names, and must not be replaced. Their metadata is in another
+/// order.
+bool isFromTauExport(StringRef Path) {
+  StringRef Name = llvm::sys::path::filename(Path);
+  if (llvm::sys::fs::is_directory(Path))
+    return Name.starts_with("MULTI__");
+  auto File = llvm::expectedToOptional(RegularFile::open(Path.str()));
+  char Start[512] = {};
+  return File && llvm::Regex("^profile(\\.[0-9]+){3}$").match(Name) &&
+         pread(File->descriptor(), Start, sizeof(Start) - 1, 0) > 0 &&
+         llvm::Regex("<metadata><attribute><name>Metric Name</name><value>[^<]*</value></attribute>"
+                     "<attribute><name>Hostname</name>")
+             .match(Start);
 }
 
 llvm::Error writeTau(const Export &Subject, AddFile Add) {

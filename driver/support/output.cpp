@@ -148,7 +148,7 @@ size_t widthFor(const Output &To, size_t Default) {
   return IsKnown ? Size.ws_col : Default;
 }
 
-Error checkFolder(const Output &To, IsOwnName IsOwn) {
+Error checkFolder(const Output &To, IsOwnFile IsOwn) {
   if (descriptorOf(To) != NoDescriptor)
     return fail(llvm::Twine(To.What) + " is a folder of files, which a stream cannot hold",
                 FolderAdvice);
@@ -160,12 +160,12 @@ Error checkFolder(const Output &To, IsOwnName IsOwn) {
   std::error_code Failure;
   for (fs::recursive_directory_iterator Entry(Target, Failure, /*follow_symlinks=*/false), End;
        !Failure && Entry != End; Entry.increment(Failure))
-    if (!IsOwn(path::filename(Entry->path())))
+    if (!IsOwn(Entry->path()))
       return cannotWrite(To, "it holds other files, such as '" + Entry->path() + "'", FolderAdvice);
   return check(Failure ? Failure : checkParentOf(Target), To, FolderAdvice);
 }
 
-Error writeFolder(const Output &To, IsOwnName IsOwn, llvm::function_ref<Error(AddFile)> Write) {
+Error writeFolder(const Output &To, IsOwnFile IsOwn, llvm::function_ref<Error(AddFile)> Write) {
   std::string Target = folderTargetOf(To);
   std::string Draft = beside(Target, ".new");
   if (Error Failure = checkFolder(To, IsOwn))

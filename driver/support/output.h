@@ -31,12 +31,12 @@ size_t widthFor(const Output &To, size_t Default);
 
 /// Writes one file of a folder. Name may have slashes.
 using AddFile = llvm::function_ref<llvm::Error(const llvm::Twine &Name, Writer Write)>;
-/// Whether a file or folder of this name could be from earlier output of the same kind.
-using IsOwnName = bool (*)(llvm::StringRef Name);
+/// Whether the file or folder at Path is from earlier output of the same kind.
+using IsOwnFile = bool (*)(llvm::StringRef Path);
 
-/// A folder that is there already is replaced only if IsOwn accepts every name in it.
-llvm::Error checkFolder(const Output &To, IsOwnName IsOwn);
-llvm::Error writeFolder(const Output &To, IsOwnName IsOwn,
+/// A folder that is there already is replaced only if IsOwn accepts everything in it.
+llvm::Error checkFolder(const Output &To, IsOwnFile IsOwn);
+llvm::Error writeFolder(const Output &To, IsOwnFile IsOwn,
                         llvm::function_ref<llvm::Error(AddFile)> Write);
 
 } // namespace tally
