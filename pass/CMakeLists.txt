@@ -2,8 +2,8 @@
 
 # Functions' names and the filters that match them, which need no IR. The driver shares them.
 add_library(tally-names STATIC
-  filter/filter.cpp filter/filter_file.cpp filter/patterns.cpp filter/read_file.cpp
-  names/demangle.cpp names/name_parts.cpp)
+  shared/filter/filter.cpp shared/filter/filter_file.cpp shared/filter/patterns.cpp
+  shared/filter/read_file.cpp shared/names/demangle.cpp shared/names/name_parts.cpp)
 target_link_libraries(tally-names PUBLIC tally-llvm)
 set_target_properties(tally-names PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -2,8 +2,8 @@
 
 #include "pass/call_sites.h"
 
-#include "pass/attributes.h"
 #include "pass/library_calls.h"
+#include "pass/shared/attributes.h"
 #include "pass/tail_calls.h"
 
 #include "llvm/ADT/PostOrderIterator.h"

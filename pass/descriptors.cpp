@@ -2,8 +2,8 @@
 
 #include "pass/descriptors.h"
 
-#include "pass/attributes.h"
 #include "pass/llvm_versions.h"
+#include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
 #include "llvm/ADT/MapVector.h"

@@ -2,9 +2,9 @@
 
 #include "pass/explanations.h"
 
-#include "pass/attributes.h"
-#include "pass/filter/patterns.h"
-#include "pass/names/demangle.h"
+#include "pass/shared/attributes.h"
+#include "pass/shared/filter/patterns.h"
+#include "pass/shared/names/demangle.h"
 #include "pass/source_files.h"
 
 #include "llvm/ADT/MapVector.h"

@@ -2,9 +2,9 @@
 
 #include "pass/filtering.h"
 
-#include "pass/attributes.h"
 #include "pass/call_sites.h"
 #include "pass/options.h"
+#include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"

@@ -2,8 +2,8 @@
 
 #include "pass/fortran.h"
 
-#include "pass/attributes.h"
 #include "pass/options.h"
+#include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"

@@ -2,7 +2,7 @@
 
 #include "pass/intel_syntax.h"
 
-#include "pass/attributes.h"
+#include "pass/shared/attributes.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"

@@ -2,8 +2,8 @@
 
 #include "pass/options.h"
 
-#include "pass/filter/filter_file.h"
-#include "pass/option_table.h"
+#include "pass/shared/filter/filter_file.h"
+#include "pass/shared/option_table.h"
 
 #include "llvm/Support/CommandLine.h"
 

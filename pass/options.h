@@ -3,7 +3,7 @@
 #ifndef TALLY_PASS_OPTIONS_H
 #define TALLY_PASS_OPTIONS_H
 
-#include "pass/filter/filter.h"
+#include "pass/shared/filter/filter.h"
 
 #include "llvm/Support/Error.h"
 

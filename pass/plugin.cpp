@@ -3,7 +3,6 @@
 // Marks go in at the start, while the IR still shows what the source said. Probes go in last, after
 // all inlining, which with link-time optimisation means in the linker.
 
-#include "pass/attributes.h"
 #include "pass/explanations.h"
 #include "pass/filtering.h"
 #include "pass/fortran.h"
@@ -13,8 +12,9 @@
 #include "pass/probe_pass.h"
 #include "pass/regions.h"
 #include "pass/selection.h"
+#include "pass/shared/attributes.h"
+#include "pass/shared/targets.h"
 #include "pass/source_calls.h"
-#include "pass/targets.h"
 #include "pass/virtual_calls.h"
 
 #include "llvm/IR/Constants.h"

@@ -2,8 +2,8 @@
 
 #include "pass/probe_code.h"
 
-#include "pass/attributes.h"
 #include "pass/llvm_versions.h"
+#include "pass/shared/attributes.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"

@@ -2,12 +2,12 @@
 
 #include "pass/probe_pass.h"
 
-#include "pass/attributes.h"
 #include "pass/explanations.h"
 #include "pass/library_calls.h"
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
 #include "pass/selection.h"
+#include "pass/shared/attributes.h"
 #include "pass/source_calls.h"
 #include "pass/tail_calls.h"
 

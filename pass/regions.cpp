@@ -2,9 +2,9 @@
 
 #include "pass/regions.h"
 
-#include "pass/attributes.h"
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
+#include "pass/shared/attributes.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"

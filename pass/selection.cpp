@@ -2,8 +2,8 @@
 
 #include "pass/selection.h"
 
-#include "pass/attributes.h"
 #include "pass/llvm_versions.h"
+#include "pass/shared/attributes.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"

@@ -3,7 +3,7 @@
 #ifndef TALLY_PASS_SELECTION_H
 #define TALLY_PASS_SELECTION_H
 
-#include "pass/unprobed_records.h"
+#include "pass/shared/unprobed_records.h"
 
 #include "llvm/ADT/SetVector.h"
 

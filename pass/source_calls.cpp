@@ -2,9 +2,9 @@
 
 #include "pass/source_calls.h"
 
-#include "pass/attributes.h"
 #include "pass/llvm_versions.h"
 #include "pass/selection.h"
+#include "pass/shared/attributes.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"

@@ -3,7 +3,7 @@
 #ifndef TALLY_PASS_SOURCE_FILES_H
 #define TALLY_PASS_SOURCE_FILES_H
 
-#include "pass/filter/patterns.h"
+#include "pass/shared/filter/patterns.h"
 
 namespace llvm {
 class DIScope;

@@ -2,7 +2,7 @@
 
 #include "pass/virtual_calls.h"
 
-#include "pass/attributes.h"
+#include "pass/shared/attributes.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

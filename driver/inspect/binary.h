@@ -5,7 +5,7 @@
 #define TALLY_DRIVER_INSPECT_BINARY_H
 
 #include "driver/inspect/descriptor_scan.h"
-#include "pass/unprobed_records.h"
+#include "pass/shared/unprobed_records.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"

@@ -3,8 +3,8 @@
 #include "driver/inspect/inventory.h"
 
 #include "driver/support/problem.h"
-#include "pass/filter/patterns.h"
-#include "pass/names/demangle.h"
+#include "pass/shared/filter/patterns.h"
+#include "pass/shared/names/demangle.h"
 #include "rt/layout.h"
 
 #include <set>

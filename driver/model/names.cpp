@@ -2,8 +2,8 @@
 
 #include "driver/model/names.h"
 
-#include "pass/names/demangle.h"
-#include "pass/names/name_parts.h"
+#include "pass/shared/names/demangle.h"
+#include "pass/shared/names/name_parts.h"
 
 namespace tally::model {
 namespace {

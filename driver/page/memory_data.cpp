@@ -2,7 +2,7 @@
 
 #include "driver/page/data.h"
 #include "driver/reports/memory/memory.h"
-#include "pass/names/demangle.h"
+#include "pass/shared/names/demangle.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

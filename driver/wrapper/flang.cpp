@@ -2,8 +2,8 @@
 
 #include "driver/wrapper/flang.h"
 
-#include "pass/attributes.h"
-#include "pass/option_table.h"
+#include "pass/shared/attributes.h"
+#include "pass/shared/option_table.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "driver/wrapper/hidden_inputs.h"
 
-#include "pass/filter/filter_file.h"
-#include "pass/option_table.h"
+#include "pass/shared/filter/filter_file.h"
+#include "pass/shared/option_table.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -5,7 +5,7 @@
 
 #include "driver/llvm_versions.h"
 #include "driver/wrapper/own_options.h"
-#include "pass/targets.h"
+#include "pass/shared/targets.h"
 
 #include "llvm/Support/Path.h"
 

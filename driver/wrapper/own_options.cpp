@@ -2,7 +2,7 @@
 
 #include "driver/wrapper/own_options.h"
 
-#include "pass/option_table.h"
+#include "pass/shared/option_table.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

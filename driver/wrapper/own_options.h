@@ -4,7 +4,7 @@
 #define TALLY_DRIVER_WRAPPER_OWN_OPTIONS_H
 
 #include "driver/wrapper/arguments.h"
-#include "pass/option_table.h"
+#include "pass/shared/option_table.h"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 // Which functions and files the rules of a filter leave out, and how a bad filter file is refused.
 
-#include "pass/filter/filter_file.h"
+#include "pass/shared/filter/filter_file.h"
 #include "tests/unit/catch.h"
 
 using namespace tally::filter;

@@ -2,8 +2,8 @@
 
 #include "driver/commands/options.h"
 #include "driver/support/text.h"
-#include "pass/names/demangle.h"
-#include "pass/names/name_parts.h"
+#include "pass/shared/names/demangle.h"
+#include "pass/shared/names/name_parts.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
 

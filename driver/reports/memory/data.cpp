@@ -1,7 +1,7 @@
 // The view of memory for other programs: its JSON keys and its CSV rows. docs/memory.md lists them.
 
 #include "driver/reports/memory/memory.h"
-#include "pass/names/demangle.h"
+#include "pass/shared/names/demangle.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 // The view of memory as text: the largest processes one by one, then their binaries' static data.
 
 #include "driver/reports/memory/memory.h"
-#include "pass/names/demangle.h"
+#include "pass/shared/names/demangle.h"
 
 #include "llvm/Support/Path.h"
 

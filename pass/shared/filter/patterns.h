@@ -3,8 +3,8 @@
 // A pattern is compared with a function's name alone, so "std::*" leaves f(std::string) in.
 // Types count only where the pattern spells them out, and then only to tell functions apart.
 
-#ifndef TALLY_PASS_FILTER_PATTERNS_H
-#define TALLY_PASS_FILTER_PATTERNS_H
+#ifndef TALLY_PASS_SHARED_FILTER_PATTERNS_H
+#define TALLY_PASS_SHARED_FILTER_PATTERNS_H
 
 #include "llvm/ADT/StringRef.h"
 

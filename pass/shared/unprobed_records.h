@@ -5,8 +5,8 @@
 // inlines has a long symbol that nobody asks for, and gets "#" and the digest of its plain name.
 // Only a record's first byte is a control character, so no linker can make it another's tail.
 
-#ifndef TALLY_PASS_UNPROBED_RECORDS_H
-#define TALLY_PASS_UNPROBED_RECORDS_H
+#ifndef TALLY_PASS_SHARED_UNPROBED_RECORDS_H
+#define TALLY_PASS_SHARED_UNPROBED_RECORDS_H
 
 #include "llvm/Support/xxhash.h"
 

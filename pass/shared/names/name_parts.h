@@ -1,8 +1,8 @@
 // Takes a function's demangled name apart. Reports and filters share it, so that the name in a
 // report is the name to filter by.
 
-#ifndef TALLY_PASS_NAMES_NAME_PARTS_H
-#define TALLY_PASS_NAMES_NAME_PARTS_H
+#ifndef TALLY_PASS_SHARED_NAMES_NAME_PARTS_H
+#define TALLY_PASS_SHARED_NAMES_NAME_PARTS_H
 
 #include "llvm/ADT/StringRef.h"
 

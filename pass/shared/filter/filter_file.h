@@ -1,9 +1,9 @@
 // Reads the filter files of TAU and of Score-P. Its first keyword tells which a file is.
 
-#ifndef TALLY_PASS_FILTER_FILTER_FILE_H
-#define TALLY_PASS_FILTER_FILTER_FILE_H
+#ifndef TALLY_PASS_SHARED_FILTER_FILTER_FILE_H
+#define TALLY_PASS_SHARED_FILTER_FILTER_FILE_H
 
-#include "pass/filter/filter.h"
+#include "pass/shared/filter/filter.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,6 +1,6 @@
 // See filter.h.
 
-#include "pass/filter/filter.h"
+#include "pass/shared/filter/filter.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

@@ -1,6 +1,6 @@
 // See name_parts.h.
 
-#include "pass/names/name_parts.h"
+#include "pass/shared/names/name_parts.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,9 +1,9 @@
 // See patterns.h.
 
-#include "pass/filter/patterns.h"
+#include "pass/shared/filter/patterns.h"
 
-#include "pass/names/demangle.h"
-#include "pass/names/name_parts.h"
+#include "pass/shared/names/demangle.h"
+#include "pass/shared/names/name_parts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

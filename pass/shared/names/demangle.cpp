@@ -1,6 +1,6 @@
 // LLVM's demangler, with an allocator that works out how long the name is before it is printed.
 
-#include "pass/names/demangle.h"
+#include "pass/shared/names/demangle.h"
 
 #include "rt/fortran_names.h"
 

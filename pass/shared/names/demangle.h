@@ -1,7 +1,7 @@
 // Readable names for symbols, in bounded time and space.
 
-#ifndef TALLY_PASS_NAMES_DEMANGLE_H
-#define TALLY_PASS_NAMES_DEMANGLE_H
+#ifndef TALLY_PASS_SHARED_NAMES_DEMANGLE_H
+#define TALLY_PASS_SHARED_NAMES_DEMANGLE_H
 
 #include "llvm/ADT/StringRef.h"
 

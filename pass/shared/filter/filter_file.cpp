@@ -1,6 +1,6 @@
 // See filter_file.h. Both syntaxes become rules with patterns for fnmatch().
 
-#include "pass/filter/filter_file.h"
+#include "pass/shared/filter/filter_file.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"

@@ -3,8 +3,8 @@
 //
 // None has an environment variable, since a compiler cache would not see that change.
 
-#ifndef TALLY_PASS_OPTION_TABLE_H
-#define TALLY_PASS_OPTION_TABLE_H
+#ifndef TALLY_PASS_SHARED_OPTION_TABLE_H
+#define TALLY_PASS_SHARED_OPTION_TABLE_H
 
 namespace tally::option {
 

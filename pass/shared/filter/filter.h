@@ -1,9 +1,9 @@
 // Rules that leave functions out, by their names and by their files.
 
-#ifndef TALLY_PASS_FILTER_FILTER_H
-#define TALLY_PASS_FILTER_FILTER_H
+#ifndef TALLY_PASS_SHARED_FILTER_FILTER_H
+#define TALLY_PASS_SHARED_FILTER_FILTER_H
 
-#include "pass/filter/patterns.h"
+#include "pass/shared/filter/patterns.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/Twine.h"

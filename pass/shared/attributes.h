@@ -1,8 +1,8 @@
 // The string attributes by which the wrappers and the plugin's stages speak to one another.
 // They travel in bitcode, so they reach the linker too.
 
-#ifndef TALLY_PASS_ATTRIBUTES_H
-#define TALLY_PASS_ATTRIBUTES_H
+#ifndef TALLY_PASS_SHARED_ATTRIBUTES_H
+#define TALLY_PASS_SHARED_ATTRIBUTES_H
 
 namespace tally::attribute {
 

@@ -1,6 +1,6 @@
 // The part of filter_file.h that the wrappers need, which is free of the parsers and the demangler.
 
-#include "pass/filter/filter_file.h"
+#include "pass/shared/filter/filter_file.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

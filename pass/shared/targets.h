@@ -1,7 +1,7 @@
 // The targets that Tally has probes and a runtime for. The wrappers ask this too.
 
-#ifndef TALLY_PASS_TARGETS_H
-#define TALLY_PASS_TARGETS_H
+#ifndef TALLY_PASS_SHARED_TARGETS_H
+#define TALLY_PASS_SHARED_TARGETS_H
 
 namespace tally {
 
