@@ -28,10 +28,10 @@ Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally repor
 and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
-Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, avx2, avx512f,
-root, flang, openmp, scan-deps, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add probes
-under LTO; namespaces where a user may make them; and build tools, such as make. For %if: O0, O2,
-as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
+Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, libseccomp, avx2,
+avx512f, root, flang, openmp, scan-deps, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add
+probes under LTO; namespaces where a user may make them; and build tools, such as make. For %if: O0,
+O2, as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 
 With `--param emulate=aarch64` the programs are built for AArch64 and run under qemu-user; see
 Inputs/emulation.py. The programs' architecture, x86_64 or aarch64, is a feature.
@@ -114,7 +114,8 @@ if os.path.exists(os.path.join(config.llvm_tools, "clang-scan-deps")):
 if os.path.exists(os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):
     config.available_features.add("openmp")
 
-for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktape.h")]:
+for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktape.h"),
+                        ("libseccomp", "seccomp.h")]:
     if os.path.exists(os.path.join("/usr/include", header)):
         config.available_features.add(library)
 

@@ -8,10 +8,8 @@ target_link_libraries(tally-names PUBLIC tally-llvm)
 set_target_properties(tally-names PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_library(tally-pass MODULE assembly_aarch64.cpp assembly_x86_64.cpp fortran.cpp host_check.cpp
-  call_sites.cpp descriptors.cpp explanations.cpp filtering.cpp library_calls.cpp options.cpp
-  plugin.cpp probe_code.cpp probe_pass.cpp regions.cpp selection.cpp source_calls.cpp
-  intel_syntax.cpp source_files.cpp tail_calls.cpp virtual_calls.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(tally-pass MODULE ${sources})
 target_link_libraries(tally-pass PRIVATE tally-names)
 target_compile_options(tally-pass PRIVATE -fno-exceptions)
 set_target_properties(tally-pass PROPERTIES VISIBILITY_INLINES_HIDDEN ON)

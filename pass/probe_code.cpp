@@ -132,8 +132,10 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
   auto Read = [&](Type *Field, size_t Offset) {
     Value *Address = Builder.CreateIntToPtr(Position, pointerTo(Builder.getInt8Ty()));
     Address = Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, Offset);
-    LoadInst *Load =
-        Builder.CreateLoad(Field, Builder.CreatePointerCast(Address, pointerTo(Field)));
+    // A lost profile turns to zeroes at any instant. In this order, a key that still matches
+    // vouches for the callee that was read before it.
+    LoadInst *Load = Builder.CreateLoad(
+        Field, Builder.CreatePointerCast(Address, pointerTo(Field)), /*isVolatile=*/true);
     hideFromSanitizers(*Load);
     return Load;
   };

@@ -10,6 +10,7 @@
 #include "pass/shared/attributes.h"
 #include "pass/source_calls.h"
 #include "pass/tail_calls.h"
+#include "pass/resolvers.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -188,6 +189,7 @@ struct Plan {
 SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analyses,
                                        bool InLinker) {
   FunctionSet Selected = selectFunctions(M, InLinker);
+  guardResolvers(M);
   LibraryCalls Library(M);
   std::vector<Plan> Plans;
   for (Function *F : Selected) {

@@ -11,6 +11,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   add_compile_options(-mno-outline-atomics -mbranch-protection=standard)
 else()
   set(machine x86_64)
+  # A program has shadow stacks only if all of its objects allow them.
+  add_compile_options(-fcf-protection=full)
   # Under -mgeneral-regs-only, Clang rejects the long double functions in the C++ headers.
   set(no_vectors -mno-sse -mno-mmx)
 endif()

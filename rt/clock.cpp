@@ -22,6 +22,8 @@ constexpr uint64_t One = uint64_t{1} << 32;
 uint64_t OriginTicks;
 uint64_t OriginNs;
 uint64_t NsPerTickQ32;
+/// Unless it is 0, what the clock shows for good.
+uint64_t StoppedAt;
 
 /// The kernel withdraws the counter when it finds that processors disagree.
 bool kernelTrustsCycleCounter() {
@@ -59,7 +61,22 @@ uint64_t ticksIn(uint64_t Ns) {
   return Rate == One ? Ns : static_cast<uint64_t>((Wide{Ns} << 32) / Rate);
 }
 
-uint64_t readMonotonicTicks() { return OriginTicks + ticksIn(monotonicNs() - OriginNs); }
+uint64_t readMonotonicTicks() {
+  // It is asked afterwards, as the clock is stopped before its system call is forbidden.
+  uint64_t Ticks = OriginTicks + ticksIn(monotonicNs() - OriginNs);
+  uint64_t Stopped = load(StoppedAt);
+  return Stopped != 0 ? Stopped : Ticks;
+}
+
+void leaveCycleCounter() {
+  if (!load(UsesCycleCounter))
+    return;
+  readBoth(OriginTicks, OriginNs);
+  store(UsesCycleCounter, false);
+  store(TheHeader->Source, layout::Clock::Monotonic);
+}
+
+void setClockStopped(bool IsStopped) { store(StoppedAt, IsStopped ? readClock() : 0); }
 
 void startClock() {
   NsPerTickQ32 = One;
@@ -70,7 +87,7 @@ void startClock() {
 }
 
 void calibrateClock() {
-  if (load(UsesCycleCounter)) {
+  if (load(UsesCycleCounter) && !load(SystemCallsAreForbidden)) {
     uint64_t Ticks = 0;
     uint64_t Ns = 0;
     readBoth(Ticks, Ns);
@@ -87,7 +104,8 @@ void calibrateClock() {
 uint64_t clockSteppedBack(uint64_t Before, uint64_t Now) {
   // Reads on two processors may be out of order by a little.
   constexpr uint64_t Tolerance = 10'000;
-  if (load(UsesCycleCounter) && Before - Now > ticksIn(Tolerance)) {
+  if (load(UsesCycleCounter) && Before - Now > ticksIn(Tolerance) &&
+      !load(SystemCallsAreForbidden)) {
     OriginNs = monotonicNs();
     OriginTicks = Before;
     store(UsesCycleCounter, false);

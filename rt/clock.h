@@ -18,6 +18,10 @@ inline uint64_t readClock() {
 void startClock();
 /// Works out the length of a tick from the run so far, and notes that the process is alive.
 void calibrateClock();
+/// For a program that is about to make the cycle counter fault.
+void leaveCycleCounter();
+/// Holds the monotonic clock where it is, for a process that may not read it.
+void setClockStopped(bool IsStopped);
 uint64_t ticksIn(uint64_t Ns);
 uint64_t monotonicNs();
 /// For a thread that has read Now after reading Before. Returns the time to go on with.

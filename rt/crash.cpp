@@ -8,23 +8,14 @@
 #include "rt/memory/sampler.h"
 #include "rt/print/crash_report.h"
 #include "rt/process.h"
-#include "rt/settings.h"
 #include "rt/signal_stacks.h"
 #include "rt/system.h"
 
 #include <csignal>
 #include <ucontext.h>
 
-// Sanitizers and programs put their own function in the place of sigaction, but not of this name.
-extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
-
 namespace tally::rt {
 namespace {
-
-/// Signals such as SIGINT are left alone: libraries take them only while they have no handler.
-constexpr int CrashSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-
-using Handler = void (*)(int, siginfo_t *, void *);
 
 /// Whether going back to the instruction raises the signal again.
 bool isFault(int Signal, const siginfo_t &Info) {
@@ -53,9 +44,13 @@ bool isFirstToCrash() {
   return false;
 }
 
-void recordCrash(Crash Cause) {
-  store(TheHeader->Signal, Cause.Signal);
+void recordEnding(int Signal) {
+  store(TheHeader->Signal, Signal);
   store(TheHeader->Ended, layout::Ending::Signal);
+}
+
+void recordCrash(Crash Cause) {
+  recordEnding(Cause.Signal);
   if (Cause.Signal == SIGABRT)
     reportUncaughtBadAlloc();
   noteLastWords();
@@ -63,15 +58,18 @@ void recordCrash(Crash Cause) {
   sampleMemory();
 }
 
-void onCrash(int Signal, siginfo_t *Info, void *Context) {
-  SignalsBlocked Blocked;
-  // Not through libc, as this may be a small signal stack.
-  KernelSignalAction Action = {};
-  sys(SYS_rt_sigaction, Signal, nullptr, &Action, sizeof(Action.Mask));
-  // A handler that passes the signal on to this one may pass nothing else.
-  bool HasInfo =
-      Action.Handler == reinterpret_cast<uintptr_t>(&onCrash) && (Action.Flags & SA_SIGINFO) != 0;
-  bool IsFault = HasInfo && isFault(Signal, *Info);
+} // namespace
+
+void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
+  if (Signal == SIGTERM || Signal == SIGINT || Signal == SIGHUP || Signal == SIGPIPE) {
+    if (ownsProfile() && load(TheHeader->Ended) != layout::Ending::Signal) {
+      recordEnding(Signal);
+      noteLastWords();
+    }
+    return dieOf(Signal);
+  }
+  SignalsBlocked Blocked(UINT64_MAX);
+  bool IsFault = Info && isFault(Signal, *Info);
   if (ownsProfile() && isFirstToCrash())
     recordCrash({Signal, IsFault,
                  IsFault && Signal == SIGSEGV &&
@@ -82,39 +80,6 @@ void onCrash(int Signal, siginfo_t *Info, void *Context) {
   // Either way it comes once the handler has returned, so a core dump shows the crash itself.
   if (!IsFault)
     sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), Signal);
-}
-
-/// Null stands for the default action.
-void replaceHandlers(Handler Expected, Handler Desired) {
-  struct sigaction New;
-  New.sa_sigaction = Desired;
-  New.sa_flags = Desired ? SA_SIGINFO | SA_ONSTACK : 0;
-  New.sa_restorer = nullptr;
-  Desired ? sigfillset(&New.sa_mask) : sigemptyset(&New.sa_mask);
-  for (int Signal : CrashSignals) {
-    struct sigaction Old;
-    if (__sigaction(Signal, nullptr, &Old) != 0 || Old.sa_sigaction != Expected)
-      continue;
-    // Another thread may have come between.
-    if (__sigaction(Signal, &New, &Old) == 0 && Old.sa_sigaction != Expected)
-      __sigaction(Signal, &Old, nullptr);
-  }
-}
-
-} // namespace
-
-void catchCrashes() {
-  if (TheSettings.IsPrivileged)
-    return;
-  replaceHandlers(nullptr, onCrash);
-  struct sigaction OnFault;
-  wantSignalStacks(__sigaction(SIGSEGV, nullptr, &OnFault) == 0 && OnFault.sa_sigaction == onCrash);
-  lendSignalStack();
-}
-
-void stopCatchingCrashes() {
-  replaceHandlers(onCrash, nullptr);
-  takeSignalStackBack();
 }
 
 } // namespace tally::rt

@@ -1,18 +1,15 @@
-// Records and reports a crash, and then lets it end the process as it would have.
-//
-// The handler stands only where a signal has its default action, so the program's handlers and a
-// sanitizer's are never displaced.
+// Records a signal that ends the process, reports it if it is a crash, and then lets it have its
+// default action.
 
 #ifndef TALLY_RT_CRASH_H
 #define TALLY_RT_CRASH_H
 
+#include <csignal>
+
 namespace tally::rt {
 
-/// Calls libc.
-void catchCrashes();
-/// Puts the default actions back, and takes away the thread's signal stack, for a program that is
-/// about to look at them. Calls libc.
-void stopCatchingCrashes();
+/// A SignalHandler. Info and Context are null if they are not known.
+void onFatalSignal(int Signal, siginfo_t *Info, void *Context);
 
 } // namespace tally::rt
 

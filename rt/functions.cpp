@@ -4,10 +4,11 @@
 
 #include "rt/arena.h"
 #include "rt/hash.h"
-#include "rt/heap/wrappers.h"
 #include "rt/loaded_code.h"
 #include "rt/regions/groups.h"
 #include "rt/trie.h"
+#include "rt/rebinding.h"
+#include "rt/roles.h"
 
 #include <algorithm>
 
@@ -49,61 +50,6 @@ private:
   const int32_t *Offsets;
   const uint8_t *Next;
 };
-
-Role roleOf(std::string_view Symbol) {
-  static constexpr struct {
-    std::string_view Symbol;
-    Role Does;
-  } Roles[] = {
-      {"execl", Role::Execs},
-      {"execle", Role::Execs},
-      {"execlp", Role::Execs},
-      {"execv", Role::Execs},
-      {"execve", Role::Execs},
-      {"execveat", Role::Execs},
-      {"execvp", Role::Execs},
-      {"execvpe", Role::Execs},
-      {"fexecve", Role::Execs},
-      {"_exit", Role::ExitsAtOnce},
-      {"_Exit", Role::ExitsAtOnce},
-      {"quick_exit", Role::ExitsAtOnce},
-      {"abort", Role::Aborts},
-      {"__assert_fail", Role::Aborts},
-      {"vfork", Role::SharesMemory},
-      {"unshare", Role::NeedsOneThread},
-      {"setns", Role::NeedsOneThread},
-      {"setuid", Role::NeedsOneThread},
-      {"seteuid", Role::NeedsOneThread},
-      {"setreuid", Role::NeedsOneThread},
-      {"setresuid", Role::NeedsOneThread},
-      {"setgid", Role::NeedsOneThread},
-      {"setegid", Role::NeedsOneThread},
-      {"setregid", Role::NeedsOneThread},
-      {"setresgid", Role::NeedsOneThread},
-      {"setgroups", Role::NeedsOneThread},
-      {"initgroups", Role::NeedsOneThread},
-      {"capset", Role::NeedsOneThread},
-      {"longjmp", Role::Unwinds},
-      {"_longjmp", Role::Unwinds},
-      {"siglongjmp", Role::Unwinds},
-      {"__longjmp_chk", Role::Unwinds},
-      {"__cxa_throw", Role::Unwinds},
-      {"__cxa_rethrow", Role::Unwinds},
-      {"_Unwind_Resume", Role::Unwinds},
-      {"_Fork", Role::SharesMemory},
-      {"clone", Role::SharesMemory},
-      {"sigaction", Role::SetsSignalAction},
-      {"sigaltstack", Role::SetsSignalAction},
-      {"signal", Role::SetsSignalAction},
-      {"__sysv_signal", Role::SetsSignalAction},
-  };
-  for (const auto &Entry : Roles)
-    if (same(Entry.Symbol, Symbol))
-      return Entry.Does;
-  bool IsLibraryThrow = startsWith(Symbol, "_ZSt"sv) &&
-                        (contains(Symbol, "__throw_"sv) || contains(Symbol, "rethrow_exception"sv));
-  return IsLibraryThrow ? Role::Unwinds : Role::None;
-}
 
 /// Fill returns false when memory has run out.
 template <typename Filler>

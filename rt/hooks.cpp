@@ -228,7 +228,7 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
   Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee && !Callee->IsCut &&
                     Fn.Does == Role::None && Fn.AwaitsSymbol == 0 && !isObserved();
   if (Fn.Does != Role::None)
-    prepareFor(*Me, Fn.Does);
+    prepareFor(*Me, Fn);
   return Way;
 }
 
@@ -246,12 +246,7 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
     Position = Self;
 }
 
-} // namespace
-
-extern "C" {
-
-/// A function was entered at a position that does not expect it.
-Frame tallyEnter(const Descriptor *Described, uintptr_t Stack) {
+[[gnu::always_inline]] inline Frame enter(const Descriptor *Described, uintptr_t Stack) {
   Thread *Me = currentThread();
   Slot *From = Position;
   if (!Me)
@@ -277,6 +272,17 @@ Frame tallyEnter(const Descriptor *Described, uintptr_t Stack) {
     Callback = Fn ? addCallback(*Me, *Caller, *Fn) : nullptr;
   }
   return Callback ? enterByCallback(*Me, From, *Callback, Stack) : loseEntry(Me, From, *Described);
+}
+
+} // namespace
+
+extern "C" {
+
+/// A function was entered at a position that does not expect it.
+Frame tallyEnter(const Descriptor *Described, uintptr_t Stack) {
+  Frame Entered = enter(Described, Stack);
+  // If the profile was lost meanwhile, its zeroes may have found their way into the result.
+  return load(Canary.IsOwnProcess) ? Entered : loseEntry(nullptr, &Nowhere, *Described);
 }
 
 /// A timed callback returns.

@@ -111,13 +111,15 @@ BEGIN   HOOK(enter)
         ldr     x16, [x15, #TALLY_EDGE_WAY]!
         cmp     x16, #0
         b.le    3f
+        ldr     x0, [x15, #8]
+        cbz     x0, 3f  // zero only if the profile has just been lost
+        mov     x14, x0
         COUNT_DOWN x15
         ldp     x0, x1, [sp], #16
         .cfi_remember_state
         .cfi_adjust_cfa_offset -16
         mov     x16, sp
         stur    x16, [x15, #-8]
-        ldr     x14, [x15, #8]
         FIND_POSITION
         ldr     x15, [x16, x17]
         str     x14, [x16, x17]

@@ -95,10 +95,13 @@ BEGIN   HOOK(enter)
         jne     3f
         cmpq    $0, TALLY_EDGE_WAY(%r10)
         jle     3f
+        mov     TALLY_EDGE_WAY + 8(%r10), %r11
+        test    %r11, %r11  // zero only if the profile has just been lost
+        jz      3f
         decq    TALLY_EDGE_WAY(%r10)
         lea     8(%rsp), %rcx
         mov     %rcx, TALLY_EDGE_WAY - 8(%r10)
-        mov     TALLY_EDGE_WAY + 8(%r10), %r10
+        mov     %r11, %r10
         mov     POSITION@gottpoff(%rip), %rax
         mov     %fs:(%rax), %r11
         mov     %r10, %fs:(%rax)
@@ -258,5 +261,12 @@ QuietFloatingPoint:        // rounds to nearest and never traps
         .bss
 SaveMethod:                // 0 not known yet, 1 fxsave, 2 xsave
         .byte   0
+
+        // Without this note the linker would turn shadow stacks off for the whole program.
+        .section .note.gnu.property, "a", @note
+        .p2align 3
+        .long   4, 16, 5   // the sizes of the name and of what follows it; NT_GNU_PROPERTY_TYPE_0
+        .asciz  "GNU"
+        .long   0xc0000002, 4, 3, 0  // GNU_PROPERTY_X86_FEATURE_1_AND: IBT and SHSTK
 
         .section .note.GNU-stack, "", @progbits

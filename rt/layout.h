@@ -20,6 +20,10 @@ namespace tally::layout {
 constexpr char Magic[8] = {'\x89', 'T', 'A', 'L', 'L', 'Y', '\r', '\n'};
 constexpr uint32_t FormatVersion = 1;
 
+/// Within the output folder, where a child's profile goes if its parent has given up the right to
+/// the folder itself.
+constexpr char ChildrensFolder[] = "unprivileged/profiles";
+
 //===--- What the pass puts into a program ------------------------------------------------===//
 
 /// What the compiler knows about a call. Whether its callee has probes shows only when it runs.
@@ -60,6 +64,9 @@ struct Descriptor {
   uint32_t SiteCount;
   uint32_t OffsetCount;
 };
+
+/// What an ifunc resolver lends the runtime while it runs.
+constexpr unsigned ResolverFrameWords = 3;
 
 /// With no memory left for a node, probes write to spare slots that nobody reads.
 constexpr uint32_t MaxSharedSpareSlots = 2048;
@@ -122,7 +129,7 @@ enum class Role : uint8_t {
   Aborts,
   SharesMemory,
   NeedsOneThread,
-  SetsSignalAction,
+  GivesUpRights,
   LeavesRegion // also a probed function: it has returned with a region open
 };
 
@@ -287,7 +294,7 @@ struct Section {
 
 enum class Timing : uint8_t { Adaptive, Exact, Off };
 enum class Clock : uint8_t { CycleCounter, Monotonic };
-enum class Ending : uint8_t { Unknown, Exit, Signal };
+enum class Ending : uint8_t { Unknown, Exit, Signal, ExitAtOnce, Exec };
 
 enum ProfileFlags : uint32_t {
   PathsWereCut = 1 << 0,
@@ -296,6 +303,10 @@ enum ProfileFlags : uint32_t {
   WatcherWasMissing = 1 << 3, // for some of the run, untimed calls' time stayed with their callers
   ClockSteppedBack = 1 << 4,
   HoldsLock = 1 << 5, // the process has an exclusive flock() on the file for as long as it lives
+  ChildrenWereLost = 1 << 6,    // a forked child could not make a profile of its own
+  RecordingWasStopped = 1 << 7, // a page of the file failed, and the process ran on without it
+  WasSandboxed = 1 << 8,        // the program installed a seccomp filter
+  ClockWasStopped = 1 << 9,     // that filter left no clock to read
 };
 
 /// Names a process for good on one boot of one machine.

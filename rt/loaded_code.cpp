@@ -49,37 +49,6 @@ struct SymbolHashes {
   uint32_t BucketCount;
 };
 
-bool defines(const LoadedObject &Object, std::string_view Name, uint32_t Hash) {
-  const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
-  if (!Table || Table[0] == 0)
-    return false;
-  SymbolHashes Hashes(Table);
-  for (uint32_t Index = Hashes.Buckets[Hash % Hashes.BucketCount]; Index != 0; ++Index) {
-    if ((Hashes.entryOf(Index) | 1) == (Hash | 1)) {
-      const ElfW(Sym) &Symbol = findTable<ElfW(Sym)>(Object, DT_SYMTAB)[Index];
-      if (Symbol.st_shndx != SHN_UNDEF &&
-          same(viewOf(findTable<char>(Object, DT_STRTAB) + Symbol.st_name), Name))
-        return true;
-    }
-    if ((Hashes.entryOf(Index) & 1) != 0)
-      break;
-  }
-  return false;
-}
-
-} // namespace
-
-const void *findDynamicTable(const LoadedObject &Object, ElfW(Sxword) Tag) {
-  for (const ElfW(Dyn) *Entry = Object.Dynamic; Entry && Entry->d_tag != DT_NULL; ++Entry) {
-    // The loader relocates these in place, unless they are read-only.
-    uintptr_t Address = Entry->d_un.d_ptr;
-    if (Entry->d_tag == Tag)
-      return reinterpret_cast<const void *>(Address < Object.Bias ? Address + Object.Bias
-                                                                  : Address);
-  }
-  return nullptr;
-}
-
 /// Only the hash tables tell.
 uint32_t countDynamicSymbols(const LoadedObject &Object) {
   if (const auto *Classic = findTable<uint32_t>(Object, DT_HASH))
@@ -96,6 +65,47 @@ uint32_t countDynamicSymbols(const LoadedObject &Object) {
   return Last + 1;
 }
 
+} // namespace
+
+const void *findDynamicTable(const LoadedObject &Object, ElfW(Sxword) Tag) {
+  for (const ElfW(Dyn) *Entry = Object.Dynamic; Entry && Entry->d_tag != DT_NULL; ++Entry) {
+    // The loader relocates these in place, unless they are read-only.
+    uintptr_t Address = Entry->d_un.d_ptr;
+    if (Entry->d_tag == Tag)
+      return reinterpret_cast<const void *>(Address < Object.Bias ? Address + Object.Bias
+                                                                  : Address);
+  }
+  return nullptr;
+}
+
+const ElfW(Sym) *
+    findDefinition(const LoadedObject &Object, std::string_view Name, const ElfW(Sym) * After) {
+  const auto *Symbols = findTable<ElfW(Sym)>(Object, DT_SYMTAB);
+  const char *Names = findTable<char>(Object, DT_STRTAB);
+  auto Defines = [&](uint32_t Index) {
+    return &Symbols[Index] > After && Symbols[Index].st_shndx != SHN_UNDEF &&
+           same(viewOf(Names + Symbols[Index].st_name), Name);
+  };
+  const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
+  if (!Table || Table[0] == 0) {
+    for (uint32_t Index = 1, Count = Table ? 0 : countDynamicSymbols(Object); Index < Count; ++Index)
+      if (Defines(Index))
+        return &Symbols[Index];
+    return nullptr;
+  }
+  uint32_t Hash = 5381;
+  for (char Char : Name)
+    Hash = (Hash * 33) + static_cast<uint8_t>(Char);
+  SymbolHashes Hashes(Table);
+  for (uint32_t Index = Hashes.Buckets[Hash % Hashes.BucketCount]; Index != 0; ++Index) {
+    if ((Hashes.entryOf(Index) | 1) == (Hash | 1) && Defines(Index))
+      return &Symbols[Index];
+    if ((Hashes.entryOf(Index) & 1) != 0)
+      break;
+  }
+  return nullptr;
+}
+
 LoadedObject findLoadedObject(uintptr_t Address) {
   const link_map *Map = nullptr;
   callLibc([&] { Map = findLinkMap(Address); });
@@ -110,12 +120,9 @@ Exporter findExporter(std::string_view Symbol) {
       store(Loader, getauxval(AT_BASE));
       store(Program, findLinkMap(getauxval(AT_PHDR)));
     });
-  uint32_t Hash = 5381;
-  for (char Char : Symbol)
-    Hash = (Hash * 33) + static_cast<uint8_t>(Char);
   for (const link_map *Map = load(Program); Map; Map = Map->l_next) {
     // The kernel's own object has some of libc's names, but nothing is bound to it.
-    if (defines({true, {}, Map->l_addr, Map->l_ld}, Symbol, Hash) &&
+    if (findDefinition({true, {}, Map->l_addr, Map->l_ld}, Symbol) &&
         !startsWith(viewOf(Map->l_name), "linux-vdso"sv))
       return {objectOf(*Map), true};
     // The loader follows all that the program names.

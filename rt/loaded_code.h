@@ -20,7 +20,9 @@ struct LoadedObject {
 LoadedObject findLoadedObject(uintptr_t Address);
 /// The table that an entry of the dynamic section points to, or null.
 const void *findDynamicTable(const LoadedObject &Object, ElfW(Sxword) Tag);
-uint32_t countDynamicSymbols(const LoadedObject &Object);
+/// The first dynamic symbol past After that defines Name, or null.
+const ElfW(Sym) * findDefinition(const LoadedObject &Object, std::string_view Name,
+                                 const ElfW(Sym) *After = nullptr);
 /// The plainest dynamic symbol of the function at Address, or nothing.
 std::string_view findDynamicSymbol(const LoadedObject &Object, uintptr_t Address);
 

@@ -36,10 +36,23 @@ constexpr uint32_t PointerRelocation = R_AARCH64_ABS64;
 constexpr uintptr_t ReachBelowStack = 512;
 inline uintptr_t stackPointerIn(const ucontext_t &Context) { return Context.uc_mcontext.sp; }
 
+inline uintptr_t programCounterIn(const ucontext_t &Context) { return Context.uc_mcontext.pc; }
+
+inline uint64_t *addressRegisterIn(ucontext_t &Context) {
+  constexpr unsigned StackPointer = 31;
+  unsigned Base = *reinterpret_cast<const uint32_t *>(programCounterIn(Context)) >> 5 & 31;
+  return Base != StackPointer ? reinterpret_cast<uint64_t *>(&Context.uc_mcontext.regs[Base])
+                              : nullptr;
+}
+
 inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D = 0, long E = 0,
                        long F = 0) {
   return tallySyscall(A, B, C, D, E, F, Number);
 }
+
+// Here even a static program has its storage before it runs a resolver.
+inline bool hasThreadPointer() { return true; }
+inline void makeThreadPointer() {}
 
 inline void callOnStack(void *Top, void (*Work)(void *), void *Argument) {
   tallyCallOnStack(Argument, Work, Top);

@@ -3,11 +3,16 @@
 #ifndef TALLY_RT_MACHINE_X86_64_H
 #define TALLY_RT_MACHINE_X86_64_H
 
+#include "rt/layout.h"
+
+#include <asm/prctl.h>
 #include <cpuid.h>
 #include <cstddef>
 #include <cstdint>
 #include <elf.h>
 #include <ucontext.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 
 namespace tally::rt {
 
@@ -27,6 +32,29 @@ inline uintptr_t stackPointerIn(const ucontext_t &Context) {
   return static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RSP]);
 }
 
+inline uintptr_t programCounterIn(const ucontext_t &Context) {
+  return static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RIP]);
+}
+
+/// The saved register that the interrupted load or store takes its address from, or null. It knows
+/// the integer and SSE instructions that the runtime is compiled to.
+inline uint64_t *addressRegisterIn(ucontext_t &Context) {
+  static constexpr uint8_t Registers[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                                          REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                          REG_R12, REG_R13, REG_R14, REG_R15};
+  const auto *Code = reinterpret_cast<const uint8_t *>(programCounterIn(Context));
+  while (*Code == 0x66 || *Code == 0xf0 || *Code == 0xf2 || *Code == 0xf3)
+    ++Code;
+  unsigned Extension = (*Code & 0xf0) == 0x40 ? (*Code++ & 1) * 8 : 0;
+  Code += *Code == 0x0f ? 2 : 1;
+  unsigned Mode = Code[0] >> 6;
+  unsigned Base = (Code[0] & 7) == 4 ? Code[1] & 7 : Code[0] & 7;
+  bool HasBase = Mode != 3 && (Mode != 0 || Base != 5) && Base + Extension != 4;
+  return HasBase
+             ? reinterpret_cast<uint64_t *>(&Context.uc_mcontext.gregs[Registers[Base + Extension]])
+             : nullptr;
+}
+
 /// Returns the negated error number on failure. It leaves errno alone, is no cancellation point,
 /// and cannot land in a probed or intercepted function.
 inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D = 0, long E = 0,
@@ -36,6 +64,26 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D =
                : "D"(A), "S"(B), "d"(C), "rme"(D), "rme"(E), "rme"(F)
                : "rcx", "r8", "r9", "r10", "r11", "memory");
   return Number;
+}
+
+/// A static program has none while its ifunc resolvers run.
+inline bool hasThreadPointer() {
+  uintptr_t Pointer = 1;
+  rawSyscall(SYS_arch_prctl, ARCH_GET_FS, reinterpret_cast<long>(&Pointer));
+  return Pointer != 0;
+}
+
+/// Gives the thread zeroed storage, until libc replaces it.
+inline void makeThreadPointer() {
+  constexpr long Margin = 16384; // for the runtime's other variables, and for libc's above
+  long Offset = 0;
+  asm("movq " TALLY_ABI_NAME(position) "@gottpoff(%%rip), %0" : "=r"(Offset));
+  long Size = ((2 * Margin) - Offset) & ~63L;
+  long Start = rawSyscall(SYS_mmap, 0, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+  if (long Pointer = Start + Size - Margin; Start > 0) {
+    *reinterpret_cast<long *>(Pointer) = Pointer;
+    rawSyscall(SYS_arch_prctl, ARCH_SET_FS, Pointer);
+  }
 }
 
 /// Top is 16-byte aligned. Of the registers that a callee must keep, one holds the old stack.

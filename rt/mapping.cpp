@@ -8,10 +8,10 @@
 #include "rt/system.h"
 
 #include <algorithm>
-#include <ctime>
 #include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <linux/futex.h>
 
 namespace tally::rt {
 
@@ -24,8 +24,9 @@ using namespace std::string_view_literals;
 constexpr uint64_t CacheLine = 64;
 constexpr uint64_t SmallestStep = uint64_t{16} << 10;
 constexpr uint64_t LargestStep = uint64_t{256} << 10;
-/// Beyond the memory limit, for names, threads and cut paths.
-constexpr uint64_t FileHeadroom = uint64_t{64} << 20;
+/// The file is kept at least this much longer than what is mapped. Should it slip out of reach,
+/// that is the room in which cut paths go on counting.
+constexpr uint64_t LeastSlack = uint64_t{512} << 10;
 constexpr int ReadWrite = PROT_READ | PROT_WRITE;
 
 // Offsets from Base. InFile is Mapped, or 0 if there is no file.
@@ -33,12 +34,14 @@ uintptr_t Base;
 uint64_t Used;
 uint64_t InFile;
 uint64_t Mapped;
-uint64_t Mapping; // Mapped, or more while a thread is growing it
+uint64_t Mapping; // Mapped, or more while a thread is growing it or where room is set aside
 
 uint64_t FileSize;
+uint64_t Slack = LeastSlack;
 uint64_t PageSize;
 uint32_t GrowthLock;
 bool IsExhausted;
+bool IsOutOfReach;
 bool HasWarned;
 
 void warnOnce(Pieces Problem, std::string_view Remedy) {
@@ -64,22 +67,20 @@ std::string_view remedyFor(long Error) {
   }
 }
 
-/// Gives pages their disk blocks. Writing to one that cannot have any would be a SIGBUS.
+/// Gives pages their disk blocks. Writing to one that cannot have any would be a SIGBUS, so the
+/// kernel is made to do the first write: it adds 0 to a word of each, and wakes nobody.
 long populate(uint64_t From, uint64_t To) {
-  constexpr int PopulateWrite = 23;
-  long Result = sys(SYS_madvise, Base + From, To - From, PopulateWrite);
-  if (Result == -EINVAL) {
-    // Before Linux 5.14. A write by the kernel fails with an error, not a signal.
-    Result = 0;
-    for (uint64_t Page = From; Page < To && Result == 0; Page += PageSize) {
-      auto *Target = reinterpret_cast<timespec *>(Base + Page);
-      timespec Saved = *Target;
-      Result = sys(SYS_clock_getres, CLOCK_MONOTONIC, Target);
-      if (Result == 0)
-        *Target = Saved;
-    }
-  }
-  return Result == -EFAULT ? -ENOSPC : Result;
+  uint32_t Nobody = 0;
+  for (uint64_t Page = From; Page < To; Page += PageSize)
+    if (sys(SYS_futex, &Nobody, FUTEX_WAKE_OP_PRIVATE, 0, 0, Base + Page,
+            FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 1)) == -EFAULT)
+      return -ENOSPC;
+  return 0;
+}
+
+/// How long the file should be when this much of it is mapped. The rest is sparse.
+uint64_t fileSizeFor(uint64_t Size) {
+  return std::max(Size, std::min((2 * Size) + Slack, fileSizeLimit() / PageSize * PageSize));
 }
 
 /// Maps private memory there, or nothing if the address is taken.
@@ -116,9 +117,7 @@ void mapPrivately(uint64_t From, uint64_t To) {
 
 /// Puts the file behind all of the mapping, of which the pages from FirstUsed on are needed.
 long mapFile(long File, uint64_t FirstUsed) {
-  // A daemon can no longer reach its file, so it is made large now. It is sparse.
-  uint64_t Allowed = fileSizeLimit() / PageSize * PageSize;
-  FileSize = std::max(Mapped, std::min(Mapped + TheSettings.MemoryLimit + FileHeadroom, Allowed));
+  FileSize = fileSizeFor(Mapped);
   if (long Error = resizeProfileFile(File, FileSize))
     return Error;
   if (long Result = sys(SYS_mmap, Base, Mapped, ReadWrite, MAP_SHARED | MAP_FIXED, File, 0);
@@ -137,7 +136,7 @@ long mapFile(long File, uint64_t FirstUsed) {
 }
 
 /// Needs private zeroes below Mapped.
-void startMapping(std::string_view FileName, uint64_t FirstUsed) {
+void startMapping(std::string_view FileName, uint64_t FirstUsed, layout::Header *Parent) {
   TheHeader = reinterpret_cast<layout::Header *>(Base);
   Mapping = Mapped;
   Used = std::max(FirstUsed, roundUp(sizeof(layout::Header), CacheLine));
@@ -151,9 +150,11 @@ void startMapping(std::string_view FileName, uint64_t FirstUsed) {
       mapPrivately(0, Mapped);
       removeProfileFile();
     }
+    // Of a server's many workers, only the first says that it has no profile.
+    bool IsNews = Error != 0 && (!Parent || raiseFlag(layout::ChildrenWereLost, *Parent));
     if (Error == 0)
       InFile = Mapped;
-    else
+    else if (IsNews)
       warnOnce({"cannot write the profile to '"sv, profileFilePath(), "': "sv, describeError(Error),
                 "; running without one"sv},
                remedyFor(Error));
@@ -163,13 +164,29 @@ void startMapping(std::string_view FileName, uint64_t FirstUsed) {
   TheHeader->ReservedBytes = Mapped - FirstUsed + (FirstUsed != 0 ? PageSize : 0);
 }
 
-long growFile(uint64_t To) {
-  if (To > FileSize) {
-    uint64_t NewSize = std::max(To, std::min(2 * FileSize, fileSizeLimit()));
-    if (long Error = resizeProfileFile(NewSize))
-      return Error;
+/// Has new paths cut from here on, so that the room that is left lasts for the counts.
+void lowerMemoryLimit(uint64_t RoomLeft) {
+  store(TheHeader->MemoryLimit,
+        std::min(TheHeader->MemoryLimit, TheHeader->ReservedBytes + (RoomLeft / 2)));
+}
+
+/// Lengthens the file well before it must be, while a failure still leaves room.
+long lengthenFile(uint64_t To) {
+  uint64_t NewSize = fileSizeFor(To);
+  if (To <= FileSize && (To + (To / 2) + (Slack / 2) <= FileSize || IsOutOfReach))
+    return 0;
+  long Error = NewSize > FileSize ? resizeProfileFile(TheHeader, NewSize) : -EFBIG;
+  IsOutOfReach = Error != 0;
+  if (Error == 0)
     FileSize = NewSize;
-  }
+  else if (To <= FileSize)
+    lowerMemoryLimit(FileSize - To);
+  return To <= FileSize ? 0 : Error;
+}
+
+long growFile(uint64_t To) {
+  if (long Error = lengthenFile(To))
+    return Error;
   // By its last page alone, in case the program has split the mapping, as mlockall may.
   if (long Result = sys(SYS_mremap, Base + Mapped - PageSize, PageSize, To - Mapped + PageSize, 0);
       Result < 0)
@@ -185,29 +202,55 @@ long growFile(uint64_t To) {
 
 bool growPrivately(uint64_t To) { return mapIfFree(Base + Mapped, To - Mapped); }
 
-bool grow(uint64_t Needed, bool IsOptional) {
-  Locked Guard(GrowthLock);
-  if (Needed <= Mapped || IsExhausted)
-    return Needed <= Mapped;
-  uint64_t Step = std::clamp(TheHeader->ReservedBytes / 32, SmallestStep, LargestStep);
-  uint64_t To = roundUp(std::max(Needed, Mapped + Step), PageSize);
+/// Needs the lock.
+long extendMapping(uint64_t To) {
   store(Mapping, To);
   long Error = InFile != 0 ? growFile(To) : growPrivately(To) ? 0 : -ENOMEM;
-  if (Error != 0) {
+  if (Error != 0)
     store(Mapping, Mapped);
-    if (IsOptional)
+  return Error;
+}
+
+/// Takes from what is mapped already. It needs neither the lock nor a system call.
+bool takeRoom(uint64_t Needed) {
+  for (uint64_t Old = load(Mapped); Old < Needed; Old = load(Mapped)) {
+    uint64_t To = std::min(roundUp(Needed, SmallestStep), load(Mapping));
+    if (To < Needed)
       return false;
-    raiseFlag(layout::FileIsIncomplete);
+    if (replace(Mapped, Old, To))
+      fetchAdd(TheHeader->ReservedBytes, To - Old);
+  }
+  return true;
+}
+
+bool grow(uint64_t Needed, bool IsOptional) {
+  Locked Guard(GrowthLock);
+  if (Needed <= load(Mapping))
+    return takeRoom(Needed);
+  if (load(IsExhausted))
+    return false;
+  long Error = -EPERM;
+  if (Guard.isHeld()) {
+    takeRoom(Mapping);
+    uint64_t Step = std::clamp(TheHeader->ReservedBytes / 32, SmallestStep, LargestStep);
+    Error = extendMapping(roundUp(std::max(Needed, Mapped + Step), PageSize));
+  }
+  if (Error == 0)
+    return takeRoom(Mapping);
+  if (IsOptional)
+    return false;
+  raiseFlag(layout::FileIsIncomplete);
+  // A warning is no use for a file that somebody has deleted: the one at exit says so.
+  if (Error != -ENOENT)
     warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
               "; new call paths are not counted from here on"sv},
              remedyFor(Error));
-    store(IsExhausted, true);
-    return false;
-  }
-  store(TheHeader->ReservedBytes, TheHeader->ReservedBytes + To - Mapped);
-  store(Mapped, To);
-  return true;
+  store(IsExhausted, true);
+  return false;
 }
+
+/// What is set aside for a process that will not be able to ask for more.
+uint64_t spareRoom() { return roundUp(TheSettings.MemoryLimit / 8, PageSize); }
 
 } // namespace
 
@@ -220,13 +263,14 @@ bool createMapping(std::string_view FileName) {
     return false;
   }
   chooseOutputFolder(TheSettings.Output);
-  startMapping(FileName, 0);
+  startMapping(FileName, 0, nullptr);
   return true;
 }
 
 ParentMapping replaceMappingInChild(std::string_view FileName) {
   // Another thread may have been halfway through grow().
   GrowthLock = 0;
+  IsOutOfReach = false;
   if (Mapping > Mapped)
     sys(SYS_munmap, Base + Mapped, Mapping - Mapped);
 
@@ -243,7 +287,7 @@ ParentMapping replaceMappingInChild(std::string_view FileName) {
   uint64_t To = Inherited + roundUp(SmallestStep, PageSize);
   IsExhausted = !growPrivately(To);
   Mapped = IsExhausted ? Inherited : To;
-  startMapping(FileName, Inherited);
+  startMapping(FileName, Inherited, const_cast<layout::Header *>(Parent.find(TheHeader)));
   return Parent;
 }
 
@@ -283,8 +327,53 @@ std::string_view profilePath() { return InFile != 0 ? profileFilePath() : std::s
 
 void trimFile() {
   Locked Guard(GrowthLock);
-  if (InFile != 0 && FileSize > InFile && resizeProfileFile(InFile) == 0)
+  if (InFile != 0 && FileSize > InFile && resizeProfileFile(TheHeader, InFile) == 0)
     FileSize = InFile;
+}
+
+void warnIfFileIsLost() {
+  Locked Guard(GrowthLock);
+  if (InFile == 0)
+    return;
+  if (profileFileIsDeleted(TheHeader))
+    warn({"the profile '"sv, profileFilePath(), "' was deleted while the program ran"sv},
+         {"run it again, and leave the folder TALLY_OUTPUT alone until it has ended"sv});
+  else if (long Error = findWriteBackError(TheHeader))
+    warn({"the profile '"sv, profileFilePath(), "' could not be written back: "sv,
+          describeError(Error), "; some or all of it is lost"sv},
+         {remedyFor(Error)});
+}
+
+void prepareToLoseRights(bool ChildrenWillToo) {
+  Locked Guard(GrowthLock);
+  if (InFile == 0 || !Guard.isHeld())
+    return;
+  keepProfileWithinReach(ChildrenWillToo);
+  // The program may yet close the descriptor that is held for it.
+  Slack = std::max(LeastSlack, spareRoom());
+  lengthenFile(Mapping);
+}
+
+void setRoomAside() {
+  Locked Guard(GrowthLock);
+  if (!Guard.isHeld() || Mapping > Mapped || IsExhausted)
+    return;
+  for (uint64_t Room = spareRoom(); Room >= PageSize; Room = Room / PageSize / 2 * PageSize)
+    if (extendMapping(Mapped + Room) == 0)
+      break;
+  lowerMemoryLimit(Mapping - Mapped);
+}
+
+bool isInMapping(const void *Address) {
+  return reinterpret_cast<uintptr_t>(Address) - Base < load(Mapping);
+}
+
+bool headerIsWritable() { return populate(0, PageSize) == 0; }
+
+void detachFromFile() {
+  store(IsExhausted, true);
+  store(InFile, 0);
+  mapPrivately(0, load(Mapping));
 }
 
 } // namespace tally::rt

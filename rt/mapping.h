@@ -48,9 +48,24 @@ std::string_view profilePath();
 /// Cuts the file down to what is mapped. It can still grow, as long as its path leads to it.
 void trimFile();
 
-inline void raiseFlag(layout::ProfileFlags Flag) {
-  if ((__atomic_load_n(&TheHeader->Flags, __ATOMIC_RELAXED) & Flag) == 0)
-    __atomic_fetch_or(&TheHeader->Flags, Flag, __ATOMIC_RELAXED);
+/// For the end of the process: says so if the file was deleted, or could not be written back.
+void warnIfFileIsLost();
+
+/// For a process that may be about to lose its right to the folder, or its way there.
+void prepareToLoseRights(bool ChildrenWillToo);
+/// For one that is about to lose its system calls. It maps the room for all later records now.
+void setRoomAside();
+
+bool isInMapping(const void *Address);
+/// Whether the header's page is still there, and has its disk block.
+bool headerIsWritable();
+/// Puts private zeroes in the place of all records, and refuses new ones.
+void detachFromFile();
+
+/// Returns whether the flag is new.
+inline bool raiseFlag(layout::ProfileFlags Flag, layout::Header &Profile = *TheHeader) {
+  return (__atomic_load_n(&Profile.Flags, __ATOMIC_RELAXED) & Flag) == 0 &&
+         (__atomic_fetch_or(&Profile.Flags, Flag, __ATOMIC_RELAXED) & Flag) == 0;
 }
 
 } // namespace tally::rt

@@ -30,7 +30,7 @@ bool standardErrorIsUnchanged() {
 void discardSignalFor(long Error) {
   if (Error != -EPIPE && Error != -EFBIG)
     return;
-  uint64_t Signal = uint64_t{1} << ((Error == -EPIPE ? SIGPIPE : SIGXFSZ) - 1);
+  uint64_t Signal = maskOf(Error == -EPIPE ? SIGPIPE : SIGXFSZ);
   timespec NoWait = {0, 0};
   sys(SYS_rt_sigtimedwait, &Signal, nullptr, &NoWait, sizeof(Signal));
 }
@@ -84,15 +84,11 @@ void writeToStandardError(std::string_view Text) {
   if (!standardErrorIsUnchanged())
     return;
   // Only these are held off, so that a write into a full pipe can still be interrupted.
-  constexpr uint64_t One = 1;
-  uint64_t Raised = One << (SIGPIPE - 1) | One << (SIGXFSZ - 1) | One << (SIGTTOU - 1);
-  uint64_t Saved = 0;
-  sys(SYS_rt_sigprocmask, SIG_BLOCK, &Raised, &Saved, sizeof(Saved));
+  SignalsBlocked Raised(maskOf(SIGPIPE) | maskOf(SIGXFSZ) | maskOf(SIGTTOU));
   if (LineLabel.view().empty())
     writeWhole(Text);
   else
     writeLabelled(Text);
-  sys(SYS_rt_sigprocmask, SIG_SETMASK, &Saved, nullptr, sizeof(Saved));
 }
 
 void warn(Pieces Problem, Pieces Remedy) {

@@ -19,6 +19,10 @@
 #include "rt/settings.h"
 #include "rt/timers.h"
 #include "rt/watcher.h"
+#include "rt/lost_profile.h"
+#include "rt/roles.h"
+#include "rt/signal_actions.h"
+#include "rt/stand_ins.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -27,8 +31,6 @@
 namespace tally::rt {
 
 using namespace layout;
-
-ForkCanary Canary;
 
 namespace {
 
@@ -39,19 +41,12 @@ bool IsForkedChild;
 /// The thread's record from a call with a role to the next hook, which so takes its slow way.
 TALLY_THREAD_LOCAL Thread *SetAside;
 TALLY_THREAD_LOCAL Role SetAsideFor;
-bool WatcherIsPaused;
+TALLY_THREAD_LOCAL bool MustEndRole;
 
 void setAside(Thread &Me, Role Reason) {
   SetAsideFor = Reason;
   SetAside = &Me;
   ThisThread = nullptr;
-}
-
-void pauseWatcher() {
-  if (stopWatcher()) {
-    waitUntilWatcherIsGone();
-    store(WatcherIsPaused, true);
-  }
 }
 
 void completeHeader() {
@@ -70,6 +65,7 @@ Thread *attachFirstThread() {
   TheHeader->Mode = TheSettings.Mode;
   TheHeader->Pid = static_cast<int32_t>(sys(SYS_getpid));
   TheHeader->StartTicks = readClock();
+  guardProfile();
   Canary.IsOwnProcess = true;
   return attachThread();
 }
@@ -98,11 +94,21 @@ void startRecording() {
 
 /// The child must not count into its parent's file, yet its live frames point there.
 void recordChild() {
+  forgetBlockedSignalsInChild();
   SignalsBlocked Blocked;
+  // In a sandbox it can get no file of its own.
+  if (!Blocked.isInEffect()) {
+    raiseFlag(ChildrenWereLost);
+    Position = &Nowhere;
+    ThisThread = nullptr;
+    CurrentStage = Failed;
+    return;
+  }
   CurrentStage = Starting;
   IsForkedChild = true;
   SetAside = nullptr;
-  WatcherIsPaused = false;
+  MustEndRole = false;
+  keepCatchingSignalsInChild();
   Slot *ParentPosition = Position;
   Position = &Nowhere;
   forgetWatcherInChild();
@@ -139,10 +145,8 @@ Thread *takeRecordBack() {
     return nullptr;
   ThisThread = Me;
   SetAside = nullptr;
-  if (SetAsideFor == Role::SetsSignalAction)
-    callLibc(catchCrashes);
-  else if (SetAsideFor == Role::NeedsOneThread && replace(WatcherIsPaused, true, false))
-    startWatcher();
+  if (std::exchange(MustEndRole, false))
+    endRole(SetAsideFor);
   return Me;
 }
 
@@ -152,7 +156,10 @@ void start() {
     return;
   watchForThreadEnds();
   callLibcMuted([] {
-    catchCrashes();
+    if (!TheSettings.IsPrivileged)
+      placeStandIns();
+    if (signalActionsAreHidden())
+      catchSignals(onFatalSignal);
     startWatcher();
     pthread_atfork(nullptr, nullptr, afterForkInChild);
     if (TheSettings.AccountsForHeap || TheSettings.SamplesHeap)
@@ -178,9 +185,9 @@ void finish() {
     stopWatcher();
     nameAllNativeFunctions(*Me);
     sampleMemory();
-    sampleAllocatorAtExit();
     noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
+    warnIfFileIsLost();
     // A program that forks workers would fill the terminal with their summaries.
     printTables(IsForkedChild ? TheSettings.Print & AllTables : TheSettings.Print);
   });
@@ -197,6 +204,8 @@ Thread *findThreadSlowly() {
     return nullptr;
   if (load(CurrentStage) == Unstarted)
     callLibc(startRecording);
+  if (load(CurrentStage) == Failed)
+    ThisThread = nullptr;
   if (load(CurrentStage) != Recording)
     return nullptr;
   if (!Canary.IsOwnProcess) {
@@ -206,7 +215,22 @@ Thread *findThreadSlowly() {
   return SetAside ? takeRecordBack() : attachThread();
 }
 
-bool ownsProfile() { return Canary.IsOwnProcess && TheHeader->Pid == sys(SYS_getpid); }
+bool ownsProfile() {
+  long Pid = sys(SYS_getpid);
+  return Canary.IsOwnProcess && (Pid < 0 || Pid == TheHeader->Pid);
+}
+
+bool hasOnlyOneThread() {
+  if (!load(SystemCallsAreForbidden))
+    return countThreads() == 1;
+  return Canary.IsOwnProcess && !load(TheHeader->NewestThread)->Previous;
+}
+
+void stopRecording() {
+  store(CurrentStage, Failed);
+  store(Canary.IsOwnProcess, false);
+  lookFirstAtAllFaults();
+}
 
 void noteLastWords() {
   noteLiveThreads();
@@ -222,25 +246,45 @@ extern "C" [[gnu::visibility("default")]] void tally_sample_memory() {
   callLibcMuted(sampleAllocator);
 }
 
-void prepareFor(Thread &Me, Role Does) {
-  switch (Does) {
-  case Role::ExitsAtOnce:
-    sampleMemory();
-    return noteLastWords();
-  case Role::Execs:
-  case Role::Aborts:
-    return noteLastWords();
-  case Role::NeedsOneThread:
-    pauseWatcher();
-    return setAside(Me, Does);
-  case Role::SetsSignalAction:
-    callLibc(stopCatchingCrashes);
-    return setAside(Me, Does);
-  case Role::SharesMemory:
-    return setAside(Me, Does);
-  default:
-    return;
+bool beginRole(Role Does) {
+  if (!ownsProfile())
+    return false;
+  if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights) {
+    // Without rights, a change of user is one that changes nothing.
+    if (bool HasRights = rightsOf(0) != 0; HasRights || Does == Role::NeedsOneThread)
+      prepareToLoseRights(/*ChildrenWillToo=*/Does == Role::GivesUpRights);
+    return stopWatcher(/*UntilItIsGone=*/true);
   }
+  // A handler of a crash may end the process by _exit, and a process may end twice.
+  if (load(TheHeader->Ended) != Ending::Unknown)
+    return false;
+  if (Does == Role::ExitsAtOnce)
+    sampleMemory();
+  noteLastWords();
+  if (Does == Role::ExitsAtOnce)
+    warnIfFileIsLost();
+  return Does != Role::Aborts &&
+         replace(TheHeader->Ended, Ending::Unknown,
+                 Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
+}
+
+void endRole(Role Does) {
+  if (!ownsProfile())
+    return;
+  if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights)
+    startWatcher();
+  else
+    store(TheHeader->Ended, Ending::Unknown);
+}
+
+void prepareFor(Thread &Me, const Function &Native) {
+  Role Does = Native.Does;
+  if (Does == Role::Unwinds || Does == Role::LeavesRegion ||
+      (rolesHaveStandIns() && hasStandIn(viewOf(Native.Symbol))))
+    return;
+  MustEndRole = Does != Role::SharesMemory && beginRole(Does);
+  if (MustEndRole || Does == Role::SharesMemory)
+    setAside(Me, Does);
 }
 
 } // namespace tally::rt

@@ -9,12 +9,6 @@
 
 namespace tally::rt {
 
-/// The kernel zeroes this page in a child, even one made by _Fork or a raw system call.
-struct alignas(LargestPageSize) ForkCanary {
-  bool IsOwnProcess;
-};
-[[gnu::visibility("hidden")]] extern ForkCanary Canary;
-
 /// Starts the runtime or attaches the thread, as needed. Null if nothing can be recorded.
 layout::Thread *findThreadSlowly();
 
@@ -41,8 +35,17 @@ bool ownsProfile();
 /// Brings the file up to date, as the process is likely to end. Safe in a signal handler.
 void noteLastWords();
 
-/// Comes before a call of a native function that has a role.
-void prepareFor(layout::Thread &Me, layout::Role Does);
+/// False if it cannot be told.
+bool hasOnlyOneThread();
+/// Has the hooks record nothing from now on. It may be called on the watcher.
+void stopRecording();
+
+/// Comes before any code's call of a function that has a role. If it returns true, endRole() must
+/// follow should that call return.
+bool beginRole(layout::Role Does);
+void endRole(layout::Role Does);
+/// The same for probed code's call, where no stand-in will see to it. The next hook ends the role.
+void prepareFor(layout::Thread &Me, const layout::Function &Native);
 
 } // namespace tally::rt
 

@@ -1,4 +1,6 @@
 // Making, finding again and resizing the file that a process's records go into.
+//
+// No descriptor is held as a rule, since programs close and reuse those that they do not know.
 
 #ifndef TALLY_RT_PROFILE_FILE_H
 #define TALLY_RT_PROFILE_FILE_H
@@ -18,9 +20,20 @@ long createProfileFile(std::string_view Name);
 void publishProfileFile();
 /// Returns the negated error number on failure, and never raises SIGXFSZ.
 long resizeProfileFile(long Descriptor, uint64_t Size);
-/// The same without a descriptor. It fails if the path no longer leads to the file.
-long resizeProfileFile(uint64_t Size);
+/// The same without a descriptor. Mapped is where the file is mapped, by which it is found if it
+/// has been moved.
+long resizeProfileFile(const void *Mapped, uint64_t Size);
 void removeProfileFile();
+
+/// For a process that is about to give up its right to the folder, or its way there. It holds
+/// descriptors from now on: of its file and, WithChildren, of a folder for its children's files.
+void keepProfileWithinReach(bool WithChildren);
+
+/// Whether nothing leads to the file any more, so that it goes when the process does.
+bool profileFileIsDeleted(const void *Mapped);
+/// The negated number of an error that writing the file back has met, or 0.
+long findWriteBackError(const void *Mapped);
+
 /// The absolute path last tried.
 std::string_view profileFilePath();
 /// The largest file that the process may write.

@@ -17,7 +17,7 @@ namespace tally::rt {
 /// Returns the time now, or 0.
 [[gnu::always_inline]] inline uint64_t handOverQuickly(layout::Thread &Me, layout::Slot *Way,
                                                        layout::Node &From, layout::Node &To) {
-  if (!Canary.IsOwnProcess || !UsesCycleCounter)
+  if (!UsesCycleCounter)
     return 0;
   InHook Guard(Me);
   Position = Way;
@@ -30,7 +30,7 @@ namespace tally::rt {
 [[gnu::always_inline]] inline bool beginCallQuickly(layout::Slot *Way) {
   layout::Thread *Me = ThisThread;
   layout::Node *Callee = layout::nodeOf(Way->Callee);
-  if (!Me || !Callee || !Callee->IsPlain || Callee->IsHot || Callee->TimedCalls % WindowCalls == 0)
+  if (!Me || !Canary.IsOwnProcess || !Callee || !Callee->IsPlain || Callee->IsHot || Callee->TimedCalls % WindowCalls == 0)
     return false;
   layout::Node &Caller = *Callee->Parent;
   if (Me->Owner != &Caller || Caller.IsHot)
@@ -45,7 +45,7 @@ namespace tally::rt {
 
 [[gnu::always_inline]] inline bool returnQuickly(layout::Slot *Self) {
   layout::Thread *Me = ThisThread;
-  if (!Me)
+  if (!Me || !Canary.IsOwnProcess)
     return false;
   layout::Node &Callee = *Me->Owner;
   if (!Callee.IsPlain || &Callee.Parent->Self != Self || Callee.Parent->IsHot ||

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <sys/mman.h>
 #include <utility>
+#include <iterator>
 
 namespace tally::rt {
 namespace {
@@ -17,29 +18,52 @@ namespace {
 constexpr size_t StackBytes = size_t{256} << 10;
 constexpr size_t GuardBytes = LargestPageSize;
 
+/// Threads beyond this many get none. The kernel limits a process's mappings and its address space,
+/// and the program needs both for its own threads.
+constexpr size_t MaxStacks = 1024;
+
 bool StacksAreWanted;
 TALLY_THREAD_LOCAL char *Lent;
-/// Those of ended threads, so that most threads start without mapping one.
-char *Idle[64];
+TALLY_THREAD_LOCAL size_t LentIndex;
 
-char *takeStack() {
-  for (char *&Place : Idle)
-    if (char *Found = load(Place); Found && replace(Place, Found, nullptr))
-      return Found;
-  auto *Guard = static_cast<char *>(mapMemory(GuardBytes + StackBytes));
-  if (!Guard)
-    return nullptr;
-  sys(SYS_mprotect, Guard, GuardBytes, PROT_NONE);
-  // Else the kernel may join it to the mapping above, which would then look like a stack too.
-  sys(SYS_madvise, Guard + GuardBytes, StackBytes, MADV_NOHUGEPAGE);
-  return Guard + GuardBytes;
+/// A bit for each stack that is lent.
+uint64_t Taken[MaxStacks / 64];
+/// The stacks lie in mappings of 1, 2, 4... stacks, each above one guard page.
+char *Slabs[11];
+static_assert(size_t{1} << std::size(Slabs) > MaxStacks);
+
+char *stackAt(size_t Index) {
+  unsigned Slab = 63 - __builtin_clzll(Index + 1);
+  size_t Bytes = GuardBytes + (StackBytes << Slab);
+  if (char *New = load(Slabs[Slab]) ? nullptr : static_cast<char *>(mapMemory(Bytes))) {
+    sys(SYS_mprotect, New, GuardBytes, PROT_NONE);
+    // Else the kernel may join it to the mapping above, which would then look like a stack too.
+    sys(SYS_madvise, New + GuardBytes, Bytes - GuardBytes, MADV_NOHUGEPAGE);
+    if (!replace(Slabs[Slab], nullptr, New))
+      sys(SYS_munmap, New, Bytes);
+  }
+  char *Start = load(Slabs[Slab]);
+  return Start ? Start + GuardBytes + ((Index + 1 - (size_t{1} << Slab)) * StackBytes) : nullptr;
 }
 
-void giveStackUp(char *Stack) {
-  for (char *&Place : Idle)
-    if (!load(Place) && replace(Place, nullptr, Stack))
-      return;
-  sys(SYS_munmap, Stack - GuardBytes, GuardBytes + StackBytes);
+void giveStackUp(size_t Index) {
+  __atomic_fetch_and(&Taken[Index / 64], ~(uint64_t{1} << Index % 64), __ATOMIC_RELEASE);
+}
+
+/// Null if there is none to be had.
+char *takeStack(size_t &Index) {
+  for (uint64_t &Bits : Taken) {
+    for (uint64_t Old = load(Bits); Old != UINT64_MAX; Old = load(Bits)) {
+      Index = ((&Bits - Taken) * 64) + __builtin_ctzll(~Old);
+      if (!replace(Bits, Old, Old | (Old + 1)))
+        continue;
+      char *Stack = stackAt(Index);
+      if (!Stack)
+        giveStackUp(Index);
+      return Stack;
+    }
+  }
+  return nullptr;
 }
 
 bool isInUse(const stack_t &Stack) { return (Stack.ss_flags & SS_DISABLE) == 0; }
@@ -49,7 +73,7 @@ bool isInUse(const stack_t &Stack) { return (Stack.ss_flags & SS_DISABLE) == 0; 
 void wantSignalStacks(bool AreWanted) { store(StacksAreWanted, AreWanted); }
 
 void lendSignalStack() {
-  char *Stack = load(StacksAreWanted) && !Lent ? takeStack() : nullptr;
+  char *Stack = load(StacksAreWanted) && !Lent ? takeStack(LentIndex) : nullptr;
   if (!Stack)
     return;
   stack_t New = {Stack, 0, StackBytes};
@@ -61,7 +85,7 @@ void lendSignalStack() {
   }
   if (Error == 0)
     sys(SYS_sigaltstack, &Old, nullptr);
-  giveStackUp(Stack);
+  giveStackUp(LentIndex);
 }
 
 void takeSignalStackBack() {
@@ -72,14 +96,16 @@ void takeSignalStackBack() {
     return;
   char *Stack = std::exchange(Lent, nullptr);
   if (Old.ss_sp == Stack)
-    return giveStackUp(Stack);
+    return giveStackUp(LentIndex);
   // Whoever put another in its place may yet put this one back, so it is given to nobody else.
   if (isInUse(Old))
     sys(SYS_sigaltstack, &Old, nullptr);
 }
 
+bool isLentSignalStack(const void *Stack) { return Stack && Stack == Lent; }
+
 void runOnSpareStack(void (*Work)(void *), void *Argument) {
-  if (char *Stack = takeStack())
+  if (auto *Stack = static_cast<char *>(mapMemory(StackBytes)))
     callOnStack(Stack + StackBytes, Work, Argument);
 }
 

@@ -8,9 +8,10 @@ namespace tally::rt {
 
 /// Says whether threads are to be lent stacks from now on.
 void wantSignalStacks(bool AreWanted);
-// These two are for the calling thread.
+// These three are for the calling thread.
 void lendSignalStack();
 void takeSignalStackBack();
+bool isLentSignalStack(const void *Stack);
 
 /// Runs Work on a roomy stack, or not at all if there is no memory. Signals must be blocked.
 void runOnSpareStack(void (*Work)(void *), void *Argument);

@@ -14,10 +14,17 @@
 #include <string_view>
 #include <sys/syscall.h>
 #include <type_traits>
+#include <csignal>
 
 namespace tally::rt {
 
+/// Set once the program has a seccomp filter, which might kill it for any call of Tally's.
+[[gnu::visibility("hidden")]] inline bool SystemCallsAreForbidden;
+
+/// Returns the negated error number on failure, which is EPERM where calls are forbidden.
 template <typename... Arguments> long sys(long Number, Arguments... Values) {
+  if (__builtin_expect(__atomic_load_n(&SystemCallsAreForbidden, __ATOMIC_RELAXED), false))
+    return -EPERM;
   [[maybe_unused]] auto AsLong = [](auto Value) {
     if constexpr (std::is_pointer_v<decltype(Value)> || std::is_null_pointer_v<decltype(Value)>)
       return reinterpret_cast<long>(Value);
@@ -116,6 +123,12 @@ std::string_view readFile(const char *Path, char *Room, size_t Size);
 /// Zeroed private memory, or null.
 void *mapMemory(size_t Size);
 bool threadExists(int Tid);
+/// The effective capabilities of a thread, where 0 is the calling one.
+uint64_t rightsOf(int Tid);
+/// Gives the signal its default action, and sends it to the calling thread.
+void dieOf(int Signal);
+/// With the main thread, even if that has ended. 0 if it is unknown.
+uint64_t countThreads();
 /// Whether the aligned word at Address can be read.
 bool isReadable(const void *Address);
 
@@ -127,25 +140,41 @@ struct KernelSignalAction {
   uint64_t Mask;
 };
 
-/// Keeps signal handlers off this thread while it lives.
+/// Sets SystemCallsAreForbidden, at a moment when no thread has a SignalsBlocked to undo.
+void forbidSystemCalls();
+/// The other threads' SignalsBlocked do not exist in a forked child.
+void forgetBlockedSignalsInChild();
+
+constexpr uint64_t maskOf(int Signal) { return uint64_t{1} << (Signal - 1); }
+
+/// Keeps signal handlers off this thread while it lives, unless system calls are forbidden.
 class SignalsBlocked {
 public:
-  SignalsBlocked();
+  /// A fault in the profile's pages would kill the process if its signal were blocked.
+  static constexpr uint64_t AllButFaults = ~(maskOf(SIGBUS) | maskOf(SIGSEGV));
+
+  explicit SignalsBlocked(uint64_t Signals = AllButFaults);
   ~SignalsBlocked();
   SignalsBlocked(const SignalsBlocked &) = delete;
   SignalsBlocked &operator=(const SignalsBlocked &) = delete;
 
+  bool isInEffect() const { return IsInEffect; }
+
 private:
   uint64_t Saved = 0;
+  bool IsInEffect;
 };
 
 /// Holds a lock, which is free when zero. No handler can meet it, and a forked child frees it.
+/// Where system calls are forbidden it is not taken, since a handler then could.
 class Locked {
 public:
   explicit Locked(uint32_t &Lock);
-  ~Locked() { store(Lock, 0); }
+  ~Locked();
   Locked(const Locked &) = delete;
   Locked &operator=(const Locked &) = delete;
+
+  bool isHeld() const { return Blocked.isInEffect(); }
 
 private:
   SignalsBlocked Blocked;

@@ -14,6 +14,7 @@
 
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <utility>
 
 namespace tally::rt {
 
@@ -23,28 +24,74 @@ Slot Nowhere;
 TALLY_THREAD_LOCAL Slot *Position = &Nowhere;
 TALLY_THREAD_LOCAL Thread *ThisThread;
 TALLY_THREAD_LOCAL bool IsMuted;
+ForkCanary Canary;
 
 namespace {
 
-uint32_t ListLock;
-Thread *EndedThreads; // those that may be taken over
-Thread *PeekedAt;     // its thread-local word must stay until this changes
+/// The records that may be taken over, as a stack that needs no lock: thousands of threads may
+/// start or end at once. Its word holds the top record's place, and above that a count of changes,
+/// so that a record that was taken and put back meanwhile does not pass for untouched.
+class EndedThreads {
+public:
+  void push(Thread &Ended) {
+    uint64_t Old = 0;
+    do {
+      Old = load(Word);
+      store(Ended.NextEnded, topOf(Old));
+    } while (!replace(Word, Old, successor(Old, &Ended)));
+  }
+  Thread *pop() {
+    for (;;) {
+      uint64_t Old = load(Word);
+      Thread *Top = topOf(Old);
+      if (!Top || replace(Word, Old, successor(Old, load(Top->NextEnded))))
+        return Top;
+    }
+  }
+  bool isEmpty() const { return !topOf(load(Word)); }
+
+private:
+  static constexpr uint64_t Alignment = 64; // of what reserve() gives
+
+  static Thread *topOf(uint64_t Word) {
+    uint64_t Offset = static_cast<uint32_t>(Word) * Alignment;
+    return reinterpret_cast<Thread *>(Offset ? reinterpret_cast<uintptr_t>(TheHeader) + Offset : 0);
+  }
+  static uint64_t successor(uint64_t Word, const Thread *Top) {
+    uint64_t Offset = reinterpret_cast<uintptr_t>(Top) - reinterpret_cast<uintptr_t>(TheHeader);
+    return ((Word >> 32) + 1) << 32 | (Top ? Offset / Alignment : 0);
+  }
+
+  uint64_t Word = 0;
+} Spare;
+
+Thread *PeekedAt; // its thread-local word must stay until this changes
 
 pthread_key_t EndKey;
 bool HasEndKey;
 
 void readOwnName(Thread &Me) { sys(SYS_prctl, PR_GET_NAME, Me.Name); }
 
+/// libc knows it too, and hides it in the id of the thread's clock.
+int32_t ownTid() {
+  if (long Tid = sys(SYS_gettid); Tid > 0)
+    return static_cast<int32_t>(Tid);
+  clockid_t Clock = -1;
+  callLibc([&] { pthread_getcpuclockid(pthread_self(), &Clock); });
+  return ~Clock >> 3;
+}
+
 Thread *takeOverEndedThread() {
-  for (Thread **Link = &EndedThreads; *Link; Link = &(*Link)->NextEnded) {
-    // Other destructors may still be running on it.
-    Thread *Ended = *Link;
-    if (!threadExists(Ended->Tid)) {
-      *Link = Ended->NextEnded;
-      return Ended;
-    }
-  }
-  return nullptr;
+  if (load(SystemCallsAreForbidden))
+    return nullptr;
+  // Other destructors may still be running on the thread that has given a record up.
+  Thread *Lingering = nullptr;
+  Thread *Found = Spare.pop();
+  for (; Found && threadExists(Found->Tid); Found = Spare.pop())
+    store(Found->NextEnded, std::exchange(Lingering, Found));
+  while (Lingering)
+    Spare.push(*std::exchange(Lingering, Lingering->NextEnded));
+  return Found;
 }
 
 Thread *makeThread() {
@@ -54,27 +101,27 @@ Thread *makeThread() {
   bytesOf(*New, Part::Threads) = sizeof(Thread);
   New->Owner = New->LastSeen = New->Root;
   New->HasEnded = 1;
-  New->Previous = TheHeader->NewestThread;
-  New->Index = New->Previous ? New->Previous->Index + 1 : 0;
-  store(TheHeader->NewestThread, New);
+  do {
+    New->Previous = load(TheHeader->NewestThread);
+    New->Index = New->Previous ? New->Previous->Index + 1 : 0;
+  } while (!replace(TheHeader->NewestThread, New->Previous, New));
   return New;
 }
 
+/// Both the thread and the watcher may come here, and only the first of them acts.
 void retire(Thread &Ended) {
-  Locked Guard(ListLock);
-  if (Ended.HasEnded)
+  if (!__atomic_exchange_n(&Ended.Word, nullptr, __ATOMIC_SEQ_CST))
     return;
-  store(Ended.Word, nullptr);
   store(Ended.HasEnded, 1);
-  if (Ended.Index >= KeptThreads) {
-    Ended.NextEnded = EndedThreads;
-    EndedThreads = &Ended;
-  }
+  if (Ended.Index >= KeptThreads)
+    Spare.push(Ended);
 }
 
 /// Probed code that runs on the thread after this is still counted, but gets no ticks.
 void signOff(void *Record) {
   auto *Me = static_cast<Thread *>(Record);
+  if (!Canary.IsOwnProcess)
+    return takeSignalStackBack();
   abandonRegions(*Me);
   {
     InHook Guard(*Me);
@@ -112,7 +159,7 @@ bool isRecord(const void *Address) {
 /// The program may have crashed by writing over anything.
 void readPosition(Thread &Live) {
   Slot **Word = load(Live.Word);
-  Slot *Way = Word && isReadable(Word) ? load(*Word) : nullptr;
+  Slot *Way = Word == &Position || (Word && isReadable(Word)) ? load(*Word) : nullptr;
   if (isRecord(Way) && isRecord(load(Way->Callee)))
     store(Live.LastSeen, nodeOf(load(Way->Callee)));
 }
@@ -120,13 +167,13 @@ void readPosition(Thread &Live) {
 } // namespace
 
 Thread *attachThread() {
-  if (mappingIsExhausted() && !load(EndedThreads)) {
+  if (mappingIsExhausted() && Spare.isEmpty()) {
     raiseFlag(CallsWereLost);
     return nullptr;
   }
   Thread *Me = nullptr;
   {
-    Locked Guard(ListLock);
+    SignalsBlocked Blocked;
     if (ThisThread)
       return ThisThread;
     Me = takeOverEndedThread();
@@ -136,7 +183,7 @@ Thread *attachThread() {
       return nullptr;
     }
     ++Me->Members;
-    Me->Tid = static_cast<int32_t>(sys(SYS_gettid));
+    Me->Tid = ownTid();
     readOwnName(*Me);
     Me->Owner = Me->Root;
     store(Me->LastRead, readClock());
@@ -160,8 +207,7 @@ void watchForThreadEnds() {
 }
 
 void forgetThreadsInChild() {
-  ListLock = 0;
-  EndedThreads = nullptr;
+  Spare = {};
   PeekedAt = nullptr;
   ThisThread = nullptr;
 }

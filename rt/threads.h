@@ -4,6 +4,7 @@
 #define TALLY_RT_THREADS_H
 
 #include "rt/layout.h"
+#include "rt/machine.h"
 
 namespace tally::rt {
 
@@ -18,6 +19,13 @@ extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
 
 /// Set while the thread works for Tally, so that the program's allocator, say, is not counted.
 extern TALLY_THREAD_LOCAL bool IsMuted;
+
+/// The kernel zeroes this page in a child, even one made by _Fork or a raw system call. The runtime
+/// clears it too when it gives up on the profile. Either way no hook may trust the records.
+struct alignas(LargestPageSize) ForkCanary {
+  bool IsOwnProcess;
+};
+[[gnu::visibility("hidden")]] extern ForkCanary Canary;
 
 /// The position of a thread that is in no node. Nothing is expected through it.
 extern layout::Slot Nowhere;

@@ -10,15 +10,17 @@
 #include "rt/pauses.h"
 #include "rt/system.h"
 #include "rt/threads.h"
+#include "rt/lost_profile.h"
+#include "rt/task_limits.h"
 
 #include <algorithm>
 #include <ctime>
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 namespace tally::rt {
 namespace {
@@ -90,19 +92,24 @@ void lookAt(Thread &Other) {
 /// A program that ends its last thread with a raw system call must not live on for the watcher.
 bool isLastThread() {
   char Target = 0;
-  struct stat Tasks;
-  // The folder has a link for each thread, the ended main one included, and two more.
   return sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", &Target, 1) == -ENOENT &&
-         sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) == 0 && Tasks.st_nlink <= 4;
+         countThreads() == 2;
 }
 
-int mainThreadsStatus() {
+/// Ends the process as its main thread has ended: by a signal, if a seccomp filter has killed it.
+void endAsMainThreadDid() {
   char Room[1024];
   std::string_view Fields = readFile("/proc/self/stat", Room, sizeof(Room));
   std::string_view Last;
   while (!Fields.empty())
     Last = takeUntil(Fields, ' ');
-  return static_cast<int>(takeNumber(Last) >> 8);
+  auto Status = static_cast<int>(takeNumber(Last));
+  store(TheHeader->Signal, WTERMSIG(Status));
+  store(TheHeader->Ended, WIFSIGNALED(Status) ? Ending::Signal : Ending::ExitAtOnce);
+  trimFile();
+  if (WIFSIGNALED(Status))
+    dieOf(WTERMSIG(Status));
+  sys(SYS_exit_group, WEXITSTATUS(Status));
 }
 
 /// A thread that has ended keeps the rights that it had.
@@ -113,13 +120,20 @@ int findLiveThread() {
   return TheHeader->Pid;
 }
 
-/// The effective capabilities of a thread, where 0 is the calling one.
-uint64_t rightsOf(int Tid) {
-  __user_cap_header_struct Request = {_LINUX_CAPABILITY_VERSION_3, Tid};
-  __user_cap_data_struct Sets[2] = {};
-  if (sys(SYS_capget, &Request, Sets) != 0)
-    return Tid != 0 ? UINT64_MAX : 0; // it has just ended, which is no news
-  return uint64_t{Sets[1].effective} << 32 | Sets[0].effective;
+/// The effective group of a thread, which owns its folder in /proc.
+gid_t groupOf(int Tid, gid_t IfUnknown) {
+  Buffer<64> Path;
+  Path << "/proc/self/task/" << static_cast<uint64_t>(Tid);
+  struct stat Status;
+  return sys(SYS_newfstatat, AT_FDCWD, Path.chars(), &Status, 0) == 0 ? Status.st_gid : IfUnknown;
+}
+
+/// libc's setuid does not reach this thread, which must not keep what the program gives up. It is
+/// stopped for such calls, unless they are made where no stand-in sees them.
+bool hasMoreRightsThanProgram(uint64_t OwnRights, bool ChecksGroup) {
+  int Tid = findLiveThread();
+  auto OwnGroup = static_cast<gid_t>(ChecksGroup ? sys(SYS_getegid) : 0);
+  return (OwnRights & ~rightsOf(Tid)) != 0 || (ChecksGroup && groupOf(Tid, OwnGroup) != OwnGroup);
 }
 
 void sleepUnlessStopped(uint64_t Ns) {
@@ -166,6 +180,9 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
 
 void watch() {
   sys(SYS_prctl, PR_SET_NAME, "tally-watcher");
+  // Its own faults in the profile's pages are the only signals that it takes.
+  uint64_t Faults = maskOf(SIGBUS);
+  sys(SYS_rt_sigprocmask, SIG_UNBLOCK, &Faults, nullptr, sizeof(Faults));
   bool WatchesMemory = leaveSharedDescriptors();
   uint64_t OwnRights = rightsOf(0);
   uint64_t Pause = ShortestPauseNs;
@@ -174,12 +191,12 @@ void watch() {
   for (uint64_t Round = 0;; ++Round) {
     // Uneven pauses cannot fall into step with the program.
     sleepUnlessStopped((Pause / 2) + (hashPair(Round, 0) % Pause));
-    if (load(WatcherState) != Running)
+    if (load(WatcherState) != Running || !stampProfile())
       return;
     Slept += Pause;
     Pause = lookAtAllThreads(Slept, Processors);
-    // libc's setuid does not reach this thread, which must not keep what the program gives up.
-    if (OwnRights != 0 && (OwnRights & ~rightsOf(findLiveThread())) != 0) {
+    bool HasChores = Round % RoundsPerChore == 0;
+    if (tasksAreShort() || (OwnRights != 0 && hasMoreRightsThanProgram(OwnRights, HasChores))) {
       raiseFlag(WatcherWasMissing);
       replace(WatcherState, Running, Lapsed);
       return;
@@ -188,18 +205,33 @@ void watch() {
       watchMemory();
       watchMetrics();
     }
-    if (Round % RoundsPerChore == 0) {
+    if (HasChores) {
       calibrateClock();
       Processors = countProcessors();
       if (isLastThread())
-        sys(SYS_exit_group, mainThreadsStatus());
+        endAsMainThreadDid();
     }
   }
 }
 
-void waitForEnd() {
-  while (int32_t Tid = load(LiveTid))
-    sys(SYS_futex, &LiveTid, FUTEX_WAIT, Tid, nullptr);
+/// The wait has an end only if it is given one.
+void waitForEnd(const timespec *Longest) {
+  for (int32_t Tid = 0; (Tid = load(LiveTid)) != 0;)
+    if (sys(SYS_futex, &LiveTid, FUTEX_WAIT, Tid, Longest) == -ETIMEDOUT)
+      return;
+}
+
+long startThread() {
+  constexpr long Flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
+                         CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+  return tallyStartThread(Flags, Stack + sizeof(Stack), &LiveTid, watch, NoThreadBlock);
+}
+
+bool tellWatcherToStop() {
+  if (!replace(WatcherState, Running, Stopping) && !replace(WatcherState, Lapsed, Stopping))
+    return false;
+  sys(SYS_futex, &WatcherState, FUTEX_WAKE_PRIVATE, 1);
+  return true;
 }
 
 } // namespace
@@ -207,10 +239,8 @@ void waitForEnd() {
 void startWatcher() {
   if (TheHeader->Mode != Timing::Adaptive || !replace(WatcherState, Absent, Running))
     return;
-  constexpr long Flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
-                         CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
-  SignalsBlocked Inherited;
-  long Tid = tallyStartThread(Flags, Stack + sizeof(Stack), &LiveTid, watch, NoThreadBlock);
+  SignalsBlocked Inherited(UINT64_MAX);
+  long Tid = Inherited.isInEffect() ? startIfRoomIsAmple(startThread) : -EPERM;
   WatcherTid = static_cast<int32_t>(Tid);
   if (Tid < 0) {
     store(WatcherState, Absent);
@@ -218,23 +248,28 @@ void startWatcher() {
   }
 }
 
-bool stopWatcher() {
-  if (!replace(WatcherState, Running, Stopping) && !replace(WatcherState, Lapsed, Stopping))
+bool stopWatcher(bool UntilItIsGone) {
+  if (!tellWatcherToStop())
     return false;
-  sys(SYS_futex, &WatcherState, FUTEX_WAKE_PRIVATE, 1);
-  waitForEnd();
+  waitForEnd(nullptr);
+  for (int Tries = 0; UntilItIsGone && Tries < 1000 && threadExists(load(WatcherTid)); ++Tries)
+    pauseBriefly();
   store(WatcherState, Absent);
   return true;
 }
 
+void dismissWatcher() {
+  static constexpr timespec Patience = {1, 0};
+  tellWatcherToStop();
+  if (!isOnWatcher())
+    waitForEnd(&Patience);
+}
+
+bool isOnWatcher() { return sys(SYS_gettid) == load(LiveTid); }
+
 void reviveWatcher() {
   if (load(WatcherState) == Lapsed && stopWatcher())
     startWatcher();
-}
-
-void waitUntilWatcherIsGone() {
-  for (int Tries = 0; Tries < 1000 && threadExists(load(WatcherTid)); ++Tries)
-    pauseBriefly();
 }
 
 void forgetWatcherInChild() {

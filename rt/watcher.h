@@ -11,10 +11,11 @@ namespace tally::rt {
 
 /// Does nothing unless timing is adaptive. It has the rights of the thread that starts it.
 void startWatcher();
-/// Returns whether it was running.
-bool stopWatcher();
-/// Waits until the kernel, too, no longer counts it among the process's threads.
-void waitUntilWatcherIsGone();
+/// Returns whether it was running. It is gone once the kernel, too, no longer counts it as a thread.
+bool stopWatcher(bool UntilItIsGone = false);
+/// Stops it for good. Safe on the watcher itself, and while holding a lock that it waits for.
+void dismissWatcher();
+bool isOnWatcher();
 /// Starts it again if it has ended because the program gave up rights.
 void reviveWatcher();
 void forgetWatcherInChild();

@@ -24,6 +24,13 @@ constexpr FlagNote FlagNotes[] = {
     {layout::CallsWereLost,
      "This report is partial: there was no room to record some calls, so counts are too low. Check "
      "the free disk space and the limits on memory and file size (`ulimit -v -f`)."},
+    {layout::ChildrenWereLost,
+     "This report is partial: forked children could not make profiles, so their calls are missing. "
+     "They had no right to the folder TALLY_OUTPUT, no room there, or a seccomp filter."},
+    {layout::WasSandboxed,
+     "The program installed a seccomp filter, and Tally made no system call from then on. Calls "
+     "were still counted, but the time of short, hot functions stayed with their callers."},
+    {layout::ClockWasStopped, "That filter left no clock to read, so all times stop there."},
     {layout::WatcherWasMissing,
      "Tally's sampling thread was missing for some of the run, so the time of short, hot functions "
      "stayed with their callers. Counts are right. TALLY_TIMING=exact needs no such thread."},
@@ -56,7 +63,8 @@ void addNoteOnInterval(const model::Profile &Whole, std::vector<std::string> &No
 } // namespace
 
 bool isPartial(const model::Profile &Whole) {
-  return !Whole.Losses.empty() || countWith(Whole, layout::CallsWereLost) != 0;
+  return !Whole.Losses.empty() || countWith(Whole, layout::CallsWereLost) != 0 ||
+         countWith(Whole, layout::ChildrenWereLost) != 0;
 }
 
 std::vector<std::string> notesOn(const model::Profile &Whole) {

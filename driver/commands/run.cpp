@@ -60,14 +60,14 @@ int forwardSignalsUntilEnd(pid_t Child, const sigset_t &Awaited) {
   return Status;
 }
 
-/// Only a parent learns which signal ended a process. Later reports find it in the header.
-void recordSignal(const reader::Run &Files, pid_t Child, int32_t Signal) {
+/// Only a parent is sure to learn how a process ended. Later reports find it in the header.
+void recordEnding(const reader::Run &Files, pid_t Child, int32_t Signal) {
   // A process that called exec has a file for each of its programs.
   auto Last = std::find_if(Files.rbegin(), Files.rend(),
                            [&](const reader::Origin &File) { return File.Pid == Child; });
   if (Last == Files.rend())
     return;
-  if (llvm::Error Failure = reader::recordSignal(Last->Path, Signal))
+  if (llvm::Error Failure = reader::recordEnding(Last->Path, Signal))
     printWarning(takeProblem(std::move(Failure)));
 }
 
@@ -130,8 +130,7 @@ int runAndReport(const std::vector<std::string> &Command, const render::ReportOp
   // A closed stderr must not change the exit status.
   std::signal(SIGPIPE, SIG_IGN);
   reader::Run Files = runNamed(Name);
-  if (Signal != 0)
-    recordSignal(Files, Child, Signal);
+  recordEnding(Files, Child, Signal);
   reader::Selection Chosen;
   for (const reader::Origin &File : Files)
     Chosen.Files.push_back(File.Path);

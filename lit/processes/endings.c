@@ -16,7 +16,12 @@
 // REDEFINE: %{how} = kill
 // REDEFINE: %{status} = 137
 // REDEFINE: %{ended} = ("killed", None)
-// RUN: %{check}
+// RUN: %{check} && test $(cat "$TALLY_OUTPUT"/* | wc -c) -lt 1000000
+// RUN: test $(stat -c %%a "$TALLY_OUTPUT"/*) = 600
+// REDEFINE: %{how} = $signal
+// REDEFINE: %{status} = $((128 + signal))
+// REDEFINE: %{ended} = ("signal", '$signal')
+// RUN: for signal in 1 2 13 15; do %{check} && %{small} || exit 1; done
 // REDEFINE: %{how} = segv
 // REDEFINE: %{status} = 139
 // REDEFINE: %{ended} = ("signal", 11)
@@ -48,7 +53,11 @@ KEPT void *waiter(void *Unused) {
   return Unused;
 }
 
-KEPT void end(char How) {
+KEPT void end(const char *Way) {
+  char How = Way[0];
+  int Signal = (int)strtol(Way, NULL, 10);
+  if (Signal != 0)
+    signal(Signal, SIG_DFL), raise(Signal);
   if (How == 'k')
     raise(SIGKILL);
   if (How == 's')
@@ -58,7 +67,7 @@ KEPT void end(char How) {
   _exit(3);
 }
 
-KEPT void outer(char How) {
+KEPT void outer(const char *How) {
   REPEAT(100000) step();
   SLEEP_MS(20);
   end(How);
@@ -69,5 +78,5 @@ int main(int Count, char **Arguments) {
   pthread_barrier_init(&Started, NULL, 2);
   pthread_create(&Thread, NULL, waiter, NULL);
   pthread_barrier_wait(&Started);
-  outer(Arguments[1][0]);
+  outer(Arguments[1]);
 }

@@ -1,6 +1,10 @@
-// When code without probes gives up root, no thread keeps it, even if main has ended by then.
+// When code without probes gives up root, or only its group, no thread keeps it, even if main has
+// ended by then.
 //
 // RUN: %tally-cc %O -pthread %s -o %t && %t | FileCheck %s
+// RUN: %tally-cc %O -pthread -DGROUP %s -o %t && %t | FileCheck %s
+// RUN: %tally-cc %O -pthread -static %s -o %t && %t | FileCheck %s
+// RUN: %tally-cc %O -pthread -static -DGROUP %s -o %t && %t | FileCheck %s
 // CHECK: no thread is privileged
 
 #include <dirent.h>
@@ -12,8 +16,16 @@
 
 enum { Nobody = 65534 };
 
+#ifdef GROUP
+#define DROP setgid
+#define ROOT "Gid:\t0\t"
+#else
+#define DROP setuid
+#define ROOT "Uid:\t0\t"
+#endif
+
 __attribute__((noinline, no_instrument_function)) static void dropRoot(void) {
-  if (getuid() == 0 && setuid(Nobody) != 0)
+  if (getuid() == 0 && DROP(Nobody) != 0)
     puts("root stays");
 }
 
@@ -25,7 +37,7 @@ static int countLiveRootThreads(void) {
     snprintf(Text, sizeof(Text), "/proc/self/task/%s/status", Task->d_name);
     FILE *Status = Task->d_name[0] != '.' ? fopen(Text, "r") : NULL;
     if (Status && fread(Text, 1, sizeof(Text) - 1, Status) != 0)
-      Count += strstr(Text, "Uid:\t0\t") && !strstr(Text, "State:\tZ");
+      Count += strstr(Text, ROOT) && !strstr(Text, "State:\tZ");
     if (Status)
       fclose(Status);
   }

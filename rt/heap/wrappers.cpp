@@ -3,10 +3,10 @@
 #include "rt/heap/wrappers.h"
 
 #include "rt/heap/accounts.h"
-#include "rt/heap/rebinding.h"
 #include "rt/heap/report.h"
 #include "rt/messages.h"
 #include "rt/system.h"
+#include "rt/rebinding.h"
 
 #include <iterator>
 #include <utility>
@@ -143,24 +143,44 @@ template <size_t... Indices> void fillBindings(std::index_sequence<Indices...> /
    ...);
 }
 
+/// Returns what stands in the way, if anything does.
+std::string_view rebindAllocator() {
+  ElfObject Allocator = firstToDefine("malloc"sv);
+  ElfObject Libc = firstToDefine("gnu_get_libc_version"sv);
+  if (!Libc.exists() || !Allocator.exists())
+    return "the program is linked statically"sv;
+  if (Allocator.addressOf("__interceptor_malloc"sv) != 0)
+    return "a sanitizer has replaced malloc"sv;
+  if (Allocator.isProgram())
+    return "the program has its own malloc"sv;
+  bool IsGlibc = Allocator.is(Libc);
+  setBlockSpacing(IsGlibc ? 5 : 4); // glibc's smallest chunk has 32 bytes
+  Rebinder Work(Bindings, std::size(Bindings));
+  for (Binding &Each : Bindings) {
+    const ElfObject &Definer = Allocator.addressOf(Each.Symbol) != 0 ? Allocator : Libc;
+    Each.Real = Definer.addressOf(Each.Symbol);
+  }
+  for (const Binding &Each : Bindings) {
+    // Where one of the allocator's functions calls another, the block must not be counted twice.
+    // But a program may have its own operator new over any allocator.
+    if (!IsGlibc && Each.Real != 0 &&
+        firstToDefine(Each.Symbol).addressOf(Each.Symbol) == Each.Real)
+      Work.keepInnerCalls(Allocator, Each);
+    Work.redefine(Allocator.addressOf(Each.Symbol) != 0 ? Allocator : Libc, Each);
+  }
+  Work.rebindAllBut(IsGlibc ? ElfObject() : Allocator);
+  return Work.hasSucceeded() ? ""sv : "the system forbids changes to the loader's tables"sv;
+}
+
 } // namespace
 
 void startHeapAccounting() {
   fillBindings(std::make_index_sequence<std::size(Functions)>());
-  auto [Obstacle, IsGlibc] = rebindAllocator(Bindings, std::size(Bindings));
-  setBlockSpacing(IsGlibc ? 5 : 4); // glibc's smallest chunk has 32 bytes
+  std::string_view Obstacle = rebindAllocator();
   if (Obstacle.empty())
     return openHeapAccounts();
   warn({"cannot account for the heap: "sv, Obstacle, "; running without heap figures"sv},
        {"TALLY_HEAP needs malloc to come from a shared library, such as glibc or jemalloc"sv});
-}
-
-std::string_view wrappedSymbolAt(uintptr_t Address) {
-  if (Bindings[Malloc].Real != 0)
-    for (const Binding &Each : Bindings)
-      if (Each.Wrapper == Address)
-        return Each.Symbol;
-  return {};
 }
 
 } // namespace tally::rt

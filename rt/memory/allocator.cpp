@@ -3,10 +3,7 @@
 #include "rt/memory/allocator.h"
 
 #include "rt/clock.h"
-#include "rt/mapping.h"
-#include "rt/memory/page_walk.h"
 #include "rt/memory/sampler.h"
-#include "rt/process_copy.h"
 #include "rt/system.h"
 
 #include <algorithm>
@@ -24,7 +21,7 @@ namespace {
 
 using layout::AllocatorSample;
 
-/// A handler that calls exit may have interrupted malloc. Its signal is blocked while it runs.
+/// A handler may have interrupted malloc. Its signal is blocked while it runs.
 bool mayBeInSignalHandler() {
   uint64_t Blocked = 0;
   sys(SYS_rt_sigprocmask, SIG_BLOCK, nullptr, &Blocked, sizeof(Blocked));
@@ -56,66 +53,15 @@ AllocatorSample askGlibc() {
   return {readClock(), Info.uordblks + Info.hblkhd, Info.fordblks};
 }
 
-/// What copying the process may take, and again what asking the copy may.
-uint64_t allowanceNs() {
-  constexpr uint64_t LeastNs = 5'000'000;
-  __uint128_t Ticks = readClock() - TheHeader->StartTicks;
-  return LeastNs + (static_cast<uint64_t>(Ticks * TheHeader->NsPerTickQ32 >> 32) / 100);
-}
-
-void answerInCopy(void *Shared) {
-  auto &Answer = *static_cast<AllocatorSample *>(Shared);
-  AllocatorSample Found = askGlibc();
-  Answer = {0, Found.InUseBytes, Found.FreeBytes};
-  store(Answer.Ticks, Found.Ticks);
-}
-
-/// glibc visits every free block, which can take as long as the program did, and cannot be stopped
-/// while it holds a lock. A copy of the process can be.
-AllocatorSample askGlibcInChild() {
-  constexpr uint64_t WaitNs = 100'000'000;
-  auto *Shared = static_cast<AllocatorSample *>(mapSharedMemory(pageSize()));
-  if (!Shared)
-    return {};
-  runInCopy(allowanceNs(), WaitNs, answerInCopy, Shared);
-  AllocatorSample Answer = *Shared;
-  sys(SYS_munmap, Shared, pageSize());
-  return Answer;
-}
-
-bool mayCopyProcess(uint64_t RssBytes) {
-  // Copying page tables cannot be stopped, and needs memory for them.
-  constexpr uint64_t NsPerPage = 100;
-  constexpr uint64_t BytesPerPage = 64;
-  uint64_t Pages = RssBytes / pageSize();
-  return Pages * NsPerPage <= allowanceNs() && !hasForkSensitivePages() &&
-         Pages * BytesPerPage <= TheSamples->Nearest.LeftBytes;
-}
-
-AllocatorSample askGlibcInTime() {
-  // At worst the heap is all free blocks of 32 bytes, and each is a cache miss.
-  constexpr uint64_t WorstNsPerByte = 3;
-  constexpr uint64_t SmallHeap = uint64_t{4} << 20;
-  const layout::PageBytes &Pages = TheSamples->Walks[TheSamples->WholeHalf % 2].Bytes;
-  uint64_t HeapBytes = Pages[static_cast<size_t>(layout::PageKind::Heap)];
-  if (HeapBytes <= std::max(SmallHeap, allowanceNs() / WorstNsPerByte))
-    return askGlibc();
-  return mayCopyProcess(layout::sumOf(Pages)) ? askGlibcInChild() : AllocatorSample{};
-}
-
-void sampleWith(AllocatorSample (*AskGlibc)()) {
-  if (!TheSamples || (!mallctl && !mallinfo2) || mayBeInSignalHandler())
-    return;
-  AllocatorSample Answer = mallctl ? askJemalloc() : AskGlibc();
-  // One that holds nothing is probably not the one that the program uses.
-  if (Answer.Ticks != 0 && Answer.InUseBytes + Answer.FreeBytes != 0)
-    TheSamples->Allocator = Answer;
-}
-
 } // namespace
 
-void sampleAllocator() { sampleWith(askGlibc); }
-
-void sampleAllocatorAtExit() { sampleWith(askGlibcInTime); }
+void sampleAllocator() {
+  if (!TheSamples || (!mallctl && !mallinfo2) || mayBeInSignalHandler())
+    return;
+  AllocatorSample Answer = mallctl ? askJemalloc() : askGlibc();
+  // One that holds nothing is probably not the one that the program uses.
+  if (Answer.InUseBytes + Answer.FreeBytes != 0)
+    TheSamples->Allocator = Answer;
+}
 
 } // namespace tally::rt

@@ -1,5 +1,4 @@
-// Reads the text files of /proc and /sys through one static buffer, so that it needs neither malloc
-// nor much stack. Only the holder of the sampler's lock may use it, for one file at a time.
+// Reads the text files of /proc and /sys line by line, with neither malloc nor much stack.
 
 #ifndef TALLY_RT_MEMORY_KERNEL_TEXT_H
 #define TALLY_RT_MEMORY_KERNEL_TEXT_H
@@ -22,12 +21,14 @@ public:
 
 private:
   long File;
+  char *Room;
   bool Failed;
   std::string_view Unread;
 };
 
 /// Takes the next word off the front of Rest.
 std::string_view takeWord(std::string_view &Rest);
+uint64_t parseHex(std::string_view Digits);
 /// Sets Bytes if Line is Key and a number, with or without "kB".
 void readField(std::string_view Line, std::string_view Key, uint64_t &Bytes);
 /// The word at Index of a file's first line, or layout::UnknownBytes if that is no number.

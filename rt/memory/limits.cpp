@@ -3,6 +3,7 @@
 #include "rt/memory/limits.h"
 
 #include "rt/memory/kernel_text.h"
+#include "rt/cgroup.h"
 
 #include <algorithm>
 #include <sys/resource.h>
@@ -14,15 +15,11 @@ using namespace layout;
 using namespace std::string_view_literals;
 
 struct CgroupFiles {
-  std::string_view Mount, Limit, Usage, ActiveCache, InactiveCache;
+  std::string_view Limit, Usage, ActiveCache, InactiveCache;
 };
-constexpr CgroupFiles Version1 = {"/sys/fs/cgroup/memory", "/memory.limit_in_bytes",
-                                  "/memory.usage_in_bytes", "total_active_file ",
-                                  "total_inactive_file "};
-constexpr CgroupFiles Version2 = {"/sys/fs/cgroup", "/memory.max", "/memory.current",
-                                  "active_file ", "inactive_file "};
-
-Buffer<1024> CgroupPath(nullptr);
+constexpr CgroupFiles Version1 = {"memory.limit_in_bytes", "memory.usage_in_bytes",
+                                  "total_active_file ", "total_inactive_file "};
+constexpr CgroupFiles Version2 = {"memory.max", "memory.current", "active_file ", "inactive_file "};
 
 void consider(Headroom &Nearest, LimitKind Kind, uint64_t Limit, uint64_t Used) {
   uint64_t Left = Limit - std::min(Limit, Used);
@@ -51,33 +48,12 @@ uint64_t considerMachine(Headroom &Nearest) {
   return Total;
 }
 
-/// Puts the folder of the process's memory cgroup into CgroupPath.
-const CgroupFiles *findCgroup() {
-  const CgroupFiles *Found = nullptr;
-  KernelText File("/proc/thread-self/cgroup");
-  for (std::string_view Line; Found != &Version1 && File.nextLine(Line);) {
-    takeUntil(Line, ':');
-    std::string_view Controllers = takeUntil(Line, ':');
-    if (!Controllers.empty() && !contains(Controllers, "memory"sv))
-      continue;
-    Found = Controllers.empty() ? &Version2 : &Version1;
-    CgroupPath.shorten(0);
-    CgroupPath << Found->Mount << (Line.size() > 1 ? Line : ""sv);
-  }
-  return Found;
-}
-
-const char *cgroupFile(size_t FolderSize, std::string_view Name) {
-  CgroupPath.shorten(FolderSize);
-  return (CgroupPath << Name).chars();
-}
-
 /// The kernel drops cached files before it kills, so they count as free.
-uint64_t readCgroupUsage(const CgroupFiles &Files, size_t FolderSize) {
-  uint64_t Usage = readNumberIn(cgroupFile(FolderSize, Files.Usage));
+uint64_t readCgroupUsage(const CgroupFiles &Files, Cgroup &Group) {
+  uint64_t Usage = readNumberIn(Group.file(Files.Usage));
   uint64_t Active = 0;
   uint64_t Inactive = 0;
-  KernelText File(cgroupFile(FolderSize, "/memory.stat"sv));
+  KernelText File(Group.file("memory.stat"sv));
   for (std::string_view Line; File.nextLine(Line);) {
     readField(Line, Files.ActiveCache, Active);
     readField(Line, Files.InactiveCache, Inactive);
@@ -85,14 +61,11 @@ uint64_t readCgroupUsage(const CgroupFiles &Files, size_t FolderSize) {
   return Usage == UnknownBytes ? 0 : Usage - std::min(Usage, Active + Inactive);
 }
 
-/// Any ancestor may have the limit. In a container, only the mount's own folder may exist.
 void considerCgroups(Headroom &Nearest, uint64_t MachineBytes) {
-  const CgroupFiles *Files = findCgroup();
-  for (size_t Size = CgroupPath.view().size(); Files && Size >= Files->Mount.size();) {
-    if (uint64_t Limit = readNumberIn(cgroupFile(Size, Files->Limit)); Limit < MachineBytes)
-      consider(Nearest, LimitKind::Cgroup, Limit, readCgroupUsage(*Files, Size));
-    while (CgroupPath.view()[--Size] != '/') {
-    }
+  for (Cgroup Group("memory"sv); Group.exists(); Group.goUp()) {
+    const CgroupFiles &Files = Group.isVersion1() ? Version1 : Version2;
+    if (uint64_t Limit = readNumberIn(Group.file(Files.Limit)); Limit < MachineBytes)
+      consider(Nearest, LimitKind::Cgroup, Limit, readCgroupUsage(Files, Group));
   }
 }
 

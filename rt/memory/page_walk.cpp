@@ -28,7 +28,6 @@ struct Mapping {
   PageKind Kind = PageKind::Anonymous;
   bool IsCode = false;
   bool IsGuard = false;
-  bool IsKernels = false; // such as [vvar]
 };
 
 /// Mappings of one file that follow one another. Only all together tell whether it is a library.
@@ -40,14 +39,6 @@ struct FileRun {
 };
 
 Buffer<PATH_MAX> RunPath(nullptr);
-bool HasForkSensitivePages;
-
-uint64_t parseHex(std::string_view Digits) {
-  uint64_t Number = 0;
-  for (char Digit : Digits)
-    Number = (Number * 16) + static_cast<uint64_t>(Digit <= '9' ? Digit - '0' : Digit - 'a' + 10);
-  return Number;
-}
 
 PageKind kindByName(std::string_view Name) {
   static constexpr std::pair<std::string_view, PageKind> Prefixes[] = {
@@ -72,14 +63,6 @@ std::string_view withoutDeletedMark(std::string_view Path) {
 /// Tally marks its own tables with MADV_RANDOM and MADV_DONTDUMP.
 bool isOwnTable(std::string_view Flags) {
   return contains(Flags, " rr"sv) && contains(Flags, " dd"sv);
-}
-
-bool isForkSensitive(std::string_view Flags) {
-  for (std::string_view Rest = Flags; !Rest.empty();)
-    if (std::string_view Flag = takeWord(Rest);
-        Flag.size() == 2 && contains("io pf ht lo dc um uw ui"sv, Flag))
-      return !isOwnTable(Flags);
-  return false;
 }
 
 class Walker {
@@ -138,7 +121,6 @@ private:
     Current.IsCode = contains(Rights, "x"sv);
     Current.IsGuard = Line.empty() && startsWith(Rights, "---"sv) &&
                       Current.End - Current.Start <= LargestStackGuard;
-    Current.IsKernels = startsWith(Line, "[v"sv);
     Current.Rss = 0;
     Current.Identity = Current.Kind == PageKind::MappedFiles ? hashPair(Device, Inode) | 1 : 0;
     if (Current.Identity == Run.Identity)
@@ -167,7 +149,6 @@ private:
   }
 
   void endMapping(std::string_view Flags) {
-    HasForkSensitivePages |= !Current.IsKernels && isForkSensitive(Flags);
     if (Current.Identity != 0) {
       (Current.IsCode ? Run.CodeBytes : Run.DataBytes) += Current.Rss;
       Run.HasCode |= Current.IsCode;
@@ -202,7 +183,6 @@ uint64_t walkPages(MemorySamples &Into) {
     Bytes = 0;
   forEachMappedFile([&](MappedFile &File) { File.Halves[Half] = {0, 0, 0}; });
 
-  HasForkSensitivePages = false;
   Walker Sorter(Walk.Bytes, Half);
   // Unlike /proc/self, it is still there when the main thread has ended.
   KernelText File("/proc/thread-self/smaps");
@@ -216,7 +196,5 @@ uint64_t walkPages(MemorySamples &Into) {
   }
   return Rss;
 }
-
-bool hasForkSensitivePages() { return HasForkSensitivePages; }
 
 } // namespace tally::rt

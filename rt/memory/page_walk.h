@@ -11,10 +11,6 @@ namespace tally::rt {
 /// for it. Needs the sampler's lock.
 uint64_t walkPages(layout::MemorySamples &Into);
 
-/// Whether the last walk met memory that a fork can harm or be held up by: a device's, huge pages
-/// from a pool, and what is locked, is kept from children or has a userfaultfd.
-bool hasForkSensitivePages();
-
 } // namespace tally::rt
 
 #endif

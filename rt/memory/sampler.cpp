@@ -136,9 +136,9 @@ void prepareMemorySamples(Thread &First) {
 }
 
 void sampleMemory() {
-  if (!TheSamples)
-    return;
   SignalsBlocked Blocked;
+  if (!TheSamples || !Blocked.isInEffect())
+    return;
   // A crash may have written over the lock.
   for (uint64_t Began = monotonicNs(); !replace(Lock, 0, 1); pauseBriefly())
     if (monotonicNs() - Began > Second)

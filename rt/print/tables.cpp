@@ -198,7 +198,7 @@ void printChosen(uint32_t Chosen) {
 } // namespace
 
 void printTables(uint32_t Chosen) {
-  if (Chosen == 0 || (Chosen == SummaryOnTerminal && !standardErrorIsTerminal()))
+  if (Chosen == 0 || load(SystemCallsAreForbidden) || (Chosen == SummaryOnTerminal && !standardErrorIsTerminal()))
     return;
   if (setjmp(OutOfScratchMemory) == 0)
     printChosen(Chosen);

@@ -3,10 +3,10 @@
 #include "rt/print/text.h"
 
 #include "rt/figures.h"
-#include "rt/fortran_names.h"
 #include "rt/functions.h"
 #include "rt/messages.h"
 #include "rt/wording.h"
+#include "rt/print/short_name.h"
 
 #include <cstdlib>
 
@@ -78,12 +78,12 @@ Line &Line::addName(const layout::Function *Fn, size_t Width) {
   if (!Fn->Symbol)
     return *this << baseName(viewOf(Fn->File)) << "+"sv << formatHex(Fn->Address);
   std::string_view Name = viewOf(Fn->Symbol);
-  char *Demangled = layout::isRegion(Fn) ? nullptr : demangle(Name.data());
-  if (Demangled)
-    Name = viewOf(Demangled);
-  Buffer<512> Fortran;
-  if (writeFortranName(Name, Fortran))
-    Name = Fortran.view();
+  // The summary is printed unasked, so it must not call malloc, whose heap may be in ruins.
+  bool IsBrief = Width != SIZE_MAX;
+  char *Demangled = layout::isRegion(Fn) || IsBrief ? nullptr : demangle(Name.data());
+  ShortName Room;
+  if (!layout::isRegion(Fn))
+    Name = Demangled ? viewOf(Demangled) : shortNameOf(Name, Room);
   if (Name.size() > Width)
     *this << std::string_view(Name.data(), Width / 2) << "..."sv
           << after(Name, Name.size() - (Width - (Width / 2) - 3));

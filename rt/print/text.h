@@ -34,7 +34,8 @@ public:
   Line &operator<<(const Cell &Text) { return *this << Text.view(); }
   Line &alignRight(std::string_view Text, size_t Width);
   Line &alignRight(const Cell &Text, size_t Width) { return alignRight(Text.view(), Width); }
-  /// Fn is null for the time outside probed code. A longer name than Width loses its middle.
+  /// Fn is null for the time outside probed code. Given a Width, a name loses its parameters, and
+  /// then its middle if it is still too long.
   Line &addName(const layout::Function *Fn, size_t Width = SIZE_MAX);
 
 private:

@@ -20,6 +20,8 @@ bool openStack(Thread &Me) {
   // A record that is handed on to another thread brings its stack along.
   if (!Me.Regions)
     Me.Regions = static_cast<RegionStack *>(mapMemory(sizeof(RegionStack)));
+  if (!Me.Regions && load(SystemCallsAreForbidden))
+    Me.Regions = allocate<RegionStack>(Me, Part::Threads);
   if (!Me.Regions) {
     raiseFlag(CallsWereLost);
     return false;

@@ -117,7 +117,7 @@ TEST_CASE("The report says how a process ended, and what was given up") {
   Made.header().Ended = layout::Ending::Unknown;
   checkShows(Made, "", "\n thread 0 \"app\" (tid 42) was last seen in main > read\n");
   checkShows(Made, "",
-             "calls\nProcess 42 was killed or crashed; the figures go up to that moment.\n");
+             "calls\nProcess 42 ended without a word; the figures go up to that moment.\n");
   Made.header().Flags = layout::PathsWereCut | layout::CallsWereLost;
   checkShows(Made, "", "TALLY_MEMORY_LIMIT to keep every path");
   checkShows(Made, "", "Partial profile of ./app -v\n");

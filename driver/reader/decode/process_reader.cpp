@@ -72,6 +72,11 @@ void settleEnding(const layout::Header &Header, bool IsLive, llvm::ArrayRef<layo
     Result.Signal = Header.Signal;
   } else if (IsLive) {
     Result.Ended = model::Ending::Running;
+  } else if (Header.Ended != layout::Ending::Unknown) {
+    // These two are written ahead of a call that may fail.
+    inferEnding(Header.Ended == layout::Ending::Exec ? layout::Role::Execs
+                                                     : layout::Role::ExitsAtOnce,
+                Result);
   } else {
     for (layout::Role LastCall : LastCalls)
       if (Result.Ended == model::Ending::Killed)
@@ -83,7 +88,14 @@ void noteLosses(const Image &Records, bool IsDamaged, const model::Process &Read
                 std::vector<Problem> &Losses) {
   uint64_t Expected = Records.header().FileBytes;
   std::string Name = "'" + Read.File + "'";
-  if ((Read.Flags & layout::FileIsIncomplete) != 0)
+  if ((Read.Flags & layout::RecordingWasStopped) != 0)
+    Losses.push_back({Name + " was truncated, or its disk filled up, and its process ran on "
+                             "without it",
+                      "leave a running program's profile alone, and keep room on its disk"});
+  else if ((Read.Flags & layout::FileIsIncomplete) != 0 && (Read.Flags & layout::WasSandboxed) != 0)
+    Losses.push_back({Name + " is incomplete: the room set aside for its sandbox ran out",
+                      "raise TALLY_MEMORY_LIMIT, of which that room is an eighth"});
+  else if ((Read.Flags & layout::FileIsIncomplete) != 0)
     Losses.push_back({Name + " is incomplete: it could not grow, and later records are missing",
                       "free some disk space, raise `ulimit -f` or set TALLY_OUTPUT elsewhere"});
   else if (Records.size() < Expected && Read.Ended == model::Ending::Running)

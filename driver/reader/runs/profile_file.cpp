@@ -81,17 +81,22 @@ llvm::Expected<Image> checkHeader(StringRef Bytes, StringRef Path) {
   return Image(Bytes.data(), Bytes.size());
 }
 
-llvm::Error recordSignal(const std::string &Path, int32_t Signal) {
-  int File = open(Path.c_str(), O_WRONLY | O_CLOEXEC);
-  layout::Ending Ended = layout::Ending::Signal;
-  bool IsWritten = File >= 0 &&
-                   pwrite(File, &Signal, sizeof(Signal), offsetof(layout::Header, Signal)) >= 0 &&
-                   pwrite(File, &Ended, sizeof(Ended), offsetof(layout::Header, Ended)) >= 0;
+llvm::Error recordEnding(const std::string &Path, int32_t Signal) {
+  using layout::Ending;
+  int File = open(Path.c_str(), O_RDWR | O_CLOEXEC);
+  layout::Header Header = {};
+  bool IsSound = File >= 0 && pread(File, &Header, sizeof(Header), 0) == sizeof(Header);
+  Ending Ended = Signal != 0                       ? Ending::Signal
+                 : Header.Ended == Ending::Unknown ? Ending::ExitAtOnce
+                                                   : Header.Ended;
+  IsSound = IsSound &&
+            pwrite(File, &Signal, sizeof(Signal), offsetof(layout::Header, Signal)) >= 0 &&
+            pwrite(File, &Ended, sizeof(Ended), offsetof(layout::Header, Ended)) >= 0;
   int Cause = errno;
   if (File >= 0)
     close(File);
-  if (!IsWritten)
-    return fail("cannot record the signal in '" + Path + "': " + std::strerror(Cause));
+  if (!IsSound)
+    return fail("cannot record the ending in '" + Path + "': " + std::strerror(Cause));
   return llvm::Error::success();
 }
 

@@ -12,7 +12,7 @@ namespace tally::reader {
 llvm::Expected<Image> checkHeader(llvm::StringRef Bytes, llvm::StringRef Path);
 
 /// Notes in a dead process's profile which signal ended it, as only its parent can know.
-llvm::Error recordSignal(const std::string &Path, int32_t Signal);
+llvm::Error recordEnding(const std::string &Path, int32_t Signal);
 
 class ProfileFile {
 public:

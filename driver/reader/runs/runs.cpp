@@ -98,13 +98,18 @@ std::string outputFolder() {
 
 llvm::Expected<std::vector<Run>> runsIn(const std::string &Folder, std::vector<Problem> &Skipped) {
   std::vector<std::string> Paths;
-  std::error_code Failure;
-  for (fs::directory_iterator Entry(Folder, Failure), End; !Failure && Entry != End;
-       Entry.increment(Failure))
-    if (llvm::sys::path::extension(Entry->path()) == ".tally")
-      Paths.push_back(Entry->path());
-  if (Failure)
+  auto AddProfilesIn = [&](const llvm::Twine &Place) {
+    std::error_code Failure;
+    for (fs::directory_iterator Entry(Place, Failure), End; !Failure && Entry != End;
+         Entry.increment(Failure))
+      if (llvm::sys::path::extension(Entry->path()) == ".tally")
+        Paths.push_back(Entry->path());
+    return Failure;
+  };
+  if (std::error_code Failure = AddProfilesIn(Folder))
     return fail("cannot read '" + Folder + "': " + Failure.message());
+  // Most folders have none, and another user's is none of this one's business.
+  static_cast<void>(AddProfilesIn(Folder + "/" + layout::ChildrensFolder));
   llvm::sort(Paths);
 
   std::vector<Origin> Files;

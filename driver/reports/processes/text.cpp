@@ -55,7 +55,7 @@ std::string howTheyEnded(const Fate &Alike) {
   case Ending::Signal:
     return Was + "ended by " + signalName(Alike.front()->Signal);
   case Ending::Killed:
-    return Was + "killed or crashed";
+    return "ended without a word";
   case Ending::Running:
     return IsOne ? "is still running" : "are still running";
   case Ending::Exec:
