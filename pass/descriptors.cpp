@@ -69,7 +69,7 @@ private:
   MapVector<Constant *, size_t> Targets;
 };
 
-Descriptors::Descriptors(Module &M) : M(M) {
+Descriptors::Descriptors(Module &M) : M(M), Lines(M) {
   for (const GlobalAlias &Alias : M.aliases())
     Aliases[Alias.getAliaseeObject()].push_back(symbolOf(Alias));
   for (const GlobalIFunc &Indirect : M.ifuncs()) {
@@ -124,7 +124,7 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
                (Site.Callee && Site.Callee->hasLocalLinkage() ? layout::SiteCallsLocal : 0) |
                (Callee.Data ? layout::SiteCallsSilent : 0) |
                (Site.Lanes > 1 ? layout::SiteRepeats : 0));
-    const DILocation *Place = Site.At->getDebugLoc();
+    const DILocation *Place = Lines.find(Site.At->getDebugLoc());
     Out.string(Place ? pathOf(Place->getScope(), M) : File);
     Out.number(Place ? Place->getLine() : 0);
     Out.number(Place ? Place->getColumn() : 0);

@@ -4,6 +4,7 @@
 #define TALLY_PASS_DESCRIPTORS_H
 
 #include "pass/call_sites.h"
+#include "pass/user_lines.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -40,6 +41,7 @@ private:
   llvm::Constant *stringFor(llvm::StringRef Text);
 
   llvm::Module &M;
+  UserLines Lines;
   llvm::StringMap<llvm::Constant *> Strings;
   llvm::DenseMap<const llvm::GlobalValue *, EmittedDescriptor> Silent;
   /// The other symbols through which a call can arrive at a function.

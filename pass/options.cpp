@@ -25,6 +25,8 @@ Patterns ExcludeFile(option::ExcludeFile);
 Patterns FilterFiles(option::Filter);
 Patterns Digest(option::Digest);
 Registered<cl::opt<bool>> BeforeInlining(option::BeforeInlining);
+Registered<cl::opt<bool>> LineTables(option::LineTables);
+Registered<cl::list<std::string>> SystemFolders(option::SystemFolder);
 Registered<cl::opt<std::string>> WhenToProbe(option::FortranLto);
 
 filter::Rule ruleOf(const Patterns &Flag, StringRef Text, bool Includes) {
@@ -68,6 +70,10 @@ Expected<filter::Filter> filterOfFlags() {
 } // namespace
 
 bool countsBeforeInlining() { return BeforeInlining; }
+
+bool addsLineTables() { return LineTables; }
+
+std::vector<std::string> systemFolders() { return {SystemFolders.begin(), SystemFolders.end()}; }
 
 FortranLto fortranLto() {
   if (WhenToProbe.empty())

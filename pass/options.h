@@ -10,6 +10,8 @@
 namespace tally {
 
 bool countsBeforeInlining();
+bool addsLineTables();
+std::vector<std::string> systemFolders();
 
 /// That of the flags, and that of each file. A function must pass all.
 llvm::Expected<std::vector<filter::Filter>> loadFilters();

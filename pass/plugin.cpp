@@ -7,6 +7,7 @@
 #include "pass/filtering.h"
 #include "pass/fortran.h"
 #include "pass/intel_syntax.h"
+#include "pass/line_tables.h"
 #include "pass/llvm_versions.h"
 #include "pass/options.h"
 #include "pass/probe_pass.h"
@@ -15,6 +16,7 @@
 #include "pass/shared/attributes.h"
 #include "pass/shared/targets.h"
 #include "pass/source_calls.h"
+#include "pass/user_lines.h"
 #include "pass/virtual_calls.h"
 
 #include "llvm/IR/Constants.h"
@@ -83,6 +85,9 @@ public:
       markVirtualCalls(F);
     if (!isSupported(Triple(M.getTargetTriple())))
       return PreservedAnalyses::all();
+    if (addsLineTables())
+      emitTrackedLines(M);
+    noteSystemFolders(M);
     noteFilteredFunctions(M);
     Noted->note(M);
     if (!countsBeforeInlining())

@@ -123,6 +123,9 @@ void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
   Result.NamesRemarkFormat = Args.hasArg(OPT_fsave_optimization_record_EQ);
   Result.WritesIntelText = Target.isX86() && Args.getLastArgValue(OPT_masm_EQ) == "intel" &&
                            !Args.hasFlag(OPT_fintegrated_as, OPT_fno_integrated_as, true);
+  Result.HasDebugOption = Args.hasArg(OPT_g_Group, OPT_g_flags_Group);
+  for (const Arg *Folder : Args.filtered(OPT_isystem, OPT_cxx_isystem, OPT_idirafter))
+    Result.SystemHeaderFolders.emplace_back(Folder->getValue());
   Result.Lto = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, false);
   Result.LinksUnoptimised = linksUnoptimised(Args);
   Result.FatLtoObjects = Args.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects, false);

@@ -26,7 +26,9 @@ struct Invocation {
   bool IsConfigureCheck = false; ///< A build system is trying out the compiler.
   bool HasEntryHooks = false;    ///< -pg or -finstrument-function*.
   bool NamesRemarkFormat = false;
-  bool WritesIntelText = false; ///< -masm=intel, for an external assembler.
+  bool WritesIntelText = false;                 ///< -masm=intel, for an external assembler.
+  bool HasDebugOption = false;                  ///< Any -g option, even one that asks for nothing.
+  std::vector<std::string> SystemHeaderFolders; ///< Beyond the compiler's own.
   bool Lto = false;
   bool FatLtoObjects = false;
 

@@ -7,6 +7,7 @@
 #include "driver/wrapper/hidden_inputs.h"
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
+#include "pass/option_table.h"
 #include "rt/layout.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -48,11 +49,13 @@ public:
     if (Command.HasSources && canHostProbes()) {
       addProbes();
       addPluginOptions(Options);
+      addSourceLines();
     }
     if (links())
       addLinkerPlugin();
     if (links() && Command.Output != LinkOutput::Relocatable) {
       addRuntime();
+      addBuildId();
       if (Command.ForeignTarget.empty())
         addMpiWrappers();
     }
@@ -125,6 +128,23 @@ private:
     forward(After, "-Xclang", Inputs.forFrontEnd());
     if (Command.OnlyPreprocesses)
       append(After, Inputs.forPreprocessor(Tools.IncludeDir));
+  }
+
+  void addSourceLines() {
+    const auto ToPlugin = [&](const option::Row &Option, const std::string &Value) {
+      forward(After, "-Xclang", {"-mllvm", std::string("-") + Option.Name + Value});
+    };
+    if (!Command.HasDebugOption)
+      ToPlugin(option::LineTables, "");
+    for (const std::string &Folder : Command.SystemHeaderFolders)
+      ToPlugin(option::SystemFolder, "=" + Folder);
+  }
+
+  /// By it a report knows that a file is the one that ran. It comes first, so that the user's own
+  /// choice overrules it.
+  void addBuildId() {
+    if (canHostProbes())
+      forward(Before, "-Xlinker", {"--build-id"});
   }
 
   void addLinkerPlugin() {

@@ -12,7 +12,7 @@
 ! RUN:   | not grep tally_fortran
 ! RUN: %tally report --about | grep 'note.mesh  *coarse$'
 ! RUN: %tally report --events | grep 'all done'
-! RUN: llvm-readelf --sections app.o | not grep debug_
+! RUN: llvm-readelf --sections app.o | grep -F .debug_line
 !
 ! Filters take the readable names, and a static link needs no more than a dynamic one.
 ! RUN: %tally-fortran -static --tally-exclude='shapes::area*' %s -o few && ./few

@@ -26,6 +26,10 @@ constexpr Row Digest = {"tally-digest", "TEXT", "a digest of the files that Tall
 /// From tally-fortran, as Flang neither says that it compiles for LTO nor adds attributes on
 /// request.
 constexpr Row FortranLto = {"tally-fortran-lto", "WHEN", "when to probe under -flto: link or now"};
+/// From the wrappers, if the command has no -g option.
+constexpr Row LineTables = {"tally-line-tables", nullptr, "emit the lines that are only tracked"};
+/// From the wrappers, for each -isystem and the like.
+constexpr Row SystemFolder = {"tally-system-folder", "PATH", "a folder of system headers"};
 
 } // namespace tally::option
 

@@ -74,6 +74,19 @@ TEST_CASE("a command that stops before the link gets no runtime", "[wrapper]") {
   }
 }
 
+TEST_CASE("line tables are added unless a -g option speaks of them", "[wrapper]") {
+  for (const char *Line :
+       {"-c a.c", "a.cpp", "--gcc-toolchain=/g a.c", "a.c -o -g", "-Wl,-g a.c"}) {
+    CAPTURE(Line);
+    CHECK(adds(Line, "-tally-line-tables"));
+  }
+  for (const char *Option : {"-g", "-g0", "-g3", "-ggdb0", "-gline-tables-only", "-gmlt", "--debug",
+                             "-gdwarf-4", "-gsplit-dwarf", "-gz", "-gline-directives-only"}) {
+    CAPTURE(Option);
+    CHECK_FALSE(adds(std::string(Option) + " -c a.c", "-tally-line-tables"));
+  }
+}
+
 TEST_CASE("a link gets the runtime", "[wrapper]") {
   for (const char *Line : {"a.c", "a.o", "a.s", "-MD a.c", "-shared a.o", "-lmain", "a.c -o -c",
                            "-Xlinker -E a.o", "-x c-header a.h -x none b.c", "-- a.o", "noext",
