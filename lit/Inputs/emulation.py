@@ -23,7 +23,7 @@ CHOSEN = """
     events/formats.c events/marks.c events/trace.cpp heap/malloc_family.c heap/operators.cpp
     linking/linkers.test linking/lto.test loading/lazy_libraries.c loading/reload.c
     processes/endings.c processes/fork_in_recursion.c processes/fork_own_calls.c
-    processes/fork_past_limit.c runtime/self_contained.test snapshots/reset.c
+    processes/fork_past_limit.c runtime/self_contained.test snapshots/reset.c unwinder/*
 """.split()
 
 LEFT_OUT = {
