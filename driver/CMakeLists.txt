@@ -19,6 +19,7 @@ set_target_properties(tally-core PROPERTIES
 # The static components start far sooner than the shared LLVM.
 target_link_libraries(tally-core PUBLIC tally-names LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
   "${TALLY_LIBZSTD}" ZLIB::ZLIB ${CURSES_LIBRARIES})
+target_link_libraries(tally-core PUBLIC LLVMDebugInfoDWARF LLVMObject)
 target_include_directories(tally-core SYSTEM PRIVATE "${TALLY_PROTOZERO}" ${CURSES_INCLUDE_DIRS})
 target_link_libraries(tally-core PUBLIC tally-wrapper)
 add_subdirectory(page)

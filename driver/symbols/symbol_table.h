@@ -1,0 +1,40 @@
+// Which function an address lies in, by a binary's symbol tables and its PLT.
+
+#ifndef TALLY_DRIVER_SYMBOLS_SYMBOL_TABLE_H
+#define TALLY_DRIVER_SYMBOLS_SYMBOL_TABLE_H
+
+#include "driver/symbols/elf_files.h"
+
+namespace tally::symbols {
+
+class SymbolTable {
+public:
+  struct Symbol {
+    std::string fullName() const { return Name.str() + (IsStub ? "@plt" : ""); }
+
+    uint64_t Start;
+    uint64_t End;
+    llvm::StringRef Name;
+    uint8_t Obscurity; // of several names for one address, the least obscure is used
+    bool HasSize;
+    bool IsStub;
+  };
+
+  /// Either file may be null. Only the addresses in Sorted will be asked for.
+  SymbolTable(const ElfFile *Main, const ElfFile *Separate, llvm::ArrayRef<uint64_t> Sorted);
+
+  const Symbol *find(uint64_t Address) const;
+  bool isStripped() const { return IsStripped; }
+
+private:
+  void addSymbols(const ElfFile &File, const Elf::Shdr &Table);
+  void addStubs(const ElfFile &File, llvm::ArrayRef<uint64_t> Sorted);
+  void sort();
+
+  std::vector<Symbol> Symbols;
+  bool IsStripped = true;
+};
+
+} // namespace tally::symbols
+
+#endif
