@@ -6,7 +6,7 @@
 #ifndef TALLY_PASS_ASSEMBLY_H
 #define TALLY_PASS_ASSEMBLY_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 #include <string>
 

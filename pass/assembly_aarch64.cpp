@@ -1,4 +1,4 @@
-// The probes for AArch64. See assembly.h, and rt/hooks_aarch64.S for the hooks' registers.
+// The probes for AArch64. See assembly.h, and rt/calls/hooks_aarch64.S for the hooks' registers.
 //
 // Hooks take their arguments in x14 and x15, since a linker's veneer may change x16 and x17 on the
 // way. Those two are the probes' scratch registers.

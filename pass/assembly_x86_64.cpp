@@ -1,4 +1,4 @@
-// The probes for x86-64. See assembly.h, and rt/hooks_x86_64.S for the hooks' registers.
+// The probes for x86-64. See assembly.h, and rt/calls/hooks_x86_64.S for the hooks' registers.
 
 #include "pass/assembly.h"
 

@@ -3,7 +3,7 @@
 #ifndef TALLY_PASS_CALL_SITES_H
 #define TALLY_PASS_CALL_SITES_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 #include <string>
 #include <vector>

@@ -134,8 +134,8 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
     Address = Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, Offset);
     // A lost profile turns to zeroes at any instant. In this order, a key that still matches
     // vouches for the callee that was read before it.
-    LoadInst *Load = Builder.CreateLoad(
-        Field, Builder.CreatePointerCast(Address, pointerTo(Field)), /*isVolatile=*/true);
+    LoadInst *Load = Builder.CreateLoad(Field, Builder.CreatePointerCast(Address, pointerTo(Field)),
+                                        /*isVolatile=*/true);
     hideFromSanitizers(*Load);
     return Load;
   };

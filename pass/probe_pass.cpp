@@ -6,11 +6,11 @@
 #include "pass/library_calls.h"
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
+#include "pass/resolvers.h"
 #include "pass/selection.h"
 #include "pass/shared/attributes.h"
 #include "pass/source_calls.h"
 #include "pass/tail_calls.h"
-#include "pass/resolvers.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,4 +1,4 @@
-// See regions.h, and rt/regions/regions.h for the other side.
+// See regions.h, and rt/calls/regions/regions.h for the other side.
 
 #include "pass/regions.h"
 

@@ -1,5 +1,5 @@
 // Ifunc resolvers run before the runtime can, and may call probed functions in other files.
-// rt/resolvers.cpp is the other side.
+// rt/calls/resolvers.cpp is the other side.
 
 #ifndef TALLY_PASS_RESOLVERS_H
 #define TALLY_PASS_RESOLVERS_H

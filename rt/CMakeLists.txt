@@ -23,7 +23,7 @@ set(probe_side ${sources})
 list(FILTER probe_side EXCLUDE REGEX "^(print/|api/|memory/allocator)")
 set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "${no_vectors}")
 
-add_library(tally-runtime OBJECT ${sources} hooks_${machine}.S)
+add_library(tally-runtime OBJECT ${sources} calls/hooks_${machine}.S)
 set_target_properties(tally-runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Optimised in every build type, and with no hidden calls to libc, libm or a C++ library.

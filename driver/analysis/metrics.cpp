@@ -3,7 +3,7 @@
 #include "driver/analysis/metrics.h"
 
 #include "driver/support/text.h"
-#include "rt/wording.h"
+#include "rt/format/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 

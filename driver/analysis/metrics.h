@@ -4,7 +4,7 @@
 #define TALLY_DRIVER_ANALYSIS_METRICS_H
 
 #include "driver/model/profile.h"
-#include "rt/metrics/records.h"
+#include "rt/format/metrics.h"
 
 namespace tally::analysis {
 

@@ -6,8 +6,8 @@
 #include "driver/render/table.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"
-#include "rt/snapshots/file.h"
-#include "rt/snapshots/marks.h"
+#include "rt/format/marks.h"
+#include "rt/format/snapshot_file.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -5,7 +5,7 @@
 #include "driver/support/problem.h"
 #include "pass/shared/filter/patterns.h"
 #include "pass/shared/names/demangle.h"
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 #include <set>
 

@@ -4,7 +4,7 @@
 #define TALLY_DRIVER_INSPECT_INVENTORY_H
 
 #include "driver/inspect/binary.h"
-#include "rt/figures.h"
+#include "rt/format/figures.h"
 
 #include <array>
 

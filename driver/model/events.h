@@ -3,7 +3,7 @@
 #ifndef TALLY_DRIVER_MODEL_EVENTS_H
 #define TALLY_DRIVER_MODEL_EVENTS_H
 
-#include "rt/events/records.h"
+#include "rt/format/events.h"
 
 #include <string>
 #include <vector>

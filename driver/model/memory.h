@@ -3,7 +3,7 @@
 #ifndef TALLY_DRIVER_MODEL_MEMORY_H
 #define TALLY_DRIVER_MODEL_MEMORY_H
 
-#include "rt/memory/records.h"
+#include "rt/format/memory.h"
 
 #include <optional>
 #include <string>

@@ -4,7 +4,7 @@
 #ifndef TALLY_DRIVER_MODEL_MPI_H
 #define TALLY_DRIVER_MODEL_MPI_H
 
-#include "rt/mpi/records.h"
+#include "rt/format/mpi.h"
 
 #include "llvm/ADT/StringRef.h"
 

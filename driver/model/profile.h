@@ -10,7 +10,7 @@
 #include "driver/model/mpi.h"
 #include "driver/model/ranks.h"
 #include "driver/support/problem.h"
-#include "rt/figures.h"
+#include "rt/format/figures.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"

@@ -3,7 +3,7 @@
 #ifndef TALLY_DRIVER_MODEL_RANKS_H
 #define TALLY_DRIVER_MODEL_RANKS_H
 
-#include "rt/figures.h"
+#include "rt/format/figures.h"
 
 #include "llvm/ADT/StringRef.h"
 

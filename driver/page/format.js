@@ -1,4 +1,4 @@
-// Writes numbers as the text report does (rt/wording.h).
+// Writes numbers as the text report does (rt/format/wording.h).
 
 const grouped = d3.format(',d');
 

@@ -4,7 +4,7 @@
 
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/regions.h"
-#include "rt/heap/records.h"
+#include "rt/format/heap.h"
 
 namespace tally::render {
 namespace {

@@ -4,7 +4,7 @@
 #define TALLY_DRIVER_RENDER_WORDING_H
 
 #include "driver/model/profile.h"
-#include "rt/wording.h"
+#include "rt/format/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"

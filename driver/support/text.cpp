@@ -2,7 +2,7 @@
 
 #include "driver/support/text.h"
 
-#include "rt/wording.h"
+#include "rt/format/wording.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"

@@ -8,7 +8,7 @@
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
 #include "pass/option_table.h"
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -8,7 +8,7 @@
 // CHECK: function nap calls=1
 
 #include "../Inputs/subject.h"
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 #include <cstdio>
 

@@ -33,11 +33,10 @@ int main(int Count, char **Arguments) {
   // This attempt fails, and must leave Tally as it was.
   if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){0, Rules}) == 0)
     return 1;
-  if (IsStrict ? prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT)
-      : *Arguments[1] == 'p'
-          ? prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, PROGRAM_OF(Rules))
-          : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC,
-                    PROGRAM_OF(Rules)))
+  if (IsStrict               ? prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT)
+      : *Arguments[1] == 'p' ? prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, PROGRAM_OF(Rules))
+                             : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                                       SECCOMP_FILTER_FLAG_TSYNC, PROGRAM_OF(Rules)))
     return 2;
   TALLY_BEGIN("phase");
   level12();

@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_ABOUT_EXPORTS_H
 #define TALLY_RT_ABOUT_EXPORTS_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 namespace tally::rt {
 

@@ -3,12 +3,12 @@
 #include "rt/about/facts.h"
 
 #include "rt/about/exports.h"
-#include "rt/about/secrets.h"
-#include "rt/arena.h"
+#include "rt/format/secrets.h"
 #include "rt/memory/sampler.h"
-#include "rt/process.h"
-#include "rt/settings.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/process/process.h"
+#include "rt/store/arena.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
 

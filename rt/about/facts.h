@@ -3,8 +3,8 @@
 #ifndef TALLY_RT_ABOUT_FACTS_H
 #define TALLY_RT_ABOUT_FACTS_H
 
-#include "rt/about/records.h"
-#include "rt/mapping.h"
+#include "rt/format/about.h"
+#include "rt/store/mapping.h"
 
 #include <string_view>
 

@@ -4,11 +4,11 @@
 
 #include "rt/about/exports.h"
 #include "rt/about/facts.h"
-#include "rt/environment.h"
-#include "rt/hash.h"
-#include "rt/messages.h"
-#include "rt/process.h"
-#include "rt/system.h"
+#include "rt/format/hash.h"
+#include "rt/os/environment.h"
+#include "rt/os/system.h"
+#include "rt/process/process.h"
+#include "rt/store/messages.h"
 
 #include <algorithm>
 #include <sys/utsname.h>

@@ -3,8 +3,8 @@
 #include "rt/about/roll_call.h"
 
 #include "rt/about/facts.h"
-#include "rt/mapping.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/store/mapping.h"
 
 #include <climits>
 #include <fcntl.h>

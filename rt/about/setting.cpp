@@ -4,11 +4,11 @@
 
 #include "rt/about/facts.h"
 #include "rt/about/job.h"
-#include "rt/clock.h"
-#include "rt/environment.h"
+#include "rt/calls/clock.h"
 #include "rt/include/tally/tally.h"
-#include "rt/settings.h"
-#include "rt/system.h"
+#include "rt/os/environment.h"
+#include "rt/os/system.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
 #include <elf.h>

@@ -4,7 +4,7 @@
 #ifndef TALLY_RT_ABOUT_SETTING_H
 #define TALLY_RT_ABOUT_SETTING_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 namespace tally::rt {
 

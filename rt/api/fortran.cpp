@@ -1,7 +1,7 @@
 // The procedures of the Fortran module, rt/include/tally.f90, in terms of the C interface.
 
+#include "rt/format/regions.h"
 #include "rt/include/tally/tally.h"
-#include "rt/regions/records.h"
 
 #include <algorithm>
 

@@ -1,14 +1,14 @@
 // Figures that a program asks for while it runs.
 
 #include "rt/api/turn.h"
-#include "rt/clock.h"
+#include "rt/calls/clock.h"
+#include "rt/calls/regions/names.h"
 #include "rt/print/rows.h"
 #include "rt/print/tables.h"
 #include "rt/print/text.h"
-#include "rt/process.h"
-#include "rt/regions/names.h"
-#include "rt/settings.h"
+#include "rt/process/process.h"
 #include "rt/snapshots/since_reset.h"
+#include "rt/store/settings.h"
 
 #include <cstdlib>
 

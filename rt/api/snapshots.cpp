@@ -4,16 +4,16 @@
 // notes what they hold, for readers to subtract.
 
 #include "rt/api/turn.h"
-#include "rt/arena.h"
-#include "rt/clock.h"
-#include "rt/mapping.h"
-#include "rt/messages.h"
+#include "rt/calls/clock.h"
+#include "rt/format/interval.h"
+#include "rt/format/snapshot_file.h"
 #include "rt/metrics/metrics.h"
-#include "rt/process.h"
-#include "rt/sections.h"
-#include "rt/snapshots/file.h"
-#include "rt/snapshots/interval.h"
+#include "rt/process/process.h"
 #include "rt/snapshots/since_reset.h"
+#include "rt/store/arena.h"
+#include "rt/store/mapping.h"
+#include "rt/store/messages.h"
+#include "rt/store/sections.h"
 
 #include <climits>
 #include <new>

@@ -3,8 +3,8 @@
 #ifndef TALLY_RT_API_TURN_H
 #define TALLY_RT_API_TURN_H
 
-#include "rt/mapping.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/store/mapping.h"
 
 namespace tally::rt {
 

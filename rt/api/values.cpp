@@ -2,11 +2,11 @@
 
 #include "rt/api/values.h"
 
-#include "rt/arena.h"
-#include "rt/process.h"
-#include "rt/regions/names.h"
-#include "rt/sections.h"
-#include "rt/trie.h"
+#include "rt/calls/regions/names.h"
+#include "rt/process/process.h"
+#include "rt/store/arena.h"
+#include "rt/store/sections.h"
+#include "rt/store/trie.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_API_VALUES_H
 #define TALLY_RT_API_VALUES_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 #include <string_view>
 

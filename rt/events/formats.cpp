@@ -2,11 +2,11 @@
 
 #include "rt/events/formats.h"
 
-#include "rt/arena.h"
-#include "rt/events/records.h"
-#include "rt/functions.h"
-#include "rt/hash.h"
-#include "rt/trie.h"
+#include "rt/calls/functions.h"
+#include "rt/format/events.h"
+#include "rt/format/hash.h"
+#include "rt/store/arena.h"
+#include "rt/store/trie.h"
 
 #include <new>
 

@@ -6,9 +6,9 @@
 #ifndef TALLY_RT_EVENTS_FORMATS_H
 #define TALLY_RT_EVENTS_FORMATS_H
 
-#include "rt/events/format.h"
-#include "rt/layout.h"
-#include "rt/system.h"
+#include "rt/format/event_format.h"
+#include "rt/format/layout.h"
+#include "rt/os/system.h"
 
 namespace tally::rt {
 

@@ -3,8 +3,8 @@
 #ifndef TALLY_RT_EVENTS_PAYLOAD_H
 #define TALLY_RT_EVENTS_PAYLOAD_H
 
-#include "rt/events/format.h"
 #include "rt/events/ring.h"
+#include "rt/format/event_format.h"
 
 namespace tally::rt {
 

@@ -2,12 +2,12 @@
 
 #include "rt/events/ring.h"
 
-#include "rt/arena.h"
 #include "rt/events/formats.h"
-#include "rt/mapping.h"
-#include "rt/messages.h"
-#include "rt/sections.h"
-#include "rt/settings.h"
+#include "rt/store/arena.h"
+#include "rt/store/mapping.h"
+#include "rt/store/messages.h"
+#include "rt/store/sections.h"
+#include "rt/store/settings.h"
 
 namespace tally::rt {
 

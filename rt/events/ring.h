@@ -6,10 +6,10 @@
 #ifndef TALLY_RT_EVENTS_RING_H
 #define TALLY_RT_EVENTS_RING_H
 
-#include "rt/clock.h"
-#include "rt/events/records.h"
-#include "rt/process.h"
-#include "rt/system.h"
+#include "rt/calls/clock.h"
+#include "rt/format/events.h"
+#include "rt/os/system.h"
+#include "rt/process/process.h"
 
 namespace tally::rt {
 

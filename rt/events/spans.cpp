@@ -2,9 +2,9 @@
 
 #include "rt/events/spans.h"
 
+#include "rt/calls/functions.h"
+#include "rt/calls/timers.h"
 #include "rt/events/payload.h"
-#include "rt/functions.h"
-#include "rt/timers.h"
 
 namespace tally::rt {
 

@@ -6,7 +6,7 @@
 #ifndef TALLY_RT_EVENTS_SPANS_H
 #define TALLY_RT_EVENTS_SPANS_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 namespace tally::rt {
 
@@ -18,7 +18,7 @@ uint64_t beginMark(Recorder &Own, const layout::Text *Format, const Payload &Arg
 /// Ends marks until Depth are open, as a longjmp may have skipped some ends.
 void endMarks(Recorder &Own, uint64_t Depth);
 
-// See rt/observers.h.
+// See rt/calls/observers.h.
 void traceHandOver();
 void traceEntry(layout::Thread &Me, layout::Node &Callee, uint64_t Now);
 void traceReturn(layout::Node &Left, layout::Node &Caller, uint64_t Now);

@@ -5,12 +5,12 @@
 
 #include "rt/heap/accounts.h"
 
-#include "rt/arena.h"
-#include "rt/functions.h"
-#include "rt/hash.h"
+#include "rt/calls/functions.h"
+#include "rt/calls/tree.h"
+#include "rt/format/hash.h"
 #include "rt/heap/live_blocks.h"
-#include "rt/process.h"
-#include "rt/tree.h"
+#include "rt/process/process.h"
+#include "rt/store/arena.h"
 
 #include <array>
 #include <sys/single_threaded.h>

@@ -6,7 +6,7 @@
 #ifndef TALLY_RT_HEAP_ACCOUNTS_H
 #define TALLY_RT_HEAP_ACCOUNTS_H
 
-#include "rt/heap/records.h"
+#include "rt/format/heap.h"
 
 namespace tally::rt {
 

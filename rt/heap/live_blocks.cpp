@@ -2,8 +2,8 @@
 
 #include "rt/heap/live_blocks.h"
 
-#include "rt/messages.h"
-#include "rt/threads.h"
+#include "rt/calls/threads.h"
+#include "rt/store/messages.h"
 
 #include <algorithm>
 #include <array>

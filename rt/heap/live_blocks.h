@@ -8,7 +8,7 @@
 #include "rt/heap/accounts.h"
 #include "rt/heap/block_table.h"
 #include "rt/heap/shadow_map.h"
-#include "rt/mapping.h"
+#include "rt/store/mapping.h"
 
 namespace tally::rt {
 

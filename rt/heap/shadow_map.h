@@ -7,7 +7,7 @@
 #ifndef TALLY_RT_HEAP_SHADOW_MAP_H
 #define TALLY_RT_HEAP_SHADOW_MAP_H
 
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 namespace tally::rt {
 

@@ -4,8 +4,8 @@
 #define TALLY_RT_HEAP_TABLE_MEMORY_H
 
 #include "rt/heap/accounts.h"
-#include "rt/mapping.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/store/mapping.h"
 
 #include <sys/mman.h>
 

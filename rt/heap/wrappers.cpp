@@ -3,10 +3,10 @@
 #include "rt/heap/wrappers.h"
 
 #include "rt/heap/accounts.h"
-#include "rt/heap/report.h"
-#include "rt/messages.h"
-#include "rt/system.h"
-#include "rt/rebinding.h"
+#include "rt/os/rebinding.h"
+#include "rt/os/system.h"
+#include "rt/print/heap.h"
+#include "rt/store/messages.h"
 
 #include <iterator>
 #include <utility>

@@ -2,9 +2,9 @@
 
 #include "rt/memory/allocator.h"
 
-#include "rt/clock.h"
+#include "rt/calls/clock.h"
 #include "rt/memory/sampler.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 #include <algorithm>
 #include <csignal>

@@ -2,10 +2,10 @@
 
 #include "rt/memory/history.h"
 
-#include "rt/clock.h"
-#include "rt/mapping.h"
-#include "rt/memory/kernel_text.h"
+#include "rt/calls/clock.h"
 #include "rt/memory/sampler.h"
+#include "rt/os/kernel_text.h"
+#include "rt/store/mapping.h"
 
 #include <algorithm>
 

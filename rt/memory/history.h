@@ -4,7 +4,7 @@
 #ifndef TALLY_RT_MEMORY_HISTORY_H
 #define TALLY_RT_MEMORY_HISTORY_H
 
-#include "rt/memory/records.h"
+#include "rt/format/memory.h"
 
 namespace tally::rt {
 

@@ -2,8 +2,8 @@
 
 #include "rt/memory/limits.h"
 
-#include "rt/memory/kernel_text.h"
-#include "rt/cgroup.h"
+#include "rt/os/cgroup.h"
+#include "rt/os/kernel_text.h"
 
 #include <algorithm>
 #include <sys/resource.h>

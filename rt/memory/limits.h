@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_MEMORY_LIMITS_H
 #define TALLY_RT_MEMORY_LIMITS_H
 
-#include "rt/memory/records.h"
+#include "rt/format/memory.h"
 
 namespace tally::rt {
 

@@ -4,9 +4,9 @@
 #ifndef TALLY_RT_MEMORY_MAPPED_FILES_H
 #define TALLY_RT_MEMORY_MAPPED_FILES_H
 
-#include "rt/mapping.h"
-#include "rt/memory/records.h"
-#include "rt/system.h"
+#include "rt/format/memory.h"
+#include "rt/os/system.h"
+#include "rt/store/mapping.h"
 
 namespace tally::rt {
 

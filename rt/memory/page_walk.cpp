@@ -2,10 +2,10 @@
 
 #include "rt/memory/page_walk.h"
 
-#include "rt/clock.h"
-#include "rt/hash.h"
-#include "rt/memory/kernel_text.h"
+#include "rt/calls/clock.h"
+#include "rt/format/hash.h"
 #include "rt/memory/mapped_files.h"
+#include "rt/os/kernel_text.h"
 
 #include <algorithm>
 #include <climits>

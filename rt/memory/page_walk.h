@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_MEMORY_PAGE_WALK_H
 #define TALLY_RT_MEMORY_PAGE_WALK_H
 
-#include "rt/memory/records.h"
+#include "rt/format/memory.h"
 
 namespace tally::rt {
 

@@ -2,14 +2,14 @@
 
 #include "rt/memory/sampler.h"
 
-#include "rt/arena.h"
-#include "rt/clock.h"
-#include "rt/mapping.h"
+#include "rt/calls/clock.h"
 #include "rt/memory/history.h"
-#include "rt/memory/kernel_text.h"
 #include "rt/memory/limits.h"
 #include "rt/memory/page_walk.h"
-#include "rt/settings.h"
+#include "rt/os/kernel_text.h"
+#include "rt/store/arena.h"
+#include "rt/store/mapping.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
 #include <ctime>

@@ -4,7 +4,7 @@
 #ifndef TALLY_RT_MEMORY_SAMPLER_H
 #define TALLY_RT_MEMORY_SAMPLER_H
 
-#include "rt/memory/records.h"
+#include "rt/format/memory.h"
 
 namespace tally::rt {
 

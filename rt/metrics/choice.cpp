@@ -2,10 +2,10 @@
 
 #include "rt/metrics/choice.h"
 
-#include "rt/messages.h"
 #include "rt/metrics/perf_group.h"
-#include "rt/settings.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/store/messages.h"
+#include "rt/store/settings.h"
 
 namespace tally::rt {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "rt/metrics/counters.h"
 
-#include "rt/identity.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/process/identity.h"
 
 #include <ctime>
 #include <sys/resource.h>

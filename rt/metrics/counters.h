@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_METRICS_COUNTERS_H
 #define TALLY_RT_METRICS_COUNTERS_H
 
-#include "rt/metrics/records.h"
+#include "rt/format/metrics.h"
 
 namespace tally::rt {
 

@@ -3,14 +3,14 @@
 #include "rt/metrics/entry_values.h"
 
 #include "rt/api/values.h"
-#include "rt/clock.h"
-#include "rt/functions.h"
+#include "rt/calls/clock.h"
+#include "rt/calls/functions.h"
 #include "rt/heap/accounts.h"
-#include "rt/mapping.h"
 #include "rt/memory/sampler.h"
 #include "rt/metrics/meter.h"
-#include "rt/settings.h"
-#include "rt/system.h"
+#include "rt/os/system.h"
+#include "rt/store/mapping.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
 

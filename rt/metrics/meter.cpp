@@ -2,13 +2,13 @@
 
 #include "rt/metrics/meter.h"
 
-#include "rt/arena.h"
-#include "rt/clock.h"
-#include "rt/mapping.h"
+#include "rt/calls/clock.h"
+#include "rt/calls/threads.h"
 #include "rt/metrics/choice.h"
 #include "rt/metrics/counters.h"
-#include "rt/sections.h"
-#include "rt/threads.h"
+#include "rt/store/arena.h"
+#include "rt/store/mapping.h"
+#include "rt/store/sections.h"
 
 #include <algorithm>
 

@@ -2,16 +2,16 @@
 
 #include "rt/metrics/metrics.h"
 
-#include "rt/arena.h"
-#include "rt/mapping.h"
-#include "rt/messages.h"
+#include "rt/calls/threads.h"
+#include "rt/calls/timers.h"
 #include "rt/metrics/choice.h"
 #include "rt/metrics/entry_values.h"
 #include "rt/metrics/meter.h"
-#include "rt/sections.h"
-#include "rt/settings.h"
-#include "rt/threads.h"
-#include "rt/timers.h"
+#include "rt/store/arena.h"
+#include "rt/store/mapping.h"
+#include "rt/store/messages.h"
+#include "rt/store/sections.h"
+#include "rt/store/settings.h"
 
 namespace tally::rt {
 namespace {

@@ -7,7 +7,7 @@
 #ifndef TALLY_RT_METRICS_METRICS_H
 #define TALLY_RT_METRICS_METRICS_H
 
-#include "rt/layout.h"
+#include "rt/format/layout.h"
 
 namespace tally::rt {
 

@@ -2,7 +2,7 @@
 
 #include "rt/metrics/perf_group.h"
 
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 #include <algorithm>
 #include <fcntl.h>

@@ -7,7 +7,7 @@
 #ifndef TALLY_RT_METRICS_PERF_GROUP_H
 #define TALLY_RT_METRICS_PERF_GROUP_H
 
-#include "rt/metrics/records.h"
+#include "rt/format/metrics.h"
 
 namespace tally::rt {
 

@@ -2,8 +2,8 @@
 
 #include "rt/mpi/accounts.h"
 
-#include "rt/tree.h"
-#include "rt/trie.h"
+#include "rt/calls/tree.h"
+#include "rt/store/trie.h"
 
 #include <cstring>
 

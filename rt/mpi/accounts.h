@@ -3,9 +3,9 @@
 #ifndef TALLY_RT_MPI_ACCOUNTS_H
 #define TALLY_RT_MPI_ACCOUNTS_H
 
+#include "rt/calls/threads.h"
 #include "rt/mpi/operations.h"
 #include "rt/mpi/rank.h"
-#include "rt/threads.h"
 
 namespace tally::mpi {
 

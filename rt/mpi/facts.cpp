@@ -5,7 +5,7 @@
 #include "rt/about/exports.h"
 #include "rt/mpi/operations.h"
 #include "rt/mpi/rank.h"
-#include "rt/settings.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
 #include <cstdio>

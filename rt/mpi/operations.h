@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_MPI_OPERATIONS_H
 #define TALLY_RT_MPI_OPERATIONS_H
 
-#include "rt/mpi/records.h"
+#include "rt/format/mpi.h"
 
 #include <mpi.h>
 

@@ -8,8 +8,8 @@
 #include "rt/mpi/facts.h"
 #include "rt/mpi/requests.h"
 #include "rt/mpi/totals.h"
-#include "rt/sections.h"
-#include "rt/settings.h"
+#include "rt/store/sections.h"
+#include "rt/store/settings.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

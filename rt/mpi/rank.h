@@ -5,8 +5,8 @@
 #ifndef TALLY_RT_MPI_RANK_H
 #define TALLY_RT_MPI_RANK_H
 
-#include "rt/mpi_services.h"
-#include "rt/trie.h"
+#include "rt/mpi/services.h"
+#include "rt/store/trie.h"
 
 #include <sched.h>
 

@@ -5,7 +5,7 @@
 
 #include "rt/mpi/totals.h"
 
-#include "rt/hash.h"
+#include "rt/format/hash.h"
 #include "rt/mpi/operations.h"
 #include "rt/mpi/rank.h"
 

@@ -3,7 +3,7 @@
 #include "rt/print/about.h"
 
 #include "rt/about/facts.h"
-#include "rt/functions.h"
+#include "rt/calls/functions.h"
 #include "rt/print/text.h"
 
 namespace tally::rt {

@@ -2,10 +2,10 @@
 
 #include "rt/print/api_tables.h"
 
-#include "rt/functions.h"
+#include "rt/calls/functions.h"
+#include "rt/format/regions.h"
+#include "rt/format/section_walk.h"
 #include "rt/print/text.h"
-#include "rt/regions/records.h"
-#include "rt/section_walk.h"
 
 #include <cstdio>
 

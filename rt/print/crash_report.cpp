@@ -2,9 +2,9 @@
 
 #include "rt/print/crash_report.h"
 
-#include "rt/figures.h"
-#include "rt/mapping.h"
+#include "rt/format/figures.h"
 #include "rt/print/last_events.h"
+#include "rt/store/mapping.h"
 
 #include <cstring>
 

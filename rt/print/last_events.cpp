@@ -2,9 +2,9 @@
 
 #include "rt/print/last_events.h"
 
-#include "rt/clock.h"
-#include "rt/events/event_text.h"
-#include "rt/events/wording.h"
+#include "rt/calls/clock.h"
+#include "rt/format/event_text.h"
+#include "rt/format/event_wording.h"
 
 #include <sys/mman.h>
 

@@ -2,7 +2,7 @@
 
 #include "rt/print/memory.h"
 
-#include "rt/functions.h"
+#include "rt/calls/functions.h"
 #include "rt/memory/mapped_files.h"
 #include "rt/memory/sampler.h"
 #include "rt/print/short_name.h"

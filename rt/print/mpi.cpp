@@ -2,10 +2,10 @@
 
 #include "rt/print/mpi.h"
 
-#include "rt/functions.h"
-#include "rt/mapping.h"
+#include "rt/calls/functions.h"
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
+#include "rt/store/mapping.h"
 
 #include <algorithm>
 

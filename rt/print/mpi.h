@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_PRINT_MPI_H
 #define TALLY_RT_PRINT_MPI_H
 
-#include "rt/mpi_services.h"
+#include "rt/mpi/services.h"
 
 namespace tally::rt {
 

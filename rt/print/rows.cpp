@@ -2,8 +2,8 @@
 
 #include "rt/print/rows.h"
 
-#include "rt/functions.h"
-#include "rt/wording.h"
+#include "rt/calls/functions.h"
+#include "rt/format/wording.h"
 
 #include <tuple>
 

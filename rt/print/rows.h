@@ -3,8 +3,8 @@
 #ifndef TALLY_RT_PRINT_ROWS_H
 #define TALLY_RT_PRINT_ROWS_H
 
+#include "rt/format/thread_walk.h"
 #include "rt/print/scratch_vector.h"
-#include "rt/thread_walk.h"
 
 namespace tally::rt {
 

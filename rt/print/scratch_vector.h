@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_PRINT_SCRATCH_VECTOR_H
 #define TALLY_RT_PRINT_SCRATCH_VECTOR_H
 
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 #include <csetjmp>
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
 
 #include "rt/print/short_name.h"
 
-#include "rt/fortran_names.h"
+#include "rt/format/fortran_names.h"
 
 namespace tally::rt {
 namespace {

@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_PRINT_SHORT_NAME_H
 #define TALLY_RT_PRINT_SHORT_NAME_H
 
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 namespace tally::rt {
 

@@ -2,19 +2,19 @@
 
 #include "rt/print/tables.h"
 
-#include "rt/functions.h"
+#include "rt/calls/functions.h"
+#include "rt/format/wording.h"
 #include "rt/heap/accounts.h"
-#include "rt/heap/report.h"
-#include "rt/mapping.h"
-#include "rt/messages.h"
 #include "rt/print/about.h"
 #include "rt/print/api_tables.h"
+#include "rt/print/heap.h"
 #include "rt/print/memory.h"
 #include "rt/print/rows.h"
 #include "rt/print/text.h"
-#include "rt/settings.h"
 #include "rt/snapshots/since_reset.h"
-#include "rt/wording.h"
+#include "rt/store/mapping.h"
+#include "rt/store/messages.h"
+#include "rt/store/settings.h"
 
 namespace tally::rt {
 namespace {
@@ -198,7 +198,8 @@ void printChosen(uint32_t Chosen) {
 } // namespace
 
 void printTables(uint32_t Chosen) {
-  if (Chosen == 0 || load(SystemCallsAreForbidden) || (Chosen == SummaryOnTerminal && !standardErrorIsTerminal()))
+  if (Chosen == 0 || load(SystemCallsAreForbidden) ||
+      (Chosen == SummaryOnTerminal && !standardErrorIsTerminal()))
     return;
   if (setjmp(OutOfScratchMemory) == 0)
     printChosen(Chosen);

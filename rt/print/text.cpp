@@ -2,11 +2,11 @@
 
 #include "rt/print/text.h"
 
-#include "rt/figures.h"
-#include "rt/functions.h"
-#include "rt/messages.h"
-#include "rt/wording.h"
+#include "rt/calls/functions.h"
+#include "rt/format/figures.h"
+#include "rt/format/wording.h"
 #include "rt/print/short_name.h"
+#include "rt/store/messages.h"
 
 #include <cstdlib>
 

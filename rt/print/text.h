@@ -3,8 +3,8 @@
 #ifndef TALLY_RT_PRINT_TEXT_H
 #define TALLY_RT_PRINT_TEXT_H
 
-#include "rt/layout.h"
-#include "rt/system.h"
+#include "rt/format/layout.h"
+#include "rt/os/system.h"
 
 namespace tally::rt {
 

@@ -2,10 +2,10 @@
 
 #include "rt/print/transcript.h"
 
-#include "rt/fortran_names.h"
-#include "rt/mapping.h"
-#include "rt/messages.h"
-#include "rt/process_copy.h"
+#include "rt/calls/process_copy.h"
+#include "rt/format/fortran_names.h"
+#include "rt/store/mapping.h"
+#include "rt/store/messages.h"
 
 #include <algorithm>
 #include <climits>

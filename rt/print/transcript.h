@@ -5,7 +5,7 @@
 #ifndef TALLY_RT_PRINT_TRANSCRIPT_H
 #define TALLY_RT_PRINT_TRANSCRIPT_H
 
-#include "rt/image.h"
+#include "rt/format/image.h"
 #include "rt/print/text.h"
 
 namespace tally::rt {

@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_SNAPSHOTS_SINCE_RESET_H
 #define TALLY_RT_SNAPSHOTS_SINCE_RESET_H
 
-#include "rt/snapshots/marks.h"
+#include "rt/format/marks.h"
 
 namespace tally::rt {
 

@@ -1,6 +1,6 @@
 // Which arguments, variables and notes are secrets, and which are left as they are.
 
-#include "rt/about/secrets.h"
+#include "rt/format/secrets.h"
 
 #include "tests/unit/catch.h"
 

@@ -1,6 +1,6 @@
 // Holds the text report to the cases of wording_cases.txt, which the page is held to as well.
 
-#include "rt/wording.h"
+#include "rt/format/wording.h"
 #include "driver/support/text.h"
 #include "tests/unit/catch.h"
 

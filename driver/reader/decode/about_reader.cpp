@@ -2,8 +2,8 @@
 
 #include "driver/reader/decode/about_reader.h"
 
-#include "rt/about/secrets.h"
-#include "rt/section_walk.h"
+#include "rt/format/secrets.h"
+#include "rt/format/section_walk.h"
 
 namespace tally::reader {
 namespace {

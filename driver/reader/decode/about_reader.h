@@ -4,8 +4,8 @@
 #define TALLY_DRIVER_READER_DECODE_ABOUT_READER_H
 
 #include "driver/reader/decode/catalog_access.h"
-#include "rt/about/records.h"
-#include "rt/image.h"
+#include "rt/format/about.h"
+#include "rt/format/image.h"
 
 namespace tally::reader {
 

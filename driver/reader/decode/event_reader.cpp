@@ -2,7 +2,7 @@
 
 #include "driver/reader/decode/sections.h"
 
-#include "rt/events/event_text.h"
+#include "rt/format/event_text.h"
 
 namespace tally::reader {
 namespace {

@@ -4,8 +4,8 @@
 #define TALLY_DRIVER_READER_DECODE_HEAP_READER_H
 
 #include "driver/model/profile.h"
-#include "rt/heap/records.h"
-#include "rt/section_walk.h"
+#include "rt/format/heap.h"
+#include "rt/format/section_walk.h"
 
 namespace tally::reader {
 

@@ -2,7 +2,7 @@
 // copied first.
 
 #include "driver/reader/decode/sections.h"
-#include "rt/snapshots/records.h"
+#include "rt/format/snapshots.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"

@@ -4,9 +4,9 @@
 #define TALLY_DRIVER_READER_DECODE_METRICS_READER_H
 
 #include "driver/model/profile.h"
-#include "rt/metrics/records.h"
-#include "rt/section_walk.h"
-#include "rt/thread_walk.h"
+#include "rt/format/metrics.h"
+#include "rt/format/section_walk.h"
+#include "rt/format/thread_walk.h"
 
 namespace tally::reader {
 

@@ -2,7 +2,7 @@
 
 #include "driver/reader/decode/sections.h"
 
-#include "rt/section_walk.h"
+#include "rt/format/section_walk.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -6,7 +6,7 @@
 #include "driver/reader/decode/sections.h"
 #include "driver/reader/decode/thread_reader.h"
 #include "driver/support/text.h"
-#include "rt/about/secrets.h"
+#include "rt/format/secrets.h"
 
 #include <csignal>
 #include <numeric>

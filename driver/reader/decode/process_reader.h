@@ -5,7 +5,7 @@
 
 #include "driver/reader/decode/catalog_access.h"
 #include "driver/reader/decode/elf_symbols.h"
-#include "rt/image.h"
+#include "rt/format/image.h"
 
 namespace tally::reader {
 

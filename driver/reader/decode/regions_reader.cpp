@@ -1,8 +1,8 @@
 // The part of ThreadReader that reads groups, values and the faults of regions.
 
 #include "driver/reader/decode/thread_reader.h"
-#include "rt/regions/group_names.h"
-#include "rt/regions/records.h"
+#include "rt/format/group_names.h"
+#include "rt/format/regions.h"
 
 namespace tally::reader {
 

@@ -3,8 +3,8 @@
 #include "driver/reader/decode/thread_reader.h"
 
 #include "driver/model/preorder.h"
-#include "rt/regions/records.h"
-#include "rt/wording.h"
+#include "rt/format/regions.h"
+#include "rt/format/wording.h"
 
 #include <cstring>
 

@@ -8,7 +8,7 @@
 #include "driver/reader/decode/elf_symbols.h"
 #include "driver/reader/decode/heap_reader.h"
 #include "driver/reader/decode/metrics_reader.h"
-#include "rt/thread_walk.h"
+#include "rt/format/thread_walk.h"
 
 namespace tally::reader {
 

@@ -4,7 +4,7 @@
 
 #include "driver/support/regular_file.h"
 #include "driver/support/text.h"
-#include "rt/hash.h"
+#include "rt/format/hash.h"
 
 #include <cstring>
 #include <unistd.h>

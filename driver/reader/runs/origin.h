@@ -3,8 +3,8 @@
 #ifndef TALLY_DRIVER_READER_RUNS_ORIGIN_H
 #define TALLY_DRIVER_READER_RUNS_ORIGIN_H
 
-#include "rt/about/records.h"
-#include "rt/image.h"
+#include "rt/format/about.h"
+#include "rt/format/image.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/FileSystem/UniqueID.h"

@@ -4,7 +4,7 @@
 
 #include "driver/support/problem.h"
 #include "driver/support/text.h"
-#include "rt/hash.h"
+#include "rt/format/hash.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/MemoryBuffer.h"

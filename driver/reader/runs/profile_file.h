@@ -4,7 +4,7 @@
 #define TALLY_DRIVER_READER_RUNS_PROFILE_FILE_H
 
 #include "driver/support/regular_file.h"
-#include "rt/image.h"
+#include "rt/format/image.h"
 
 namespace tally::reader {
 

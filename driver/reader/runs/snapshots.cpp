@@ -3,7 +3,7 @@
 #include "driver/reader/runs/snapshots.h"
 
 #include "driver/support/text.h"
-#include "rt/snapshots/interval.h"
+#include "rt/format/interval.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"

@@ -6,7 +6,7 @@
 
 #include "driver/model/profile.h"
 #include "driver/reader/runs/sources.h"
-#include "rt/snapshots/records.h"
+#include "rt/format/snapshots.h"
 
 namespace tally::reader {
 

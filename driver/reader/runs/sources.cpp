@@ -4,7 +4,7 @@
 
 #include "driver/reader/runs/profile_file.h"
 #include "driver/support/parallel.h"
-#include "rt/snapshots/records.h"
+#include "rt/format/snapshots.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

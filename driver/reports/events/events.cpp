@@ -3,7 +3,7 @@
 #include "driver/reports/events/events.h"
 
 #include "driver/analysis/events.h"
-#include "rt/events/wording.h"
+#include "rt/format/event_wording.h"
 
 #include "llvm/Support/Format.h"
 

@@ -1,7 +1,7 @@
 // The text that tells of failed allocations, and of who holds the heap.
 
 #include "driver/reports/memory/memory.h"
-#include "rt/heap/records.h"
+#include "rt/format/heap.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"

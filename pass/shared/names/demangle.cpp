@@ -2,7 +2,7 @@
 
 #include "pass/shared/names/demangle.h"
 
-#include "rt/fortran_names.h"
+#include "rt/format/fortran_names.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Demangle/ItaniumDemangle.h"

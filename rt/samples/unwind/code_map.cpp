@@ -2,7 +2,7 @@
 
 #include "rt/samples/unwind/code_map.h"
 
-#include "rt/hash.h"
+#include "rt/format/hash.h"
 #include "rt/samples/unwind/loader_list.h"
 #include "rt/samples/unwind/object_files.h"
 #include "rt/samples/unwind/shared_state.h"

@@ -3,9 +3,9 @@
 
 #include "rt/samples/unwind/frame_rules.h"
 
+#include "rt/os/system.h"
 #include "rt/samples/unwind/dwarf_reader.h"
 #include "rt/samples/unwind/frame_entries.h"
-#include "rt/system.h"
 
 namespace tally::rt {
 namespace {

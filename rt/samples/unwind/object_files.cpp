@@ -2,7 +2,7 @@
 
 #include "rt/samples/unwind/object_files.h"
 
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 #include <algorithm>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "rt/samples/unwind/rule_cache.h"
 
-#include "rt/hash.h"
+#include "rt/format/hash.h"
 #include "rt/samples/unwind/shared_state.h"
 
 namespace tally::rt {

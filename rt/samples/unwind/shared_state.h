@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_SAMPLES_UNWIND_SHARED_STATE_H
 #define TALLY_RT_SAMPLES_UNWIND_SHARED_STATE_H
 
-#include "rt/system.h"
+#include "rt/os/system.h"
 
 #include <sys/mman.h>
 

@@ -1,0 +1,337 @@
+// What probes call when their common case does not hold. hooks_*.S save the registers.
+//
+// The caller counts each call in its site's slot and makes that slot the thread's position. The
+// callee only checks that the slot expects it. So a hook is needed for a site's first call, for a
+// timed call, for an entry that no site asked for, and for a target that is not in the cache.
+
+#include "rt/calls/functions.h"
+#include "rt/calls/hook_offsets.h"
+#include "rt/calls/quick_timers.h"
+#include "rt/calls/regions/regions.h"
+#include "rt/calls/targets.h"
+#include "rt/calls/threads.h"
+#include "rt/calls/timers.h"
+#include "rt/calls/tree.h"
+#include "rt/calls/watcher.h"
+#include "rt/process/process.h"
+#include "rt/store/mapping.h"
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+// hooks_*.S read these.
+static_assert(offsetof(Node, Self) - offsetof(Node, Callbacks) == TALLY_CALLBACKS_BELOW_SELF);
+static_assert(offsetof(Edge, Siblings) == TALLY_EDGE_SIBLINGS);
+static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Way) == TALLY_EDGE_WAY);
+static_assert(offsetof(Edge, NeedsHook) == TALLY_EDGE_NEEDS_HOOK);
+
+/// What a function's probes go on with.
+struct Frame {
+  uintptr_t Return; // the position that it was entered from, with ReturnTags
+  Slot *Self;
+};
+
+Slot SharedSpare[1 + MaxSharedSpareSlots];
+
+Slot *loseCall(Thread *Me) {
+  if (Me)
+    raiseFlag(CallsWereLost);
+  return Position = &Nowhere;
+}
+
+Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
+  loseCall(Me);
+  Slot *Spare = Described.Spare != 0
+                    ? reinterpret_cast<Slot *>(addressIn(Described, Described.Spare))
+                    : SharedSpare;
+  // Putting back a position that means nothing would take a frame for each round of tail calls.
+  return {reinterpret_cast<uintptr_t>(From) | (From->Callee ? uintptr_t{ReturnRestores} : 0),
+          Spare};
+}
+
+/// A callee counts as native until it enters, which only a probed one does.
+Node *connectSite(Thread &Me, Slot &Way) {
+  reviveWatcher();
+  Site &Call = *siteOf(Way);
+  Function *Fn = load(Call.Callee);
+  Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol, callerOf(Way).Fn);
+  Node *Callee = Fn ? findCallee(Me, callerOf(Way), *Fn) : nullptr;
+  if (Callee)
+    connect(Way, *Callee);
+  return Callee;
+}
+
+/// Times the call that Way has just counted, or else lets its later calls pass without a hook.
+bool startCall(Thread &Me, Slot &Way, Node &Caller, Node &Callee) {
+  // Nobody would notice the return of an untimed function's tail call.
+  if (__builtin_expect(Caller.IsHot, false))
+    if (const Site *Call = siteOf(Way); Call && (Call->Flags & SiteIsTail) != 0)
+      Callee.IsHot = 1;
+  Me.LastSeen = &Callee;
+  if (__builtin_expect(staysTimed(Callee), true)) {
+    beginCall(Me, Caller, Callee);
+    return true;
+  }
+  if (isOutermostCall(Caller, Callee))
+    Callee.OuterStart = 0;
+  Callee.InnerStart = 0;
+  if (Callee.Fn->Does == Role::None && load(Callee.Fn->AwaitsSymbol) == 0 &&
+      Callee.IsHot < HotWhileOff && Way.Counter < 0)
+    addLocally(Way.Counter, UntimedBias);
+  return false;
+}
+
+/// Whether the entry of a function is the arrival of the call that Way has just counted.
+bool isArrival(Thread &Me, Slot &Way, const Function &Fn, const Descriptor &Described) {
+  const Site *Call = Way.Callee ? siteOf(Way) : nullptr;
+  if (!Call)
+    return false;
+  bool IsLocal = (Fn.Flags & FunctionIsLocal) != 0;
+  if (Way.Index != EdgeIndex)
+    return (!IsLocal || (Call->Flags & SiteCallsLocal) != 0) &&
+           answersTo(Described, viewOf(Call->CalleeSymbol));
+  if (edgeOf(Way).Target == addressIn(Described, Described.Entry))
+    return true;
+  // A program that is not position-independent takes its PLT entry as a function's address.
+  Function &Target = *nodeOf(Way.Callee)->Fn;
+  if (!isNative(Target) || IsLocal)
+    return false;
+  nameNativeFunction(Me, Target);
+  return Target.Symbol && answersTo(Described, viewOf(Target.Symbol));
+}
+
+/// Moves the call that Counted has just counted from the callee that was guessed to Fn.
+Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
+  Node &Guess = *nodeOf(Counted.Callee);
+  Slot *Way = &Counted;
+  if (Counted.Index == EdgeIndex) {
+    Edge *Corrected = correctTarget(Me, edgeOf(Counted), Fn);
+    Way = Corrected ? &Corrected->Way : nullptr;
+  } else {
+    store(siteOf(Counted)->Callee, &Fn);
+  }
+  Node *Callee = Way ? findCallee(Me, callerOf(*Way), Fn) : nullptr;
+  if (!Callee)
+    return nullptr;
+  Node &Caller = callerOf(*Way);
+  Guess.OuterStart = Guess.InnerStart = 0;
+  connect(*Way, *Callee);
+  if (Way->Counter >= 0)
+    addLocally(Way->Counter, -UntimedBias);
+  InHook Guard(Me);
+  Position = Way;
+  if (!startCall(Me, *Way, Caller, *Callee) && Me.Owner == &Guess)
+    handOver(Me, ownerFor(Caller));
+  return Way;
+}
+
+/// An entry from a throw or a longjmp means that it has landed in code without probes, which is
+/// above the nearest callback.
+Node &findCatcher(Node &Thrower) {
+  Node *Catcher = Thrower.Parent;
+  while (hasProbes(Catcher->Fn))
+    Catcher = Catcher->Parent;
+  return *Catcher;
+}
+
+/// Native code may throw without a sign. But a callback that is entered no deeper in the stack than
+/// one on the path shows that the latter is gone. Returns the caller of that one, if any.
+Node *findCallerOfAbandoned(Node &Last, uintptr_t Stack) {
+  // Any further off may be another stack: a fiber's, or a signal handler's.
+  constexpr uintptr_t SameStack = 2048;
+  if (!Last.Fn || !isNative(*Last.Fn))
+    return nullptr;
+  for (Node *Head = Last.Head; Head->Parent && !Head->IsCut; Head = Head->Parent->Head) {
+    Node &Above = *Head->Parent;
+    bool IsCalledBack = !Above.Fn || isNative(*Above.Fn);
+    Edge *Entry = IsCalledBack ? findCallback(Above, Head->Fn->Hash) : nullptr;
+    if (Entry && Stack - Entry->Target < SameStack)
+      return &Above;
+  }
+  return nullptr;
+}
+
+/// Putting the position back takes a frame for each round of a loop of tail calls that passes
+/// through native code. Recursion looks the same, and does need it back.
+bool entersFromTailCall(Slot &From, const Node &Caller, const Node &Callee) {
+  if (isOutermostCall(Caller, Callee) || !Caller.Fn || !isNative(*Caller.Fn))
+    return false;
+  const Site *Call = siteOf(From);
+  return Call && (Call->Flags & SiteIsTail) != 0;
+}
+
+bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
+  constexpr int32_t MostKilobytes = 32;
+  auto Here = static_cast<uint32_t>(Stack >> 10);
+  auto Taken = static_cast<int32_t>(Callee.StackMark - Here);
+  if (Callee.StackMark != 0 && Taken >= 0)
+    return Taken > MostKilobytes;
+  Callee.StackMark = Here;
+  return false;
+}
+
+Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
+  Callback.Target = Stack;
+  Node &Callee = *nodeOf(Callback.Way.Callee);
+  addLocally(Callback.Way.Counter, int64_t{-1});
+  uintptr_t Tags = ReturnRestores;
+  if (Callback.Way.Counter >= 0) {
+    Position = &Callee.Self;
+  } else {
+    InHook Guard(Me);
+    Position = &Callee.Self;
+    if (startCall(Me, Callback.Way, *Callback.Caller, Callee))
+      Tags |= ReturnIsTimed;
+  }
+  if (entersFromTailCall(*From, *Callback.Caller, Callee)) {
+    Callback.NeedsHook = 1;
+    if (hasTakenMuchStack(Callee, Stack))
+      Tags = 0;
+  }
+  return {reinterpret_cast<uintptr_t>(From) | Tags, &Callee.Self};
+}
+
+void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
+  InHook Guard(Me);
+  Position = Way;
+  Me.LastSeen = &Caller;
+  if (TheHeader->Mode != Timing::Off)
+    returnTo(Me, Caller);
+}
+
+[[gnu::noinline]] Slot *call(Slot *Way) {
+  Thread *Me = currentThread();
+  if (!Me) {
+    addLocally(Way->Counter, int64_t{1});
+    return loseCall(Me);
+  }
+  if (Way->Index == 0)
+    return loseCall(Me);
+  if (usesRegions()) {
+    Way = divertCall(*Me, *Way);
+    if (!Way || Way->Counter >= 0)
+      return Way ? Position = Way : loseCall(Me);
+  }
+  Node *Callee = Way->Callee ? nodeOf(Way->Callee) : connectSite(*Me, *Way);
+  if (!Callee)
+    return loseCall(Me);
+  Function &Fn = *Callee->Fn;
+  if (Fn.AwaitsSymbol != 0 && callsIn(Way->Counter) > 1)
+    nameNativeFunction(*Me, Fn);
+  {
+    InHook Guard(*Me);
+    Position = Way;
+    startCall(*Me, *Way, callerOf(*Way), *Callee);
+  }
+  Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee && !Callee->IsCut &&
+                    Fn.Does == Role::None && Fn.AwaitsSymbol == 0 && !isObserved();
+  if (Fn.Does != Role::None)
+    prepareFor(*Me, Fn);
+  return Way;
+}
+
+/// A function may have returned to itself, which only a return that is known to be one can tell.
+[[gnu::noinline]] void resume(Slot *Self, bool IsReturn) {
+  Thread *Me = currentThread();
+  Node *Here = Me && Self->Callee ? nodeOf(Self) : nullptr;
+  if (Here && usesRegions()) {
+    Here = &settleRegions(*Me, *Here);
+    IsReturn &= !isRegion(Me->Owner->Fn);
+  }
+  if (Here && (IsReturn || Me->Owner != &ownerFor(*Here)))
+    goBackTo(*Me, Self, *Here);
+  else
+    Position = Self;
+}
+
+[[gnu::always_inline]] inline Frame enter(const Descriptor *Described, uintptr_t Stack) {
+  Thread *Me = currentThread();
+  Slot *From = Position;
+  if (!Me)
+    return loseEntry(Me, From, *Described);
+  Node *Caller = From->Callee ? nodeOf(From->Callee) : Me->Root;
+  auto UnwindTo = [&](Node &Catcher) {
+    Caller = &Catcher;
+    From = &Catcher.Self;
+    goBackTo(*Me, From, Catcher);
+  };
+  if (Caller->Fn && Caller->Fn->Does == Role::Unwinds)
+    UnwindTo(findCatcher(*Caller));
+  Edge *Callback = findCallback(*Caller, hashOf(*Described));
+  if (!Callback) {
+    Function *Fn = probedFunction(*Me, *Described);
+    if (Fn && isArrival(*Me, *From, *Fn, *Described)) {
+      Slot *Way = arrive(*Me, *From, *Fn);
+      return Way ? Frame{reinterpret_cast<uintptr_t>(Way), Way->Callee}
+                 : loseEntry(Me, From, *Described);
+    }
+    if (Node *Catcher = findCallerOfAbandoned(*Caller, Stack))
+      UnwindTo(*Catcher);
+    Callback = Fn ? addCallback(*Me, *Caller, *Fn) : nullptr;
+  }
+  return Callback ? enterByCallback(*Me, From, *Callback, Stack) : loseEntry(Me, From, *Described);
+}
+
+} // namespace
+
+extern "C" {
+
+/// A function was entered at a position that does not expect it.
+Frame tallyEnter(const Descriptor *Described, uintptr_t Stack) {
+  Frame Entered = enter(Described, Stack);
+  // If the profile was lost meanwhile, its zeroes may have found their way into the result.
+  return load(Canary.IsOwnProcess) ? Entered : loseEntry(nullptr, &Nowhere, *Described);
+}
+
+/// A timed callback returns.
+void tallyLeave(uintptr_t Return) {
+  auto *From = reinterpret_cast<Slot *>(Return & ~uintptr_t{ReturnRestores | ReturnIsTimed});
+  Thread *Me = currentThread();
+  if (!Me) {
+    Position = From;
+    return;
+  }
+  Node &Frame = From->Callee ? frameAt(*From) : *Me->Root;
+  Node &Here = usesRegions() ? settleRegions(*Me, Frame) : Frame;
+  // A signal may have come between a call and its arrival, which must still find the call's slot.
+  goBackTo(*Me, &Here == &Frame || hasProbes(Frame.Fn) ? From : &Frame.Self, Here);
+}
+
+/// Way has counted a call and is negative. Takes and returns the position for the call.
+Slot *tallyCall(Slot *Way) { return beginCallQuickly(Way) ? Way : call(Way); }
+
+/// A call through a negative slot has returned, and the position is the caller's again.
+void tallyReturn() {
+  if (Slot *Self = Position; !returnQuickly(Self))
+    resume(Self, true);
+}
+
+/// The thread is in Self's node, but may have come there without a return.
+void tallyResume(Slot *Self) {
+  if (!returnQuickly(Self))
+    resume(Self, false);
+}
+
+/// Does the work of a probe that was kept short, and of the one that was left out before it.
+void tallyRare(Slot *Way) {
+  tallyResume(Way - Way->Index);
+  addLocally(Way->Counter, int64_t{-1});
+  Position = Way->Counter < 0 ? tallyCall(Way) : Way;
+}
+
+/// The cache gave Missed, which is the site's own slot or the edge to another target.
+Slot *tallyFind(Slot *Missed, uintptr_t Target) {
+  Thread *Me = currentThread();
+  if (!Me || Missed->Index == 0)
+    return loseCall(Me);
+  if (Missed->Index == EdgeIndex)
+    Missed = &slotsOf(*edgeOf(*Missed).Caller)[edgeOf(*Missed).SiteIndex];
+  Edge *Found = findTarget(*Me, *Missed, Target);
+  return Found ? &Found->Way : loseCall(Me);
+}
+
+} // extern "C"
+
+} // namespace tally::rt

@@ -1,0 +1,34 @@
+// See observers.h.
+
+#include "rt/calls/observers.h"
+
+#include "rt/events/spans.h"
+#include "rt/metrics/entry_values.h"
+#include "rt/metrics/metrics.h"
+
+namespace tally::rt {
+
+using namespace layout;
+
+uint8_t Observers;
+
+void observeHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
+  if ((Observers & ObserverOfMetrics) != 0)
+    measureHandOver(Me, NewOwner, Now);
+  if ((Observers & ObserverOfTrace) != 0)
+    traceHandOver();
+}
+
+void observeEntry(Thread &Me, Node &Callee, uint64_t Now) {
+  if ((Observers & ObserverOfMetrics) != 0)
+    sampleEntry(Me, Callee, Now);
+  if ((Observers & ObserverOfTrace) != 0)
+    traceEntry(Me, Callee, Now);
+}
+
+void observeReturn(Thread &, Node &Left, Node &Caller, uint64_t Now) {
+  if ((Observers & ObserverOfTrace) != 0)
+    traceReturn(Left, Caller, Now);
+}
+
+} // namespace tally::rt

@@ -1,0 +1,36 @@
+// Optional features that follow a thread's timers.
+//
+// A run without them pays for one test of a byte on the timers' general way, and for nothing on
+// their quick way, which is closed to an observed run. Observers are called inside a hook, on the
+// thread itself, and a signal handler may come between any two of their instructions.
+
+#ifndef TALLY_RT_CALLS_OBSERVERS_H
+#define TALLY_RT_CALLS_OBSERVERS_H
+
+#include "rt/format/layout.h"
+
+namespace tally::rt {
+
+enum Observer : uint8_t {
+  ObserverOfMetrics = 1 << 0,
+  ObserverOfTrace = 1 << 1,
+  ObserverOfPauses = 1 << 7
+};
+/// Set as recording starts, before the first timer, but for the last: the first pause sets it.
+[[gnu::visibility("hidden")]] extern uint8_t Observers;
+
+inline bool isObserved() { return __builtin_expect(Observers != 0, false); }
+
+/// The thread's time has passed to NewOwner. It comes before each of the two below.
+[[gnu::cold]] void observeHandOver(layout::Thread &Me, layout::Node &NewOwner, uint64_t Now);
+/// A timed call has begun. A site's first call of a probed function begins twice: for the native
+/// node that was guessed, which gets no return, and then for the right one.
+[[gnu::cold]] void observeEntry(layout::Thread &Me, layout::Node &Callee, uint64_t Now);
+/// The thread is back in Caller, and Left owned its time until now. After a tail call or an
+/// exception, that ends the calls between the two as well.
+[[gnu::cold]] void observeReturn(layout::Thread &Me, layout::Node &Left, layout::Node &Caller,
+                                 uint64_t Now);
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,233 @@
+// Regions that outlast the function that began them, or end in a deeper one. See regions.h.
+
+#include "rt/calls/regions/stack.h"
+#include "rt/calls/targets.h"
+#include "rt/calls/tree.h"
+
+#include <utility>
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+/// Whether Region is on the path to Here. Cut paths do not tell, so there it is taken to be.
+bool isInside(const Node &Here, const Node &Region) {
+  if (Here.IsCut || Region.IsCut)
+    return true;
+  const Node *Head = Here.Head;
+  while (Head->Id > Region.Head->Id)
+    Head = Head->Parent->Head;
+  return Head == Region.Head;
+}
+
+void armSlot(Slot &Way) {
+  if (Way.Counter > 0)
+    addLocally(Way.Counter, -UntimedBias);
+}
+
+/// Whatever belongs no higher up than Frame does, and is not Frame, has returned.
+void dropDiversionsBelow(Node &Frame) {
+  RegionStack &Stack = *OwnRegions;
+  uint32_t Level = standInFor(Frame).Head->Id;
+  for (uint32_t I = Stack.DiversionCount; I-- > 0;)
+    if (auto [Other, StandIn] = Stack.Diversions[I]; Other != &Frame && StandIn->Head->Id >= Level)
+      divert(*Other, *Other);
+}
+
+/// The frames that belong in From now belong in To.
+void redirect(Node &From, Node &To) {
+  RegionStack &Stack = *OwnRegions;
+  for (uint32_t I = Stack.DiversionCount; I-- > 0;)
+    if (Stack.Diversions[I].StandIn == &From)
+      divert(*Stack.Diversions[I].Frame, To);
+}
+
+/// A role keeps every call of a function in the hooks, so that its next return is seen at once.
+void watchReturns(Node &Deepest, const Node &Here) {
+  for (Node *Path = &Deepest; Path->Id > Here.Id; Path = Path->Parent) {
+    Path->IsPlain = 0;
+    if (!isRegion(Path->Fn) && Path->Fn->Does == Role::None)
+      Path->Fn->Does = Role::LeavesRegion;
+  }
+}
+
+/// Goes on with an open region below Here. Its call and its start move along with it.
+bool carry(Thread &Me, OpenRegion &Entry, Node &Old, Node &Here) {
+  Slot *Way = wayInto(Me, Here, Entry.Key, *Old.Fn);
+  if (!Way)
+    return false;
+  watchReturns(*Entry.Outside, Here);
+  Node &New = *nodeOf(Way->Callee);
+  // Either may be left with time but no call.
+  Old.IsInherited = New.IsInherited = 1;
+  // A region that outlives main has most likely lost its end, and is best shown where it began.
+  if (Entry.Way && Here.Fn) {
+    addLocally(Way->Counter, int64_t{-1});
+    addLocally(Entry.Way->Counter, int64_t{1});
+    Entry.Way = Way;
+  }
+  New.IsHot = Old.IsHot;
+  if (isOutermostCall(Here, New))
+    New.OuterStart = Entry.Start;
+  if (!New.IsHot) {
+    uint64_t Now = Me.Owner == &New ? Me.LastRead : handOver(Me, New);
+    if (isObserved())
+      observeEntry(Me, New, Now);
+  }
+  Entry.Outside = &Here;
+  Entry.Path = &New;
+  return true;
+}
+
+Node &carryRegionsUp(Thread &Me, Node &Frame) {
+  RegionStack &Stack = *OwnRegions;
+  Node *Here = &standInFor(Frame);
+  OpenRegion *Last = Stack.Top;
+  for (; Stack.Top->Path && !isInside(*Here, *Stack.Top->Path); --Stack.Top)
+    if (Stack.Top->Token == 0)
+      Stack.Top->Start = std::exchange(Stack.Top->Path->OuterStart, 0);
+  InHook Guard(Me);
+  if (hasTimers())
+    returnTo(Me, *Here);
+  for (OpenRegion *Left = Stack.Top + 1; Left <= Last; ++Left) {
+    OpenRegion Entry = *Left;
+    Node &Old = *std::exchange(Left->Path, nullptr);
+    if (Entry.Token == 0 && carry(Me, Entry, Old, *Here)) {
+      *++Stack.Top = Entry;
+      Here = Entry.Path;
+    } else {
+      noteFault(Me, Old.Fn->Symbol, &RegionFaults::MissingEnds);
+    }
+  }
+  divert(Frame, *Here);
+  Position = &Frame.Self;
+  Me.LastSeen = Here;
+  return standInFor(Frame);
+}
+
+/// Gives each open call from Region down to Here a twin below Outside, and returns the last twin.
+Node *moveCallsOut(Thread &Me, Node &Here, Node &Region, Node &Outside) {
+  Node *Calls[MaxDiversions / 2];
+  size_t Count = 0;
+  for (Node *Path = &Here; Path != &Region; Path = Path->Parent) {
+    if (Count == std::size(Calls) || Path->Id <= Region.Id || Path->IsCut)
+      return nullptr;
+    Calls[Count++] = Path;
+  }
+  Node *Twin = &Outside;
+  while (Count-- > 0) {
+    Node &Call = *Calls[Count];
+    Twin = findCallee(Me, *Twin, *Call.Fn);
+    if (!Twin)
+      return nullptr;
+    Twin->IsInherited = 1;
+    // Nobody would notice its return.
+    if (Call.IsHot && !Twin->IsHot)
+      Twin->IsHot = Call.IsHot;
+    redirect(Call, *Twin);
+    if (Count != 0)
+      divert(Call, *Twin);
+  }
+  return Twin;
+}
+
+} // namespace
+
+void arm(Node &Path) {
+  for (uint32_t I = 0; Path.Fn && I < Path.Fn->SiteCount; ++I) {
+    Slot &Way = slotsOf(Path)[I + 1];
+    if (hasTargets(kindOf(sitesOf(*Path.Fn)[I].Flags)))
+      forEachInTrie(load(Way.Targets), [](Edge &Target) { armSlot(Target.Way); });
+    else
+      armSlot(Way);
+  }
+}
+
+void divert(Node &Frame, Node &StandIn) {
+  RegionStack &Stack = *OwnRegions;
+  uint32_t At = 0;
+  while (At < Stack.DiversionCount && Stack.Diversions[At].Frame != &Frame)
+    ++At;
+  bool IsNew = At == Stack.DiversionCount;
+  if (&Frame == &StandIn) {
+    if (!IsNew)
+      Stack.Diversions[At] = Stack.Diversions[--Stack.DiversionCount];
+  } else {
+    if (At == MaxDiversions)
+      return;
+    Stack.Diversions[At] = {&Frame, &StandIn};
+    if (IsNew) {
+      ++Stack.DiversionCount;
+      arm(Frame);
+    }
+  }
+  store(Frame.Self.Callee, &StandIn.Self);
+}
+
+Node &settleRegions(Thread &Me, Node &Frame) {
+  RegionStack &Stack = *OwnRegions;
+  if (Stack.IsChanging)
+    return standInFor(Frame);
+  // With nothing to change, a signal handler that comes now keeps its regions.
+  if (Node *Innermost = Stack.Top->Path;
+      Stack.DiversionCount == 0 && (!Innermost || isInside(standInFor(Frame), *Innermost)))
+    return standInFor(Frame);
+  Changing Guard;
+  if (Stack.DiversionCount != 0 && !Frame.IsCut)
+    dropDiversionsBelow(Frame);
+  Node &Here = standInFor(Frame);
+  return Stack.Top->Path && !isInside(Here, *Stack.Top->Path) ? carryRegionsUp(Me, Frame) : Here;
+}
+
+Slot *divertCall(Thread &Me, Slot &Way) {
+  Node &Frame = callerOf(Way);
+  Node &Here = settleRegions(Me, Frame);
+  if (&Here == &Frame)
+    return &Way;
+  // It stays negative, as the probe after the call may look at it.
+  addLocally(Way.Counter, Way.Counter == -1 ? 1 - UntimedBias : 1);
+  Slot *Other = &slotsOf(Here)[Way.Index == EdgeIndex ? edgeOf(Way).SiteIndex : Way.Index];
+  if (Way.Index == EdgeIndex) {
+    Edge *Target = findTarget(Me, *Other, edgeOf(Way).Target);
+    Other = Target ? &Target->Way : nullptr;
+  }
+  if (Other)
+    addLocally(Other->Counter, int64_t{-1});
+  return Other;
+}
+
+Node &endInnermost(Thread &Me, Node &Frame) {
+  RegionStack &Stack = *OwnRegions;
+  Changing Guard;
+  Node &Region = *Stack.Top->Path;
+  Node &Outside = *Stack.Top->Outside;
+  Node &Here = standInFor(Frame);
+  pop(Stack);
+  InHook Busy(Me);
+  Node *Next = &Here == &Region ? &Outside : nullptr;
+  // The end of a recursive entry leaves the region on the path.
+  if (Region.Head != Outside.Head && !Region.IsCut) {
+    redirect(Region, Outside);
+    if (!Next) {
+      divert(Region, Outside);
+      Next = moveCallsOut(Me, Here, Region, Outside);
+    }
+  }
+  if (!Next) {
+    if (hasTimers())
+      endCall(Region, isOutermostCall(Outside, Region) ? Region.OuterStart : Region.InnerStart,
+              readClock());
+    return Frame;
+  }
+  Position = &Next->Self;
+  Me.LastSeen = Next;
+  if (hasTimers()) {
+    returnTo(Me, Outside);
+    if (Node &Owner = ownerFor(*Next); &Owner != Me.Owner)
+      handOver(Me, Owner);
+  }
+  return *Next;
+}
+
+} // namespace tally::rt

@@ -1,0 +1,27 @@
+// What the timers do about pauses and groups that are switched off. See timers.h.
+
+#include "rt/calls/timers.h"
+#include "rt/format/pauses.h"
+#include "rt/store/mapping.h"
+
+namespace tally::rt {
+
+using namespace layout;
+
+void leaveOutPauses(Thread &Me, Node &Owner, uint64_t Ticks, uint64_t Now) {
+  uint64_t Paused = pausedTicksIn(Ticks, load(TheHeader->Pauses), Me.PausedSeen, Now);
+  addLocally(Me.PausedSeen, Paused);
+  addLocally(Owner.Owned, 0 - Paused);
+}
+
+void followSwitch(Node &Callee) {
+  if (load(Callee.Fn->IsSwitchedOff) == 0)
+    Callee.IsHot = 0;
+  else if (Callee.IsHot == 0)
+    Callee.IsHot = HotWhileOff;
+  // Looking for the switch at each call would make a busy function dearer off than on.
+  else if (Callee.IsHot >= HotWhileOff && ShortWindowTicks != 0 && !isRegion(Callee.Fn))
+    Callee.IsHot = Callee.IsHot == UINT8_MAX ? 1 : Callee.IsHot + 1;
+}
+
+} // namespace tally::rt

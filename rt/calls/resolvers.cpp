@@ -1,0 +1,68 @@
+// Lets an ifunc resolver call probed code, though the loader runs it before the thread's storage is
+// filled in, and a static program before there is any. Such calls are not counted.
+
+#include "rt/calls/threads.h"
+#include "rt/os/system.h"
+
+#include <utility>
+
+namespace tally::rt {
+
+/// The pass gives it this much room in the resolver's frame.
+struct Interrupted {
+  layout::Slot *Where;
+  layout::Thread *Record;
+  bool WasMuted;
+};
+static_assert(sizeof(Interrupted) <= layout::ResolverFrameWords * sizeof(uint64_t));
+
+namespace {
+
+// These are not inlined, so that the compiler reads the thread pointer only once there is one.
+
+[[gnu::noinline]] void mute(Interrupted &Before) {
+  Before = {std::exchange(Position, &Nowhere), std::exchange(ThisThread, nullptr),
+            std::exchange(IsMuted, true)};
+}
+
+/// The loader will write the variables' first values over these.
+[[gnu::noinline]] void muteUntilStorageIsFilledIn() {
+  if (Interrupted Before; !Position)
+    mute(Before);
+}
+
+void doNothing() {}
+
+} // namespace
+
+/// The loader relocates the runtime before all that uses it. So this runs ahead of their resolvers,
+/// even of those that were compiled without Tally.
+extern "C" void (*tallyResolveFirst())() {
+  if (hasThreadPointer())
+    muteUntilStorageIsFilledIn();
+  return doNothing;
+}
+[[gnu::ifunc("tallyResolveFirst")]] static void resolvedFirst();
+[[gnu::used]] static void (*const ResolvedFirst)() = resolvedFirst;
+
+[[gnu::visibility("default")]] void
+enterResolver(Interrupted &Before) asm(TALLY_ABI_NAME(enter_resolver));
+[[gnu::visibility("default")]] void
+leaveResolver(const Interrupted &Before) asm(TALLY_ABI_NAME(leave_resolver));
+
+void enterResolver(Interrupted &Before) {
+  if (!hasThreadPointer())
+    makeThreadPointer();
+  mute(Before);
+}
+
+void leaveResolver(const Interrupted &Before) {
+  // Storage that is not filled in yet stays muted for the resolvers that follow.
+  if (!Before.Where)
+    return;
+  Position = Before.Where;
+  ThisThread = Before.Record;
+  IsMuted = Before.WasMuted;
+}
+
+} // namespace tally::rt

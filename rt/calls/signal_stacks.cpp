@@ -1,0 +1,112 @@
+// See signal_stacks.h.
+
+#include "rt/calls/signal_stacks.h"
+
+#include "rt/calls/threads.h"
+#include "rt/os/system.h"
+
+#include <csignal>
+#include <iterator>
+#include <sys/mman.h>
+#include <utility>
+
+namespace tally::rt {
+namespace {
+
+/// The program's handlers run here too, if they ask for an alternate stack and the thread has no
+/// other. It takes address space only, until one does.
+constexpr size_t StackBytes = size_t{256} << 10;
+constexpr size_t GuardBytes = LargestPageSize;
+
+/// Threads beyond this many get none. The kernel limits a process's mappings and its address space,
+/// and the program needs both for its own threads.
+constexpr size_t MaxStacks = 1024;
+
+bool StacksAreWanted;
+TALLY_THREAD_LOCAL char *Lent;
+TALLY_THREAD_LOCAL size_t LentIndex;
+
+/// A bit for each stack that is lent.
+uint64_t Taken[MaxStacks / 64];
+/// The stacks lie in mappings of 1, 2, 4... stacks, each above one guard page.
+char *Slabs[11];
+static_assert(size_t{1} << std::size(Slabs) > MaxStacks);
+
+char *stackAt(size_t Index) {
+  unsigned Slab = 63 - __builtin_clzll(Index + 1);
+  size_t Bytes = GuardBytes + (StackBytes << Slab);
+  if (char *New = load(Slabs[Slab]) ? nullptr : static_cast<char *>(mapMemory(Bytes))) {
+    sys(SYS_mprotect, New, GuardBytes, PROT_NONE);
+    // Else the kernel may join it to the mapping above, which would then look like a stack too.
+    sys(SYS_madvise, New + GuardBytes, Bytes - GuardBytes, MADV_NOHUGEPAGE);
+    if (!replace(Slabs[Slab], nullptr, New))
+      sys(SYS_munmap, New, Bytes);
+  }
+  char *Start = load(Slabs[Slab]);
+  return Start ? Start + GuardBytes + ((Index + 1 - (size_t{1} << Slab)) * StackBytes) : nullptr;
+}
+
+void giveStackUp(size_t Index) {
+  __atomic_fetch_and(&Taken[Index / 64], ~(uint64_t{1} << Index % 64), __ATOMIC_RELEASE);
+}
+
+/// Null if there is none to be had.
+char *takeStack(size_t &Index) {
+  for (uint64_t &Bits : Taken) {
+    for (uint64_t Old = load(Bits); Old != UINT64_MAX; Old = load(Bits)) {
+      Index = ((&Bits - Taken) * 64) + __builtin_ctzll(~Old);
+      if (!replace(Bits, Old, Old | (Old + 1)))
+        continue;
+      char *Stack = stackAt(Index);
+      if (!Stack)
+        giveStackUp(Index);
+      return Stack;
+    }
+  }
+  return nullptr;
+}
+
+bool isInUse(const stack_t &Stack) { return (Stack.ss_flags & SS_DISABLE) == 0; }
+
+} // namespace
+
+void wantSignalStacks(bool AreWanted) { store(StacksAreWanted, AreWanted); }
+
+void lendSignalStack() {
+  char *Stack = load(StacksAreWanted) && !Lent ? takeStack(LentIndex) : nullptr;
+  if (!Stack)
+    return;
+  stack_t New = {Stack, 0, StackBytes};
+  stack_t Old = {};
+  long Error = sys(SYS_sigaltstack, &New, &Old);
+  if (Error == 0 && !isInUse(Old)) {
+    Lent = Stack;
+    return;
+  }
+  if (Error == 0)
+    sys(SYS_sigaltstack, &Old, nullptr);
+  giveStackUp(LentIndex);
+}
+
+void takeSignalStackBack() {
+  stack_t None = {nullptr, SS_DISABLE, 0};
+  stack_t Old = {};
+  // It fails while a handler is running there.
+  if (!Lent || sys(SYS_sigaltstack, &None, &Old) != 0)
+    return;
+  char *Stack = std::exchange(Lent, nullptr);
+  if (Old.ss_sp == Stack)
+    return giveStackUp(LentIndex);
+  // Whoever put another in its place may yet put this one back, so it is given to nobody else.
+  if (isInUse(Old))
+    sys(SYS_sigaltstack, &Old, nullptr);
+}
+
+bool isLentSignalStack(const void *Stack) { return Stack && Stack == Lent; }
+
+void runOnSpareStack(void (*Work)(void *), void *Argument) {
+  if (auto *Stack = static_cast<char *>(mapMemory(StackBytes)))
+    callOnStack(Stack + StackBytes, Work, Argument);
+}
+
+} // namespace tally::rt

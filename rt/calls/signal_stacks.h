@@ -1,0 +1,21 @@
+// Alternate signal stacks, without which no handler can run after a stack overflow. A thread is
+// lent one only while it has none of its own and Tally is the one to handle SIGSEGV.
+
+#ifndef TALLY_RT_CALLS_SIGNAL_STACKS_H
+#define TALLY_RT_CALLS_SIGNAL_STACKS_H
+
+namespace tally::rt {
+
+/// Says whether threads are to be lent stacks from now on.
+void wantSignalStacks(bool AreWanted);
+// These three are for the calling thread.
+void lendSignalStack();
+void takeSignalStackBack();
+bool isLentSignalStack(const void *Stack);
+
+/// Runs Work on a roomy stack, or not at all if there is no memory. Signals must be blocked.
+void runOnSpareStack(void (*Work)(void *), void *Argument);
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,248 @@
+// See threads.h.
+
+#include "rt/calls/threads.h"
+
+#include "rt/calls/regions/regions.h"
+#include "rt/calls/signal_stacks.h"
+#include "rt/calls/timers.h"
+#include "rt/calls/tree.h"
+#include "rt/calls/watcher.h"
+#include "rt/heap/accounts.h"
+#include "rt/metrics/metrics.h"
+#include "rt/store/arena.h"
+#include "rt/store/mapping.h"
+
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <utility>
+
+namespace tally::rt {
+
+using namespace layout;
+
+Slot Nowhere;
+TALLY_THREAD_LOCAL Slot *Position = &Nowhere;
+TALLY_THREAD_LOCAL Thread *ThisThread;
+TALLY_THREAD_LOCAL bool IsMuted;
+ForkCanary Canary;
+
+namespace {
+
+/// The records that may be taken over, as a stack that needs no lock: thousands of threads may
+/// start or end at once. Its word holds the top record's place, and above that a count of changes,
+/// so that a record that was taken and put back meanwhile does not pass for untouched.
+class EndedThreads {
+public:
+  void push(Thread &Ended) {
+    uint64_t Old = 0;
+    do {
+      Old = load(Word);
+      store(Ended.NextEnded, topOf(Old));
+    } while (!replace(Word, Old, successor(Old, &Ended)));
+  }
+  Thread *pop() {
+    for (;;) {
+      uint64_t Old = load(Word);
+      Thread *Top = topOf(Old);
+      if (!Top || replace(Word, Old, successor(Old, load(Top->NextEnded))))
+        return Top;
+    }
+  }
+  bool isEmpty() const { return !topOf(load(Word)); }
+
+private:
+  static constexpr uint64_t Alignment = 64; // of what reserve() gives
+
+  static Thread *topOf(uint64_t Word) {
+    uint64_t Offset = static_cast<uint32_t>(Word) * Alignment;
+    return reinterpret_cast<Thread *>(Offset ? reinterpret_cast<uintptr_t>(TheHeader) + Offset : 0);
+  }
+  static uint64_t successor(uint64_t Word, const Thread *Top) {
+    uint64_t Offset = reinterpret_cast<uintptr_t>(Top) - reinterpret_cast<uintptr_t>(TheHeader);
+    return ((Word >> 32) + 1) << 32 | (Top ? Offset / Alignment : 0);
+  }
+
+  uint64_t Word = 0;
+} Spare;
+
+Thread *PeekedAt; // its thread-local word must stay until this changes
+
+pthread_key_t EndKey;
+bool HasEndKey;
+
+void readOwnName(Thread &Me) { sys(SYS_prctl, PR_GET_NAME, Me.Name); }
+
+/// libc knows it too, and hides it in the id of the thread's clock.
+int32_t ownTid() {
+  if (long Tid = sys(SYS_gettid); Tid > 0)
+    return static_cast<int32_t>(Tid);
+  clockid_t Clock = -1;
+  callLibc([&] { pthread_getcpuclockid(pthread_self(), &Clock); });
+  return ~Clock >> 3;
+}
+
+Thread *takeOverEndedThread() {
+  if (load(SystemCallsAreForbidden))
+    return nullptr;
+  // Other destructors may still be running on the thread that has given a record up.
+  Thread *Lingering = nullptr;
+  Thread *Found = Spare.pop();
+  for (; Found && threadExists(Found->Tid); Found = Spare.pop())
+    store(Found->NextEnded, std::exchange(Lingering, Found));
+  while (Lingering)
+    Spare.push(*std::exchange(Lingering, Lingering->NextEnded));
+  return Found;
+}
+
+Thread *makeThread() {
+  auto *New = static_cast<Thread *>(reserve(sizeof(Thread)));
+  if (!New || !makeRoot(*New))
+    return nullptr;
+  bytesOf(*New, Part::Threads) = sizeof(Thread);
+  New->Owner = New->LastSeen = New->Root;
+  New->HasEnded = 1;
+  do {
+    New->Previous = load(TheHeader->NewestThread);
+    New->Index = New->Previous ? New->Previous->Index + 1 : 0;
+  } while (!replace(TheHeader->NewestThread, New->Previous, New));
+  return New;
+}
+
+/// Both the thread and the watcher may come here, and only the first of them acts.
+void retire(Thread &Ended) {
+  if (!__atomic_exchange_n(&Ended.Word, nullptr, __ATOMIC_SEQ_CST))
+    return;
+  store(Ended.HasEnded, 1);
+  if (Ended.Index >= KeptThreads)
+    Spare.push(Ended);
+}
+
+/// Probed code that runs on the thread after this is still counted, but gets no ticks.
+void signOff(void *Record) {
+  auto *Me = static_cast<Thread *>(Record);
+  if (!Canary.IsOwnProcess)
+    return takeSignalStackBack();
+  abandonRegions(*Me);
+  {
+    InHook Guard(*Me);
+    Position = &Me->Root->Self;
+    returnTo(*Me, *Me->Root);
+    Me->LastSeen = Me->Root;
+  }
+  stopMetrics(*Me);
+  readOwnName(*Me);
+  retire(*Me);
+  takeSignalStackBack();
+  noteThreadEndInHeap();
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  while (load(PeekedAt) == Me)
+    pauseBriefly();
+}
+
+void readName(Thread &Live) {
+  if (load(Live.Word) == &Position)
+    return readOwnName(Live);
+  Buffer<64> Path;
+  Path << "/proc/self/task/" << static_cast<uint64_t>(Live.Tid) << "/comm";
+  char Room[sizeof(Live.Name)];
+  std::string_view Line = readFile(Path.chars(), Room, sizeof(Room));
+  if (Line.empty())
+    return;
+  Room[Line.size() - 1] = 0;
+  copyBytes(Live.Name, Room, Line.size());
+}
+
+bool isRecord(const void *Address) {
+  return reinterpret_cast<uintptr_t>(Address) - TheHeader->Base <= mappedSize() - sizeof(Slot);
+}
+
+/// The program may have crashed by writing over anything.
+void readPosition(Thread &Live) {
+  Slot **Word = load(Live.Word);
+  Slot *Way = Word == &Position || (Word && isReadable(Word)) ? load(*Word) : nullptr;
+  if (isRecord(Way) && isRecord(load(Way->Callee)))
+    store(Live.LastSeen, nodeOf(load(Way->Callee)));
+}
+
+} // namespace
+
+Thread *attachThread() {
+  if (mappingIsExhausted() && Spare.isEmpty()) {
+    raiseFlag(CallsWereLost);
+    return nullptr;
+  }
+  Thread *Me = nullptr;
+  {
+    SignalsBlocked Blocked;
+    if (ThisThread)
+      return ThisThread;
+    Me = takeOverEndedThread();
+    Me = Me ? Me : makeThread();
+    if (!Me) {
+      raiseFlag(CallsWereLost);
+      return nullptr;
+    }
+    ++Me->Members;
+    Me->Tid = ownTid();
+    readOwnName(*Me);
+    Me->Owner = Me->Root;
+    store(Me->LastRead, readClock());
+    Me->PausedSeen = pausedTicksAt(load(TheHeader->Pauses), Me->LastRead);
+    Me->GivenName = nullptr;
+    store(Me->HasEnded, 0);
+    store(Me->Word, &Position);
+    ThisThread = Me;
+  }
+  lendSignalStack();
+  if (load(HasEndKey))
+    callLibc([&] { pthread_setspecific(EndKey, Me); });
+  return Me;
+}
+
+void watchForThreadEnds() {
+  if (pthread_key_create(&EndKey, signOff) != 0)
+    return;
+  store(HasEndKey, true);
+  pthread_setspecific(EndKey, ThisThread);
+}
+
+void forgetThreadsInChild() {
+  Spare = {};
+  PeekedAt = nullptr;
+  ThisThread = nullptr;
+}
+
+void noteSignsOfLife(Thread &Me) {
+  readOwnName(Me);
+  store(TheHeader->LastAliveTicks, readClock());
+  reviveWatcher();
+}
+
+void noteLiveThreads() {
+  for (Thread *Live = load(TheHeader->NewestThread); isRecord(Live); Live = Live->Previous) {
+    if (load(Live->HasEnded))
+      continue;
+    readName(*Live);
+    readPosition(*Live);
+  }
+}
+
+Slot *peekPosition(Thread &Other) {
+  if (!load(Other.Word))
+    return nullptr;
+  // A thread whose first probe came after its key destructors has ended without signing off,
+  // outside all probed code, and its thread-local word may be unmapped.
+  int32_t Tid = load(Other.Tid);
+  if (load(Other.Owner) == Other.Root && Tid != TheHeader->Pid && !threadExists(Tid)) {
+    if (load(Other.Tid) == Tid)
+      retire(Other);
+    return nullptr;
+  }
+  __atomic_store_n(&PeekedAt, &Other, __ATOMIC_SEQ_CST);
+  Slot **Word = __atomic_load_n(&Other.Word, __ATOMIC_SEQ_CST);
+  Slot *Found = Word ? load(*Word) : nullptr;
+  store(PeekedAt, nullptr);
+  return Found;
+}
+
+} // namespace tally::rt

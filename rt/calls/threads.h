@@ -1,0 +1,49 @@
+// Thread records: a thread gets one at its first probe, and gives it up when it ends.
+
+#ifndef TALLY_RT_CALLS_THREADS_H
+#define TALLY_RT_CALLS_THREADS_H
+
+#include "rt/format/layout.h"
+#include "rt/os/machine.h"
+
+namespace tally::rt {
+
+// Probes need the position to be in static TLS, even in a library that is loaded late.
+#define TALLY_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+/// The slot through which the thread's innermost call came, or that call's own.
+[[gnu::visibility("default")]] extern TALLY_THREAD_LOCAL layout::Slot *
+    Position asm(TALLY_ABI_NAME(position));
+/// Null before the first probe, and while the hooks are to take their slow way.
+extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
+
+/// Set while the thread works for Tally, so that the program's allocator, say, is not counted.
+extern TALLY_THREAD_LOCAL bool IsMuted;
+
+/// The kernel zeroes this page in a child, even one made by _Fork or a raw system call. The runtime
+/// clears it too when it gives up on the profile. Either way no hook may trust the records.
+struct alignas(LargestPageSize) ForkCanary {
+  bool IsOwnProcess;
+};
+[[gnu::visibility("hidden")]] extern ForkCanary Canary;
+
+/// The position of a thread that is in no node. Nothing is expected through it.
+extern layout::Slot Nowhere;
+
+/// Gives the calling thread a record. Null when memory has run out.
+layout::Thread *attachThread();
+/// From now on, the end of each thread that is attached is noticed. Calls libc.
+void watchForThreadEnds();
+void forgetThreadsInChild();
+
+/// Brings the thread's name and the process's last sign of life up to date.
+void noteSignsOfLife(layout::Thread &Me);
+/// Brings the name and the last position of each thread that still runs up to date.
+void noteLiveThreads();
+
+/// Another thread's position, or null if it has ended.
+layout::Slot *peekPosition(layout::Thread &Other);
+
+} // namespace tally::rt
+
+#endif

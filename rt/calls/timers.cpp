@@ -1,0 +1,70 @@
+// See timers.h.
+
+#include "rt/calls/timers.h"
+
+#include "rt/store/mapping.h"
+
+#include <algorithm>
+
+namespace tally::rt {
+
+uint64_t ShortWindowTicks;
+
+namespace {
+
+/// The fewest ticks that Work takes, which leaves out cold caches and interruptions.
+template <typename Callable> uint64_t fewestTicks(Callable Work) {
+  uint64_t Fewest = UINT32_MAX;
+  for (int Try = 0; Try < 4; ++Try) {
+    uint64_t Before = readClock();
+    Work();
+    Fewest = std::min(Fewest, readClock() - Before);
+  }
+  return Fewest;
+}
+
+} // namespace
+
+void calibrateProbes() {
+  constexpr uint64_t Unit = 256;
+  constexpr uint64_t Calls = 1024;
+  constexpr uint64_t Reads = 16;
+  static layout::Slot Slots[2];
+  Slots[1].Counter = layout::UntimedBias;
+  uint64_t Probes = fewestTicks([] { tallyRehearseProbes(Slots, Calls); });
+  uint64_t Clock = fewestTicks([] {
+    for (uint64_t Read = 1; Read < Reads; ++Read)
+      readClock();
+  });
+  TheHeader->CallCostQ8 = static_cast<uint32_t>(Probes * Unit / Calls);
+  // The rest of a timer's work overlaps with its two reads.
+  TheHeader->TimerCostQ8 = static_cast<uint32_t>(2 * Clock * Unit / Reads);
+}
+
+void poolDuration(layout::Function &Fn, uint64_t Ticks) {
+  if (ShortWindowTicks == 0 || load(Fn.IsHot) != 0)
+    return;
+  // Threads may overwrite one another's sums, which only delays the verdict.
+  uint64_t Sum = load(Fn.WindowTicks) + Ticks;
+  uint32_t Calls = load(Fn.WindowCalls) + 1;
+  bool IsFull = Calls >= WindowCalls;
+  store(Fn.IsHot, IsFull && Sum < ShortWindowTicks);
+  store(Fn.WindowTicks, IsFull ? 0 : Sum);
+  store(Fn.WindowCalls, IsFull ? 0 : Calls);
+}
+
+void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now) {
+  // A parent's Id is lower than its children's, so this climbs both paths to where they meet.
+  layout::Node *Kept = &Caller;
+  for (layout::Node *Left = &Deepest; Left->Parent && Left->Head != Kept->Head;) {
+    if (Kept->Id > Left->Id) {
+      Kept = Kept->Parent;
+      continue;
+    }
+    endCall(*Left, Left->InnerStart, Now);
+    endCall(*Left, Left->OuterStart, Now);
+    Left = Left->Parent;
+  }
+}
+
+} // namespace tally::rt

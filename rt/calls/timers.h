@@ -1,0 +1,159 @@
+// Exact timers, and the rule by which they give way to the watcher's ticks.
+//
+// Each clock read ends one node's ownership of the thread's time and begins another's. Nothing
+// here needs a call to return: going back to a caller closes whatever is open below it.
+
+#ifndef TALLY_RT_CALLS_TIMERS_H
+#define TALLY_RT_CALLS_TIMERS_H
+
+#include "rt/calls/clock.h"
+#include "rt/calls/observers.h"
+#include "rt/format/layout.h"
+#include "rt/os/system.h"
+
+namespace tally::rt {
+
+/// A function stops being timed once this many calls in a row have been short on average.
+constexpr uint32_t WindowCalls = 256;
+constexpr uint64_t ShortCallNs = 10'000;
+/// A new path to such a function is still timed at first: there it may be slow.
+constexpr uint32_t TrialCalls = 4;
+
+/// Node::IsHot counts up from this while its group's timing is switched off.
+constexpr uint8_t HotWhileOff = 2;
+
+/// WindowCalls short calls, in ticks; 0 if every call is to be timed.
+extern uint64_t ShortWindowTicks;
+
+/// Measures what probes and timers cost on this machine, for the header. Signals must be blocked.
+void calibrateProbes();
+
+/// Keeps the watcher from looking at a thread whose position and owner are changing.
+class InHook {
+public:
+  explicit InHook(layout::Thread &Me) : Me(Me) {
+    store(Me.InHook, 1);
+    orderStores();
+  }
+  ~InHook() { store(Me.InHook, 0); }
+  InHook(const InHook &) = delete;
+  InHook &operator=(const InHook &) = delete;
+
+private:
+  layout::Thread &Me;
+};
+
+/// Gives the time from Before to Now to Owner. It fails if a signal handler has come between, and
+/// has handed that time over itself.
+inline bool tryHandOver(layout::Thread &Me, layout::Node &Owner, layout::Node &NewOwner,
+                        uint64_t Before, uint64_t Now) {
+  if (__builtin_expect(!replaceLocally(Me.LastRead, Before, Now), false))
+    return false;
+  addLocally(Owner.Owned, Now - Before);
+  store(Me.Owner, &NewOwner);
+  return true;
+}
+
+/// Takes back from Owner as much of the Ticks up to Now as the process was paused for.
+[[gnu::cold]] void leaveOutPauses(layout::Thread &Me, layout::Node &Owner, uint64_t Ticks,
+                                  uint64_t Now);
+
+/// Gives the time since the last clock read to its owner, and returns the time now.
+inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
+  for (;;) {
+    uint64_t Before = load(Me.LastRead);
+    layout::Node &Owner = *load(Me.Owner);
+    uint64_t Now = readClock();
+    if (__builtin_expect(Now < Before, false))
+      Now = clockSteppedBack(Before, Now);
+    if (!tryHandOver(Me, Owner, NewOwner, Before, Now))
+      continue;
+    if (isObserved()) {
+      leaveOutPauses(Me, Owner, Now - Before, Now);
+      observeHandOver(Me, NewOwner, Now);
+    }
+    return Now;
+  }
+}
+
+/// Makes IsHot say whether the function's timing is switched off.
+[[gnu::cold]] void followSwitch(layout::Node &Callee);
+
+/// Whether the call that Callee is about to get is to be timed.
+inline bool staysTimed(layout::Node &Callee) {
+  if (__builtin_expect(Callee.Fn->IsSwitchedOff || Callee.IsHot >= HotWhileOff, false))
+    followSwitch(Callee);
+  if (Callee.IsHot)
+    return false;
+  // Entries decide, not returns: a loop of tail calls never returns.
+  uint64_t Calls = Callee.TimedCalls;
+  if (Calls < WindowCalls) {
+    Callee.IsHot = Calls >= TrialCalls && load(Callee.Fn->IsHot) != 0;
+  } else if (Calls % WindowCalls == 0) {
+    Callee.IsHot = Callee.WindowTicks < ShortWindowTicks;
+    Callee.WindowTicks = 0;
+  }
+  return !Callee.IsHot;
+}
+
+inline bool isOutermostCall(const layout::Node &Caller, const layout::Node &Callee) {
+  return Callee.Parent == &Caller && Callee.Head == &Callee && !Callee.IsCut;
+}
+
+/// Of recursive calls, the outermost are the longest and the innermost the shortest, so two
+/// starts in each node do the work of a stack.
+inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Callee) {
+  ++Callee.TimedCalls;
+  uint64_t &Start = isOutermostCall(Caller, Callee) ? Callee.OuterStart : Callee.InnerStart;
+  uint64_t Now = handOver(Me, Callee);
+  Start = Now;
+  if (isObserved())
+    observeEntry(Me, Callee, Now);
+}
+
+/// The node that owns the time that is spent in Path: the nearest timed one.
+inline layout::Node &ownerFor(layout::Node &Path) {
+  layout::Node *Owner = &Path;
+  while (Owner->IsHot && Owner->OuterStart == 0 && !Owner->IsCut)
+    Owner = Owner->Parent;
+  return *Owner;
+}
+
+/// Pools the first calls of all paths and threads, so that each need not find out for itself.
+void poolDuration(layout::Function &Fn, uint64_t Ticks);
+
+inline void noteDuration(layout::Node &Callee, uint64_t Ticks) {
+  Callee.Shortest = Ticks < Callee.Shortest ? Ticks : Callee.Shortest;
+  Callee.Longest = Ticks > Callee.Longest ? Ticks : Callee.Longest;
+  Callee.WindowTicks += Ticks;
+}
+
+inline void endCall(layout::Node &Callee, uint64_t &Start, uint64_t Now) {
+  uint64_t Began = Start;
+  Start = 0;
+  if (Began == 0 || Began > Now)
+    return;
+  noteDuration(Callee, Now - Began);
+  if (Callee.TimedCalls <= WindowCalls)
+    poolDuration(*Callee.Fn, Now - Began);
+}
+
+/// Ends the calls from Deepest up that are not on the path to Caller.
+void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now);
+
+/// The thread is back in Caller, by a return or otherwise.
+inline void returnTo(layout::Thread &Me, layout::Node &Caller) {
+  layout::Node &Callee = *load(Me.Owner);
+  uint64_t Now = handOver(Me, ownerFor(Caller));
+  if (isObserved())
+    observeReturn(Me, Callee, Caller, Now);
+  endCall(Callee, Callee.InnerStart, Now);
+  if (isOutermostCall(Caller, Callee))
+    endCall(Callee, Callee.OuterStart, Now);
+  else if (Callee.Head != Caller.Head)
+    endCallsBelow(Callee, Caller, Now);
+}
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,56 @@
+// A thread's call tree: finding and making nodes and edges.
+//
+// Only the tree's own thread comes here as a rule, but its signal handlers do too, and so does a
+// fiber that has moved to another thread. Whatever returns a pointer returns null when memory has
+// run out.
+
+#ifndef TALLY_RT_CALLS_TREE_H
+#define TALLY_RT_CALLS_TREE_H
+
+#include "rt/format/layout.h"
+#include "rt/store/trie.h"
+
+namespace tally::rt {
+
+inline uint64_t sizeOfNode(const layout::Function *Fn) {
+  return sizeof(layout::Node) + (Fn ? Fn->SiteCount * sizeof(layout::Slot) : 0);
+}
+
+inline layout::Edge &edgeOf(layout::Slot &Way) {
+  return *reinterpret_cast<layout::Edge *>(reinterpret_cast<char *>(&Way) -
+                                           offsetof(layout::Edge, Way));
+}
+/// Way is a site's slot or an edge's.
+inline layout::Node &callerOf(layout::Slot &Way) {
+  return Way.Index == layout::EdgeIndex ? *edgeOf(Way).Caller : *layout::nodeOf(&Way - Way.Index);
+}
+/// Null if Way is a node's own slot or a callback's.
+inline layout::Site *siteOf(layout::Slot &Way) {
+  uint64_t Index = Way.Index == layout::EdgeIndex ? edgeOf(Way).SiteIndex : Way.Index;
+  return Index != 0 ? &layout::sitesOf(*callerOf(Way).Fn)[Index - 1] : nullptr;
+}
+
+layout::Node *makeRoot(layout::Thread &Me);
+/// The node for calls from Caller to Fn.
+layout::Node *findCallee(layout::Thread &Me, layout::Node &Caller, layout::Function &Fn);
+/// Makes a node of the zeroed memory at Place. Head is null if Fn is new on the path.
+layout::Node &plantNode(layout::Node &Place, layout::Node &Parent, layout::Node *Head,
+                        layout::Function &Fn, bool IsCut);
+/// Makes Way lead to Callee.
+void connect(layout::Slot &Way, layout::Node &Callee);
+
+/// The node that takes Caller's new edges: itself, or past the memory limit its cut twin.
+layout::Node *findEdgeHolder(layout::Thread &Me, layout::Node &Caller);
+/// An edge that is in its tree's list, but not yet in a trie.
+layout::Edge *makeEdge(layout::Thread &Me, layout::Node &Caller, uint32_t SiteIndex,
+                       layout::Function &Fn);
+
+inline layout::Edge *findCallback(layout::Node &Caller, uint64_t FunctionHash) {
+  return findInTrie(Caller.Callbacks, FunctionHash,
+                    [&](const layout::Edge &Old) { return Old.Hash == FunctionHash; });
+}
+layout::Edge *addCallback(layout::Thread &Me, layout::Node &Caller, layout::Function &Fn);
+
+} // namespace tally::rt
+
+#endif

@@ -1,0 +1,280 @@
+// See watcher.h.
+
+#include "rt/calls/watcher.h"
+
+#include "rt/calls/clock.h"
+#include "rt/calls/task_limits.h"
+#include "rt/calls/threads.h"
+#include "rt/format/hash.h"
+#include "rt/format/pauses.h"
+#include "rt/memory/sampler.h"
+#include "rt/metrics/metrics.h"
+#include "rt/os/system.h"
+#include "rt/process/lost_profile.h"
+#include "rt/store/mapping.h"
+
+#include <algorithm>
+#include <ctime>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+// It looks less often as the run grows, since the samples that it has then are plenty.
+constexpr uint64_t ShortestPauseNs = 250'000;
+// Waking takes tens of microseconds, which the program pays for if it has to make way.
+constexpr uint64_t ShortestSharedPauseNs = 1'000'000;
+constexpr uint64_t LongestPauseNs = 16'000'000;
+constexpr uint64_t ShortRunNs = 2'000'000'000;
+constexpr uint64_t PausesPerShortRun = 2000;
+constexpr uint64_t PausesPerLongRun = 500;
+/// With many threads it waits this many times as long as a round of looks takes.
+constexpr uint64_t PausePerWork = 300;
+
+constexpr uint64_t RoundsPerChore = 32;
+
+enum State : uint32_t { Absent, Running, Stopping, Lapsed };
+uint32_t WatcherState;
+int32_t WatcherTid;
+int32_t LiveTid; // the kernel clears it when the thread ends
+alignas(64) char Stack[32 << 10];
+alignas(64) char NoThreadBlock[256];
+
+/// Hands the owner's time since its last settling to the node where the thread is.
+void lookAt(Thread &Other) {
+  uint64_t LastRead = load(Other.LastRead);
+  if (load(Other.InHook))
+    return;
+  Node &Owner = *load(Other.Owner);
+  Slot *Way = peekPosition(Other);
+  if (!Way)
+    return;
+  Node *Here = nodeOf(load(Way->Callee));
+  Here = Here ? Here : Other.Root;
+  uint64_t Now = readClock();
+  uint64_t Open = Now > LastRead ? Now - LastRead : 0;
+  uint64_t Pauses = load(TheHeader->Pauses);
+  uint64_t Owned =
+      load(Owner.Owned) + Open - pausedTicksIn(Open, Pauses, load(Other.PausedSeen), Now);
+  if (load(Other.InHook) || load(Other.LastRead) != LastRead)
+    return;
+
+  // A timed call that has just returned still owns the time for a moment. So where the owner is
+  // not above the thread, it takes a second look to believe that it has been left behind.
+  bool MayBeReturning = Here != &Owner && (!Here->IsHot || Here == Owner.Parent);
+  if (Node *Before = load(Other.LastSeen); Before != Here) {
+    store(Other.LastSeen, Here);
+    if (MayBeReturning && Before == &Owner)
+      return;
+  }
+
+  if (Pauses % 2 != 0)
+    return;
+  while (Here != &Owner && Here->Fn && load(Here->Fn->IsSwitchedOff) != 0)
+    Here = Here->Parent;
+
+  uint64_t Unsettled = Owned > Owner.Settled ? Owned - Owner.Settled : 0;
+  Owner.Settled += Unsettled;
+  ++Here->Sightings;
+  if (Here != &Owner) {
+    store(Owner.Lent, Owner.Lent + Unsettled);
+    store(Here->Received, Here->Received + Unsettled);
+  }
+}
+
+/// A program that ends its last thread with a raw system call must not live on for the watcher.
+bool isLastThread() {
+  char Target = 0;
+  return sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", &Target, 1) == -ENOENT &&
+         countThreads() == 2;
+}
+
+/// Ends the process as its main thread has ended: by a signal, if a seccomp filter has killed it.
+void endAsMainThreadDid() {
+  char Room[1024];
+  std::string_view Fields = readFile("/proc/self/stat", Room, sizeof(Room));
+  std::string_view Last;
+  while (!Fields.empty())
+    Last = takeUntil(Fields, ' ');
+  auto Status = static_cast<int>(takeNumber(Last));
+  store(TheHeader->Signal, WTERMSIG(Status));
+  store(TheHeader->Ended, WIFSIGNALED(Status) ? Ending::Signal : Ending::ExitAtOnce);
+  trimFile();
+  if (WIFSIGNALED(Status))
+    dieOf(WTERMSIG(Status));
+  sys(SYS_exit_group, WEXITSTATUS(Status));
+}
+
+/// A thread that has ended keeps the rights that it had.
+int findLiveThread() {
+  for (Thread *Other = load(TheHeader->NewestThread); Other; Other = Other->Previous)
+    if (load(Other->HasEnded) == 0)
+      return load(Other->Tid);
+  return TheHeader->Pid;
+}
+
+/// The effective group of a thread, which owns its folder in /proc.
+gid_t groupOf(int Tid, gid_t IfUnknown) {
+  Buffer<64> Path;
+  Path << "/proc/self/task/" << static_cast<uint64_t>(Tid);
+  struct stat Status;
+  return sys(SYS_newfstatat, AT_FDCWD, Path.chars(), &Status, 0) == 0 ? Status.st_gid : IfUnknown;
+}
+
+/// libc's setuid does not reach this thread, which must not keep what the program gives up. It is
+/// stopped for such calls, unless they are made where no stand-in sees them.
+bool hasMoreRightsThanProgram(uint64_t OwnRights, bool ChecksGroup) {
+  int Tid = findLiveThread();
+  auto OwnGroup = static_cast<gid_t>(ChecksGroup ? sys(SYS_getegid) : 0);
+  return (OwnRights & ~rightsOf(Tid)) != 0 || (ChecksGroup && groupOf(Tid, OwnGroup) != OwnGroup);
+}
+
+void sleepUnlessStopped(uint64_t Ns) {
+  constexpr uint64_t Second = 1'000'000'000;
+  timespec Pause = {static_cast<time_t>(Ns / Second), static_cast<long>(Ns % Second)};
+  sys(SYS_futex, &WatcherState, FUTEX_WAIT_PRIVATE, Running, &Pause);
+}
+
+uint64_t cpuNs() {
+  timespec Used = {0, 0};
+  sys(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &Used);
+  return static_cast<uint64_t>((Used.tv_sec * 1'000'000'000) + Used.tv_nsec);
+}
+
+uint32_t countProcessors() {
+  uint64_t Allowed[16] = {};
+  sys(SYS_sched_getaffinity, TheHeader->Pid, sizeof(Allowed), Allowed);
+  uint32_t Count = 0;
+  for (uint64_t Bits : Allowed)
+    for (; Bits != 0; Bits &= Bits - 1)
+      ++Count;
+  return Count;
+}
+
+/// Returns how long to pause, given how long it has slept so far.
+uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
+  constexpr uint32_t ManyThreads = 16;
+  Thread *Newest = load(TheHeader->NewestThread);
+  bool IsCostly = Newest && Newest->Index >= ManyThreads;
+  uint64_t Began = IsCostly ? cpuNs() : 0;
+  uint32_t Live = 0;
+  for (Thread *Other = Newest; Other; Other = Other->Previous) {
+    Live += load(Other->HasEnded) != 0 ? 0 : 1;
+    lookAt(*Other);
+  }
+  store(TheHeader->LastAliveTicks, readClock());
+  uint64_t Pause =
+      std::clamp(Slept / (Slept < ShortRunNs ? PausesPerShortRun : PausesPerLongRun),
+                 Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs, LongestPauseNs);
+  // A short run needs its samples, whatever they cost.
+  uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
+  return std::max(Pause, Thrifty);
+}
+
+void watch() {
+  sys(SYS_prctl, PR_SET_NAME, "tally-watcher");
+  // Its own faults in the profile's pages are the only signals that it takes.
+  uint64_t Faults = maskOf(SIGBUS);
+  sys(SYS_rt_sigprocmask, SIG_UNBLOCK, &Faults, nullptr, sizeof(Faults));
+  bool WatchesMemory = leaveSharedDescriptors();
+  uint64_t OwnRights = rightsOf(0);
+  uint64_t Pause = ShortestPauseNs;
+  uint64_t Slept = 0;
+  uint32_t Processors = 0;
+  for (uint64_t Round = 0;; ++Round) {
+    // Uneven pauses cannot fall into step with the program.
+    sleepUnlessStopped((Pause / 2) + (hashPair(Round, 0) % Pause));
+    if (load(WatcherState) != Running || !stampProfile())
+      return;
+    Slept += Pause;
+    Pause = lookAtAllThreads(Slept, Processors);
+    bool HasChores = Round % RoundsPerChore == 0;
+    if (tasksAreShort() || (OwnRights != 0 && hasMoreRightsThanProgram(OwnRights, HasChores))) {
+      raiseFlag(WatcherWasMissing);
+      replace(WatcherState, Running, Lapsed);
+      return;
+    }
+    if (WatchesMemory) {
+      watchMemory();
+      watchMetrics();
+    }
+    if (HasChores) {
+      calibrateClock();
+      Processors = countProcessors();
+      if (isLastThread())
+        endAsMainThreadDid();
+    }
+  }
+}
+
+/// The wait has an end only if it is given one.
+void waitForEnd(const timespec *Longest) {
+  for (int32_t Tid = 0; (Tid = load(LiveTid)) != 0;)
+    if (sys(SYS_futex, &LiveTid, FUTEX_WAIT, Tid, Longest) == -ETIMEDOUT)
+      return;
+}
+
+long startThread() {
+  constexpr long Flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
+                         CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+  return tallyStartThread(Flags, Stack + sizeof(Stack), &LiveTid, watch, NoThreadBlock);
+}
+
+bool tellWatcherToStop() {
+  if (!replace(WatcherState, Running, Stopping) && !replace(WatcherState, Lapsed, Stopping))
+    return false;
+  sys(SYS_futex, &WatcherState, FUTEX_WAKE_PRIVATE, 1);
+  return true;
+}
+
+} // namespace
+
+void startWatcher() {
+  if (TheHeader->Mode != Timing::Adaptive || !replace(WatcherState, Absent, Running))
+    return;
+  SignalsBlocked Inherited(UINT64_MAX);
+  long Tid = Inherited.isInEffect() ? startIfRoomIsAmple(startThread) : -EPERM;
+  WatcherTid = static_cast<int32_t>(Tid);
+  if (Tid < 0) {
+    store(WatcherState, Absent);
+    raiseFlag(WatcherWasMissing);
+  }
+}
+
+bool stopWatcher(bool UntilItIsGone) {
+  if (!tellWatcherToStop())
+    return false;
+  waitForEnd(nullptr);
+  for (int Tries = 0; UntilItIsGone && Tries < 1000 && threadExists(load(WatcherTid)); ++Tries)
+    pauseBriefly();
+  store(WatcherState, Absent);
+  return true;
+}
+
+void dismissWatcher() {
+  static constexpr timespec Patience = {1, 0};
+  tellWatcherToStop();
+  if (!isOnWatcher())
+    waitForEnd(&Patience);
+}
+
+bool isOnWatcher() { return sys(SYS_gettid) == load(LiveTid); }
+
+void reviveWatcher() {
+  if (load(WatcherState) == Lapsed && stopWatcher())
+    startWatcher();
+}
+
+void forgetWatcherInChild() {
+  WatcherState = Absent;
+  LiveTid = 0;
+}
+
+} // namespace tally::rt

@@ -1,0 +1,26 @@
+// The thread that looks where the others are, and so gives time to calls that are not timed.
+//
+// It is a thread because a timer signal would interrupt the program's system calls. libc does not
+// know of it, so malloc, stdio and shared_ptr keep their single-thread shortcuts. For the same
+// reason it has no thread-local storage, and nothing that it calls may reach libc.
+
+#ifndef TALLY_RT_CALLS_WATCHER_H
+#define TALLY_RT_CALLS_WATCHER_H
+
+namespace tally::rt {
+
+/// Does nothing unless timing is adaptive. It has the rights of the thread that starts it.
+void startWatcher();
+/// Returns whether it was running. It is gone once the kernel, too, no longer counts it as a
+/// thread.
+bool stopWatcher(bool UntilItIsGone = false);
+/// Stops it for good. Safe on the watcher itself, and while holding a lock that it waits for.
+void dismissWatcher();
+bool isOnWatcher();
+/// Starts it again if it has ended because the program gave up rights.
+void reviveWatcher();
+void forgetWatcherInChild();
+
+} // namespace tally::rt
+
+#endif

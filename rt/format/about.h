@@ -1,0 +1,44 @@
+// The section of a profile that says what ran, and how. Kinds 96 to 111 are its own.
+
+#ifndef TALLY_RT_FORMAT_ABOUT_H
+#define TALLY_RT_FORMAT_ABOUT_H
+
+#include "rt/format/layout.h"
+
+namespace tally::layout {
+
+constexpr uint32_t AboutKind = 96;
+
+/// Its name follows it, then its value. It replaces any earlier fact of the same name.
+struct Fact {
+  Fact *Next;
+  uint32_t NameSize;
+  uint32_t ValueSize;
+};
+
+constexpr uint32_t MaxFactName = 128;
+constexpr uint32_t MaxFactValue = 1024;
+constexpr uint32_t MaxFacts = 2048;
+
+/// Where a process stands in a parallel job. Its rank is Header::Rank.
+struct JobPlace {
+  uint64_t Job; // a hash of what the launcher calls the job, the same on every host; 0 if unknown
+  /// Where Job may recur, a hash of the process that started this rank; else 0. One rank with two
+  /// starters belongs to two jobs.
+  uint64_t Starter;
+  int32_t Size;         // 0 if unknown
+  uint32_t IsConfirmed; // the rank is MPI's own word, not that of an inherited variable
+};
+
+struct About {
+  Section Link;
+  Fact *FirstFact;
+  JobPlace Place;
+};
+
+// Files depend on these.
+static_assert(sizeof(Fact) == 16 && sizeof(About) == 48);
+
+} // namespace tally::layout
+
+#endif

@@ -1,0 +1,326 @@
+// Turns the records of a process into figures, one thread at a time. It trusts none of them:
+// whatever the bytes are, time and memory stay in proportion to the size of the image.
+
+#ifndef TALLY_RT_FORMAT_THREAD_WALK_H
+#define TALLY_RT_FORMAT_THREAD_WALK_H
+
+#include "rt/format/figures.h"
+#include "rt/format/image.h"
+#include "rt/format/pauses.h"
+#include "rt/format/snapshots.h"
+
+#include <utility>
+
+namespace tally {
+
+/// The vectors other than Calls have an element for each path. Their pointers are into the image.
+template <template <typename...> class Vector> struct ThreadFigures {
+  Vector<PathFigures> Paths;
+  Vector<CallFigures> Calls; // none with a count of zero
+  Vector<const layout::Node *> Nodes;
+  /// Null for the root. The sites that Calls name are all in the image.
+  Vector<const layout::Function *> Functions;
+  uint32_t LastSeen = 0;
+  uint64_t WallNs = 0;     // the sum of the self times, where calls are timed at all
+  uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate
+};
+
+template <template <typename...> class Vector> class ThreadWalk {
+public:
+  /// With IsNet, the probes' estimated time moves from each path to its thread's root.
+  explicit ThreadWalk(const Image &Profile, bool IsNet = false)
+      : Profile(Profile), BytesLeft(Profile.size()), IsNet(IsNet) {
+    const layout::Header &Header = Profile.header();
+    NsPerTick = static_cast<double>(Header.NsPerTickQ32) / 0x1p32;
+    bool IsPlausible = NsPerTick > 0 && NsPerTick < 1e6; // false for NaN
+    if (!IsPlausible) {
+      NsPerTick = 0;
+      Damaged = true;
+    }
+    EndTicks = Header.LastAliveTicks;
+    Trail List;
+    for (const layout::Thread *Address = Header.NewestThread; Address;) {
+      const layout::Thread *Record = visit(List, Address);
+      if (!Record)
+        break;
+      Threads.push_back(Record);
+      EndTicks = std::max(EndTicks, uint64_t{Record->LastRead});
+      Address = Record->Previous;
+    }
+    std::reverse(Threads.begin(), Threads.end());
+  }
+
+  /// Oldest first.
+  const Vector<const layout::Thread *> &threads() const { return Threads; }
+  uint64_t wallNs() const { return toNs(since(Profile.header().StartTicks, EndTicks)); }
+  uint64_t pausedNs() const {
+    return toNs(layout::pausedTicksAt(Profile.header().Pauses, EndTicks));
+  }
+  /// Whether any record met so far was missing or made no sense, and was left out.
+  bool isDamaged() const { return Damaged; }
+
+  /// Call it once for each thread. Paths is empty if the thread's tree cannot be read.
+  ThreadFigures<Vector> figuresOf(const layout::Thread &Record) {
+    ThreadFigures<Vector> Result;
+    Vector<uint32_t> SiteCounts;
+    if (!collectNodes(Record, Result, SiteCounts)) {
+      Damaged = true;
+      return {};
+    }
+    for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id)
+      Result.Paths.push_back(readPath(Result, Id));
+    collectCalls(Record, Result, SiteCounts);
+    creditHosts(Result);
+    addOpenTime(Record, Result);
+    settlePaths(Result);
+    estimateOverhead(Result);
+    Result.LastSeen = idOf(Result, Record.LastSeen).Id;
+    Totals<Vector>::compute(Result.Paths, Result.Calls, Result.Functions);
+    return Result;
+  }
+
+private:
+  using Figures = ThreadFigures<Vector>;
+  struct Lookup {
+    uint32_t Id = 0;
+    bool Found = false;
+  };
+
+  /// A list that loops comes back to Mark, which moves after 1, 2, 4... steps.
+  struct Trail {
+    const void *Mark = nullptr;
+    uint64_t Steps = 0;
+  };
+
+  static uint64_t since(uint64_t Start, uint64_t End) { return End > Start ? End - Start : 0; }
+
+  uint64_t toNs(uint64_t Ticks) const {
+    constexpr double Years = 1e18;
+    return static_cast<uint64_t>(std::min(static_cast<double>(Ticks) * NsPerTick, Years));
+  }
+
+  /// The next record of a list. Records do not overlap, so all lists fit in the image together.
+  template <typename Record>
+  const Record *visit(Trail &List, const Record *Address, uint64_t Trailing = 0) {
+    const Record *Found = Profile.find(Address, Trailing);
+    if (!Found || Found == List.Mark || sizeof(Record) + Trailing > BytesLeft) {
+      Damaged = true;
+      return nullptr;
+    }
+    if ((List.Steps & (List.Steps + 1)) == 0)
+      List.Mark = Found;
+    ++List.Steps;
+    BytesLeft -= sizeof(Record) + Trailing;
+    return Found;
+  }
+
+  /// A running process may have made the node after its list was read, which is no damage.
+  Lookup idOf(const Figures &Result, const layout::Node *Address) {
+    const layout::Node *Found = Profile.find(Address);
+    Damaged |= Address && !Found;
+    uint32_t Id = Found ? Found->Id : 0;
+    if (!Found || Id >= Result.Nodes.size() || Result.Nodes[Id] != Found)
+      return {};
+    return {Id, true};
+  }
+
+  bool collectNodes(const layout::Thread &Record, Figures &Result, Vector<uint32_t> &SiteCounts) {
+    Trail List;
+    for (const layout::Node *Address = Record.NewestNode; Address;) {
+      const layout::Node *Path = Profile.find(Address);
+      if (!Path)
+        return false;
+      const layout::Function *FnAddress = Path->Fn;
+      const layout::Function *Fn = Profile.find(FnAddress);
+      uint32_t SiteCount = Fn ? Fn->SiteCount : 0;
+      if (!visit(List, Address, SiteCount * sizeof(layout::Slot)))
+        return false;
+      Address = Path->Previous;
+      bool IsRoot = Address == nullptr;
+      if (IsRoot ? Fn != nullptr : !Profile.find(FnAddress, SiteCount * sizeof(layout::Site)))
+        return false;
+      Result.Nodes.push_back(Path);
+      Result.Functions.push_back(Fn);
+      SiteCounts.push_back(SiteCount);
+    }
+    std::reverse(Result.Nodes.begin(), Result.Nodes.end());
+    std::reverse(Result.Functions.begin(), Result.Functions.end());
+    std::reverse(SiteCounts.begin(), SiteCounts.end());
+    return Result.Nodes.size() != 0;
+  }
+
+  PathFigures readPath(const Figures &Result, uint32_t Id) {
+    const layout::Node &Record = *Result.Nodes[Id];
+    PathFigures Path;
+    Lookup Parent = idOf(Result, Record.Parent);
+    bool HasParent = Parent.Found && Parent.Id < Id && !Result.Paths[Parent.Id].IsCut;
+    Damaged |= Id != 0 && !HasParent;
+    Path.IsCut = Id != 0 && Record.IsCut != 0;
+    Path.Parent = HasParent && !Path.IsCut ? Parent.Id : 0;
+    Path.IsRecursive = !Path.IsCut && Profile.find(Record.Head) != &Record;
+    Path.Sightings = Record.Sightings;
+    Path.TimedCalls = Record.TimedCalls;
+    Path.ShortestNs =
+        Record.Shortest == UINT64_MAX ? 0 : std::max<uint64_t>(toNs(Record.Shortest), 1);
+    Path.LongestNs = std::max(toNs(Record.Longest), Path.ShortestNs);
+    Path.AllTimed = Record.IsHot == 0 && !Path.IsCut;
+    Path.TotalIsEstimated = Record.IsHot != 0;
+    Path.SelfIsEstimated = Record.IsHot != 0 || Record.Lent != 0 || Record.Received != 0;
+    return Path;
+  }
+
+  static CallKind kindOf(const layout::Site &Site, const layout::Function &Callee) {
+    layout::SiteKind Kind = layout::kindOf(Site.Flags);
+    if (layout::hasTargets(Kind))
+      return Kind == layout::SiteKind::Virtual ? CallKind::Virtual : CallKind::Indirect;
+    if ((Callee.Flags & layout::FunctionIsNative) == 0)
+      return CallKind::Direct;
+    return Kind == layout::SiteKind::Language ? CallKind::Special : CallKind::Native;
+  }
+
+  void addCalls(Figures &Result, uint32_t Caller, uint32_t SiteIndex, const layout::Slot &Way) {
+    uint64_t Calls = layout::callsIn(Way.Counter);
+    if (Calls == 0)
+      return;
+    uint32_t Callee = idOf(Result, layout::nodeOf(Way.Callee)).Id;
+    if (Callee == 0)
+      return;
+    const layout::Function *From = Result.Functions[Caller];
+    CallKind Kind = CallKind::Callback;
+    if (SiteIndex != 0) {
+      const layout::Site &Site = layout::sitesOf(*From)[SiteIndex - 1];
+      Kind = kindOf(Site, *Result.Functions[Callee]);
+      Calls *= std::max<uint64_t>(Site.Lanes, 1);
+    }
+    Result.Calls.push_back({Caller, Callee, SiteIndex, Kind, Calls});
+    Result.Paths[Callee].Calls += Calls;
+    // A signal handler is no call of the function that it interrupts, nor is a region.
+    const layout::Function *Code = layout::isRegion(From) ? Profile.find(From->Host) : From;
+    if (SiteIndex != 0 || (Code && (Code->Flags & layout::FunctionIsNative) != 0 &&
+                           !layout::isRegion(Result.Functions[Callee])))
+      Result.Paths[Caller].ChildCalls += Calls;
+    Result.Paths[Caller].SelfIsEstimated |= Result.Nodes[Callee]->IsHot != 0;
+  }
+
+  void collectCalls(const layout::Thread &Record, Figures &Result,
+                    const Vector<uint32_t> &SiteCounts) {
+    for (uint32_t Id = 1; Id < Result.Nodes.size(); ++Id) {
+      const layout::Site *Sites = layout::sitesOf(*Result.Functions[Id]);
+      for (uint32_t Site = 0; Site < SiteCounts[Id]; ++Site)
+        if (!layout::hasTargets(layout::kindOf(Sites[Site].Flags)))
+          addCalls(Result, Id, Site + 1, layout::slotsOf(*Result.Nodes[Id])[Site + 1]);
+    }
+    Trail List;
+    for (const layout::Edge *Address = Record.NewestEdge; Address;) {
+      const layout::Edge *Edge = visit(List, Address);
+      if (!Edge)
+        return;
+      Lookup Caller = idOf(Result, Edge->Caller);
+      uint64_t SiteIndex = Edge->SiteIndex;
+      if (Caller.Found && SiteIndex > SiteCounts[Caller.Id])
+        Damaged = true;
+      else if (Caller.Found)
+        addCalls(Result, Caller.Id, static_cast<uint32_t>(SiteIndex), Edge->Way);
+      Address = Edge->Previous;
+    }
+  }
+
+  /// The calls made inside a region are still its function's.
+  void creditHosts(Figures &Result) {
+    if (std::none_of(Result.Functions.begin(), Result.Functions.end(), layout::isRegion))
+      return;
+    Vector<uint32_t> Hosts;
+    Hosts.resize(Result.Paths.size());
+    for (uint32_t Id = 1; Id < Result.Paths.size(); ++Id) {
+      Hosts[Id] = layout::isRegion(Result.Functions[Id]) ? Hosts[Result.Paths[Id].Parent] : Id;
+      if (Hosts[Id] != Id && Hosts[Id] != 0)
+        Result.Paths[Hosts[Id]].ChildCalls += Result.Paths[Id].ChildCalls;
+    }
+  }
+
+  /// Sets the self times. Calls that never returned have lasted until the end of the run.
+  void addOpenTime(const layout::Thread &Record, Figures &Result) {
+    uint32_t Owner = idOf(Result, Record.Owner).Id;
+    uint64_t End = Record.HasEnded ? Record.LastRead : EndTicks;
+    uint64_t Open = since(Record.LastRead, End);
+    Open -= layout::pausedTicksIn(Open, Profile.header().Pauses, Record.PausedSeen, End);
+    bool IsTimed = Profile.header().Mode != layout::Timing::Off;
+    for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id) {
+      const layout::Node &Node = *Result.Nodes[Id];
+      PathFigures &Path = Result.Paths[Id];
+      uint64_t Owned = Node.Owned + (Id == Owner ? Open : 0);
+      Path.SelfNs = toNs(since(Node.Lent, Owned + Node.Received));
+      Result.WallNs += Path.SelfNs;
+      if (uint64_t Start = Node.OuterStart)
+        Path.LongestNs = std::max(Path.LongestNs, toNs(since(Start, End)));
+      if (!IsTimed) {
+        Path.SelfNs = 0;
+        Path.AllTimed = Path.SelfIsEstimated = Path.TotalIsEstimated = false;
+      }
+    }
+  }
+
+  /// A site's first call gets a native node until its callee proves to have probes.
+  void settlePaths(Figures &Result) {
+    Vector<uint8_t> HasChildren;
+    HasChildren.resize(Result.Paths.size());
+    for (size_t Id = Result.Paths.size(); Id-- > 1;) {
+      PathFigures &Path = Result.Paths[Id];
+      bool IsNative = (Result.Functions[Id]->Flags & layout::FunctionIsNative) != 0;
+      uint8_t Inherited = Result.Nodes[Id]->IsInherited;
+      bool WasOpen = IsNative ? Inherited == layout::OpenBeforeInterval : Inherited != 0;
+      Path.IsUnused = Path.Calls == 0 && Path.ChildCalls == 0 && !HasChildren[Id] && !WasOpen;
+      if (Path.IsUnused) {
+        Result.Paths[Path.Parent].SelfNs += Path.SelfNs;
+        Path.SelfNs = 0;
+      } else {
+        HasChildren[Path.Parent] = 1;
+      }
+    }
+  }
+
+  /// The position moves in the middle of a call's probes, and the clock is read in the middle of
+  /// its timer, so caller and callee each bear half.
+  void estimateOverhead(Figures &Result) {
+    const layout::Header &Header = Profile.header();
+    double HalfCall = Header.CallCostQ8 / 512.0;
+    double HalfTimer = Header.TimerCostQ8 / 512.0;
+    Vector<double> Ticks;
+    Ticks.resize(Result.Paths.size());
+    for (const CallFigures &Call : Result.Calls) {
+      const PathFigures &Callee = Result.Paths[Call.Callee];
+      double Timed = std::min(1.0, static_cast<double>(Callee.TimedCalls) /
+                                       static_cast<double>(std::max<uint64_t>(Callee.Calls, 1)));
+      double Half = static_cast<double>(Call.Calls) * (HalfCall + (Timed * HalfTimer));
+      Ticks[Call.Caller] += Half;
+      Ticks[Call.Callee] += Half;
+    }
+    uint64_t Moved = 0;
+    for (size_t Id = 1; Id < Result.Paths.size(); ++Id) {
+      PathFigures &Path = Result.Paths[Id];
+      uint64_t Ns = toNs(static_cast<uint64_t>(std::min(Ticks[Id], 1e18)));
+      Result.OverheadNs += std::min(Ns, Result.WallNs - Result.OverheadNs);
+      Path.OverheadNs = std::min(Ns, Path.SelfNs);
+      if (IsNet && Path.OverheadNs != 0) {
+        constexpr uint64_t Negligible = 100;
+        Path.SelfIsEstimated |= Path.OverheadNs > Path.SelfNs / Negligible;
+        Path.TotalIsEstimated |= Path.SelfIsEstimated;
+        Path.SelfNs -= Path.OverheadNs;
+        Moved += std::exchange(Path.OverheadNs, 0);
+      }
+    }
+    Result.Paths[0].SelfNs += Moved;
+  }
+
+  const Image &Profile;
+  Vector<const layout::Thread *> Threads;
+  uint64_t BytesLeft;
+  bool IsNet;
+  uint64_t EndTicks = 0;
+  double NsPerTick = 0;
+  bool Damaged = false;
+};
+
+} // namespace tally
+
+#endif

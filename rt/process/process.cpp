@@ -1,0 +1,289 @@
+// See process.h.
+
+#include "rt/process/process.h"
+
+#include "rt/calls/functions.h"
+#include "rt/calls/inherit.h"
+#include "rt/calls/regions/regions.h"
+#include "rt/calls/roles.h"
+#include "rt/calls/timers.h"
+#include "rt/calls/watcher.h"
+#include "rt/events/ring.h"
+#include "rt/heap/accounts.h"
+#include "rt/heap/wrappers.h"
+#include "rt/memory/allocator.h"
+#include "rt/memory/sampler.h"
+#include "rt/metrics/metrics.h"
+#include "rt/print/tables.h"
+#include "rt/process/crash.h"
+#include "rt/process/identity.h"
+#include "rt/process/lost_profile.h"
+#include "rt/process/signal_actions.h"
+#include "rt/process/stand_ins.h"
+#include "rt/store/mapping.h"
+#include "rt/store/profile_file.h"
+#include "rt/store/settings.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <utility>
+
+namespace tally::rt {
+
+using namespace layout;
+
+namespace {
+
+enum Stage : uint32_t { Unstarted, Starting, Recording, Failed };
+uint32_t CurrentStage;
+bool IsForkedChild;
+
+/// The thread's record from a call with a role to the next hook, which so takes its slow way.
+TALLY_THREAD_LOCAL Thread *SetAside;
+TALLY_THREAD_LOCAL Role SetAsideFor;
+TALLY_THREAD_LOCAL bool MustEndRole;
+
+void setAside(Thread &Me, Role Reason) {
+  SetAsideFor = Reason;
+  SetAside = &Me;
+  ThisThread = nullptr;
+}
+
+void completeHeader() {
+  Header &Profile = *TheHeader;
+  Profile.Version = FormatVersion;
+  Profile.Sizes = CurrentSizes;
+  Profile.MemoryLimit = TheSettings.MemoryLimit;
+  calibrateProbes();
+  calibrateClock();
+  copyBytes(Profile.Magic, Magic, sizeof(Magic));
+  if (!profilePath().empty())
+    publishProfileFile();
+}
+
+Thread *attachFirstThread() {
+  TheHeader->Mode = TheSettings.Mode;
+  TheHeader->Pid = static_cast<int32_t>(sys(SYS_getpid));
+  TheHeader->StartTicks = readClock();
+  guardProfile();
+  Canary.IsOwnProcess = true;
+  return attachThread();
+}
+
+/// A probe may get here before the constructor does, from inside the program's malloc.
+void startRecording() {
+  if (!replace(CurrentStage, Unstarted, Starting))
+    return;
+  SignalsBlocked Blocked;
+  readSettings();
+  startClock();
+  if (TheSettings.Traces)
+    Observers |= ObserverOfTrace;
+  Thread *Me = createMapping(profileName().view()) ? attachFirstThread() : nullptr;
+  if (Me) {
+    sys(SYS_madvise, &Canary, sizeof(Canary), MADV_WIPEONFORK);
+    describeProcess(*Me);
+    prepareMemorySamples(*Me);
+    startMetrics(*Me);
+    completeHeader();
+    if (TheSettings.Mode == Timing::Adaptive)
+      ShortWindowTicks = ticksIn(WindowCalls * ShortCallNs);
+  }
+  store(CurrentStage, Me ? Recording : Failed);
+}
+
+/// The child must not count into its parent's file, yet its live frames point there.
+void recordChild() {
+  forgetBlockedSignalsInChild();
+  SignalsBlocked Blocked;
+  // In a sandbox it can get no file of its own.
+  if (!Blocked.isInEffect()) {
+    raiseFlag(ChildrenWereLost);
+    Position = &Nowhere;
+    ThisThread = nullptr;
+    CurrentStage = Failed;
+    return;
+  }
+  CurrentStage = Starting;
+  IsForkedChild = true;
+  SetAside = nullptr;
+  MustEndRole = false;
+  keepCatchingSignalsInChild();
+  Slot *ParentPosition = Position;
+  Position = &Nowhere;
+  forgetWatcherInChild();
+  forgetThreadsInChild();
+  forgetFunctions();
+  forgetRecordersInChild();
+  bool HadHeap = std::exchange(TheHeap, nullptr) != nullptr;
+  ParentMapping Parent = replaceMappingInChild(profileName().view());
+  Thread *Me = attachFirstThread();
+  if (Me) {
+    describeChild(*Me, Parent);
+    startMetrics(*Me);
+    prepareMemorySamples(*Me);
+    inheritOpenCalls(*Me, Parent, ParentPosition);
+    if (HadHeap)
+      openHeapAccounts();
+    completeHeader();
+    startWatcher();
+  }
+  releaseParentMapping(Parent);
+  CurrentStage = Me ? Recording : Failed;
+}
+
+void afterForkInChild() {
+  // An earlier handler with probes may have seen to it.
+  if (CurrentStage == Recording && !ownsProfile())
+    callLibc(recordChild);
+}
+
+Thread *takeRecordBack() {
+  Thread *Me = SetAside;
+  // The child of vfork runs on its parent's memory, and must leave no trace there.
+  if (!ownsProfile())
+    return nullptr;
+  ThisThread = Me;
+  SetAside = nullptr;
+  if (std::exchange(MustEndRole, false))
+    endRole(SetAsideFor);
+  return Me;
+}
+
+void start() {
+  callLibc(startRecording);
+  if (load(CurrentStage) != Recording || !currentThread())
+    return;
+  watchForThreadEnds();
+  callLibcMuted([] {
+    if (!TheSettings.IsPrivileged)
+      placeStandIns();
+    if (signalActionsAreHidden())
+      catchSignals(onFatalSignal);
+    startWatcher();
+    pthread_atfork(nullptr, nullptr, afterForkInChild);
+    if (TheSettings.AccountsForHeap || TheSettings.SamplesHeap)
+      startHeapAccounting();
+  });
+}
+
+void finish() {
+  if (load(CurrentStage) != Recording)
+    return;
+  // A thread that has run no probe gets no record for running exit.
+  bool HasRecord = ThisThread || SetAside || !ownsProfile();
+  Thread *Me = HasRecord ? currentThread() : load(TheHeader->NewestThread);
+  if (!Me)
+    return;
+  if (HasRecord) {
+    abandonRegions(*Me);
+    InHook Guard(*Me);
+    Position = &Me->Root->Self;
+    returnTo(*Me, *Me->Root);
+  }
+  callLibcMuted([&] {
+    stopWatcher();
+    nameAllNativeFunctions(*Me);
+    sampleMemory();
+    noteLastWords();
+    store(TheHeader->Ended, Ending::Exit);
+    warnIfFileIsLost();
+    // A program that forks workers would fill the terminal with their summaries.
+    printTables(IsForkedChild ? TheSettings.Print & AllTables : TheSettings.Print);
+  });
+}
+
+// Before and after all of the program's own, whose priorities begin at 101.
+[[gnu::used, gnu::section(".init_array.00050")]] void (*const Constructor)() = start;
+[[gnu::used, gnu::section(".fini_array.00050")]] void (*const Destructor)() = finish;
+
+} // namespace
+
+Thread *findThreadSlowly() {
+  if (IsMuted)
+    return nullptr;
+  if (load(CurrentStage) == Unstarted)
+    callLibc(startRecording);
+  if (load(CurrentStage) == Failed)
+    ThisThread = nullptr;
+  if (load(CurrentStage) != Recording)
+    return nullptr;
+  if (!Canary.IsOwnProcess) {
+    callLibc(recordChild);
+    return ThisThread;
+  }
+  return SetAside ? takeRecordBack() : attachThread();
+}
+
+bool ownsProfile() {
+  long Pid = sys(SYS_getpid);
+  return Canary.IsOwnProcess && (Pid < 0 || Pid == TheHeader->Pid);
+}
+
+bool hasOnlyOneThread() {
+  if (!load(SystemCallsAreForbidden))
+    return countThreads() == 1;
+  return Canary.IsOwnProcess && !load(TheHeader->NewestThread)->Previous;
+}
+
+void stopRecording() {
+  store(CurrentStage, Failed);
+  store(Canary.IsOwnProcess, false);
+  lookFirstAtAllFaults();
+}
+
+void noteLastWords() {
+  noteLiveThreads();
+  sweepMetrics(/*IsLast=*/true);
+  calibrateClock();
+  trimFile();
+}
+
+extern "C" [[gnu::visibility("default")]] void tally_sample_memory() {
+  if (!currentThread())
+    return;
+  sampleMemory();
+  callLibcMuted(sampleAllocator);
+}
+
+bool beginRole(Role Does) {
+  if (!ownsProfile())
+    return false;
+  if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights) {
+    // Without rights, a change of user is one that changes nothing.
+    if (bool HasRights = rightsOf(0) != 0; HasRights || Does == Role::NeedsOneThread)
+      prepareToLoseRights(/*ChildrenWillToo=*/Does == Role::GivesUpRights);
+    return stopWatcher(/*UntilItIsGone=*/true);
+  }
+  // A handler of a crash may end the process by _exit, and a process may end twice.
+  if (load(TheHeader->Ended) != Ending::Unknown)
+    return false;
+  if (Does == Role::ExitsAtOnce)
+    sampleMemory();
+  noteLastWords();
+  if (Does == Role::ExitsAtOnce)
+    warnIfFileIsLost();
+  return Does != Role::Aborts && replace(TheHeader->Ended, Ending::Unknown,
+                                         Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
+}
+
+void endRole(Role Does) {
+  if (!ownsProfile())
+    return;
+  if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights)
+    startWatcher();
+  else
+    store(TheHeader->Ended, Ending::Unknown);
+}
+
+void prepareFor(Thread &Me, const Function &Native) {
+  Role Does = Native.Does;
+  if (Does == Role::Unwinds || Does == Role::LeavesRegion ||
+      (rolesHaveStandIns() && hasStandIn(viewOf(Native.Symbol))))
+    return;
+  MustEndRole = Does != Role::SharesMemory && beginRole(Does);
+  if (MustEndRole || Does == Role::SharesMemory)
+    setAside(Me, Does);
+}
+
+} // namespace tally::rt

@@ -1,0 +1,66 @@
+// See sandbox.h.
+
+#include "rt/process/sandbox.h"
+
+#include "rt/calls/clock.h"
+#include "rt/calls/watcher.h"
+#include "rt/memory/sampler.h"
+#include "rt/process/crash.h"
+#include "rt/process/process.h"
+#include "rt/process/signal_actions.h"
+#include "rt/process/stand_ins.h"
+#include "rt/store/mapping.h"
+
+#include <utility>
+
+namespace tally::rt {
+namespace {
+
+using namespace layout;
+
+/// Whether this thread's attempt is the one that has forbidden system calls.
+TALLY_THREAD_LOCAL bool IsOnTrial;
+
+} // namespace
+
+void prepareForSandbox(bool IsStrict) {
+  if (load(SystemCallsAreForbidden))
+    return;
+  bool IsRecording = currentThread() != nullptr;
+  // The child of vfork would forbid them to its parent too.
+  if (Canary.IsOwnProcess && !ownsProfile())
+    return;
+  callLibc(stopCatchingSignals);
+  if (IsRecording) {
+    // It would either be killed by the filter, or be a thread that escapes it.
+    stopWatcher(/*UntilItIsGone=*/true);
+    sampleMemory();
+    noteLastWords();
+    setRoomAside();
+    if (IsStrict)
+      leaveCycleCounter();
+    setClockStopped(!load(UsesCycleCounter));
+  }
+  IsOnTrial = true;
+  forbidSystemCalls();
+}
+
+void settleSandbox(bool HasFailed) {
+  if (!std::exchange(IsOnTrial, false))
+    return;
+  if (HasFailed)
+    store(SystemCallsAreForbidden, false);
+  if (!Canary.IsOwnProcess)
+    return;
+  if (HasFailed) {
+    setClockStopped(false);
+    if (signalActionsAreHidden())
+      callLibc([] { catchSignals(onFatalSignal); });
+    return startWatcher();
+  }
+  raiseFlag(WasSandboxed);
+  if (!load(UsesCycleCounter))
+    raiseFlag(ClockWasStopped);
+}
+
+} // namespace tally::rt

@@ -1,0 +1,311 @@
+// See stand_ins.h.
+
+#include "rt/process/stand_ins.h"
+
+#include "rt/calls/clock.h"
+#include "rt/calls/roles.h"
+#include "rt/calls/signal_stacks.h"
+#include "rt/calls/task_limits.h"
+#include "rt/calls/watcher.h"
+#include "rt/os/rebinding.h"
+#include "rt/process/process.h"
+#include "rt/process/sandbox.h"
+#include "rt/process/signal_actions.h"
+#include "rt/store/mapping.h"
+
+#include <iterator>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+
+// libc's other names for these, which no stand-in takes.
+extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
+extern "C" sighandler_t libcSignal(int, sighandler_t) asm("bsd_signal");
+
+namespace tally::rt {
+namespace {
+
+using layout::Role;
+using namespace std::string_view_literals;
+
+/// A call on its way to libc. Every argument of these functions is a word.
+struct Call {
+  long (*Real)(long, long, long, long, long, long, long);
+  long Arguments[7];
+
+  [[gnu::always_inline]] long make() const {
+    return Real(Arguments[0], Arguments[1], Arguments[2], Arguments[3], Arguments[4], Arguments[5],
+                Arguments[6]);
+  }
+  int number(size_t Index) const { return static_cast<int>(Arguments[Index]); }
+  template <typename Target> Target *pointer(size_t Index) const {
+    return reinterpret_cast<Target *>(Arguments[Index]);
+  }
+};
+
+bool hasFailed(long Result) { return static_cast<int>(Result) == -1; }
+
+long playRole(Role Does, const Call &Passed) {
+  bool NeedsUndoing = beginRole(Does);
+  long Result = Passed.make();
+  if (NeedsUndoing)
+    endRole(Does);
+  return Result;
+}
+
+long setAction(const Call &Passed) {
+  long Result = Passed.make();
+  if (auto *Old = Passed.pointer<struct sigaction>(2); Old && !hasFailed(Result))
+    hideHandler(Passed.number(0), *Old);
+  if (Passed.Arguments[1] != 0 && !hasFailed(Result))
+    noteNewAction(Passed.number(0));
+  return Result;
+}
+
+long setHandler(const Call &Passed) {
+  sighandler_t Old = hideHandler(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.make()));
+  if (Old != SIG_ERR)
+    noteNewAction(Passed.number(0));
+  return reinterpret_cast<long>(Old);
+}
+
+long setSignalStack(const Call &Passed) {
+  long Result = Passed.make();
+  if (auto *Old = Passed.pointer<stack_t>(1);
+      Old && !hasFailed(Result) && isLentSignalStack(Old->ss_sp))
+    *Old = {nullptr, SS_DISABLE, 0};
+  return Result;
+}
+
+long setMask(const Call &Passed) {
+  Call Changed = Passed;
+  sigset_t Blocked;
+  if (auto *Given = Passed.pointer<const sigset_t>(1); Given && Passed.number(0) != SIG_UNBLOCK) {
+    copyBytes(&Blocked, Given, sizeof(uint64_t)); // the kernel has no more signals than that
+    keepFaultsOpen(Blocked);
+    Changed.Arguments[1] = reinterpret_cast<long>(&Blocked);
+  }
+  long Result = Changed.make();
+  if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0)
+    hideOpenFaults(*Old);
+  return Result;
+}
+
+long installFilter(bool IsStrict, const Call &Passed) {
+  prepareForSandbox(IsStrict);
+  long Result = Passed.make();
+  settleSandbox(hasFailed(Result));
+  return Result;
+}
+
+/// The arguments of prctl begin at First.
+long control(const Call &Passed, size_t First) {
+  int Option = Passed.number(First);
+  long Value = Passed.Arguments[First + 1];
+  if (Option == PR_SET_TSC && Value == PR_TSC_SIGSEGV && ownsProfile())
+    leaveCycleCounter();
+  // With no filter, a library only asks whether the kernel has the feature.
+  bool IsStrict = Value == SECCOMP_MODE_STRICT;
+  if (Option == PR_SET_SECCOMP && (IsStrict || Passed.Arguments[First + 2] != 0))
+    return installFilter(IsStrict, Passed);
+  return Passed.make();
+}
+
+long controlProcess(const Call &Passed) { return control(Passed, 0); }
+
+constexpr long LandlockRestrictSelf = 446; // on every architecture
+
+constexpr Role roleOfSystemCall(long Number) {
+  switch (Number) {
+  case SYS_exit_group:
+    return Role::ExitsAtOnce;
+  case SYS_unshare:
+  case SYS_setns:
+  case LandlockRestrictSelf:
+    return Role::NeedsOneThread;
+  case SYS_setuid:
+  case SYS_setresuid:
+  case SYS_capset:
+  case SYS_pivot_root:
+    return Role::GivesUpRights;
+  default:
+    return Role::None;
+  }
+}
+
+[[gnu::noinline]] long makeNotableSystemCall(const Call &Passed) {
+  long Number = Passed.Arguments[0];
+  if (Number == SYS_prctl)
+    return control(Passed, 1);
+  if (Number == SYS_seccomp) {
+    bool IsStrict = Passed.number(1) == SECCOMP_SET_MODE_STRICT && Passed.number(2) == 0;
+    bool HasFilter = Passed.number(1) == SECCOMP_SET_MODE_FILTER && Passed.Arguments[3] != 0;
+    return IsStrict || HasFilter ? installFilter(IsStrict, Passed) : Passed.make();
+  }
+  if (Number == SYS_exit)
+    return hasOnlyOneThread() ? playRole(Role::ExitsAtOnce, Passed) : Passed.make();
+  return playRole(roleOfSystemCall(Number), Passed);
+}
+
+/// Any other call passes with a jump, as a futex needs for speed and a clone for its stack.
+template <typename Function>
+[[gnu::always_inline]] inline long makeSystemCall(Function Real, long Number, long A, long B,
+                                                  long C, long D, long E, long F) {
+  if (Number != SYS_prctl && Number != SYS_seccomp && Number != SYS_exit &&
+      roleOfSystemCall(Number) == Role::None)
+    return Real(Number, A, B, C, D, E, F);
+  return makeNotableSystemCall({Real, {Number, A, B, C, D, E, F}});
+}
+
+bool makeRoomForTask() {
+  bool MayComeFree = announceShortageOfTasks();
+  bool HadWatcher = ownsProfile() && stopWatcher(/*UntilItIsGone=*/true);
+  if (HadWatcher)
+    raiseFlag(layout::WatcherWasMissing);
+  return HadWatcher || MayComeFree;
+}
+
+long forkProcess(const Call &Passed) {
+  shareShortageWithChildren();
+  for (;;)
+    if (long Result = Passed.make(); !hasFailed(Result) || errno != EAGAIN || !makeRoomForTask())
+      return Result;
+}
+
+long startTask(const Call &Passed) {
+  for (;;)
+    if (long Result = Passed.make(); static_cast<int>(Result) != EAGAIN || !makeRoomForTask())
+      return Result;
+}
+
+struct StandIn {
+  std::string_view Symbol;
+  long (*Work)(const Call &);
+};
+
+constexpr StandIn StandIns[] = {
+    {"syscall", makeNotableSystemCall},
+    {"prctl", controlProcess},
+    {"sigaction", setAction},
+    {"signal", setHandler},
+    {"bsd_signal", setHandler},
+    {"ssignal", setHandler},
+    {"sysv_signal", setHandler},
+    {"__sysv_signal", setHandler},
+    {"sigset", setHandler},
+    {"sigaltstack", setSignalStack},
+    {"sigprocmask", setMask},
+    {"pthread_sigmask", setMask},
+    {"fork", forkProcess},
+    {"pthread_create", startTask},
+    {"posix_spawn", startTask},
+    {"posix_spawnp", startTask},
+};
+
+/// Those of StandIns, and then those of NativeRoles.
+Binding Bindings[std::size(StandIns) + std::size(NativeRoles)] = {};
+bool AreRebound;
+bool ActionsAreHidden;
+
+template <size_t Index> long wrapper(long A, long B, long C, long D, long E, long F, long G) {
+  auto Real = reinterpret_cast<decltype(Call::Real)>(Bindings[Index].Real);
+  if constexpr (Index >= std::size(StandIns))
+    return playRole(NativeRoles[Index - std::size(StandIns)].Does, {Real, {A, B, C, D, E, F, G}});
+  else if constexpr (StandIns[Index].Work == makeNotableSystemCall)
+    return makeSystemCall(Real, A, B, C, D, E, F, G);
+  else
+    return StandIns[Index].Work({Real, {A, B, C, D, E, F, G}});
+}
+
+template <size_t Index> Binding bindingAt() {
+  if constexpr (Index < std::size(StandIns))
+    return {StandIns[Index].Symbol, reinterpret_cast<uintptr_t>(&wrapper<Index>), 0};
+  else if constexpr (constexpr NativeRole Entry = NativeRoles[Index - std::size(StandIns)];
+                     Entry.HasStandIn)
+    return {Entry.Symbol, reinterpret_cast<uintptr_t>(&wrapper<Index>), 0};
+  return {};
+}
+
+template <size_t... Indices> void fillBindings(std::index_sequence<Indices...> /*All*/) {
+  ((Bindings[Indices] = bindingAt<Indices>()), ...);
+}
+
+// What the linker's stand-ins pass their calls on to.
+
+long asLibcWould(long Number, long A, long B, long C, long D, long E, long F) {
+  constexpr long LastError = 4095;
+  long Result = rawSyscall(Number, A, B, C, D, E, F);
+  if (Result >= 0 || Result < -LastError)
+    return Result;
+  errno = static_cast<int>(-Result);
+  return -1;
+}
+
+template <long Number>
+long systemCall(long A, long B, long C, long D, long E, long F, long /*unused*/) {
+  return asLibcWould(Number, A, B, C, D, E, F);
+}
+
+template <typename Function> Call callOf(Function *Real, long A, long B, long C = 0) {
+  return {reinterpret_cast<decltype(Call::Real)>(reinterpret_cast<void (*)()>(Real)), {A, B, C}};
+}
+
+sighandler_t setHandlerOnce(int Signal, sighandler_t Handler) {
+  struct sigaction New;
+  struct sigaction Old;
+  New.sa_handler = Handler;
+  New.sa_flags = static_cast<int>(SA_RESETHAND | SA_NODEFER);
+  sigemptyset(&New.sa_mask);
+  return __sigaction(Signal, &New, &Old) == 0 ? Old.sa_handler : SIG_ERR;
+}
+
+} // namespace
+
+// The linker binds a static program to these. Being weak and hidden, they give way to the
+// program's own, and the shared runtime does not export them.
+#define TALLY_LINKED(Symbol, Name, ...)                                                            \
+  [[gnu::weak, gnu::visibility("hidden")]] long Name(__VA_ARGS__) asm(Symbol);                     \
+  long Name(__VA_ARGS__)
+
+TALLY_LINKED("sigaction", linkedSigaction, long Signal, long New, long Old) {
+  return setAction(callOf(__sigaction, Signal, New, Old));
+}
+TALLY_LINKED("signal", linkedSignal, long Signal, long Handler) {
+  return setHandler(callOf(libcSignal, Signal, Handler));
+}
+TALLY_LINKED("__sysv_signal", linkedSignalOfStandardC, long Signal, long Handler) {
+  return setHandler(callOf(setHandlerOnce, Signal, Handler));
+}
+TALLY_LINKED("sigaltstack", linkedSigaltstack, long New, long Old) {
+  return setSignalStack(callOf(systemCall<SYS_sigaltstack>, New, Old));
+}
+TALLY_LINKED("prctl", linkedPrctl, long A, long B, long C, long D, long E) {
+  return controlProcess({systemCall<SYS_prctl>, {A, B, C, D, E}});
+}
+TALLY_LINKED("syscall", linkedSyscall, long Number, long A, long B, long C, long D, long E,
+             long F) {
+  return makeSystemCall(asLibcWould, Number, A, B, C, D, E, F);
+}
+
+void placeStandIns() {
+  ElfObject Libc = firstToDefine("gnu_get_libc_version"sv);
+  ActionsAreHidden = !Libc.exists();
+  if (!Libc.exists())
+    return;
+  // A sanitizer or a preloaded library may have looked up libc's function already.
+  ElfObject Setter = firstToDefine("sigaction"sv);
+  fillBindings(std::make_index_sequence<std::size(Bindings)>());
+  Rebinder Work(Bindings, std::size(Bindings));
+  for (Binding &Each : Bindings) {
+    Each.Real = Each.Wrapper != 0 ? Libc.addressOf(Each.Symbol) : 0;
+    if (Each.Real != 0)
+      Work.redefine(Libc, Each);
+  }
+  Work.rebindAllBut(ElfObject());
+  AreRebound = Work.hasSucceeded();
+  ActionsAreHidden = AreRebound && Setter.is(Libc);
+}
+
+bool rolesHaveStandIns() { return AreRebound && ActionsAreHidden; }
+bool signalActionsAreHidden() { return ActionsAreHidden; }
+
+} // namespace tally::rt

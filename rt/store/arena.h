@@ -1,0 +1,25 @@
+// Memory for records. Each thread takes it from a chunk of its own, so threads share no cache
+// lines. A signal handler may allocate in the middle of an allocation.
+
+#ifndef TALLY_RT_STORE_ARENA_H
+#define TALLY_RT_STORE_ARENA_H
+
+#include "rt/format/layout.h"
+
+namespace tally::rt {
+
+/// Zeroed memory, counted under Use, or null.
+void *allocateBytes(layout::Thread &Me, layout::Part Use, uint64_t Size);
+
+template <typename Record>
+Record *allocate(layout::Thread &Me, layout::Part Use, uint64_t Trailing = 0) {
+  return static_cast<Record *>(allocateBytes(Me, Use, sizeof(Record) + Trailing));
+}
+
+inline uint64_t &bytesOf(layout::Thread &Me, layout::Part Use) {
+  return Me.Bytes[static_cast<size_t>(Use)];
+}
+
+} // namespace tally::rt
+
+#endif

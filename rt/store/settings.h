@@ -1,0 +1,50 @@
+// The TALLY_* variables.
+
+#ifndef TALLY_RT_STORE_SETTINGS_H
+#define TALLY_RT_STORE_SETTINGS_H
+
+#include "rt/format/layout.h"
+#include "rt/format/metrics.h"
+
+#include <string_view>
+
+namespace tally::rt {
+
+enum Tables : uint32_t {
+  TimerTable = 1 << 0,
+  CallsTable = 1 << 1,
+  MemoryTable = 1 << 2,
+  ThreadsTable = 1 << 3,
+  AboutTable = 1 << 9,
+  MpiTable = 1 << 10,
+  AllTables = AboutTable | MpiTable | TimerTable | CallsTable | MemoryTable | ThreadsTable,
+  SummaryOnTerminal = 1 << 4,
+};
+
+struct Settings {
+  /// These two point into the environment, which a program may overwrite once it runs.
+  std::string_view Output;
+  std::string_view RunName;
+  uint64_t MemoryLimit;
+  uint64_t EventCells; // in each thread's ring; a power of two
+  uint32_t Print;      // Tables
+  layout::Timing Mode;
+  bool AvoidsCycleCounter;
+  bool AccountsForHeap;
+  bool Traces;
+  bool SamplesHeap;
+  bool SamplesHeadroom;
+  uint8_t MetricCount;
+  uint8_t Metrics[layout::MaxMetrics]; // positions in layout::MetricKinds
+  /// Its user may not be the one whose rights it has, so it records nothing and writes nothing.
+  bool IsPrivileged;
+};
+
+extern Settings TheSettings;
+
+/// A bad value gets a warning, and the default.
+void readSettings();
+
+} // namespace tally::rt
+
+#endif
