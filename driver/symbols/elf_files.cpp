@@ -2,7 +2,7 @@
 
 #include "driver/symbols/elf_files.h"
 
-#include "rt/samples/unwind/code_object.h"
+#include "rt/format/samples.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
@@ -77,7 +77,7 @@ std::string buildIdOf(const ElfFile &File) {
     if (Id.empty() && Segment.p_type == PT_NOTE)
       Id = buildIdIn(File, Segment);
   // The runtime keeps no more than this.
-  return Id.substr(0, 2 * sizeof(rt::CodeObject::BuildId));
+  return Id.substr(0, 2 * layout::MostBuildIdBytes);
 }
 
 std::unique_ptr<ElfFile> followDebugLink(const BinaryId &Binary, const ElfFile &Main,
@@ -112,7 +112,7 @@ const Elf::Shdr *ElfFile::section(StringRef Name) const {
 }
 
 std::unique_ptr<ElfFile> openBinary(const BinaryId &Binary, BinaryState &State) {
-  const bool IsVdso = Binary.Path == rt::VdsoPath;
+  const bool IsVdso = Binary.Path == layout::VdsoPath;
   std::unique_ptr<ElfFile> File = IsVdso ? openOwnVdso() : openFile(Binary.Path);
   if (!File) {
     const bool IsGone = IsVdso || sys::fs::access(Binary.Path, sys::fs::AccessMode::Exist) ==

@@ -3,6 +3,8 @@
 #ifndef TALLY_RT_SAMPLES_UNWIND_CODE_OBJECT_H
 #define TALLY_RT_SAMPLES_UNWIND_CODE_OBJECT_H
 
+#include "rt/format/samples.h"
+
 #include <cstdint>
 #include <string_view>
 
@@ -13,9 +15,6 @@ struct AddressRange {
   uintptr_t Begin;
   uintptr_t End;
 };
-
-/// The path that stands for the kernel's own object, which has no file.
-constexpr std::string_view VdsoPath = "[vdso]";
 
 /// Once the code map has handed it out, it never changes or goes away.
 struct CodeObject {
@@ -30,7 +29,7 @@ struct CodeObject {
   uint64_t ModifiedNs;
   uint16_t Index; // from 0, in the order in which the objects were first asked for
   uint8_t BuildIdSize;
-  char BuildId[32]; // a longer one is cut short
+  char BuildId[layout::MostBuildIdBytes];
 };
 
 } // namespace tally::rt

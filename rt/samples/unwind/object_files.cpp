@@ -48,7 +48,7 @@ size_t askLoader(MemoryReader &Memory, const LoadedImage &Image, char *Room) {
 
 void identifyFile(MemoryReader &Memory, const LoadedImage &Image, CodeObject &Into) {
   Into.FileSize = Into.ModifiedNs = 0;
-  Into.Path = VdsoPath;
+  Into.Path = layout::VdsoPath;
   if (Image.Kind == LoadedImage::Vdso)
     return;
   char *Room = Memory.spare();
