@@ -7,7 +7,7 @@
 #include "driver/wrapper/hidden_inputs.h"
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
-#include "pass/option_table.h"
+#include "pass/shared/option_table.h"
 #include "rt/format/layout.h"
 
 #include "llvm/Support/FileSystem.h"
