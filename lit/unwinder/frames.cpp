@@ -106,7 +106,8 @@ void objects(const char *Command) {
   EXPECT(!Program->buildId().empty());
   if (uintptr_t Start = getauxval(AT_SYSINFO_EHDR)) {
     const CodeObject *Vdso = findCodeObject(Start + 100);
-    EXPECT(Vdso && Vdso->Path == VdsoPath && Vdso->Bias == Start && Vdso->Index != Program->Index);
+    EXPECT(Vdso && Vdso->Path == tally::layout::VdsoPath && Vdso->Bias == Start &&
+           Vdso->Index != Program->Index);
   }
   char *Pages = (char *)mmap(nullptr, 2 << 16, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   EXPECT(!findCodeObject(addressOf(Pages)) && !findCodeObject(0) && !findCodeObject(UINTPTR_MAX));

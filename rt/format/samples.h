@@ -6,7 +6,7 @@
 //          └► StackFrame ─► its Caller ─► ... ─► null          from the program counter outwards
 //
 // The kernel's sums in ThreadTimes are exact. Samples say how they divide among the places, and
-// add up to a little less, since the time after a thread's last sample is in none. All threads
+// add up to them only roughly: the time after a thread's last sample, say, is in none. All threads
 // share the frames. Times are in nanoseconds, and leave out pauses.
 
 #ifndef TALLY_RT_FORMAT_SAMPLES_H
@@ -43,7 +43,7 @@ enum FrameFlags : uint32_t {
   /// instruction, so that every Address can be looked up as it is.
   FrameWasInterrupted = 1 << 0,
   /// This outermost frame belongs to a function with a node: the sample's, or if that is native or
-  /// a region, the nearest probed function above it.
+  /// a region, the nearest probed function above it that has not left by a tail call.
   FrameHasNode = 1 << 1,
   /// The callers of this outermost frame are not known, for lack of unwind tables or of memory.
   /// An outermost frame with neither flag is the start of the thread.
@@ -74,10 +74,14 @@ struct Sample {
   /// The innermost frame. It is null where only the node is known: the thread could not be
   /// interrupted, its stack could not be read, or memory ran out.
   const StackFrame *Stack;
+  /// The call by which the thread came into Path, as in an Edge. It is known while Path's function
+  /// has made no probed call of its own, so always for a native one. Else these are null and 0.
+  const Node *Caller;
+  uint64_t SiteIndex;
 
   uint64_t CpuNs;     // each interruption adds the thread's CPU time since the one before
   uint64_t CpuCount;  // of those interruptions
-  uint64_t BlockedNs; // asleep in the kernel here, as the watcher found it
+  uint64_t BlockedNs; // each look that finds it asleep here adds the time since the look before
   /// Long stalls, in which the thread could have run but did not: the process was stopped or
   /// throttled. They say nothing about the code that happened to be running. They are part of
   /// Path's own self time, where Path is the innermost timed call, and Stack is null.
@@ -103,10 +107,10 @@ enum class NoSamples : uint8_t {
   None,
   SwitchedOff,      // by the user
   KernelInterrupts, // this kernel's CPU timers can make system calls fail
-  SignalIsTaken,    // the program handles or waits for every signal that Tally could use
+  SignalIsTaken,    // the program has set an action for Tally's signal by a raw system call
   NoTimers,         // the kernel refused a timer for some thread
   Sandbox,          // the program installed a seccomp filter
-  Sanitizer,        // its runtime must see all signals and threads
+  StacksAreHidden,  // process_vm_readv is refused, as under an emulator
 };
 
 enum SamplingFlags : uint8_t {
@@ -127,7 +131,7 @@ struct Sampling {
   uint8_t Flags; // SamplingFlags
 };
 
-static_assert(sizeof(SampledObject) == 72 && sizeof(StackFrame) == 48 && sizeof(Sample) == 72);
+static_assert(sizeof(SampledObject) == 72 && sizeof(StackFrame) == 48 && sizeof(Sample) == 88);
 static_assert(sizeof(ThreadTimes) == 56 && sizeof(Sampling) == 40);
 
 } // namespace tally::layout
