@@ -12,7 +12,7 @@
 
 namespace tally {
 
-constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Way) - offsetof(layout::Edge, Target);
+constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Via) - offsetof(layout::Edge, Target);
 
 /// As LLVM's inline assembly takes it.
 struct Snippet {
@@ -54,16 +54,16 @@ public:
 
   /// <- slots, call hook, offset
   virtual Snippet beforeCall(const ProbedFunction &F, size_t Offset) const = 0;
-  /// way, scratch <- slots, target, find hook, call hook, offset
+  /// via, scratch <- slots, target, find hook, call hook, offset
   virtual Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const = 0;
   /// <- slots, what Offset counts from, return hook, offset
   virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
 
-  /// way, sign <- slots
+  /// via, sign <- slots
   virtual Snippet count(const ProbedFunction &F, size_t Offset) const = 0;
-  /// way, scratch, sign <- slots, target, find hook
+  /// via, scratch, sign <- slots, target, find hook
   virtual Snippet countCallTo(const ProbedFunction &F, size_t Offset) const = 0;
-  /// nothing of use <- way
+  /// nothing of use <- via
   virtual Snippet beforeTimedCall() const = 0;
   /// <- slots, offset
   virtual Snippet afterTimedCall(const ProbedFunction &F) const = 0;

@@ -4,6 +4,7 @@
 // way. Those two are the probes' scratch registers.
 
 #include "pass/assembly.h"
+#include "rt/format/probes.h"
 
 #include <algorithm>
 

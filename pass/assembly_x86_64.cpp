@@ -1,6 +1,7 @@
 // The probes for x86-64. See assembly.h, and rt/calls/hooks_x86_64.S for the hooks' registers.
 
 #include "pass/assembly.h"
+#include "rt/format/probes.h"
 
 namespace tally {
 namespace {

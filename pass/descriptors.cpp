@@ -6,6 +6,7 @@
 #include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
+#include "rt/format/probes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"

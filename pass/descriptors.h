@@ -6,6 +6,7 @@
 #include "pass/call_sites.h"
 #include "pass/user_lines.h"
 
+#include "rt/format/probes.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"

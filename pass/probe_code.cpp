@@ -5,6 +5,7 @@
 #include "pass/llvm_versions.h"
 #include "pass/shared/attributes.h"
 
+#include "rt/format/probes.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -189,20 +190,20 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();
   beginStatementAt(*Results);
-  Value *Way = Builder.CreateExtractValue(Results, 0);
+  Value *Via = Builder.CreateExtractValue(Results, 0);
   Value *Left = Builder.CreateExtractValue(Results, Target ? 2 : 1);
-  return {Way, Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
+  return {Via, Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
                                     : Builder.CreateICmpSLT(Left, Builder.getInt64(0))};
 }
 
-void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Way) {
-  storePosition(Call, Way);
+void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Via) {
+  storePosition(Call, Via);
   storePosition(After, Slots);
 }
 
-void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Way,
+void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Via,
                                 bool MayRecurse) {
-  emit(Call, Word, Machine.beforeTimedCall(), {Way});
+  emit(Call, Word, Machine.beforeTimedCall(), {Via});
   if (!MayRecurse)
     return resume(After);
   emit(After, nullptr, Machine.afterTimedCall(Facts), {Slots, positionOperand()});

@@ -28,13 +28,13 @@ public:
 
   /// Longer and faster: a call is made in one of two copies, of which the usual one has no check.
   struct Counted {
-    llvm::Value *Way;
+    llvm::Value *Via;
     llvm::Value *NeedsHooks;
   };
   /// Target is null for a call that is statically bound.
   Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
-  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Way);
-  void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Way,
+  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via);
+  void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via,
                        bool MayRecurse);
 
   /// Shorter and slower than beforeCall(), and it does the work of resume() first.

@@ -163,8 +163,8 @@ private:
     Value *Unwanted = Choice.getCondition();
     Choice.setCondition(Count.NeedsHooks);
     RecursivelyDeleteTriviallyDeadInstructions(Unwanted);
-    Code.aroundUntimedCall(Call, instructionAfter(Call), Count.Way);
-    Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Way,
+    Code.aroundUntimedCall(Call, instructionAfter(Call), Count.Via);
+    Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Via,
                          HasTargets || Site.Callee == &F);
   }
 

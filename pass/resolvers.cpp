@@ -2,7 +2,7 @@
 
 #include "pass/resolvers.h"
 
-#include "rt/format/layout.h"
+#include "rt/format/probes.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

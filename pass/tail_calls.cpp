@@ -25,22 +25,22 @@ bool makesNoCode(const Instruction &I) {
 /// Chosen gets the values that the phis on the way take.
 SmallVector<const Instruction *> findWayOut(const CallInst &Call, ValueToValueMapTy &Chosen) {
   constexpr unsigned MostJumps = 4;
-  SmallVector<const Instruction *> Way;
+  SmallVector<const Instruction *> Steps;
   unsigned Jumps = 0;
   for (const Instruction *I = Call.getNextNode();;) {
     if (const auto *Jump = dyn_cast<BranchInst>(I); Jump && Jump->isUnconditional()) {
       if (++Jumps > MostJumps)
         return {};
       for (const PHINode &Phi : Jump->getSuccessor(0)->phis()) {
-        Way.push_back(&Phi);
+        Steps.push_back(&Phi);
         Chosen[&Phi] = Phi.getIncomingValueForBlock(Jump->getParent());
       }
       I = &*Jump->getSuccessor(0)->getFirstInsertionPt();
       continue;
     }
-    Way.push_back(I);
+    Steps.push_back(I);
     if (isa<ReturnInst>(I))
-      return Way;
+      return Steps;
     if (!makesNoCode(*I))
       return {};
     I = I->getNextNode();
@@ -48,9 +48,9 @@ SmallVector<const Instruction *> findWayOut(const CallInst &Call, ValueToValueMa
 }
 
 /// Appends copies of the way out to Block, and returns the last.
-Instruction &copyWayOut(ArrayRef<const Instruction *> Way, ValueToValueMapTy &Copies,
+Instruction &copyWayOut(ArrayRef<const Instruction *> Steps, ValueToValueMapTy &Copies,
                         BasicBlock &Block) {
-  for (const Instruction *I : Way) {
+  for (const Instruction *I : Steps) {
     if (isa<PHINode>(I)) {
       if (Value *Earlier = Copies.lookup(Copies[I]))
         Copies[I] = Earlier;
@@ -73,15 +73,15 @@ bool isTailCall(const Instruction &I) {
       Call->canReturnTwice())
     return false;
   ValueToValueMapTy Chosen;
-  SmallVector<const Instruction *> Way = findWayOut(*Call, Chosen);
-  if (Way.empty())
+  SmallVector<const Instruction *> Steps = findWayOut(*Call, Chosen);
+  if (Steps.empty())
     return false;
   // A function that returns something else has work left after the call.
-  const Value *Result = cast<ReturnInst>(Way.back())->getReturnValue();
-  for (const Instruction *Step : reverse(Way))
+  const Value *Result = cast<ReturnInst>(Steps.back())->getReturnValue();
+  for (const Instruction *Step : reverse(Steps))
     if (Step == Result && isa<PHINode>(Step))
       Result = Chosen[Step];
-  return !Result || Result == Call || isa<UndefValue>(Result) || is_contained(Way, Result) ||
+  return !Result || Result == Call || isa<UndefValue>(Result) || is_contained(Steps, Result) ||
          (Call->arg_size() != 0 && Result == Call->getArgOperand(0) &&
           (isa<MemIntrinsic>(Call) || Call->getReturnedArgOperand() == Result));
 }
@@ -92,9 +92,9 @@ Instruction &separateReturn(CallInst &Call) {
   if (isa<ReturnInst>(Jump))
     return *Jump;
   ValueToValueMapTy Copies;
-  SmallVector<const Instruction *> Way = findWayOut(Call, Copies);
-  erase_if(Way, [&](const Instruction *I) { return I->getParent() == &Block; });
-  Instruction &Return = copyWayOut(Way, Copies, Block);
+  SmallVector<const Instruction *> Steps = findWayOut(Call, Copies);
+  erase_if(Steps, [&](const Instruction *I) { return I->getParent() == &Block; });
+  Instruction &Return = copyWayOut(Steps, Copies, Block);
   Jump->getSuccessor(0)->removePredecessor(&Block, /*KeepOneInputPHIs=*/true);
   Jump->eraseFromParent();
   return Return;
@@ -102,13 +102,13 @@ Instruction &separateReturn(CallInst &Call) {
 
 Instruction &addOrdinaryCall(CallInst &Call, Value &Condition) {
   ValueToValueMapTy Copies;
-  SmallVector<const Instruction *> Way = findWayOut(Call, Copies);
-  Way.insert(Way.begin(), &Call);
+  SmallVector<const Instruction *> Steps = findWayOut(Call, Copies);
+  Steps.insert(Steps.begin(), &Call);
   MDNode *Seldom = unlikely(Call.getContext());
   Instruction *End = SplitBlockAndInsertIfThen(&Condition, &Call, /*Unreachable=*/true, Seldom);
   BasicBlock &Block = *End->getParent();
   End->eraseFromParent();
-  Instruction &Return = copyWayOut(Way, Copies, Block);
+  Instruction &Return = copyWayOut(Steps, Copies, Block);
   cast<CallInst>(Block.front()).setTailCallKind(CallInst::TCK_NoTail);
   return Return;
 }

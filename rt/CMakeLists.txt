@@ -1,8 +1,5 @@
 # The runtime: libtally.so and libtally.a, which need libc alone.
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(FILTER sources EXCLUDE REGEX "^mpi/")
-
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(machine aarch64)
   set(no_vectors -mgeneral-regs-only)
@@ -17,25 +14,32 @@ else()
   set(no_vectors -mno-sse -mno-mmx)
 endif()
 
-# Most of the runtime can run inside a probe, while the program's vector registers are live. Only
-# the files that a probe never reaches may use them, as floating point does.
-set(probe_side ${sources})
-list(FILTER probe_side EXCLUDE REGEX "^(print/|api/|memory/allocator)")
-set_source_files_properties(${probe_side} PROPERTIES COMPILE_OPTIONS "${no_vectors}")
-
-add_library(tally-runtime OBJECT ${sources} calls/hooks_${machine}.S)
-set_target_properties(tally-runtime PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-# Optimised in every build type, and with no hidden calls to libc, libm or a C++ library.
-target_compile_options(tally-runtime PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-builtin;\
+# Makes an object library of the given folders.
+function(add_rooms target)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${target} OBJECT ${sources})
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # Optimised in every build type, and with no hidden calls to libc, libm or a C++ library.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-builtin;\
 -fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-stack-protector;-fno-strict-aliasing;\
 -fno-plt;-fno-math-errno;-U_FORTIFY_SOURCE;-U_GLIBCXX_ASSERTIONS>")
-# Unlike GCC, Clang wants each definition to repeat the public header's nothrow.
-target_compile_options(tally-runtime PRIVATE
-  $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-missing-exception-spec>)
+  # Unlike GCC, Clang wants each definition to repeat the public header's nothrow.
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-missing-exception-spec>)
+endfunction()
 
-add_library(tally-shared SHARED $<TARGET_OBJECTS:tally-runtime>)
-add_library(tally-static STATIC $<TARGET_OBJECTS:tally-runtime>)
+# These can run inside a probe, while the program's vector registers are live.
+add_rooms(tally-probe-side os store calls about events heap memory metrics samples snapshots process)
+target_sources(tally-probe-side PRIVATE calls/hooks_${machine}.S)
+target_compile_options(tally-probe-side PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${no_vectors}>")
+# These are reached by an ordinary call, or through callLibc(), and may use floating point.
+add_rooms(tally-call-side print api)
+
+set(objects $<TARGET_OBJECTS:tally-probe-side> $<TARGET_OBJECTS:tally-call-side>)
+add_library(tally-shared SHARED ${objects})
+add_library(tally-static STATIC ${objects})
 set_target_properties(tally-shared tally-static PROPERTIES OUTPUT_NAME tally LINKER_LANGUAGE C)
 # Never unloaded, as its thread and its destructors outlive any plugin that brought it in.
 target_link_options(tally-shared PRIVATE

@@ -20,8 +20,11 @@ if(NOT Catch2_FOUND)
 endif()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(tally-unit-tests ${unit_tests})
-target_link_libraries(tally-unit-tests PRIVATE tally-wrapper tally-core Catch2::Catch2)
+# The runtime itself would start recording, so only the parts under test are linked.
+add_executable(tally-unit-tests ${unit_tests}
+  ../rt/store/settings.cpp ../rt/os/environment.cpp ../rt/os/system.cpp)
+find_package(Threads REQUIRED)
+target_link_libraries(tally-unit-tests PRIVATE tally-wrapper tally-core Catch2::Catch2 Threads::Threads)
 target_compile_definitions(tally-unit-tests PRIVATE
   TALLY_WORDING_CASES="${CMAKE_CURRENT_SOURCE_DIR}/unit/wording_cases.txt")
 # Optimising Catch2's macros takes far longer than running the tests.

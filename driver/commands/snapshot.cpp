@@ -9,9 +9,16 @@
 #include "rt/format/marks.h"
 #include "rt/format/snapshot_file.h"
 
+#include "rt/format/cycle_counter.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <chrono>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <thread>
+#include <unistd.h>
 
 namespace tally::commands {
 namespace {
@@ -49,6 +56,46 @@ uint64_t ticksNow(const layout::Header &Header) {
                                                    std::max<uint64_t>(Header.NsPerTickQ32, 1));
 }
 
+long orError(long Result) { return Result < 0 ? -errno : Result; }
+
+struct OpenFile {
+  int Descriptor;
+  uint64_t Size;
+  uint64_t SizeLimit;
+
+  long read(void *Bytes, uint64_t Count, off_t At) const {
+    return orError(pread(Descriptor, Bytes, Count, At));
+  }
+  long write(const void *Bytes, uint64_t Count, off_t At) const {
+    return orError(pwrite(Descriptor, Bytes, Count, At));
+  }
+  long truncate(off_t NewSize) const { return orError(ftruncate(Descriptor, NewSize)); }
+};
+
+/// Returns what SnapshotWriter::add() does.
+long addToFile(const std::string &Path, const std::string &Profile, const layout::Mark &Taken,
+               const layout::Mark *Reset) {
+  int File = open(Path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+  if (File < 0)
+    return -errno;
+  std::unique_ptr<int, void (*)(const int *)> Closer(&File, [](const int *Open) { close(*Open); });
+  for (int Waited = 0; orError(flock(File, LOCK_EX | LOCK_NB)) == -EWOULDBLOCK; ++Waited) {
+    if (Waited == SnapshotLockMilliseconds)
+      return -EBUSY;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  struct stat Status;
+  if (fstat(File, &Status) != 0 || !S_ISREG(Status.st_mode) || Status.st_nlink != 1)
+    return -EEXIST;
+  // A file that root makes for itself alone would be of no use to the program and its user.
+  if (struct stat Owned; Status.st_size == 0 && stat(Profile.c_str(), &Owned) == 0)
+    std::ignore = fchown(File, Owned.st_uid, -1);
+  rlimit Limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &Limit);
+  return SnapshotWriter<OpenFile>::add(
+      {File, static_cast<uint64_t>(Status.st_size), Limit.rlim_cur}, Taken, Reset);
+}
+
 Error takeSnapshot(const std::string &Profile, const Image &Records, const std::string &Name) {
   Scratch Reset = copyLastReset(Records);
   Scratch Taken =
@@ -57,16 +104,11 @@ Error takeSnapshot(const std::string &Profile, const Image &Records, const std::
   if (rt::load(Records.header().FileBytes) > Records.size())
     return fail(Problem + "it grew while it was read", "try again");
   std::string Path = std::string(snapshotsStem(Profile)).append(layout::SnapshotsExtension);
-  // A file that root makes for itself alone would be of no use to the program and its user.
-  std::optional<uid_t> Owner;
-  if (llvm::sys::fs::file_status Status; !llvm::sys::fs::status(Profile, Status))
-    Owner = Status.getUser();
-  long Failure =
-      Taken.bytes() ? SnapshotFile::add(Path.c_str(), *Taken.mark(), Reset.mark(), Owner) : -ENOMEM;
-  if (Failure == SnapshotFile::IsDamaged)
+  long Failure = Taken.bytes() ? addToFile(Path, Profile, *Taken.mark(), Reset.mark()) : -ENOMEM;
+  if (Failure == SnapshotsAreDamaged)
     return fail(Problem + "its file of snapshots is damaged, or of an older format",
                 "to start again, move '" + Path + "' away");
-  if (Failure == SnapshotFile::IsFull)
+  if (Failure == SnapshotsAreFull)
     return fail(Problem + std::string(layout::SnapshotLimits),
                 "to start again, move '" + Path + "' away");
   if (Failure != 0)

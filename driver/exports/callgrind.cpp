@@ -103,9 +103,9 @@ private:
         Left[Call.Callee] -= Part;
         Calls -= Call.Calls;
       }
-      Edge &Way = EdgeOf(Call.Caller, Call.Callee, Call.From);
-      Way.Calls += Call.Calls;
-      add(Way.Inclusive, Part);
+      Edge &Sum = EdgeOf(Call.Caller, Call.Callee, Call.From);
+      Sum.Calls += Call.Calls;
+      add(Sum.Inclusive, Part);
     }
   }
 
@@ -151,17 +151,17 @@ private:
     auto &Edges = Nodes[Id].Edges;
     for (auto At = Edges.begin(); At != Edges.end(); ++At) {
       auto [Callee, From] = At->first;
-      const Edge &Way = At->second;
+      const Edge &Sum = At->second;
       // The format cannot say "no calls": such costs join the next site, or count as one call.
       auto Next = std::next(At);
-      if (Way.Calls == 0 && Next != Edges.end() && Next->first.first == Callee) {
-        Next->second.Inclusive += Way.Inclusive;
+      if (Sum.Calls == 0 && Next != Edges.end() && Next->first.first == Callee) {
+        Next->second.Inclusive += Sum.Inclusive;
         continue;
       }
       Out << "cfi=" << fileOf(Callee) << "\ncfn=" << Functions.of(Known[Callee].Name)
-          << "\ncalls=" << std::max<uint64_t>(Way.Calls, 1) << ' ' << Known[Callee].Line << '\n'
+          << "\ncalls=" << std::max<uint64_t>(Sum.Calls, 1) << ' ' << Known[Callee].Line << '\n'
           << lineOf(From, Known[Id]);
-      writeCosts(Way.Inclusive);
+      writeCosts(Sum.Inclusive);
     }
   }
 

@@ -3,7 +3,7 @@
 #include "driver/inspect/descriptor_scan.h"
 
 #include "driver/support/problem.h"
-#include "rt/format/layout.h"
+#include "rt/format/probes.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"

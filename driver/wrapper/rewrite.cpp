@@ -8,7 +8,7 @@
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
 #include "pass/shared/option_table.h"
-#include "rt/format/layout.h"
+#include "rt/format/probes.h"
 
 #include "llvm/Support/FileSystem.h"
 

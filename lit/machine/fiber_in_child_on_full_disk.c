@@ -17,11 +17,11 @@ KEPT void leaf(void) { WORK(); }
 
 static void runFiber(void) {
   for (;;)
-    level1(), swapcontext(&Fiber, &Main);
+    level4a(), swapcontext(&Fiber, &Main);
 }
 
 int main(void) {
-  level9();
+  level12a();
   getcontext(&Fiber);
   Fiber.uc_stack = (stack_t){Stack, 0, sizeof(Stack)};
   makecontext(&Fiber, runFiber, 0);

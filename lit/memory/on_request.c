@@ -1,5 +1,5 @@
 // With no watcher, samples are taken on request, at any kind of exit and at a crash. The
-// allocator's figures are right above 4 GB.
+// allocator is asked only on request, and its figures are right above 4 GB.
 //
 // RUN: %tally-cc -O2 %s -o %t
 // RUN: not --crash env TALLY_TIMING=off %t request
@@ -8,7 +8,7 @@
 // RUN: not --crash env TALLY_TIMING=exact %t kill
 // RUN: %tally report --memory | FileCheck %s
 // RUN: env TALLY_TIMING=exact %t exit
-// RUN: %memory 'about(pages["anonymous"], 10)' 'allocator is not None'
+// RUN: %memory 'about(pages["anonymous"], 10)' 'allocator is None'
 // RUN: env TALLY_TIMING=exact %t _exit && %memory 'about(pages["anonymous"], 10)'
 // RUN: not --crash env TALLY_TIMING=exact %t abort && %memory 'about(pages["anonymous"], 10)'
 //
@@ -27,7 +27,10 @@
 enum { Blocks = 49 };
 void *volatile Kept[Blocks];
 
-static void leave(int Signal) { exit(Signal != SIGTERM); }
+static void leave(int Signal) {
+  tally_sample_memory();
+  exit(Signal != SIGTERM);
+}
 
 int main(int Count, char **Arguments) {
   for (int Block = 0; Block < 10; ++Block)

@@ -34,6 +34,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <tally/tally.h>
 
 char Table[12 * MIB];
 
@@ -67,4 +68,5 @@ int main(int Count, char **Arguments) {
   pthread_create(&Worker, NULL, work, &Started);
   pthread_barrier_wait(&Started);
   munmap(mapAndTouch(30 * MIB, MAP_PRIVATE | MAP_ANONYMOUS, -1), 30 * MIB);
+  tally_sample_memory();
 }

@@ -15,7 +15,7 @@
 // RUN:     sum(t["wall_ns"] for t in report["threads"])' < %t.json
 // RUN: %tally report --ranks | FileCheck %s
 // CHECK: ... and 6 more ranks
-// CHECK: (rank 21) was
+// CHECK: (rank 21) ended without a word
 // CHECK-NEXT: last seen in main > late > raise
 
 #include "../Inputs/many_paths.h"

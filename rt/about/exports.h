@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_ABOUT_EXPORTS_H
 #define TALLY_RT_ABOUT_EXPORTS_H
 
-#include "rt/format/layout.h"
+#include "rt/format/probes.h"
 
 namespace tally::rt {
 

@@ -3,11 +3,11 @@
 #include "rt/about/facts.h"
 
 #include "rt/about/exports.h"
+#include "rt/calls/threads.h"
 #include "rt/format/secrets.h"
-#include "rt/memory/sampler.h"
 #include "rt/os/system.h"
-#include "rt/process/process.h"
 #include "rt/store/arena.h"
+#include "rt/store/sections.h"
 #include "rt/store/settings.h"
 
 #include <algorithm>
@@ -56,7 +56,7 @@ void openFacts(Thread &Me) {
   FactBytes = 0;
   TheAbout = allocate<About>(Me, Part::Names);
   if (TheAbout)
-    linkSection(TheAbout->Link, AboutKind, sizeof(About));
+    addSection(TheHeader->Sections, *TheAbout);
 }
 
 void inheritFacts(Thread &Me, const ParentMapping &Parent) {

@@ -4,10 +4,10 @@
 
 #include "rt/about/exports.h"
 #include "rt/about/facts.h"
+#include "rt/calls/threads.h"
 #include "rt/format/hash.h"
 #include "rt/os/environment.h"
 #include "rt/os/system.h"
-#include "rt/process/process.h"
 #include "rt/store/messages.h"
 
 #include <algorithm>

@@ -4,9 +4,9 @@
 #include "rt/calls/regions/groups.h"
 #include "rt/calls/regions/names.h"
 #include "rt/calls/regions/regions.h"
+#include "rt/calls/threads.h"
 #include "rt/calls/timers.h"
 #include "rt/metrics/metrics.h"
-#include "rt/process/process.h"
 
 namespace tally::rt {
 namespace {
@@ -16,7 +16,7 @@ using namespace layout;
 /// As the header says, which a forked child can no longer trust.
 bool WasPaused;
 
-/// Sends each node's next call the general way, which decides afresh whether it may be quick.
+/// Sends each node's next call the general case, which decides afresh whether it may be quick.
 void closeQuickTimers() {
   for (Thread *Each = load(TheHeader->NewestThread); Each; Each = Each->Previous)
     for (Node *Path = load(Each->NewestNode); Path; Path = Path->Previous)

@@ -4,9 +4,9 @@
 
 #include "rt/about/roll_call.h"
 #include "rt/calls/clock.h"
+#include "rt/calls/threads.h"
 #include "rt/os/system.h"
 #include "rt/print/mpi.h"
-#include "rt/process/process.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
 #include "rt/store/messages.h"

@@ -3,11 +3,11 @@
 #include "rt/api/turn.h"
 #include "rt/calls/clock.h"
 #include "rt/calls/regions/names.h"
+#include "rt/calls/threads.h"
 #include "rt/print/rows.h"
+#include "rt/print/since_reset.h"
 #include "rt/print/tables.h"
 #include "rt/print/text.h"
-#include "rt/process/process.h"
-#include "rt/snapshots/since_reset.h"
 #include "rt/store/settings.h"
 
 #include <cstdlib>

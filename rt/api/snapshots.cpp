@@ -5,30 +5,21 @@
 
 #include "rt/api/turn.h"
 #include "rt/calls/clock.h"
-#include "rt/format/interval.h"
+#include "rt/calls/threads.h"
 #include "rt/format/snapshot_file.h"
 #include "rt/metrics/metrics.h"
-#include "rt/process/process.h"
-#include "rt/snapshots/since_reset.h"
+#include "rt/print/since_reset.h"
+#include "rt/snapshots/file.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
 #include "rt/store/messages.h"
 #include "rt/store/sections.h"
-
-#include <climits>
-#include <new>
 
 namespace tally::rt {
 namespace {
 
 using namespace layout;
 using namespace std::string_view_literals;
-
-/// Other threads may link records past the mapping's present end while it is being read.
-Image liveRecords() {
-  constexpr uint64_t Growth = uint64_t{16} << 20;
-  return {TheHeader, mappedSize() + Growth};
-}
 
 Scratch takeMark(MarkKind Kind, std::string_view Name = {}) {
   sweepMetrics(/*IsLast=*/false);
@@ -44,12 +35,12 @@ template <typename Record> Record *reserveForReset(Thread &Me, uint64_t Size) {
 }
 
 bool keepAsReset(Thread &Me, const Mark &Taken) {
-  auto *Record = findSection<LastReset>(TheHeader->Sections, LastResetKind);
+  auto *Record = findSection<LastReset>(TheHeader->Sections);
   if (!Record) {
     Record = reserveForReset<LastReset>(Me, sizeof(LastReset));
     if (!Record)
       return false;
-    addSection(TheHeader->Sections, Record->Head, LastResetKind, sizeof(LastReset));
+    addSection(TheHeader->Sections, *Record);
   }
   uint64_t Half = (Record->Current + 1) % 2;
   if (Record->Capacities[Half] < sizeOf(Taken)) {
@@ -68,14 +59,7 @@ bool keepAsReset(Thread &Me, const Mark &Taken) {
 long writeSnapshot(std::string_view Name) {
   Scratch Reset = copyLastReset(liveRecords());
   Scratch Taken = takeMark(MarkKind::FromInside, Name);
-  // It may be on a signal handler's small stack.
-  Scratch Room(sizeof(Buffer<PATH_MAX>));
-  if (!Taken.bytes() || !Room.bytes())
-    return -ENOMEM;
-  auto &Path = *new (Room.bytes()) Buffer<PATH_MAX>;
-  if ((Path << snapshotsStem(profilePath()) << SnapshotsExtension).isFull())
-    return -ENAMETOOLONG;
-  return SnapshotFile::add(Path.chars(), *Taken.mark(), Reset.mark());
+  return Taken.bytes() ? addToSnapshotFile(*Taken.mark(), Reset.mark()) : -ENOMEM;
 }
 
 void warnOfSnapshot(std::string_view Name, long Error) {
@@ -86,9 +70,9 @@ void warnOfSnapshot(std::string_view Name, long Error) {
     warn({"cannot take the snapshot '"sv, Name, "': "sv, Cause, "; the profile itself goes on"sv},
          {Advice});
   };
-  if (Error == SnapshotFile::IsFull)
+  if (Error == SnapshotsAreFull)
     Warn(SnapshotLimits, "take fewer snapshots"sv);
-  else if (Error == SnapshotFile::IsDamaged)
+  else if (Error == SnapshotsAreDamaged)
     Warn("the file of snapshots is damaged"sv, "move it away to start a new one"sv);
   else
     Warn(describeError(Error), "keep the folder TALLY_OUTPUT writable, with room to spare"sv);
@@ -99,16 +83,6 @@ int32_t FullPid;
 
 } // namespace
 
-RecordsSinceReset::RecordsSinceReset() : Records(TheHeader, mappedSize()) {
-  Scratch Reset = copyLastReset(liveRecords());
-  if (Reset.bytes())
-    Copy = IntervalMaker::make(liveRecords(), Reset.mark(), nullptr, mappedSize);
-  if (!Copy.bytes())
-    return;
-  Records = Image(Copy.bytes(), Copy.size());
-  SkippedNs = nsSinceStart(*TheHeader, Reset.mark()->Ticks);
-}
-
 extern "C" [[gnu::visibility("default")]] void tally_snapshot(const char *Name) {
   // Without a profile there has been a warning already.
   if (!currentThread() || profilePath().empty() || load(FullPid) == TheHeader->Pid)
@@ -116,7 +90,7 @@ extern "C" [[gnu::visibility("default")]] void tally_snapshot(const char *Name) 
   SignalsBlocked Blocked;
   std::string_view Given = Name && *Name != 0 ? viewOf(Name) : DefaultSnapshotName;
   long Error = writeSnapshot(Given);
-  if (Error == SnapshotFile::IsFull)
+  if (Error == SnapshotsAreFull)
     store(FullPid, TheHeader->Pid);
   if (Error != 0)
     warnOfSnapshot(Given, Error);

@@ -3,7 +3,7 @@
 #include "rt/api/values.h"
 
 #include "rt/calls/regions/names.h"
-#include "rt/process/process.h"
+#include "rt/calls/threads.h"
 #include "rt/store/arena.h"
 #include "rt/store/sections.h"
 #include "rt/store/trie.h"
@@ -20,12 +20,12 @@ auto hasHash(uint64_t Hash) {
 }
 
 [[gnu::noinline]] ValueSums *addSums(Thread &Me, Node &Path, std::string_view Name) {
-  auto *Set = findSection<ValueSet>(Path.Sections, ValueSetKind);
+  auto *Set = findSection<ValueSet>(Path.Sections);
   if (!Set) {
     Set = allocate<ValueSet>(Me, Part::Nodes);
     if (!Set)
       return nullptr;
-    addSection(Path.Sections, Set->Link, ValueSetKind, sizeof(ValueSet));
+    addSection(Path.Sections, *Set);
   }
   Name = affordableName(Name);
   uint64_t Hash = hashOfName(Name);
@@ -42,7 +42,7 @@ auto hasHash(uint64_t Hash) {
 }
 
 ValueSums *findSums(const Node &Path, uint64_t Hash) {
-  auto *Set = findSection<ValueSet>(Path.Sections, ValueSetKind);
+  auto *Set = findSection<ValueSet>(Path.Sections);
   return Set ? findInTrie(Set->ByName, Hash, hasHash(Hash)) : nullptr;
 }
 

@@ -4,6 +4,7 @@
 #ifndef TALLY_RT_CALLS_CLOCK_H
 #define TALLY_RT_CALLS_CLOCK_H
 
+#include "rt/format/cycle_counter.h"
 #include "rt/os/machine.h"
 
 namespace tally::rt {

@@ -5,6 +5,7 @@
 #include "rt/calls/regions/groups.h"
 #include "rt/calls/roles.h"
 #include "rt/format/hash.h"
+#include "rt/format/probes.h"
 #include "rt/os/loaded_code.h"
 #include "rt/os/rebinding.h"
 #include "rt/store/arena.h"

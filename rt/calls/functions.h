@@ -6,7 +6,7 @@
 #ifndef TALLY_RT_CALLS_FUNCTIONS_H
 #define TALLY_RT_CALLS_FUNCTIONS_H
 
-#include "rt/format/layout.h"
+#include "rt/format/probes.h"
 #include "rt/store/mapping.h"
 
 #include <string_view>

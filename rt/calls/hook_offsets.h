@@ -13,7 +13,7 @@
 #define TALLY_EDGE_SIBLINGS 8
 #define TALLY_EDGE_HASH 24
 #define TALLY_EDGE_NEEDS_HOOK 44
-#define TALLY_EDGE_WAY 56
+#define TALLY_EDGE_VIA 56
 // NOLINTEND(modernize-macro-to-enum)
 
 #endif

@@ -13,7 +13,7 @@
 #include "rt/calls/timers.h"
 #include "rt/calls/tree.h"
 #include "rt/calls/watcher.h"
-#include "rt/process/process.h"
+#include "rt/format/probes.h"
 #include "rt/store/mapping.h"
 
 namespace tally::rt {
@@ -24,7 +24,7 @@ using namespace layout;
 // hooks_*.S read these.
 static_assert(offsetof(Node, Self) - offsetof(Node, Callbacks) == TALLY_CALLBACKS_BELOW_SELF);
 static_assert(offsetof(Edge, Siblings) == TALLY_EDGE_SIBLINGS);
-static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Way) == TALLY_EDGE_WAY);
+static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Via) == TALLY_EDGE_VIA);
 static_assert(offsetof(Edge, NeedsHook) == TALLY_EDGE_NEEDS_HOOK);
 
 /// What a function's probes go on with.
@@ -52,23 +52,23 @@ Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
 }
 
 /// A callee counts as native until it enters, which only a probed one does.
-Node *connectSite(Thread &Me, Slot &Way) {
+Node *connectSite(Thread &Me, Slot &Via) {
   reviveWatcher();
-  Site &Call = *siteOf(Way);
+  Site &Call = *siteOf(Via);
   Function *Fn = load(Call.Callee);
-  Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol, callerOf(Way).Fn);
-  Node *Callee = Fn ? findCallee(Me, callerOf(Way), *Fn) : nullptr;
+  Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol, callerOf(Via).Fn);
+  Node *Callee = Fn ? findCallee(Me, callerOf(Via), *Fn) : nullptr;
   if (Callee)
-    connect(Way, *Callee);
+    connect(Via, *Callee);
   return Callee;
 }
 
-/// Times the call that Way has just counted, or else lets its later calls pass without a hook.
-bool startCall(Thread &Me, Slot &Way, Node &Caller, Node &Callee) {
+/// Times the call that Via has just counted, or else lets its later calls pass without a hook.
+bool startCall(Thread &Me, Slot &Via, Node &Caller, Node &Callee) {
   // Nobody would notice the return of an untimed function's tail call.
-  if (__builtin_expect(Caller.IsHot, false))
-    if (const Site *Call = siteOf(Way); Call && (Call->Flags & SiteIsTail) != 0)
-      Callee.IsHot = 1;
+  if (__builtin_expect(!isTimed(Caller), false))
+    if (const Site *Call = siteOf(Via); Call && (Call->Flags & SiteIsTail) != 0)
+      Callee.Timer = TimerState::Hot;
   Me.LastSeen = &Callee;
   if (__builtin_expect(staysTimed(Callee), true)) {
     beginCall(Me, Caller, Callee);
@@ -78,24 +78,24 @@ bool startCall(Thread &Me, Slot &Way, Node &Caller, Node &Callee) {
     Callee.OuterStart = 0;
   Callee.InnerStart = 0;
   if (Callee.Fn->Does == Role::None && load(Callee.Fn->AwaitsSymbol) == 0 &&
-      Callee.IsHot < HotWhileOff && Way.Counter < 0)
-    addLocally(Way.Counter, UntimedBias);
+      Callee.Timer != TimerState::SwitchedOff && Via.Counter < 0)
+    addLocally(Via.Counter, UntimedBias);
   return false;
 }
 
-/// Whether the entry of a function is the arrival of the call that Way has just counted.
-bool isArrival(Thread &Me, Slot &Way, const Function &Fn, const Descriptor &Described) {
-  const Site *Call = Way.Callee ? siteOf(Way) : nullptr;
+/// Whether the entry of a function is the arrival of the call that Via has just counted.
+bool isArrival(Thread &Me, Slot &Via, const Function &Fn, const Descriptor &Described) {
+  const Site *Call = Via.Callee ? siteOf(Via) : nullptr;
   if (!Call)
     return false;
   bool IsLocal = (Fn.Flags & FunctionIsLocal) != 0;
-  if (Way.Index != EdgeIndex)
+  if (Via.Index != EdgeIndex)
     return (!IsLocal || (Call->Flags & SiteCallsLocal) != 0) &&
            answersTo(Described, viewOf(Call->CalleeSymbol));
-  if (edgeOf(Way).Target == addressIn(Described, Described.Entry))
+  if (edgeOf(Via).Target == addressIn(Described, Described.Entry))
     return true;
   // A program that is not position-independent takes its PLT entry as a function's address.
-  Function &Target = *nodeOf(Way.Callee)->Fn;
+  Function &Target = *nodeOf(Via.Callee)->Fn;
   if (!isNative(Target) || IsLocal)
     return false;
   nameNativeFunction(Me, Target);
@@ -105,26 +105,26 @@ bool isArrival(Thread &Me, Slot &Way, const Function &Fn, const Descriptor &Desc
 /// Moves the call that Counted has just counted from the callee that was guessed to Fn.
 Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
   Node &Guess = *nodeOf(Counted.Callee);
-  Slot *Way = &Counted;
+  Slot *Via = &Counted;
   if (Counted.Index == EdgeIndex) {
     Edge *Corrected = correctTarget(Me, edgeOf(Counted), Fn);
-    Way = Corrected ? &Corrected->Way : nullptr;
+    Via = Corrected ? &Corrected->Via : nullptr;
   } else {
     store(siteOf(Counted)->Callee, &Fn);
   }
-  Node *Callee = Way ? findCallee(Me, callerOf(*Way), Fn) : nullptr;
+  Node *Callee = Via ? findCallee(Me, callerOf(*Via), Fn) : nullptr;
   if (!Callee)
     return nullptr;
-  Node &Caller = callerOf(*Way);
+  Node &Caller = callerOf(*Via);
   Guess.OuterStart = Guess.InnerStart = 0;
-  connect(*Way, *Callee);
-  if (Way->Counter >= 0)
-    addLocally(Way->Counter, -UntimedBias);
+  connect(*Via, *Callee);
+  if (Via->Counter >= 0)
+    addLocally(Via->Counter, -UntimedBias);
   InHook Guard(Me);
-  Position = Way;
-  if (!startCall(Me, *Way, Caller, *Callee) && Me.Owner == &Guess)
+  Position = Via;
+  if (!startCall(Me, *Via, Caller, *Callee) && Me.Owner == &Guess)
     handOver(Me, ownerFor(Caller));
-  return Way;
+  return Via;
 }
 
 /// An entry from a throw or a longjmp means that it has landed in code without probes, which is
@@ -164,8 +164,8 @@ bool entersFromTailCall(Slot &From, const Node &Caller, const Node &Callee) {
 
 bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
   constexpr int32_t MostKilobytes = 32;
-  auto Here = static_cast<uint32_t>(Stack >> 10);
-  auto Taken = static_cast<int32_t>(Callee.StackMark - Here);
+  auto Here = static_cast<uint16_t>(Stack >> 10);
+  auto Taken = static_cast<int16_t>(Callee.StackMark - Here);
   if (Callee.StackMark != 0 && Taken >= 0)
     return Taken > MostKilobytes;
   Callee.StackMark = Here;
@@ -174,15 +174,15 @@ bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
 
 Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
   Callback.Target = Stack;
-  Node &Callee = *nodeOf(Callback.Way.Callee);
-  addLocally(Callback.Way.Counter, int64_t{-1});
+  Node &Callee = *nodeOf(Callback.Via.Callee);
+  addLocally(Callback.Via.Counter, int64_t{-1});
   uintptr_t Tags = ReturnRestores;
-  if (Callback.Way.Counter >= 0) {
+  if (Callback.Via.Counter >= 0) {
     Position = &Callee.Self;
   } else {
     InHook Guard(Me);
     Position = &Callee.Self;
-    if (startCall(Me, Callback.Way, *Callback.Caller, Callee))
+    if (startCall(Me, Callback.Via, *Callback.Caller, Callee))
       Tags |= ReturnIsTimed;
   }
   if (entersFromTailCall(*From, *Callback.Caller, Callee)) {
@@ -193,43 +193,43 @@ Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
   return {reinterpret_cast<uintptr_t>(From) | Tags, &Callee.Self};
 }
 
-void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
+void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
   InHook Guard(Me);
-  Position = Way;
+  Position = Via;
   Me.LastSeen = &Caller;
   if (TheHeader->Mode != Timing::Off)
     returnTo(Me, Caller);
 }
 
-[[gnu::noinline]] Slot *call(Slot *Way) {
+[[gnu::noinline]] Slot *call(Slot *Via) {
   Thread *Me = currentThread();
   if (!Me) {
-    addLocally(Way->Counter, int64_t{1});
+    addLocally(Via->Counter, int64_t{1});
     return loseCall(Me);
   }
-  if (Way->Index == 0)
+  if (Via->Index == 0)
     return loseCall(Me);
   if (usesRegions()) {
-    Way = divertCall(*Me, *Way);
-    if (!Way || Way->Counter >= 0)
-      return Way ? Position = Way : loseCall(Me);
+    Via = divertCall(*Me, *Via);
+    if (!Via || Via->Counter >= 0)
+      return Via ? Position = Via : loseCall(Me);
   }
-  Node *Callee = Way->Callee ? nodeOf(Way->Callee) : connectSite(*Me, *Way);
+  Node *Callee = Via->Callee ? nodeOf(Via->Callee) : connectSite(*Me, *Via);
   if (!Callee)
     return loseCall(Me);
   Function &Fn = *Callee->Fn;
-  if (Fn.AwaitsSymbol != 0 && callsIn(Way->Counter) > 1)
+  if (Fn.AwaitsSymbol != 0 && callsIn(Via->Counter) > 1)
     nameNativeFunction(*Me, Fn);
   {
     InHook Guard(*Me);
-    Position = Way;
-    startCall(*Me, *Way, callerOf(*Way), *Callee);
+    Position = Via;
+    startCall(*Me, *Via, callerOf(*Via), *Callee);
   }
   Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee && !Callee->IsCut &&
                     Fn.Does == Role::None && Fn.AwaitsSymbol == 0 && !isObserved();
   if (Fn.Does != Role::None)
     prepareFor(*Me, Fn);
-  return Way;
+  return Via;
 }
 
 /// A function may have returned to itself, which only a return that is known to be one can tell.
@@ -263,8 +263,8 @@ void goBackTo(Thread &Me, Slot *Way, Node &Caller) {
   if (!Callback) {
     Function *Fn = probedFunction(*Me, *Described);
     if (Fn && isArrival(*Me, *From, *Fn, *Described)) {
-      Slot *Way = arrive(*Me, *From, *Fn);
-      return Way ? Frame{reinterpret_cast<uintptr_t>(Way), Way->Callee}
+      Slot *Via = arrive(*Me, *From, *Fn);
+      return Via ? Frame{reinterpret_cast<uintptr_t>(Via), Via->Callee}
                  : loseEntry(Me, From, *Described);
     }
     if (Node *Catcher = findCallerOfAbandoned(*Caller, Stack))
@@ -299,8 +299,8 @@ void tallyLeave(uintptr_t Return) {
   goBackTo(*Me, &Here == &Frame || hasProbes(Frame.Fn) ? From : &Frame.Self, Here);
 }
 
-/// Way has counted a call and is negative. Takes and returns the position for the call.
-Slot *tallyCall(Slot *Way) { return beginCallQuickly(Way) ? Way : call(Way); }
+/// Via has counted a call and is negative. Takes and returns the position for the call.
+Slot *tallyCall(Slot *Via) { return beginCallQuickly(Via) ? Via : call(Via); }
 
 /// A call through a negative slot has returned, and the position is the caller's again.
 void tallyReturn() {
@@ -315,10 +315,10 @@ void tallyResume(Slot *Self) {
 }
 
 /// Does the work of a probe that was kept short, and of the one that was left out before it.
-void tallyRare(Slot *Way) {
-  tallyResume(Way - Way->Index);
-  addLocally(Way->Counter, int64_t{-1});
-  Position = Way->Counter < 0 ? tallyCall(Way) : Way;
+void tallyRare(Slot *Via) {
+  tallyResume(Via - Via->Index);
+  addLocally(Via->Counter, int64_t{-1});
+  Position = Via->Counter < 0 ? tallyCall(Via) : Via;
 }
 
 /// The cache gave Missed, which is the site's own slot or the edge to another target.
@@ -329,7 +329,7 @@ Slot *tallyFind(Slot *Missed, uintptr_t Target) {
   if (Missed->Index == EdgeIndex)
     Missed = &slotsOf(*edgeOf(*Missed).Caller)[edgeOf(*Missed).SiteIndex];
   Edge *Found = findTarget(*Me, *Missed, Target);
-  return Found ? &Found->Way : loseCall(Me);
+  return Found ? &Found->Via : loseCall(Me);
 }
 
 } // extern "C"

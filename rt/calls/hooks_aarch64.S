@@ -108,7 +108,7 @@ BEGIN   HOOK(enter)
         b.ne    2f
         ldr     w16, [x15, #TALLY_EDGE_NEEDS_HOOK]
         cbnz    w16, 3f
-        ldr     x16, [x15, #TALLY_EDGE_WAY]!
+        ldr     x16, [x15, #TALLY_EDGE_VIA]!
         cmp     x16, #0
         b.le    3f
         ldr     x0, [x15, #8]

@@ -93,14 +93,14 @@ BEGIN   HOOK(enter)
         jne     2f
         cmpl    $0, TALLY_EDGE_NEEDS_HOOK(%r10)
         jne     3f
-        cmpq    $0, TALLY_EDGE_WAY(%r10)
+        cmpq    $0, TALLY_EDGE_VIA(%r10)
         jle     3f
-        mov     TALLY_EDGE_WAY + 8(%r10), %r11
+        mov     TALLY_EDGE_VIA + 8(%r10), %r11
         test    %r11, %r11  // zero only if the profile has just been lost
         jz      3f
-        decq    TALLY_EDGE_WAY(%r10)
+        decq    TALLY_EDGE_VIA(%r10)
         lea     8(%rsp), %rcx
-        mov     %rcx, TALLY_EDGE_WAY - 8(%r10)
+        mov     %rcx, TALLY_EDGE_VIA - 8(%r10)
         mov     %r11, %r10
         mov     POSITION@gottpoff(%rip), %rax
         mov     %fs:(%rax), %r11

@@ -31,7 +31,7 @@ public:
       Address->Previous = Below;
       Below = Address;
     }
-    Node *Deepest = Address->IsInherited ? Address : Me.Root;
+    Node *Deepest = Address->OpenedBy == Opener::Fork ? Address : Me.Root;
     while (Below) {
       Node *Next = Below->Previous;
       if (!copyNode(*Below, *Deepest))
@@ -72,7 +72,7 @@ public:
 
 private:
   bool isReady(Node *Address) const {
-    return !Parent.find(Address)->Parent || Address->IsInherited;
+    return !Parent.find(Address)->Parent || Address->OpenedBy == Opener::Fork;
   }
 
   template <typename Action> void forEachOld(Node *Address, const Action &Act) {
@@ -102,7 +102,7 @@ private:
     Function *Fn = inheritFunction(Me, Parent, Old.Fn);
     if (!Fn)
       return false;
-    Place.IsInherited = 1;
+    Place.OpenedBy = Opener::Fork;
     plantNode(Place, Above, Old.Head == &Place ? nullptr : Old.Head, *Fn, Old.IsCut != 0);
     // No calls, yet negative, so that the return of an open call is noticed.
     for (uint32_t I = 0; I < Fn->SiteCount; ++I)
@@ -120,9 +120,9 @@ private:
 } // namespace
 
 void inheritOpenCalls(Thread &Me, const ParentMapping &Parent, Slot *ParentPosition) {
-  const Slot *Way = Parent.find(ParentPosition);
+  const Slot *Via = Parent.find(ParentPosition);
   Heir Child(Me, Parent);
-  Node &Deepest = Child.copyPath(Way ? nodeOf(Way->Callee) : nullptr);
+  Node &Deepest = Child.copyPath(Via ? nodeOf(Via->Callee) : nullptr);
   if (Deepest.IsCut) {
     raiseFlag(PathsWereCut);
     Child.copyNodesOnStack();

@@ -1,7 +1,7 @@
 // Optional features that follow a thread's timers.
 //
-// A run without them pays for one test of a byte on the timers' general way, and for nothing on
-// their quick way, which is closed to an observed run. Observers are called inside a hook, on the
+// A run without them pays for one test of a byte on the timers' general case, and for nothing on
+// their quick case, which is closed to an observed run. Observers are called inside a hook, on the
 // thread itself, and a signal handler may come between any two of their instructions.
 
 #ifndef TALLY_RT_CALLS_OBSERVERS_H

@@ -1,7 +1,7 @@
 // The commonest timed call, from a timed node to its child, in half the instructions that the
-// general way takes. Each function here returns false if the general way must do it after all.
+// general case takes. Each function here returns false if the general case must do it after all.
 //
-// They rest on Node::IsPlain, which the general way sets for a head that is not cut, has no role,
+// They rest on Node::IsPlain, which the general case sets for a head that is not cut, has no role,
 // awaits no symbol and is past its first window, in a run without observers. A timed Parent that
 // owns the time is the caller.
 
@@ -10,33 +10,32 @@
 
 #include "rt/calls/threads.h"
 #include "rt/calls/timers.h"
-#include "rt/process/process.h"
 
 namespace tally::rt {
 
 /// Returns the time now, or 0.
-[[gnu::always_inline]] inline uint64_t handOverQuickly(layout::Thread &Me, layout::Slot *Way,
+[[gnu::always_inline]] inline uint64_t handOverQuickly(layout::Thread &Me, layout::Slot *Via,
                                                        layout::Node &From, layout::Node &To) {
   if (!UsesCycleCounter)
     return 0;
   InHook Guard(Me);
-  Position = Way;
+  Position = Via;
   Me.LastSeen = &To;
   uint64_t Before = load(Me.LastRead);
   uint64_t Now = readCycleCounter();
   return __builtin_expect(Now >= Before, true) && tryHandOver(Me, From, To, Before, Now) ? Now : 0;
 }
 
-[[gnu::always_inline]] inline bool beginCallQuickly(layout::Slot *Way) {
+[[gnu::always_inline]] inline bool beginCallQuickly(layout::Slot *Via) {
   layout::Thread *Me = ThisThread;
-  layout::Node *Callee = layout::nodeOf(Way->Callee);
-  if (!Me || !Canary.IsOwnProcess || !Callee || !Callee->IsPlain || Callee->IsHot ||
+  layout::Node *Callee = layout::nodeOf(Via->Callee);
+  if (!Me || !Canary.IsOwnProcess || !Callee || !Callee->IsPlain || !isTimed(*Callee) ||
       Callee->TimedCalls % WindowCalls == 0)
     return false;
   layout::Node &Caller = *Callee->Parent;
-  if (Me->Owner != &Caller || Caller.IsHot)
+  if (Me->Owner != &Caller || !isTimed(Caller))
     return false;
-  uint64_t Now = handOverQuickly(*Me, Way, Caller, *Callee);
+  uint64_t Now = handOverQuickly(*Me, Via, Caller, *Callee);
   if (__builtin_expect(Now == 0, false))
     return false;
   ++Callee->TimedCalls;
@@ -49,7 +48,7 @@ namespace tally::rt {
   if (!Me || !Canary.IsOwnProcess)
     return false;
   layout::Node &Callee = *Me->Owner;
-  if (!Callee.IsPlain || &Callee.Parent->Self != Self || Callee.Parent->IsHot ||
+  if (!Callee.IsPlain || &Callee.Parent->Self != Self || !isTimed(*Callee.Parent) ||
       Callee.InnerStart != 0 || Callee.OuterStart == 0)
     return false;
   uint64_t Now = handOverQuickly(*Me, Self, Callee, *Callee.Parent);

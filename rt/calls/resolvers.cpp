@@ -2,6 +2,7 @@
 // filled in, and a static program before there is any. Such calls are not counted.
 
 #include "rt/calls/threads.h"
+#include "rt/format/probes.h"
 #include "rt/os/system.h"
 
 #include <utility>

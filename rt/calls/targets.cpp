@@ -8,6 +8,7 @@
 #include "rt/calls/functions.h"
 #include "rt/calls/tree.h"
 #include "rt/format/hash.h"
+#include "rt/format/probes.h"
 #include "rt/store/arena.h"
 
 namespace tally::rt {
@@ -45,7 +46,7 @@ Cache cacheOf(const Slot &Site) {
 }
 
 Entry entryOf(const Slot &Site, const Edge &Target) {
-  return addressOf(&Target.Way) - addressOf(&Site);
+  return addressOf(&Target.Via) - addressOf(&Site);
 }
 
 /// Returns how many targets found their entry taken.
@@ -155,16 +156,16 @@ Edge *correctTarget(Thread &Me, Edge &Old, Function &Fn) {
   uintptr_t Target = Old.Target;
   if (Function *Unknown = nativeFunctionAt(Me, Target))
     store(Unknown->Probed, &Fn);
-  if (callsIn(Old.Way.Counter) == 1)
+  if (callsIn(Old.Via.Counter) == 1)
     return &Old;
   // Earlier calls went to code that has since been unloaded, and stay with it.
-  addLocally(Old.Way.Counter, int64_t{1});
+  addLocally(Old.Via.Counter, int64_t{1});
   Old.Target = UINTPTR_MAX;
   Edge *New = findTarget(Me, slotsOf(*Old.Caller)[Old.SiteIndex], Target);
   if (New)
-    addLocally(New->Way.Counter, int64_t{-1});
+    addLocally(New->Via.Counter, int64_t{-1});
   // The caller looks at the old edge to see whether the call was timed.
-  Old.Way.Counter = -UntimedBias - static_cast<int64_t>(callsIn(Old.Way.Counter));
+  Old.Via.Counter = -UntimedBias - static_cast<int64_t>(callsIn(Old.Via.Counter));
   return New;
 }
 

@@ -7,8 +7,6 @@
 #include "rt/calls/timers.h"
 #include "rt/calls/tree.h"
 #include "rt/calls/watcher.h"
-#include "rt/heap/accounts.h"
-#include "rt/metrics/metrics.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
 
@@ -129,11 +127,11 @@ void signOff(void *Record) {
     returnTo(*Me, *Me->Root);
     Me->LastSeen = Me->Root;
   }
-  stopMetrics(*Me);
+  onThreadEnd(*Me);
   readOwnName(*Me);
   retire(*Me);
   takeSignalStackBack();
-  noteThreadEndInHeap();
+  afterThreadEnd();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
   while (load(PeekedAt) == Me)
     pauseBriefly();
@@ -159,9 +157,9 @@ bool isRecord(const void *Address) {
 /// The program may have crashed by writing over anything.
 void readPosition(Thread &Live) {
   Slot **Word = load(Live.Word);
-  Slot *Way = Word == &Position || (Word && isReadable(Word)) ? load(*Word) : nullptr;
-  if (isRecord(Way) && isRecord(load(Way->Callee)))
-    store(Live.LastSeen, nodeOf(load(Way->Callee)));
+  Slot *Via = Word == &Position || (Word && isReadable(Word)) ? load(*Word) : nullptr;
+  if (isRecord(Via) && isRecord(load(Via->Callee)))
+    store(Live.LastSeen, nodeOf(load(Via->Callee)));
 }
 
 } // namespace
@@ -193,10 +191,15 @@ Thread *attachThread() {
     store(Me->Word, &Position);
     ThisThread = Me;
   }
-  lendSignalStack();
+  onThreadStart(*Me);
   if (load(HasEndKey))
     callLibc([&] { pthread_setspecific(EndKey, Me); });
   return Me;
+}
+
+bool ownsProfile() {
+  long Pid = sys(SYS_getpid);
+  return Canary.IsOwnProcess && (Pid < 0 || Pid == TheHeader->Pid);
 }
 
 void watchForThreadEnds() {

@@ -3,8 +3,9 @@
 #ifndef TALLY_RT_CALLS_THREADS_H
 #define TALLY_RT_CALLS_THREADS_H
 
-#include "rt/format/layout.h"
-#include "rt/os/machine.h"
+#include "rt/calls/moments.h"
+#include "rt/format/probes.h"
+#include "rt/os/system.h"
 
 namespace tally::rt {
 
@@ -14,7 +15,7 @@ namespace tally::rt {
 /// The slot through which the thread's innermost call came, or that call's own.
 [[gnu::visibility("default")]] extern TALLY_THREAD_LOCAL layout::Slot *
     Position asm(TALLY_ABI_NAME(position));
-/// Null before the first probe, and while the hooks are to take their slow way.
+/// Null before the first probe, and while the hooks are to take their slow case.
 extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
 
 /// Set while the thread works for Tally, so that the program's allocator, say, is not counted.
@@ -30,6 +31,27 @@ struct alignas(LargestPageSize) ForkCanary {
 /// The position of a thread that is in no node. Nothing is expected through it.
 extern layout::Slot Nowhere;
 
+/// Null if nothing can be recorded.
+inline layout::Thread *currentThread() {
+  layout::Thread *Me = ThisThread;
+  return __builtin_expect(Me && Canary.IsOwnProcess, true) ? Me : findThreadSlowly();
+}
+
+/// Calls libc, and records nothing of the program's code that libc calls in turn.
+template <typename Callable> void callLibcMuted(Callable Work) {
+  layout::Slot *SavedPosition = Position;
+  layout::Thread *Me = ThisThread;
+  IsMuted = true;
+  ThisThread = nullptr;
+  Position = &Nowhere;
+  callLibc(Work);
+  Position = SavedPosition;
+  ThisThread = Me;
+  IsMuted = false;
+}
+
+/// False in a child that still has its parent's records, as that of vfork does.
+bool ownsProfile();
 /// Gives the calling thread a record. Null when memory has run out.
 layout::Thread *attachThread();
 /// From now on, the end of each thread that is attached is noticed. Calls libc.

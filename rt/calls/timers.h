@@ -19,9 +19,6 @@ constexpr uint64_t ShortCallNs = 10'000;
 /// A new path to such a function is still timed at first: there it may be slow.
 constexpr uint32_t TrialCalls = 4;
 
-/// Node::IsHot counts up from this while its group's timing is switched off.
-constexpr uint8_t HotWhileOff = 2;
-
 /// WindowCalls short calls, in ticks; 0 if every call is to be timed.
 extern uint64_t ShortWindowTicks;
 
@@ -76,24 +73,28 @@ inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
   }
 }
 
-/// Makes IsHot say whether the function's timing is switched off.
+/// Makes the node's timer say whether the function's timing is switched off.
 [[gnu::cold]] void followSwitch(layout::Node &Callee);
 
 /// Whether the call that Callee is about to get is to be timed.
 inline bool staysTimed(layout::Node &Callee) {
-  if (__builtin_expect(Callee.Fn->IsSwitchedOff || Callee.IsHot >= HotWhileOff, false))
+  if (__builtin_expect(Callee.Fn->IsSwitchedOff || Callee.Timer == layout::TimerState::SwitchedOff,
+                       false))
     followSwitch(Callee);
-  if (Callee.IsHot)
+  if (!isTimed(Callee))
     return false;
-  // Entries decide, not returns: a loop of tail calls never returns.
+  // This is decided as a call begins, not as it returns, since a loop of tail calls never returns.
   uint64_t Calls = Callee.TimedCalls;
+  bool IsHot = false;
   if (Calls < WindowCalls) {
-    Callee.IsHot = Calls >= TrialCalls && load(Callee.Fn->IsHot) != 0;
+    IsHot = Calls >= TrialCalls && load(Callee.Fn->IsHot) != 0;
   } else if (Calls % WindowCalls == 0) {
-    Callee.IsHot = Callee.WindowTicks < ShortWindowTicks;
+    IsHot = Callee.WindowTicks < ShortWindowTicks;
     Callee.WindowTicks = 0;
   }
-  return !Callee.IsHot;
+  if (IsHot)
+    Callee.Timer = layout::TimerState::Hot;
+  return !IsHot;
 }
 
 inline bool isOutermostCall(const layout::Node &Caller, const layout::Node &Callee) {
@@ -114,7 +115,7 @@ inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Ca
 /// The node that owns the time that is spent in Path: the nearest timed one.
 inline layout::Node &ownerFor(layout::Node &Path) {
   layout::Node *Owner = &Path;
-  while (Owner->IsHot && Owner->OuterStart == 0 && !Owner->IsCut)
+  while (!isTimed(*Owner) && Owner->OuterStart == 0 && !Owner->IsCut)
     Owner = Owner->Parent;
   return *Owner;
 }

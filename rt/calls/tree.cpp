@@ -1,10 +1,11 @@
 // See tree.h.
 
+#include <algorithm>
+
 #include "rt/calls/tree.h"
 
 #include "rt/calls/functions.h"
 #include "rt/calls/threads.h"
-#include "rt/events/ring.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
 
@@ -19,7 +20,7 @@ auto isNodeOf(const Function &Fn) {
 
 uint64_t bytesTowardsLimit() {
   uint64_t Reserved = load(TheHeader->ReservedBytes);
-  return Reserved - std::min(Reserved, ringBytes());
+  return Reserved - std::min(Reserved, load(BytesOutsideLimit));
 }
 
 /// Nodes stop short of the limit, to leave room for the edges of those that exist.
@@ -90,7 +91,7 @@ Node &plantNode(Node &Place, Node &Parent, Node *Head, Function &Fn, bool IsCut)
   Place.Parent = &Parent;
   Place.Head = Head ? Head : &Place;
   Place.IsCut = IsCut;
-  Place.IsHot = TheHeader->Mode == Timing::Off;
+  Place.Timer = TheHeader->Mode == Timing::Off ? TimerState::Hot : TimerState::On;
   do {
     Place.Previous = load(Tree.NewestNode);
     Place.Id = Place.Previous->Id + 1;
@@ -118,9 +119,9 @@ Node *findCallee(Thread &Me, Node &Caller, Function &Fn) {
   return makeNode(Me, Caller, isOnPath(Caller, Fn) ? &Head : nullptr, Fn, false);
 }
 
-void connect(Slot &Way, Node &Callee) {
-  store(Way.Callee, &Callee.Self);
-  store(Way.Key, keyOf(*Callee.Fn));
+void connect(Slot &Via, Node &Callee) {
+  store(Via.Callee, &Callee.Self);
+  store(Via.Key, keyOf(*Callee.Fn));
 }
 
 Node *findEdgeHolder(Thread &Me, Node &Caller) {
@@ -137,8 +138,8 @@ Edge *makeEdge(Thread &Me, Node &Caller, uint32_t SiteIndex, Function &Fn) {
     return nullptr;
   New->Caller = &Caller;
   New->SiteIndex = SiteIndex;
-  New->Way.Index = EdgeIndex;
-  connect(New->Way, *Callee);
+  New->Via.Index = EdgeIndex;
+  connect(New->Via, *Callee);
   do
     New->Previous = load(Caller.Tree->NewestEdge);
   while (!replace(Caller.Tree->NewestEdge, New->Previous, New));

@@ -16,18 +16,18 @@ inline uint64_t sizeOfNode(const layout::Function *Fn) {
   return sizeof(layout::Node) + (Fn ? Fn->SiteCount * sizeof(layout::Slot) : 0);
 }
 
-inline layout::Edge &edgeOf(layout::Slot &Way) {
-  return *reinterpret_cast<layout::Edge *>(reinterpret_cast<char *>(&Way) -
-                                           offsetof(layout::Edge, Way));
+inline layout::Edge &edgeOf(layout::Slot &Via) {
+  return *reinterpret_cast<layout::Edge *>(reinterpret_cast<char *>(&Via) -
+                                           offsetof(layout::Edge, Via));
 }
-/// Way is a site's slot or an edge's.
-inline layout::Node &callerOf(layout::Slot &Way) {
-  return Way.Index == layout::EdgeIndex ? *edgeOf(Way).Caller : *layout::nodeOf(&Way - Way.Index);
+/// Via is a site's slot or an edge's.
+inline layout::Node &callerOf(layout::Slot &Via) {
+  return Via.Index == layout::EdgeIndex ? *edgeOf(Via).Caller : *layout::nodeOf(&Via - Via.Index);
 }
-/// Null if Way is a node's own slot or a callback's.
-inline layout::Site *siteOf(layout::Slot &Way) {
-  uint64_t Index = Way.Index == layout::EdgeIndex ? edgeOf(Way).SiteIndex : Way.Index;
-  return Index != 0 ? &layout::sitesOf(*callerOf(Way).Fn)[Index - 1] : nullptr;
+/// Null if Via is a node's own slot or a callback's.
+inline layout::Site *siteOf(layout::Slot &Via) {
+  uint64_t Index = Via.Index == layout::EdgeIndex ? edgeOf(Via).SiteIndex : Via.Index;
+  return Index != 0 ? &layout::sitesOf(*callerOf(Via).Fn)[Index - 1] : nullptr;
 }
 
 layout::Node *makeRoot(layout::Thread &Me);
@@ -36,8 +36,8 @@ layout::Node *findCallee(layout::Thread &Me, layout::Node &Caller, layout::Funct
 /// Makes a node of the zeroed memory at Place. Head is null if Fn is new on the path.
 layout::Node &plantNode(layout::Node &Place, layout::Node &Parent, layout::Node *Head,
                         layout::Function &Fn, bool IsCut);
-/// Makes Way lead to Callee.
-void connect(layout::Slot &Way, layout::Node &Callee);
+/// Makes Via lead to Callee.
+void connect(layout::Slot &Via, layout::Node &Callee);
 
 /// The node that takes Caller's new edges: itself, or past the memory limit its cut twin.
 layout::Node *findEdgeHolder(layout::Thread &Me, layout::Node &Caller);

@@ -7,10 +7,7 @@
 #include "rt/calls/threads.h"
 #include "rt/format/hash.h"
 #include "rt/format/pauses.h"
-#include "rt/memory/sampler.h"
-#include "rt/metrics/metrics.h"
 #include "rt/os/system.h"
-#include "rt/process/lost_profile.h"
 #include "rt/store/mapping.h"
 
 #include <algorithm>
@@ -53,10 +50,10 @@ void lookAt(Thread &Other) {
   if (load(Other.InHook))
     return;
   Node &Owner = *load(Other.Owner);
-  Slot *Way = peekPosition(Other);
-  if (!Way)
+  Slot *Via = peekPosition(Other);
+  if (!Via)
     return;
-  Node *Here = nodeOf(load(Way->Callee));
+  Node *Here = nodeOf(load(Via->Callee));
   Here = Here ? Here : Other.Root;
   uint64_t Now = readClock();
   uint64_t Open = Now > LastRead ? Now - LastRead : 0;
@@ -68,7 +65,7 @@ void lookAt(Thread &Other) {
 
   // A timed call that has just returned still owns the time for a moment. So where the owner is
   // not above the thread, it takes a second look to believe that it has been left behind.
-  bool MayBeReturning = Here != &Owner && (!Here->IsHot || Here == Owner.Parent);
+  bool MayBeReturning = Here != &Owner && (isTimed(*Here) || Here == Owner.Parent);
   if (Node *Before = load(Other.LastSeen); Before != Here) {
     store(Other.LastSeen, Here);
     if (MayBeReturning && Before == &Owner)
@@ -183,7 +180,7 @@ void watch() {
   // Its own faults in the profile's pages are the only signals that it takes.
   uint64_t Faults = maskOf(SIGBUS);
   sys(SYS_rt_sigprocmask, SIG_UNBLOCK, &Faults, nullptr, sizeof(Faults));
-  bool WatchesMemory = leaveSharedDescriptors();
+  onWatcherStart();
   uint64_t OwnRights = rightsOf(0);
   uint64_t Pause = ShortestPauseNs;
   uint64_t Slept = 0;
@@ -191,7 +188,7 @@ void watch() {
   for (uint64_t Round = 0;; ++Round) {
     // Uneven pauses cannot fall into step with the program.
     sleepUnlessStopped((Pause / 2) + (hashPair(Round, 0) % Pause));
-    if (load(WatcherState) != Running || !stampProfile())
+    if (load(WatcherState) != Running || !beforeWatcherRound())
       return;
     Slept += Pause;
     Pause = lookAtAllThreads(Slept, Processors);
@@ -201,10 +198,7 @@ void watch() {
       replace(WatcherState, Running, Lapsed);
       return;
     }
-    if (WatchesMemory) {
-      watchMemory();
-      watchMetrics();
-    }
+    afterWatcherRound();
     if (HasChores) {
       calibrateClock();
       Processors = countProcessors();

@@ -23,18 +23,17 @@ using namespace std::string_view_literals;
 constexpr uint64_t MostFullRings = 64;
 constexpr uint64_t AssuredCells = 256;
 
-uint64_t AllCells;
 bool HasWarned;
 
 EventCell *reserveCells(Thread &Me, uint64_t Count) {
   uint64_t Bytes = Count * sizeof(EventCell);
-  fetchAdd(AllCells, Count);
+  fetchAdd(BytesOutsideLimit, Bytes);
   auto *Cells = static_cast<EventCell *>(reserve(Bytes, /*IsOptional=*/true));
   if (Cells) {
     addLocally(bytesOf(Me, Part::Events), Bytes);
     return Cells;
   }
-  fetchAdd(AllCells, 0 - Count);
+  fetchAdd(BytesOutsideLimit, 0 - Bytes);
   if (replace(HasWarned, false, true))
     warn({"the profile has no room for more events; keeping fewer"sv},
          {"free some disk space, or lower TALLY_EVENTS"sv});
@@ -49,7 +48,7 @@ Recorder *makeRecorder(Thread &Me) {
   New->Owner = &Me;
   New->GrowsAt = New->Ring.Cells = MinRingCells;
   New->Ring.Segments[0] = Cells;
-  addSection(Me.Sections, New->Ring.Link, EventRingKind, sizeof(Recorder));
+  addSection(Me.Sections, New->Ring, sizeof(Recorder));
   return New;
 }
 
@@ -60,7 +59,7 @@ Recorder *attachRecorder(Thread &Me) {
   if (ThisRecorder)
     return ThisRecorder;
   // A thread that takes over the record of an ended one goes on with its ring.
-  auto *Own = findSection<Recorder>(Me.Sections, EventRingKind);
+  auto *Own = findSection<Recorder>(Me.Sections);
   Own = Own ? Own : makeRecorder(Me);
   if (Own) {
     Own->MarkDepth = Own->CallDepth = 0;
@@ -74,7 +73,8 @@ void growRing(Recorder &Own, uint64_t End) {
   SignalsBlocked Blocked;
   while (End > Own.GrowsAt) {
     uint64_t Cells = Own.Ring.Cells;
-    bool HasRoom = load(AllCells) + Cells <= MostFullRings * TheSettings.EventCells;
+    bool HasRoom = (load(BytesOutsideLimit) / sizeof(EventCell)) + Cells <=
+                   MostFullRings * TheSettings.EventCells;
     bool MayGrow = Cells < TheSettings.EventCells && (HasRoom || Cells < AssuredCells);
     EventCell *More = MayGrow ? reserveCells(*Own.Owner, Cells) : nullptr;
     Own.GrowsAt = More ? 2 * Cells : UINT64_MAX;
@@ -85,11 +85,9 @@ void growRing(Recorder &Own, uint64_t End) {
   }
 }
 
-uint64_t ringBytes() { return load(AllCells) * sizeof(EventCell); }
-
 void forgetRecordersInChild() {
   ThisRecorder = nullptr;
-  AllCells = 0;
+  BytesOutsideLimit = 0;
   HasWarned = false;
   forgetFormats();
 }

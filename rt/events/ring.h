@@ -7,9 +7,9 @@
 #define TALLY_RT_EVENTS_RING_H
 
 #include "rt/calls/clock.h"
+#include "rt/calls/threads.h"
 #include "rt/format/events.h"
 #include "rt/os/system.h"
-#include "rt/process/process.h"
 
 namespace tally::rt {
 
@@ -18,6 +18,7 @@ struct OpenCall;
 
 /// A ring, and what only its thread needs.
 struct Recorder {
+  static constexpr layout::SectionKind Is = layout::EventRing::Is;
   layout::EventRing Ring;
   uint64_t GrowsAt; // the position past which the ring doubles
   uint64_t MarkDepth;
@@ -33,8 +34,6 @@ struct Recorder {
 /// Finds or makes the ring of the calling thread, whose record is Me. Null if there is no room.
 Recorder *attachRecorder(layout::Thread &Me);
 void forgetRecordersInChild();
-/// What all rings take, which does not count towards the limit for call paths.
-uint64_t ringBytes();
 
 inline Recorder *currentRecorder() {
   layout::Thread *Me = currentThread();

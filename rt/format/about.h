@@ -1,13 +1,11 @@
-// The section of a profile that says what ran, and how. Kinds 96 to 111 are its own.
+// The section of a profile that says what ran, and how.
 
 #ifndef TALLY_RT_FORMAT_ABOUT_H
 #define TALLY_RT_FORMAT_ABOUT_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 namespace tally::layout {
-
-constexpr uint32_t AboutKind = 96;
 
 /// Its name follows it, then its value. It replaces any earlier fact of the same name.
 struct Fact {
@@ -31,6 +29,7 @@ struct JobPlace {
 };
 
 struct About {
+  static constexpr SectionKind Is = SectionKind::About;
   Section Link;
   Fact *FirstFact;
   JobPlace Place;

@@ -1,44 +1,62 @@
-// The one list of the fields of a profile that change as it runs, and that an interval must undo.
+// Finds the fields of a profile that change as it runs, and that an interval must undo.
+//
+// Each record sorts its own fields in sortFields(), which stands right below them:
+//
+// - counters only rise, unless they are doubles, and an interval has their difference;
+// - levels come and go, and an interval has what they were at its end;
+// - others are left alone.
+//
+// A record with a field that it has not sorted does not compile.
 
 #ifndef TALLY_RT_FORMAT_COUNTERS_H
 #define TALLY_RT_FORMAT_COUNTERS_H
 
 #include "rt/format/heap.h"
+#include "rt/format/list_walk.h"
 #include "rt/format/metrics.h"
 #include "rt/format/mpi.h"
 #include "rt/format/regions.h"
-#include "rt/format/section_walk.h"
 
-#include <algorithm>
+#include <type_traits>
 
 namespace tally {
 
-inline uint64_t offsetIn(const Image &Records, const void *Field) {
-  return static_cast<const char *>(Field) - reinterpret_cast<const char *>(&Records.header());
-}
-
 /// A visitor hides those of these that it needs. Each gets a field or record in the image.
 struct CounterVisitor {
-  /// It only rises, and an interval has the difference.
   template <typename Field> void count(const Field & /*Counter*/) {}
-  /// The same for a slot's counter.
+  /// For a slot's counter, which counts down.
   void calls(const int64_t & /*Counter*/) {}
-  /// The same for a sum that may also fall.
   void sum(const double & /*Counter*/) {}
-  /// An interval has what it was at the end.
   template <typename Field> void level(const Field & /*State*/) {}
+
   // These come after the record's own fields.
   void thread(const layout::Thread & /*Record*/) {}
   void node(const layout::Node & /*Path*/) {}
   void value(const layout::ValueSums & /*Sums*/) {}
 };
 
+/// Adds up the sizes of the fields that a record sorts.
+struct SortedBytes {
+  template <typename Record> static constexpr size_t of() {
+    SortedBytes Sorted;
+    Record{}.sortFields(Sorted);
+    return Sorted.Sum;
+  }
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): they may be pointers.
+  template <typename... Field> constexpr void others(const Field &...) {
+    Sum += (sizeof(Field) + ...);
+  }
+  template <typename... Field> constexpr void counters(const Field &...Each) { others(Each...); }
+  template <typename... Field> constexpr void levels(const Field &...Each) { others(Each...); }
+  size_t Sum = 0;
+};
+
 /// A link is visited before it is followed, so a visitor that sets it decides which records there
-/// are. Whatever the bytes are, the time stays in proportion to their size.
+/// are.
 template <typename Visitor> class CounterWalk {
 public:
   CounterWalk(const Image &Records, Visitor &Visit)
-      : Records(Records), Visit(Visit), Sections(Records), BytesLeft(Records.size()) {}
+      : Records(Records), Visit(Visit), Lists(Records) {}
 
   void run() {
     const layout::Header &Header = Records.header();
@@ -46,42 +64,53 @@ public:
     list(Header.NewestThread, [&](const layout::Thread &Record) { thread(Record); });
   }
 
+  // What sortFields() calls.
+  template <typename... Field> void counters(const Field &...Each) { (counter(Each), ...); }
+  template <typename... Field> void levels(const Field &...Each) { (Visit.level(Each), ...); }
+  template <typename... Field> void others(const Field &...) {}
+
 private:
-  bool spend(uint64_t Bytes) {
-    bool IsThere = Bytes <= BytesLeft;
-    BytesLeft -= IsThere ? Bytes : BytesLeft;
-    return IsThere;
+  /// An array or a struct of counters is made of uint64_t alone.
+  template <typename Field> void counter(const Field &One) {
+    if constexpr (std::is_floating_point_v<Field>)
+      Visit.sum(One);
+    else if constexpr (std::is_integral_v<Field>)
+      Visit.count(One);
+    else
+      words(&One, sizeof(Field));
   }
 
-  template <typename Record> const Record *find(const Record *Address) {
-    const Record *Found = Records.find(Address);
-    return Found && spend(sizeof(Record)) ? Found : nullptr;
+  void words(const void *First, size_t Bytes) {
+    for (size_t I = 0; I < Bytes / sizeof(uint64_t); ++I)
+      Visit.count(static_cast<const uint64_t *>(First)[I]);
+  }
+
+  template <typename Record> void fields(const Record &Found) {
+    static_assert(SortedBytes::of<Record>() == sizeof(Record), "sortFields() lacks a field");
+    Found.sortFields(*this);
+  }
+
+  template <typename Record> void fieldsAt(const Record *Address) {
+    if (const Record *Found = Records.find(Address); Found && Lists.spend(sizeof(Record)))
+      fields(*Found);
   }
 
   template <typename Record, typename Action> void list(Record *const &Newest, Action Act) {
     Visit.level(Newest);
-    for (const Record *Found = find(Newest); Found; Found = find(Found->Previous))
-      Act(*Found);
+    Lists.forEach(Newest, Act);
   }
 
   void thread(const layout::Thread &Record) {
-    Visit.level(Record.HasEnded);
-    Visit.level(Record.Members);
-    Visit.level(Record.Tid);
-    Visit.level(Record.LastSeen);
+    fields(Record);
     Visit.thread(Record);
     sections(Record.Sections);
-    list(Record.NewestNode, [&](const layout::Node &Path) { node(Path); });
-    list(Record.NewestEdge, [&](const layout::Edge &Edge) { Visit.calls(Edge.Way.Counter); });
+    Lists.forEach(Record.NewestNode, [&](const layout::Node &Path) { node(Path); });
+    Lists.forEach(Record.NewestEdge,
+                  [&](const layout::Edge &Edge) { Visit.calls(Edge.Via.Counter); });
   }
 
   void node(const layout::Node &Path) {
-    for (const uint64_t *Field : {&Path.Owned, &Path.Lent, &Path.Received, &Path.TimedCalls})
-      Visit.count(*Field);
-    Visit.count(Path.Sightings);
-    for (const uint64_t *Field : {&Path.Shortest, &Path.Longest, &Path.OuterStart})
-      Visit.level(*Field);
-    Visit.level(Path.IsHot);
+    fields(Path);
     Visit.node(Path);
     slots(Path);
     sections(Path.Sections);
@@ -93,7 +122,7 @@ private:
     uint64_t Count = Fn ? Fn->SiteCount : 0;
     uint64_t Bytes = Count * sizeof(layout::Slot);
     if (!Records.find(Address, Count * sizeof(layout::Site)) ||
-        Bytes > Records.size() - offsetIn(Records, &Path + 1) || !spend(Bytes))
+        Bytes > Records.bytesFrom(&Path + 1) || !Lists.spend(Bytes))
       return;
     for (uint64_t Site = 0; Site < Count; ++Site)
       if (!layout::hasTargets(layout::kindOf(layout::sitesOf(*Fn)[Site].Flags)))
@@ -101,96 +130,56 @@ private:
   }
 
   void sections(const layout::Section *List) {
-    using namespace layout;
-    uint32_t Size = 0;
-    while (const Section *Found = Sections.next(List, Size)) {
-      auto Is = [&](uint32_t Kind, auto *&Record) {
-        Record = reinterpret_cast<std::remove_reference_t<decltype(Record)>>(Found);
-        return Found->Kind == Kind && Size >= sizeof(*Record) && spend(Size);
-      };
-      if (const HeapAccount *Account = nullptr; Is(HeapAccountKind, Account))
-        heap(Account);
-      else if (const HeapTotals *Totals = nullptr; Is(HeapTotalsKind, Totals))
-        heap(find(Totals->Unprobed));
-      else if (const ValueSet *Values = nullptr; Is(ValueSetKind, Values))
-        list(Values->Newest, [&](const ValueSums &Sums) { value(Sums); });
-      else if (const FaultSet *Set = nullptr; Is(FaultSetKind, Set))
-        list(Set->Newest, [&](const RegionFaults &Faults) {
-          Visit.count(Faults.MissingEnds);
-          Visit.count(Faults.StrayEnds);
-        });
-      else if (const PathMetrics *Shares = nullptr; Is(PathMetricsKind, Shares))
-        shares(*Shares, Size);
-      else if (const ThreadMetrics *Meter = nullptr; Is(ThreadMetricsKind, Meter))
-        meter(*Meter);
-      else if (const MpiRank *Rank = nullptr; Is(MpiRankKind, Rank))
-        list(Rank->NewestThread, [&](const MpiThread &Record) { messages(Record); });
-    }
-  }
-
-  void heap(const layout::HeapAccount *Account) {
-    if (!Account)
-      return;
-    Visit.count(Account->Bytes);
-    Visit.count(Account->Failures);
-    for (const layout::HeapSum *Freed : {&Account->FreedByOwner, &Account->FreedByOthers}) {
-      Visit.count(Freed->Blocks);
-      Visit.count(Freed->Bytes);
-    }
-    for (const uint64_t &Blocks : Account->Sizes)
-      Visit.count(Blocks);
-  }
-
-  void messages(const layout::MpiThread &Record) {
-    using namespace layout;
-    auto CountTraffic = [&](const auto &Holder) {
-      for (const MpiTraffic &OneWay : Holder.Traffic) {
-        Visit.count(OneWay.Messages);
-        Visit.count(OneWay.Bytes);
-      }
-    };
-    list(Record.NewestPeer, CountTraffic);
-    list(Record.NewestAccount, [&](const MpiAccount &Account) {
-      for (const uint64_t *Field : {&Account.Calls, &Account.Ticks, &Account.Failed,
-                                    &Account.Cancelled, &Account.Abandoned})
-        Visit.count(*Field);
-      CountTraffic(Account);
-      if (const MpiSizes *Sizes = find(Account.Sizes))
-        for (const auto &OneWay : Sizes->Messages)
-          for (const uint64_t &Messages : OneWay)
-            Visit.count(Messages);
+    Lists.forEachSection(List, [&](const layout::Section &Found, uint32_t Size) {
+      using namespace layout;
+      sectionOf<HeapAccount, HeapTotals, ValueSet, FaultSet, PathMetrics, ThreadMetrics, MpiRank>(
+          Found, Size);
+      return true;
     });
   }
 
-  void value(const layout::ValueSums &Sums) {
-    Visit.count(Sums.Count);
-    Visit.count(Sums.NotFinite);
-    Visit.sum(Sums.Sum);
-    Visit.sum(Sums.SumOfSquares);
-    Visit.level(Sums.Least);
-    Visit.level(Sums.Most);
-    Visit.level(Sums.RecentLeast);
-    Visit.level(Sums.RecentMost);
-    Visit.level(Sums.RecentStart);
-    Visit.value(Sums);
+  template <typename Record, typename... Rest>
+  void sectionOf(const layout::Section &Found, uint32_t Size) {
+    if (Found.Kind == Record::Is && Size >= sizeof(Record) && Lists.spend(Size - sizeof(Found)))
+      section(reinterpret_cast<const Record &>(Found), Size);
+    else if constexpr (sizeof...(Rest) != 0)
+      sectionOf<Rest...>(Found, Size);
   }
 
-  void shares(const layout::PathMetrics &Record, uint32_t Size) {
-    Visit.level(Record.IsDropped);
-    for (size_t Column = 0; Column < layout::columnsIn(Record, Size); ++Column)
-      Visit.count(layout::sharesOf(Record)[Column]);
+  /// For a section that neither leads to other records nor is followed by counters.
+  template <typename Record> void section(const Record &Found, uint32_t /*Size*/) { fields(Found); }
+
+  void section(const layout::HeapTotals &Totals, uint32_t /*Size*/) { fieldsAt(Totals.Unprobed); }
+
+  void section(const layout::ValueSet &Set, uint32_t /*Size*/) {
+    list(Set.Newest, [&](const layout::ValueSums &Sums) {
+      fields(Sums);
+      Visit.value(Sums);
+    });
   }
 
-  void meter(const layout::ThreadMetrics &Record) {
-    Visit.level(Record.Measured);
-    Visit.count(Record.Reads);
-    Visit.count(Record.ReadTicks);
+  void section(const layout::FaultSet &Set, uint32_t /*Size*/) {
+    list(Set.Newest, [&](const layout::RegionFaults &Faults) { fields(Faults); });
+  }
+
+  void section(const layout::PathMetrics &Record, uint32_t Size) {
+    fields(Record);
+    words(sharesOf(Record), columnsIn(Record, Size) * sizeof(uint64_t));
+  }
+
+  void section(const layout::MpiRank &Rank, uint32_t /*Size*/) {
+    list(Rank.NewestThread, [&](const layout::MpiThread &Record) {
+      list(Record.NewestPeer, [&](const layout::MpiPeer &Peer) { fields(Peer); });
+      list(Record.NewestAccount, [&](const layout::MpiAccount &Account) {
+        fields(Account);
+        fieldsAt(Account.Sizes);
+      });
+    });
   }
 
   const Image &Records;
   Visitor &Visit;
-  SectionWalk Sections;
-  uint64_t BytesLeft; // records do not overlap, so this ends any list that loops
+  ListWalk Lists;
 };
 
 } // namespace tally

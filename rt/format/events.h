@@ -7,11 +7,9 @@
 #ifndef TALLY_RT_FORMAT_EVENTS_H
 #define TALLY_RT_FORMAT_EVENTS_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 namespace tally::layout {
-
-constexpr uint32_t EventRingKind = 48; // in Thread::Sections
 
 enum class EventKind : uint8_t { Log, MarkBegin, MarkEnd, Entry, Exit };
 constexpr const char *EventKindNames[] = {"log", "begin", "end", "entry", "exit"};
@@ -67,6 +65,7 @@ constexpr uint64_t firstCellOf(uint32_t Segment) {
 }
 
 struct EventRing {
+  static constexpr SectionKind Is = SectionKind::EventRing;
   Section Link;
   uint64_t Position; // the cells taken so far; the next is this modulo Cells
   uint64_t Count;    // the events begun so far

@@ -3,12 +3,9 @@
 #ifndef TALLY_RT_FORMAT_HEAP_H
 #define TALLY_RT_FORMAT_HEAP_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 namespace tally::layout {
-
-constexpr uint32_t HeapAccountKind = 16;
-constexpr uint32_t HeapTotalsKind = 17;
 
 /// Blocks of up to 16 bytes, up to 32, and so on to 1 GiB; the last class has all larger ones.
 constexpr size_t SizeClassCount = 28;
@@ -27,8 +24,9 @@ struct HeapSum {
 
 /// What one call path has allocated. It is among its node's sections.
 struct HeapAccount {
+  static constexpr SectionKind Is = SectionKind::HeapAccount;
   Section Head;
-  const Thread *Owner; // runtime only
+  const Thread *Owner; // runtime
   uint64_t Bytes;
   HeapSum FreedByOwner; // apart, as only the others need atomic instructions
   HeapSum FreedByOthers;
@@ -38,10 +36,16 @@ struct HeapAccount {
   uint64_t Failures;
   uint64_t FailedBytes; // what the last failure asked for, or 0 if that is unknown
   uint64_t Sizes[SizeClassCount];
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(Bytes, FreedByOwner, FreedByOthers, Failures, Sizes);
+    Sort.others(Head, Owner, NotedPeak, BytesAtNotedPeak, FailedBytes);
+  }
 };
 
 /// Among the header's sections, if the heap was accounted for.
 struct HeapTotals {
+  static constexpr SectionKind Is = SectionKind::HeapTotals;
   Section Head;
   HeapAccount *Unprobed; // for all that is allocated outside probed code
   uint64_t Peak;         // only rises; with threads, it is within PeakMargin of the true one

@@ -29,6 +29,10 @@ public:
     return reinterpret_cast<const Record *>(Bytes + Offset);
   }
 
+  /// These two take a field or a record that is in the image.
+  uint64_t offsetOf(const void *Found) const { return static_cast<const char *>(Found) - Bytes; }
+  uint64_t bytesFrom(const void *Found) const { return Size - offsetOf(Found); }
+
   /// Empty if it is null or not all here.
   std::string_view text(const layout::Text *Address) const {
     const layout::Text *Found = find(Address);

@@ -54,12 +54,12 @@ public:
         __builtin_bit_cast(double, after(Copied)) - __builtin_bit_cast(double, before(Copied));
   }
 
-  /// The marks have all that was open.
+  /// The marks already hold the time and the metrics of open calls, which must not be added again.
   void thread(const layout::Thread &Record) {
     using namespace layout;
     edit(Record.LastRead) = To.Ticks;
-    if (const auto *Meter = Sections.find<ThreadMetrics>(Record.Sections, ThreadMetricsKind,
-                                                         MaxMetrics * sizeof(MetricReading)))
+    if (const auto *Meter =
+            Lists.findSection<ThreadMetrics>(Record.Sections, MaxMetrics * sizeof(MetricReading)))
       std::fill_n(readingsOf(*Meter), MaxMetrics, MetricReading{});
   }
 
@@ -67,12 +67,12 @@ public:
     if (!From)
       return;
     // It is not known when the shortest and the longest call were.
-    if (before(Path.TimedCalls) != 0 || Path.IsInherited != 0) {
+    if (before(Path.TimedCalls) != 0 || Path.OpenedBy != layout::Opener::OwnCall) {
       edit(Path.Shortest) = UINT64_MAX;
       edit(Path.Longest) = edit(Path.OuterStart) = 0;
     }
     bool WasOpen = Path.TimedCalls == 0 && Path.Owned + Path.Received != 0;
-    edit(Path.IsInherited) = WasOpen ? layout::OpenBeforeInterval : 0;
+    edit(Path.OpenedBy) = WasOpen ? layout::Opener::Interval : layout::Opener::OwnCall;
     HasDebts |= debtOf(Path) != 0;
   }
 
@@ -90,17 +90,17 @@ public:
 private:
   IntervalMaker(const Image &Records, const layout::Mark *From, const layout::Mark &To,
                 MarkList Others)
-      : Records(Records), From(From), To(To), Others(Others), Sections(Records) {}
+      : Records(Records), From(From), To(To), Others(Others), Lists(Records) {}
 
   /// The image is our own copy.
   template <typename Field> static Field &edit(const Field &Copied) {
     return const_cast<Field &>(Copied);
   }
   template <typename Field> uint64_t before(const Field &Copied) const {
-    return From ? valueIn(*From, offsetIn(Records, static_cast<const void *>(&Copied))) : 0;
+    return From ? valueIn(*From, Records.offsetOf(static_cast<const void *>(&Copied))) : 0;
   }
   template <typename Field> uint64_t after(const Field &Copied) const {
-    return valueIn(To, offsetIn(Records, static_cast<const void *>(&Copied)));
+    return valueIn(To, Records.offsetOf(static_cast<const void *>(&Copied)));
   }
   template <typename Field> uint64_t gain(const Field &Copied) const {
     return layout::remainderOf(after(Copied), before(Copied));
@@ -115,7 +115,7 @@ private:
     double Most = -Least;
     for (size_t I = 0; I <= Others.Count && Covered != End; ++I) {
       const layout::Mark &Taken = I < Others.Count ? *Others.Marks[I] : To;
-      auto Then = [&](const auto &Field) { return valueIn(Taken, offsetIn(Records, &Field)); };
+      auto Then = [&](const auto &Field) { return valueIn(Taken, Records.offsetOf(&Field)); };
       uint64_t Last = Then(Sums.Count);
       uint64_t First = Then(Sums.RecentStart);
       if (First < Start || First > Covered || Last <= Covered || Last > End)
@@ -162,7 +162,7 @@ private:
     Header &Profile = edit(Records.header());
     Profile.LastAliveTicks = To.Ticks;
     Profile.Pauses = 2 * gain(Profile.Pauses);
-    const auto *Metrics = Sections.find<MetricSet>(Profile.Sections, MetricSetKind);
+    const auto *Metrics = Lists.findSection<MetricSet>(Profile.Sections);
     if (Metrics && !IsToEnd)
       edit(Metrics->SweptTicks) = To.Kind == MarkKind::FromInside ? To.Ticks : 0;
   }
@@ -171,7 +171,7 @@ private:
   const layout::Mark *From;
   const layout::Mark &To;
   MarkList Others;
-  SectionWalk Sections;
+  ListWalk Lists;
   bool HasDebts = false;
 };
 

@@ -1,19 +1,16 @@
-// The one definition of what the pass emits, the runtime records and the reader finds in a file.
+// The core records of a profile. The other headers in this folder define the optional ones.
 //
 // A profile is the runtime's own memory: a Header at offset 0, then records that point to one
 // another by address. Header::Base says where the file was mapped. The process can die at any
 // instruction, so every record is filled in before anything points to it, and is never freed.
-// Fields marked "runtime only" mean nothing to a reader. docs/format.md tells the rest.
+// Fields marked "runtime" mean nothing to a reader. Siblings are always such: they are the links of
+// the trie in which the runtime looks a record up. docs/architecture.md explains the terms.
 
 #ifndef TALLY_RT_FORMAT_LAYOUT_H
 #define TALLY_RT_FORMAT_LAYOUT_H
 
 #include <cstddef>
 #include <cstdint>
-
-// What probes refer to. The suffix changes whenever Descriptor, Slot or the hooks' registers do,
-// so that objects from an incompatible Tally fail to link or load, with the name for a message.
-#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v1__needs_the_tally_that_compiled_it"
 
 namespace tally::layout {
 
@@ -23,8 +20,6 @@ constexpr uint32_t FormatVersion = 1;
 /// Within the output folder, where a child's profile goes if its parent has given up the right to
 /// the folder itself.
 constexpr char ChildrensFolder[] = "unprivileged/profiles";
-
-//===--- What the pass puts into a program ------------------------------------------------===//
 
 /// What the compiler knows about a call. Whether its callee has probes shows only when it runs.
 enum class SiteKind : uint8_t {
@@ -50,37 +45,17 @@ enum FunctionFlags : uint8_t {
   FunctionHasGroups = 1 << 4, // in a descriptor
 };
 
-/// A probed function, in read-only data. Offsets count from the descriptor, so loading it needs
-/// no relocation. Offsets to strings and other descriptors follow it, then ULEB128 numbers, of
-/// which those in <> index the offsets:
-///
-///     flags, <symbol>, <file>, line, alias count, <alias>..., [<groups>],
-///     and for each site: flags, <file>, line, column, [<callee>], [lanes]
-struct Descriptor {
-  uint32_t Key; // with HashHigh, a hash of all that follows; never zero
-  uint32_t HashHigh;
-  int32_t Entry; // the function's first instruction
-  int32_t Spare; // zeroed room for its slots if it has more than MaxSharedSpareSlots, else 0
-  uint32_t SiteCount;
-  uint32_t OffsetCount;
-};
-
-/// What an ifunc resolver lends the runtime while it runs.
-constexpr unsigned ResolverFrameWords = 3;
-
-/// With no memory left for a node, probes write to spare slots that nobody reads.
-constexpr uint32_t MaxSharedSpareSlots = 2048;
-
 struct Node;
 struct Edge;
 
-/// One way into a node. A thread's position is the address of a slot, in a thread-local word.
+/// Counts the calls from one site, and leads to the node that they enter. A thread's position is
+/// the address of a slot, in a thread-local word.
 struct Slot {
   union {
     /// Each call takes one off. While it is negative the call goes through the runtime, which
     /// times it; adding UntimedBias ends that.
     int64_t Counter;
-    Edge *Targets; // at a virtual or indirect site; runtime only
+    Edge *Targets; // runtime: the edges of a virtual or indirect site
   };
   union {
     Slot *Callee; // the called node's own slot, or null before the first call
@@ -102,21 +77,15 @@ struct Slot {
 
 constexpr int64_t UntimedBias = int64_t{1} << 62;
 constexpr uint32_t EdgeIndex = UINT32_MAX;
-constexpr uint32_t CacheBias = offsetof(Slot, Cache);
 
 constexpr uint64_t callsIn(int64_t Counter) {
   return (0 - static_cast<uint64_t>(Counter)) & (UntimedBias - 1);
 }
 
-/// Low bits of the position that a function was entered from, if it must put that back itself.
-enum ReturnTags : uintptr_t { ReturnRestores = 1, ReturnIsTimed = 2 };
-
-//===--- What the runtime records ---------------------------------------------------------===//
-
 /// Size bytes follow it, then a zero.
 struct Text {
-  Text *Siblings[2]; // runtime only
-  uint64_t Hash;     // runtime only
+  Text *Siblings[2];
+  uint64_t Hash; // runtime: its key in the trie
   uint64_t Size;
 };
 
@@ -133,12 +102,14 @@ enum class Role : uint8_t {
   LeavesRegion // also a probed function: it has returned with a region open
 };
 
+enum class SectionKind : uint32_t;
+
 struct Function;
 
 struct Site {
   const Text *File;
   const Text *CalleeSymbol; // null at a virtual or indirect site
-  Function *Callee;         // runtime only
+  Function *Callee;         // runtime: the probed function that has answered, or null
   uint32_t Line;
   uint16_t Column;
   uint8_t Flags; // SiteFlags
@@ -148,7 +119,7 @@ struct Site {
 /// SiteCount sites follow it. A region has one for each function that it is open in, with a copy of
 /// that function's sites.
 struct Function {
-  Function *Siblings[2]; // runtime only
+  Function *Siblings[2];
   uint64_t Hash;
   /// Null for native code that was called through a pointer and is not in a dynamic symbol table.
   const Text *Symbol;
@@ -158,22 +129,38 @@ struct Function {
   const Text *Groups;   // with commas between them, or null
   Function *Host;       // of a region: whose sites it has, or null
   uint64_t Address;     // of such native code, as its ELF file counts
-  Function *Probed;     // runtime only
-  uint64_t LoadedAt;    // runtime only
-  uint64_t WindowTicks; // runtime only
-  uint32_t WindowCalls; // runtime only
+  Function *Probed;     // runtime: of a native one, the probed function that it proved to be
+  uint64_t LoadedAt;    // runtime: where native code without a symbol is in memory
+  uint64_t WindowTicks; // runtime: the time of its latest timed calls
+  uint32_t WindowCalls; // runtime: the timed calls in WindowTicks
   uint32_t Line;
   uint32_t SiteCount;
   uint8_t Flags; // FunctionFlags
   Role Does;
-  uint8_t IsHot;          // runtime only
-  uint8_t AwaitsSymbol;   // runtime only
-  uint32_t IsSwitchedOff; // runtime only
+  uint8_t IsHot;          // runtime: its calls have proved short, so new paths need little timing
+  uint8_t AwaitsSymbol;   // runtime: its name has yet to be looked up
+  uint32_t IsSwitchedOff; // runtime: one of its groups is not timed
   uint32_t Padding;
 };
 
 struct Thread;
 struct Section;
+
+/// Whether a node's new calls read the clock. A reader takes any value but On to mean that they do
+/// not.
+enum class TimerState : uint8_t {
+  On,
+  Hot,         // they have proved too short, so the watcher gives the node its time
+  SwitchedOff, // the program has asked for that, by the function's group
+};
+
+/// Why a node may have time without a call.
+enum class Opener : uint8_t {
+  OwnCall,     // it may not
+  Fork,        // it was entered before the fork that made this process
+  Interval,    // in a reader's copy: it was entered before the interval began
+  MovedRegion, // an open region was carried to it or away from it
+};
 
 /// One function on one call path of one thread. A slot for each of its sites follows it.
 ///
@@ -184,10 +171,10 @@ struct Node {
   Node *Parent;
   Node *Head; // itself, where Fn is new on the path
   Node *Previous;
-  Thread *Tree;      // runtime only
-  Node *Children;    // runtime only
-  Node *Siblings[2]; // runtime only
-  Edge *Callbacks;   // runtime only
+  Thread *Tree;   // runtime: whose tree it is in
+  Node *Children; // runtime: a trie of the nodes that it calls
+  Node *Siblings[2];
+  Edge *Callbacks; // runtime: a trie of its edges that have no site
   Section *Sections;
 
   // Clock ticks. Between two clock reads, one node owns the thread's time. The watcher hands that
@@ -200,31 +187,41 @@ struct Node {
   uint64_t Longest;
   uint64_t TimedCalls;
   uint64_t OuterStart;  // when its outermost open call began, or 0
-  uint64_t InnerStart;  // runtime only
-  uint64_t WindowTicks; // runtime only
+  uint64_t InnerStart;  // runtime: when its innermost open call began, in a recursion
+  uint64_t WindowTicks; // runtime: the time of its latest timed calls
 
-  uint32_t Id;         // 0 for the root, and one more than Previous has
-  uint32_t Sightings;  // how often the watcher found the thread here
-  uint8_t IsHot;       // new calls are not timed
-  uint8_t IsCut;       // past the memory limit, one node stands for all new paths to Fn
-  uint8_t IsInherited; // entered before the fork that made this process
-  uint8_t IsPlain;     // runtime only: its calls from Parent need nothing but their timer
-  uint32_t StackMark;  // runtime only: the highest stack address of a callback to it, in kilobytes
+  uint32_t Id;        // 0 for the root, and one more than Previous has
+  uint32_t Sightings; // how often the watcher found the thread here
+  TimerState Timer;
+  uint8_t IsCut; // past the memory limit, one node stands for all new paths to Fn
+  Opener OpenedBy;
+  uint8_t IsPlain;       // runtime: its calls from Parent need nothing but their timer
+  uint16_t StackMark;    // runtime: the highest stack address of a callback to it, in kilobytes
+  uint8_t CallsWhileOff; // runtime: since its timer was switched off
+  uint8_t Padding;
   Slot Self;
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(Owned, Lent, Received, TimedCalls, Sightings);
+    Sort.levels(Shortest, Longest, OuterStart, Timer);
+    Sort.others(Fn, Parent, Head, Previous, Tree, Children, Siblings, Callbacks, Sections, Settled,
+                InnerStart, WindowTicks, Id, IsCut, OpenedBy, IsPlain, StackMark, CallsWhileOff,
+                Padding, Self);
+  }
 };
 
 /// The calls from a virtual or indirect site to one target, or the entries into one function that
 /// no site asked for: callbacks, signal handlers, main and the start of a thread.
 struct Edge {
   Edge *Previous;
-  Edge *Siblings[2]; // runtime only
-  uint64_t Hash;     // runtime only
+  Edge *Siblings[2];
+  uint64_t Hash; // runtime: its key in the trie
   Node *Caller;
   uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site
-  uint32_t NeedsHook; // runtime only
-  /// Probes read it just below Way. For a callback, the stack pointer at its latest entry.
+  uint32_t NeedsHook; // runtime: a callback may not take the assembly shortcut
+  /// Probes read it just below Via. For a callback, the stack pointer at its latest entry.
   uintptr_t Target;
-  Slot Way;
+  Slot Via;
 };
 
 /// What the runtime spends its memory on.
@@ -268,27 +265,33 @@ struct Thread {
   Node *Owner;       // of the time since LastRead
   uint64_t LastRead; // of the clock
   Node *LastSeen;
-  uint32_t InHook;  // runtime only
+  uint32_t InHook;  // runtime: its position and owner are changing
   uint32_t Index;   // 0 for the first, and one more than Previous has
   uint32_t Members; // how many threads have used this record
   int32_t Tid;      // of the latest of them
   uint32_t HasEnded;
   uint32_t Padding;
   char Name[16];         // need not end in a zero
-  Slot **Word;           // runtime only
-  Node *CutNodes;        // runtime only
-  Chunk *Room;           // runtime only
-  Thread *NextEnded;     // runtime only
+  Slot **Word;           // runtime: where its position is, while it lives
+  Node *CutNodes;        // runtime: a trie of them
+  Chunk *Room;           // runtime: where its next record goes
+  Thread *NextEnded;     // runtime: among the records that may be taken over
   RegionStack *Regions;  // null until it begins a region
   const Text *GivenName; // by the program, in place of Name
   uint64_t PausedSeen;   // the process's paused ticks at LastRead
   uint64_t Bytes[MaxParts];
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.levels(NewestNode, NewestEdge, LastSeen, Members, Tid, HasEnded);
+    Sort.others(Previous, Root, Sections, Owner, LastRead, InHook, Index, Padding, Name, Word,
+                CutNodes, Room, NextEnded, Regions, GivenName, PausedSeen, Bytes);
+  }
 };
 
 /// The start of an optional record. A reader skips the kinds that it does not know.
 struct Section {
   Section *Previous;
-  uint32_t Kind;
+  SectionKind Kind;
   uint32_t Size; // with this header
 };
 
@@ -358,11 +361,6 @@ struct Header {
 constexpr RecordSizes CurrentSizes = {sizeof(Header), sizeof(Thread),   sizeof(Node), sizeof(Slot),
                                       sizeof(Edge),   sizeof(Function), sizeof(Site), sizeof(Text)};
 
-// Compiled probes depend on these.
-static_assert(sizeof(Descriptor) == 24 && sizeof(Slot) == 24);
-static_assert(offsetof(Slot, Callee) == 8 && offsetof(Slot, Key) == 16);
-static_assert(offsetof(Edge, Way) - offsetof(Edge, Target) == 8);
-static_assert(offsetof(Node, Self) + sizeof(Slot) == sizeof(Node));
 // Files depend on these.
 static_assert(sizeof(Text) == 32 && sizeof(Site) == 32 && sizeof(Function) == 120);
 static_assert(sizeof(Node) == 200 && sizeof(Edge) == 80 && sizeof(Section) == 16);
@@ -373,6 +371,8 @@ static_assert(sizeof(Thread) == 288 && sizeof(Header) == 440 && PartCount <= Max
 constexpr uint64_t pausedTicksAt(uint64_t Pauses, uint64_t Now) {
   return Pauses % 2 == 0 ? Pauses / 2 : Now > Pauses / 2 ? Now - (Pauses / 2) : 0;
 }
+
+constexpr bool isTimed(const Node &Path) { return Path.Timer == TimerState::On; }
 
 constexpr bool isRegion(const Function *Fn) { return Fn && (Fn->Flags & FunctionIsRegion) != 0; }
 

@@ -3,45 +3,16 @@
 #ifndef TALLY_RT_FORMAT_MARKS_H
 #define TALLY_RT_FORMAT_MARKS_H
 
+#include "rt/format/atomics.h"
 #include "rt/format/counters.h"
 #include "rt/format/pauses.h"
+#include "rt/format/scratch.h"
 #include "rt/format/snapshots.h"
-#include "rt/os/system.h"
 
+#include <algorithm>
 #include <cstring>
-#include <sys/mman.h>
-#include <utility>
 
 namespace tally {
-
-/// Zeroed memory that costs nothing until it is touched. It has none if there is none to be had.
-class Scratch {
-public:
-  Scratch() = default;
-  explicit Scratch(uint64_t Size) : Size(Size) {
-    long Address = rt::sys(SYS_mmap, nullptr, Size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    Bytes = Address < 0 ? nullptr : reinterpret_cast<char *>(Address);
-  }
-  Scratch(Scratch &&Other) noexcept { *this = std::move(Other); }
-  Scratch &operator=(Scratch &&Other) noexcept {
-    std::swap(Bytes, Other.Bytes);
-    std::swap(Size, Other.Size);
-    return *this;
-  }
-  ~Scratch() {
-    if (Bytes)
-      rt::sys(SYS_munmap, Bytes, Size);
-  }
-
-  char *bytes() const { return Bytes; }
-  uint64_t size() const { return Size; }
-  layout::Mark *mark() const { return reinterpret_cast<layout::Mark *>(Bytes); }
-
-private:
-  char *Bytes = nullptr;
-  uint64_t Size = 0;
-};
 
 inline uint64_t valueIn(const layout::Mark &Taken, uint64_t Offset) {
   const layout::MarkEntry *First = entriesOf(Taken);
@@ -103,20 +74,18 @@ public:
 
 private:
   MarkTaker(const Image &Records, layout::Mark &Taken)
-      : Records(Records), Taken(Taken), Sections(Records) {}
+      : Records(Records), Taken(Taken), Lists(Records) {}
 
   static uint64_t latestRead(const Image &Records, uint64_t Now) {
-    const layout::Thread *Record = Records.find(Records.header().NewestThread);
-    for (uint64_t Left = Records.size() / sizeof(*Record); Record && Left != 0; --Left) {
-      Now = std::max(Now, rt::load(Record->LastRead));
-      Record = Records.find(Record->Previous);
-    }
+    ListWalk(Records).forEach(Records.header().NewestThread, [&](const layout::Thread &Record) {
+      Now = std::max(Now, rt::load(Record.LastRead));
+    });
     return Now;
   }
 
   /// Until sort(), the low bit of an offset says that another entry for it takes precedence.
   void add(const void *Field, uint64_t Value, bool Overrides = false) {
-    uint64_t Key = (2 * offsetIn(Records, Field)) + (Overrides ? 0 : 1);
+    uint64_t Key = (2 * Records.offsetOf(Field)) + (Overrides ? 0 : 1);
     if ((Taken.Count + 1) * sizeof(layout::MarkEntry) <= 2 * Records.size())
       entriesOf(Taken)[Taken.Count++] = {Key, Value};
   }
@@ -152,14 +121,13 @@ private:
 
   void addOpenMetrics(const layout::Thread &Record) {
     using namespace layout;
-    const auto *Meter = Sections.find<ThreadMetrics>(Record.Sections, ThreadMetricsKind,
-                                                     MaxMetrics * sizeof(MetricReading));
+    const auto *Meter =
+        Lists.findSection<ThreadMetrics>(Record.Sections, MaxMetrics * sizeof(MetricReading));
     const Node *Measured = Meter ? Records.find(rt::load(Meter->Measured)) : nullptr;
-    const auto *Path =
-        Measured ? Sections.find<PathMetrics>(Measured->Sections, PathMetricsKind) : nullptr;
+    const auto *Path = Measured ? Lists.findSection<PathMetrics>(Measured->Sections) : nullptr;
     for (size_t Column = 0; Path && Column < columnsIn(*Path, Path->Head.Size); ++Column) {
       const uint64_t &Share = sharesOf(*Path)[Column];
-      if (offsetIn(Records, &Share + 1) > Records.size())
+      if (Records.offsetOf(&Share + 1) > Records.size())
         return;
       // The thread moves Last on before it adds to the share.
       uint64_t Claimed = rt::load(Share);
@@ -170,21 +138,21 @@ private:
 
   const Image &Records;
   layout::Mark &Taken;
-  SectionWalk Sections;
+  ListWalk Lists;
 };
 
 /// A copy of the profile's last reset. Empty if it has had none.
 inline Scratch copyLastReset(const Image &Records) {
   using namespace layout;
   const Header &Profile = Records.header();
-  const auto *Record = SectionWalk(Records).find<LastReset>(Profile.Sections, LastResetKind);
+  const auto *Record = ListWalk(Records).findSection<LastReset>(Profile.Sections);
   constexpr int MostTries = 1000;
   for (int Try = 0; Record && Try < MostTries; ++Try) {
     uint64_t Current = rt::load(Record->Current);
     const Mark *Found = Records.find(rt::load(Record->Halves[Current % 2]));
     if (!Found)
       break;
-    uint64_t Room = Records.size() - offsetIn(Records, Found);
+    uint64_t Room = Records.bytesFrom(Found);
     Scratch Copy(std::clamp<uint64_t>(sizeOf(*Found), sizeof(Mark), Room));
     if (!Copy.bytes())
       break;

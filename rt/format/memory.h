@@ -1,16 +1,13 @@
-// The sections of a profile that hold samples of the process's memory. Kinds 1 to 15 are theirs.
+// The sections of a profile that hold samples of the process's memory.
 
 #ifndef TALLY_RT_FORMAT_MEMORY_H
 #define TALLY_RT_FORMAT_MEMORY_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 #include <array>
 
 namespace tally::layout {
-
-constexpr uint32_t MemorySamplesKind = 1;
-constexpr uint32_t MappedFileKind = 2;
 
 /// Unsorted is what the process has gained since its pages were last walked.
 enum class PageKind : uint8_t {
@@ -68,6 +65,7 @@ struct AllocatorSample {
 };
 
 struct MemorySamples {
+  static constexpr SectionKind Is = SectionKind::MemorySamples;
   Section Link;
   uint64_t Ticks; // of the last reading of RSS, or 0
   uint64_t RssBytes;
@@ -93,8 +91,9 @@ struct FileShare {
 
 /// A program, a library or another mapped file. Its path fills the rest of the section.
 struct MappedFile {
+  static constexpr SectionKind Is = SectionKind::MappedFile;
   Section Link;
-  uint64_t Identity;   // runtime only
+  uint64_t Identity;   // runtime
   uint64_t ImageBytes; // the addresses that it takes when loaded; 0 unless it is loaded ELF code
   FileShare Halves[2];
   uint8_t BuildIdSize;

@@ -3,16 +3,12 @@
 #ifndef TALLY_RT_FORMAT_METRICS_H
 #define TALLY_RT_FORMAT_METRICS_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 #include <linux/perf_event.h>
 #include <string_view>
 
 namespace tally::layout {
-
-constexpr uint32_t MetricSetKind = 64;
-constexpr uint32_t ThreadMetricsKind = 65;
-constexpr uint32_t PathMetricsKind = 66;
 
 /// The first six need neither a descriptor nor a permission.
 enum class MetricSource : uint8_t {
@@ -99,6 +95,7 @@ constexpr bool isTime(const MetricKind &Kind) {
 /// Among the header's sections. A metric's place in Kinds is its column in the other records, and
 /// its bit in their masks.
 struct MetricSet {
+  static constexpr SectionKind Is = SectionKind::MetricSet;
   Section Head;
   uint64_t SweptTicks; // when every thread's Seen was brought up to date for the end, or 0
   uint32_t Count;
@@ -114,19 +111,32 @@ struct MetricReading {
 
 /// Among a thread's sections. A MetricReading for each metric follows it.
 struct ThreadMetrics {
+  static constexpr SectionKind Is = SectionKind::ThreadMetrics;
   Section Head;
   Node *Measured;
   uint64_t Reads;
   uint64_t ReadTicks; // what they took
   uint32_t Gaps;      // the metrics that were not counted all the time
   uint32_t Padding;
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(Reads, ReadTicks);
+    Sort.levels(Measured);
+    Sort.others(Head, Gaps, Padding);
+  }
 };
 
 /// Among a node's sections. Its own share of each metric follows it, as a uint64_t.
 struct PathMetrics {
+  static constexpr SectionKind Is = SectionKind::PathMetrics;
   Section Head;
   uint32_t IsDropped; // its later calls went unmeasured, and count as its caller's own
-  uint32_t Calls;     // runtime only
+  uint32_t Calls;     // runtime
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.levels(IsDropped);
+    Sort.others(Head, Calls);
+  }
 };
 
 static_assert(sizeof(MetricSet) == 48);

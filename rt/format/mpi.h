@@ -3,11 +3,9 @@
 #ifndef TALLY_RT_FORMAT_MPI_H
 #define TALLY_RT_FORMAT_MPI_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 namespace tally::layout {
-
-constexpr uint32_t MpiRankKind = 80;
 
 /// Messages of no bytes, of 1, of 2, of up to 4, and so on to 4 GiB; the last class has the rest.
 constexpr size_t MessageClassCount = 35;
@@ -41,6 +39,10 @@ struct MpiTraffic {
 
 struct MpiSizes {
   uint64_t Messages[2][MessageClassCount]; // by MpiDirection
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(Messages);
+  }
 };
 
 struct MpiThread;
@@ -50,13 +52,13 @@ struct MpiThread;
 /// sums, modulo 2^64, have a meaning.
 struct MpiAccount {
   MpiAccount *Previous;
-  MpiAccount *Siblings[2]; // runtime only
-  const MpiThread *Owner;  // runtime only
-  const Function *Caller;  // null outside probed code
-  MpiSizes *Sizes;         // null before the first message
-  uint32_t SiteIndex;      // of the caller's slot, or 0 if there is no site
+  MpiAccount *Siblings[2];
+  const MpiThread *Owner; // runtime
+  const Function *Caller; // null outside probed code
+  MpiSizes *Sizes;        // null before the first message
+  uint32_t SiteIndex;     // of the caller's slot, or 0 if there is no site
   uint32_t CommSize;
-  uint16_t Operation; // runtime only
+  uint16_t Operation; // runtime
   MpiKind Kind;
   char Name[37]; // need not end in a zero
   uint64_t Calls;
@@ -65,29 +67,40 @@ struct MpiAccount {
   uint64_t Cancelled;
   uint64_t Abandoned;    // receives that were freed before they were complete
   MpiTraffic Traffic[2]; // by MpiDirection
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(Calls, Ticks, Failed, Cancelled, Abandoned, Traffic);
+    Sort.others(Previous, Siblings, Owner, Caller, Sizes, SiteIndex, CommSize, Operation, Kind,
+                Name);
+  }
 };
 
 /// One thread's point-to-point messages to and from one peer.
 struct MpiPeer {
   MpiPeer *Previous;
-  MpiPeer *Siblings[2]; // runtime only
+  MpiPeer *Siblings[2];
   int64_t Rank;
   MpiTraffic Traffic[2]; // by MpiDirection
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(Traffic);
+    Sort.others(Previous, Siblings, Rank);
+  }
 };
 
 /// A request, or a message that a probe has matched. Its record is used again.
 struct MpiRequest {
   MpiRequest *Previous;
-  MpiRequest *Next; // runtime only
+  MpiRequest *Next; // runtime
   uint64_t Handle;
   uint64_t Serial;     // higher for a later one
   MpiAccount *Account; // of the call that posted it, or null if that was not counted
-  void *Senders;       // runtime only: the communicator of a wildcard receive
-  uint64_t Bytes[2];   // runtime only: by MpiDirection, as far as the arguments tell
+  void *Senders;       // runtime: the communicator of a wildcard receive
+  uint64_t Bytes[2];   // runtime: by MpiDirection, as far as the arguments tell
   MpiEnds Ends;
-  bool IsPersistent; // runtime only
-  bool IsCancelled;  // runtime only
-  bool IsMessage;    // runtime only
+  bool IsPersistent; // runtime
+  bool IsCancelled;  // runtime
+  bool IsMessage;    // runtime
   uint8_t IsActive;
 };
 
@@ -99,9 +112,9 @@ struct MpiThread {
   const Thread *Of;
   MpiAccount *NewestAccount;
   MpiPeer *NewestPeer;
-  MpiAccount *Accounts; // runtime only
-  MpiPeer *Peers;       // runtime only
-  void *Scratch;        // runtime only
+  MpiAccount *Accounts; // runtime
+  MpiPeer *Peers;       // runtime
+  void *Scratch;        // runtime
 
   // The latest call. Polling means that it was a test or a probe that found nothing.
   const MpiAccount *Latest;
@@ -116,6 +129,7 @@ enum class MpiStage : uint32_t { Started, Finalizing, Finalized, Aborted };
 
 /// Among the header's sections, from MPI_Init on.
 struct MpiRank {
+  static constexpr SectionKind Is = SectionKind::MpiRank;
   Section Head;
   MpiThread *NewestThread;
   MpiRequest *NewestRequest;

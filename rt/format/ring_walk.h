@@ -5,7 +5,7 @@
 #define TALLY_RT_FORMAT_RING_WALK_H
 
 #include "rt/format/events.h"
-#include "rt/format/section_walk.h"
+#include "rt/format/list_walk.h"
 
 #include <algorithm>
 
@@ -32,12 +32,12 @@ class RingWalk {
 public:
   /// However many rings share their cells, it looks at no more than twice what the image can hold.
   explicit RingWalk(const Image &Records)
-      : Records(Records), Sections(Records),
+      : Records(Records), Lists(Records),
         StepsLeft(2 * Records.size() / sizeof(layout::EventCell)) {}
 
   /// Null if the thread has logged nothing.
   const layout::EventRing *ringOf(const layout::Thread &Record) {
-    return Sections.find<layout::EventRing>(Record.Sections, layout::EventRingKind);
+    return Lists.findSection<layout::EventRing>(Record.Sections);
   }
 
   /// Hands Take up to Most events, newest first, since a writer takes the oldest away first. Their
@@ -90,7 +90,7 @@ private:
   }
 
   const Image &Records;
-  SectionWalk Sections;
+  ListWalk Lists;
   uint64_t StepsLeft;
 };
 

@@ -12,14 +12,11 @@
 #ifndef TALLY_RT_FORMAT_SAMPLES_H
 #define TALLY_RT_FORMAT_SAMPLES_H
 
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 #include <string_view>
 
 namespace tally::layout {
-
-constexpr uint32_t SamplingKind = 112;
-constexpr uint32_t ThreadTimesKind = 113;
 
 /// The path that stands for the kernel's own object, which has no file.
 constexpr std::string_view VdsoPath = "[vdso]";
@@ -91,6 +88,7 @@ struct Sample {
 /// Among a thread's sections. It covers all threads that have used the record. What remains of
 /// their wall time after CpuNs and RunnableNs was spent blocked or stopped.
 struct ThreadTimes {
+  static constexpr SectionKind Is = SectionKind::ThreadTimes;
   Section Head;
   Sample *NewestSample;
   /// The function that the thread was started with, or null. It stands for a thread without probes
@@ -124,6 +122,7 @@ enum SamplingFlags : uint8_t {
 
 /// Among the header's sections.
 struct Sampling {
+  static constexpr SectionKind Is = SectionKind::Sampling;
   Section Head;
   SampledObject *NewestObject;
   uint64_t StoppedNs; // for how long the whole process stood still, as after SIGSTOP

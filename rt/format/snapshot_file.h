@@ -5,14 +5,8 @@
 #define TALLY_RT_FORMAT_SNAPSHOT_FILE_H
 
 #include "rt/format/snapshots.h"
-#include "rt/os/system.h"
 
-#include <ctime>
-#include <fcntl.h>
-#include <optional>
-#include <sys/file.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
+#include <cerrno>
 
 namespace tally {
 
@@ -20,79 +14,48 @@ namespace tally {
 constexpr std::string_view snapshotsStem(std::string_view ProfilePath) {
   constexpr std::string_view Extension = ".tally";
   size_t Stem = ProfilePath.size() - Extension.size();
-  if (ProfilePath.size() >= Extension.size() &&
-      std::string_view(ProfilePath.data() + Stem, Extension.size()) == Extension)
-    ProfilePath.remove_suffix(Extension.size());
-  return ProfilePath;
+  // Comparing views would call memcmp, which the runtime's core may not.
+  for (size_t I = 0; I < Extension.size(); ++I)
+    if (ProfilePath.size() < Extension.size() || ProfilePath[Stem + I] != Extension[I])
+      return ProfilePath;
+  return {ProfilePath.data(), Stem};
 }
 
-class SnapshotFile {
-public:
-  // Errors that no system call gives.
-  static constexpr long IsFull = -10000;
-  static constexpr long IsDamaged = -10001;
+// Errors that no system call gives.
+constexpr long SnapshotsAreFull = -10000;
+constexpr long SnapshotsAreDamaged = -10001;
 
-  /// Reset is the process's last, if any: a later one would replace it in the profile. A new file
-  /// is given to Owner, if that is allowed. Returns 0, one of the errors above or a negated error
-  /// number, and adds nothing unless it adds all.
-  static long add(const char *Path, const layout::Mark &Taken, const layout::Mark *Reset,
-                  std::optional<uid_t> Owner = std::nullopt) {
-    long Descriptor = rt::sys(SYS_openat, AT_FDCWD, Path,
-                              O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
-    if (Descriptor < 0)
-      return Descriptor;
-    SnapshotFile File(Descriptor);
-    long Error = File.lock();
-    Error = Error != 0 ? Error : File.readHeader(Taken.StartUnixNs, Owner);
-    Error = Error != 0 ? Error : File.append(Taken, Reset);
-    // A child that another thread has forked meanwhile shares the lock.
-    rt::sys(SYS_flock, Descriptor, LOCK_UN);
-    rt::sys(SYS_close, Descriptor);
-    return Error;
+/// How long to wait for the lock. Some file systems have none, and there it goes without.
+constexpr int SnapshotLockMilliseconds = 2000;
+
+/// File is open and locked. It has a Size and a SizeLimit, past which a write would raise SIGXFSZ,
+/// and read(), write() and truncate(), which return what their system calls do, or a negated error.
+template <typename File> class SnapshotWriter {
+public:
+  /// Reset is the process's last, if any: a later one would replace it in the profile. Returns 0,
+  /// one of the errors above or a negated error number, and adds nothing unless it adds all.
+  static long add(const File &To, const layout::Mark &Taken, const layout::Mark *Reset) {
+    SnapshotWriter Writer(To);
+    long Error = Writer.readHeader(Taken.StartUnixNs);
+    return Error != 0 ? Error : Writer.append(Taken, Reset);
   }
 
 private:
-  explicit SnapshotFile(long Descriptor) : Descriptor(Descriptor) {}
+  explicit SnapshotWriter(const File &To) : To(To) {}
 
-  /// Some file systems have no locks, and there it goes without.
-  long lock() const {
-    constexpr int MostMilliseconds = 2000;
-    for (int Waited = 0; Waited < MostMilliseconds; ++Waited) {
-      if (rt::sys(SYS_flock, Descriptor, LOCK_EX | LOCK_NB) != -EWOULDBLOCK)
-        return 0;
-      timespec Pause = {0, 1'000'000};
-      rt::sys(SYS_nanosleep, &Pause, nullptr);
-    }
-    return -EBUSY;
-  }
-
-  long readHeader(uint64_t StartUnixNs, std::optional<uid_t> Owner) {
-    struct stat Status;
-    if (rt::sys(SYS_fstat, Descriptor, &Status) != 0 || !S_ISREG(Status.st_mode) ||
-        Status.st_nlink != 1)
-      return -EEXIST;
-    auto Size = static_cast<uint64_t>(Status.st_size);
-    if (Size == 0 && Owner)
-      rt::sys(SYS_fchown, Descriptor, *Owner, -1);
-    if (Size != 0) {
-      rt::sys(SYS_pread64, Descriptor, &Head, sizeof(Head), 0);
+  long readHeader(uint64_t StartUnixNs) {
+    if (To.Size != 0) {
+      To.read(&Head, sizeof(Head), 0);
       bool IsOwn = Head.StartUnixNs == StartUnixNs;
-      if (IsOwn && isIntact(Head) && Head.FileBytes <= Size)
+      if (IsOwn && isIntact(Head) && Head.FileBytes <= To.Size)
         return 0;
       // Only what an earlier process of the same name has left, in either format, may go.
       if (IsOwn || (!isIntact(Head) && Head.Magic != layout::MarkMagic))
-        return IsDamaged;
+        return SnapshotsAreDamaged;
     }
     Head = {layout::SnapshotsMagic, StartUnixNs, sizeof(Head), 0, 0, 0};
-    long Error = mayGrowTo(sizeof(Head)) ? writeHeader() : -EFBIG;
-    return Error != 0 ? Error : rt::sys(SYS_ftruncate, Descriptor, sizeof(Head));
-  }
-
-  /// Writing past the limit would raise SIGXFSZ.
-  static bool mayGrowTo(uint64_t Size) {
-    rlimit Limit = {RLIM_INFINITY, RLIM_INFINITY};
-    rt::sys(SYS_prlimit64, 0, RLIMIT_FSIZE, nullptr, &Limit);
-    return Size <= Limit.rlim_cur;
+    long Error = sizeof(Head) <= To.SizeLimit ? writeHeader() : -EFBIG;
+    return Error != 0 ? Error : To.truncate(sizeof(Head));
   }
 
   long append(const layout::Mark &Taken, const layout::Mark *Reset) {
@@ -103,8 +66,8 @@ private:
     Head.FileBytes = Start + sizeOf(Taken) + sizeof(uint64_t);
     if (++Head.SnapshotCount > layout::MaxSnapshots ||
         Head.FileBytes > layout::MaxSnapshotFileBytes)
-      return IsFull;
-    if (!mayGrowTo(Head.FileBytes))
+      return SnapshotsAreFull;
+    if (Head.FileBytes > To.SizeLimit)
       return -EFBIG;
     if (Reset)
       Head.LastResetTicks = Reset->Ticks;
@@ -112,7 +75,7 @@ private:
     Error = Error != 0 ? Error : writeMark(Taken, Start);
     Error = Error != 0 ? Error : writeHeader();
     if (Error != 0)
-      rt::sys(SYS_ftruncate, Descriptor, OldEnd);
+      To.truncate(OldEnd);
     return Error;
   }
 
@@ -129,8 +92,7 @@ private:
 
   long write(const void *Bytes, uint64_t Size, uint64_t At) const {
     for (uint64_t Done = 0; Done < Size;) {
-      long Written = rt::sys(SYS_pwrite64, Descriptor, static_cast<const char *>(Bytes) + Done,
-                             Size - Done, At + Done);
+      long Written = To.write(static_cast<const char *>(Bytes) + Done, Size - Done, At + Done);
       if (Written <= 0)
         return Written < 0 ? Written : -ENOSPC;
       Done += Written;
@@ -138,7 +100,7 @@ private:
     return 0;
   }
 
-  long Descriptor;
+  const File &To;
   layout::SnapshotsHeader Head = {};
 };
 

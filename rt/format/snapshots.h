@@ -8,13 +8,11 @@
 #define TALLY_RT_FORMAT_SNAPSHOTS_H
 
 #include "rt/format/hash.h"
-#include "rt/format/layout.h"
+#include "rt/format/section_kinds.h"
 
 #include <string_view>
 
 namespace tally::layout {
-
-constexpr uint32_t LastResetKind = 67;
 
 constexpr uint64_t MarkMagic = 0x314b52414d4c5489;      // "\x89TLMARK1"
 constexpr uint64_t SnapshotsMagic = 0x3250414e534c5489; // "\x89TLSNAP2"
@@ -26,10 +24,6 @@ constexpr uint32_t MaxSnapshots = 1000;
 constexpr uint64_t MaxSnapshotFileBytes = uint64_t{256} << 20;
 constexpr std::string_view SnapshotLimits = "a process may have 1,000 snapshots, of 256 MiB in all";
 constexpr size_t MaxSnapshotNameBytes = 128;
-
-/// In a reader's copy of a profile, Node::IsInherited of a call that was open as the interval
-/// began.
-constexpr uint8_t OpenBeforeInterval = 2;
 
 enum class MarkKind : uint32_t { FromInside, FromOutside, Reset };
 
@@ -72,9 +66,10 @@ inline bool isIntact(const SnapshotsHeader &Head) {
 /// Among the header's sections. A reset fills in the other half and then turns Current over, so a
 /// kill leaves one of them whole.
 struct LastReset {
+  static constexpr SectionKind Is = SectionKind::LastReset;
   Section Head;
   Mark *Halves[2];
-  uint64_t Capacities[2]; // runtime only
+  uint64_t Capacities[2]; // runtime
   uint64_t Current;       // rises by one with each reset
 };
 

@@ -5,9 +5,8 @@
 #define TALLY_RT_FORMAT_THREAD_WALK_H
 
 #include "rt/format/figures.h"
-#include "rt/format/image.h"
+#include "rt/format/list_walk.h"
 #include "rt/format/pauses.h"
-#include "rt/format/snapshots.h"
 
 #include <utility>
 
@@ -29,7 +28,7 @@ template <template <typename...> class Vector> class ThreadWalk {
 public:
   /// With IsNet, the probes' estimated time moves from each path to its thread's root.
   explicit ThreadWalk(const Image &Profile, bool IsNet = false)
-      : Profile(Profile), BytesLeft(Profile.size()), IsNet(IsNet) {
+      : Profile(Profile), Lists(Profile), IsNet(IsNet) {
     const layout::Header &Header = Profile.header();
     NsPerTick = static_cast<double>(Header.NsPerTickQ32) / 0x1p32;
     bool IsPlausible = NsPerTick > 0 && NsPerTick < 1e6; // false for NaN
@@ -38,15 +37,10 @@ public:
       Damaged = true;
     }
     EndTicks = Header.LastAliveTicks;
-    Trail List;
-    for (const layout::Thread *Address = Header.NewestThread; Address;) {
-      const layout::Thread *Record = visit(List, Address);
-      if (!Record)
-        break;
-      Threads.push_back(Record);
-      EndTicks = std::max(EndTicks, uint64_t{Record->LastRead});
-      Address = Record->Previous;
-    }
+    Lists.forEach(Header.NewestThread, [&](const layout::Thread &Record) {
+      Threads.push_back(&Record);
+      EndTicks = std::max(EndTicks, uint64_t{Record.LastRead});
+    });
     std::reverse(Threads.begin(), Threads.end());
   }
 
@@ -57,7 +51,7 @@ public:
     return toNs(layout::pausedTicksAt(Profile.header().Pauses, EndTicks));
   }
   /// Whether any record met so far was missing or made no sense, and was left out.
-  bool isDamaged() const { return Damaged; }
+  bool isDamaged() const { return Damaged || Lists.isDamaged(); }
 
   /// Call it once for each thread. Paths is empty if the thread's tree cannot be read.
   ThreadFigures<Vector> figuresOf(const layout::Thread &Record) {
@@ -86,32 +80,11 @@ private:
     bool Found = false;
   };
 
-  /// A list that loops comes back to Mark, which moves after 1, 2, 4... steps.
-  struct Trail {
-    const void *Mark = nullptr;
-    uint64_t Steps = 0;
-  };
-
   static uint64_t since(uint64_t Start, uint64_t End) { return End > Start ? End - Start : 0; }
 
   uint64_t toNs(uint64_t Ticks) const {
     constexpr double Years = 1e18;
     return static_cast<uint64_t>(std::min(static_cast<double>(Ticks) * NsPerTick, Years));
-  }
-
-  /// The next record of a list. Records do not overlap, so all lists fit in the image together.
-  template <typename Record>
-  const Record *visit(Trail &List, const Record *Address, uint64_t Trailing = 0) {
-    const Record *Found = Profile.find(Address, Trailing);
-    if (!Found || Found == List.Mark || sizeof(Record) + Trailing > BytesLeft) {
-      Damaged = true;
-      return nullptr;
-    }
-    if ((List.Steps & (List.Steps + 1)) == 0)
-      List.Mark = Found;
-    ++List.Steps;
-    BytesLeft -= sizeof(Record) + Trailing;
-    return Found;
   }
 
   /// A running process may have made the node after its list was read, which is no damage.
@@ -125,28 +98,28 @@ private:
   }
 
   bool collectNodes(const layout::Thread &Record, Figures &Result, Vector<uint32_t> &SiteCounts) {
-    Trail List;
-    for (const layout::Node *Address = Record.NewestNode; Address;) {
-      const layout::Node *Path = Profile.find(Address);
-      if (!Path)
-        return false;
-      const layout::Function *FnAddress = Path->Fn;
+    bool HasRoot = false;
+    Lists.follow(Record.NewestNode, [&](const layout::Node &Path) -> const layout::Node * {
+      const layout::Function *FnAddress = Path.Fn;
       const layout::Function *Fn = Profile.find(FnAddress);
+      const layout::Node *Previous = Path.Previous;
       uint32_t SiteCount = Fn ? Fn->SiteCount : 0;
-      if (!visit(List, Address, SiteCount * sizeof(layout::Slot)))
-        return false;
-      Address = Path->Previous;
-      bool IsRoot = Address == nullptr;
-      if (IsRoot ? Fn != nullptr : !Profile.find(FnAddress, SiteCount * sizeof(layout::Site)))
-        return false;
-      Result.Nodes.push_back(Path);
+      uint64_t SlotBytes = SiteCount * sizeof(layout::Slot);
+      bool HasSites = Profile.find(FnAddress, SiteCount * sizeof(layout::Site)) != nullptr;
+      // The root is last in the list, and is the only node without a function.
+      if ((Previous ? !HasSites : Fn != nullptr) || SlotBytes > Profile.bytesFrom(&Path + 1) ||
+          !Lists.spend(SlotBytes))
+        return nullptr;
+      Result.Nodes.push_back(&Path);
       Result.Functions.push_back(Fn);
       SiteCounts.push_back(SiteCount);
-    }
+      HasRoot = !Previous;
+      return Previous;
+    });
     std::reverse(Result.Nodes.begin(), Result.Nodes.end());
     std::reverse(Result.Functions.begin(), Result.Functions.end());
     std::reverse(SiteCounts.begin(), SiteCounts.end());
-    return Result.Nodes.size() != 0;
+    return HasRoot;
   }
 
   PathFigures readPath(const Figures &Result, uint32_t Id) {
@@ -163,9 +136,9 @@ private:
     Path.ShortestNs =
         Record.Shortest == UINT64_MAX ? 0 : std::max<uint64_t>(toNs(Record.Shortest), 1);
     Path.LongestNs = std::max(toNs(Record.Longest), Path.ShortestNs);
-    Path.AllTimed = Record.IsHot == 0 && !Path.IsCut;
-    Path.TotalIsEstimated = Record.IsHot != 0;
-    Path.SelfIsEstimated = Record.IsHot != 0 || Record.Lent != 0 || Record.Received != 0;
+    Path.AllTimed = isTimed(Record) && !Path.IsCut;
+    Path.TotalIsEstimated = !isTimed(Record);
+    Path.SelfIsEstimated = !isTimed(Record) || Record.Lent != 0 || Record.Received != 0;
     return Path;
   }
 
@@ -178,11 +151,11 @@ private:
     return Kind == layout::SiteKind::Language ? CallKind::Special : CallKind::Native;
   }
 
-  void addCalls(Figures &Result, uint32_t Caller, uint32_t SiteIndex, const layout::Slot &Way) {
-    uint64_t Calls = layout::callsIn(Way.Counter);
+  void addCalls(Figures &Result, uint32_t Caller, uint32_t SiteIndex, const layout::Slot &Via) {
+    uint64_t Calls = layout::callsIn(Via.Counter);
     if (Calls == 0)
       return;
-    uint32_t Callee = idOf(Result, layout::nodeOf(Way.Callee)).Id;
+    uint32_t Callee = idOf(Result, layout::nodeOf(Via.Callee)).Id;
     if (Callee == 0)
       return;
     const layout::Function *From = Result.Functions[Caller];
@@ -199,7 +172,7 @@ private:
     if (SiteIndex != 0 || (Code && (Code->Flags & layout::FunctionIsNative) != 0 &&
                            !layout::isRegion(Result.Functions[Callee])))
       Result.Paths[Caller].ChildCalls += Calls;
-    Result.Paths[Caller].SelfIsEstimated |= Result.Nodes[Callee]->IsHot != 0;
+    Result.Paths[Caller].SelfIsEstimated |= !isTimed(*Result.Nodes[Callee]);
   }
 
   void collectCalls(const layout::Thread &Record, Figures &Result,
@@ -210,19 +183,14 @@ private:
         if (!layout::hasTargets(layout::kindOf(Sites[Site].Flags)))
           addCalls(Result, Id, Site + 1, layout::slotsOf(*Result.Nodes[Id])[Site + 1]);
     }
-    Trail List;
-    for (const layout::Edge *Address = Record.NewestEdge; Address;) {
-      const layout::Edge *Edge = visit(List, Address);
-      if (!Edge)
-        return;
-      Lookup Caller = idOf(Result, Edge->Caller);
-      uint64_t SiteIndex = Edge->SiteIndex;
+    Lists.forEach(Record.NewestEdge, [&](const layout::Edge &Edge) {
+      Lookup Caller = idOf(Result, Edge.Caller);
+      uint32_t SiteIndex = Edge.SiteIndex;
       if (Caller.Found && SiteIndex > SiteCounts[Caller.Id])
         Damaged = true;
       else if (Caller.Found)
-        addCalls(Result, Caller.Id, static_cast<uint32_t>(SiteIndex), Edge->Way);
-      Address = Edge->Previous;
-    }
+        addCalls(Result, Caller.Id, SiteIndex, Edge.Via);
+    });
   }
 
   /// The calls made inside a region are still its function's.
@@ -267,8 +235,8 @@ private:
     for (size_t Id = Result.Paths.size(); Id-- > 1;) {
       PathFigures &Path = Result.Paths[Id];
       bool IsNative = (Result.Functions[Id]->Flags & layout::FunctionIsNative) != 0;
-      uint8_t Inherited = Result.Nodes[Id]->IsInherited;
-      bool WasOpen = IsNative ? Inherited == layout::OpenBeforeInterval : Inherited != 0;
+      layout::Opener By = Result.Nodes[Id]->OpenedBy;
+      bool WasOpen = IsNative ? By == layout::Opener::Interval : By != layout::Opener::OwnCall;
       Path.IsUnused = Path.Calls == 0 && Path.ChildCalls == 0 && !HasChildren[Id] && !WasOpen;
       if (Path.IsUnused) {
         Result.Paths[Path.Parent].SelfNs += Path.SelfNs;
@@ -314,7 +282,7 @@ private:
 
   const Image &Profile;
   Vector<const layout::Thread *> Threads;
-  uint64_t BytesLeft;
+  ListWalk Lists;
   bool IsNet;
   uint64_t EndTicks = 0;
   double NsPerTick = 0;

@@ -1,16 +1,17 @@
 // See accounts.h.
 //
-// The quick way is for a small block that the shadow map covers. It takes no lock, and makes no
-// atomic change if the account is the thread's own. All else goes the general way.
+// The quick case is for a small block that the shadow map covers. It takes no lock, and makes no
+// atomic change if the account is the thread's own. All else goes the general case.
 
 #include "rt/heap/accounts.h"
 
 #include "rt/calls/functions.h"
+#include "rt/calls/threads.h"
 #include "rt/calls/tree.h"
 #include "rt/format/hash.h"
 #include "rt/heap/live_blocks.h"
-#include "rt/process/process.h"
 #include "rt/store/arena.h"
+#include "rt/store/sections.h"
 
 #include <array>
 #include <sys/single_threaded.h>
@@ -138,28 +139,20 @@ void remember(void *Address, Block New) {
 
 bool isAccounting() { return TheHeap && Canary.IsOwnProcess; }
 
-template <typename Record> Record *makeSection(uint32_t Kind, Thread &Payer) {
+template <typename Record> Record *reserveRecord(Thread &Payer) {
   auto *New = mappedSize() < TableValue::AccountRange / 2
                   ? static_cast<Record *>(reserve(sizeof(Record)))
                   : nullptr;
-  if (New) {
-    New->Head = {nullptr, Kind, sizeof(Record)};
+  if (New)
     fetchAdd(bytesOf(Payer, Part::HeapAccounts), sizeof(Record));
-  }
   return New;
 }
 
-void link(Section *&List, Section &New) {
-  do
-    New.Previous = load(List);
-  while (!replace(List, New.Previous, &New));
-}
-
 [[gnu::noinline]] HeapAccount *openAccount(Node &Path) {
-  auto *New = makeSection<HeapAccount>(HeapAccountKind, *Path.Tree);
+  auto *New = reserveRecord<HeapAccount>(*Path.Tree);
   if (New) {
     New->Owner = Path.Tree;
-    link(Path.Sections, New->Head);
+    addSection(Path.Sections, *New);
   }
   return New;
 }
@@ -176,8 +169,8 @@ HeapAccount *currentAccount() {
 
 /// The account of the probed function whose call to native code the thread is in, if it is at hand.
 HeapAccount *callersAccount() {
-  Slot &Way = *Position;
-  return Way.Key == 0 && Way.Index != 0 ? findAccount(callerOf(Way)) : nullptr;
+  Slot &Via = *Position;
+  return Via.Key == 0 && Via.Index != 0 ? findAccount(callerOf(Via)) : nullptr;
 }
 
 /// By size in sixteens, rounded up. Counting leading zeroes is slow on some processors.
@@ -217,22 +210,17 @@ uint64_t liveHeapBytes() {
 }
 
 Node *allocatingNode() {
-  Slot *Way = Position;
-  Node *Path = nodeOf(Way->Callee);
+  Slot *Via = Position;
+  Node *Path = nodeOf(Via->Callee);
   // The slot knows its caller even where paths were cut.
   if (Path && Path->Fn && isNative(*Path->Fn))
-    Path = &callerOf(*Way);
+    Path = &callerOf(*Via);
   while (Path && Path->Fn && isNative(*Path->Fn))
     Path = Path->Parent;
   return Path && Path->Fn ? Path : nullptr;
 }
 
-HeapAccount *findAccount(const Node &Path) {
-  Section *Found = load(Path.Sections);
-  while (Found && Found->Kind != HeapAccountKind)
-    Found = Found->Previous;
-  return reinterpret_cast<HeapAccount *>(Found);
-}
+HeapAccount *findAccount(const Node &Path) { return findSection<HeapAccount>(Path.Sections); }
 
 void setBlockSpacing(unsigned Bits) { BlockSpacingBits = Bits; }
 
@@ -241,12 +229,12 @@ void openHeapAccounts() {
   Margin = 0;
   Live.Bytes = Unreported.Bytes = Unreported.Most = 0;
   Thread *Payer = load(TheHeader->NewestThread);
-  auto *Totals = Payer ? makeSection<HeapTotals>(HeapTotalsKind, *Payer) : nullptr;
-  auto *Unprobed = Totals ? makeSection<HeapAccount>(HeapAccountKind, *Payer) : nullptr;
+  auto *Totals = Payer ? reserveRecord<HeapTotals>(*Payer) : nullptr;
+  auto *Unprobed = Totals ? reserveRecord<HeapAccount>(*Payer) : nullptr;
   if (!Unprobed)
     return;
   Totals->Unprobed = Unprobed;
-  link(TheHeader->Sections, Totals->Head);
+  addSection(TheHeader->Sections, *Totals);
   store(TheHeap, Totals);
 }
 

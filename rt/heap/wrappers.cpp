@@ -2,10 +2,10 @@
 
 #include "rt/heap/wrappers.h"
 
+#include "rt/calls/moments.h"
 #include "rt/heap/accounts.h"
 #include "rt/os/rebinding.h"
 #include "rt/os/system.h"
-#include "rt/print/heap.h"
 #include "rt/store/messages.h"
 
 #include <iterator>
@@ -86,7 +86,7 @@ void *noteResult(void *Address, uint64_t Size) {
   if (Address)
     return noteAllocation(Address, Size);
   if (Size != 0)
-    reportFailedAllocation(Size);
+    onFailedAllocation(Size);
   return nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include "rt/memory/mapped_files.h"
 
 #include "rt/memory/sampler.h"
+#include "rt/store/sections.h"
 
 #include <algorithm>
 #include <elf.h>
@@ -79,7 +80,7 @@ MappedFile *findMappedFile(uint64_t Identity, std::string_view Path, bool HasCod
     return nullptr;
   New->Identity = Identity;
   copyBytes(New + 1, Path.data(), Path.size());
-  linkSection(New->Link, MappedFileKind, Size);
+  addSection(TheHeader->Sections, *New, Size);
   return New;
 }
 

@@ -15,7 +15,7 @@ template <typename Visitor> void forEachMappedFile(Visitor Visit) {
   for (layout::Section *Link = load(TheHeader->Sections);
        reinterpret_cast<uintptr_t>(Link) - reinterpret_cast<uintptr_t>(TheHeader) < mappedSize();
        Link = Link->Previous)
-    if (Link->Kind == layout::MappedFileKind)
+    if (Link->Kind == layout::MappedFile::Is)
       Visit(*reinterpret_cast<layout::MappedFile *>(Link));
 }
 

@@ -9,6 +9,7 @@
 #include "rt/os/kernel_text.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
+#include "rt/store/sections.h"
 #include "rt/store/settings.h"
 
 #include <algorithm>
@@ -132,7 +133,7 @@ void prepareMemorySamples(Thread &First) {
     Job->reset();
   TheSamples = TheSettings.IsPrivileged ? nullptr : allocate<MemorySamples>(First, Part::Samples);
   if (TheSamples)
-    linkSection(TheSamples->Link, MemorySamplesKind, sizeof(MemorySamples));
+    addSection(TheHeader->Sections, *TheSamples);
 }
 
 void sampleMemory() {
@@ -184,14 +185,6 @@ void *reserveForSamples(uint64_t Size) {
   if (Memory)
     bytesOf(*FirstThread, Part::Samples) += Size;
   return Memory;
-}
-
-void linkSection(Section &New, uint32_t Kind, uint64_t Size) {
-  New.Kind = Kind;
-  New.Size = static_cast<uint32_t>(Size);
-  do
-    New.Previous = load(TheHeader->Sections);
-  while (!replace(TheHeader->Sections, New.Previous, &New));
 }
 
 } // namespace tally::rt

@@ -26,8 +26,6 @@ void watchMemory();
 
 /// Zeroed memory that counts under Part::Samples, or null. Needs the sampler's lock.
 void *reserveForSamples(uint64_t Size);
-/// Adds a record that has been filled in to the header's sections.
-void linkSection(layout::Section &New, uint32_t Kind, uint64_t Size);
 
 } // namespace tally::rt
 

@@ -2,8 +2,8 @@
 
 #include "rt/metrics/counters.h"
 
+#include "rt/os/kernel_text.h"
 #include "rt/os/system.h"
-#include "rt/process/identity.h"
 
 #include <ctime>
 #include <sys/resource.h>

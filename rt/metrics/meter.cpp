@@ -51,9 +51,7 @@ void spread(const ThreadCounters &Counters, uint64_t *Columns) {
 
 } // namespace
 
-Meter *Meter::find(const Thread &Any) {
-  return findSection<Meter>(Any.Sections, ThreadMetricsKind);
-}
+Meter *Meter::find(const Thread &Any) { return findSection<Meter>(Any.Sections); }
 
 Meter *Meter::of(Thread &Me) {
   Meter *Mine = find(Me);
@@ -67,7 +65,7 @@ Meter *Meter::of(Thread &Me) {
     Mine->StartTicks = readClock();
     Mine->CheapestRead = UINT32_MAX;
     Mine->Record.Measured = Me.Root;
-    addSection(Me.Sections, Mine->Record.Head, ThreadMetricsKind, sizeof(Meter));
+    addSection(Me.Sections, Mine->Record, sizeof(Meter));
   }
   if (Mine->Member != Me.Members)
     Mine->start(Me);
@@ -177,8 +175,7 @@ void Meter::moveTo(Node &Next) {
   Values Now;
   readOwn(Now);
   hidePauses(Now);
-  uint64_t *Shares =
-      sharesOf(*findSection<PathMetrics>(load(Record.Measured)->Sections, PathMetricsKind));
+  uint64_t *Shares = sharesOf(*findSection<PathMetrics>(load(Record.Measured)->Sections));
   for (uint32_t Column = 0; Column < TheMetrics->Count; ++Column) {
     uint64_t Before = load(Readings[Column].Last);
     if (Now[Column] > Before && replaceLocally(Readings[Column].Last, Before, Now[Column]))
@@ -225,12 +222,12 @@ uint64_t budgetBetween(uint64_t Start, uint64_t Now) {
 }
 
 PathMetrics *metricsOf(Thread &Me, Node &Path) {
-  if (auto *Found = findSection<PathMetrics>(Path.Sections, PathMetricsKind))
+  if (auto *Found = findSection<PathMetrics>(Path.Sections))
     return Found;
   uint64_t ShareBytes = TheMetrics->Count * sizeof(uint64_t);
   auto *New = allocate<PathMetrics>(Me, Part::Nodes, ShareBytes);
   if (New)
-    addSection(Path.Sections, New->Head, PathMetricsKind, sizeof(PathMetrics) + ShareBytes);
+    addSection(Path.Sections, *New, sizeof(PathMetrics) + ShareBytes);
   return New;
 }
 

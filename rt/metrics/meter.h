@@ -16,6 +16,8 @@ extern layout::MetricSet *TheMetrics;
 /// It is the thread's ThreadMetrics section, and is made of zeroed memory.
 class Meter {
 public:
+  static constexpr layout::SectionKind Is = layout::ThreadMetrics::Is;
+
   /// The calling thread's, made or taken over as needed. Null if there is no memory.
   static Meter *of(layout::Thread &Me);
   /// Null if the thread has none yet.

@@ -5,7 +5,6 @@
 #include "rt/calls/threads.h"
 #include "rt/calls/timers.h"
 #include "rt/metrics/choice.h"
-#include "rt/metrics/entry_values.h"
 #include "rt/metrics/meter.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
@@ -59,12 +58,11 @@ void startMetrics(Thread &First) {
   if (!IsWanted || !chooseOnce())
     return;
   Observers |= ObserverOfMetrics;
-  startEntryValues();
   auto *Set = Chosen.Count != 0 ? allocate<MetricSet>(First, Part::Threads) : nullptr;
   if (!Set)
     return;
   copyBytes(Set, &Chosen, sizeof(Chosen));
-  addSection(TheHeader->Sections, Set->Head, MetricSetKind, sizeof(MetricSet));
+  addSection(TheHeader->Sections, *Set);
   TheMetrics = Set;
   Meter::of(First);
 }

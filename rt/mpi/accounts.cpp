@@ -51,9 +51,9 @@ struct AccountKey {
 /// The probed call that the thread is in: of MPI itself, or of a library that has called MPI.
 AccountKey keyOfPosition(Operation Op, uint32_t CommSize) {
   AccountKey Key = {nullptr, 0, CommSize, static_cast<uint16_t>(Op)};
-  if (Slot &Way = *rt::Position; Way.Callee) {
-    Key.Caller = rt::callerOf(Way).Fn;
-    Key.SiteIndex = Way.Index == EdgeIndex ? rt::edgeOf(Way).SiteIndex : Way.Index;
+  if (Slot &Via = *rt::Position; Via.Callee) {
+    Key.Caller = rt::callerOf(Via).Fn;
+    Key.SiteIndex = Via.Index == EdgeIndex ? rt::edgeOf(Via).SiteIndex : Via.Index;
   }
   return Key;
 }
@@ -128,18 +128,18 @@ MpiAccount *ownTwinOf(MpiThread &Me, MpiAccount *Account) {
                      {Account->Caller, Account->SiteIndex, Account->CommSize, Account->Operation});
 }
 
-void countMessage(MpiThread &Me, MpiAccount *Account, MpiDirection Way, int32_t Peer,
+void countMessage(MpiThread &Me, MpiAccount *Account, MpiDirection Direction, int32_t Peer,
                   uint64_t Bytes, int64_t Count) {
   if (!Account || Peer == NoPeer || Peer == AnyPeer)
     return;
   auto Messages = static_cast<uint64_t>(Count);
-  add(Account->Traffic[Way], Messages, Bytes);
+  add(Account->Traffic[Direction], Messages, Bytes);
   if (!Account->Sizes)
     Account->Sizes = allocate<MpiSizes>();
   if (Account->Sizes)
-    Account->Sizes->Messages[Way][messageClassOf(Bytes)] += Messages;
+    Account->Sizes->Messages[Direction][messageClassOf(Bytes)] += Messages;
   if (MpiPeer *Partner = findPeer(Me, Peer))
-    add(Partner->Traffic[Way], Messages, Bytes);
+    add(Partner->Traffic[Direction], Messages, Bytes);
 }
 
 } // namespace tally::mpi

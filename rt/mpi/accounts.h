@@ -47,8 +47,8 @@ private:
 layout::MpiAccount *ownTwinOf(layout::MpiThread &Me, layout::MpiAccount *Account);
 
 /// Does nothing without an account or a peer. A Count of -1 takes a message back.
-void countMessage(layout::MpiThread &Me, layout::MpiAccount *Account, layout::MpiDirection Way,
-                  int32_t Peer, uint64_t Bytes, int64_t Count = 1);
+void countMessage(layout::MpiThread &Me, layout::MpiAccount *Account,
+                  layout::MpiDirection Direction, int32_t Peer, uint64_t Bytes, int64_t Count = 1);
 
 /// The data in Count elements, without the gaps of a derived type. Type must be valid unless Count
 /// is 0.

@@ -43,7 +43,7 @@ void openRecords(layout::Header &Profile, bool IsInInit) {
     return;
   PMPI_Comm_rank(MPI_COMM_WORLD, &New->Rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &New->Size);
-  rt::addSection(Profile.Sections, New->Head, layout::MpiRankKind, sizeof(*New));
+  rt::addSection(Profile.Sections, *New);
   rt::noteRank(New->Rank, New->Size);
 
   int ThreadLevel = MPI_THREAD_SINGLE;

@@ -126,8 +126,8 @@ void startRequests() {
 void countStart(MpiThread &Me, MpiAccount *Account, const Transfer &Moved) {
   if (!isCollective(Account))
     return countMessage(Me, Account, Sent, Moved.Ends.To, Moved.Bytes[Sent]);
-  for (MpiDirection Way : {Sent, Received})
-    Account->Traffic[Way].Bytes += Moved.Bytes[Way];
+  for (MpiDirection Direction : {Sent, Received})
+    Account->Traffic[Direction].Bytes += Moved.Bytes[Direction];
 }
 
 void countArrival(MpiThread &Me, MpiAccount *Account, const Transfer &Moved,

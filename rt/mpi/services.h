@@ -5,6 +5,7 @@
 #define TALLY_RT_MPI_SERVICES_H
 
 #include "rt/format/mpi.h"
+#include "rt/format/probes.h"
 
 namespace tally::rt {
 

@@ -72,12 +72,12 @@ void addThread(const MpiThread &Thread, const uint64_t *Hosts, MpiJobTotals &Sum
     rt::MpiOperationTotals &Row = Sum.Operations[Each->Operation];
     Row.Calls += Each->Calls;
     Row.Ns += nsIn(Each->Ticks);
-    for (MpiDirection Way : {Sent, Received})
-      Row.Bytes[Way] += Each->Traffic[Way].Bytes;
+    for (MpiDirection Direction : {Sent, Received})
+      Row.Bytes[Direction] += Each->Traffic[Direction].Bytes;
   }
   for (const MpiPeer *Each = Thread.NewestPeer; Each; Each = Each->Previous) {
-    for (MpiDirection Way : {Sent, Received})
-      add(Sum.Traffic[Way], Each->Traffic[Way]);
+    for (MpiDirection Direction : {Sent, Received})
+      add(Sum.Traffic[Direction], Each->Traffic[Direction]);
     if (Each->Rank >= 0 && Hosts[Each->Rank] == Hosts[TheRank->Rank])
       add(Sum.SentWithinNodes, Each->Traffic[Sent]);
   }

@@ -30,20 +30,20 @@ bool isRoot(On Comm, int Root) { return Root == (Comm.IsInter ? MPI_ROOT : Comm.
 bool isMember(int Root) { return Root != MPI_ROOT && Root != MPI_PROC_NULL; }
 
 /// The bytes for a rank's neighbours in one direction. At the edge of a grid some are missing.
-uint64_t sumOverNeighbours(On Comm, MPI_Comm Handle, layout::MpiDirection Way, Counts Count,
+uint64_t sumOverNeighbours(On Comm, MPI_Comm Handle, layout::MpiDirection Direction, Counts Count,
                            Types Type) {
   int Topology = MPI_UNDEFINED;
   PMPI_Topo_test(Handle, &Topology);
   int Degrees[2] = {};
   if (Topology == MPI_GRAPH) {
-    PMPI_Graph_neighbors_count(Handle, Comm.Rank, &Degrees[Way]);
+    PMPI_Graph_neighbors_count(Handle, Comm.Rank, &Degrees[Direction]);
   } else if (Topology == MPI_DIST_GRAPH) {
     int IsWeighted = 0;
     PMPI_Dist_graph_neighbors_count(Handle, &Degrees[layout::Received], &Degrees[layout::Sent],
                                     &IsWeighted);
   }
   if (Topology != MPI_CART)
-    return sumOf(Count, Type, Degrees[Way]);
+    return sumOf(Count, Type, Degrees[Direction]);
 
   int Dimensions = 0;
   PMPI_Cartdim_get(Handle, &Dimensions);

@@ -85,4 +85,15 @@ uint64_t readNumberIn(const char *Path, size_t Index) {
                                                            : layout::UnknownBytes;
 }
 
+uint64_t statField(std::string_view Line, int Number) {
+  // The second field is the program's name, which may hold anything.
+  size_t NameEnd = Line.size();
+  while (NameEnd > 0 && Line[NameEnd - 1] != ')')
+    --NameEnd;
+  Line = after(Line, NameEnd);
+  for (int Passed = 2; Passed < Number; ++Passed)
+    takeUntil(Line, ' ');
+  return takeNumber(Line);
+}
+
 } // namespace tally::rt

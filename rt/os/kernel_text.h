@@ -26,6 +26,8 @@ private:
   std::string_view Unread;
 };
 
+/// A number in a `stat` line of /proc, counting fields from 1 and wanting none before the third.
+uint64_t statField(std::string_view Line, int Number);
 /// Takes the next word off the front of Rest.
 std::string_view takeWord(std::string_view &Rest);
 uint64_t parseHex(std::string_view Digits);

@@ -58,13 +58,6 @@ inline void callOnStack(void *Top, void (*Work)(void *), void *Argument) {
   tallyCallOnStack(Argument, Work, Top);
 }
 
-/// The generic timer, which is far slower than the processor's clock on older machines.
-inline uint64_t readCycleCounter() {
-  uint64_t Ticks = 0;
-  asm volatile("mrs %0, cntvct_el0" : "=r"(Ticks));
-  return Ticks;
-}
-
 inline bool cycleCounterIsInvariant() { return true; }
 /// Any will do: where the timer is faulty, the kernel traps its reads and answers them itself.
 constexpr const char *CycleCounterSource = "";

@@ -3,7 +3,7 @@
 #ifndef TALLY_RT_OS_MACHINE_X86_64_H
 #define TALLY_RT_OS_MACHINE_X86_64_H
 
-#include "rt/format/layout.h"
+#include "rt/format/probes.h"
 
 #include <asm/prctl.h>
 #include <cpuid.h>
@@ -94,8 +94,6 @@ inline void callOnStack(void *Top, void (*Work)(void *), void *Argument) {
                :
                : "rax", "rbx", "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
 }
-
-inline uint64_t readCycleCounter() { return __builtin_ia32_rdtsc(); }
 
 inline void prefetch(const void *Address) { asm volatile("prefetcht0 %a0" : : "p"(Address)); }
 

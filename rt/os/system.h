@@ -7,6 +7,7 @@
 #ifndef TALLY_RT_OS_SYSTEM_H
 #define TALLY_RT_OS_SYSTEM_H
 
+#include "rt/format/atomics.h"
 #include "rt/os/machine.h"
 
 #include <cerrno>
@@ -43,23 +44,6 @@ template <typename Callable> void callLibc(Callable Work) {
         errno = Saved;
       },
       &Work);
-}
-
-template <typename Value> Value load(const Value &From) {
-  Value Result;
-  __atomic_load(&From, &Result, __ATOMIC_ACQUIRE);
-  return Result;
-}
-template <typename Value> void store(Value &To, std::common_type_t<Value> New) {
-  __atomic_store(&To, &New, __ATOMIC_RELEASE);
-}
-template <typename Value>
-bool replace(Value &To, std::common_type_t<Value> Expected, std::common_type_t<Value> New) {
-  return __atomic_compare_exchange_n(&To, &Expected, New, false, __ATOMIC_ACQ_REL,
-                                     __ATOMIC_ACQUIRE);
-}
-template <typename Value> Value fetchAdd(Value &To, std::common_type_t<Value> Amount) {
-  return __atomic_fetch_add(&To, Amount, __ATOMIC_RELAXED);
 }
 
 constexpr uint64_t roundUp(uint64_t Value, uint64_t Unit) {

@@ -3,8 +3,8 @@
 #include "rt/print/api_tables.h"
 
 #include "rt/calls/functions.h"
+#include "rt/format/list_walk.h"
 #include "rt/format/regions.h"
-#include "rt/format/section_walk.h"
 #include "rt/print/text.h"
 
 #include <cstdio>
@@ -40,31 +40,22 @@ void printTitles(const Thread &Record) {
   Out << "  value"sv;
 }
 
-/// Gives Act each record that the set of this kind lists. After a reset the image is a copy, to
-/// which no pointer in it leads.
-template <typename Set, typename Action>
-void forEachInSet(const Image &Records, const Section *List, uint32_t Kind, Action Act) {
-  const Set *Found = SectionWalk(Records).find<Set>(List, Kind);
-  for (const auto *Next = Found ? Records.find(load(Found->Newest)) : nullptr; Next;
-       Next = Records.find(Next->Previous))
-    Act(*Next);
-}
-
 void printValues(const Image &Records, const Thread &Record) {
   bool HasTitles = false;
-  for (const Node *Path = Records.find(load(Record.NewestNode)); Path;
-       Path = Records.find(Path->Previous))
-    forEachInSet<ValueSet>(Records, Path->Sections, ValueSetKind, [&](const ValueSums &Sums) {
+  ListWalk Lists(Records);
+  Lists.forEach(Record.NewestNode, [&](const Node &Path) {
+    Lists.forEachInSet<ValueSet>(Path.Sections, [&](const ValueSums &Sums) {
       if (load(Sums.Count) == 0)
         return;
       if (!std::exchange(HasTitles, true))
         printTitles(Record);
-      printSums(Sums, *Path);
+      printSums(Sums, Path);
     });
+  });
 }
 
 void printFaults(const Image &Records, const Thread &Record) {
-  forEachInSet<FaultSet>(Records, Record.Sections, FaultSetKind, [&](const RegionFaults &Faults) {
+  ListWalk(Records).forEachInSet<FaultSet>(Record.Sections, [&](const RegionFaults &Faults) {
     if (Faults.MissingEnds + Faults.StrayEnds != 0)
       Line() << "tally: region '"sv << viewOf(Faults.Name) << "': "sv
              << groupDigits(Faults.MissingEnds) << " missing and "sv

@@ -3,11 +3,11 @@
 #include "rt/print/heap.h"
 
 #include "rt/calls/functions.h"
+#include "rt/calls/threads.h"
 #include "rt/heap/accounts.h"
 #include "rt/memory/sampler.h"
 #include "rt/print/memory.h"
 #include "rt/print/text.h"
-#include "rt/process/process.h"
 
 #include <link.h>
 

@@ -3,6 +3,7 @@
 #ifndef TALLY_RT_PRINT_LAST_EVENTS_H
 #define TALLY_RT_PRINT_LAST_EVENTS_H
 
+#include "rt/format/list_walk.h"
 #include "rt/print/transcript.h"
 
 namespace tally::rt {
@@ -12,12 +13,7 @@ void addLastEvents(Transcript &Out, uint64_t Most);
 
 /// Newest first, and only as far as the list is sound.
 template <typename Action> void forEachThread(const Image &Records, const Action &Act) {
-  uint32_t Before = UINT32_MAX;
-  for (const layout::Thread *Record = Records.find(Records.header().NewestThread);
-       Record && Record->Index < Before; Record = Records.find(Record->Previous)) {
-    Before = Record->Index;
-    Act(*Record);
-  }
+  ListWalk(Records).forEach(Records.header().NewestThread, Act);
 }
 
 } // namespace tally::rt

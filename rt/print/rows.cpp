@@ -3,6 +3,7 @@
 #include "rt/print/rows.h"
 
 #include "rt/calls/functions.h"
+#include "rt/format/recursion.h"
 #include "rt/format/wording.h"
 
 #include <tuple>
@@ -11,36 +12,29 @@ namespace tally::rt {
 namespace {
 
 /// Equal for the records that are one function to its author. Equal texts are one record.
-std::tuple<const void *, const void *> identityOf(const Row &Entry) {
-  const layout::Function *Fn = Entry.Fn;
+std::pair<const void *, const void *> identityOf(const layout::Function *Fn) {
   if (!Fn || !Fn->Symbol)
     return {nullptr, Fn};
-  // No file has its name for a path.
+  // Its name stands in for a file, which keeps it apart from a function of that name.
   if (layout::isRegion(Fn))
     return {Fn->Symbol, Fn->Symbol};
   return {Fn->Symbol, wording::isOnePerSymbol(Fn->Flags) ? nullptr : Fn->File};
 }
 
-/// A region has a record for each function that it is in, so the tree misses some of its recursion.
-bool isInsideItself(const ThreadFigures<ScratchVector> &Figures, size_t Id) {
-  const layout::Function *Fn = Figures.Functions[Id];
-  while (layout::isRegion(Fn) && Id != 0) {
-    Id = Figures.Paths[Id].Parent;
-    if (layout::isRegion(Figures.Functions[Id]) && Figures.Functions[Id]->Symbol == Fn->Symbol)
-      return true;
-  }
-  return false;
-}
-
 } // namespace
 
 Rows rowsOf(const ThreadFigures<ScratchVector> &Figures) {
+  ScratchVector<PathFigures> Paths;
+  for (const PathFigures &Path : Figures.Paths)
+    Paths.push_back(Path);
+  countRecursionOnce<ScratchVector>(Paths,
+                                    [&](size_t Id) { return identityOf(Figures.Functions[Id]); });
   Rows Table;
   for (size_t Id = 0; Id < Figures.Paths.size(); ++Id) {
-    const PathFigures &Path = Figures.Paths[Id];
+    const PathFigures &Path = Paths[Id];
     if (!Path.IsUnused && (Id != 0 || Path.SelfNs != 0))
       Table.push_back({Figures.Functions[Id], Path.Calls, Path.ChildCalls, Path.SelfNs,
-                       isInsideItself(Figures, Id) ? 0 : Path.FunctionTotalNs, Path.SelfIsEstimated,
+                       Path.FunctionTotalNs, Path.SelfIsEstimated,
                        Path.TotalIsEstimated && !Path.IsRecursive});
   }
   mergeAndRank(Table);
@@ -49,10 +43,10 @@ Rows rowsOf(const ThreadFigures<ScratchVector> &Figures) {
 
 void mergeAndRank(Rows &Table) {
   std::sort(Table.begin(), Table.end(),
-            [](const Row &A, const Row &B) { return identityOf(A) < identityOf(B); });
+            [](const Row &A, const Row &B) { return identityOf(A.Fn) < identityOf(B.Fn); });
   size_t Kept = 0;
   for (const Row &Entry : Table) {
-    if (Kept == 0 || identityOf(Table[Kept - 1]) != identityOf(Entry)) {
+    if (Kept == 0 || identityOf(Table[Kept - 1].Fn) != identityOf(Entry.Fn)) {
       Table[Kept++] = Entry;
       continue;
     }

@@ -7,6 +7,7 @@
 #include "rt/calls/functions.h"
 #include "rt/format/hash.h"
 #include "rt/format/secrets.h"
+#include "rt/os/kernel_text.h"
 #include "rt/store/settings.h"
 
 #include <climits>
@@ -57,17 +58,6 @@ void noteStart(Header &Profile) {
 }
 
 } // namespace
-
-uint64_t statField(std::string_view Line, int Number) {
-  // The second field is the program's name, which may hold anything.
-  size_t NameEnd = Line.size();
-  while (NameEnd > 0 && Line[NameEnd - 1] != ')')
-    --NameEnd;
-  Line = after(Line, NameEnd);
-  for (int Passed = 2; Passed < Number; ++Passed)
-    takeUntil(Line, ' ');
-  return takeNumber(Line);
-}
 
 Buffer<160> profileName() {
   // A forked child keeps the program's name, whatever has become of the arguments.

@@ -9,9 +9,6 @@
 
 namespace tally::rt {
 
-/// A number in a `stat` line of /proc, counting fields from 1 and wanting none before the third.
-uint64_t statField(std::string_view Line, int Number);
-
 /// PROGRAM.HOST.PID, in characters that need no quoting.
 Buffer<160> profileName();
 void describeProcess(layout::Thread &Me);

@@ -2,22 +2,20 @@
 
 #include "rt/process/process.h"
 
+#include "rt/about/job.h"
 #include "rt/calls/functions.h"
 #include "rt/calls/inherit.h"
 #include "rt/calls/regions/regions.h"
 #include "rt/calls/roles.h"
 #include "rt/calls/timers.h"
 #include "rt/calls/watcher.h"
-#include "rt/events/ring.h"
-#include "rt/heap/accounts.h"
 #include "rt/heap/wrappers.h"
-#include "rt/memory/allocator.h"
 #include "rt/memory/sampler.h"
-#include "rt/metrics/metrics.h"
 #include "rt/print/tables.h"
 #include "rt/process/crash.h"
 #include "rt/process/identity.h"
 #include "rt/process/lost_profile.h"
+#include "rt/process/moments.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/store/mapping.h"
@@ -25,6 +23,7 @@
 #include "rt/store/settings.h"
 
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <utility>
 
@@ -38,7 +37,7 @@ enum Stage : uint32_t { Unstarted, Starting, Recording, Failed };
 uint32_t CurrentStage;
 bool IsForkedChild;
 
-/// The thread's record from a call with a role to the next hook, which so takes its slow way.
+/// The thread's record from a call with a role to the next hook, which so takes its slow case.
 TALLY_THREAD_LOCAL Thread *SetAside;
 TALLY_THREAD_LOCAL Role SetAsideFor;
 TALLY_THREAD_LOCAL bool MustEndRole;
@@ -75,6 +74,9 @@ void startRecording() {
   if (!replace(CurrentStage, Unstarted, Starting))
     return;
   SignalsBlocked Blocked;
+  // A setuid program takes nothing from its environment.
+  if (getauxval(AT_SECURE) == 0)
+    findRank();
   readSettings();
   startClock();
   if (TheSettings.Traces)
@@ -83,8 +85,7 @@ void startRecording() {
   if (Me) {
     sys(SYS_madvise, &Canary, sizeof(Canary), MADV_WIPEONFORK);
     describeProcess(*Me);
-    prepareMemorySamples(*Me);
-    startMetrics(*Me);
+    startFeatures(*Me);
     completeHeader();
     if (TheSettings.Mode == Timing::Adaptive)
       ShortWindowTicks = ticksIn(WindowCalls * ShortCallNs);
@@ -114,17 +115,14 @@ void recordChild() {
   forgetWatcherInChild();
   forgetThreadsInChild();
   forgetFunctions();
-  forgetRecordersInChild();
-  bool HadHeap = std::exchange(TheHeap, nullptr) != nullptr;
+  forgetFeaturesInChild();
   ParentMapping Parent = replaceMappingInChild(profileName().view());
   Thread *Me = attachFirstThread();
   if (Me) {
     describeChild(*Me, Parent);
-    startMetrics(*Me);
-    prepareMemorySamples(*Me);
+    startFeatures(*Me);
     inheritOpenCalls(*Me, Parent, ParentPosition);
-    if (HadHeap)
-      openHeapAccounts();
+    resumeFeaturesInChild();
     completeHeader();
     startWatcher();
   }
@@ -215,11 +213,6 @@ Thread *findThreadSlowly() {
   return SetAside ? takeRecordBack() : attachThread();
 }
 
-bool ownsProfile() {
-  long Pid = sys(SYS_getpid);
-  return Canary.IsOwnProcess && (Pid < 0 || Pid == TheHeader->Pid);
-}
-
 bool hasOnlyOneThread() {
   if (!load(SystemCallsAreForbidden))
     return countThreads() == 1;
@@ -230,20 +223,6 @@ void stopRecording() {
   store(CurrentStage, Failed);
   store(Canary.IsOwnProcess, false);
   lookFirstAtAllFaults();
-}
-
-void noteLastWords() {
-  noteLiveThreads();
-  sweepMetrics(/*IsLast=*/true);
-  calibrateClock();
-  trimFile();
-}
-
-extern "C" [[gnu::visibility("default")]] void tally_sample_memory() {
-  if (!currentThread())
-    return;
-  sampleMemory();
-  callLibcMuted(sampleAllocator);
 }
 
 bool beginRole(Role Does) {

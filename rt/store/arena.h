@@ -16,6 +16,9 @@ Record *allocate(layout::Thread &Me, layout::Part Use, uint64_t Trailing = 0) {
   return static_cast<Record *>(allocateBytes(Me, Use, sizeof(Record) + Trailing));
 }
 
+/// What rings of events take, which does not count towards the limit for call paths.
+[[gnu::visibility("hidden")]] inline uint64_t BytesOutsideLimit;
+
 inline uint64_t &bytesOf(layout::Thread &Me, layout::Part Use) {
   return Me.Bytes[static_cast<size_t>(Use)];
 }

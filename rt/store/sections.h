@@ -5,25 +5,25 @@
 #define TALLY_RT_STORE_SECTIONS_H
 
 #include "rt/format/layout.h"
-#include "rt/os/system.h"
+#include "rt/store/trie.h"
 
 namespace tally::rt {
 
 /// The newest of its kind, or null. Record starts with a Section.
-template <typename Record> Record *findSection(layout::Section *const &List, uint32_t Kind) {
+template <typename Record> Record *findSection(layout::Section *const &List) {
   layout::Section *Found = load(List);
-  while (Found && Found->Kind != Kind)
+  while (Found && Found->Kind != Record::Is)
     Found = Found->Previous;
   return reinterpret_cast<Record *>(Found);
 }
 
-/// The rest of the record must be filled in.
-inline void addSection(layout::Section *&List, layout::Section &New, uint32_t Kind, uint64_t Size) {
-  New.Kind = Kind;
-  New.Size = static_cast<uint32_t>(Size);
-  do
-    New.Previous = load(List);
-  while (!replace(List, New.Previous, &New));
+/// All of New but the Section at its start must be filled in.
+template <typename Record>
+void addSection(layout::Section *&List, Record &New, uint64_t Size = sizeof(Record)) {
+  auto &Link = reinterpret_cast<layout::Section &>(New);
+  Link.Kind = Record::Is;
+  Link.Size = static_cast<uint32_t>(Size);
+  pushOnList(List, Link);
 }
 
 } // namespace tally::rt

@@ -2,7 +2,6 @@
 
 #include "rt/store/settings.h"
 
-#include "rt/about/job.h"
 #include "rt/format/events.h"
 #include "rt/os/environment.h"
 #include "rt/os/system.h"
@@ -247,7 +246,6 @@ void readSettings() {
   }
   TheSettings.Print = SummaryOnTerminal;
   rememberStandardError();
-  findRank();
   for (const char *const *Entry = environment(); *Entry; ++Entry)
     if (**Entry == 'T')
       readEntry(viewOf(*Entry));

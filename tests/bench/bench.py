@@ -21,6 +21,7 @@ PARTS = {
     "wrapper": costs.measure_wrapper,
     "calls": costs.measure_calls,
     "start": costs.measure_start,
+    "threads": costs.measure_threads,
     "slowdown": slowdown.measure_tally,
     "accuracy": accuracy.measure,
     "peers": slowdown.measure_peers,

@@ -46,6 +46,18 @@ def measure_start(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
                 [[f"{plain:.2f}", *(f"{other - plain:.2f}" for other in others)]])
 
 
+def measure_threads(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
+    crowd = Program("crowd", ("crowd.c",))
+    rows = []
+    for count in (1000, 5000, 20000):
+        turns = [[shop.run(crowd, way, count).seconds for way in (PLAIN, TALLY)]
+                 for _ in range(repeats)]
+        rows.append([f"{count:,}", f"{medians(turns)[0] * 1e3:.0f}",
+                     with_spread([tally / plain for plain, tally in turns])])
+    print_table("Starting and ending threads that all live at once",
+                ["threads", "plain, ms", "Tally, as a ratio"], rows)
+
+
 def measure_wrapper(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     """With -###, Clang only plans its work, so all of the difference is the wrapper's."""
     def milliseconds(*command: object) -> float:

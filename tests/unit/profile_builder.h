@@ -75,23 +75,23 @@ public:
     Callee->Owned = SelfNs;
     Callee->Shortest = Callee->Longest = SelfNs / Calls;
     header().LastAliveTicks = Caller->Tree->LastRead += SelfNs;
-    layout::Slot *Way = layout::slotsOf(*Caller) + Site;
+    layout::Slot *Via = layout::slotsOf(*Caller) + Site;
     if (Site == 0 ||
         layout::hasTargets(layout::kindOf(layout::sitesOf(*Caller->Fn)[Site - 1].Flags))) {
       auto *Edge = make<layout::Edge>();
       Edge->Previous = std::exchange(Caller->Tree->NewestEdge, Edge);
       Edge->Caller = Caller;
       Edge->SiteIndex = Site;
-      Way = &Edge->Way;
+      Via = &Edge->Via;
     }
-    Way->Counter = -Calls;
-    Way->Callee = &Callee->Self;
+    Via->Counter = -Calls;
+    Via->Callee = &Callee->Self;
     return Callee;
   }
 
   /// Pages of every kind, one library, and growth under Grower.
   void sampleMemory(const layout::Node *Grower) {
-    auto *Samples = section<layout::MemorySamples>(layout::MemorySamplesKind);
+    auto *Samples = section<layout::MemorySamples>();
     Samples->Ticks = Samples->Walks[0].Ticks = 2000;
     Samples->Walks[0].Bytes.fill(4096);
     Samples->RssBytes = 1 << 20;
@@ -101,7 +101,7 @@ public:
     Samples->Points[Samples->PointCount++] = {2000, 1 << 20, 1 << 20};
     Samples->Growths[0] = {Grower, 8192};
     std::string_view Path = "/lib/libapp.so";
-    auto *File = section<layout::MappedFile>(layout::MappedFileKind, Path.size());
+    auto *File = section<layout::MappedFile>(Path.size());
     File->Halves[0] = {4096, 4096, 1};
     Path.copy(reinterpret_cast<char *>(File + 1), Path.size());
   }
@@ -129,9 +129,9 @@ private:
     return reinterpret_cast<Record *>(&Words[Offset / sizeof(uint64_t)]);
   }
 
-  template <typename Record> Record *section(uint32_t Kind, size_t Trailing = 0) {
+  template <typename Record> Record *section(size_t Trailing = 0) {
     auto *Made = make<Record>(Trailing);
-    Made->Link = {header().Sections, Kind, static_cast<uint32_t>(sizeof(Record) + Trailing)};
+    Made->Link = {header().Sections, Record::Is, static_cast<uint32_t>(sizeof(Record) + Trailing)};
     header().Sections = &Made->Link;
     return Made;
   }

@@ -99,7 +99,7 @@ TEST_CASE("A virtual site shows its targets' shares, or that it has only one") {
 TEST_CASE("An estimate is marked, with its likely error") {
   ProfileBuilder Made;
   layout::Node *Hot = Made.call(Made.thread(""), 0, Made.function("hot"), 1, 123'456'789);
-  Hot->IsHot = 1;
+  Hot->Timer = layout::TimerState::Hot;
   Hot->Sightings = 4;
   checkShows(Made, "", "100% ~120 ms 50% ");
   checkShows(Made, "--top=1",

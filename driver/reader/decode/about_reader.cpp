@@ -2,35 +2,37 @@
 
 #include "driver/reader/decode/about_reader.h"
 
+#include "rt/format/list_walk.h"
 #include "rt/format/secrets.h"
-#include "rt/format/section_walk.h"
 
 namespace tally::reader {
 namespace {
 
 const layout::About *findAbout(const Image &Records) {
-  return SectionWalk(Records).find<layout::About>(Records.header().Sections, layout::AboutKind);
+  return ListWalk(Records).findSection<layout::About>(Records.header().Sections);
 }
 
 /// Calls Use with each fact's record, name and value. Returns whether the list was whole.
 template <typename Action> bool forEachFact(const Image &Records, Action Use) {
   const layout::About *About = findAbout(Records);
-  const layout::Fact *Address = About ? About->FirstFact : nullptr;
-  for (uint32_t Count = 0; Address && Count < layout::MaxFacts; ++Count) {
-    const layout::Fact *Found = Records.find(Address);
-    if (!Found)
-      break;
-    const layout::Fact Record = *Found;
-    if (Record.NameSize == 0 || Record.NameSize > layout::MaxFactName ||
-        Record.ValueSize > layout::MaxFactValue ||
-        !Records.find(Address, Record.NameSize + Record.ValueSize))
-      break;
-    const auto *Chars = reinterpret_cast<const char *>(Found + 1);
-    Use(*Found, std::string_view(Chars, Record.NameSize),
-        std::string_view(Chars + Record.NameSize, Record.ValueSize));
-    Address = Record.Next;
-  }
-  return Address == nullptr;
+  ListWalk Lists(Records);
+  uint32_t Count = 0;
+  bool IsSound = true;
+  Lists.follow(About ? About->FirstFact : nullptr,
+               [&](const layout::Fact &Found) -> layout::Fact * {
+                 const layout::Fact Record = Found;
+                 IsSound = ++Count <= layout::MaxFacts && Record.NameSize != 0 &&
+                           Record.NameSize <= layout::MaxFactName &&
+                           Record.ValueSize <= layout::MaxFactValue &&
+                           Record.NameSize + Record.ValueSize <= Records.bytesFrom(&Found + 1);
+                 if (!IsSound)
+                   return nullptr;
+                 const auto *Chars = reinterpret_cast<const char *>(&Found + 1);
+                 Use(Found, std::string_view(Chars, Record.NameSize),
+                     std::string_view(Chars + Record.NameSize, Record.ValueSize));
+                 return Record.Next;
+               });
+  return IsSound && !Lists.isDamaged();
 }
 
 } // namespace

@@ -5,9 +5,8 @@
 namespace tally::reader {
 
 HeapReader::HeapReader(const Image &Records)
-    : Records(Records), Sections(Records),
-      Totals(Sections.find<layout::HeapTotals>(Records.header().Sections, layout::HeapTotalsKind)) {
-}
+    : Records(Records), Lists(Records),
+      Totals(Lists.findSection<layout::HeapTotals>(Records.header().Sections)) {}
 
 model::HeapFigures HeapReader::figuresOf(const layout::HeapAccount *Account) const {
   if (!Account)
@@ -28,7 +27,7 @@ model::HeapFigures HeapReader::figuresOf(const layout::HeapAccount *Account) con
 }
 
 model::HeapFigures HeapReader::figuresOf(const layout::Node &Path) {
-  return figuresOf(Sections.find<layout::HeapAccount>(Path.Sections, layout::HeapAccountKind));
+  return figuresOf(Lists.findSection<layout::HeapAccount>(Path.Sections));
 }
 
 void HeapReader::complete(model::Process &Into) const {

@@ -5,7 +5,7 @@
 
 #include "driver/model/profile.h"
 #include "rt/format/heap.h"
-#include "rt/format/section_walk.h"
+#include "rt/format/list_walk.h"
 
 namespace tally::reader {
 
@@ -22,7 +22,7 @@ private:
   model::HeapFigures figuresOf(const layout::HeapAccount *Account) const;
 
   const Image &Records;
-  SectionWalk Sections;
+  ListWalk Lists;
   const layout::HeapTotals *Totals;
 };
 

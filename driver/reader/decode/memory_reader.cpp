@@ -4,7 +4,7 @@
 #include "driver/reader/decode/sections.h"
 #include "rt/format/snapshots.h"
 
-#include "llvm/ADT/DenseSet.h"
+#include "rt/format/list_walk.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -21,42 +21,34 @@ public:
       : Records(Records), Functions(Functions), Into(Into) {}
 
   bool read() {
-    std::vector<const layout::Section *> Files;
-    llvm::DenseSet<const layout::Section *> Seen;
-    for (const layout::Section *Address = Records.header().Sections; Address;) {
-      const layout::Section *Link = Records.find(Address);
-      if (!Link || !Seen.insert(Link).second) {
-        IsSound = false;
-        break;
-      }
-      if (Link->Kind == layout::MappedFileKind)
-        Files.push_back(Address);
-      else if (Link->Kind == layout::MemorySamplesKind && !Into.IsSampled)
-        readSamples(Address);
-      Address = Link->Previous;
-    }
-    for (const layout::Section *Address : Files)
-      readFile(Address);
+    const layout::Section *List = Records.header().Sections;
+    if (const auto *Samples = ListWalk(Records).findSection<layout::MemorySamples>(List))
+      readSamples(*Samples);
+    ListWalk Lists(Records);
+    Lists.forEachSection(List, [&](const layout::Section &Found, uint32_t Size) {
+      if (Found.Kind == layout::MappedFile::Is && Lists.spend(Size - sizeof(Found)))
+        readFile(reinterpret_cast<const layout::MappedFile &>(Found), Size);
+      return true;
+    });
     llvm::sort(Into.Files, [](const auto &A, const auto &B) {
       return A.CodeBytes + A.DataBytes > B.CodeBytes + B.DataBytes;
     });
-    return IsSound;
+    return IsSound && !Lists.isDamaged();
   }
 
 private:
-  template <typename Record> const Record *find(const void *Address, uint64_t Trailing = 0) {
-    const Record *Found = Records.find(static_cast<const Record *>(Address), Trailing);
+  template <typename Record> const Record *find(const Record *Address) {
+    const Record *Found = Records.find(Address);
     IsSound &= Found != nullptr;
     return Found;
   }
 
   uint64_t timeOf(uint64_t Ticks) const { return layout::nsSinceStart(Records.header(), Ticks); }
 
-  void readSamples(const layout::Section *Address) {
-    const auto *Found = find<layout::MemorySamples>(Address);
-    if (!Found || Found->Ticks == 0)
+  void readSamples(const layout::MemorySamples &Live) {
+    const layout::MemorySamples Samples = Live;
+    if (Samples.Ticks == 0)
       return;
-    const layout::MemorySamples Samples = *Found;
     Half = Samples.WholeHalf % 2;
     Into.IsSampled = true;
     Into.TimeNs = timeOf(Samples.Ticks);
@@ -91,9 +83,9 @@ private:
   /// Threads on the same path share a row.
   void readGrowth(const layout::Growth &Entry) {
     model::Growth New;
-    const auto *Path = find<layout::Node>(Entry.Path);
-    for (; Path && Path->Fn && !New.IsCut; Path = find<layout::Node>(Path->Parent)) {
-      New.Frames.push_back(Functions.functionOf(find<layout::Function>(Path->Fn)));
+    const auto *Path = find(Entry.Path);
+    for (; Path && Path->Fn && !New.IsCut; Path = find(Path->Parent)) {
+      New.Frames.push_back(Functions.functionOf(find(Path->Fn)));
       New.IsCut = Path->IsCut != 0 || New.Frames.size() == MaxGrowthFrames;
     }
     if (New.Frames.empty())
@@ -105,22 +97,16 @@ private:
     (Old != Into.Growths.end() ? *Old : Into.Growths.emplace_back(New)).Bytes += Entry.Bytes;
   }
 
-  void readFile(const layout::Section *Address) {
-    const auto *Found = find<layout::MappedFile>(Address);
-    if (!Found)
-      return;
-    const layout::MappedFile File = *Found;
-    uint64_t PathSize = File.Link.Size - sizeof(File);
-    // Records do not overlap, so together they are no longer than the file.
-    if (PathSize > PATH_MAX || File.Link.Size > BytesLeft ||
-        !find<layout::MappedFile>(Address, PathSize)) {
+  void readFile(const layout::MappedFile &Live, uint32_t Size) {
+    uint64_t PathSize = Size - sizeof(Live);
+    if (PathSize > PATH_MAX) {
       IsSound = false;
       return;
     }
-    BytesLeft -= File.Link.Size;
+    const layout::MappedFile File = Live;
     if (const layout::FileShare &Share = File.Halves[Half]; Into.IsSampled && Share.IsMapped != 0)
       Into.Files.push_back(
-          {std::string(reinterpret_cast<const char *>(Found + 1), PathSize),
+          {std::string(reinterpret_cast<const char *>(&Live + 1), PathSize),
            llvm::toHex(llvm::ArrayRef(File.BuildId).take_front(File.BuildIdSize), true),
            Share.CodeBytes, Share.DataBytes, File.ImageBytes != 0});
   }
@@ -128,7 +114,6 @@ private:
   const Image &Records;
   ThreadReader &Functions;
   model::Memory &Into;
-  size_t BytesLeft = Records.size();
   uint32_t Half = 0;
   bool IsSound = true;
 };

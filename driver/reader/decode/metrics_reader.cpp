@@ -59,8 +59,8 @@ std::vector<PathFigures> addUp(const Figures &Thread, std::vector<uint64_t> Selv
 
 } // namespace
 
-MetricsReader::MetricsReader(const Image &Records) : Records(Records), Sections(Records) {
-  const auto *Set = Sections.find<MetricSet>(Records.header().Sections, MetricSetKind);
+MetricsReader::MetricsReader(const Image &Records) : Records(Records), Lists(Records) {
+  const auto *Set = Lists.findSection<MetricSet>(Records.header().Sections);
   if (!Set)
     return;
   Count = std::min<uint32_t>(Set->Count, MaxMetrics);
@@ -93,12 +93,11 @@ void MetricsReader::read(const Thread &Record, const Figures &Figures,
                          llvm::ArrayRef<model::PathId> Ids, std::vector<model::Path> &Paths) {
   if (Columns.empty())
     return;
-  const auto *Meter = Sections.find<ThreadMetrics>(Record.Sections, ThreadMetricsKind,
-                                                   Count * sizeof(MetricReading));
+  const auto *Meter =
+      Lists.findSection<ThreadMetrics>(Record.Sections, Count * sizeof(MetricReading));
   std::vector<const PathMetrics *> Shares;
   for (const Node *Path : Figures.Nodes)
-    Shares.push_back(
-        Sections.find<PathMetrics>(Path->Sections, PathMetricsKind, Count * sizeof(uint64_t)));
+    Shares.push_back(Lists.findSection<PathMetrics>(Path->Sections, Count * sizeof(uint64_t)));
   const Node *Measured = Meter ? Records.find(Meter->Measured) : nullptr;
   auto Open = static_cast<uint32_t>((llvm::find(Figures.Nodes, Measured) - Figures.Nodes.begin()) %
                                     Figures.Nodes.size());

@@ -4,8 +4,8 @@
 #define TALLY_DRIVER_READER_DECODE_METRICS_READER_H
 
 #include "driver/model/profile.h"
+#include "rt/format/list_walk.h"
 #include "rt/format/metrics.h"
-#include "rt/format/section_walk.h"
 #include "rt/format/thread_walk.h"
 
 namespace tally::reader {
@@ -29,7 +29,7 @@ private:
   void noteThread(const layout::ThreadMetrics &Meter);
 
   const Image &Records;
-  SectionWalk Sections;
+  ListWalk Lists;
   std::vector<Column> Columns; // without the metrics that only a later Tally knows
   uint32_t Count = 0;
   bool OpenCallsAreCurrent = false;

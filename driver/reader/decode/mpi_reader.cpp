@@ -2,11 +2,11 @@
 
 #include "driver/reader/decode/sections.h"
 
-#include "rt/format/section_walk.h"
+#include "rt/format/list_walk.h"
 
 #include "llvm/ADT/DenseSet.h"
-
 #include <cstring>
+
 #include <map>
 
 namespace tally::reader {
@@ -23,7 +23,7 @@ public:
   CommunicationReader(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
                       model::Process &Into)
       : Records(Records), Reader(Reader), Code(Code), Process(Into), Result(Into.Mpi),
-        BytesLeft(Records.size()) {}
+        Lists(Records) {}
 
   bool read(const layout::MpiRank &Rank) {
     Result.IsOn = true;
@@ -46,25 +46,13 @@ public:
     addWaitsInOtherCalls();
     std::sort(Result.Waits.begin(), Result.Waits.end(),
               [](const auto &A, const auto &B) { return A.Thread < B.Thread; });
-    return !IsDamaged;
+    return !IsDamaged && !Lists.isDamaged();
   }
 
 private:
   /// Visit gets a copy, since a running process may be changing the record.
   template <typename Record, typename Action> void forEach(const Record *Address, Action Visit) {
-    llvm::DenseSet<const Record *> Seen;
-    while (Address) {
-      const Record *Found = Records.find(Address);
-      // Records do not overlap, so all lists fit in the image together.
-      if (!Found || sizeof(Record) > BytesLeft || !Seen.insert(Found).second) {
-        IsDamaged = true;
-        return;
-      }
-      BytesLeft -= sizeof(Record);
-      Record Copy = *Found;
-      Visit(Copy);
-      Address = Copy.Previous;
-    }
+    Lists.forEach(Address, [&](const Record &Live) { Visit(Record(Live)); });
   }
 
   template <typename Enum> Enum checked(Enum Value, Enum Last) {
@@ -236,7 +224,7 @@ private:
   CatalogAccess &Code;
   const model::Process &Process;
   model::Communication &Result;
-  uint64_t BytesLeft;
+  ListWalk Lists;
   int32_t Size = 0;
   bool IsDamaged = false;
   std::map<std::tuple<llvm::StringRef, uint32_t, uint32_t, uint32_t>, model::MpiSite> Sites;
@@ -249,8 +237,7 @@ private:
 
 bool readCommunication(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
                        model::Process &Into) {
-  const auto *Rank =
-      SectionWalk(Records).find<layout::MpiRank>(Records.header().Sections, layout::MpiRankKind);
+  const auto *Rank = ListWalk(Records).findSection<layout::MpiRank>(Records.header().Sections);
   return !Rank || CommunicationReader(Records, Reader, Code, Into).read(*Rank);
 }
 

@@ -2,7 +2,7 @@
 
 #include "driver/reader/decode/thread_reader.h"
 
-#include "driver/model/preorder.h"
+#include "rt/format/recursion.h"
 #include "rt/format/regions.h"
 #include "rt/format/wording.h"
 
@@ -40,23 +40,6 @@ void addUpSamples(std::vector<model::Path> &Paths) {
   for (size_t Id = Paths.size(); Id-- > 1;)
     if (Paths[Id].Parent != 0)
       Paths[Paths[Id].Parent].Own.TotalSamples += Paths[Id].Own.TotalSamples;
-}
-
-/// The runtime detects recursion by comparing function records. Two records, such as two copies of
-/// an inline function, can be one function here, so recursion has to be found again.
-void countMergedFunctionsOnce(std::vector<model::Path> &Paths) {
-  model::Preorder Walk = model::preorderOf(Paths);
-  llvm::DenseMap<model::FunctionId, uint32_t> OpenUntil;
-  for (uint32_t Position = 0; Position < Paths.size(); ++Position) {
-    model::PathId Id = Walk.Order[Position];
-    uint32_t &End = OpenUntil[Paths[Id].Fn];
-    if (Position < End) {
-      Paths[Id].IsRecursive = true;
-      Paths[Id].FunctionTotalNs = 0;
-    } else {
-      End = Position + Walk.SubtreeSizes[Id];
-    }
-  }
 }
 
 } // namespace
@@ -144,7 +127,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.LastSeen = Ids[Figures.LastSeen];
   makeRootALeaf(Result.Paths.front());
   addUpSamples(Result.Paths);
-  countMergedFunctionsOnce(Result.Paths);
+  countRecursionOnce<std::vector>(Result.Paths, [&](size_t Id) { return Result.Paths[Id].Fn; });
 
   Result.Calls.reserve(Figures.Calls.size());
   for (const CallFigures &Call : Figures.Calls) {

@@ -15,8 +15,8 @@ namespace tally::reader {
 class ThreadReader {
 public:
   ThreadReader(const Image &Records, ElfSymbols &Symbols, CatalogAccess &Code)
-      : Records(Records), Symbols(Symbols), Code(Code), Heap(Records), Metrics(Records),
-        TextBytesLeft(Records.size()) {}
+      : Records(Records), Symbols(Symbols), Code(Code), Lists(Records), Heap(Records),
+        Metrics(Records), TextBytesLeft(Records.size()) {}
 
   /// Figures has at least the root.
   model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
@@ -28,8 +28,6 @@ public:
   model::FunctionId hostOf(const layout::Function *Record);
   llvm::StringRef groupsOf(const layout::Function &Record);
   void addValues(const layout::Node &Path, std::vector<model::Value> &Into);
-  template <typename Set, typename Action>
-  void forEachInSet(const layout::Section *List, uint32_t Kind, Action Act);
   std::vector<model::RegionFault> faultsOf(const layout::Thread &Record);
   /// Whether a name was missing.
   bool isDamaged() const { return Damaged; }
@@ -42,13 +40,13 @@ private:
   const Image &Records;
   ElfSymbols &Symbols;
   CatalogAccess &Code;
+  ListWalk Lists;
   HeapReader Heap;
   MetricsReader Metrics;
   llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;
   llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
   llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;
   size_t TextBytesLeft;
-  size_t ListStepsLeft = Records.size() / sizeof(layout::Section);
   bool Damaged = false;
 };
 

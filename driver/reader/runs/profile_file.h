@@ -11,7 +11,8 @@ namespace tally::reader {
 /// The image of a profile's 8-byte aligned bytes, or why they cannot be read at all.
 llvm::Expected<Image> checkHeader(llvm::StringRef Bytes, llvm::StringRef Path);
 
-/// Notes in a dead process's profile which signal ended it, as only its parent can know.
+/// Notes in a dead process's profile how it ended, which its parent knows best. Signal is 0 if it
+/// exited.
 llvm::Error recordEnding(const std::string &Path, int32_t Signal);
 
 class ProfileFile {

@@ -40,7 +40,7 @@ public:
   }
 
   template <typename Field> void level(const Field &Now) {
-    if (uint64_t Offset = offsetIn(Records, static_cast<const void *>(&Now));
+    if (uint64_t Offset = Records.offsetOf(static_cast<const void *>(&Now));
         valueIn(Taken, Offset) != 0)
       Known.insert(Offset);
   }
@@ -49,7 +49,7 @@ public:
   void calls(const int64_t &Now) {
     level(Now);
     // A hook may take back a call that it had counted when the mark was taken.
-    HasFallen |= valueIn(Taken, offsetIn(Records, &Now)) > layout::callsIn(Now) + 1;
+    HasFallen |= valueIn(Taken, Records.offsetOf(&Now)) > layout::callsIn(Now) + 1;
   }
 
 private:

@@ -33,9 +33,7 @@ std::string allocatorText(const model::Process &Process) {
   if (const std::optional<model::AllocatorView> &View = Process.Resident.Allocator)
     return "Allocator at " + timeText(View->TimeNs) + ": " + bytesText(View->InUseBytes) +
            " in use, " + bytesText(View->FreeBytes) + " free but held.";
-  if (Process.Ended == model::Ending::Exit && !Process.ExitedAtOnce)
-    return "Allocator: it held nothing, or could not be asked quickly and safely at exit.";
-  return "Allocator: unknown, as it is asked only at exit and by tally_sample_memory().";
+  return "Allocator: unknown, as it is asked only by tally_sample_memory().";
 }
 
 /// The kernel does not tell a process that it ran out of memory, so that has to be inferred.

@@ -10,7 +10,7 @@ with started() as page:
     page.open()
     same(page.texts("nav a"),
          ["Overview", "Flame graph", "Functions", "Groups", "Ranks", "Memory"])
-    assert "(rank 3) was killed" in page.texts("pre.note")[0]
+    assert "(rank 3) ended without a word" in page.texts("pre.note")[0]
     top = page.table("Where the calls went")[0]
     same((top["function"], top["calls"]), ("step", "4,000"))
     assert "self" not in top

@@ -21,9 +21,9 @@ bool isInside(const Node &Here, const Node &Region) {
   return Head == Region.Head;
 }
 
-void armSlot(Slot &Way) {
-  if (Way.Counter > 0)
-    addLocally(Way.Counter, -UntimedBias);
+void armSlot(Slot &Via) {
+  if (Via.Counter > 0)
+    addLocally(Via.Counter, -UntimedBias);
 }
 
 /// Whatever belongs no higher up than Frame does, and is not Frame, has returned.
@@ -54,23 +54,23 @@ void watchReturns(Node &Deepest, const Node &Here) {
 
 /// Goes on with an open region below Here. Its call and its start move along with it.
 bool carry(Thread &Me, OpenRegion &Entry, Node &Old, Node &Here) {
-  Slot *Way = wayInto(Me, Here, Entry.Key, *Old.Fn);
-  if (!Way)
+  Slot *Via = slotInto(Me, Here, Entry.Key, *Old.Fn);
+  if (!Via)
     return false;
   watchReturns(*Entry.Outside, Here);
-  Node &New = *nodeOf(Way->Callee);
-  // Either may be left with time but no call.
-  Old.IsInherited = New.IsInherited = 1;
+  Node &New = *nodeOf(Via->Callee);
+  // The call is counted in only one of the two nodes, and the reader must keep the time of both.
+  Old.OpenedBy = New.OpenedBy = Opener::MovedRegion;
   // A region that outlives main has most likely lost its end, and is best shown where it began.
-  if (Entry.Way && Here.Fn) {
-    addLocally(Way->Counter, int64_t{-1});
-    addLocally(Entry.Way->Counter, int64_t{1});
-    Entry.Way = Way;
+  if (Entry.Via && Here.Fn) {
+    addLocally(Via->Counter, int64_t{-1});
+    addLocally(Entry.Via->Counter, int64_t{1});
+    Entry.Via = Via;
   }
-  New.IsHot = Old.IsHot;
+  New.Timer = Old.Timer;
   if (isOutermostCall(Here, New))
     New.OuterStart = Entry.Start;
-  if (!New.IsHot) {
+  if (isTimed(New)) {
     uint64_t Now = Me.Owner == &New ? Me.LastRead : handOver(Me, New);
     if (isObserved())
       observeEntry(Me, New, Now);
@@ -121,10 +121,10 @@ Node *moveCallsOut(Thread &Me, Node &Here, Node &Region, Node &Outside) {
     Twin = findCallee(Me, *Twin, *Call.Fn);
     if (!Twin)
       return nullptr;
-    Twin->IsInherited = 1;
-    // Nobody would notice its return.
-    if (Call.IsHot && !Twin->IsHot)
-      Twin->IsHot = Call.IsHot;
+    Twin->OpenedBy = Opener::MovedRegion;
+    // The open call has no timer to end, so its twin's would run on for good.
+    if (!isTimed(Call) && isTimed(*Twin))
+      Twin->Timer = Call.Timer;
     redirect(Call, *Twin);
     if (Count != 0)
       divert(Call, *Twin);
@@ -136,11 +136,11 @@ Node *moveCallsOut(Thread &Me, Node &Here, Node &Region, Node &Outside) {
 
 void arm(Node &Path) {
   for (uint32_t I = 0; Path.Fn && I < Path.Fn->SiteCount; ++I) {
-    Slot &Way = slotsOf(Path)[I + 1];
+    Slot &Via = slotsOf(Path)[I + 1];
     if (hasTargets(kindOf(sitesOf(*Path.Fn)[I].Flags)))
-      forEachInTrie(load(Way.Targets), [](Edge &Target) { armSlot(Target.Way); });
+      forEachInTrie(load(Via.Targets), [](Edge &Target) { armSlot(Target.Via); });
     else
-      armSlot(Way);
+      armSlot(Via);
   }
 }
 
@@ -180,17 +180,17 @@ Node &settleRegions(Thread &Me, Node &Frame) {
   return Stack.Top->Path && !isInside(Here, *Stack.Top->Path) ? carryRegionsUp(Me, Frame) : Here;
 }
 
-Slot *divertCall(Thread &Me, Slot &Way) {
-  Node &Frame = callerOf(Way);
+Slot *divertCall(Thread &Me, Slot &Via) {
+  Node &Frame = callerOf(Via);
   Node &Here = settleRegions(Me, Frame);
   if (&Here == &Frame)
-    return &Way;
+    return &Via;
   // It stays negative, as the probe after the call may look at it.
-  addLocally(Way.Counter, Way.Counter == -1 ? 1 - UntimedBias : 1);
-  Slot *Other = &slotsOf(Here)[Way.Index == EdgeIndex ? edgeOf(Way).SiteIndex : Way.Index];
-  if (Way.Index == EdgeIndex) {
-    Edge *Target = findTarget(Me, *Other, edgeOf(Way).Target);
-    Other = Target ? &Target->Way : nullptr;
+  addLocally(Via.Counter, Via.Counter == -1 ? 1 - UntimedBias : 1);
+  Slot *Other = &slotsOf(Here)[Via.Index == EdgeIndex ? edgeOf(Via).SiteIndex : Via.Index];
+  if (Via.Index == EdgeIndex) {
+    Edge *Target = findTarget(Me, *Other, edgeOf(Via).Target);
+    Other = Target ? &Target->Via : nullptr;
   }
   if (Other)
     addLocally(Other->Counter, int64_t{-1});

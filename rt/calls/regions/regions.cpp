@@ -6,8 +6,8 @@
 #include "rt/calls/regions/groups.h"
 #include "rt/calls/regions/names.h"
 #include "rt/calls/regions/stack.h"
+#include "rt/calls/threads.h"
 #include "rt/calls/tree.h"
-#include "rt/process/process.h"
 
 namespace tally::rt {
 namespace {
@@ -58,19 +58,19 @@ struct Request {
   Like.Line = static_cast<uint32_t>(Wanted.Place->Line);
   Like.Library = libraryAt(Me, reinterpret_cast<uintptr_t>(Wanted.Place));
   Key = Kept.data() == Name.data() ? Key : hashOfName(Kept);
-  Slot *Way = Like.Symbol ? wayInto(Me, Outside, Key, Like) : nullptr;
-  if (!Way) {
+  Slot *Via = Like.Symbol ? slotInto(Me, Outside, Key, Like) : nullptr;
+  if (!Via) {
     raiseFlag(CallsWereLost);
     return nullptr;
   }
   // The region may outlast its function, whose callers must then notice though they are not timed.
   constexpr int MostWrappers = 8;
   Node *Above = Outside.Parent;
-  for (int Step = 0; !IsScope && Way->Counter == 0 && Above && Step < MostWrappers; ++Step) {
+  for (int Step = 0; !IsScope && Via->Counter == 0 && Above && Step < MostWrappers; ++Step) {
     arm(*Above);
     Above = Above->Parent;
   }
-  return Way;
+  return Via;
 }
 
 Node &mendInnermost(Thread &Me, Node &Frame) {
@@ -98,16 +98,16 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
 
 /// Counts the entry and goes in. The caller starts the timer, and then clears Me.InHook.
 [[gnu::always_inline]] inline uint64_t enter(Thread &Me, RegionStack &Stack, Node &Outside,
-                                             Slot &Way, uint64_t NameHash, uint64_t Key,
+                                             Slot &Via, uint64_t NameHash, uint64_t Key,
                                              bool IsScope) {
-  Node &Region = *nodeOf(Way.Callee);
-  addLocally(Way.Counter, int64_t{-1});
+  Node &Region = *nodeOf(Via.Callee);
+  addLocally(Via.Counter, int64_t{-1});
   OpenRegion &Entry = Stack.Top[1];
   store(Stack.Top, &Entry);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   uint64_t Token = IsScope ? ++Stack.LastToken : 0;
   Entry.Outside = &Outside;
-  Entry.Way = &Way;
+  Entry.Via = &Via;
   Entry.NameHash = NameHash;
   Entry.Key = Key;
   Entry.Token = Token;
@@ -121,7 +121,7 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
 
 [[gnu::noinline]] uint64_t startTimer(Node &Outside, Node &Region, uint64_t Token) {
   InHook Guard(*ThisThread);
-  if (!Region.IsHot)
+  if (isTimed(Region))
     beginCall(*ThisThread, Outside, Region);
   return Token;
 }
@@ -142,15 +142,15 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
   uint64_t Key = load(Wanted.Place->Key);
   Key = __builtin_expect(Key != 0, true) ? Key : makeKey(Wanted, NameHash);
   Edge *Known = findCallback(*Outside, Key);
-  Slot *Way = __builtin_expect(Known != nullptr, true) ? &Known->Way
+  Slot *Via = __builtin_expect(Known != nullptr, true) ? &Known->Via
                                                        : addWay(Me, *Outside, Key, Wanted, IsScope);
-  if (!Way)
+  if (!Via)
     return 0;
 
-  Node &Region = *nodeOf(Way->Callee);
-  if (__builtin_expect(Region.Fn->IsSwitchedOff || Region.IsHot, false) && hasTimers())
+  Node &Region = *nodeOf(Via->Callee);
+  if (__builtin_expect(Region.Fn->IsSwitchedOff || !isTimed(Region), false) && hasTimers())
     followSwitch(Region);
-  return startTimer(*Outside, Region, enter(Me, Stack, *Outside, *Way, NameHash, Key, IsScope));
+  return startTimer(*Outside, Region, enter(Me, Stack, *Outside, *Via, NameHash, Key, IsScope));
 }
 
 /// The end of the innermost region, in the frame that began it.
@@ -226,7 +226,7 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
     endByToken(*Frame, Token);
 }
 
-// The quick way is for the commonest use: a literal name, seen on this path before, that is not
+// The quick case is for the commonest use: a literal name, seen on this path before, that is not
 // recursive, with no region carried and no observer. It makes only tail calls, so few registers
 // need saving.
 
@@ -236,7 +236,7 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
                           true);
 }
 
-/// Returns the time now, or 0 if the general way must do it.
+/// Returns the time now, or 0 if the general case must do it.
 [[gnu::always_inline]] inline uint64_t handOverOnce(Thread &Me, Node &NewOwner) {
   uint64_t Before = load(Me.LastRead);
   Node &Owner = *load(Me.Owner);
@@ -255,12 +255,12 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
   Edge *Known = findCallback(Frame, Key);
   if (!Known || !isSettled(*Stack, Frame) || Stack->Top == &Stack->Entries[MaxRegionDepth])
     return begin(Name, Groups, Place, IsScope);
-  Node &Region = *nodeOf(Known->Way.Callee);
-  if (Region.IsHot || Region.Fn->IsSwitchedOff || !isOutermostCall(Frame, Region))
+  Node &Region = *nodeOf(Known->Via.Callee);
+  if (!isTimed(Region) || Region.Fn->IsSwitchedOff || !isOutermostCall(Frame, Region))
     return begin(Name, Groups, Place, IsScope);
 
   Thread &Me = *ThisThread;
-  uint64_t Token = enter(Me, *Stack, Frame, Known->Way, Place->NameHash, Key, IsScope);
+  uint64_t Token = enter(Me, *Stack, Frame, Known->Via, Place->NameHash, Key, IsScope);
   uint64_t Now = handOverOnce(Me, Region);
   if (__builtin_expect(Now == 0, false))
     return startTimer(Frame, Region, Token);

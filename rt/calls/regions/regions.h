@@ -32,15 +32,15 @@ inline layout::Node &standInFor(const layout::Node &Frame) {
 }
 
 /// The node that the code at a position holds. The position leads somewhere.
-inline layout::Node &frameAt(layout::Slot &Way) {
-  return *layout::nodeOf(Way.Index == 0 ? &Way : Way.Callee);
+inline layout::Node &frameAt(layout::Slot &Via) {
+  return *layout::nodeOf(Via.Index == 0 ? &Via : Via.Callee);
 }
 
 /// The thread is in Frame, so all deeper ones are gone: carries their open regions up to it, and
 /// mends their scopes. Returns where Frame belongs.
 layout::Node &settleRegions(layout::Thread &Me, layout::Node &Frame);
-/// Way has counted a call. Moves that to where its frame belongs, and returns that slot, or null.
-layout::Slot *divertCall(layout::Thread &Me, layout::Slot &Way);
+/// Via has counted a call. Moves that to where its frame belongs, and returns that slot, or null.
+layout::Slot *divertCall(layout::Thread &Me, layout::Slot &Via);
 
 /// For the end of a thread or process.
 void abandonRegions(layout::Thread &Me);

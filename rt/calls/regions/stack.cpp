@@ -38,7 +38,7 @@ bool openStack(Thread &Me) {
   return true;
 }
 
-Slot *wayInto(Thread &Me, Node &Outside, uint64_t Key, const Function &Like) {
+Slot *slotInto(Thread &Me, Node &Outside, uint64_t Key, const Function &Like) {
   Node *Holder = findEdgeHolder(Me, Outside);
   if (!Holder)
     return nullptr;
@@ -51,15 +51,15 @@ Slot *wayInto(Thread &Me, Node &Outside, uint64_t Key, const Function &Like) {
   };
   Edge *Found =
       findOrAdd(Holder->Callbacks, Key, [&](const Edge &Old) { return Old.Hash == Key; }, MakeEdge);
-  return Found ? &Found->Way : nullptr;
+  return Found ? &Found->Via : nullptr;
 }
 
 void noteFault(Thread &Me, const Text *Name, uint64_t RegionFaults::*Kind) {
-  auto *Set = findSection<FaultSet>(Me.Sections, FaultSetKind);
+  auto *Set = findSection<FaultSet>(Me.Sections);
   if (!Set) {
     Set = allocate<FaultSet>(Me, Part::Threads);
     if (Set)
-      addSection(Me.Sections, Set->Link, FaultSetKind, sizeof(FaultSet));
+      addSection(Me.Sections, *Set);
   }
   if (!Set || !Name)
     return;
@@ -105,7 +105,7 @@ void inheritRegions(Thread &Me, Node &(*Copy)(void *, Node *), void *Context) {
     if (!Next.Path || &Copy(Context, Next.Path) != Next.Path || !Inherit(Next.Outside) ||
         (Next.Outside == Me.Root && Next.Path->Fn->Host))
       break;
-    Next.Way = nullptr;
+    Next.Via = nullptr;
   }
   while (Stack.Top != Kept)
     pop(Stack);

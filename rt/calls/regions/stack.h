@@ -15,7 +15,7 @@ struct OpenRegion {
   /// Set last and cleared first: a signal handler looks no further down than a null one.
   layout::Node *Path;
   layout::Node *Outside; // where its end leads; it has the same sites
-  layout::Slot *Way;     // on which it was counted; null if that was before a fork
+  layout::Slot *Via;     // on which it was counted; null if that was before a fork
   uint64_t NameHash;
   uint64_t Key;   // of its name and groups
   uint64_t Token; // of a scope, else 0
@@ -67,9 +67,10 @@ inline void pop(layout::RegionStack &Stack) {
   store(Stack.Top, Top - 1);
 }
 
-/// The way from Outside into the region that Like describes, or null. Key stands for Like.
-layout::Slot *wayInto(layout::Thread &Me, layout::Node &Outside, uint64_t Key,
-                      const layout::Function &Like);
+/// The slot that leads from Outside into the region that Like describes, or null. Key stands for
+/// Like.
+layout::Slot *slotInto(layout::Thread &Me, layout::Node &Outside, uint64_t Key,
+                       const layout::Function &Like);
 
 void noteFault(layout::Thread &Me, const layout::Text *Name, uint64_t layout::RegionFaults::*Kind);
 

@@ -15,13 +15,16 @@ void leaveOutPauses(Thread &Me, Node &Owner, uint64_t Ticks, uint64_t Now) {
 }
 
 void followSwitch(Node &Callee) {
-  if (load(Callee.Fn->IsSwitchedOff) == 0)
-    Callee.IsHot = 0;
-  else if (Callee.IsHot == 0)
-    Callee.IsHot = HotWhileOff;
-  // Looking for the switch at each call would make a busy function dearer off than on.
-  else if (Callee.IsHot >= HotWhileOff && ShortWindowTicks != 0 && !isRegion(Callee.Fn))
-    Callee.IsHot = Callee.IsHot == UINT8_MAX ? 1 : Callee.IsHot + 1;
+  if (load(Callee.Fn->IsSwitchedOff) == 0) {
+    Callee.Timer = TimerState::On;
+  } else if (isTimed(Callee)) {
+    Callee.Timer = TimerState::SwitchedOff;
+    Callee.CallsWhileOff = 0;
+  } else if (Callee.Timer == TimerState::SwitchedOff && ShortWindowTicks != 0 &&
+             !isRegion(Callee.Fn) && ++Callee.CallsWhileOff == UINT8_MAX) {
+    // Looking for the switch at each call would make a busy function dearer off than on.
+    Callee.Timer = TimerState::Hot;
+  }
 }
 
 } // namespace tally::rt

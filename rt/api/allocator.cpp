@@ -1,8 +1,10 @@
-// See allocator.h.
-
-#include "rt/memory/allocator.h"
+// tally_sample_memory(), which also asks the allocator what it has handed out and what it holds.
+//
+// Only the program itself may ask for that. glibc walks its free lists to answer, which crashes a
+// program that has written to a freed block, and hangs one that is inside malloc.
 
 #include "rt/calls/clock.h"
+#include "rt/calls/threads.h"
 #include "rt/memory/sampler.h"
 #include "rt/os/system.h"
 
@@ -53,8 +55,6 @@ AllocatorSample askGlibc() {
   return {readClock(), Info.uordblks + Info.hblkhd, Info.fordblks};
 }
 
-} // namespace
-
 void sampleAllocator() {
   if (!TheSamples || (!mallctl && !mallinfo2) || mayBeInSignalHandler())
     return;
@@ -62,6 +62,15 @@ void sampleAllocator() {
   // One that holds nothing is probably not the one that the program uses.
   if (Answer.InUseBytes + Answer.FreeBytes != 0)
     TheSamples->Allocator = Answer;
+}
+
+} // namespace
+
+extern "C" [[gnu::visibility("default")]] void tally_sample_memory() {
+  if (!currentThread())
+    return;
+  sampleMemory();
+  callLibcMuted(sampleAllocator);
 }
 
 } // namespace tally::rt

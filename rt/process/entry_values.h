@@ -1,7 +1,7 @@
 // The metrics `heap` and `headroom`: values that are sampled as a timed function or region begins.
 
-#ifndef TALLY_RT_METRICS_ENTRY_VALUES_H
-#define TALLY_RT_METRICS_ENTRY_VALUES_H
+#ifndef TALLY_RT_PROCESS_ENTRY_VALUES_H
+#define TALLY_RT_PROCESS_ENTRY_VALUES_H
 
 #include "rt/format/layout.h"
 

@@ -1,11 +1,14 @@
 // The process's own records, for the runtime's tables and for the program's questions.
 
-#ifndef TALLY_RT_SNAPSHOTS_SINCE_RESET_H
-#define TALLY_RT_SNAPSHOTS_SINCE_RESET_H
+#ifndef TALLY_RT_PRINT_SINCE_RESET_H
+#define TALLY_RT_PRINT_SINCE_RESET_H
 
 #include "rt/format/marks.h"
 
 namespace tally::rt {
+
+/// All that has been recorded.
+Image liveRecords();
 
 /// What has been recorded since the last reset. After one, the image is a copy.
 class RecordsSinceReset {

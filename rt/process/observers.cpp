@@ -1,10 +1,10 @@
-// See observers.h.
+// See rt/calls/observers.h.
 
 #include "rt/calls/observers.h"
 
 #include "rt/events/spans.h"
-#include "rt/metrics/entry_values.h"
 #include "rt/metrics/metrics.h"
+#include "rt/process/entry_values.h"
 
 namespace tally::rt {
 

@@ -1,6 +1,6 @@
 // See entry_values.h.
 
-#include "rt/metrics/entry_values.h"
+#include "rt/process/entry_values.h"
 
 #include "rt/api/values.h"
 #include "rt/calls/clock.h"

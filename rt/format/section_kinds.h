@@ -1,0 +1,34 @@
+// The kinds of optional record. Files hold these numbers, so a number is never used again.
+
+#ifndef TALLY_RT_FORMAT_SECTION_KINDS_H
+#define TALLY_RT_FORMAT_SECTION_KINDS_H
+
+#include "rt/format/layout.h"
+
+namespace tally::layout {
+
+/// Each has the name of its record, whose member `Is` names it in turn.
+enum class SectionKind : uint32_t {
+  // Among the header's sections.
+  MemorySamples = 1,
+  MappedFile = 2,
+  HeapTotals = 17,
+  MetricSet = 64,
+  LastReset = 67,
+  MpiRank = 80,
+  About = 96,
+  Sampling = 112,
+  // Among a thread's.
+  FaultSet = 33,
+  EventRing = 48,
+  ThreadMetrics = 65,
+  ThreadTimes = 113,
+  // Among a node's.
+  HeapAccount = 16,
+  ValueSet = 32,
+  PathMetrics = 66,
+};
+
+} // namespace tally::layout
+
+#endif

@@ -1,0 +1,70 @@
+// What each feature does at each moment of a process's life. A new feature adds its calls here.
+
+#include "rt/process/moments.h"
+
+#include "rt/calls/clock.h"
+#include "rt/calls/signal_stacks.h"
+#include "rt/calls/threads.h"
+#include "rt/events/ring.h"
+#include "rt/heap/accounts.h"
+#include "rt/memory/sampler.h"
+#include "rt/metrics/metrics.h"
+#include "rt/print/heap.h"
+#include "rt/process/entry_values.h"
+#include "rt/process/lost_profile.h"
+#include "rt/store/mapping.h"
+
+#include <utility>
+
+namespace tally::rt {
+namespace {
+
+bool ParentHadHeap;
+/// Whether the watcher has descriptors of its own, without which it must open no file.
+bool WatcherMayOpenFiles;
+
+} // namespace
+
+void startFeatures(layout::Thread &First) {
+  prepareMemorySamples(First);
+  startMetrics(First);
+  startEntryValues();
+}
+
+void forgetFeaturesInChild() {
+  forgetRecordersInChild();
+  ParentHadHeap = std::exchange(TheHeap, nullptr) != nullptr;
+}
+
+void resumeFeaturesInChild() {
+  if (ParentHadHeap)
+    openHeapAccounts();
+}
+
+void onThreadStart(layout::Thread & /*Me*/) { lendSignalStack(); }
+
+void onThreadEnd(layout::Thread &Me) { stopMetrics(Me); }
+
+void afterThreadEnd() { noteThreadEndInHeap(); }
+
+void onWatcherStart() { WatcherMayOpenFiles = leaveSharedDescriptors(); }
+
+bool beforeWatcherRound() { return stampProfile(); }
+
+void afterWatcherRound() {
+  if (!WatcherMayOpenFiles)
+    return;
+  watchMemory();
+  watchMetrics();
+}
+
+void onFailedAllocation(uint64_t Size) { reportFailedAllocation(Size); }
+
+void noteLastWords() {
+  noteLiveThreads();
+  sweepMetrics(/*IsLast=*/true);
+  calibrateClock();
+  trimFile();
+}
+
+} // namespace tally::rt
