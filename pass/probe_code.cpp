@@ -3,12 +3,8 @@
 #include "pass/probe_code.h"
 
 #include "pass/llvm_versions.h"
-#include "pass/shared/attributes.h"
-
 #include "rt/format/probes.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/IntrinsicInst.h"
+
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -19,57 +15,9 @@ namespace {
 
 using layout::Slot;
 
-bool isFixedObject(const Instruction &I) {
-  const auto *Object = dyn_cast<AllocaInst>(&I);
-  return Object && Object->isStaticAlloca();
-}
-
 size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
-const Assembly &assemblyFor(const Module &M) {
-  return Triple(M.getTargetTriple()).isAArch64() ? assemblyForAArch64() : assemblyForX86();
-}
-
 } // namespace
-
-/// A jump to the runtime, once in each program or library. A PLT entry would not do, as binding
-/// it lazily changes registers.
-Function *ProbeCode::hook(StringRef Symbol) {
-  Module &M = *F.getParent();
-  std::string Name = (Symbol + ".jump").str();
-  if (Function *Existing = M.getFunction(Name))
-    return Existing;
-  auto *Signature = FunctionType::get(Builder.getVoidTy(), false);
-  Function *Jump = Function::Create(Signature, GlobalValue::LinkOnceODRLinkage, Name, M);
-  Jump->setVisibility(GlobalValue::HiddenVisibility);
-  Jump->setComdat(M.getOrInsertComdat(Name));
-  addUnwindTable(*Jump);
-  Jump->addFnAttr(attribute::Probed);
-  for (auto Kind : {Attribute::Naked, Attribute::NoInline, Attribute::NoUnwind, Attribute::MinSize,
-                    Attribute::OptimizeForSize, Attribute::NoCfCheck, Attribute::NoProfile,
-                    Attribute::NoSanitizeCoverage, Attribute::DisableSanitizerInstrumentation})
-    Jump->addFnAttr(Kind);
-  IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Jump));
-  Body.CreateCall(InlineAsm::get(Signature, Machine.jumpTo(Symbol.str()), "", true));
-  Body.CreateUnreachable();
-  return Jump;
-}
-
-CallInst *ProbeCode::emit(Instruction &Next, Type *Result, const Snippet &Probe,
-                          ArrayRef<Value *> Operands) {
-  Builder.SetInsertPoint(&Next);
-  if (DISubprogram *Source = F.getSubprogram(); Source && !Next.getDebugLoc())
-    Builder.SetCurrentDebugLocation(DILocation::get(F.getContext(), 0, 0, Source));
-  SmallVector<Type *> Types;
-  for (Value *Operand : Operands)
-    Types.push_back(Operand->getType());
-  auto *Signature = FunctionType::get(Result ? Result : Builder.getVoidTy(), Types, false);
-  CallInst *Call = Builder.CreateCall(
-      InlineAsm::get(Signature, Probe.Code, Probe.Constraints + Machine.flags(), true), Operands);
-  Call->setDoesNotThrow();
-  hideFromSanitizers(*Call);
-  return Call;
-}
 
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
 
@@ -110,17 +58,9 @@ Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
 }
 
 ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t OrdinarySites)
-    : F(F), Machine(assemblyFor(*F.getParent())), Builder(F.getContext()),
-      Word(Builder.getInt64Ty()) {
-  // A call from inline assembly would write over it.
-  F.addFnAttr(Attribute::NoRedZone);
+    : ProbeEmitter(F) {
   BasicBlock &Entry = F.getEntryBlock();
-  Instruction &First = *find_if(
-      Entry, [](const Instruction &I) { return !isFixedObject(I) && !isa<DbgInfoIntrinsic>(I); });
-  // Splitting the block must leave the frame's fixed objects in its first part.
-  for (Instruction &I : make_early_inc_range(make_range(First.getIterator(), Entry.end())))
-    if (isFixedObject(I))
-      I.moveBefore(Entry, First.getIterator());
+  Instruction &First = firstInstruction();
 
   Type *Pair = StructType::get(Word, Word);
   Value *Found = emit(First, Pair, Machine.readPosition(), {});

@@ -1,20 +1,15 @@
 // Puts probes into a function. Their instructions come from assembly.h.
-//
-// Probes are inline assembly, not IR. Their rare calls into the runtime then cost the function no
-// frame and no saved registers, they add no blocks to compile, and sanitizers leave them alone.
 
 #ifndef TALLY_PASS_PROBE_CODE_H
 #define TALLY_PASS_PROBE_CODE_H
 
-#include "pass/assembly.h"
 #include "pass/descriptors.h"
-
-#include "llvm/IR/IRBuilder.h"
+#include "pass/probe_emitter.h"
 
 namespace tally {
 
 /// The probes of one function. Each goes in before the instruction that it is given.
-class ProbeCode {
+class ProbeCode : ProbeEmitter {
 public:
   /// Emits the entry probe.
   ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, size_t OrdinarySites);
@@ -53,9 +48,6 @@ public:
   void followRegions();
 
 private:
-  llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const Snippet &Probe,
-                       llvm::ArrayRef<llvm::Value *> Operands);
-  llvm::Function *hook(llvm::StringRef Symbol);
   llvm::Value *positionOperand() const;
   llvm::Value *positionWord();
   void storePosition(llvm::Instruction &Next, llvm::Value *To);
@@ -63,11 +55,7 @@ private:
   llvm::Instruction &seldom(llvm::Value *Condition, llvm::Instruction &Next);
   void afterCall(llvm::Instruction &Next, llvm::Value *Base, size_t SlotOffset);
 
-  llvm::Function &F;
-  const Assembly &Machine;
   ProbedFunction Facts;
-  llvm::IRBuilder<> Builder;
-  llvm::Type *Word;
   llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags
   llvm::Value *Slots = nullptr;          // of the function's node
   llvm::Value *PositionOffset = nullptr; // in thread-local storage, if it is worth keeping

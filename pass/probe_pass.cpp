@@ -29,17 +29,6 @@ bool returnsTwice(const Instruction &I) {
                   Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
 }
 
-/// The first instruction that runs after Call returns, and only then.
-Instruction &instructionAfter(Instruction &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return *Call.getNextNode();
-  BasicBlock *Next = Invoke->getNormalDest();
-  if (!Next->getSinglePredecessor())
-    Next = SplitEdge(Invoke->getParent(), Next);
-  return *Next->getFirstInsertionPt();
-}
-
 class FunctionProber {
 public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described)

@@ -1,0 +1,37 @@
+// What both forms of probe need to get their instructions into a function.
+//
+// Probes are inline assembly, not IR. Their rare calls into the runtime then cost the function no
+// frame and no saved registers, they add no blocks to compile, and sanitizers leave them alone.
+
+#ifndef TALLY_PASS_PROBE_EMITTER_H
+#define TALLY_PASS_PROBE_EMITTER_H
+
+#include "pass/assembly.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace tally {
+
+/// The first instruction that runs after Call returns, and only then.
+llvm::Instruction &instructionAfter(llvm::Instruction &Call);
+
+class ProbeEmitter {
+protected:
+  explicit ProbeEmitter(llvm::Function &F);
+
+  /// Leaves Builder before Next.
+  llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const Snippet &Probe,
+                       llvm::ArrayRef<llvm::Value *> Operands);
+  llvm::Function *hook(llvm::StringRef Symbol);
+  /// The instruction before which the entry probe goes.
+  llvm::Instruction &firstInstruction();
+
+  llvm::Function &F;
+  const Assembly &Machine;
+  llvm::IRBuilder<> Builder;
+  llvm::Type *Word;
+};
+
+} // namespace tally
+
+#endif
