@@ -46,8 +46,8 @@ int main(int Count, char **Words) {
     Addresses.push_back(Address);
 
   const Detail Level = llvm::StringRef(Words[1]) == "lines" ? Detail::Lines : Detail::Names;
-  const BinarySymbols Symbols = llvm::cantFail(loadSymbols(
-      saveSymbols(symbolize(Binary, Addresses, Level, Count > 4 ? Words[4] : SystemDebugFolder))));
+  const BinarySymbols Symbols = llvm::cantFail(loadSymbols(saveSymbols(
+      Symbolizer(Binary, Level, Count > 4 ? Words[4] : SystemDebugFolder).describe(Addresses))));
   for (uint64_t Address : Addresses) {
     if (const CodePlace *Place = Symbols.find(Address))
       printPlace(Symbols, Address, *Place);

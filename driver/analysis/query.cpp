@@ -221,6 +221,19 @@ Shown<TreeRow> Selector::tree(Threads Scope) {
 }
 
 llvm::Expected<std::vector<FunctionId>> Selector::find(StringRef Name, Threads Scope) {
+  std::vector<FunctionId> Known;
+  for (const FunctionRow &Row : sumFunctions(Scope))
+    Known.push_back(Row.Fn);
+  return findAmong(Name, Known, "A function that was inlined or never called has no row");
+}
+
+bool Selector::keeps(llvm::ArrayRef<FunctionId> Fns) {
+  return llvm::any_of(Fns, [&](FunctionId Fn) { return isWanted(Fn); }) &&
+         llvm::none_of(Fns, [&](FunctionId Fn) { return isExcluded(Fn); });
+}
+
+llvm::Expected<std::vector<FunctionId>>
+Selector::findAmong(StringRef Name, llvm::ArrayRef<FunctionId> Known, StringRef WhyNot) {
   const std::function<bool(FunctionId)> Tests[] = {
       [&](FunctionId Fn) { return Names.symbol(Fn) == Name || Names.full(Fn) == Name; },
       [&](FunctionId Fn) { return Names.brief(Fn) == Name; },
@@ -230,31 +243,29 @@ llvm::Expected<std::vector<FunctionId>> Selector::find(StringRef Name, Threads S
       },
       [&](FunctionId Fn) { return Names.brief(Fn).contains_insensitive(Name); },
       [&](FunctionId Fn) { return Names.full(Fn).contains_insensitive(Name); }};
-  std::vector<FunctionRow> Rows = sumFunctions(Scope);
   for (const auto &Matches : Tests) {
     std::vector<FunctionId> Found;
     llvm::DenseMap<const char *, bool> BySymbol;
-    for (const FunctionRow &Row : Rows) {
-      auto [Entry, IsNew] = BySymbol.try_emplace(Names.symbol(Row.Fn).data());
+    for (FunctionId Fn : Known) {
+      auto [Entry, IsNew] = BySymbol.try_emplace(Names.symbol(Fn).data());
       if (IsNew)
-        Entry->second = Matches(Row.Fn);
+        Entry->second = Matches(Fn);
       if (Entry->second)
-        Found.push_back(Row.Fn);
+        Found.push_back(Fn);
     }
     if (!Found.empty())
       return Found;
   }
 
   std::vector<StringRef> Choices;
-  for (const FunctionRow &Row : Rows) {
-    StringRef Brief = Names.brief(Row.Fn).take_front(model::LongNameBytes);
+  for (FunctionId Fn : Known) {
+    StringRef Brief = Names.brief(Fn).take_front(model::LongNameBytes);
     Choices.push_back(Brief);
     if (StringRef Last = Brief.rsplit("::").second; !Last.empty())
       Choices.push_back(Last);
   }
   return fail("no function in the profile is named '" + Name + "'",
-              suggestionFor(Name, Choices) +
-                  "A function that was inlined or never called has no row");
+              suggestionFor(Name, Choices) + WhyNot);
 }
 
 } // namespace tally::analysis

@@ -63,6 +63,10 @@ public:
 
   /// The functions that Name means: by symbol, by full or short name, or else by part of one.
   llvm::Expected<std::vector<model::FunctionId>> find(llvm::StringRef Name, Threads Scope);
+  llvm::Expected<std::vector<model::FunctionId>>
+  findAmong(llvm::StringRef Name, llvm::ArrayRef<model::FunctionId> Known, llvm::StringRef WhyNot);
+  /// Whether the filters keep a row that goes by any of these functions' names.
+  bool keeps(llvm::ArrayRef<model::FunctionId> Fns);
 
   bool isInGroups(model::FunctionId Fn) const;
 

@@ -17,15 +17,24 @@ FunctionId makerOf(const model::Thread &Thread, const model::Call &Call) {
   return Call.Host != model::Unprobed ? Call.Host : Thread.Paths[Call.Caller].Fn;
 }
 
-/// The root's row is [unprobed]. An untimed thread leaves it out, unless it has allocations or
-/// values.
+/// The root's row is [unprobed]. An untimed thread leaves it out, unless it has CPU time,
+/// allocations or values.
 size_t firstShownPath(const model::Thread &Thread) {
   const model::Figures &Root = Thread.Paths.front().Own;
-  return Thread.IsTimed || Root.Heap.Allocations != 0 || !Root.Values.empty() ? 0 : 1;
+  return Thread.IsTimed || Root.Cpu.Ns != 0 || Root.Heap.Allocations != 0 || !Root.Values.empty()
+             ? 0
+             : 1;
 }
 
 llvm::ArrayRef<model::Path> shownPaths(const model::Thread &Thread) {
   return llvm::ArrayRef<model::Path>(Thread.Paths).drop_front(firstShownPath(Thread));
+}
+
+void addTo(Target &Sum, const Target &More) {
+  Sum.Calls += More.Calls;
+  Sum.TotalNs += More.TotalNs;
+  Sum.TotalCpuNs += More.TotalCpuNs;
+  Sum.TimeIsEstimated |= More.TimeIsEstimated;
 }
 
 /// Sorts by calls, adding up the entries for one function.
@@ -34,7 +43,7 @@ void mergeTargets(std::vector<Target> &Targets) {
   size_t Last = 0;
   for (const Target &Next : llvm::drop_begin(Targets)) {
     if (Next.Fn == Targets[Last].Fn)
-      Targets[Last].Calls += Next.Calls;
+      addTo(Targets[Last], Next);
     else
       Targets[++Last] = Next;
   }
@@ -59,7 +68,8 @@ std::vector<SiteRow> sumBySite(Threads Scope, bool Callbacks) {
       Row.Calls += Call.Calls;
       if (Row.Targets.empty() || Row.Targets.back().Fn != Callee)
         Row.Targets.push_back({Callee, 0});
-      Row.Targets.back().Calls += Call.Calls;
+      addTo(Row.Targets.back(),
+            {Callee, Call.Calls, Call.TotalNs, Call.TotalCpuNs, Call.TimeIsEstimated});
     }
   }
   std::vector<SiteRow> Sites = Rows.take();
@@ -82,6 +92,8 @@ model::Figures figuresOf(const model::Call &Call, const model::Path &Callee) {
     };
     Result.SelfNs = Scaled(Callee.Own.SelfNs);
     Result.TotalNs = Scaled(Callee.FunctionTotalNs);
+    Result.Cpu.Ns = Scaled(Callee.Own.Cpu.Ns);
+    Result.Cpu.TotalNs = Scaled(model::shareOfFunction(Callee).Cpu.TotalNs);
     Result.SelfIsEstimated = Result.TotalIsEstimated = true;
   }
   return Result;
@@ -137,6 +149,21 @@ bool anyIsTimed(Threads Scope) {
   return llvm::any_of(Scope, [](const model::Thread *Thread) { return Thread->IsTimed; });
 }
 
+model::ThreadTimes timesOf(Threads Scope) {
+  model::ThreadTimes Sum;
+  for (const model::Thread *Thread : Scope)
+    Sum += Thread->Times;
+  return Sum;
+}
+
+bool hasCounts(const model::Profile &Whole) {
+  auto IsProbed = [](const model::Process &One) {
+    return (One.Samples.Flags & layout::WasPreloaded) == 0;
+  };
+  return Whole.Processes.empty() || llvm::any_of(Whole.Processes, IsProbed) ||
+         callsOf(threadsOf(Whole)) != 0;
+}
+
 uint64_t callsOf(Threads Scope) {
   uint64_t Calls = 0;
   for (const model::Thread *Thread : Scope)
@@ -175,6 +202,13 @@ std::vector<FunctionRow> sumFunctions(Threads Scope) {
     }
   }
   return Rows.take();
+}
+
+Target SiteRow::sum() const {
+  Target Sum = {};
+  for (const Target &One : Targets)
+    addTo(Sum, One);
+  return Sum;
 }
 
 std::vector<SiteRow> sumSites(Threads Scope) { return sumBySite(Scope, false); }

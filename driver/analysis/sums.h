@@ -36,6 +36,9 @@ uint64_t longestWallNsOf(const model::Profile &Whole);
 uint64_t wallNsOf(Threads Scope);
 uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);
+model::ThreadTimes timesOf(Threads Scope);
+/// False if nothing but samples was recorded, as of a program without probes.
+bool hasCounts(const model::Profile &Whole);
 /// All calls. Unlike sumKinds(), this includes callbacks and the entries of regions.
 uint64_t callsOf(Threads Scope);
 
@@ -52,6 +55,10 @@ std::vector<FunctionRow> sumFunctions(Threads Scope);
 struct Target {
   model::FunctionId Fn;
   uint64_t Calls;
+  // The callee's time in these calls. Only a sampled profile has it.
+  uint64_t TotalNs = 0;
+  uint64_t TotalCpuNs = 0;
+  bool TimeIsEstimated = false;
 };
 
 /// The calls of one kind from one site, or the callbacks that one function was under.
@@ -61,6 +68,9 @@ struct SiteRow {
   CallKind Kind = CallKind::Callback;
   uint64_t Calls = 0;
   std::vector<Target> Targets; // the most called first
+
+  /// Of all its targets.
+  Target sum() const;
 };
 /// The most called first.
 std::vector<SiteRow> sumSites(Threads Scope);

@@ -7,6 +7,7 @@
 #include "driver/model/heap.h"
 #include "driver/model/metrics.h"
 #include "driver/model/regions.h"
+#include "driver/model/samples.h"
 
 namespace tally::model {
 
@@ -24,10 +25,15 @@ struct Figures {
   bool AllTimed = true;
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
+  bool LacksCount = false; // only samples saw it, or some of the paths in a sum
+  CpuFigures Cpu;
   HeapFigures Heap;
   MetricFigures Metrics;
   std::vector<Value> Values; // by name
 };
+
+/// Whether nobody counted its calls, which are then absent and not zero.
+inline bool isOnlySampled(const Figures &Sum) { return Sum.LacksCount && Sum.Calls == 0; }
 
 inline Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.Calls += More.Calls;
@@ -43,6 +49,8 @@ inline Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.AllTimed &= More.AllTimed;
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
+  Sum.LacksCount |= More.LacksCount;
+  Sum.Cpu += More.Cpu;
   Sum.Heap += More.Heap;
   for (const Value &One : More.Values)
     addValue(Sum.Values, One);

@@ -2,6 +2,8 @@
 
 #include "driver/model/profile.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace tally::model {
 namespace {
 
@@ -48,8 +50,32 @@ Figures shareOfFunction(const Path &Part) {
   if (Part.IsRecursive) {
     Share.TotalSamples = 0;
     Share.TotalIsEstimated = false;
+    Share.Cpu.TotalNs = Share.Cpu.TotalSamples = 0;
+  } else if (Part.IsCut && Part.FunctionTotalNs < Part.Own.TotalNs) {
+    Share.Cpu.TotalNs =
+        std::max(Share.Cpu.Ns, static_cast<uint64_t>(static_cast<__uint128_t>(Share.Cpu.TotalNs) *
+                                                     Part.FunctionTotalNs / Part.Own.TotalNs));
   }
   return Share;
+}
+
+void markIdleThreads(llvm::MutableArrayRef<Thread> Threads) {
+  // A thread is idle if it ran for under 1% of its life, and under 5% as long as the busiest.
+  constexpr uint64_t OfItsLife = 100;
+  constexpr uint64_t OfTheBusiest = 20;
+  uint64_t MostNs = 0;
+  for (const Thread &One : Threads)
+    MostNs = std::max(MostNs, One.Times.CpuNs);
+  for (Thread &One : Threads) {
+    One.IsIdle = One.IsSampled && One.Times.CpuNs < One.WallNs / OfItsLife &&
+                 One.Times.CpuNs < MostNs / OfTheBusiest;
+    for (Path &Part : One.Paths)
+      Part.Own.Cpu.IdleNs = One.IsIdle ? Part.Own.Cpu.BlockedNs : 0;
+  }
+}
+
+bool hasCpuTimes(const Profile &Whole) {
+  return llvm::any_of(Whole.Processes, [](const Process &One) { return One.Samples.IsOn; });
 }
 
 std::vector<FunctionId> framesOf(llvm::ArrayRef<Path> Paths, PathId Id, size_t Most) {
@@ -98,6 +124,13 @@ FunctionId Catalog::addFunction(const Function &New, bool OnePerSymbol) {
   else if (saysMore(New, Functions[Entry->second]))
     Functions[Entry->second] = New;
   return Entry->second;
+}
+
+void Catalog::place(FunctionId Id, llvm::StringRef File, uint32_t Line) {
+  if (Function &Known = Functions[Id]; Id != Unprobed && Known.Line == 0 && Line != 0) {
+    Known.File = File;
+    Known.Line = Line;
+  }
 }
 
 SiteId Catalog::addSite(const Site &New, uint32_t Position) {

@@ -44,11 +44,14 @@ struct Function {
   llvm::StringRef Library = {}; // the name of a native function's ELF file, if that is known
 
   /// What people are shown as its place.
-  llvm::StringRef fileOrLibrary() const { return Library.empty() ? File : Library; }
+  llvm::StringRef fileOrLibrary() const { return Library.empty() || Line != 0 ? File : Library; }
 };
 
 /// Whether it is one of MPI's own functions, in C or Fortran.
 bool isMpiCall(const Function &Fn);
+
+/// The name of the row for the time in which threads were stopped or throttled.
+constexpr llvm::StringLiteral StalledName = "[stalled]";
 
 /// A place in the source that makes calls, shared by all processes.
 struct Site {
@@ -79,6 +82,10 @@ struct Call {
   uint64_t Calls;
   FunctionId Host = Unprobed; // where Caller is a region, the function whose code made the calls
   bool EntersRegion = false;  // its Kind is Callback, but it begins a region
+  // Its share of Callee's time, in which recursion counts once.
+  bool TimeIsEstimated = false;
+  uint64_t TotalNs = 0;
+  uint64_t TotalCpuNs = 0;
 };
 
 struct Thread {
@@ -91,6 +98,9 @@ struct Thread {
   bool IsTimed = true;
   uint64_t WallNs = 0;
   uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate
+  ThreadTimes Times;
+  bool IsSampled = false;  // Times and its paths' CPU figures are known
+  bool IsIdle = false;     // see markIdleThreads()
   std::vector<Path> Paths; // the root is first, and a parent precedes its children
   std::vector<Call> Calls;
   PathId LastSeen = 0;
@@ -103,6 +113,9 @@ std::vector<FunctionId> framesOf(llvm::ArrayRef<Path> Paths, PathId Id, size_t M
 inline std::vector<FunctionId> lastSeenIn(const Thread &Seen) {
   return framesOf(Seen.Paths, Seen.LastSeen);
 }
+
+/// Marks those threads of one process that hardly ran while another did, and their blocked time.
+void markIdleThreads(llvm::MutableArrayRef<Thread> Threads);
 
 enum class Ending : uint8_t { Exit, Signal, Killed, Running, Exec };
 
@@ -140,6 +153,7 @@ struct Process {
   HeapAccounting Heap;
   Communication Mpi;
   Metering Metrics;
+  Sampling Samples;
   Interval Covers;
   EventLog Events;
   std::vector<Fact> Facts;
@@ -158,6 +172,9 @@ public:
   FunctionId addFunction(const Function &New, bool OnePerSymbol);
   /// Position is the site's among those of its caller. It tells apart sites that have no line.
   SiteId addSite(const Site &New, uint32_t Position);
+
+  /// Gives a place in the source to a function that has none.
+  void place(FunctionId Id, llvm::StringRef File, uint32_t Line);
 
   const Function &function(FunctionId Id) const { return Functions[Id]; }
   const Site &site(SiteId Id) const { return Sites[Id]; }
@@ -191,11 +208,18 @@ struct Profile {
   std::vector<FunctionSpread> Spreads; // over the ranks
   std::vector<Pool> Pools;             // at most one of timed threads, and one of untimed threads
   std::vector<Binary> Binaries;        // read only for the views that show them
+  LineTable Source;                    // read only for the views that show lines
+  /// Why some of the code that samples met has no names or no lines.
+  std::vector<Problem> UnknownCode;
   /// Files that were skipped, or read only in part.
   std::vector<Problem> Losses;
   size_t OlderRuns = 0; // that were left out
   bool IsNet = false;   // the probes' time is moved from each path to its thread's root
+  std::vector<std::string> OnlyThreads; // the names or ids of those that were kept; empty for all
 };
+
+/// Whether any process has CPU times.
+bool hasCpuTimes(const Profile &Whole);
 
 } // namespace tally::model
 

@@ -46,8 +46,10 @@ struct FunctionSpread {
   Spread SelfNs = {};
   Spread TotalNs = {};
   Spread Calls = {};
+  Spread CpuNs = {};
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
+  bool LacksCount = false; // see Figures
 };
 
 /// The processes that had one rank, added up: more than one after exec, or from several jobs.

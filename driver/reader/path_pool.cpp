@@ -44,10 +44,15 @@ void PathPool::absorb(PoolIndex &Index, model::Thread &Sum, const model::Thread 
     Made.Callee = Ids[Made.Callee];
     auto [Entry, IsNew] = Index.Calls.try_emplace(
         {Made.Caller, Made.Callee, Made.From, static_cast<unsigned>(Made.Kind)}, Sum.Calls.size());
-    if (IsNew)
+    if (IsNew) {
       Sum.Calls.push_back(Made);
-    else
-      Sum.Calls[Entry->second].Calls += Made.Calls;
+      continue;
+    }
+    model::Call &Known = Sum.Calls[Entry->second];
+    Known.Calls += Made.Calls;
+    Known.TotalNs += Made.TotalNs;
+    Known.TotalCpuNs += Made.TotalCpuNs;
+    Known.TimeIsEstimated |= Made.TimeIsEstimated;
   }
 }
 

@@ -13,6 +13,8 @@ void addSpreads(model::FunctionSpread &Sum, const model::FunctionSpread &More) {
   Sum.SelfNs += More.SelfNs;
   Sum.TotalNs += More.TotalNs;
   Sum.Calls += More.Calls;
+  Sum.CpuNs += More.CpuNs;
+  Sum.LacksCount |= More.LacksCount;
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
 }
@@ -51,6 +53,8 @@ std::pair<uint64_t, uint64_t> RankSums::addThread(const model::Thread &One) {
     Sum.SelfNs += Part.Own.SelfNs;
     Sum.TotalNs += Part.FunctionTotalNs;
     Sum.Calls += Part.Own.Calls;
+    Sum.CpuNs += Part.Own.Cpu.Ns;
+    Sum.LacksCount |= Part.Own.LacksCount;
     Sum.SelfIsEstimated |= Part.Own.SelfIsEstimated;
     Sum.TotalIsEstimated |= Part.Own.TotalIsEstimated && !Part.IsRecursive;
     Within[Id] = Within[Part.Parent] == Role::Other ? Sum.Does : Within[Part.Parent];
@@ -105,7 +109,8 @@ void RankSums::closeRank() {
     Share &One = Shares[Fn];
     addSpreads(Sum.Figures,
                {Fn, 1, model::spreadOf(One.SelfNs, Number), model::spreadOf(One.TotalNs, Number),
-                model::spreadOf(One.Calls, Number), One.SelfIsEstimated, One.TotalIsEstimated});
+                model::spreadOf(One.Calls, Number), model::spreadOf(One.CpuNs, Number),
+                One.SelfIsEstimated, One.TotalIsEstimated, One.LacksCount});
     Sum.LeadingCallers += Sum.LeadingCallers == RanksOfProgram[Program].size() ? 1 : 0;
     One = {0, 0, 0, false, false, false, One.Does};
   }
@@ -127,7 +132,7 @@ void RankSums::finish() {
       continue;
     model::Spread Zeros =
         model::spreadOf(0, Peers[One.LeadingCallers], Peers.size() - One.Figures.CallingRanks);
-    addSpreads(Whole.Spreads.back(), {One.Figures.Fn, 0, Zeros, Zeros, Zeros});
+    addSpreads(Whole.Spreads.back(), {One.Figures.Fn, 0, Zeros, Zeros, Zeros, Zeros});
   }
 }
 

@@ -28,6 +28,8 @@ private:
     bool TotalIsEstimated = false;
     bool IsCalled = false;
     Role Does = Role::Unknown;
+    uint64_t CpuNs = 0;
+    bool LacksCount = false;
   };
 
   /// A function over the ranks of one program that called it.

@@ -107,16 +107,27 @@ Cell Printer::total(const model::Figures &Sum) {
   return time(static_cast<double>(Sum.TotalNs), Sum.TotalIsEstimated);
 }
 
+Cell Printer::calls(const model::Figures &Sum) {
+  if (!model::isOnlySampled(Sum))
+    return grouped(Sum.Calls);
+  explain("- in place of calls: only samples saw the function there, so nobody counted them.");
+  return {"-", Tone::Faint};
+}
+
 Cell Printer::perCall(const model::Figures &Sum) {
-  if (Sum.Calls == 0)
+  if (Sum.Calls == 0 || Sum.LacksCount)
     return {};
   return time(shareOf(Sum.TotalNs, Sum.Calls), Sum.TotalIsEstimated);
 }
 
 Cell Printer::selfShare(const model::Figures &Sum, uint64_t WholeNs) {
-  double Share = shareOf(Sum.SelfNs, WholeNs);
+  return hotShare(Sum.SelfNs, WholeNs, Sum.SelfIsEstimated);
+}
+
+Cell Printer::hotShare(uint64_t Ns, uint64_t WholeNs, bool IsEstimated) {
+  double Share = shareOf(Ns, WholeNs);
   Tone Heat = Share >= 0.03 ? Tone::Warm : Tone::Plain;
-  return {shareText(Share, Sum.SelfIsEstimated), Share >= 0.1 ? Tone::Hot : Heat};
+  return {shareText(Share, IsEstimated), Share >= 0.1 ? Tone::Hot : Heat};
 }
 
 Cell Printer::totalShare(const model::Figures &Sum, uint64_t WholeNs) {
@@ -124,14 +135,16 @@ Cell Printer::totalShare(const model::Figures &Sum, uint64_t WholeNs) {
 }
 
 Cell Printer::selfUncertainty(const model::Figures &Sum) {
-  if (!Sum.SelfIsEstimated)
-    return {};
+  return Sum.SelfIsEstimated ? uncertainty(Sum.SelfSamples) : Cell();
+}
+
+Cell Printer::uncertainty(uint64_t Samples) {
   ShowsUncertainty = true;
-  ShowsUnsampled |= Sum.SelfSamples == 0;
-  if (Sum.SelfSamples == 0)
+  ShowsUnsampled |= Samples == 0;
+  if (Samples == 0)
     return {"n/a", Tone::Faint};
   // The relative error of a time that rests on N samples is about 1/sqrt(N).
-  double Error = 1 / std::sqrt(static_cast<double>(Sum.SelfSamples));
+  double Error = 1 / std::sqrt(static_cast<double>(Samples));
   return {percentage(Error, /*HasDecimal=*/false), Tone::Faint};
 }
 

@@ -65,10 +65,17 @@ public:
   Cell time(double Ns, bool IsEstimated);
   Cell self(const model::Figures &Sum);
   Cell total(const model::Figures &Sum);
+  Cell cpu(uint64_t Ns) { return time(static_cast<double>(Ns), /*IsEstimated=*/true); }
+  /// A dash where nobody counted them.
+  Cell calls(const model::Figures &Sum);
   Cell perCall(const model::Figures &Sum);
   static Cell selfShare(const model::Figures &Sum, uint64_t WholeNs);
   static Cell totalShare(const model::Figures &Sum, uint64_t WholeNs);
   Cell selfUncertainty(const model::Figures &Sum);
+  /// The share of an estimate, in a tone that says how large it is.
+  static Cell hotShare(uint64_t Ns, uint64_t WholeNs, bool IsEstimated = true);
+  /// The likely error of a time that rests on so many samples.
+  Cell uncertainty(uint64_t Samples);
 
 private:
   const Report &Subject;

@@ -10,7 +10,8 @@ Report::Report(const model::Profile &Whole, const ReportOptions &Options, model:
                analysis::Query Wanted, analysis::Rereader ReadAgain)
     : Whole(Whole), Options(Options), Names(Names), Select(std::move(Wanted), Names),
       ReadAgain(std::move(ReadAgain)), AllThreads(analysis::threadsOf(Whole)),
-      Figures(analysis::figuresOf(Whole)), Metrics(analysis::metricsOf(Whole)) {}
+      Figures(analysis::figuresOf(Whole)), Metrics(analysis::metricsOf(Whole)),
+      HasCpuTimes(model::hasCpuTimes(Whole)), HasCounts(analysis::hasCounts(Whole)) {}
 
 void Report::forEachThread(
     llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit) const {

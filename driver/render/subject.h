@@ -27,7 +27,8 @@ enum class View : uint8_t {
 struct ReportOptions {
   Format As = Format::Text;
   View Shows = View::Flat;
-  std::string Function; // of View::Function
+  std::string Function;                 // of View::Function
+  std::vector<std::string> OnlyThreads; // by name or id; empty for all
   bool PerThread = false;
   bool GroupsEvents = false; // by thread
   bool FullNames = false;
@@ -60,6 +61,8 @@ struct Report {
   std::vector<const model::Thread *> AllThreads;
   std::vector<const analysis::Figure *> Figures;
   std::vector<model::MetricId> Metrics;
+  bool HasCpuTimes;
+  bool HasCounts; // false if nothing but samples was recorded, as of a program without probes
   std::vector<model::FunctionId> Centres; // the functions that Options.Function names
 };
 

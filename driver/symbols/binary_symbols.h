@@ -50,6 +50,8 @@ struct CodePlace {
   /// The first frame has the address's own line, and each later one the line into which the one
   /// before it was inlined. The last is the function itself. It is empty where there are no lines.
   std::vector<SourceFrame> Frames;
+  /// The name of the source file of a static function whose name another has too.
+  uint32_t Unit = 0;
 };
 
 struct BinarySymbols {

@@ -80,13 +80,11 @@ void nameByRelocations(const ElfFile &File, const Elf::Shdr &Section, EntriesByS
 
 } // namespace
 
-std::vector<PltEntry> findPltEntries(const ElfFile &File, ArrayRef<uint64_t> Sorted) {
+std::vector<PltEntry> findPltEntries(const ElfFile &File) {
   EntriesBySlot Entries;
   for (const Elf::Shdr &Section : File.sections()) {
     const StringRef Name = File.nameOf(Section);
-    const uint64_t *First = lower_bound(Sorted, uint64_t{Section.sh_addr});
-    if ((!Name.starts_with(".plt") && Name != ".iplt") || First == Sorted.end() ||
-        *First - Section.sh_addr >= Section.sh_size)
+    if (!Name.starts_with(".plt") && Name != ".iplt")
       continue;
     const StringRef Code = toStringRef(orEmpty(File.elf().getSectionContents(Section)));
     const bool IsAArch64 = File.elf().getHeader().e_machine == ELF::EM_AARCH64;

@@ -17,8 +17,7 @@ struct PltEntry {
   uint64_t Resolver = 0; // in place of a name, for an ifunc of the binary's own
 };
 
-/// Those of the sections in which some address of Sorted lies.
-std::vector<PltEntry> findPltEntries(const ElfFile &File, llvm::ArrayRef<uint64_t> Sorted);
+std::vector<PltEntry> findPltEntries(const ElfFile &File);
 
 } // namespace tally::symbols
 

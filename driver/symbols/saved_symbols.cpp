@@ -1,8 +1,8 @@
 // See saved_symbols.h. Records that occur by the thousand are arrays:
 //
 //   files:  [path, md5]
-//   places: [address, symbol, symbol's start, file, line, then for each frame: function, file,
-//   line]
+//   places: [address, symbol, symbol's start, file, line, unit,
+//            then for each frame: function, file, line]
 //
 // A string that is not UTF-8 is saved as {"hex": ...}. Numbers of 64 bits are saved as signed.
 
@@ -25,7 +25,7 @@ constexpr std::pair<StringLiteral, bool BinarySymbols::*> Flags[] = {
     {"has_debug_info", &BinarySymbols::HasDebugInfo},
     {"lacks_split_info", &BinarySymbols::LacksSplitInfo},
     {"has_bad_debug_info", &BinarySymbols::HasBadDebugInfo}};
-constexpr size_t NumbersPerPlace = 5;
+constexpr size_t NumbersPerPlace = 6;
 constexpr size_t NumbersPerFrame = 3;
 
 json::Value textValue(const std::string &Text) {
@@ -42,7 +42,7 @@ void writePlace(json::OStream &Out, uint64_t Address, const CodePlace &Place) {
       Out.value(numberValue(Number));
   };
   Out.array([&] {
-    Write({Address, Place.Symbol, Place.SymbolStart, Place.File, Place.Line});
+    Write({Address, Place.Symbol, Place.SymbolStart, Place.File, Place.Line, Place.Unit});
     for (const SourceFrame &Frame : Place.Frames)
       Write({Frame.Function, Frame.File, Frame.Line});
   });
@@ -101,7 +101,7 @@ private:
     const auto Name = [&](size_t At) { return below(Numbers[At], Into.Names.size()); };
     const auto File = [&](size_t At) { return below(Numbers[At], Into.Files.size()); };
     const auto Line = [&](size_t At) { return below(Numbers[At], uint64_t{UINT32_MAX} + 1); };
-    CodePlace Place = {Name(1), number(Numbers[2]), File(3), Line(4), {}};
+    CodePlace Place = {Name(1), number(Numbers[2]), File(3), Line(4), {}, Name(5)};
     for (size_t At = NumbersPerPlace; At < Numbers.size(); At += NumbersPerFrame)
       Place.Frames.push_back({Name(At), File(At + 1), Line(At + 2)});
     expect(Into.Places.emplace(number(Numbers[0]), std::move(Place)).second);

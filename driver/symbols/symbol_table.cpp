@@ -4,6 +4,8 @@
 
 #include "driver/symbols/plt_entries.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <algorithm>
 #include <tuple>
 
@@ -26,7 +28,7 @@ bool isCode(const Elf::Sym &Symbol) {
 
 } // namespace
 
-SymbolTable::SymbolTable(const ElfFile *Main, const ElfFile *Separate, ArrayRef<uint64_t> Sorted) {
+SymbolTable::SymbolTable(const ElfFile *Main, const ElfFile *Separate) {
   for (const ElfFile *File : {Main, Separate}) {
     if (const Elf::Shdr *Table = File && IsStripped ? File->section(".symtab") : nullptr) {
       addSymbols(*File, *Table);
@@ -36,14 +38,18 @@ SymbolTable::SymbolTable(const ElfFile *Main, const ElfFile *Separate, ArrayRef<
   if (const Elf::Shdr *Table = Main ? Main->section(".dynsym") : nullptr)
     addSymbols(*Main, *Table);
   sort();
+  keepUnitsOfNamesakes();
   if (Main)
-    addStubs(*Main, Sorted);
+    addStubs(*Main);
 }
 
 void SymbolTable::addSymbols(const ElfFile &File, const Elf::Shdr &Table) {
   const StringRef Names = orEmpty(File.elf().getStringTableForSymtab(Table));
   const ArrayRef<Elf::Shdr> Sections = File.sections();
+  StringRef Unit;
   for (const Elf::Sym &Next : orEmpty(File.elf().symbols(&Table))) {
+    if (Next.getType() == ELF::STT_FILE && Next.st_name < Names.size())
+      Unit = Names.data() + Next.st_name;
     if (!isCode(Next) || Next.st_shndx >= Sections.size() || Next.st_name >= Names.size())
       continue;
     const Elf::Shdr &Section = Sections[Next.st_shndx];
@@ -55,13 +61,14 @@ void SymbolTable::addSymbols(const ElfFile &File, const Elf::Shdr &Table) {
         Next.st_value < Section.sh_addr || (!HasSize && Table.sh_type != ELF::SHT_SYMTAB))
       continue;
     const uint64_t End = HasSize ? Next.st_value + Next.st_size : Section.sh_addr + Section.sh_size;
-    Symbols.push_back({Next.st_value, End, Name, obscurityOf(Next, Name), HasSize, false});
+    Symbols.push_back({Next.st_value, End, Name, obscurityOf(Next, Name), HasSize, false,
+                       Next.getBinding() == ELF::STB_LOCAL ? Unit : ""});
   }
 }
 
-void SymbolTable::addStubs(const ElfFile &File, ArrayRef<uint64_t> Sorted) {
+void SymbolTable::addStubs(const ElfFile &File) {
   std::vector<Symbol> Stubs;
-  for (const PltEntry &Entry : findPltEntries(File, Sorted)) {
+  for (const PltEntry &Entry : findPltEntries(File)) {
     const Symbol *Resolver = Entry.Name.empty() ? find(Entry.Resolver) : nullptr;
     if (const StringRef Name = Resolver ? Resolver->Name : Entry.Name; !Name.empty())
       Stubs.push_back({Entry.Start, Entry.End, Name, 0, true, true});
@@ -70,6 +77,15 @@ void SymbolTable::addStubs(const ElfFile &File, ArrayRef<uint64_t> Sorted) {
     return;
   Symbols.insert(Symbols.end(), Stubs.begin(), Stubs.end());
   sort();
+}
+
+void SymbolTable::keepUnitsOfNamesakes() {
+  DenseMap<StringRef, uint32_t> Counts(Symbols.size());
+  for (const Symbol &One : Symbols)
+    ++Counts[One.Name];
+  for (Symbol &One : Symbols)
+    if (!One.Unit.empty() && Counts[One.Name] == 1)
+      One.Unit = {};
 }
 
 void SymbolTable::sort() {

@@ -18,18 +18,20 @@ public:
     uint8_t Obscurity; // of several names for one address, the least obscure is used
     bool HasSize;
     bool IsStub;
+    llvm::StringRef Unit = {}; // the source file of a static function whose name another has too
   };
 
-  /// Either file may be null. Only the addresses in Sorted will be asked for.
-  SymbolTable(const ElfFile *Main, const ElfFile *Separate, llvm::ArrayRef<uint64_t> Sorted);
+  /// Either file may be null.
+  SymbolTable(const ElfFile *Main, const ElfFile *Separate);
 
   const Symbol *find(uint64_t Address) const;
   bool isStripped() const { return IsStripped; }
 
 private:
   void addSymbols(const ElfFile &File, const Elf::Shdr &Table);
-  void addStubs(const ElfFile &File, llvm::ArrayRef<uint64_t> Sorted);
+  void addStubs(const ElfFile &File);
   void sort();
+  void keepUnitsOfNamesakes();
 
   std::vector<Symbol> Symbols;
   bool IsStripped = true;

@@ -10,37 +10,43 @@
 
 namespace tally::symbols {
 
-BinarySymbols symbolize(const BinaryId &Binary, llvm::ArrayRef<uint64_t> Addresses, Detail Level,
-                        llvm::StringRef DebugFolder) {
-  BinarySymbols Result;
-  Result.Binary = Binary;
-  Result.Level = Level;
-  const std::unique_ptr<ElfFile> Main = openBinary(Binary, Result.State);
+Symbolizer::Symbolizer(const BinaryId &Binary, Detail Level, llvm::StringRef DebugFolder) {
+  Blank.Binary = Binary;
+  Blank.Level = Level;
+  Main = openBinary(Binary, Blank.State);
   const bool IsEnough =
       Main && Main->section(".symtab") && (Level == Detail::Names || Main->hasDebugInfo());
-  const std::unique_ptr<ElfFile> Separate =
-      IsEnough ? nullptr : openDebugFile(Binary, Main.get(), DebugFolder);
+  if (!IsEnough)
+    Separate = openDebugFile(Binary, Main.get(), DebugFolder);
   if (!Main && !Separate)
-    return Result;
-  Result.BuiltNs = (Main ? Main : Separate)->ModifiedNs;
+    return;
+  Blank.BuiltNs = (Main ? Main : Separate)->ModifiedNs;
+  Table = std::make_unique<SymbolTable>(Main.get(), Separate.get());
+  Blank.IsStripped = Table->isStripped();
+}
 
+Symbolizer::~Symbolizer() = default;
+
+BinarySymbols Symbolizer::describe(llvm::ArrayRef<uint64_t> Addresses) const {
+  BinarySymbols Result = Blank;
+  if (!Table)
+    return Result;
   std::vector<uint64_t> Sorted = Addresses.vec();
   std::sort(Sorted.begin(), Sorted.end());
   Sorted.erase(std::unique(Sorted.begin(), Sorted.end()), Sorted.end());
 
   NameIndex Names(Result.Names);
-  const SymbolTable Table(Main.get(), Separate.get(), Sorted);
-  Result.IsStripped = Table.isStripped();
   for (uint64_t Address : Sorted) {
-    if (const SymbolTable::Symbol *Found = Table.find(Address)) {
+    if (const SymbolTable::Symbol *Found = Table->find(Address)) {
       CodePlace &Place = Result.Places[Address];
       Place.Symbol = Names.indexOf(Found->fullName());
       Place.SymbolStart = Found->Start;
+      Place.Unit = Names.indexOf(Found->Unit);
     }
   }
 
   const ElfFile *Debug = Main && Main->hasDebugInfo() ? Main.get() : Separate.get();
-  Result.HasDebugInfo = Level == Detail::Lines && Debug && Debug->hasDebugInfo();
+  Result.HasDebugInfo = Result.Level == Detail::Lines && Debug && Debug->hasDebugInfo();
   if (Result.HasDebugInfo)
     addLines(*Debug, Sorted, Names, Result);
   return Result;

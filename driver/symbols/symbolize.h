@@ -6,15 +6,33 @@
 #include "driver/support/problem.h"
 #include "driver/symbols/binary_symbols.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
+#include <memory>
 #include <optional>
 
 namespace tally::symbols {
 
+struct ElfFile;
+class SymbolTable;
+
 constexpr const char *SystemDebugFolder = "/usr/lib/debug";
 
-/// Addresses are those of the ELF file, in any order. Calls share nothing, so they may run at once.
-BinarySymbols symbolize(const BinaryId &Binary, llvm::ArrayRef<uint64_t> Addresses, Detail Level,
-                        llvm::StringRef DebugFolder = SystemDebugFolder);
+/// A binary with its symbol table, which is read once for any number of questions.
+class Symbolizer {
+public:
+  Symbolizer(const BinaryId &Binary, Detail Level, llvm::StringRef DebugFolder = SystemDebugFolder);
+  ~Symbolizer();
+
+  /// Addresses are those of the ELF file, in any order.
+  BinarySymbols describe(llvm::ArrayRef<uint64_t> Addresses) const;
+
+private:
+  BinarySymbols Blank; // all that holds for the whole binary
+  std::unique_ptr<ElfFile> Main;
+  std::unique_ptr<ElfFile> Separate;
+  std::unique_ptr<SymbolTable> Table; // null if there is neither file
+};
 
 /// Why some names or lines are unknown, if there is a reason.
 std::optional<Problem> shortcomingOf(const BinarySymbols &Symbols);

@@ -33,6 +33,7 @@ struct PathFigures {
   /// What it adds to its function's total, in which recursion counts once.
   uint64_t FunctionTotalNs = 0;
   uint64_t OverheadNs = 0; // the part of SelfNs that the probes took, by estimate
+  uint64_t MovedNs = 0;    // the same, where it has been moved from SelfNs to the root
   uint64_t ShortestNs = 0; // 0 if no call was seen to end
   uint64_t LongestNs = 0;
   bool AllTimed = false; // ShortestNs and LongestNs take in every call

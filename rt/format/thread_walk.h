@@ -274,7 +274,8 @@ private:
         Path.SelfIsEstimated |= Path.OverheadNs > Path.SelfNs / Negligible;
         Path.TotalIsEstimated |= Path.SelfIsEstimated;
         Path.SelfNs -= Path.OverheadNs;
-        Moved += std::exchange(Path.OverheadNs, 0);
+        Path.MovedNs = std::exchange(Path.OverheadNs, 0);
+        Moved += Path.MovedNs;
       }
     }
     Result.Paths[0].SelfNs += Moved;

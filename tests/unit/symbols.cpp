@@ -114,8 +114,9 @@ TEST_CASE("the vdso is read only if it is the one that ran", "[symbols]") {
   const std::string Id = llvm::toHex(Page.split(Note).second.take_front(20), true);
   const uint64_t Address = static_cast<const char *>(Function) - Page.data();
 
-  const BinarySymbols Same = symbolize({"[vdso]", Id}, Address, Detail::Names);
+  const BinarySymbols Same = Symbolizer({"[vdso]", Id}, Detail::Names).describe(Address);
   REQUIRE(Same.find(Address));
   CHECK(llvm::StringRef(Same.Names[Same.find(Address)->Symbol]).contains("getcpu"));
-  CHECK(symbolize({"[vdso]", "00"}, Address, Detail::Names).State == BinaryState::Changed);
+  CHECK(Symbolizer({"[vdso]", "00"}, Detail::Names).describe(Address).State ==
+        BinaryState::Changed);
 }

@@ -112,7 +112,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.OverheadNs = Figures.OverheadNs;
 
   // A path that was never used is left out, and its id maps to its parent's.
-  std::vector<model::PathId> Ids(Figures.Paths.size());
+  Ids.assign(Figures.Paths.size(), 0);
   Result.Paths.reserve(Ids.size());
   for (size_t Id = 0; Id < Ids.size(); ++Id) {
     const PathFigures &Path = Figures.Paths[Id];

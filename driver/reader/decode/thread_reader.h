@@ -20,6 +20,8 @@ public:
 
   /// Figures has at least the root.
   model::Thread read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures);
+  /// For each node of the thread that was read last, its path.
+  llvm::ArrayRef<model::PathId> pathIds() const { return Ids; }
   /// Record is in the image, or null.
   model::FunctionId functionOf(const layout::Function *Record);
   /// Caller is in the image, with its sites up to that of this slot.
@@ -46,6 +48,7 @@ private:
   llvm::DenseMap<const layout::Text *, llvm::StringRef> Texts;
   llvm::DenseMap<const layout::Function *, model::FunctionId> Functions;
   llvm::DenseMap<std::pair<const layout::Function *, uint32_t>, model::SiteId> Sites;
+  std::vector<model::PathId> Ids;
   size_t TextBytesLeft;
   bool Damaged = false;
 };
