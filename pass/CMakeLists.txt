@@ -1,9 +1,8 @@
 # The LLVM plugin. It takes LLVM's symbols from the program that loads it.
 
 # Functions' names and the filters that match them, which need no IR. The driver shares them.
-add_library(tally-names STATIC
-  shared/filter/filter.cpp shared/filter/filter_file.cpp shared/filter/patterns.cpp
-  shared/filter/read_file.cpp shared/names/demangle.cpp shared/names/name_parts.cpp)
+file(GLOB_RECURSE shared_sources CONFIGURE_DEPENDS shared/*.cpp)
+add_library(tally-names STATIC ${shared_sources})
 target_link_libraries(tally-names PUBLIC tally-llvm)
 set_target_properties(tally-names PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -4,7 +4,7 @@
 
 #include "pass/shared/attributes.h"
 #include "pass/shared/filter/patterns.h"
-#include "pass/shared/names/demangle.h"
+#include "pass/shared/names/shown_names.h"
 #include "pass/source_files.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -12,8 +12,6 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
-
-#include <set>
 
 using namespace llvm;
 
@@ -50,6 +48,14 @@ std::string recordOf(Reason Why, StringRef Text) {
   return Record;
 }
 
+/// With what `tally inspect` needs to give the function its name.
+std::string listingOf(const std::string &Symbol, NameContext Context) {
+  if (Context.IsFortran)
+    return Symbol + unprobed::Separator + 'F';
+  return mayHoldLambda(Symbol) ? Symbol + unprobed::Separator + std::to_string(Context.Line)
+                               : Symbol;
+}
+
 /// As assembly, because IR has no sections that are not loaded.
 void emitRecords(Module &M, const std::set<std::string> &Records) {
   std::string Code;
@@ -63,8 +69,16 @@ void emitRecords(Module &M, const std::set<std::string> &Records) {
 
 } // namespace
 
-void SourceFunctions::note(Module &M) {
+void SourceFunctions::note(Module &M, ArrayRef<filter::Filter> Filters) {
   Entries.clear();
+  for (const filter::Filter &Rules : Filters) {
+    for (const filter::Rule *Rule : Rules.rules()) {
+      std::string Record = recordOf(Reason::Entry, Rule->Origin + unprobed::Separator + Rule->Text);
+      if (Rule->HasMatched)
+        Records.insert(recordOf(Reason::Matched, unprobed::digestOf(Record)));
+      Records.insert(Record);
+    }
+  }
   FunctionSet RunBeforeTls = findResolversAndTheirCallees(M);
   // Clang's own helpers would look as if the user had marked them.
   for (Function &F : M)
@@ -78,7 +92,6 @@ void SourceFunctions::note(Module &M) {
 void SourceFunctions::explain(Module &M) {
   bool WantsRemarks = wantsRemarks(M.getContext());
   FunctionSet RunBeforeTls = findResolversAndTheirCallees(M);
-  std::set<std::string> Records;
   for (Entry &Noted : Entries) {
     Function *Left = M.getFunction(Noted.Symbol);
     if (!Left)
@@ -99,13 +112,13 @@ void SourceFunctions::explain(Module &M) {
     }
     bool IsProbed = HasCode && Left->hasFnAttribute(attribute::Probed);
     bool IsListed = (HasCode && IsMissing) || (!IsProbed && isInMainFile(Noted.Source, M));
-    Text += IsListed ? Noted.Symbol
-                     : unprobed::DigestMark +
-                           unprobed::digestOf(filter::FunctionName(Noted.Symbol).Plain);
+    Text += IsListed ? listingOf(Noted.Symbol, contextOf(Noted.Source))
+                     : unprobed::DigestMark + unprobed::digestOf(filter::plainNameOf(Noted.Symbol));
     Records.insert(recordOf(Noted.Why, Text));
   }
   if (!Records.empty())
     emitRecords(M, Records);
+  Records.clear();
   Entries.clear();
 }
 
@@ -116,7 +129,8 @@ void SourceFunctions::remarkOnMissing(Module &M, const Entry &Missing) {
                                        GlobalValue::PrivateLinkage, Missing.Symbol, M);
   OptimizationRemarkMissed Remark(PassName, "NotProbed", Missing.Source,
                                   BasicBlock::Create(Context, "", StandIn));
-  Remark << "'" << Argument("Name", demangle(Missing.Symbol)) << "' is not probed: "
+  Remark << "'" << Argument("Name", shownName(Missing.Symbol, contextOf(Missing.Source)))
+         << "' is not probed: "
          << Argument("Reason", unprobed::explain(unprobed::wordingOf(Missing.Why), Missing.Rule));
   Context.diagnose(Remark);
   StandIn->eraseFromParent();
@@ -129,7 +143,7 @@ void remarkOnProbes(Function &F, ArrayRef<CallSite> Sites, const FunctionSet &Pr
   for (const CallSite &Site : Sites)
     ++Counts[kindOf(Site, Probed)];
   OptimizationRemark Remark(PassName, "Probed", &F);
-  Remark << "'" << Argument("Name", demangle(symbolOf(F)))
+  Remark << "'" << Argument("Name", shownName(symbolOf(F), contextOf(F.getSubprogram())))
          << "' is probed; call sites: " << (Sites.empty() ? "none" : "");
   ListSeparator Comma;
   for (const auto &[Kind, Count] : Counts)

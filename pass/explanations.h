@@ -6,8 +6,11 @@
 
 #include "pass/call_sites.h"
 #include "pass/selection.h"
+#include "pass/shared/filter/filter.h"
 
 #include "llvm/ADT/ArrayRef.h"
+
+#include <set>
 
 namespace llvm {
 class DISubprogram;
@@ -18,7 +21,7 @@ namespace tally {
 /// The functions that a module had before the optimiser took any away.
 class SourceFunctions {
 public:
-  void note(llvm::Module &M);
+  void note(llvm::Module &M, llvm::ArrayRef<filter::Filter> Filters);
   /// Comes after the probes, or after they are put off until the link.
   void explain(llvm::Module &M);
 
@@ -32,6 +35,7 @@ private:
   static void remarkOnMissing(llvm::Module &M, const Entry &Missing);
 
   std::vector<Entry> Entries;
+  std::set<std::string> Records;
 };
 
 void remarkOnProbes(llvm::Function &F, llvm::ArrayRef<CallSite> Sites, const FunctionSet &Probed);

@@ -26,38 +26,42 @@ filter::Result resultOf(const Function &F) {
   return Returned.isIntegerTy() ? filter::Result::Integer : filter::Result::Other;
 }
 
+/// Every filter is asked, so that each learns which of its entries match.
 template <typename Name>
-StringRef firstExclusion(ArrayRef<filter::Filter> Filters, const Name &Subject) {
-  for (const filter::Filter &Rules : Filters)
-    if (StringRef Origin = Rules.excludes(Subject); !Origin.empty())
-      return Origin;
-  return {};
+StringRef firstExclusion(MutableArrayRef<filter::Filter> Filters, const Name &Subject) {
+  StringRef First;
+  for (filter::Filter &Rules : Filters)
+    if (StringRef Origin = Rules.excludes(Subject); First.empty())
+      First = Origin;
+  return First;
 }
 
 } // namespace
 
-void noteFilteredFunctions(Module &M) {
+std::vector<filter::Filter> noteFilteredFunctions(Module &M) {
   Expected<std::vector<filter::Filter>> Filters = loadFilters();
   if (!Filters) {
     M.getContext().emitError("tally: " + toString(Filters.takeError()));
-    return;
+    return {};
   }
   if (Filters->empty())
-    return;
+    return {};
   DenseMap<const DIFile *, StringRef> ByFile;
   for (Function &F : M) {
-    if (F.isDeclaration() || F.hasFnAttribute(attribute::Unwanted))
+    if (F.isDeclaration())
       continue;
     const DISubprogram *Source = F.getSubprogram();
     auto [Known, IsNew] = ByFile.try_emplace(Source ? Source->getFile() : nullptr);
     if (IsNew)
       Known->second = firstExclusion(*Filters, fileNameOf(Source, M));
-    StringRef Origin = Known->second;
-    if (Origin.empty())
-      Origin = firstExclusion(*Filters, filter::FunctionName(symbolOf(F), resultOf(F)));
-    if (!Origin.empty())
+    StringRef Origin =
+        firstExclusion(*Filters, filter::FunctionName(symbolOf(F), resultOf(F), contextOf(Source)));
+    if (!Known->second.empty())
+      Origin = Known->second;
+    if (!Origin.empty() && !F.hasFnAttribute(attribute::Unwanted))
       F.addFnAttr(attribute::Unwanted, Origin);
   }
+  return std::move(*Filters);
 }
 
 } // namespace tally

@@ -4,6 +4,10 @@
 #ifndef TALLY_PASS_FILTERING_H
 #define TALLY_PASS_FILTERING_H
 
+#include "pass/shared/filter/filter.h"
+
+#include <vector>
+
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -11,7 +15,8 @@ class Module;
 namespace tally {
 
 /// Puts attribute::Unwanted on what the filters leave out. A bad filter fails the compilation.
-void noteFilteredFunctions(llvm::Module &M);
+/// Returns the filters, whose rules know whether they matched.
+std::vector<filter::Filter> noteFilteredFunctions(llvm::Module &M);
 
 } // namespace tally
 

@@ -88,8 +88,7 @@ public:
     if (addsLineTables())
       emitTrackedLines(M);
     noteSystemFolders(M);
-    noteFilteredFunctions(M);
-    Noted->note(M);
+    Noted->note(M, noteFilteredFunctions(M));
     if (!countsBeforeInlining())
       return PreservedAnalyses::all();
     pinSourceCalls(M);

@@ -39,6 +39,14 @@ filter::FileName fileNameOf(const DIScope *Scope, const Module &M) {
           IsHeader ? Scope->getFilename().str() : M.getSourceFileName()};
 }
 
+NameContext contextOf(const DISubprogram *Source) {
+  if (!Source)
+    return {};
+  // The unit's name serves a procedure from an included file, whose own may end in anything.
+  const DICompileUnit *Unit = Source->getUnit();
+  return contextOf(Unit ? Unit->getFilename() : Source->getFilename(), Source->getLine());
+}
+
 bool isInMainFile(const DIScope *Scope, const Module &M) {
   return Scope &&
          sys::path::filename(Scope->getFilename()) == sys::path::filename(M.getSourceFileName());

@@ -7,6 +7,7 @@
 
 namespace llvm {
 class DIScope;
+class DISubprogram;
 class Module;
 } // namespace llvm
 
@@ -20,6 +21,9 @@ filter::FileName fileNameOf(const llvm::DIScope *Scope, const llvm::Module &M);
 
 /// Whether Scope is known to be in the file that is being compiled, and not in a header.
 bool isInMainFile(const llvm::DIScope *Scope, const llvm::Module &M);
+
+/// Source may be null.
+NameContext contextOf(const llvm::DISubprogram *Source);
 
 } // namespace tally
 

@@ -3,6 +3,8 @@
 
 #include "driver/analysis/matching.h"
 
+#include "driver/analysis/lambda_matching.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::analysis {
@@ -63,15 +65,17 @@ template <typename KeyFunction> Sides pairBy(const Sides &Left, KeyFunction KeyO
 } // namespace
 
 Matches matchFunctions(const FunctionsOf &Old, const FunctionsOf &New) {
+  Matches Found;
+  auto Settled = matchLambdas(Old, New, Found);
   Sides Left;
   Sides Regions;
   for (auto [Side, From] : {std::pair(0, &Old), std::pair(1, &New)})
     for (FunctionId Id : From->Ids) {
       const model::Function &Fn = From->Code.function(Id);
-      (Fn.IsRegion ? Regions : Left)[Side].push_back({Id, &Fn});
+      if (!Settled[Side].contains(Id))
+        (Fn.IsRegion ? Regions : Left)[Side].push_back({Id, &Fn});
     }
 
-  Matches Found;
   pairBy(Regions, [](const model::Function &Fn) { return Fn.Symbol; }, Found);
   auto ByStemAnd = [](size_t Components) {
     return [=](const model::Function &Fn) {

@@ -2,6 +2,7 @@
 
 #include "driver/analysis/notes.h"
 
+#include "driver/analysis/filter_note.h"
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/ranks.h"
 #include "driver/analysis/regions.h"
@@ -90,6 +91,7 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
                      [](const model::Process &One) { return One.Mode == layout::Timing::Off; }),
       "Calls were counted but not timed (TALLY_TIMING=off).");
 
+  addNoteOnFilters(Whole, Notes);
   addNoteOnInterval(Whole, Notes);
   addNotesOnMetrics(Whole, Notes);
   addNotesOnRegions(Whole, Notes);

@@ -73,7 +73,7 @@ bool Selector::isInGroups(FunctionId Fn) const {
 bool Selector::mentions(FunctionId Fn, llvm::ArrayRef<std::string> Words) {
   if (Words.empty())
     return false;
-  auto [Entry, IsNew] = Mentions.try_emplace({Names.symbol(Fn).data(), Words.data()});
+  auto [Entry, IsNew] = Mentions.try_emplace({Names.full(Fn).data(), Words.data()});
   if (IsNew)
     Entry->second = llvm::is_contained(Words, Names.symbol(Fn)) ||
                     holdsAny({Names.full(Fn), Names.brief(Fn)}, Words);
@@ -245,9 +245,9 @@ Selector::findAmong(StringRef Name, llvm::ArrayRef<FunctionId> Known, StringRef 
       [&](FunctionId Fn) { return Names.full(Fn).contains_insensitive(Name); }};
   for (const auto &Matches : Tests) {
     std::vector<FunctionId> Found;
-    llvm::DenseMap<const char *, bool> BySymbol;
+    llvm::DenseMap<const char *, bool> ByName;
     for (FunctionId Fn : Known) {
-      auto [Entry, IsNew] = BySymbol.try_emplace(Names.symbol(Fn).data());
+      auto [Entry, IsNew] = ByName.try_emplace(Names.full(Fn).data());
       if (IsNew)
         Entry->second = Matches(Fn);
       if (Entry->second)

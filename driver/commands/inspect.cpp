@@ -40,9 +40,16 @@ llvm::Error inspectFiles(const std::vector<std::string> &Paths, const Settings &
                          : inspect::findFunctions(Program, Chosen.Why);
   if (!Functions)
     return Functions.takeError();
-  auto *WriteText = Chosen.Why.empty() ? inspect::writeTables : inspect::writeVerdicts;
+  std::vector<inspect::FilterEntry> Idle = inspect::listIdleEntries(Program);
   return writeOutput({"the list", ""}, [&](llvm::raw_ostream &Out) {
-    (Chosen.AsJson ? inspect::writeJson : WriteText)(*Functions, Out);
+    if (Chosen.AsJson) {
+      inspect::writeJson(*Functions, Idle, Out);
+    } else if (Chosen.Why.empty()) {
+      inspect::writeTables(*Functions, Out);
+      inspect::writeIdleEntries(Idle, Out);
+    } else {
+      inspect::writeVerdicts(*Functions, Out);
+    }
     return llvm::Error::success();
   });
 }

@@ -30,21 +30,29 @@ std::vector<Segment> segmentsOf(Elf *File, StringRef Bytes) {
   return Loaded;
 }
 
-std::vector<UnprobedRecord> parseRecords(StringRef Section) {
+void parseRecords(StringRef Section, Binary &Into) {
   using unprobed::Reason;
+  auto KindOf = [](StringRef Text) { return static_cast<Reason>(Text.empty() ? 0 : Text.front()); };
   llvm::StringMap<StringRef> Rules;
-  for (StringRef Text : llvm::split(Section, '\0'))
-    if (!Text.empty() && static_cast<Reason>(Text.front()) == Reason::Rule)
-      Rules[unprobed::digestOf(Text)] = Text.drop_front();
-  std::vector<UnprobedRecord> Records;
+  llvm::StringSet<> Matched;
   for (StringRef Text : llvm::split(Section, '\0')) {
-    auto Why = Text.empty() ? Reason::Rule : static_cast<Reason>(Text.front());
-    if (Why < Reason::Inlined || Why >= Reason::Rule)
-      continue;
-    size_t RuleSize = Why == Reason::Filtered ? unprobed::DigestSize : 0;
-    Records.push_back({Why, Text.substr(1 + RuleSize), Rules.lookup(Text.substr(1, RuleSize))});
+    if (KindOf(Text) == Reason::Rule)
+      Rules[unprobed::digestOf(Text)] = Text.drop_front();
+    else if (KindOf(Text) == Reason::Matched)
+      Matched.insert(Text.drop_front());
   }
-  return Records;
+  for (StringRef Text : llvm::split(Section, '\0')) {
+    Reason Why = KindOf(Text);
+    size_t RuleSize = Why == Reason::Filtered ? unprobed::DigestSize : 0;
+    auto [Subject, Detail] = Text.substr(1 + RuleSize).split(unprobed::Separator);
+    if (Why == Reason::Entry) {
+      Into.FilterEntries.push_back({Subject, Detail, Matched.count(unprobed::digestOf(Text)) != 0});
+    } else if (Why >= Reason::Inlined && Why < Reason::Rule) {
+      NameContext Context = {Detail == "F"};
+      llvm::to_integer(Detail, Context.Line, 10);
+      Into.Records.push_back({Why, Subject, Rules.lookup(Text.substr(1, RuleSize)), Context});
+    }
+  }
 }
 
 void readSections(const ElfFile &File, Binary &Into) {
@@ -63,8 +71,7 @@ void readSections(const ElfFile &File, Binary &Into) {
   });
   File.forEachSection([&](Elf_Scn *, const GElf_Shdr &Header) {
     if (File.nameOf(Header) == unprobed::Section)
-      llvm::append_range(Into.Records, parseRecords(Into.Contents->getBuffer().substr(
-                                           Header.sh_offset, Header.sh_size)));
+      parseRecords(Into.Contents->getBuffer().substr(Header.sh_offset, Header.sh_size), Into);
   });
   // A weak function that another has replaced keeps its code, but loses its name.
   llvm::erase_if(Into.Probed, [&](const ProbedFunction &Fn) {

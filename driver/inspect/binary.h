@@ -5,6 +5,7 @@
 #define TALLY_DRIVER_INSPECT_BINARY_H
 
 #include "driver/inspect/descriptor_scan.h"
+#include "pass/shared/names/shown_names.h"
 #include "pass/shared/unprobed_records.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -17,6 +18,13 @@ struct UnprobedRecord {
   unprobed::Reason Why;
   llvm::StringRef Symbol; // or unprobed::DigestMark and the digest of a name
   llvm::StringRef Rule;
+  NameContext Context;
+};
+
+struct FilterEntry {
+  llvm::StringRef Origin; // an option, or a file and line
+  llvm::StringRef Text;   // empty for an option
+  bool HasMatched;
 };
 
 /// Its strings point into Contents.
@@ -25,6 +33,7 @@ struct Binary {
   std::unique_ptr<llvm::MemoryBuffer> Contents;
   std::vector<ProbedFunction> Probed;
   std::vector<UnprobedRecord> Records;
+  std::vector<FilterEntry> FilterEntries;
   llvm::StringMap<uint64_t> Defined; // functions, with their addresses
   llvm::StringSet<> Imported;
 };

@@ -7,6 +7,7 @@
 #include "pass/shared/names/demangle.h"
 #include "rt/format/layout.h"
 
+#include <map>
 #include <set>
 
 namespace tally::inspect {
@@ -49,8 +50,8 @@ public:
   }
 
   void addUnprobed(std::vector<Function> &Into) const {
-    auto Add = [&](StringRef Symbol, unprobed::Wording Why, StringRef Rule) {
-      Into.push_back({Symbol, demangle(Symbol), File.Path, Why, Rule});
+    auto Add = [&](StringRef Symbol, unprobed::Wording Why, StringRef Rule, NameContext Context) {
+      Into.push_back({Symbol, shownName(Symbol, Context), File.Path, Why, Rule, Context});
     };
     // A constructor or destructor has several symbols, and one with probes speaks for all.
     llvm::StringSet<> Named;
@@ -62,7 +63,7 @@ public:
       if (Record.Why == Reason::Inlined ? File.Defined.count(Record.Symbol) == 0 &&
                                               Named.insert(demangle(Record.Symbol)).second
                                         : !hasProbedGlobal(Record.Symbol))
-        Add(Record.Symbol, unprobed::wordingOf(Record.Why), Record.Rule);
+        Add(Record.Symbol, unprobed::wordingOf(Record.Why), Record.Rule, Record.Context);
     }
     // Aliases of those functions, such as a constructor's second symbol, are not listed again.
     std::set<uint64_t> Explained;
@@ -71,7 +72,7 @@ public:
         Explained.insert(Entry.getValue());
     for (const auto &Entry : File.Defined)
       if (Explained.count(Entry.getValue()) == 0)
-        Add(Entry.getKey(), WithoutTally, "");
+        Add(Entry.getKey(), WithoutTally, "", {});
   }
 
 private:
@@ -144,13 +145,13 @@ std::vector<Function> matching(ArrayRef<Function> All, StringRef Text) {
   auto Pattern = filter::FunctionPattern::forEither(Text);
   std::vector<Function> Found;
   llvm::copy_if(All, std::back_inserter(Found), [&](const Function &Fn) {
-    return Pattern.matches(filter::FunctionName(Fn.Symbol));
+    return Pattern.matches(filter::FunctionName(Fn.Symbol, filter::Result::Unknown, Fn.Context));
   });
   return Found;
 }
 
 std::vector<Function> withDigestOf(ArrayRef<Binary> Program, StringRef Name) {
-  std::string Wanted = unprobed::DigestMark + unprobed::digestOf(filter::FunctionName(Name).Plain);
+  std::string Wanted = unprobed::DigestMark + unprobed::digestOf(filter::plainNameOf(Name));
   std::vector<Function> Found;
   for (const Binary &File : Program)
     for (const UnprobedRecord &Record : File.Records)
@@ -167,8 +168,10 @@ std::vector<Function> listFunctions(ArrayRef<Binary> Program) {
   std::vector<Function> All;
   for (size_t At = 0; At < Program.size(); ++At) {
     for (const ProbedFunction &Fn : Program[At].Probed) {
+      NameContext Context = contextOf(Fn.File, Fn.Line);
       Function &Added =
-          All.emplace_back(Function{Fn.Symbol, demangle(Fn.Symbol), Program[At].Path});
+          All.emplace_back(Function{Fn.Symbol, shownName(Fn.Symbol, Context), Program[At].Path});
+      Added.Context = Context;
       Added.File = Fn.File;
       Added.Line = Fn.Line;
       Added.Sites = countSites(Fn, At, Program, Indices);
@@ -177,6 +180,21 @@ std::vector<Function> listFunctions(ArrayRef<Binary> Program) {
   }
   sortByName(All);
   return All;
+}
+
+std::vector<FilterEntry> listIdleEntries(ArrayRef<Binary> Program) {
+  std::map<std::pair<StringRef, StringRef>, bool> HasMatched;
+  for (const Binary &File : Program)
+    for (const FilterEntry &Entry : File.FilterEntries)
+      HasMatched[{Entry.Origin, Entry.Text}] |= Entry.HasMatched;
+  std::vector<FilterEntry> Idle;
+  for (const auto &[Entry, Matched] : HasMatched)
+    if (!Matched)
+      Idle.push_back({Entry.first, Entry.second, false});
+  llvm::stable_sort(Idle, [](const FilterEntry &A, const FilterEntry &B) {
+    return A.Origin.compare_numeric(B.Origin) < 0;
+  });
+  return Idle;
 }
 
 llvm::Expected<std::vector<Function>> findFunctions(ArrayRef<Binary> Program, StringRef Pattern) {
@@ -194,7 +212,7 @@ llvm::Expected<std::vector<Function>> findFunctions(ArrayRef<Binary> Program, St
   std::vector<std::string> Names;
   Names.reserve(All.size());
   for (const Function &Fn : All)
-    Names.push_back(filter::FunctionName(Fn.Symbol).Plain);
+    Names.push_back(filter::plainNameOf(Fn.Symbol));
   return fail("there is no trace of a function '" + Pattern + "'",
               suggestionFor(Pattern, std::vector<StringRef>(Names.begin(), Names.end())) +
                   "it may be unused, a macro or not linked in; what is inlined from a header is "

@@ -21,6 +21,7 @@ struct Function {
   llvm::StringRef Path; // of its binary
   unprobed::Wording Missing = {nullptr, nullptr};
   llvm::StringRef Rule = {};
+  NameContext Context = {};
   // Of a probed function.
   llvm::StringRef File = {};
   uint32_t Line = 0;
@@ -31,6 +32,10 @@ struct Function {
 
 /// In the order of their names.
 std::vector<Function> listFunctions(llvm::ArrayRef<Binary> Program);
+
+/// The entries of filters that matched nothing in any of the binaries, in the order of their
+/// places.
+std::vector<FilterEntry> listIdleEntries(llvm::ArrayRef<Binary> Program);
 
 /// Those that a filter's pattern matches, or failing that the same in any namespace. It also finds
 /// what is imported, and by its exact name what was inlined from a header.

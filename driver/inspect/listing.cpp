@@ -85,6 +85,14 @@ void writeTables(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
     Out << '\n' << counted(ForeignCount, "other function") << ": " << WithoutTally.Phrase << '\n';
 }
 
+void writeIdleEntries(ArrayRef<FilterEntry> Idle, llvm::raw_ostream &Out) {
+  if (!Idle.empty())
+    Out << "\nFilter entries that matched nothing:\n";
+  for (const FilterEntry &Entry : Idle)
+    Out << "  " << printable(Entry.Origin) << (Entry.Text.empty() ? "" : ": ")
+        << printable(Entry.Text) << '\n';
+}
+
 void writeVerdicts(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
   for (const Function &Fn : Functions) {
     Out << "'" << printable(Fn.Name) << "' ";
@@ -95,7 +103,7 @@ void writeVerdicts(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
   }
 }
 
-void writeJson(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
+void writeJson(ArrayRef<Function> Functions, ArrayRef<FilterEntry> Idle, llvm::raw_ostream &Out) {
   llvm::json::OStream Json(Out, /*IndentSize=*/1);
   auto TextOrNull = [&](StringRef Key, StringRef Text) {
     Json.attribute(Key, Text.empty() ? llvm::json::Value(nullptr) : validUtf8(Text));
@@ -122,6 +130,13 @@ void writeJson(ArrayRef<Function> Functions, llvm::raw_ostream &Out) {
     Json.attributeArray("functions", [&] {
       for (const Function &Fn : Functions)
         Json.object([&] { Keys(Fn); });
+    });
+    Json.attributeArray("unmatched_entries", [&] {
+      for (const FilterEntry &Entry : Idle)
+        Json.object([&] {
+          Json.attribute("rule", validUtf8(Entry.Origin));
+          TextOrNull("text", Entry.Text);
+        });
     });
   });
   Out << '\n';

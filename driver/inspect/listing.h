@@ -11,7 +11,9 @@ namespace tally::inspect {
 void writeTables(llvm::ArrayRef<Function> Functions, llvm::raw_ostream &Out);
 /// A line for each.
 void writeVerdicts(llvm::ArrayRef<Function> Functions, llvm::raw_ostream &Out);
-void writeJson(llvm::ArrayRef<Function> Functions, llvm::raw_ostream &Out);
+void writeIdleEntries(llvm::ArrayRef<FilterEntry> Idle, llvm::raw_ostream &Out);
+void writeJson(llvm::ArrayRef<Function> Functions, llvm::ArrayRef<FilterEntry> Idle,
+               llvm::raw_ostream &Out);
 
 } // namespace tally::inspect
 

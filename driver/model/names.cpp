@@ -4,6 +4,9 @@
 
 #include "pass/shared/names/demangle.h"
 #include "pass/shared/names/name_parts.h"
+#include "rt/format/fortran_names.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 namespace tally::model {
 namespace {
@@ -15,20 +18,37 @@ constexpr size_t MaxBytesOfNames = size_t{1} << 30;
 
 } // namespace
 
+Names::Names(const Catalog &Code)
+    : Code(Code), HasFortran(llvm::any_of(Code.functions(), [](const Function &Fn) {
+        return isFortranSource(Fn.File);
+      })) {}
+
+NameContext Names::contextOf(FunctionId Id) const {
+  const Function &Fn = Code.function(Id);
+  // Of a library's "dgemm_" nothing is known but the language of the program that calls it.
+  bool IsFortran = Fn.Line == 0 && Fn.IsNative ? HasFortran : isFortranSource(Fn.File);
+  bool MayBeLambda = Fn.Symbol.size() <= MaxDemangledSymbolBytes && mayHoldLambda(Fn.Symbol);
+  return {IsFortran && Fn.Symbol.size() <= MaxDemangledSymbolBytes, MayBeLambda ? Fn.Line : 0};
+}
+
 StringRef Names::full(FunctionId Id) {
   StringRef Symbol = symbol(Id);
-  auto [Entry, IsNew] = Full.try_emplace(Symbol.data(), Symbol);
+  if (Code.function(Id).IsRegion)
+    return Symbol;
+  NameContext Context = contextOf(Id);
+  Key Known = {Symbol.data(), (uint64_t{Context.Line} << 1) | (Context.IsFortran ? 1 : 0)};
+  auto [Entry, IsNew] = Full.try_emplace(Known, Symbol);
   if (IsNew && Memory.getBytesAllocated() < MaxBytesOfNames)
-    if (std::string Name = demangle(Symbol); Name != Symbol)
+    if (std::string Name = shownName(Symbol, Context); Name != Symbol)
       Entry->second = StringRef(Name).copy(Memory);
   return Entry->second;
 }
 
 StringRef Names::brief(FunctionId Id) {
-  StringRef Symbol = symbol(Id);
-  auto [Entry, IsNew] = Brief.try_emplace(Symbol.data(), Symbol);
-  if (IsNew && full(Id).data() != Symbol.data())
-    Entry->second = StringRef(shortenName(full(Id))).copy(Memory);
+  StringRef Name = full(Id);
+  auto [Entry, IsNew] = Brief.try_emplace(Name.data(), Name);
+  if (IsNew && Name.data() != symbol(Id).data())
+    Entry->second = StringRef(shortenName(Name)).copy(Memory);
   return Entry->second;
 }
 

@@ -5,6 +5,7 @@
 #define TALLY_DRIVER_MODEL_NAMES_H
 
 #include "driver/model/profile.h"
+#include "pass/shared/names/shown_names.h"
 
 #include "llvm/Support/Allocator.h"
 
@@ -18,11 +19,11 @@ constexpr size_t LongNameAllowance = size_t{1} << 30;
 
 class Names {
 public:
-  explicit Names(const Catalog &Code) : Code(Code) {}
+  explicit Names(const Catalog &Code);
 
   const Catalog &catalog() const { return Code; }
   llvm::StringRef symbol(FunctionId Id) const { return Code.function(Id).Symbol; }
-  /// Demangled.
+  /// See shownName().
   llvm::StringRef full(FunctionId Id);
   /// See shortenName().
   llvm::StringRef brief(FunctionId Id);
@@ -31,10 +32,16 @@ public:
   llvm::StringRef ration(llvm::StringRef Text);
 
 private:
+  /// A name follows from an interned symbol, which any number of functions may share, and from a
+  /// lambda's line or the language.
+  using Key = std::pair<const char *, uint64_t>;
+  NameContext contextOf(FunctionId Id) const;
+
   const Catalog &Code;
+  bool HasFortran;
   llvm::BumpPtrAllocator Memory;
-  // By interned symbol, which any number of functions may share.
-  llvm::DenseMap<const char *, llvm::StringRef> Full;
+  llvm::DenseMap<Key, llvm::StringRef> Full;
+  // By the address of the text that they shorten.
   llvm::DenseMap<const char *, llvm::StringRef> Brief;
   llvm::DenseMap<const char *, llvm::StringRef> Cut;
   size_t AllowanceLeft = LongNameAllowance;

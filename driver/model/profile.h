@@ -178,6 +178,7 @@ public:
 
   const Function &function(FunctionId Id) const { return Functions[Id]; }
   const Site &site(SiteId Id) const { return Sites[Id]; }
+  llvm::ArrayRef<Function> functions() const { return Functions; }
 
   // These three change nothing, so any number of threads may call them at once. Each gives nothing
   // where its counterpart above would have had to change the catalog.

@@ -17,10 +17,16 @@ llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
                                                  llvm::ArrayRef<FunctionRow> Rows) {
   model::Names &Names = Subject.Names;
   llvm::StringMap<std::vector<render::Identity>> ByName;
-  for (const FunctionRow &Row : Rows)
-    ByName[Names.brief(Row.Fn).take_front(model::LongNameBytes)].push_back(
-        {Row.Fn, Subject.fullName(Row.Fn), Subject.Whole.Code.function(Row.Fn).fileOrLibrary()});
   llvm::DenseMap<FunctionId, std::string> Labels;
+  for (const FunctionRow &Row : Rows) {
+    const model::Function &Fn = Subject.Whole.Code.function(Row.Fn);
+    StringRef Name = Names.brief(Row.Fn).take_front(model::LongNameBytes);
+    // The page marks regions, and no two of those have one name.
+    if (Fn.IsRegion)
+      Labels[Row.Fn] = Name.str();
+    else
+      ByName[Name].push_back({Row.Fn, Subject.fullName(Row.Fn), Fn.fileOrLibrary()});
+  }
   for (const auto &Entry : ByName) {
     const std::vector<render::Identity> &Alike = Entry.getValue();
     for (const render::Identity &One : Alike)

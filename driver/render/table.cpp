@@ -3,6 +3,7 @@
 #include "driver/render/table.h"
 
 #include "driver/support/text.h"
+#include "rt/format/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -95,11 +96,16 @@ std::vector<size_t> Table::fitColumns(size_t Width) const {
 }
 
 void Table::tellApart(size_t At, size_t Width) {
+  // Its tag tells a region from a function of the same name.
+  auto LookOf = [&](const Cell &One) {
+    bool IsRegion = llvm::StringRef(One.Tag).starts_with(wording::RegionTag);
+    return fittedName(One, Width) + One.Difference + (IsRegion ? wording::RegionTag : "");
+  };
   // The cells of each function, by what they would show.
   std::map<std::string, std::map<uint32_t, std::vector<Cell *>>> ByLook;
   for (std::vector<Cell> &Row : Rows)
     if (At < Row.size() && !Row[At].Of.FullName.empty())
-      ByLook[fittedName(Row[At], Width) + Row[At].Difference][Row[At].Of.Id].push_back(&Row[At]);
+      ByLook[LookOf(Row[At])][Row[At].Of.Id].push_back(&Row[At]);
   for (const auto &[Look, Functions] : ByLook) {
     if (Functions.size() == 1)
       continue;

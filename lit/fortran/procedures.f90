@@ -22,6 +22,7 @@
 ! NAMES-DAG: {{ }}shapes::detail::bump{{$| }}
 ! NAMES-DAG: {{ }}MAIN::finish{{$| }}
 ! NAMES-DAG: {{ }}MAIN{{$| }}
+! NAMES-DAG: {{ }}grow{{$| }}
 
 module shapes
   type :: box

@@ -20,7 +20,7 @@
 // TOLD: live bytes
 // TOLD-NEXT: 3,000,000 3,000,000 1 3,000,000 main > hold
 // TOLD-NEXT: 200 main > store::Shelf<>::Shelf{{$}}
-// TOLD-NEXT: 100 main > store::Shelf<>::Shelf > store::Shelf<>::Shelf::{lambda}::operator(){{$}}
+// TOLD-NEXT: 100 main > store::Shelf<>::Shelf > store::Shelf<>::Shelf::{lambda:{{[0-9]+}}}{{$}}
 // TOLD-NOT: out of memory
 // RECOVERS: null=1 enomem=1
 // THROWS: terminate called after throwing an instance of 'std::bad_alloc'

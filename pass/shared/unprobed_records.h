@@ -3,6 +3,7 @@
 // The records are strings in a section that is never loaded, and in which the linker keeps one of
 // each. A record is a Reason, for Filtered the digest of a rule, then a symbol. Most of what C++
 // inlines has a long symbol that nobody asks for, and gets "#" and the digest of its plain name.
+// A symbol may be followed by a Separator and its NameContext: "F" for Fortran, or a lambda's line.
 // Only a record's first byte is a control character, so no linker can make it another's tail.
 
 #ifndef TALLY_PASS_SHARED_UNPROBED_RECORDS_H
@@ -16,6 +17,7 @@ namespace tally::unprobed {
 
 constexpr const char *Section = ".tally.unprobed.v1";
 constexpr char DigestMark = '#';
+constexpr char Separator = '\x7f';
 constexpr size_t DigestSize = 6;
 
 enum class Reason : char {
@@ -28,6 +30,10 @@ enum class Reason : char {
   Streaming,
   /// No function's record: the origin of a filter's rule follows.
   Rule,
+  /// An entry of a filter: its origin, then a Separator and its text, if the origin lacks that.
+  Entry,
+  /// The digest of an Entry's record, from an object in which that entry matched something.
+  Matched,
 };
 
 struct Wording {

@@ -89,9 +89,9 @@ void printTimeline(const MemorySamples &Samples) {
   }
 }
 
-[[gnu::noinline]] void addShortName(Line &Out, std::string_view Symbol) {
+[[gnu::noinline]] void addShortName(Line &Out, const layout::Function &Fn) {
   ShortName Room;
-  Out << shortNameOf(Symbol, Room);
+  Out << shortNameOf(Fn, Room);
 }
 
 } // namespace
@@ -105,7 +105,7 @@ void addPath(Line &Out, const Node *Path, bool MayAllocate, size_t Frames) {
     Out << "... > "sv;
   }
   if (!MayAllocate && Path && Path->Fn && Path->Fn->Symbol)
-    addShortName(Out, viewOf(Path->Fn->Symbol));
+    addShortName(Out, *Path->Fn);
   else
     Out.addName(Path ? Path->Fn : nullptr);
 }

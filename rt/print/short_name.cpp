@@ -2,6 +2,7 @@
 
 #include "rt/print/short_name.h"
 
+#include "rt/calls/functions.h"
 #include "rt/format/fortran_names.h"
 
 namespace tally::rt {
@@ -14,7 +15,8 @@ bool isLower(char Char) { return Char >= 'a' && Char <= 'z'; }
 
 class Shortener {
 public:
-  Shortener(std::string_view Symbol, ShortName &Out) : Rest(Symbol), Out(Out) {}
+  Shortener(std::string_view Symbol, uint32_t Line, ShortName &Out)
+      : Rest(Symbol), Line(Line), Out(Out) {}
 
   bool run() {
     if (!take("_Z"sv))
@@ -26,6 +28,7 @@ public:
     for (; Enclosing > 0; --Enclosing)
       if (!addName() || !skipToEnd())
         return IsCutShort;
+    IsInnermost = true;
     return addName() || IsCutShort;
   }
 
@@ -93,17 +96,34 @@ private:
     return false;
   }
 
+  /// As in reports, a lambda stands for its call operator. Returns false if the name is cut short.
+  bool addLambda() {
+    nextScope() << "{lambda"sv;
+    if (IsInnermost && Line != 0)
+      Out << ":"sv << uint64_t{Line};
+    Out << "}"sv;
+    Class = "{lambda}"sv;
+    IsCutShort = take("cl"sv) && take("I"sv) && !skipToEnd();
+    return !IsCutShort;
+  }
+
   bool addScope() {
+    // The C++20 module that a name belongs to.
+    while (take("WP"sv) || take("W"sv))
+      takeIdentifier();
     take("L"sv);
     if (isDigit(peek())) {
       Class = takeIdentifier();
+      if (startsWith(Class, "$_"sv) &&
+          (startsWith(Rest, "cl"sv) || startsWith(Rest, "8__invoke"sv)))
+        return addLambda();
       nextScope() << (startsWith(Class, "_GLOBAL__N"sv) ? "(anonymous namespace)"sv : Class);
     } else if ((peek() == 'C' || peek() == 'D') && isDigit(peek(1)) && !Class.empty()) {
       nextScope() << (peek() == 'D' ? "~"sv : ""sv) << Class;
       skip(2);
     } else if (take("Ul"sv) && skipToEnd()) {
       takeUntil(Rest, '_');
-      nextScope() << (Class = "{lambda}"sv);
+      return addLambda();
     } else if (!addAbbreviation()) {
       return false;
     }
@@ -130,14 +150,19 @@ private:
 
   std::string_view Rest;
   std::string_view Class;
+  uint32_t Line;
   ShortName &Out;
+  bool IsInnermost = false;
   bool IsCutShort = false;
 };
 
 } // namespace
 
-std::string_view shortNameOf(std::string_view Symbol, ShortName &Room) {
-  bool IsKnown = writeFortranName(Symbol, Room) || Shortener(Symbol, Room).run();
+std::string_view shortNameOf(const layout::Function &Fn, ShortName &Room) {
+  std::string_view Symbol = viewOf(Fn.Symbol);
+  if (findExternalMark(Symbol) + 1 == Symbol.size() && isFortranSource(viewOf(Fn.File)))
+    return {Symbol.data(), Symbol.size() - 1};
+  bool IsKnown = writeFortranName(Symbol, Room) || Shortener(Symbol, Fn.Line, Room).run();
   return IsKnown && !Room.isFull() ? Room.view() : Symbol;
 }
 

@@ -3,6 +3,7 @@
 #ifndef TALLY_RT_PRINT_SHORT_NAME_H
 #define TALLY_RT_PRINT_SHORT_NAME_H
 
+#include "rt/format/layout.h"
 #include "rt/os/system.h"
 
 namespace tally::rt {
@@ -11,7 +12,7 @@ using ShortName = Buffer<256>;
 
 /// The name without parameters or template arguments, such as "std::vector<>::reserve", in
 /// Room. A symbol that is not understood is returned as it is.
-std::string_view shortNameOf(std::string_view Symbol, ShortName &Room);
+std::string_view shortNameOf(const layout::Function &Fn, ShortName &Room);
 
 } // namespace tally::rt
 

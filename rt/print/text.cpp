@@ -83,7 +83,10 @@ Line &Line::addName(const layout::Function *Fn, size_t Width) {
   char *Demangled = layout::isRegion(Fn) || IsBrief ? nullptr : demangle(Name.data());
   ShortName Room;
   if (!layout::isRegion(Fn))
-    Name = Demangled ? viewOf(Demangled) : shortNameOf(Name, Room);
+    Name = shortNameOf(*Fn, Room);
+  // Only its short name has a lambda's line.
+  if (Demangled && !contains(Name, "{lambda:"sv))
+    Name = viewOf(Demangled);
   if (Name.size() > Width)
     *this << std::string_view(Name.data(), Width / 2) << "..."sv
           << after(Name, Name.size() - (Width - (Width / 2) - 3));

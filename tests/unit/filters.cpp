@@ -15,7 +15,7 @@ bool matches(StringRef Pattern, StringRef Symbol, Result Returns = Result::Unkno
 Filter parsed(StringRef Text) { return llvm::cantFail(parseFilterFile(Text, "dir/app.filter")); }
 
 /// The origin of the rule that leaves the function out, or nothing.
-std::string verdict(const Filter &Rules, StringRef Symbol) {
+std::string verdict(Filter Rules, StringRef Symbol) {
   return Rules.excludes(FunctionName(Symbol)).str();
 }
 

@@ -1,6 +1,7 @@
 // The arithmetic of marks: an interval has the difference of counters, and the levels at its end.
 
 #include "rt/format/interval.h"
+#include "rt/format/thread_walk.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
 

@@ -2,15 +2,16 @@
 
 #include "pass/shared/filter/filter.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace tally::filter {
 
 using llvm::StringRef;
 
 void Filter::add(FunctionPattern Pattern, Rule Effect) {
-  (Pattern.literal().empty() ? WithWildcards : ByLiteral[Pattern.literal()])
-      .push_back(Functions.size());
+  std::vector<std::string> Keys = Pattern.keys();
+  if (Keys.empty())
+    WithWildcards.push_back(Functions.size());
+  for (const std::string &Key : Keys)
+    ByLiteral[Key].push_back(Functions.size());
   IncludesFunctions |= Effect.Includes;
   Functions.emplace_back(std::move(Pattern), std::move(Effect));
 }
@@ -33,27 +34,42 @@ StringRef Filter::verdict(const Rule *Winner, bool HasIncludes) const {
   return HasIncludes && Order == Precedence::ExclusionWins ? Unlisted : StringRef();
 }
 
-StringRef Filter::excludes(const FunctionName &Function) const {
+template <typename Pattern, typename Name>
+void Filter::consider(std::pair<Pattern, Rule> &Entry, const Name &Subject, const Rule *&Winner) {
+  Rule &Effect = Entry.second;
+  bool WouldWin = overrules(Effect, Winner);
+  if ((WouldWin || !Effect.HasMatched) && Entry.first.matches(Subject)) {
+    Effect.HasMatched = true;
+    Winner = WouldWin ? &Effect : Winner;
+  }
+}
+
+StringRef Filter::excludes(const FunctionName &Function) {
   const Rule *Winner = nullptr;
-  auto Try = [&](llvm::ArrayRef<size_t> Indices) {
-    for (size_t Index : Indices)
-      if (const auto &[Pattern, Effect] = Functions[Index];
-          overrules(Effect, Winner) && Pattern.matches(Function))
-        Winner = &Effect;
-  };
-  for (const std::string *Form : {&Function.Symbol, &Function.Plain, &Function.Whole})
-    if (auto Found = ByLiteral.find(*Form); Found != ByLiteral.end())
-      Try(Found->second);
-  Try(WithWildcards);
+  for (const std::string &Key : Function.keys())
+    if (auto Found = ByLiteral.find(Key); Found != ByLiteral.end())
+      for (size_t Index : Found->second)
+        consider(Functions[Index], Function, Winner);
+  for (size_t Index : WithWildcards)
+    consider(Functions[Index], Function, Winner);
   return verdict(Winner, IncludesFunctions);
 }
 
-StringRef Filter::excludes(const FileName &File) const {
+StringRef Filter::excludes(const FileName &File) {
   const Rule *Winner = nullptr;
-  for (const auto &[Pattern, Effect] : Files)
-    if (overrules(Effect, Winner) && Pattern.matches(File))
-      Winner = &Effect;
+  for (auto &Entry : Files)
+    consider(Entry, File, Winner);
   return verdict(Winner, IncludesFiles);
+}
+
+std::vector<const Rule *> Filter::rules() const {
+  std::vector<const Rule *> All;
+  All.reserve(Functions.size() + Files.size());
+  for (const auto &Entry : Functions)
+    All.push_back(&Entry.second);
+  for (const auto &Entry : Files)
+    All.push_back(&Entry.second);
+  return All;
 }
 
 } // namespace tally::filter

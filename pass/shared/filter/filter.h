@@ -21,7 +21,9 @@ enum class Precedence : uint8_t {
 
 struct Rule {
   bool Includes = false;
-  std::string Origin; // for people: "app.filter:3"
+  std::string Origin;      // for people: "app.filter:3"
+  std::string Text = {};   // the entry, where Origin does not show it
+  bool HasMatched = false; // anything that it was tried on, even if another rule overruled it
 };
 
 class Filter {
@@ -34,8 +36,10 @@ public:
   void add(FilePattern Pattern, Rule Effect);
 
   // The origin of the rule that leaves it out, or empty. Either leaves a function out.
-  llvm::StringRef excludes(const FunctionName &Function) const;
-  llvm::StringRef excludes(const FileName &File) const;
+  llvm::StringRef excludes(const FunctionName &Function);
+  llvm::StringRef excludes(const FileName &File);
+
+  std::vector<const Rule *> rules() const;
 
   /// How many rules have to be tried one by one.
   size_t slowRuleCount() const { return WithWildcards.size() + Files.size(); }
@@ -43,6 +47,8 @@ public:
 private:
   /// Whether Challenger overrules Holder, which may be null. Both are in one list.
   bool overrules(const Rule &Challenger, const Rule *Holder) const;
+  template <typename Pattern, typename Name>
+  void consider(std::pair<Pattern, Rule> &Entry, const Name &Subject, const Rule *&Winner);
   llvm::StringRef verdict(const Rule *Winner, bool HasIncludes) const;
 
   Precedence Order;

@@ -105,7 +105,9 @@ private:
     return "'" + Out.str() + (Text.size() > MostShown ? "...'" : "'");
   }
 
-  Rule rule(bool Includes) const { return {Includes, (Name + ":" + Twine(LineNumber)).str()}; }
+  Rule rule(bool Includes, StringRef Entry) const {
+    return {Includes, (Name + ":" + Twine(LineNumber)).str(), Entry.str()};
+  }
 
   llvm::ArrayRef<Block> blocks() const {
     return IsScoreP ? llvm::ArrayRef<Block>(ScorePBlocks) : llvm::ArrayRef<Block>(TauBlocks);
@@ -170,13 +172,13 @@ private:
     if (Open->Entries == Holds::Files) {
       Rules.add(FilePattern(globOfTau(Line, '*'),
                             Line.contains('/') ? FilePattern::WholePath : FilePattern::BaseName),
-                rule(Open->Includes));
+                rule(Open->Includes, Line));
       return Error::success();
     }
     // Names that are copied from TAU's profiles end in a language and a place.
     Line = Line.split(" [{").first.trim();
     Line.consume_back(" C");
-    Rules.add(FunctionPattern::forName(globOfTau(Line, '#')), rule(Open->Includes));
+    Rules.add(FunctionPattern::forName(globOfTau(Line, '#')), rule(Open->Includes, Line));
     return Error::success();
   }
 
@@ -220,10 +222,10 @@ private:
         return fail(Keyword + " does not apply to files", "remove it");
       IsMangled = Keyword == "MANGLED";
     } else if (Open->Entries == Holds::Files) {
-      Rules.add(FilePattern(Word, FilePattern::WholePath), rule(Includes));
+      Rules.add(FilePattern(Word, FilePattern::WholePath), rule(Includes, Word));
     } else {
       Rules.add(IsMangled ? FunctionPattern::forSymbol(Word) : FunctionPattern::forName(Word),
-                rule(Includes));
+                rule(Includes, Word));
     }
     return Error::success();
   }

@@ -2,7 +2,6 @@
 
 #include "pass/shared/filter/patterns.h"
 
-#include "pass/shared/names/demangle.h"
 #include "pass/shared/names/name_parts.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -117,22 +116,20 @@ std::string tighten(StringRef Text) {
   return Tight;
 }
 
-} // namespace
-
-FunctionName::FunctionName(StringRef Symbol, Result Returns) : Symbol(Symbol), Returns(Returns) {
-  // The parts and the thunks of a function go with it: "f.omp_outlined", "virtual thunk to f()".
-  std::string Demangled = demangle(Symbol.take_front(Symbol.find('.', 1)));
-  StringRef Name = Demangled;
-  if (StringRef Target = Name.split(" thunk to ").second; !Target.empty())
-    Name = Target;
-  NameParts Parts = splitName(Name);
-  Plain = plainName(Parts.Short);
-  Whole = withoutSpaces(Parts.Whole);
-  Parameters = Parts.Parameters.str();
+/// What splitName() drops of a name. Without these, "*__cxx11::*" would match everything.
+std::vector<std::string> hiddenPartsOf(StringRef Name) {
+  Name = Name.split('(').first;
+  std::vector<std::string> Found;
+  for (StringRef Start : {"__cxx11::", "__1::", "[abi:", "@"})
+    if (size_t At = Name.find(Start); At != StringRef::npos)
+      Found.push_back(Name.slice(At, Name.find_first_of("*?:<]", At + Start.size() - 1)).str());
+  return Found;
 }
 
+} // namespace
+
 FunctionPattern FunctionPattern::forName(StringRef Text) {
-  std::string Tight = tighten(Text);
+  std::string Tight = tighten(withOneWordForAnonymous(Text));
   NameParts Parts = splitName(Tight);
   std::string Returns = Parts.Returns.str();
   StringRef Name = Parts.Whole;
@@ -142,7 +139,11 @@ FunctionPattern FunctionPattern::forName(StringRef Text) {
   FunctionPattern Pattern;
   Pattern.Glob = plainName(Name);
   Pattern.Literal = literalOf(Pattern.Glob);
+  Pattern.Verbatim = withoutSpaces(replaced(Text, "\\", ""));
+  Pattern.FortranGlobs = fortranReadingsOf(Pattern.Glob);
   Pattern.Parameters = Parts.Parameters.str();
+  if (Pattern.Literal.empty())
+    Pattern.HiddenParts = hiddenPartsOf(StringRef(Tight).substr(Parts.Returns.size()));
   // Overloads cannot differ in their results alone.
   if (Pattern.Literal.empty() && (Name.take_front(1) != "*" || Name == "*"))
     Pattern.Returns = resultOf(Returns);
@@ -153,22 +154,59 @@ FunctionPattern FunctionPattern::forSymbol(StringRef Text) {
   FunctionPattern Pattern;
   Pattern.Glob = Text.str();
   Pattern.Literal = literalOf(Text);
+  Pattern.FortranGlobs = fortranReadingsOf(Text);
   Pattern.IsForSymbol = true;
   return Pattern;
 }
 
 FunctionPattern FunctionPattern::forEither(StringRef Text) {
-  return Text.take_front(2) == "_Z" ? forSymbol(Text) : forName(Text);
+  if (Text.starts_with("_Z") || Text.starts_with("_Q"))
+    return forSymbol(Text);
+  // These are names that were copied from a report. A bare "operator*" may mean any operator.
+  return forName(
+      replaced(replaced(Text, "operator*(", "operator\\*("), "operator*=", "operator\\*="));
+}
+
+std::vector<std::string> FunctionPattern::keys() const {
+  if (Literal.empty())
+    return {};
+  std::vector<std::string> Keys;
+  for (const std::string &Reading : FortranGlobs)
+    Keys.push_back(literalOf(Reading));
+  if (std::string Key = StringRef(Verbatim).lower(); !Key.empty() && Key != Keys.front())
+    Keys.push_back(Key);
+  return Keys;
+}
+
+bool FunctionPattern::matchesSpelling(const Spelling &Name) const {
+  // The source has no such words, so "*any*" must not find the one nor "*am*" the other.
+  for (StringRef Word : {"{anonymous", "{lambda"})
+    if (StringRef(Name.Plain).contains(Word) && !StringRef(Glob).contains(Word.drop_front()))
+      return false;
+  return fits(Glob, Name.Plain) || (StringRef(Glob).contains('<') && fits(Glob, Name.Whole));
+}
+
+bool FunctionPattern::matchesFortran(const FunctionName &Function) const {
+  for (const Spelling &Name : Function.Spellings)
+    for (const std::string &Reading : FortranGlobs)
+      if (fits(Reading, StringRef(Name.Plain).lower()))
+        return true;
+  return false;
 }
 
 bool FunctionPattern::matches(const FunctionName &Function) const {
-  if (IsForSymbol || Literal == Function.Symbol)
-    return fits(Glob, Function.Symbol);
-  bool HasName =
-      fits(Glob, Function.Plain) || (StringRef(Glob).contains('<') && fits(Glob, Function.Whole));
+  if (Literal == Function.Symbol || llvm::is_contained(Function.Printed, Verbatim))
+    return true;
+  bool HasName = Function.IsFortran && matchesFortran(Function);
+  if (IsForSymbol)
+    return HasName || fits(Glob, Function.Symbol);
+  HasName = HasName || llvm::any_of(Function.Spellings,
+                                    [&](const Spelling &Name) { return matchesSpelling(Name); });
   bool HasResult = Returns == Result::Unknown || Function.Returns == Result::Unknown ||
                    Returns == Function.Returns;
-  return HasName && HasResult && mayBeSameParameters(Parameters, Function.Parameters);
+  auto IsInName = [&](StringRef Part) { return StringRef(Function.Written).contains(Part); };
+  return HasName && HasResult && llvm::all_of(HiddenParts, IsInName) &&
+         mayBeSameParameters(Parameters, Function.Parameters);
 }
 
 FilePattern::FilePattern(StringRef Text, Against Part)

@@ -6,25 +6,14 @@
 #ifndef TALLY_PASS_SHARED_FILTER_PATTERNS_H
 #define TALLY_PASS_SHARED_FILTER_PATTERNS_H
 
+#include "pass/shared/filter/spellings.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
+#include <vector>
 
 namespace tally::filter {
-
-/// As much of a return type as IR shows; symbols seldom hold it.
-enum class Result : uint8_t { Unknown, Void, Integer, Real, Pointer, Other };
-
-/// A function, in the forms that patterns are compared with.
-struct FunctionName {
-  explicit FunctionName(llvm::StringRef Symbol, Result Returns = Result::Unknown);
-
-  std::string Symbol;
-  std::string Plain;      // without template arguments
-  std::string Whole;      // with them
-  std::string Parameters; // empty in C
-  Result Returns;
-};
 
 struct FileName {
   std::string Absolute;
@@ -36,16 +25,23 @@ public:
   /// Text is for fnmatch(), and may have a return type and parameters around the name.
   static FunctionPattern forName(llvm::StringRef Text);
   static FunctionPattern forSymbol(llvm::StringRef Text);
-  /// What a user types on a command line: a symbol if it starts as C++ ones do, or else a name.
+  /// What a user types on a command line: a symbol if it starts as those of C++ or Flang do, or
+  /// else a name.
   static FunctionPattern forEither(llvm::StringRef Text);
 
   bool matches(const FunctionName &Function) const;
-  /// The one symbol, plain name or whole name that can match, or empty if there are wildcards.
-  const std::string &literal() const { return Literal; }
+  /// A function that matches has one of these among its own keys. Empty if there are wildcards.
+  std::vector<std::string> keys() const;
 
 private:
+  bool matchesSpelling(const Spelling &Name) const;
+  bool matchesFortran(const FunctionName &Function) const;
+
   std::string Glob;
-  std::string Literal;
+  std::string Literal;  // the one text that Glob matches, if it has no wildcards
+  std::string Verbatim; // all of the pattern, for comparing with a name that Tally prints
+  std::vector<std::string> FortranGlobs;
+  std::vector<std::string> HiddenParts; // that Glob has lost, and a function must have
   std::string Parameters;
   Result Returns = Result::Unknown;
   bool IsForSymbol = false;

@@ -5,6 +5,7 @@
 #include "rt/format/fortran_names.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "llvm/Support/Allocator.h"
 
@@ -75,19 +76,48 @@ private:
   int ForwardReferences = 0;
 };
 
+/// LLVM forgets the template arguments of a local name before it reads the parameters that refer to
+/// them, and so refuses the symbols of generic lambdas. This parser puts them back.
+class Parser : public itanium::AbstractManglingParser<Parser, MeasuringAllocator> {
+public:
+  using AbstractManglingParser::AbstractManglingParser;
+
+  itanium::Node *parseTemplateArgs(bool AreOfName = false) {
+    itanium::Node *Parsed = AbstractManglingParser::parseTemplateArgs(AreOfName);
+    if (AreOfName)
+      Latest.assign(OuterTemplateParams.begin(), OuterTemplateParams.end());
+    return Parsed;
+  }
+
+  itanium::Node *parseLocalName(NameState *State) {
+    itanium::Node *Parsed = AbstractManglingParser::parseLocalName(State);
+    if (Parsed && State && State->EndsWithTemplateArgs) {
+      OuterTemplateParams.clear();
+      for (itanium::Node *Argument : Latest)
+        OuterTemplateParams.push_back(Argument);
+      TemplateParams.clear();
+      TemplateParams.push_back(&OuterTemplateParams);
+    }
+    return Parsed;
+  }
+
+private:
+  llvm::SmallVector<itanium::Node *> Latest;
+};
+
 } // namespace
 
 std::string demangle(llvm::StringRef Symbol) {
-  if (Symbol.starts_with("_Q")) {
+  if (Symbol.starts_with("_Q") || Symbol.starts_with("__") || Symbol.starts_with("MAIN__")) {
     std::ostringstream Name;
     return writeFortranName(Symbol, Name) ? Name.str() : Symbol.str();
   }
   // The parser would take a C function named "f" for the type float.
   if (Symbol.take_front(2) != "_Z" || Symbol.size() > MaxDemangledSymbolBytes)
     return Symbol.str();
-  itanium::ManglingParser<MeasuringAllocator> Parser(Symbol.begin(), Symbol.end());
-  const itanium::Node *Root = Parser.parse();
-  if (!Root || Parser.ASTAllocator.printedSizeOf(Root) > MaxDemangledNameBytes)
+  Parser Reader(Symbol.begin(), Symbol.end());
+  const itanium::Node *Root = Reader.parse();
+  if (!Root || Reader.ASTAllocator.printedSizeOf(Root) > MaxDemangledNameBytes)
     return Symbol.str();
   itanium::OutputBuffer Printed;
   Root->print(Printed);

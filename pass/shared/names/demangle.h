@@ -14,7 +14,7 @@ constexpr size_t MaxDemangledSymbolBytes = 8192;
 /// A short symbol can refer to its own parts so often that its name would fill the memory.
 constexpr size_t MaxDemangledNameBytes = size_t{1} << 20;
 
-/// The symbol itself if it is not one of C++ or of Flang, or is past the limits.
+/// The symbol itself if it is not one of C++ or of Fortran, or is past the limits.
 std::string demangle(llvm::StringRef Symbol);
 
 } // namespace tally

@@ -49,6 +49,52 @@ void skipQualifiers(StringRef &Rest) {
   }
 }
 
+/// Takes off what no short name shows: an anonymous or inline namespace, an ABI tag, or the C++20
+/// module in "geo::area@shapes.core:part".
+bool skipHidden(StringRef &Rest) {
+  if (Rest.consume_front("[abi:")) {
+    Rest = Rest.split(']').second;
+    return true;
+  }
+  if (Rest.consume_front("@")) {
+    auto IsInModuleName = [](char Next) { return isWordCharacter(Next) || Next == '.'; };
+    Rest = Rest.drop_while(IsInModuleName);
+    if (!Rest.starts_with("::") && Rest.consume_front(":"))
+      Rest = Rest.drop_while(IsInModuleName);
+    return true;
+  }
+  return Rest.consume_front("(anonymous namespace)::") || Rest.consume_front("__cxx11::") ||
+         Rest.consume_front("__1::");
+}
+
+/// Takes off the class of a lambda, if Rest starts with one, and returns its short name.
+StringRef takeClosure(StringRef &Rest) {
+  StringRef Start = Rest;
+  // GNU's demangler writes "{lambda(int)#2}".
+  if (Rest.starts_with("{lambda(")) {
+    takeGroup(Rest = Rest.drop_until([](char Next) { return Next == '('; }));
+    Rest = Rest.split('}').second;
+    return "{lambda}";
+  }
+  if (Rest.consume_front("'lambda")) {
+    Rest = Rest.split('\'').second;
+    StringRef Name = Start.drop_back(Rest.size());
+    if (Rest.starts_with("<"))
+      takeGroup(Rest);
+    if (Rest.starts_with("("))
+      takeGroup(Rest);
+    return Name;
+  }
+  // Clang numbers all local classes without names so, but only lambdas have these members.
+  if (StringRef After = Start; After.consume_front("$_")) {
+    After = After.drop_while(llvm::isDigit);
+    for (StringRef Member : {"::operator()", "::operator ", "::__invoke", "::~$_", "::$_"})
+      if (After.starts_with(Member))
+        Rest = After;
+  }
+  return Start.drop_back(Rest.size());
+}
+
 } // namespace
 
 NameParts splitName(StringRef Name) {
@@ -57,12 +103,14 @@ NameParts splitName(StringRef Name) {
     Parts.Short += Text;
     Parts.Whole += Text;
   };
+  bool IsPhrase = Name.contains(" thunk to ") || Name.contains(" function for ");
   for (StringRef Rest = Name; !Rest.empty();) {
-    if (Rest.consume_front("(anonymous namespace)::") || Rest.consume_front("__cxx11::") ||
-        Rest.consume_front("__1::"))
+    if (skipHidden(Rest))
       continue;
-    if (Rest.consume_front("[abi:")) {
-      Rest = Rest.split(']').second;
+    StringRef Start = Rest;
+    if (StringRef Closure = takeClosure(Rest); !Closure.empty()) {
+      Add(Closure);
+      Parts.Closures.push_back(Start.drop_back(Rest.size()));
     } else if (Rest.consume_front("decltype(") || Rest.consume_front("decltype (")) {
       Rest = Name.take_back(Rest.size() + 1);
       takeGroup(Rest);
@@ -83,7 +131,6 @@ NameParts splitName(StringRef Name) {
       }
     } else if (Rest.consume_front(" ")) {
       // So far it was a return type, unless it is a phrase such as "non-virtual thunk to".
-      bool IsPhrase = Name.contains(" thunk to ") || Name.contains(" function for ");
       if (IsPhrase)
         Add(" ");
       else
@@ -102,10 +149,17 @@ NameParts splitName(StringRef Name) {
   return Parts;
 }
 
-std::string withoutSpaces(StringRef Text) { return llvm::join(llvm::split(Text, ' '), ""); }
-
-std::string plainName(StringRef Short) {
-  return withoutSpaces(llvm::join(llvm::split(Short, "<>"), ""));
+std::string shortenName(StringRef Name) {
+  std::string Short = splitName(Name).Short;
+  return replaced(replaced(Short, "}::operator()<>", "}"), "}::operator()", "}");
 }
+
+std::string replaced(StringRef Text, StringRef Old, StringRef New) {
+  return llvm::join(llvm::split(Text, Old), New);
+}
+
+std::string withoutSpaces(StringRef Text) { return replaced(Text, " ", ""); }
+
+std::string plainName(StringRef Short) { return withoutSpaces(replaced(Short, "<>", "")); }
 
 } // namespace tally

@@ -4,6 +4,7 @@
 #ifndef TALLY_PASS_SHARED_NAMES_NAME_PARTS_H
 #define TALLY_PASS_SHARED_NAMES_NAME_PARTS_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
@@ -16,12 +17,16 @@ struct NameParts {
   std::string Short;          // "ns::Box<>::put<>"
   std::string Whole;          // "ns::Box<int>::put<char>"
   llvm::StringRef Parameters; // "(char)"
+  /// The scopes of the name that are lambdas' classes, outermost first: "$_0", "'lambda'(int)".
+  llvm::SmallVector<llvm::StringRef, 2> Closures = {};
 };
 
 NameParts splitName(llvm::StringRef Name);
 
-inline std::string shortenName(llvm::StringRef Name) { return splitName(Name).Short; }
+/// NameParts::Short, in which a lambda's call operator is just the lambda.
+std::string shortenName(llvm::StringRef Name);
 
+std::string replaced(llvm::StringRef Text, llvm::StringRef Old, llvm::StringRef New);
 std::string withoutSpaces(llvm::StringRef Text);
 /// A short name as filters compare it: "ns::Box::put".
 std::string plainName(llvm::StringRef Short);

@@ -1,0 +1,56 @@
+// See shown_names.h.
+
+#include "pass/shared/names/shown_names.h"
+
+#include "pass/shared/names/demangle.h"
+#include "pass/shared/names/name_parts.h"
+#include "rt/format/fortran_names.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace tally {
+
+using llvm::StringRef;
+
+NameContext contextOf(StringRef File, uint32_t Line) { return {isFortranSource(File), Line}; }
+
+bool mayHoldLambda(StringRef Symbol) {
+  return Symbol.starts_with("_Z") && (Symbol.contains("$_") || Symbol.contains("Ul"));
+}
+
+std::string withLambdaAt(StringRef Demangled, uint32_t Line) {
+  NameParts Parts = splitName(Demangled);
+  std::string Name;
+  StringRef Rest = Demangled;
+  for (StringRef Closure : Parts.Closures) {
+    Name += Rest.take_front(Closure.begin() - Rest.begin());
+    Rest = Rest.drop_front(Closure.end() - Rest.begin());
+    // The line is not the lambda's if the function belongs to a class inside it.
+    bool IsOwnMember = Closure.end() == Parts.Closures.back().end() &&
+                       (Rest.starts_with("::operator ") ||
+                        StringRef(splitName(Rest.substr(2)).Short).count("::") == 0);
+    Name += IsOwnMember && Line != 0 ? "{lambda:" + std::to_string(Line) + "}" : "{lambda}";
+    for (const char *Special : {"::~", "::"})
+      if (Rest.consume_front((Special + Closure).str() + "("))
+        return Name + Special + "{lambda}(" + Rest.str();
+  }
+  return Name + Rest.str();
+}
+
+std::string withoutLambdaNumbers(StringRef Demangled) {
+  std::string Name;
+  for (char Next : Demangled)
+    if (StringRef SoFar = Name;
+        !llvm::isDigit(Next) || !(SoFar.ends_with("$_") || SoFar.ends_with("'lambda")))
+      Name += Next;
+  return Name;
+}
+
+std::string shownName(StringRef Symbol, NameContext Context) {
+  if (size_t Mark = findExternalMark(Symbol); Context.IsFortran && Mark != StringRef::npos)
+    return Symbol.str().erase(Mark, 1);
+  std::string Name = demangle(Symbol);
+  return mayHoldLambda(Symbol) && Name != Symbol ? withLambdaAt(Name, Context.Line) : Name;
+}
+
+} // namespace tally
