@@ -2,10 +2,12 @@
 
 #include "pass/descriptors.h"
 
+#include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
 #include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
+#include "rt/format/light.h"
 #include "rt/format/probes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
@@ -21,13 +23,6 @@ using namespace llvm;
 namespace tally {
 namespace {
 
-GlobalVariable *addPrivateData(Module &M, Type *Shape, bool IsConstant, const Twine &Name) {
-  auto *Data = new GlobalVariable(M, Shape, IsConstant, GlobalValue::PrivateLinkage,
-                                  Constant::getNullValue(Shape), Name);
-  hideFromSanitizers(*Data);
-  return Data;
-}
-
 /// The functions whose addresses a resolver mentions.
 SmallVector<const Function *> choicesOf(const GlobalIFunc &Indirect) {
   SmallVector<const Function *> Choices;
@@ -41,6 +36,20 @@ SmallVector<const Function *> choicesOf(const GlobalIFunc &Indirect) {
 }
 
 } // namespace
+
+GlobalVariable *addPrivateData(Module &M, Type *Shape, bool IsConstant, const Twine &Name) {
+  auto *Data = new GlobalVariable(M, Shape, IsConstant, GlobalValue::PrivateLinkage,
+                                  Constant::getNullValue(Shape), Name);
+  hideFromSanitizers(*Data);
+  return Data;
+}
+
+Constant *offsetBetween(Constant &From, Constant &To) {
+  Type *Int64 = Type::getInt64Ty(From.getContext());
+  return ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(&To, Int64),
+                                                     ConstantExpr::getPtrToInt(&From, Int64)),
+                                Type::getInt32Ty(From.getContext()));
+}
 
 /// Builds the numbers and offsets that follow a descriptor, and a hash of what they mean.
 class Descriptors::Encoder {
@@ -109,7 +118,8 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
   std::string File = pathOf(Source, M);
   StringRef Groups = F.getFnAttribute(attribute::Groups).getValueAsString();
   Out.number((IsLocal ? layout::FunctionIsLocal : 0) | (IsInline ? layout::FunctionIsInline : 0) |
-             (Groups.empty() ? 0 : layout::FunctionHasGroups));
+             (Groups.empty() ? 0 : layout::FunctionHasGroups) |
+             (isLight(F) ? layout::FunctionIsLight : 0));
   Out.string(symbolOf(F));
   Out.string(File);
   Out.number(Source ? Source->getLine() : 0);
@@ -121,6 +131,9 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
 
   for (const CallSite &Site : Sites) {
     EmittedDescriptor Callee = Silent.lookup(Site.Callee);
+    // To the tree, a light function is native code.
+    if (Callee.Data && isLight(F) != isLight(*cast<Function>(Site.Callee)))
+      Callee = {};
     Out.number(static_cast<unsigned>(Site.Kind) | (Site.IsTail ? layout::SiteIsTail : 0) |
                (Site.Callee && Site.Callee->hasLocalLinkage() ? layout::SiteCallsLocal : 0) |
                (Callee.Data ? layout::SiteCallsSilent : 0) |
@@ -157,19 +170,18 @@ EmittedDescriptor Descriptors::emit(Function &F, ArrayRef<CallSite> Sites, bool 
 
   auto Word = [&](uint64_t Value) { return ConstantInt::get(Int32, static_cast<uint32_t>(Value)); };
   auto OffsetTo = [&](Constant *Target) -> Constant * {
-    if (!Target)
-      return Word(0);
-    return ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(Target, Int64),
-                                                       ConstantExpr::getPtrToInt(Data, Int64)),
-                                  Int32);
+    return Target ? offsetBetween(*Data, *Target) : Word(0);
   };
   // A private alias is this very copy, whichever one the function's name comes to mean.
-  Constant *Entry =
-      MayBeTarget ? GlobalAlias::create(GlobalValue::PrivateLinkage, "tally.entry", &F) : nullptr;
+  // A light function is known by its address to samples as well.
+  Constant *Entry = MayBeTarget || isLight(F)
+                        ? GlobalAlias::create(GlobalValue::PrivateLinkage, "tally.entry", &F)
+                        : nullptr;
   GlobalVariable *Spare = nullptr;
   if (Sites.size() > layout::MaxSharedSpareSlots) {
-    auto *Slots =
-        ArrayType::get(Int64, (Sites.size() + 1) * sizeof(layout::Slot) / sizeof(uint64_t));
+    uint64_t Bytes = isLight(F) ? layout::lightSpareBytes(Sites.size())
+                                : (Sites.size() + 1) * sizeof(layout::Slot);
+    auto *Slots = ArrayType::get(Int64, Bytes / sizeof(uint64_t));
     Spare = addPrivateData(M, Slots, false, "tally.spare");
     Spare->setComdat(F.getComdat());
   }

@@ -15,6 +15,8 @@ namespace llvm {
 class Constant;
 class GlobalVariable;
 class Module;
+class Twine;
+class Type;
 } // namespace llvm
 
 namespace tally {
@@ -26,13 +28,19 @@ struct EmittedDescriptor {
   uint32_t key() const { return static_cast<uint32_t>(Hash); }
 };
 
+/// Zeroed, and hidden from sanitizers.
+llvm::GlobalVariable *addPrivateData(llvm::Module &M, llvm::Type *Shape, bool IsConstant,
+                                     const llvm::Twine &Name);
+/// In 32 bits, which the linker works out.
+llvm::Constant *offsetBetween(llvm::Constant &From, llvm::Constant &To);
+
 class Descriptors {
 public:
   explicit Descriptors(llvm::Module &M);
 
   EmittedDescriptor emit(llvm::Function &F, llvm::ArrayRef<CallSite> Sites, bool MayBeTarget);
-  /// For a function that needs no probes of its own, since its callers describe it.
-  /// It must come before theirs.
+  /// For a function that its callers describe, since it may run no probe of its own. It leaves
+  /// out the sites, and must come before the callers' descriptors.
   void emitSilent(llvm::Function &F);
 
 private:

@@ -25,6 +25,7 @@ Patterns ExcludeFile(option::ExcludeFile);
 Patterns FilterFiles(option::Filter);
 Patterns Digest(option::Digest);
 Registered<cl::opt<bool>> BeforeInlining(option::BeforeInlining);
+Registered<cl::opt<bool>> Light(option::Light);
 Registered<cl::opt<bool>> LineTables(option::LineTables);
 Registered<cl::list<std::string>> SystemFolders(option::SystemFolder);
 Registered<cl::opt<std::string>> WhenToProbe(option::FortranLto);
@@ -70,6 +71,8 @@ Expected<filter::Filter> filterOfFlags() {
 } // namespace
 
 bool countsBeforeInlining() { return BeforeInlining; }
+
+bool wantsLightProbes() { return Light; }
 
 bool addsLineTables() { return LineTables; }
 

@@ -10,6 +10,7 @@
 namespace tally {
 
 bool countsBeforeInlining();
+bool wantsLightProbes();
 bool addsLineTables();
 std::vector<std::string> systemFolders();
 

@@ -7,6 +7,7 @@
 #include "pass/filtering.h"
 #include "pass/fortran.h"
 #include "pass/intel_syntax.h"
+#include "pass/light_probes.h"
 #include "pass/line_tables.h"
 #include "pass/llvm_versions.h"
 #include "pass/options.h"
@@ -112,6 +113,7 @@ public:
       warnOfTarget(M, Target);
       return PreservedAnalyses::all();
     }
+    noteLightFunctions(M);
     bool IsBeforeLink = Where == Stage::Compiler &&
                         (M.getModuleFlag("EnableSplitLTOUnit") || fortranLto() != FortranLto::None);
     if (IsBeforeLink &&

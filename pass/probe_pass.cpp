@@ -4,6 +4,7 @@
 
 #include "pass/explanations.h"
 #include "pass/library_calls.h"
+#include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
 #include "pass/resolvers.h"
@@ -171,6 +172,10 @@ struct Plan {
 
   /// Its callers do all the counting, and it has no use for its node.
   bool isSilent() const { return !MayBeCalledBack && Sites.empty() && !F->hasComdat(); }
+  /// A static light function runs no probe until it makes a call, so its callers must name it.
+  bool isDescribedByCallers() const {
+    return isSilent() || (isLight(*F) && F->hasLocalLinkage() && !F->hasComdat());
+  }
 };
 
 } // namespace
@@ -190,15 +195,19 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
 
   Descriptors Described(M);
   for (const Plan &Work : Plans)
-    if (Work.isSilent())
+    if (Work.isDescribedByCallers())
       Described.emitSilent(*Work.F);
   for (const Plan &Work : Plans) {
     Work.F->addFnAttr(attribute::Probed);
     dropStaleAttributes(*Work.F);
     if (Work.isSilent())
       continue;
-    FunctionProber Prober(*Work.F, Work.Sites,
-                          Described.emit(*Work.F, Work.Sites, Work.MayBeCalledBack));
+    EmittedDescriptor Own = Described.emit(*Work.F, Work.Sites, Work.MayBeCalledBack);
+    if (isLight(*Work.F)) {
+      addLightProbes(*Work.F, Work.Sites, Own, Work.MayBeCalledBack || Work.F->hasComdat());
+      continue;
+    }
+    FunctionProber Prober(*Work.F, Work.Sites, Own);
     Prober.probeCalls();
     if (Work.MayBeCalledBack)
       Prober.probeReturns();

@@ -2,6 +2,7 @@
 
 #include "pass/selection.h"
 
+#include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
 #include "pass/shared/attributes.h"
 
@@ -94,7 +95,8 @@ bool mayBeCalledBack(const Function &F, const FunctionSet &Probed) {
   return !F.hasLocalLinkage() || any_of(F.uses(), [&](const Use &Mention) {
     auto *Call = dyn_cast<CallBase>(Mention.getUser());
     return !isa<BlockAddress>(Mention.getUser()) &&
-           !(Call && Call->isCallee(&Mention) && Probed.contains(Call->getFunction()));
+           !(Call && Call->isCallee(&Mention) && Probed.contains(Call->getFunction()) &&
+             isLight(*Call->getFunction()) == isLight(F));
   });
 }
 

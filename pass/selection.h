@@ -30,7 +30,7 @@ std::optional<unprobed::Reason> reasonToSkip(llvm::Function &F, const FunctionSe
 /// In the linker, only functions whose probes were put off until then are taken.
 FunctionSet selectFunctions(llvm::Module &M, bool InLinker);
 
-/// Whether anything but a call site in one of Probed can enter F.
+/// Whether anything but a call site in one of Probed, with F's form of probe, can enter F.
 bool mayBeCalledBack(const llvm::Function &F, const FunctionSet &Probed);
 
 } // namespace tally

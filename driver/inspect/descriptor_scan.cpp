@@ -10,6 +10,7 @@
 
 #include <cstring>
 #include <optional>
+#include <set>
 
 namespace tally::inspect {
 namespace {
@@ -43,8 +44,9 @@ public:
     }
     uint32_t Flags = number();
     expect((Flags & ~(layout::FunctionIsLocal | layout::FunctionIsInline |
-                      layout::FunctionHasGroups)) == 0);
+                      layout::FunctionHasGroups | layout::FunctionIsLight)) == 0);
     Fn.IsLocal = (Flags & layout::FunctionIsLocal) != 0;
+    Fn.IsLight = (Flags & layout::FunctionIsLight) != 0;
     Fn.Symbol = string();
     expect(!Fn.Symbol.empty() && static_cast<unsigned char>(Fn.Symbol.front()) >= ' ');
     Fn.File = string();
@@ -125,6 +127,17 @@ private:
   bool IsSound = true;
 };
 
+/// A static light function has a second descriptor, without sites, for its callers.
+void dropStubs(std::vector<ProbedFunction> &Functions) {
+  llvm::stable_sort(Functions, [](const ProbedFunction &A, const ProbedFunction &B) {
+    return A.Sites.empty() < B.Sites.empty();
+  });
+  std::set<std::pair<uint64_t, StringRef>> Seen;
+  llvm::erase_if(Functions, [&](const ProbedFunction &Fn) {
+    return Fn.IsLight && !Seen.insert({Fn.Entry, Fn.Symbol}).second;
+  });
+}
+
 } // namespace
 
 llvm::Expected<std::vector<ProbedFunction>> findDescriptors(llvm::ArrayRef<Segment> Segments,
@@ -149,6 +162,7 @@ llvm::Expected<std::vector<ProbedFunction>> findDescriptors(llvm::ArrayRef<Segme
       BytesSeen += Possible.bytesSeen();
     }
   }
+  dropStubs(Found);
   return Found;
 }
 

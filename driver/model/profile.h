@@ -69,6 +69,9 @@ struct Path {
   uint64_t FunctionTotalNs = 0; // its part in its function's total, where recursion counts once
   bool IsRecursive = false;     // its function is also further up
   bool IsCut = false;           // stands for many paths; Parent is the root
+  /// It holds the counts of light probes whose paths are not known, and no time. Parent is the
+  /// root.
+  bool IsPathless = false;
 };
 
 /// What a path adds to its function's row.

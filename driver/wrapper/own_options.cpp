@@ -28,6 +28,7 @@ constexpr OptionRow Table[] = {
     {option::ExcludeFile},
     {option::Filter},
     {option::BeforeInlining},
+    {option::Light},
     {{"tally-help", nullptr, "print this help"}, &OwnOptions::Help},
     {{"tally-show", nullptr, "print the Clang command instead of running it"}, &OwnOptions::Show},
 };

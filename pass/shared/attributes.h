@@ -17,6 +17,8 @@ constexpr const char *IntelText = "tally-intel-text";
 /// Its value is the origin of the filter's rule, or empty for no_instrument_function.
 constexpr const char *Unwanted = "tally-unwanted";
 constexpr const char *Probed = "tally-probed";
+/// The function is to get light probes, or has them.
+constexpr const char *Light = "tally-light";
 /// On a call that went through a vtable when Clang emitted it.
 constexpr const char *Virtual = "tally-virtual";
 /// On what keeps a call of the source from the optimiser; see source_calls.h.

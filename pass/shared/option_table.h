@@ -21,6 +21,8 @@ constexpr Row ExcludeFile = {"tally-exclude-file", "PATH", "do not probe in the 
 constexpr Row Filter = {"tally-filter", "FILE", "follow a filter file of TAU or Score-P"};
 constexpr Row BeforeInlining = {"tally-before-inlining", nullptr,
                                 "count the calls in the source, inlined or not"};
+constexpr Row Light = {"tally-light", nullptr,
+                       "count every call, but take paths and times from samples"};
 /// The plugin ignores it. It is on the command line for a compiler cache to see.
 constexpr Row Digest = {"tally-digest", "TEXT", "a digest of the files that Tally reads"};
 /// From tally-fortran, as Flang neither says that it compiles for LTO nor adds attributes on

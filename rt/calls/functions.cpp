@@ -5,10 +5,12 @@
 #include "rt/calls/regions/groups.h"
 #include "rt/calls/roles.h"
 #include "rt/format/hash.h"
+#include "rt/format/light.h"
 #include "rt/format/probes.h"
 #include "rt/os/loaded_code.h"
 #include "rt/os/rebinding.h"
 #include "rt/store/arena.h"
+#include "rt/store/sections.h"
 #include "rt/store/trie.h"
 
 #include <algorithm>
@@ -25,6 +27,7 @@ constexpr std::string_view Real = "__real_";
 
 Text *Texts;
 Function *Functions;
+AliasSet *Aliases;
 
 /// Reads the numbers that follow a descriptor.
 class DescriptorReader {
@@ -89,6 +92,18 @@ bool readSites(Thread &Me, DescriptorReader &Reader, Function &Fn) {
   return true;
 }
 
+void addAlias(Thread &Me, std::string_view Name, Function &Fn) {
+  if (AliasSet *First = load(Aliases) ? nullptr : allocate<AliasSet>(Me, Part::Names);
+      First && replace(Aliases, nullptr, First))
+    addSection(TheHeader->Sections, *First);
+  const Text *Symbol = internText(Me, Name);
+  if (auto *New = Symbol && load(Aliases) ? allocate<Alias>(Me, Part::Names) : nullptr) {
+    New->Symbol = Symbol;
+    New->Fn = &Fn;
+    pushOnList(Aliases->Newest, *New);
+  }
+}
+
 auto isText(uint64_t Hash, std::string_view Chars) {
   return [=](const Text &Old) { return Old.Hash == Hash && same(viewOf(&Old), Chars); };
 }
@@ -120,13 +135,28 @@ Function *probedFunction(Thread &Me, const Descriptor &Described) {
     Fn.Symbol = internText(Me, Reader.string());
     Fn.File = internText(Me, Reader.string());
     Fn.Line = Reader.number();
-    for (uint32_t Aliases = Reader.number(); Aliases != 0; --Aliases)
+    for (uint32_t Left = Reader.number(); Left != 0; --Left)
       Reader.number();
     if ((Fn.Flags & FunctionHasGroups) != 0)
       Fn.Groups = internText(Me, Reader.string());
+    if (uintptr_t Entry = addressIn(Described, Described.Entry); Described.Entry != 0)
+      Fn.Address = Entry - findLoadedObject(Entry).Bias;
     joinGroupsAt(Me, Fn, addressIn(Described, 0));
+    if (!isLight(&Fn))
+      noteAliases(Me, Described, Fn);
     return Fn.Symbol && readSites(Me, Reader, Fn);
   });
+}
+
+void noteAliases(Thread &Me, const Descriptor &Described, Function &Fn) {
+  DescriptorReader Reader(Described);
+  Reader.number();
+  if (std::string_view Symbol = Reader.string(); startsWith(Symbol, Wrap))
+    addAlias(Me, after(Symbol, Wrap.size()), Fn);
+  Reader.number();
+  Reader.number();
+  for (uint32_t Left = Reader.number(); Left != 0; --Left)
+    addAlias(Me, Reader.string(), Fn);
 }
 
 bool answersTo(const Descriptor &Described, std::string_view Symbol) {
@@ -140,7 +170,7 @@ bool answersTo(const Descriptor &Described, std::string_view Symbol) {
   bool Found = Matches(Reader.string());
   Reader.number();
   Reader.number();
-  for (uint32_t Aliases = Reader.number(); Aliases != 0 && !Found; --Aliases)
+  for (uint32_t Left = Reader.number(); Left != 0 && !Found; --Left)
     Found = Matches(Reader.string());
   return Found;
 }
@@ -217,6 +247,7 @@ void forEachFunction(void (*Act)(Function &)) { forEachInTrie(load(Functions), A
 void forgetFunctions() {
   Texts = nullptr;
   Functions = nullptr;
+  Aliases = nullptr;
 }
 
 const Text *inheritText(Thread &Me, const ParentMapping &Parent, const Text *Address) {

@@ -37,6 +37,8 @@ inline uintptr_t addressIn(const layout::Descriptor &Described, int32_t Offset) 
 }
 
 layout::Function *probedFunction(layout::Thread &Me, const layout::Descriptor &Described);
+/// Records its other symbols, by which light sites may call it.
+void noteAliases(layout::Thread &Me, const layout::Descriptor &Described, layout::Function &Fn);
 /// Whether a call to Symbol can arrive at the described function.
 bool answersTo(const layout::Descriptor &Described, std::string_view Symbol);
 

@@ -4,12 +4,11 @@
 
 #include "rt/calls/functions.h"
 #include "rt/calls/regions/regions.h"
+#include "rt/calls/stack_words.h"
 #include "rt/calls/threads.h"
 #include "rt/calls/timers.h"
 #include "rt/calls/tree.h"
 #include "rt/store/arena.h"
-
-#include <algorithm>
 
 namespace tally::rt {
 namespace {
@@ -44,21 +43,11 @@ public:
 
   /// Past the memory limit the tree does not tell which calls are open, but each of their frames
   /// holds the address of its node's own slot.
-  [[gnu::noinline]] void copyNodesOnStack() {
-    constexpr uintptr_t LargestStack = uintptr_t{256} << 20;
-    constexpr uintptr_t SmallestPage = 4096;
-    __builtin_unwind_init(); // puts the registers on the stack, above Start
-    auto Start = reinterpret_cast<uintptr_t>(__builtin_alloca(sizeof(uintptr_t)));
-    // A thread's own storage ends its stack; the first thread's stack ends at a gap.
-    auto Storage = reinterpret_cast<uintptr_t>(&Position);
-    uintptr_t End = Start + std::min(Storage - Start, LargestStack);
-    for (uintptr_t At = Start; At < End; At += sizeof(uintptr_t)) {
-      auto *Word = reinterpret_cast<Slot *volatile *>(At);
-      if (At % SmallestPage == 0 && !isReadable(reinterpret_cast<void *>(At)))
-        return;
-      if (Slot *Self = *Word; isOwnSlot(Self))
+  void copyNodesOnStack() {
+    forEachWordOnStack([&](uintptr_t Word) {
+      if (auto *Self = reinterpret_cast<Slot *>(Word); isOwnSlot(Self))
         copyPath(nodeOf(Self));
-    }
+    });
   }
 
   /// A frame of a recursion may be in any of its nodes.

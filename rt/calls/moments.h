@@ -13,6 +13,8 @@ namespace tally::rt {
 /// A probe has found no record for its thread. Starts the runtime, sets up a forked child or
 /// attaches the thread, as needed. Null if nothing can be recorded.
 layout::Thread *findThreadSlowly();
+/// Whether the process will record nothing from here on.
+bool hasGivenUp();
 
 /// The calling thread has just got Me for its record. It may be inside a hook or a signal handler.
 void onThreadStart(layout::Thread &Me);

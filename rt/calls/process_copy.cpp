@@ -45,6 +45,7 @@ void runInCopy(uint64_t CpuNs, uint64_t WaitNs, void (*Work)(void *), void *Argu
   IsMuted = true;
   ThisThread = nullptr;
   Position = &Nowhere;
+  forgetLightPlaces();
   // A limit on the size of core dumps would not keep one from a program that collects them.
   sys(SYS_prctl, PR_SET_DUMPABLE, 0);
   if (dieAfter(CLOCK_PROCESS_CPUTIME_ID, CpuNs) && dieAfter(CLOCK_MONOTONIC, CpuNs + WaitNs))

@@ -24,6 +24,7 @@ namespace {
 [[gnu::noinline]] void mute(Interrupted &Before) {
   Before = {std::exchange(Position, &Nowhere), std::exchange(ThisThread, nullptr),
             std::exchange(IsMuted, true)};
+  forgetLightPlaces();
 }
 
 /// The loader will write the variables' first values over these.

@@ -4,6 +4,7 @@
 #define TALLY_RT_CALLS_THREADS_H
 
 #include "rt/calls/moments.h"
+#include "rt/format/light.h"
 #include "rt/format/probes.h"
 #include "rt/os/system.h"
 
@@ -17,6 +18,15 @@ namespace tally::rt {
     Position asm(TALLY_ABI_NAME(position));
 /// Null before the first probe, and while the hooks are to take their slow case.
 extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
+
+/// Where light probes find the thread's chunks of counters; see layout::LightHandle. The last word
+/// leads to spare room.
+extern TALLY_THREAD_LOCAL uint64_t LightWords[layout::LightChunkCount + 1];
+/// Sends the thread's next light probes to a hook, as clearing ThisThread does for the others.
+inline void forgetLightPlaces() {
+  for (uint64_t &Word : LightWords)
+    store(Word, 0);
+}
 
 /// Set while the thread works for Tally, so that the program's allocator, say, is not counted.
 extern TALLY_THREAD_LOCAL bool IsMuted;
@@ -44,6 +54,7 @@ template <typename Callable> void callLibcMuted(Callable Work) {
   IsMuted = true;
   ThisThread = nullptr;
   Position = &Nowhere;
+  forgetLightPlaces();
   callLibc(Work);
   Position = SavedPosition;
   ThisThread = Me;

@@ -12,6 +12,7 @@
 #define TALLY_RT_FORMAT_COUNTERS_H
 
 #include "rt/format/heap.h"
+#include "rt/format/light_walk.h"
 #include "rt/format/list_walk.h"
 #include "rt/format/metrics.h"
 #include "rt/format/mpi.h"
@@ -61,6 +62,7 @@ public:
   void run() {
     const layout::Header &Header = Records.header();
     sections(Header.Sections);
+    Light = Lists.findSection<layout::LightCode>(Header.Sections);
     list(Header.NewestThread, [&](const layout::Thread &Record) { thread(Record); });
   }
 
@@ -107,6 +109,10 @@ private:
     Lists.forEach(Record.NewestNode, [&](const layout::Node &Path) { node(Path); });
     Lists.forEach(Record.NewestEdge,
                   [&](const layout::Edge &Edge) { Visit.calls(Edge.Via.Counter); });
+    if (Light)
+      LightWalk(Records, Lists).forEachCounter(*Light, Record, [&](const LightCounter &Found) {
+        Visit.count(*Found.Calls);
+      });
   }
 
   void node(const layout::Node &Path) {
@@ -180,6 +186,7 @@ private:
   const Image &Records;
   Visitor &Visit;
   ListWalk Lists;
+  const layout::LightCode *Light = nullptr;
 };
 
 } // namespace tally

@@ -17,6 +17,15 @@ constexpr size_t CallKindCount = 5;
 constexpr const char *CallKindNames[] = {"direct", "virtual", "indirect",
                                          "native", "special", "callback"};
 
+inline CallKind kindOfCall(const layout::Site &Site, const layout::Function &Callee) {
+  layout::SiteKind Kind = layout::kindOf(Site.Flags);
+  if (layout::hasTargets(Kind))
+    return Kind == layout::SiteKind::Virtual ? CallKind::Virtual : CallKind::Indirect;
+  if ((Callee.Flags & layout::FunctionIsNative) == 0)
+    return CallKind::Direct;
+  return Kind == layout::SiteKind::Language ? CallKind::Special : CallKind::Native;
+}
+
 /// The name of the row for a thread's time outside all probed functions.
 constexpr const char *UnprobedName = "[unprobed]";
 
@@ -41,6 +50,7 @@ struct PathFigures {
   bool TotalIsEstimated = false;
   bool IsRecursive = false; // its function is also further up the path
   bool IsCut = false;       // stands for many paths; Parent is the root
+  bool IsPathless = false;  // holds counts of light probes, and no time; Parent is the root
   bool IsUnused = false;    // has no calls, time or children, and is best left out
 };
 

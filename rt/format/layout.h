@@ -43,6 +43,7 @@ enum FunctionFlags : uint8_t {
   FunctionIsNative = 1 << 2,
   FunctionIsRegion = 1 << 3,
   FunctionHasGroups = 1 << 4, // in a descriptor
+  FunctionIsLight = 1 << 5,   // it has light probes, and no node of its own
 };
 
 struct Node;
@@ -128,7 +129,7 @@ struct Function {
   const Text *Library;  // the name of its ELF file, or null if that is not known
   const Text *Groups;   // with commas between them, or null
   Function *Host;       // of a region: whose sites it has, or null
-  uint64_t Address;     // of such native code, as its ELF file counts
+  uint64_t Address;     // as its ELF file counts, or 0 if that is not known
   Function *Probed;     // runtime: of a native one, the probed function that it proved to be
   uint64_t LoadedAt;    // runtime: where native code without a symbol is in memory
   uint64_t WindowTicks; // runtime: the time of its latest timed calls

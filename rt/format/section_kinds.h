@@ -18,11 +18,14 @@ enum class SectionKind : uint32_t {
   MpiRank = 80,
   About = 96,
   Sampling = 112,
+  LightCode = 128,
+  AliasSet = 130,
   // Among a thread's.
   FaultSet = 33,
   EventRing = 48,
   ThreadMetrics = 65,
   ThreadTimes = 113,
+  LightCounters = 129,
   // Among a node's.
   HeapAccount = 16,
   ValueSet = 32,

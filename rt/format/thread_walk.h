@@ -5,6 +5,7 @@
 #define TALLY_RT_FORMAT_THREAD_WALK_H
 
 #include "rt/format/figures.h"
+#include "rt/format/light_counts.h"
 #include "rt/format/list_walk.h"
 #include "rt/format/pauses.h"
 
@@ -28,7 +29,7 @@ template <template <typename...> class Vector> class ThreadWalk {
 public:
   /// With IsNet, the probes' estimated time moves from each path to its thread's root.
   explicit ThreadWalk(const Image &Profile, bool IsNet = false)
-      : Profile(Profile), Lists(Profile), IsNet(IsNet) {
+      : Profile(Profile), Lists(Profile), Light(Profile), IsNet(IsNet) {
     const layout::Header &Header = Profile.header();
     NsPerTick = static_cast<double>(Header.NsPerTickQ32) / 0x1p32;
     bool IsPlausible = NsPerTick > 0 && NsPerTick < 1e6; // false for NaN
@@ -42,6 +43,7 @@ public:
       EndTicks = std::max(EndTicks, uint64_t{Record.LastRead});
     });
     std::reverse(Threads.begin(), Threads.end());
+    Light.read(Threads);
   }
 
   /// Oldest first.
@@ -51,7 +53,7 @@ public:
     return toNs(layout::pausedTicksAt(Profile.header().Pauses, EndTicks));
   }
   /// Whether any record met so far was missing or made no sense, and was left out.
-  bool isDamaged() const { return Damaged || Lists.isDamaged(); }
+  bool isDamaged() const { return Damaged || Lists.isDamaged() || Light.isDamaged(); }
 
   /// Call it once for each thread. Paths is empty if the thread's tree cannot be read.
   ThreadFigures<Vector> figuresOf(const layout::Thread &Record) {
@@ -70,6 +72,7 @@ public:
     estimateOverhead(Result);
     Result.LastSeen = idOf(Result, Record.LastSeen).Id;
     Totals<Vector>::compute(Result.Paths, Result.Calls, Result.Functions);
+    Light.addTo(Result, Record, NsPerTick);
     return Result;
   }
 
@@ -142,15 +145,6 @@ private:
     return Path;
   }
 
-  static CallKind kindOf(const layout::Site &Site, const layout::Function &Callee) {
-    layout::SiteKind Kind = layout::kindOf(Site.Flags);
-    if (layout::hasTargets(Kind))
-      return Kind == layout::SiteKind::Virtual ? CallKind::Virtual : CallKind::Indirect;
-    if ((Callee.Flags & layout::FunctionIsNative) == 0)
-      return CallKind::Direct;
-    return Kind == layout::SiteKind::Language ? CallKind::Special : CallKind::Native;
-  }
-
   void addCalls(Figures &Result, uint32_t Caller, uint32_t SiteIndex, const layout::Slot &Via) {
     uint64_t Calls = layout::callsIn(Via.Counter);
     if (Calls == 0)
@@ -162,7 +156,7 @@ private:
     CallKind Kind = CallKind::Callback;
     if (SiteIndex != 0) {
       const layout::Site &Site = layout::sitesOf(*From)[SiteIndex - 1];
-      Kind = kindOf(Site, *Result.Functions[Callee]);
+      Kind = kindOfCall(Site, *Result.Functions[Callee]);
       Calls *= std::max<uint64_t>(Site.Lanes, 1);
     }
     Result.Calls.push_back({Caller, Callee, SiteIndex, Kind, Calls});
@@ -284,6 +278,7 @@ private:
   const Image &Profile;
   Vector<const layout::Thread *> Threads;
   ListWalk Lists;
+  LightCounts<Vector> Light;
   bool IsNet;
   uint64_t EndTicks = 0;
   double NsPerTick = 0;

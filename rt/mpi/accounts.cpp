@@ -3,6 +3,7 @@
 #include "rt/mpi/accounts.h"
 
 #include "rt/calls/tree.h"
+#include "rt/light/announced.h"
 #include "rt/store/trie.h"
 
 #include <cstring>
@@ -51,7 +52,10 @@ struct AccountKey {
 /// The probed call that the thread is in: of MPI itself, or of a library that has called MPI.
 AccountKey keyOfPosition(Operation Op, uint32_t CommSize) {
   AccountKey Key = {nullptr, 0, CommSize, static_cast<uint16_t>(Op)};
-  if (Slot &Via = *rt::Position; Via.Callee) {
+  if (rt::Announced.Caller) {
+    Key.Caller = rt::Announced.Caller;
+    Key.SiteIndex = rt::Announced.SiteIndex;
+  } else if (Slot &Via = *rt::Position; Via.Callee) {
     Key.Caller = rt::callerOf(Via).Fn;
     Key.SiteIndex = Via.Index == EdgeIndex ? rt::edgeOf(Via).SiteIndex : Via.Index;
   }

@@ -7,6 +7,7 @@
 #include "rt/calls/threads.h"
 #include "rt/events/ring.h"
 #include "rt/heap/accounts.h"
+#include "rt/light/places.h"
 #include "rt/memory/sampler.h"
 #include "rt/metrics/metrics.h"
 #include "rt/print/heap.h"
@@ -33,6 +34,7 @@ void startFeatures(layout::Thread &First) {
 
 void forgetFeaturesInChild() {
   forgetRecordersInChild();
+  forgetLightCodeInChild();
   ParentHadHeap = std::exchange(TheHeap, nullptr) != nullptr;
 }
 

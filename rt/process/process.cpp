@@ -10,6 +10,7 @@
 #include "rt/calls/timers.h"
 #include "rt/calls/watcher.h"
 #include "rt/heap/wrappers.h"
+#include "rt/light/places.h"
 #include "rt/memory/sampler.h"
 #include "rt/print/tables.h"
 #include "rt/process/crash.h"
@@ -46,6 +47,7 @@ void setAside(Thread &Me, Role Reason) {
   SetAsideFor = Reason;
   SetAside = &Me;
   ThisThread = nullptr;
+  forgetLightPlaces();
 }
 
 void completeHeader() {
@@ -95,6 +97,7 @@ void startRecording() {
 
 /// The child must not count into its parent's file, yet its live frames point there.
 void recordChild() {
+  forgetLightPlaces();
   forgetBlockedSignalsInChild();
   SignalsBlocked Blocked;
   // In a sandbox it can get no file of its own.
@@ -122,6 +125,7 @@ void recordChild() {
     describeChild(*Me, Parent);
     startFeatures(*Me);
     inheritOpenCalls(*Me, Parent, ParentPosition);
+    inheritLightCalls(*Me, Parent);
     resumeFeaturesInChild();
     completeHeader();
     startWatcher();
@@ -143,6 +147,7 @@ Thread *takeRecordBack() {
     return nullptr;
   ThisThread = Me;
   SetAside = nullptr;
+  forgetLightPlaces();
   if (std::exchange(MustEndRole, false))
     endRole(SetAsideFor);
   return Me;
@@ -212,6 +217,8 @@ Thread *findThreadSlowly() {
   }
   return SetAside ? takeRecordBack() : attachThread();
 }
+
+bool hasGivenUp() { return load(CurrentStage) == Failed; }
 
 bool hasOnlyOneThread() {
   if (!load(SystemCallsAreForbidden))

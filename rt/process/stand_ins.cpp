@@ -7,6 +7,7 @@
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/task_limits.h"
 #include "rt/calls/watcher.h"
+#include "rt/light/addresses.h"
 #include "rt/os/rebinding.h"
 #include "rt/process/process.h"
 #include "rt/process/sandbox.h"
@@ -177,6 +178,12 @@ long startTask(const Call &Passed) {
       return Result;
 }
 
+long closeLibrary(const Call &Passed) {
+  long Result = Passed.make();
+  retireUnloadedTargets();
+  return Result;
+}
+
 struct StandIn {
   std::string_view Symbol;
   long (*Work)(const Call &);
@@ -195,6 +202,7 @@ constexpr StandIn StandIns[] = {
     {"sigaltstack", setSignalStack},
     {"sigprocmask", setMask},
     {"pthread_sigmask", setMask},
+    {"dlclose", closeLibrary},
     {"fork", forkProcess},
     {"pthread_create", startTask},
     {"posix_spawn", startTask},

@@ -13,6 +13,7 @@ namespace {
 
 model::Path pathOf(const PathFigures &From, model::FunctionId Fn, model::PathId Parent) {
   model::Path Result{Fn, Parent, {}, From.FunctionTotalNs, From.IsRecursive, From.IsCut};
+  Result.IsPathless = From.IsPathless;
   model::Figures &Own = Result.Own;
   Own.Calls = From.Calls;
   Own.ChildCalls = From.ChildCalls;

@@ -28,7 +28,12 @@ def build(options, programs):
     subprocess.run([options.clangxx, "-O2", "-c", INPUTS / "native.cpp", "-o", native], check=True)
     sources = write_sources(programs, options.folder)
     command = [options.tally.with_name("tally-c++"), *options.flags, "-w", "-pthread", "-I", INPUTS]
-    subprocess.run([*command, *sources, native, "-o", executable], check=True)
+    objects = [source.with_suffix(".o") for source in sources]
+    for index, (source, output) in enumerate(zip(sources, objects)):
+        is_light = options.probes == "light" or (options.probes == "mixed" and index != 1)
+        form = ["--tally-light"] if is_light else []
+        subprocess.run([*command, *form, "-c", source, "-o", output], check=True)
+    subprocess.run([*command, *objects, native, "-o", executable], check=True)
     return executable
 
 
@@ -39,29 +44,32 @@ def settings_of(seed):
     return settings
 
 
-def own_counts(program, output):
+def own_counts(program, output, is_light):
+    """Light probes know neither the path of a call, nor who has made a callback."""
     counts = Counter()
     for line in output.splitlines():
         caller, callee, kind, calls = map(int, line.split())
         caller, callee, kind = program.names[caller], program.names[callee], KINDS[kind]
+        caller = "" if is_light and kind == "callback" else caller
         counts[f"{kind} {caller} -> {callee}"] += calls
         counts[f"function {callee}"] += calls
-        counts[f"paths to {callee}"] += calls
+        counts[f"paths to {callee}"] += 0 if is_light else calls
         if kind != "callback":
             counts[f"kind {kind}"] += calls
     return counts
 
 
-def tally_counts(report):
+def tally_counts(report, is_light):
     # Without its parameters, a name also covers the copies that the optimiser specialises.
     names = {row["symbol"]: row["name"].split("(")[0] for row in report["functions"]}
     counts = Counter({f"kind {kind}": calls for kind, calls in report["call_kinds"].items()})
     for row in report["functions"]:
         counts[f"function {names[row['symbol']]}"] += row["calls"]
-    for row in report["paths"]:
+    for row in [] if is_light else report["paths"]:
         counts[f"paths to {names[row['symbol']]}"] += row["calls"]
     for row in report["sites"] + report["callbacks"]:
         caller, callee = (names.get(row[end], row[end]) for end in ("caller", "callee"))
+        caller = "" if is_light and "kind" not in row else caller
         counts[f"{row.get('kind', 'callback')} {caller} -> {callee}"] += row["calls"]
     return counts
 
@@ -77,7 +85,8 @@ def faults_of(program, command, options, seen):
     command = [options.tally, "report", "--format", "json", "--tree", profiles]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
-    own, tally = own_counts(program, run.stdout), tally_counts(report)
+    is_light = options.probes != "full"
+    own, tally = own_counts(program, run.stdout, is_light), tally_counts(report, is_light)
     is_cut = report["processes"][0]["paths_cut"]
     is_hot = not is_cut and any(row["estimated"] for row in report["functions"])
     seen.update(calls=sum(report["call_kinds"].values()), cut=int(is_cut), hot=int(is_hot))
@@ -94,6 +103,7 @@ def faults_of(program, command, options, seen):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--probes", choices=["full", "light", "mixed"], default="full")
     parser.add_argument("tally", type=Path, help="the tally command, with the wrappers beside it")
     parser.add_argument("clangxx", help="the compiler of the code without probes")
     parser.add_argument("folder", type=Path)

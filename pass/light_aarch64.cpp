@@ -1,0 +1,93 @@
+// The light probes for AArch64. See light_assembly.h.
+//
+// Hooks take their arguments in x15 and x14. x16 and x17 are the probes' scratch registers.
+
+#include "pass/light_assembly.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tally {
+namespace {
+
+using layout::LightHandle;
+using layout::LightSite;
+using std::string;
+using std::to_string;
+
+string field(const char *Base, size_t At) {
+  return "[" + string(Base) + ", #" + to_string(At) + "]\n";
+}
+
+string findHandle(const string &Handle) {
+  return "adrp x15, " + Handle + "\nadd x15, x15, :lo12:" + Handle + "\n";
+}
+
+/// Sets x15. An addition takes twelve bits, which may be shifted by twelve.
+string findCounter(int64_t Offset) {
+  constexpr uint64_t Largest = 0xfff;
+  string Start = Offset < 0 ? "sub x15, " : "add x15, ";
+  string Base = "$0";
+  string Code;
+  uint64_t Left = std::abs(Offset);
+  for (; Left > Largest; Base = "x15") {
+    uint64_t Part = std::min(Left >> 12, Largest);
+    Code += Start + Base + ", #" + to_string(Part) + ", lsl #12\n";
+    Left -= Part << 12;
+  }
+  return Code + Start + Base + ", #" + to_string(Left) + "\n";
+}
+
+/// Adds one to the counter at x15. It is atomic because a signal handler may count there too.
+string countUp(llvm::StringRef Features) {
+  if (("," + Features.str() + ",").find(",+lse,") != string::npos)
+    return "mov x17, #1\nstadd x17, [x15]";
+  return "1: ldxr x17, [x15]\nadd x17, x17, #1\nstxr w16, x17, [x15]\ncbnz w16, 1b";
+}
+
+constexpr const char *CallChanges = ",~{x16},~{x17},~{lr}";
+
+class LightAArch64 final : public LightAssembly {
+  Snippet findPlace() const override {
+    return {findHandle("$1") + "ldrsw x16, " + field("x15", offsetof(LightHandle, Word)) +
+                "mrs x17, tpidr_el0\nldr x16, [x17, x16]\nldr x17, " +
+                field("x15", offsetof(LightHandle, Offset)) +
+                "adds x16, x16, x17\ncsel x15, x16, x15, cs\nb.cs 1f\nbl $2\n1:",
+            string("={x15},S,i") + CallChanges};
+  }
+  const char *missHook() const override { return TALLY_ABI_NAME(light_place); }
+  Snippet findPlaceBriefly() const override {
+    return {findHandle("$1") + "bl $2", string("={x15},S,i") + CallChanges};
+  }
+  Snippet copyPlace() const override { return {"mov $0, $1", "=r,r"}; }
+
+  Snippet count(llvm::StringRef Features, int64_t Offset) const override {
+    return {findCounter(Offset) + countUp(Features), "r,~{x15},~{x16},~{x17}"};
+  }
+  Snippet countTarget(llvm::StringRef Features, int64_t Offset) const override {
+    static_assert(offsetof(LightSite, Mask) == offsetof(LightSite, Multiplier) + 4);
+    return {findCounter(Offset) + "ldp w16, w17, " + field("x15", offsetof(LightSite, Multiplier)) +
+                "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr x17, " +
+                field("x15", offsetof(LightSite, Table)) +
+                "add x16, x16, x17\nldr x17, [x15, x16]\ncmp x17, x14\nb.eq 2f\nbl $2\n"
+                "2: add x15, x15, x16\nadd x15, x15, #" +
+                to_string(offsetof(layout::LightTarget, Calls)) + "\n" + countUp(Features),
+            string("r,{x14},i,~{x15}") + CallChanges};
+  }
+  Snippet countTargetBriefly(int64_t Offset) const override {
+    return {findCounter(Offset) + "bl $2", string("r,{x14},i,~{x15}") + CallChanges};
+  }
+
+  Snippet announce() const override {
+    return {findHandle("$0") + "bl $2", string("S,{x14},i,~{x15}") + CallChanges};
+  }
+};
+
+} // namespace
+
+const LightAssembly &lightAssemblyForAArch64() {
+  static const LightAArch64 Only;
+  return Only;
+}
+
+} // namespace tally

@@ -1,0 +1,67 @@
+// The light probes for x86-64. See light_assembly.h.
+
+#include "pass/light_assembly.h"
+
+namespace tally {
+namespace {
+
+using layout::LightSite;
+using std::string;
+using std::to_string;
+
+enum class Jump : uint8_t { IfNoCarry = 0x73, IfNotEqual = 0x75 };
+
+/// A conditional call that takes no branch unless it calls: the branch goes into the middle of an
+/// eight-byte nop, whose last five bytes are the call. All ten bytes are given as data, so that no
+/// assembler changes their length.
+string callIf(Jump Condition, unsigned HookOperand) {
+  return ".byte " + to_string(static_cast<unsigned>(Condition)) +
+         ", 3, 0x0f, 0x1f, 0x84, 0xe8\n.long ${" + to_string(HookOperand) + ":c} - . - 4\n";
+}
+
+string findSite(int64_t Offset) { return "leaq " + to_string(Offset) + "($0), %r11\n"; }
+
+class LightX86 final : public LightAssembly {
+  /// The hook finds the handle in the last four bytes of the addition.
+  Snippet findPlace() const override {
+    return {"movslq ${1:c}(%rip), %r11\nmovq %fs:(%r11), %r11\naddq ${1:c}+" +
+                to_string(offsetof(layout::LightHandle, Offset)) + "(%rip), %r11\n" +
+                callIf(Jump::IfNoCarry, 2),
+            "={r11},i,i"};
+  }
+  const char *missHook() const override { return TALLY_ABI_NAME(light_miss); }
+  Snippet findPlaceBriefly() const override {
+    return {"leaq ${1:c}(%rip), %r11\ncallq ${2:c}", "={r11},i,i"};
+  }
+  Snippet copyPlace() const override { return {"movq $1, $0", "=r,r"}; }
+
+  Snippet count(llvm::StringRef /*Features*/, int64_t Offset) const override {
+    return {"incq " + to_string(Offset) + "($0)", "r"};
+  }
+  Snippet countTarget(llvm::StringRef /*Features*/, int64_t Offset) const override {
+    auto Field = [](size_t At) { return to_string(At) + "(%r11), "; };
+    return {findSite(Offset) + "movl " + Field(offsetof(LightSite, Multiplier)) +
+                "%eax\nimulq %r10, %rax\nshrq $$32, %rax\nandl " +
+                Field(offsetof(LightSite, Mask)) + "%eax\naddq " +
+                Field(offsetof(LightSite, Table)) + "%rax\ncmpq %r10, (%r11,%rax)\n" +
+                callIf(Jump::IfNotEqual, 2) + "incq " +
+                to_string(offsetof(layout::LightTarget, Calls)) + "(%r11,%rax)",
+            "r,{r10},i,~{r11},~{rax}"};
+  }
+  Snippet countTargetBriefly(int64_t Offset) const override {
+    return {findSite(Offset) + "callq ${2:c}", "r,{r10},i,~{r11},~{rax}"};
+  }
+
+  Snippet announce() const override {
+    return {"leaq ${0:c}(%rip), %r11\ncallq ${2:c}", "i,{r10},i,~{r11}"};
+  }
+};
+
+} // namespace
+
+const LightAssembly &lightAssemblyForX86() {
+  static const LightX86 Only;
+  return Only;
+}
+
+} // namespace tally

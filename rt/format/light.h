@@ -1,0 +1,176 @@
+// The records of light probes, which count calls but do not know the path that they are on.
+//
+//   Header::Sections ─► LightCode ─► LightFunction...     where each function's counters lie
+//                                └► LightAddress...       which function an address leads to
+//   Thread::Sections ─► LightCounters ─► chunks of counters ─► LightTable...
+//
+// At its first call in the process, a function gets a place in one of a few chunks, each larger
+// than the one before. A thread has its own copy of every chunk that it has needed. Around the
+// function's place lie:
+//
+//   ... LightSite 1, LightSite 0, [entries], counter 0, counter 1 ...
+//
+// with a LightSite for each virtual or indirect site, and a counter for each other site. Entries
+// are counted only where code other than a light site may call the function.
+
+#ifndef TALLY_RT_FORMAT_LIGHT_H
+#define TALLY_RT_FORMAT_LIGHT_H
+
+#include "rt/format/section_kinds.h"
+
+namespace tally::layout {
+
+//===--- What compiled probes use ---------------------------------------------------------===//
+
+/// In the writable data of a light function. Its probes add Offset to the thread-local word at
+/// Word. The runtime sets the top bit of both, so the sum carries once the function has a place and
+/// the thread has that chunk, and is then the address of the place.
+struct LightHandle {
+  int32_t Word;       // from the thread pointer
+  int32_t Descriptor; // from the handle
+  uint64_t Offset;
+};
+constexpr uint64_t LightIsReady = uint64_t{1} << 63;
+
+/// Calls from one virtual or indirect site to one target. A site may have several for one target.
+struct LightTarget {
+  /// 0 while it is unused. Once the target's library is unloaded, it is the address of the Function
+  /// that was there, plus TargetIsGone.
+  uintptr_t Target;
+  uint64_t Calls;
+};
+constexpr uintptr_t TargetIsGone = uintptr_t{1} << 63;
+
+/// The probe looks for its target `Table + ((target * Multiplier >> 32) & Mask)` bytes after the
+/// site's start. While those three are zero, that is First.
+struct LightSite {
+  LightTarget First;
+  uint32_t Multiplier;
+  uint32_t Mask;
+  int64_t Table; // leads to the targets of the newest LightTable
+};
+
+/// Gives the sites of a function their offsets from its place, in the order of its descriptor.
+class LightOffsets {
+public:
+  constexpr int64_t next(SiteKind Kind) {
+    if (hasTargets(Kind))
+      return -static_cast<int64_t>(Below += sizeof(LightSite));
+    return static_cast<int64_t>((Above += sizeof(uint64_t)) - sizeof(uint64_t));
+  }
+  constexpr uint64_t bytesBelow() const { return Below; }
+  constexpr uint64_t bytesAbove() const { return Above; }
+
+private:
+  uint64_t Below = 0;
+  uint64_t Above = sizeof(uint64_t);
+};
+
+/// Spare room, which nobody reads, must suit any function with this many sites.
+constexpr uint64_t lightSpareBelow(uint64_t Sites) { return Sites * sizeof(LightSite); }
+constexpr uint64_t lightSpareBytes(uint64_t Sites) {
+  return lightSpareBelow(Sites) + ((Sites + 1) * sizeof(uint64_t));
+}
+
+//===--- What the runtime records ---------------------------------------------------------===//
+
+/// Capacity targets follow it. Counts never move, so a site's older tables keep theirs.
+struct LightTable {
+  LightTable *Previous;
+  uint32_t Capacity;   // a power of two
+  uint32_t Multiplier; // runtime
+  uint32_t Used;       // runtime
+  uint32_t Rehashes;   // runtime: how often a busy target had lost its entry to another
+  uint64_t Padding;
+};
+
+constexpr uint32_t LightChunkCount = 24;
+/// Together they hold four million counters.
+constexpr uint64_t lightChunkBytes(uint32_t Chunk) { return uint64_t{4096} << (Chunk / 2); }
+
+/// One loaded copy of a function.
+struct LightFunction {
+  LightFunction *Previous; // in the same chunk
+  LightFunction *Siblings[2];
+  Function *Fn;
+  LightHandle *Handle; // runtime
+  int32_t Descriptor;  // runtime: as in the handle
+  uint32_t Chunk;
+  uint64_t Place; // in bytes from the start of the chunk
+};
+
+/// The start of a light function, or a target of a light site.
+struct LightAddress {
+  LightAddress *Previous;
+  LightAddress *Siblings[2];
+  uintptr_t Address;
+  Function *Fn;        // null while its library is unloaded
+  uint64_t IsUnloaded; // runtime
+};
+
+/// Among the header's sections.
+struct LightCode {
+  static constexpr SectionKind Is = SectionKind::LightCode;
+  Section Head;
+  LightFunction *Newest[LightChunkCount];
+  LightAddress *NewestAddress;
+  /// The ticks that each of these takes, in 256ths.
+  uint32_t PlaceCostQ8;
+  uint32_t CountCostQ8;
+  uint32_t TargetCostQ8;
+  uint32_t Padding;
+};
+
+/// A call that was open at the fork goes on counting at the place that it had in the parent.
+struct LightFrame {
+  LightFrame *Previous;
+  Function *Fn;
+  char *Place;
+};
+
+/// Among a thread's sections.
+struct LightCounters {
+  static constexpr SectionKind Is = SectionKind::LightCounters;
+  Section Head;
+  char *Chunks[LightChunkCount];
+  LightFrame *NewestFrame;
+};
+
+/// Another symbol of a probed function. A light site knows its callee only by a symbol.
+struct Alias {
+  Alias *Previous;
+  const Text *Symbol;
+  Function *Fn;
+};
+
+/// Among the header's sections.
+struct AliasSet {
+  static constexpr SectionKind Is = SectionKind::AliasSet;
+  Section Head;
+  Alias *Newest;
+};
+
+// Compiled probes depend on these.
+static_assert(sizeof(LightHandle) == 16 && sizeof(LightTarget) == 16 && sizeof(LightSite) == 32);
+// Files depend on these.
+static_assert(sizeof(LightTable) == 32 && sizeof(LightFunction) == 56 && sizeof(Alias) == 24);
+static_assert(sizeof(LightAddress) == 48 && sizeof(LightCode) == 232);
+static_assert(sizeof(LightFrame) == 24 && sizeof(LightCounters) == 216);
+
+constexpr bool isLight(const Function *Fn) { return Fn && (Fn->Flags & FunctionIsLight) != 0; }
+
+/// Address is where the site was recorded, and Distance is its Table. Null if it has none.
+inline LightTable *tableOf(const LightSite *Address, int64_t Distance) {
+  uintptr_t Targets = reinterpret_cast<uintptr_t>(Address) + static_cast<uintptr_t>(Distance);
+  return reinterpret_cast<LightTable *>(Distance != 0 ? Targets - sizeof(LightTable) : 0);
+}
+inline LightTarget *targetsOf(LightTable &Table) {
+  return reinterpret_cast<LightTarget *>(&Table + 1);
+}
+inline const LightTarget *targetsOf(const LightTable &Table) {
+  return reinterpret_cast<const LightTarget *>(&Table + 1);
+}
+
+} // namespace tally::layout
+
+#endif

@@ -1,0 +1,15 @@
+// See costs.h.
+
+#include "rt/light/costs.h"
+
+#include "rt/store/mapping.h"
+
+namespace tally::rt {
+
+void calibrateLightProbes(layout::LightCode &Code) {
+  Code.PlaceCostQ8 = TheHeader->CallCostQ8 / 3;
+  Code.CountCostQ8 = TheHeader->CallCostQ8 / 6;
+  Code.TargetCostQ8 = TheHeader->CallCostQ8 / 2;
+}
+
+} // namespace tally::rt

@@ -1,0 +1,29 @@
+// Gives each light function a place for its counters, and each thread its chunks of them.
+// rt/format/light.h draws the records.
+//
+// Where nothing can be recorded, probes count into spare room that nobody reads.
+
+#ifndef TALLY_RT_LIGHT_PLACES_H
+#define TALLY_RT_LIGHT_PLACES_H
+
+#include "rt/format/light.h"
+#include "rt/store/mapping.h"
+
+namespace tally::rt {
+
+/// Null until a light probe has run in this process.
+[[gnu::visibility("hidden")]] extern layout::LightCode *TheLightCode;
+
+/// The address of the function's place on the calling thread.
+uintptr_t findLightPlace(layout::LightHandle &Handle);
+/// Null unless the function has a place.
+layout::Function *functionOf(const layout::LightHandle &Handle);
+
+/// A forked child starts with no places, and keeps counters only for the calls that are open. Light
+/// probes count nothing between these two.
+void forgetLightCodeInChild();
+void inheritLightCalls(layout::Thread &Me, const ParentMapping &Parent);
+
+} // namespace tally::rt
+
+#endif
