@@ -9,6 +9,7 @@
 
 #include "../Inputs/subject.h"
 #include "rt/format/layout.h"
+#include "rt/format/probes.h"
 
 #include <cstdio>
 

@@ -6,6 +6,7 @@
 #include "rt/process/process.h"
 #include "rt/store/mapping.h"
 #include "rt/store/messages.h"
+#include "rt/store/profile_file.h"
 
 #include <sys/mman.h>
 
@@ -19,7 +20,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-enum Fate : uint8_t { Kept, Detaching, Lost };
+enum Fate : uint8_t { Kept, Detaching, Lost, Reported };
 Fate ProfilesFate;
 
 uint64_t *StampInFile;
@@ -35,18 +36,17 @@ void loseProfile() {
   stopRecording();
   dismissWatcher();
   if (!replace(ProfilesFate, Kept, Detaching)) {
-    while (load(ProfilesFate) != Lost)
+    while (load(ProfilesFate) == Detaching)
       pauseBriefly();
     return;
   }
-  std::string_view Path = profilePath();
   if (headerIsWritable() && load(TheHeader->Base) == reinterpret_cast<uintptr_t>(TheHeader))
     raiseFlag(layout::RecordingWasStopped);
   detachFromFile();
   store(ProfilesFate, Lost);
-  warn({"the profile '"sv, Path,
-        "' was truncated or written over, or its disk is full; running on without it"sv},
-       {"leave a running program's profile alone, and keep room on its disk"sv});
+  // The watcher does not share the program's standard error.
+  if (!isOnWatcher())
+    warnOfLostProfile();
 }
 
 /// In a static program all code is in one image, but a thread has a record only until the first
@@ -86,6 +86,13 @@ bool stampProfile() {
     loseProfile();
   store(LastStamp, LastStamp + 1);
   return load(ProfilesFate) == Kept;
+}
+
+void warnOfLostProfile() {
+  if (load(ProfilesFate) == Lost && replace(ProfilesFate, Lost, Reported))
+    warn({"the profile '"sv, profileFilePath(),
+          "' was truncated or written over, or its disk is full; running on without it"sv},
+         {"leave a running program's profile alone, and keep room on its disk"sv});
 }
 
 bool recoverFromLostProfile(const siginfo_t &Fault, ucontext_t &Context) {

@@ -21,6 +21,9 @@ void guardProfile();
 /// then goes back. Returns false if the profile is lost.
 bool stampProfile();
 
+/// Says once that the profile is lost, if it is. The watcher leaves this to the program's threads.
+void warnOfLostProfile();
+
 /// For the handler of SIGBUS and SIGSEGV, on any thread. Returns true if the fault came of losing
 /// the profile, and the thread can go on.
 bool recoverFromLostProfile(const siginfo_t &Fault, ucontext_t &Context);

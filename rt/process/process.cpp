@@ -172,7 +172,7 @@ void start() {
 
 void finish() {
   if (load(CurrentStage) != Recording)
-    return;
+    return warnOfLostProfile();
   // A thread that has run no probe gets no record for running exit.
   bool HasRecord = ThisThread || SetAside || !ownsProfile();
   Thread *Me = HasRecord ? currentThread() : load(TheHeader->NewestThread);
@@ -207,8 +207,10 @@ Thread *findThreadSlowly() {
     return nullptr;
   if (load(CurrentStage) == Unstarted)
     callLibc(startRecording);
-  if (load(CurrentStage) == Failed)
+  if (load(CurrentStage) == Failed) {
     ThisThread = nullptr;
+    warnOfLostProfile();
+  }
   if (load(CurrentStage) != Recording)
     return nullptr;
   if (!Canary.IsOwnProcess) {

@@ -41,7 +41,7 @@ uint64_t Slack = LeastSlack;
 uint64_t PageSize;
 uint32_t GrowthLock;
 bool IsExhausted;
-bool IsOutOfReach;
+long WhyOutOfReach; // the error that kept the file from being lengthened, or 0
 bool HasWarned;
 
 void warnOnce(Pieces Problem, std::string_view Remedy) {
@@ -173,10 +173,10 @@ void lowerMemoryLimit(uint64_t RoomLeft) {
 /// Lengthens the file well before it must be, while a failure still leaves room.
 long lengthenFile(uint64_t To) {
   uint64_t NewSize = fileSizeFor(To);
-  if (To <= FileSize && (To + (To / 2) + (Slack / 2) <= FileSize || IsOutOfReach))
+  if (To <= FileSize && (To + (To / 2) + (Slack / 2) <= FileSize || WhyOutOfReach != 0))
     return 0;
   long Error = NewSize > FileSize ? resizeProfileFile(TheHeader, NewSize) : -EFBIG;
-  IsOutOfReach = Error != 0;
+  WhyOutOfReach = Error;
   if (Error == 0)
     FileSize = NewSize;
   else if (To <= FileSize)
@@ -223,6 +223,21 @@ bool takeRoom(uint64_t Needed) {
   return true;
 }
 
+void warnOfFullFile(long Error, std::string_view Consequence) {
+  // A warning is no use for a file that somebody has deleted: the one at exit says so.
+  if (Error != -ENOENT)
+    warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
+              Consequence},
+             remedyFor(Error));
+}
+
+/// Whether the limit that lengthenFile() has lowered is near enough for paths to be cut.
+bool isShortOfRoom() {
+  uint64_t Limit = TheHeader->MemoryLimit;
+  return WhyOutOfReach != 0 && Limit < TheSettings.MemoryLimit &&
+         TheHeader->ReservedBytes > Limit - (Limit / 8);
+}
+
 bool grow(uint64_t Needed, bool IsOptional) {
   Locked Guard(GrowthLock);
   if (Needed <= load(Mapping))
@@ -235,16 +250,16 @@ bool grow(uint64_t Needed, bool IsOptional) {
     uint64_t Step = std::clamp(TheHeader->ReservedBytes / 32, SmallestStep, LargestStep);
     Error = extendMapping(roundUp(std::max(Needed, Mapped + Step), PageSize));
   }
-  if (Error == 0)
-    return takeRoom(Mapping);
+  if (Error == 0) {
+    bool HasRoom = takeRoom(Mapping);
+    if (isShortOfRoom())
+      warnOfFullFile(WhyOutOfReach, "; new call paths are cut short from here on"sv);
+    return HasRoom;
+  }
   if (IsOptional)
     return false;
   raiseFlag(layout::FileIsIncomplete);
-  // A warning is no use for a file that somebody has deleted: the one at exit says so.
-  if (Error != -ENOENT)
-    warnOnce({"cannot add to the profile '"sv, profileFilePath(), "': "sv, describeError(Error),
-              "; new call paths are not counted from here on"sv},
-             remedyFor(Error));
+  warnOfFullFile(Error, "; new call paths are not counted from here on"sv);
   store(IsExhausted, true);
   return false;
 }
@@ -270,7 +285,7 @@ bool createMapping(std::string_view FileName) {
 ParentMapping replaceMappingInChild(std::string_view FileName) {
   // Another thread may have been halfway through grow().
   GrowthLock = 0;
-  IsOutOfReach = false;
+  WhyOutOfReach = 0;
   if (Mapping > Mapped)
     sys(SYS_munmap, Base + Mapped, Mapping - Mapped);
 

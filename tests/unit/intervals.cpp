@@ -2,6 +2,7 @@
 
 #include "rt/format/interval.h"
 #include "rt/format/thread_walk.h"
+#include "rt/format/thread_walk.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
 
