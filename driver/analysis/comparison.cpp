@@ -3,6 +3,7 @@
 #include "driver/analysis/comparison.h"
 
 #include "driver/analysis/matching.h"
+#include "rt/format/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -24,6 +25,7 @@ struct Side {
   FunctionsOf Functions;
   double NsPerSample = 0;
   uint64_t LongestProcessNs = 0;
+  double RunnableShare = 0; // of the time in which its threads could have run
   bool IsTimed = true;
   bool HasHeap = true;
 };
@@ -32,6 +34,12 @@ Side sideOf(const ComparedProfile &Profile, const Query &Wanted) {
   std::vector<const model::Thread *> Threads = threadsOf(Profile.Whole);
   Side Result{Selector(Wanted.withAllRows(), Profile.Names).functions(Threads).Rows,
               {Profile.Whole.Code, {}}};
+  // A stall is the machine's doing, not the program's.
+  llvm::erase_if(Result.Rows, [&](const FunctionRow &Row) {
+    return Profile.Names.symbol(Row.Fn) == model::StalledName;
+  });
+  model::ThreadTimes Sums = timesOf(Threads);
+  Result.RunnableShare = wording::shareOf(Sums.RunnableNs, Sums.CpuNs + Sums.RunnableNs);
   for (const FunctionRow &Row : Result.Rows)
     Result.Functions.Ids.push_back(Row.Fn);
   for (const model::Process &One : Profile.Whole.Processes) {
@@ -55,14 +63,15 @@ struct Time {
   uint64_t Ns;
   uint64_t Samples;
   bool IsEstimated;
+  uint64_t RunnableNs; // as far as it is known
 };
 
 Time selfOf(const model::Figures &Sum) {
-  return {Sum.SelfNs, Sum.SelfSamples, Sum.SelfIsEstimated};
+  return {Sum.SelfNs, Sum.SelfSamples, Sum.SelfIsEstimated, Sum.Cpu.RunnableNs};
 }
 
 Time totalOf(const model::Figures &Sum) {
-  return {Sum.TotalNs, Sum.TotalSamples, Sum.TotalIsEstimated};
+  return {Sum.TotalNs, Sum.TotalSamples, Sum.TotalIsEstimated, Sum.Cpu.RunnableNs};
 }
 
 /// The standard error of a count of N samples is the square root of N. One is added to N, since a
@@ -73,12 +82,19 @@ double standardError(Time One, const Side &Of) {
   return One.IsEstimated ? std::max(NsPerSample, Of.NsPerSample) * std::sqrt(Samples + 1) : 0;
 }
 
+/// How much of the time may have been a wait for a core, which another run would not have.
+double waitForCore(Time One, const Side &Of) {
+  return std::max(static_cast<double>(One.RunnableNs),
+                  Of.RunnableShare * static_cast<double>(One.Ns));
+}
+
 TimeChange judge(Time Before, Time After, const Side &Old, const Side &New) {
   double Noise = std::max(
       {StandardErrors * std::hypot(standardError(Before, Old), standardError(After, New)),
        ShareOfItself * static_cast<double>(std::max(Before.Ns, After.Ns)),
        ShareOfRun * static_cast<double>(std::max(Old.LongestProcessNs, New.LongestProcessNs)),
        SmallestChangeNs});
+  Noise += After.Ns > Before.Ns ? waitForCore(After, New) : waitForCore(Before, Old);
   auto NoiseNs = static_cast<uint64_t>(std::min(Noise, 1e18));
   return {Before.Ns, After.Ns, NoiseNs,
           Old.IsTimed && New.IsTimed && distance(Before.Ns, After.Ns) > NoiseNs};
@@ -160,6 +176,12 @@ Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &New
     addTo(Result.Sum.Old, One.Old);
     addTo(Result.Sum.New, One.New);
   }
+  // It is a matter of chance whether samples see a function that hardly runs.
+  llvm::erase_if(Result.Functions, [](const Change &One) {
+    bool IsOneSided = One.Is == Fate::Added || One.Is == Fate::Removed;
+    return IsOneSided && model::isOnlySampled((One.Is == Fate::Added ? One.New : One.Old).Sum) &&
+           !One.Self.IsReal && !One.Total.IsReal;
+  });
   // Sampling only divides measured time among functions, so the sum over all functions is exact.
   if (!Wanted.hasFilters())
     Result.Sum.Old.Sum.SelfIsEstimated = Result.Sum.New.Sum.SelfIsEstimated = false;

@@ -8,11 +8,19 @@
 namespace tally::analysis {
 namespace {
 
+using model::CpuFigures;
 using model::Figures;
+using model::hasCpuTimes;
 using model::HeapFigures;
 
 template <auto Member> Figure::Value get(const Figures &Sum) { return Sum.*Member; }
 template <auto Member> Figure::Value ofHeap(const Figures &Sum) { return Sum.Heap.*Member; }
+
+template <auto Member> Figure::Value ofCpu(const Figures &Sum) { return Sum.Cpu.*Member; }
+
+template <auto Member> Figure::Value ifCounted(const Figures &Sum) {
+  return model::isOnlySampled(Sum) ? std::nullopt : Figure::Value(Sum.*Member);
+}
 
 /// The shortest and the longest call are known only if every call was timed.
 template <auto Member> Figure::Value ifAllTimed(const Figures &Sum) {
@@ -24,11 +32,12 @@ Figure::Value isEstimated(const Figures &Sum) {
 }
 
 constexpr unsigned InAllData = InPaths | InNeighbours | InGroups;
+constexpr unsigned WithCpu = InPaths | InNeighbours | OnPageFunctions | OnPagePaths;
 constexpr unsigned WithHeap = InPaths | InHeapTotals | OnPageFunctions | OnPagePaths;
 
 constexpr Figure Table[] = {
-    {"calls", "calls", Unit::Count, InPaths | InGroups | OnPage, get<&Figures::Calls>},
-    {"child_calls", nullptr, Unit::Count, InPaths, get<&Figures::ChildCalls>},
+    {"calls", "calls", Unit::Count, InPaths | InGroups | OnPage, ifCounted<&Figures::Calls>},
+    {"child_calls", nullptr, Unit::Count, InPaths, ifCounted<&Figures::ChildCalls>},
     {"self_ns", "self", Unit::Ns, InAllData | OnPage, get<&Figures::SelfNs>},
     {"total_ns", "total", Unit::Ns, InAllData | OnPage, get<&Figures::TotalNs>},
     {"estimated", nullptr, Unit::Flag, InAllData, isEstimated},
@@ -48,6 +57,12 @@ constexpr Figure Table[] = {
     {"peak_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::PeakBytes>, hasHeap},
     {"failed_allocs", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::Failures>, hasHeap},
     {"alloc_sizes", nullptr, Unit::SizeClasses, InPaths | InHeapTotals, nullptr, hasHeap},
+    {"cpu_ns", "cpu", Unit::Ns, WithCpu, ofCpu<&CpuFigures::Ns>, hasCpuTimes},
+    {"total_cpu_ns", "total-cpu", Unit::Ns, WithCpu, ofCpu<&CpuFigures::TotalNs>, hasCpuTimes},
+    {"runnable_ns", nullptr, Unit::Ns, InPaths, ofCpu<&CpuFigures::RunnableNs>, hasCpuTimes},
+    {"blocked_ns", "blocked", Unit::Ns, InPaths | OnPageFunctions, ofCpu<&CpuFigures::BlockedNs>,
+     hasCpuTimes},
+    {"cpu_samples", nullptr, Unit::Count, InPaths, ofCpu<&CpuFigures::Samples>, hasCpuTimes},
 };
 
 } // namespace

@@ -48,6 +48,7 @@ const Figure *figureTitled(llvm::StringRef Title);
 /// The words of --sort that some view treats in its own way.
 struct SortKey {
   static constexpr llvm::StringRef Self = "self", Total = "total", Calls = "calls", Cpu = "cpu",
+                                   TotalCpu = "total-cpu", Blocked = "blocked",
                                    PerCall = "per-call", Name = "name";
 };
 /// All the words of --sort but the names of metrics.

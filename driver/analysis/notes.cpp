@@ -9,6 +9,7 @@
 #include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace tally::analysis {
 namespace {
@@ -39,6 +40,47 @@ constexpr FlagNote FlagNotes[] = {
                                "short. Counts are right. Pin the "
                                "program to one processor socket, or run it again."},
 };
+
+struct ObstacleNote {
+  layout::NoSamples Obstacle;
+  const char *Cause;
+};
+
+constexpr ObstacleNote ObstacleNotes[] = {
+    {layout::NoSamples::KernelInterrupts, "this kernel's CPU timers can make system calls fail"},
+    {layout::NoSamples::SignalIsTaken, "the program took the signal that Tally samples with"},
+    {layout::NoSamples::NoTimers, "the kernel refused a timer (see `ulimit -i`)"},
+    {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
+    {layout::NoSamples::StacksAreHidden, "the system does not let a process read its own stacks"},
+};
+
+constexpr std::pair<layout::SamplingFlags, const char *> SamplingNotes[] = {
+    {layout::StacksWereCut, "Memory for samples ran out, so some CPU time has no line, and stays "
+                            "with the nearest probed function. Raise TALLY_MEMORY_LIMIT."},
+    {layout::LacksRunnableTime,
+     "This kernel does not tell how long threads wait for a core, so that counts as blocked."},
+};
+
+/// Add takes the number of processes that a note is about, and the note.
+void addNotesOnSamples(const model::Profile &Whole,
+                       llvm::function_ref<void(size_t, const std::string &)> Add) {
+  auto CountOf = [&](auto Test) {
+    return llvm::count_if(Whole.Processes, [&](const auto &One) { return Test(One.Samples); });
+  };
+  for (const ObstacleNote &Note : ObstacleNotes)
+    Add(CountOf([&](const model::Sampling &One) { return One.Obstacle == Note.Obstacle; }),
+        std::string(
+            "Lines and the insides of native code are missing for some or all of the run: ") +
+            Note.Cause + ".");
+  for (const auto &Note : SamplingNotes)
+    Add(CountOf([&](const model::Sampling &One) { return (One.Flags & Note.first) != 0; }),
+        Note.second);
+  if (model::hasCpuTimes(Whole))
+    Add(CountOf([](const model::Sampling &One) { return !One.IsOn; }),
+        "CPU times leave out the processes that recorded none.");
+  for (const Problem &Lack : llvm::ArrayRef(Whole.UnknownCode).take_front(MostLossesNamed))
+    Add(Whole.Processes.size(), Lack.What + (Lack.Advice.empty() ? "" : ": " + Lack.Advice) + ".");
+}
 
 size_t countWith(const model::Profile &Whole, layout::ProfileFlags Flag) {
   return llvm::count_if(Whole.Processes,
@@ -92,6 +134,10 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
       "Calls were counted but not timed (TALLY_TIMING=off).");
 
   addNoteOnFilters(Whole, Notes);
+  addNotesOnSamples(Whole, Add);
+  if (!Whole.OnlyThreads.empty())
+    Notes.push_back("Only some threads are shown (--thread " + llvm::join(Whole.OnlyThreads, ", ") +
+                    ").");
   addNoteOnInterval(Whole, Notes);
   addNotesOnMetrics(Whole, Notes);
   addNotesOnRegions(Whole, Notes);

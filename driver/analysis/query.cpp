@@ -18,20 +18,37 @@ double nsPerCall(const model::Figures &Sum) {
   return Sum.Calls == 0 ? 0 : static_cast<double>(Sum.TotalNs) / static_cast<double>(Sum.Calls);
 }
 
+uint64_t weightOf(const model::Figures &Own, StringRef Key) {
+  if (Key == SortKey::Cpu || Key == SortKey::TotalCpu)
+    return Own.Cpu.TotalNs;
+  return Key == SortKey::Calls ? 0 : Key == SortKey::Blocked ? Own.Cpu.BlockedNs : Own.TotalNs;
+}
+
 /// Keeps the Count paths with the most time, or else calls, in and below them, so that the parent
 /// of a kept path is kept.
-void keepHeaviest(const std::vector<model::Path> &Paths, bool ByCalls, size_t Count,
+void keepHeaviest(const std::vector<model::Path> &Paths, StringRef Key, size_t Count,
                   std::vector<PathId> &Ids) {
   std::vector<std::pair<uint64_t, uint64_t>> Weights(Paths.size());
   for (PathId Id : llvm::reverse(Ids)) {
     const model::Figures &Own = Paths[Id].Own;
-    Weights[Id] = std::max(Weights[Id], {ByCalls ? 0 : Own.TotalNs, Own.Calls});
+    Weights[Id] = std::max(Weights[Id], {weightOf(Own, Key), Own.Calls});
     Weights[Paths[Id].Parent] = std::max(Weights[Paths[Id].Parent], Weights[Id]);
   }
   llvm::sort(Ids,
              [&](PathId A, PathId B) { return std::tie(Weights[B], A) < std::tie(Weights[A], B); });
   Ids.resize(Count);
   llvm::sort(Ids);
+}
+
+void sortByTime(std::vector<SiteRow> &Rows, uint64_t Target::*Time) {
+  std::vector<std::pair<uint64_t, SiteRow>> Timed;
+  Timed.reserve(Rows.size());
+  for (SiteRow &Row : Rows) {
+    uint64_t Ns = Row.sum().*Time;
+    Timed.emplace_back(Ns, std::move(Row));
+  }
+  llvm::stable_sort(Timed, [](const auto &A, const auto &B) { return A.first > B.first; });
+  llvm::move(llvm::make_second_range(Timed), Rows.begin());
 }
 
 /// "push_back" and "vector<>::push_back" both mean "std::vector<>::push_back".
@@ -97,7 +114,9 @@ Selector::Order Selector::orderBy(StringRef Key) {
   if (Key == SortKey::PerCall)
     return LargestFirst(nsPerCall);
   // Calls break the ties of a figure, and total time breaks those of calls.
-  if (const Figure *By = figureTitled(Key))
+  if (Key == SortKey::Cpu && Wanted.SortsByMetricTotal)
+    Key = SortKey::TotalCpu;
+  if (const Figure *By = figureTitled(Key); By && !Wanted.Metric)
     return LargestFirst([By, IsCalls = Key == SortKey::Calls](Sum One) {
       return std::pair(By->Of(One), IsCalls ? One.TotalNs : One.Calls);
     });
@@ -150,6 +169,8 @@ Shown<SiteRow> Selector::sites(std::vector<SiteRow> Rows) {
         return std::tie(B.Calls, A.From, A.Kind) < std::tie(A.Calls, B.From, B.Kind);
       return nameComesFirst(A.Caller, B.Caller);
     });
+  else if (Wanted.Sort == SortKey::Total || Wanted.Sort == SortKey::Cpu)
+    sortByTime(Rows, Wanted.Sort == SortKey::Cpu ? &Target::TotalCpuNs : &Target::TotalNs);
   return Wanted.keepTop(std::move(Rows));
 }
 
@@ -184,7 +205,7 @@ Shown<TreeRow> Selector::tree(Threads Scope) {
   Shown<TreeRow> Result;
   if (Wanted.Top != 0 && Wanted.Top < Ids.size()) {
     Result.Omitted = Ids.size() - Wanted.Top;
-    keepHeaviest(Paths, Key == SortKey::Calls, Wanted.Top, Ids);
+    keepHeaviest(Paths, Wanted.Metric ? SortKey::Total : Key, Wanted.Top, Ids);
   }
 
   // Sorting by parent first leaves each parent ahead of its children.
@@ -224,7 +245,9 @@ llvm::Expected<std::vector<FunctionId>> Selector::find(StringRef Name, Threads S
   std::vector<FunctionId> Known;
   for (const FunctionRow &Row : sumFunctions(Scope))
     Known.push_back(Row.Fn);
-  return findAmong(Name, Known, "A function that was inlined or never called has no row");
+  return findAmong(
+      Name, Known,
+      "A function that was inlined or never called has no row; --lines finds inlined ones");
 }
 
 bool Selector::keeps(llvm::ArrayRef<FunctionId> Fns) {

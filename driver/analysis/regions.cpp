@@ -19,7 +19,9 @@ llvm::SmallVector<StringRef, 2> groupsOf(const model::Catalog &Code, model::Func
   llvm::sort(Names);
   Names.erase(std::unique(Names.begin(), Names.end()), Names.end());
   if (Names.empty())
-    Names.push_back(Fn == model::Unprobed ? UnprobedName : "[unknown]");
+    Names.push_back(Fn == model::Unprobed || Code.function(Fn).Symbol == model::StalledName
+                        ? Code.function(Fn).Symbol
+                        : "[unknown]");
   return Names;
 }
 
@@ -34,6 +36,7 @@ std::vector<GroupRow> sumGroups(const model::Catalog &Code, Threads Scope) {
       Row.Name = Name;
       ++Row.Members;
       Row.Sum.Calls += Member.Sum.Calls;
+      Row.Sum.LacksCount |= Member.Sum.LacksCount;
       Row.Sum.SelfNs += Member.Sum.SelfNs;
       Row.Sum.SelfIsEstimated |= Member.Sum.SelfIsEstimated;
       RowsOf[Member.Fn].push_back(Entry->second);

@@ -156,6 +156,19 @@ model::ThreadTimes timesOf(Threads Scope) {
   return Sum;
 }
 
+bool lackedCores(const model::ThreadTimes &Sums) {
+  constexpr uint64_t LeastCpuPerWait = 10;
+  constexpr uint64_t LongestHarmlessNs = 20'000'000;
+  return Sums.RunnableNs > std::max(Sums.CpuNs / LeastCpuPerWait, LongestHarmlessNs);
+}
+
+uint64_t longestStopOf(const model::Profile &Whole) {
+  uint64_t Longest = 0;
+  for (const model::Process &One : Whole.Processes)
+    Longest = std::max(Longest, One.Samples.StoppedNs);
+  return Longest;
+}
+
 bool hasCounts(const model::Profile &Whole) {
   auto IsProbed = [](const model::Process &One) {
     return (One.Samples.Flags & layout::WasPreloaded) == 0;

@@ -37,6 +37,10 @@ uint64_t wallNsOf(Threads Scope);
 uint64_t overheadNsOf(Threads Scope);
 bool anyIsTimed(Threads Scope);
 model::ThreadTimes timesOf(Threads Scope);
+/// Whether threads waited for a core for long enough to distort their wall times.
+bool lackedCores(const model::ThreadTimes &Sums);
+/// For how long a process stood still, as after SIGSTOP.
+uint64_t longestStopOf(const model::Profile &Whole);
 /// False if nothing but samples was recorded, as of a program without probes.
 bool hasCounts(const model::Profile &Whole);
 /// All calls. Unlike sumKinds(), this includes callbacks and the entries of regions.

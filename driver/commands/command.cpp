@@ -8,7 +8,7 @@ using llvm::StringRef;
 
 llvm::Expected<StringRef> valueOf(const Option &Known, StringRef Typed) {
   StringRef Name = StringRef(Known.Name).split(',').first;
-  if (Known.ValueName && Typed.trim().empty())
+  if (Known.ValueName && !Known.mayLackValue() && Typed.trim().empty())
     return fail(Name + " has an empty value", "give it as " + Name + " " + Known.ValueName);
   return Typed.trim();
 }

@@ -18,6 +18,9 @@ struct Option {
   const char *Name;      // "--top", or "-o,--output"
   const char *ValueName; // null for a flag
   const char *Help;
+
+  /// Its ValueName is in brackets then.
+  bool mayLackValue() const { return ValueName && *ValueName == '['; }
 };
 
 /// A row of a table of options, which puts its value into Settings.

@@ -149,6 +149,13 @@ std::vector<std::string> notesOn(const reports::Diff &Subject) {
         }))
       Notes.push_back(Start + counted(Count, "process", "processes") +
                       " did not exit, and may have done less for that.");
+    model::ThreadTimes Sums = analysis::timesOf(Side->AllThreads);
+    if (Sums.StalledNs != 0)
+      Notes.push_back(Start + "Threads were stopped or held back for " + timeText(Sums.StalledNs) +
+                      ", which is left out.");
+    if (analysis::lackedCores(Sums))
+      Notes.push_back(Start + "Threads waited for a core for " + timeText(Sums.RunnableNs) +
+                      ", which counts as noise.");
     if (!Subject.Found.HasHeap &&
         llvm::any_of(All, [](const model::Process &One) { return One.Heap.IsOn; }))
       Notes.push_back(Start + "Allocations are left out, as not every process counted them.");
@@ -168,6 +175,10 @@ Error judge(llvm::ArrayRef<Threshold> Thresholds, reports::Diff &Subject) {
   for (const Threshold &One : Thresholds) {
     if (analysis::isPartial(Subject.Old.Whole) || analysis::isPartial(Subject.New.Whole))
       return fail("cannot check a threshold: calls are missing from a profile");
+    if (!One.Of->IsOfHeap && !(Subject.Old.HasCounts && Subject.New.HasCounts))
+      return fail(llvm::Twine("cannot check the threshold on ") + One.Of->Name +
+                      ": a program has no probes, so nobody counted them",
+                  "build both programs with tally-cc or tally-c++");
     if (!llvm::is_contained(Found.Known, One.Of))
       return fail(llvm::Twine("cannot check the threshold on ") + One.Of->Name +
                       ": a profile holds no allocations",

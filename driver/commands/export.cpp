@@ -32,7 +32,7 @@ constexpr OptionFor<Settings> Options[] = {
     {"--format", "FORMAT", "Write one of the formats below", setFormat},
     {"-o,--output", "FILE", "Write to FILE, whole or not at all", setText<&Settings::OutputFile>},
     {"--weight", "WHAT",
-     "Weigh folded and speedscope stacks by time, calls, allocations, bytes or live-bytes",
+     "Weigh folded and speedscope stacks by time, cpu, calls, allocations, bytes or live-bytes",
      setWeight},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&Settings::IsNet>},
@@ -52,9 +52,12 @@ Error check(const Settings &Chosen, const Output &To) {
 }
 
 reader::ReadOptions readingFor(const Format &As, bool IsNet) {
-  return {{IsNet, (As.Traits & exports::ShowsEvents) != 0},
-          (As.Traits & exports::TakesPools) != 0 ? reader::UsualWholePaths : SIZE_MAX,
-          (As.Traits & exports::ShowsStaticData) != 0};
+  reader::ReadOptions How = {{IsNet, (As.Traits & exports::ShowsEvents) != 0},
+                             (As.Traits & exports::TakesPools) != 0 ? reader::UsualWholePaths
+                                                                    : SIZE_MAX,
+                             (As.Traits & exports::ShowsStaticData) != 0};
+  How.ReadsLines = (As.Traits & exports::ShowsLines) != 0;
+  return How;
 }
 
 int runExport(const Arguments &Given) {

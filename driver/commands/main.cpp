@@ -33,6 +33,7 @@ void addCommand(CLI::App &Tally, const Command &Added, GivenOptions &Given) {
     if (Known->ValueName)
       Parser.add_option(Known->Name, CLI::callback_t(), Known->Help)
           ->type_name(Known->ValueName)
+          ->type_size(Known->mayLackValue() ? 0 : 1, 1)
           ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
           ->each(Record);
     else

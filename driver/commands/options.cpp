@@ -24,8 +24,9 @@ constexpr size_t TextRowsPerThread = 10;
 
 template <size_t Index> Error setView(StringRef Value, ReportOptions &Into) {
   constexpr auto Chosen = static_cast<View>(Index);
-  if (Chosen == View::Function && !Into.Function.empty())
-    return fail("--function was given twice", "ask for one function at a time");
+  if (Chosen == Into.Shows && !Into.Function.empty())
+    return fail(llvm::Twine(Views[Index].Option) + " was given twice",
+                "ask for one function at a time");
   if (Into.Shows != View::Flat && Into.Shows != Chosen)
     return fail("more than one view was asked for", llvm::Twine("give only one of ") +
                                                         reports::viewOf(Into).Option + " and " +
@@ -38,6 +39,11 @@ template <size_t Index> Error setView(StringRef Value, ReportOptions &Into) {
 template <std::vector<std::string> analysis::Query::*Words>
 Error addWord(StringRef Value, ReportOptions &Into) {
   (Into.Rows.*Words).push_back(Value.str());
+  return Error::success();
+}
+
+Error addThread(StringRef Value, ReportOptions &Into) {
+  Into.OnlyThreads.push_back(Value.str());
   return Error::success();
 }
 
@@ -80,6 +86,7 @@ Error setTop(StringRef Value, ReportOptions &Into) {
 
 constexpr OptionFor<ReportOptions> Options[] = {
     {"--threads", nullptr, "Show each thread by itself", setFlag<&ReportOptions::PerThread>},
+    {"--thread", "NAME", "Keep only the threads of this name or id; may be repeated", addThread},
     {"--only", "KIND", "Keep only direct, virtual, indirect, native or special sites", setKind},
     {"--filter", "TEXT", "Keep only names that hold TEXT; may be repeated",
      addWord<&analysis::Query::Filters>},
@@ -87,7 +94,8 @@ constexpr OptionFor<ReportOptions> Options[] = {
      addWord<&analysis::Query::Excludes>},
     {"--group", "NAME", "Keep only the members of a group; may be repeated",
      addWord<&analysis::Query::Groups>},
-    {"--sort", "KEY", "Sort by self, total, calls, per-call, name or a metric", setSort},
+    {"--sort", "KEY",
+     "Sort by cpu, total-cpu, blocked, self, total, calls, per-call, name or a metric", setSort},
     {"--top", "N", "Show N rows, or all", setTop},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&ReportOptions::IsNet>},
@@ -121,8 +129,11 @@ Error checkTogether(const ReportOptions &Chosen) {
   if (Chosen.PerThread && hasTrait(Chosen, reports::RefusesThreads))
     return fail("--threads does not apply to this view", "leave it out");
   StringRef Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
-  if (Chosen.Shows == View::Sites && Key != SortKey::Calls && Key != SortKey::Name)
-    return fail("sites have no times to sort by", "sort them by calls or name");
+  if (Chosen.Shows == View::Sites &&
+      !llvm::is_contained({SortKey::Calls, SortKey::Total, SortKey::Cpu, SortKey::Name}, Key))
+    return fail("sites cannot be sorted by " + Key, "sort them by calls, total, cpu or name");
+  if (Chosen.Shows == View::Lines && Chosen.Rows.Sort.value_or(SortKey::Cpu) != SortKey::Cpu)
+    return fail("lines are always in the order of their CPU time", "leave --sort out");
   if (Chosen.Shows == View::Values && Chosen.Rows.Sort)
     return fail("values are always in the order of their names", "leave --sort out");
   if (Chosen.Shows == View::Events && Chosen.Rows.Sort)

@@ -2,6 +2,7 @@
 
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
+#include "driver/model/thread_names.h"
 #include "driver/support/output.h"
 #include "driver/top/screen.h"
 
@@ -18,7 +19,6 @@ using llvm::StringRef;
 struct Settings {
   std::chrono::duration<double> Interval{1};
   std::optional<uint64_t> Count;
-  int32_t Tid = 0;
 };
 
 Error setInterval(StringRef Value, Settings &Into) {
@@ -40,28 +40,24 @@ Error setCount(StringRef Value, Settings &Into) {
   return Error::success();
 }
 
-Error setThread(StringRef Value, Settings &Into) {
-  if (!llvm::to_integer(Value, Into.Tid, 10) || Into.Tid <= 0)
-    return fail("--thread cannot be '" + Value + "'", "give a tid from the table of threads");
-  return Error::success();
-}
-
 constexpr OptionFor<Settings> Options[] = {
     {"--interval", "SECONDS", "Look this often (default 1)", setInterval},
     {"--count", "N", "Print N frames as plain text, or all until the processes end", setCount},
-    {"--thread", "TID", "Show the functions of one thread", setThread},
 };
 
-Error checkSomethingRuns(const top::Watch &Processes, int32_t Tid) {
+Error checkSomethingRuns(const top::Watch &Processes, llvm::ArrayRef<std::string> OnlyThreads) {
   if (Processes.latest().Whole.Processes.empty()) {
     llvm::for_each(Processes.problems(), printWarning);
     return fail("no profiled process is running",
                 "give the folder that it writes to; `tally report` shows runs that have ended");
   }
-  auto HasThread = [&](const model::Thread *One) { return One->Tid == Tid; };
-  if (Tid != 0 && llvm::none_of(analysis::threadsOf(Processes.latest().Whole), HasThread))
-    return fail("no running process has a thread " + llvm::Twine(Tid),
-                "give a tid from the table of threads");
+  auto HasThread = [&](const model::Thread *One) {
+    return model::isThreadNamed(*One, OnlyThreads);
+  };
+  if (!OnlyThreads.empty() &&
+      llvm::none_of(analysis::threadsOf(Processes.latest().Whole), HasThread))
+    return fail("no running process has a thread " + llvm::join(OnlyThreads, " or "),
+                "give a tid or a name from the table of threads");
   return Error::success();
 }
 
@@ -74,7 +70,7 @@ Error printFrames(top::Watch &Processes, const Settings &Chosen, top::FrameOptio
     Processes.update();
     // The first interval also lets a program start that was started together with this.
     if (Index == 0)
-      if (Error Failure = checkSomethingRuns(Processes, Chosen.Tid))
+      if (Error Failure = checkSomethingRuns(Processes, Frame.Shown.OnlyThreads))
         return Failure;
     if (Error Failure = writeOutput(To, [&](llvm::raw_ostream &Out) {
           top::writeFrame(Processes.latest(), Frame, Out << (Index == 0 ? "" : "\n"));
@@ -95,7 +91,7 @@ int runTop(const Arguments &Given) {
   if (!Shown)
     return refuse(Shown.takeError());
   top::Watch Processes(Given.Operands);
-  top::FrameOptions Frame{*Shown, Chosen.Tid};
+  top::FrameOptions Frame{*Shown};
   bool HasScreen = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 &&
                    StringRef(std::getenv("TERM")) != "dumb";
   return finish(HasScreen && !Chosen.Count ? top::showOnScreen(Processes, Frame, Chosen.Interval)
@@ -113,7 +109,8 @@ Command topCommand() {
               "Off a terminal it prints one frame.",
               optionsOf(Options),
               runTop};
-  borrowOptions(Top, reportOptions(), {"--filter", "--exclude", "--sort", "--top", "--full-names"});
+  borrowOptions(Top, reportOptions(),
+                {"--thread", "--filter", "--exclude", "--sort", "--top", "--full-names"});
   return Top;
 }
 

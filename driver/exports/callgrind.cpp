@@ -5,6 +5,7 @@
 #include "driver/support/text.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 
 #include <map>
 #include <valarray>
@@ -21,6 +22,7 @@ struct Edge {
 
 struct Node {
   Costs Own;
+  std::map<uint32_t, Costs> Lines;                         // the part of Own whose line is known
   std::map<std::pair<FrameId, model::SiteId>, Edge> Edges; // by callee and site
 };
 
@@ -28,6 +30,11 @@ void add(Costs &Sum, const Costs &More) {
   if (Sum.size() == 0)
     Sum.resize(More.size());
   Sum += More;
+}
+
+/// The probes and the debug information may spell a file's folder differently.
+bool isSameFile(llvm::StringRef A, llvm::StringRef B) {
+  return llvm::sys::path::filename(A) == llvm::sys::path::filename(B);
 }
 
 /// Numbers a name where it first appears, which also keeps one like "(1)" from being misread.
@@ -58,6 +65,22 @@ public:
   }
 
 private:
+  /// Inlined code counts at the line that called it. Readers would take a line in another file for
+  /// another function's.
+  void addLines(const model::Path &Path, Costs Left) {
+    for (const model::Hit &One : Path.Own.Cpu.Hits) {
+      llvm::ArrayRef<model::SourceLine> Lines = Whole.Source.linesAt(One.At);
+      if (Lines.empty() || Lines.back().Line == 0 ||
+          !isSameFile(Lines.back().File, Whole.Code.function(Path.Fn).File))
+        continue;
+      Costs Part(Measures.size());
+      for (size_t At = 0; At < Measures.size(); ++At)
+        Part[At] = std::min(Left[At], shareOfHit(Measures[At], Path.Own, One));
+      Left -= Part;
+      add(Nodes[Known.idOf(Path.Fn)].Lines[Lines.back().Line], Part);
+    }
+  }
+
   /// Readers add up the calls into a function, so recursive ones must cost nothing.
   std::vector<Costs> addOwnCostsAndFindTotals(const std::vector<model::Path> &Paths) {
     std::vector<Costs> Totals(Paths.size(), Costs(Measures.size()));
@@ -67,6 +90,7 @@ private:
       for (size_t At = 0; At < Measures.size(); ++At)
         Own[At] = Measures[At].Of(Path.Own);
       add(Nodes[Known.idOf(Path.Fn)].Own, Own);
+      addLines(Path, Own);
       Totals[Id] += Own;
       if (Id != 0)
         Totals[Path.Parent] += Totals[Id];
@@ -91,7 +115,7 @@ private:
     std::vector<uint64_t> CallsLeft(Paths.size());
     for (const model::Call &Call : Thread.Calls)
       CallsLeft[Call.Callee] += Shares(Call) ? Call.Calls : 0;
-    // A forked child has paths that only its parent called.
+    // Nobody counted the calls of a sampled path, or those that a forked child inherited.
     for (model::PathId Id = 1; Id < Paths.size(); ++Id)
       if (CallsLeft[Id] == 0)
         add(EdgeOf(Paths[Id].Parent, Id, model::NoSite).Inclusive, Left[Id]);
@@ -147,7 +171,14 @@ private:
   void writeFunction(FrameId Id) {
     Out << "\nfl=" << fileOf(Id) << "\nfn=" << Functions.of(Known[Id].Name) << '\n'
         << Known[Id].Line;
-    writeCosts(Nodes[Id].Own);
+    Costs Rest = Nodes[Id].Own;
+    for (const auto &[Line, Part] : Nodes[Id].Lines)
+      Rest -= Part;
+    writeCosts(Rest);
+    for (const auto &[Line, Part] : Nodes[Id].Lines) {
+      Out << Line;
+      writeCosts(Part);
+    }
     auto &Edges = Nodes[Id].Edges;
     for (auto At = Edges.begin(); At != Edges.end(); ++At) {
       auto [Callee, From] = At->first;

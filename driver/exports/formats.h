@@ -20,7 +20,8 @@ inline constexpr Weight Weights[] = {{"time", "time", "self_ns"},
                                      {"calls", "calls", "calls"},
                                      {"allocations", "alloc_objects", "alloc_count"},
                                      {"bytes", "alloc_space", "alloc_bytes"},
-                                     {"live-bytes", "inuse_space", "live_bytes"}};
+                                     {"live-bytes", "inuse_space", "live_bytes"},
+                                     {"cpu", "cpu", "cpu_ns"}};
 
 /// All that an export draws on.
 struct Export {
@@ -46,6 +47,7 @@ enum FormatTraits : uint8_t {
   ShowsEvents = 4,
   TakesPools = 8, // see model/path_pool.h
   ShowsStaticData = 16,
+  ShowsLines = 32,
 };
 
 struct Format {
@@ -60,8 +62,8 @@ struct Format {
 inline constexpr Format Formats[] = {
     {"html", "One page for a browser, which works offline", writeHtml,
      ShowsNotes | ShowsEvents | TakesPools | ShowsStaticData},
-    {"pprof", "For pprof, and the services that take its format", writePprof},
-    {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind},
+    {"pprof", "For pprof, and the services that take its format", writePprof, ShowsLines},
+    {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind, ShowsLines},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
     {"speedscope", "A flame graph for each thread, for speedscope", writeSpeedscope, HasOneWeight},
     {"tau", "A folder, for ParaProf and Hatchet", nullptr, NoTraits, writeTau, isFromTauExport},

@@ -1,4 +1,5 @@
-// pprof's profile.proto, gzipped: a sample for each call path of each thread.
+// pprof's profile.proto, gzipped: a sample for each call path of each thread, and for each of its
+// instructions that has a line.
 
 #include "driver/analysis/notes.h"
 #include "driver/exports/stacks.h"
@@ -50,7 +51,8 @@ uint64_t idOf(FrameId Id) { return uint64_t{Id} + 1; }
 class PprofWriter {
 public:
   PprofWriter(const Export &Subject, z_stream &Gzip, llvm::raw_ostream &Out)
-      : Whole(Subject.Whole), Known(Subject), Measures(measuresOf(Whole)), Gzip(Gzip), Out(Out) {}
+      : Whole(Subject.Whole), Names(Subject.Names), Known(Subject), Measures(measuresOf(Whole)),
+        Gzip(Gzip), Out(Out) {}
 
   void write() {
     stringOf("");
@@ -116,22 +118,71 @@ private:
       Mapping.add_bool(Has, true);
   }
 
-  void writeFrame(FrameId Id) {
-    compress(Z_NO_FLUSH);
-    // It has no system name, which pprof might demangle anew and merge with its overloads.
+  /// It has no system name, which pprof might demangle anew and merge with its overloads.
+  void writeFunction(uint64_t Id, StringRef Name, StringRef File, uint32_t Line) {
     pbf_builder<InFunction> Function(Profile, InProfile::Function);
-    Function.add_uint64(InFunction::Id, idOf(Id));
-    Function.add_uint64(InFunction::Name, stringOf(Known[Id].Name));
-    Function.add_uint64(InFunction::File, stringOf(Known[Id].File));
-    Function.add_uint64(InFunction::StartLine, Known[Id].Line);
-    Function.commit();
+    Function.add_uint64(InFunction::Id, Id);
+    Function.add_uint64(InFunction::Name, stringOf(Name));
+    Function.add_uint64(InFunction::File, stringOf(File));
+    Function.add_uint64(InFunction::StartLine, Line);
+  }
 
+  /// Each line has the id of its function. The innermost is first.
+  void writeLocation(uint64_t Id, llvm::ArrayRef<std::pair<uint64_t, uint32_t>> Lines) {
+    compress(Z_NO_FLUSH);
     pbf_builder<InLocation> Location(Profile, InProfile::Location);
-    Location.add_uint64(InLocation::Id, idOf(Id));
+    Location.add_uint64(InLocation::Id, Id);
     Location.add_uint64(InLocation::Mapping, OnlyMapping);
-    pbf_builder<InLine> Line(Location, InLocation::Line);
-    Line.add_uint64(InLine::Function, idOf(Id));
-    Line.add_uint64(InLine::Line, Known[Id].Line);
+    for (auto [Function, Number] : Lines) {
+      pbf_builder<InLine> Line(Location, InLocation::Line);
+      Line.add_uint64(InLine::Function, Function);
+      Line.add_uint64(InLine::Line, Number);
+    }
+  }
+
+  void writeFrame(FrameId Id) {
+    writeFunction(idOf(Id), Known[Id].Name, Known[Id].File, Known[Id].Line);
+    writeLocation(idOf(Id), {{idOf(Id), Known[Id].Line}});
+  }
+
+  /// In this format, a function's lines are all in its one file.
+  uint64_t functionIn(StringRef Name, StringRef File) {
+    uint64_t NextId = idOf(Known.all().size()) + FunctionIds.size();
+    auto [Entry, IsNew] = FunctionIds.try_emplace({stringOf(Name), stringOf(File)}, NextId);
+    if (IsNew)
+      writeFunction(NextId, Name, File, 0);
+    return Entry->second;
+  }
+
+  uint64_t locationOf(FrameId Owner, model::CodeAddress At) {
+    uint64_t NextId = idOf(Known.all().size()) + LocationIds.size();
+    auto [Entry, IsNew] = LocationIds.try_emplace({Owner, At}, NextId);
+    if (!IsNew)
+      return Entry->second;
+    llvm::ArrayRef<model::SourceLine> Chain = Whole.Source.linesAt(At);
+    std::vector<std::pair<uint64_t, uint32_t>> Lines;
+    for (const model::SourceLine &Inlined : Chain.drop_back())
+      Lines.emplace_back(functionIn(clipped(Names.full(Inlined.Fn)), clipped(Inlined.File)),
+                         Inlined.Line);
+    std::string File = clipped(Chain.back().File);
+    Lines.emplace_back(File == Known[Owner].File ? idOf(Owner)
+                                                 : functionIn(Known[Owner].Name, File),
+                       Chain.back().Line);
+    writeLocation(NextId, Lines);
+    return NextId;
+  }
+
+  void writeSample(llvm::ArrayRef<uint64_t> Locations, llvm::ArrayRef<uint64_t> Values,
+                   llvm::ArrayRef<std::pair<uint64_t, uint64_t>> Labels) {
+    compress(Z_NO_FLUSH);
+    pbf_builder<InSample> Sample(Profile, InProfile::Sample);
+    Sample.add_packed_uint64(InSample::Location, Locations.begin(), Locations.end());
+    Sample.add_packed_uint64(InSample::Value, Values.begin(), Values.end());
+    for (auto [Key, Text] : Labels) {
+      pbf_builder<InLabel> Label(Sample, InSample::Label);
+      Label.add_uint64(InLabel::Key, Key);
+      Label.add_uint64(InLabel::Text, Text);
+    }
   }
 
   void writeSamples(const model::Process &Process, const model::Thread &Thread) {
@@ -144,27 +195,32 @@ private:
     if (Process.Rank >= 0)
       Labels.emplace_back(stringOf("rank"), stringOf(std::to_string(Process.Rank)));
 
-    std::vector<uint64_t> Numbers;
+    std::vector<uint64_t> Locations;
+    std::vector<uint64_t> Values(Measures.size());
+    std::vector<uint64_t> Left(Measures.size());
     forEachStack(&Thread, Known, [&](llvm::ArrayRef<FrameId> Stack, const model::Path &Path) {
-      compress(Z_NO_FLUSH);
-      pbf_builder<InSample> Sample(Profile, InProfile::Sample);
-      Numbers.clear();
-      llvm::transform(llvm::reverse(Stack), std::back_inserter(Numbers), idOf);
-      Sample.add_packed_uint64(InSample::Location, Numbers.begin(), Numbers.end());
-      Numbers.clear();
-      for (const Measure &One : Measures)
-        Numbers.push_back(One.Of(Path.Own));
-      Sample.add_packed_uint64(InSample::Value, Numbers.begin(), Numbers.end());
-      for (auto [Key, Text] : Labels) {
-        pbf_builder<InLabel> Label(Sample, InSample::Label);
-        Label.add_uint64(InLabel::Key, Key);
-        Label.add_uint64(InLabel::Text, Text);
+      Locations.clear();
+      llvm::transform(llvm::reverse(Stack), std::back_inserter(Locations), idOf);
+      llvm::transform(Measures, Left.begin(), [&](const Measure &By) { return By.Of(Path.Own); });
+      for (const model::Hit &One : Path.Own.Cpu.Hits) {
+        if (Whole.Source.linesAt(One.At).empty())
+          continue;
+        for (size_t At = 0; At < Measures.size(); ++At)
+          Left[At] -= Values[At] = std::min(Left[At], shareOfHit(Measures[At], Path.Own, One));
+        Locations.front() = locationOf(Stack.back(), One.At);
+        writeSample(Locations, Values, Labels);
       }
+      Locations.front() = idOf(Stack.back());
+      writeSample(Locations, Left, Labels);
     });
   }
 
   const model::Profile &Whole;
+  model::Names &Names;
   Frames Known;
+  // Those of lines, whose ids follow those of the frames.
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, uint64_t> FunctionIds; // by name and file
+  llvm::DenseMap<std::pair<FrameId, model::CodeAddress>, uint64_t> LocationIds;
   std::vector<Measure> Measures;
   z_stream &Gzip;
   llvm::raw_ostream &Out;

@@ -16,11 +16,6 @@ namespace {
 using llvm::StringRef;
 using model::Figures;
 
-std::string clipped(StringRef Text) {
-  return printable(Text.take_front(model::LongNameBytes)) +
-         (Text.size() > model::LongNameBytes ? "..." : "");
-}
-
 /// Adds a suffix to each name that several frames have, if that tells any of them apart.
 void tellApart(std::vector<Frame> &All, llvm::function_ref<std::string(FrameId)> SuffixOf) {
   llvm::StringMap<std::vector<FrameId>> ByName;
@@ -39,9 +34,12 @@ bool isTimed(const model::Process &One) { return One.Mode != layout::Timing::Off
 
 /// Nothing if the profile does not hold it.
 std::optional<Measure> measureOf(const model::Profile &Whole, const Weight &By) {
+  if ((StringRef(By.Name) == TimeMeasure && llvm::none_of(Whole.Processes, isTimed)) ||
+      (StringRef(By.Key) == "calls" && !analysis::hasCounts(Whole)))
+    return std::nullopt;
   for (const analysis::Figure *One : analysis::figuresOf(Whole)) {
     bool IsTime = One->In == analysis::Unit::Ns;
-    if (StringRef(One->Key) == By.Key && (!IsTime || llvm::any_of(Whole.Processes, isTimed)))
+    if (StringRef(One->Key) == By.Key)
       return Measure{By.Name,
                      IsTime                             ? "nanoseconds"
                      : One->In == analysis::Unit::Bytes ? "bytes"
@@ -52,6 +50,11 @@ std::optional<Measure> measureOf(const model::Profile &Whole, const Weight &By) 
 }
 
 } // namespace
+
+std::string clipped(StringRef Text) {
+  return printable(Text.take_front(model::LongNameBytes)) +
+         (Text.size() > model::LongNameBytes ? "..." : "");
+}
 
 void replaceAll(std::string &Text, StringRef Old, StringRef New) {
   for (size_t At = Text.find(Old); At != std::string::npos; At = Text.find(Old, At + New.size()))
@@ -113,13 +116,27 @@ std::vector<Measure> measuresOf(const model::Profile &Whole) {
   for (const Weight &By : Weights)
     if (std::optional<Measure> Found = measureOf(Whole, By))
       All.push_back(*Found);
+  // The samples' CPU time takes the place of the metric of that name.
   for (model::MetricId Id : analysis::metricsOf(Whole))
-    All.push_back({std::string(analysis::metricName(Id)),
-                   analysis::isTimeMetric(Id) ? "nanoseconds" : "count", [Id](const Figures &Own) {
-                     const model::MetricFigure *Found = Own.Metrics.find(Id);
-                     return Found ? Found->Self : 0;
-                   }});
+    if (StringRef(analysis::metricName(Id)) != CpuMeasure || !model::hasCpuTimes(Whole))
+      All.push_back({std::string(analysis::metricName(Id)),
+                     analysis::isTimeMetric(Id) ? "nanoseconds" : "count",
+                     [Id](const Figures &Own) {
+                       const model::MetricFigure *Found = Own.Metrics.find(Id);
+                       return Found ? Found->Self : 0;
+                     }});
+  // A format must have something to list, even of a program that recorded nothing.
+  if (All.empty())
+    All.push_back({TimeMeasure, "nanoseconds", [](const Figures &Own) { return Own.SelfNs; }});
   return All;
+}
+
+uint64_t shareOfHit(const Measure &By, const Figures &Own, const model::Hit &One) {
+  if (By.Name != TimeMeasure)
+    return By.Name == CpuMeasure ? One.CpuNs : 0;
+  uint64_t AwakeNs = Own.SelfNs - std::min(Own.SelfNs, Own.Cpu.BlockedNs);
+  return static_cast<__uint128_t>(AwakeNs) * One.CpuNs /
+         std::max({Own.Cpu.Ns, One.CpuNs, uint64_t{1}});
 }
 
 llvm::Expected<Measure> weightOf(const Export &Subject) {
@@ -128,6 +145,10 @@ llvm::Expected<Measure> weightOf(const Export &Subject) {
   if (StringRef(Subject.By->Name) == TimeMeasure)
     return fail("the profile holds no times, as the run had TALLY_TIMING=off",
                 "give --weight calls");
+  if (StringRef(Subject.By->Name) == CpuMeasure)
+    return fail("the profile holds no CPU times", "give --weight time");
+  if (StringRef(Subject.By->Key) == "calls")
+    return fail("the program has no probes, so nobody counted its calls", "give --weight cpu");
   return fail("the profile holds no allocations", "run the program with TALLY_HEAP=1");
 }
 

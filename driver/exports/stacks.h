@@ -37,6 +37,8 @@ private:
   llvm::DenseMap<model::FunctionId, FrameId> Ids;
 };
 
+/// Printable, and not endless.
+std::string clipped(llvm::StringRef Text);
 void replaceAll(std::string &Text, llvm::StringRef Old, llvm::StringRef New);
 
 /// A deeper stack loses its middle, so that the output stays in proportion to the profile.
@@ -54,9 +56,12 @@ struct Measure {
 };
 
 constexpr const char *TimeMeasure = "time";
+constexpr const char *CpuMeasure = "cpu";
 
 /// All that the profile holds. Time is first, or else calls.
 std::vector<Measure> measuresOf(const model::Profile &Whole);
+/// What one instruction has of a measure of its path. Only time that was spent running has a place.
+uint64_t shareOfHit(const Measure &By, const model::Figures &Own, const model::Hit &One);
 /// The one of Export::By, if the profile holds it.
 llvm::Expected<Measure> weightOf(const Export &Subject);
 

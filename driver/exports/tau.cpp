@@ -196,7 +196,10 @@ private:
   static void endRow(const Figures &Sum, const Metric &By, StringRef Group,
                      llvm::raw_ostream &Out) {
     auto [Exclusive, Inclusive] = valuesOf(Sum, By);
-    Out << "\" " << Sum.Calls << ' ' << Sum.ChildCalls;
+    // The format must have a number. TAU's own sampling puts that of the samples here.
+    uint64_t Calls =
+        model::isOnlySampled(Sum) ? std::max<uint64_t>(Sum.TotalSamples, 1) : Sum.Calls;
+    Out << "\" " << Calls << ' ' << Sum.ChildCalls;
     for (uint64_t Value : {Exclusive, Inclusive})
       wording::writeScaled(Out << ' ', Value, By.IsTime ? 1000 : 1);
     Out << " 0 GROUP=\"" << Group << "\" \n";

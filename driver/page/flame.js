@@ -204,7 +204,7 @@ class FlameGraph {
     ];
     if (path && isTimed)
       lines.push(`self ${duration(paths.self_ns[path], paths.self_estimated[path])}`);
-    if (path)
+    if (path && paths.calls[path] !== null)
       lines.push(counted(paths.calls[path], 'call'));
     return lines;
   }

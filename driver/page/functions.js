@@ -37,7 +37,8 @@ function countText(rows) {
   return counted(rows.filter(fn => fn.id !== UNPROBED).length, 'function');
 }
 
-function nsPerCall(fn) { return shareOf(fn.total_ns, fn.calls); }
+function cpuText(ns) { return duration(ns, true); }
+function nsPerCall(fn) { return shareOf(fn.total_ns, fn.calls ?? 0); }
 function perCallText(fn) { return fn.calls ? duration(nsPerCall(fn), fn.total_estimated) : ''; }
 
 /** N samples are good to about 1/sqrt(N) of their sum. */
@@ -66,8 +67,9 @@ function functionColumns() {
     minor(hasEstimates && {title : '+/-', text : uncertaintyText}),
     minor(timeShareColumn('total')),
     timeColumn('total'),
-    figureColumn('calls', 'calls'),
-    minor(isTimed && {title : 'per call', value : nsPerCall, text : perCallText}),
+    hasCpu && figureColumn('cpu', 'cpu_ns', cpuText),
+    hasCounts && figureColumn('calls', 'calls'),
+    minor(isTimed && hasCounts && {title : 'per call', value : nsPerCall, text : perCallText}),
     minor(hasHeap && figureColumn('allocated', 'alloc_bytes', bytesText)),
     minor(hasHeap && figureColumn('live', 'live_bytes', bytesText)),
     ...metrics.flatMap(metricColumns).map(minor),
@@ -83,9 +85,11 @@ function drawFunction(panel, fn) {
     [ 'full name', fn.full_name ],
     [ 'where', fn.file + (fn.line ? `:${fn.line}` : '') ],
     [ 'groups', fn.groups.replaceAll(',', ', ') ],
-    [ 'calls', grouped(fn.calls) ],
+    [ 'calls', fn.calls === null ? 'not counted' : grouped(fn.calls) ],
     [ 'total', time('total') ],
     [ 'self', time('self') ],
+    [ 'cpu', hasCpu && `${cpuText(fn.cpu_ns)}, or ${cpuText(fn.total_cpu_ns)} with callees` ],
+    [ 'blocked', fn.blocked_ns && cpuText(fn.blocked_ns) ],
     [ 'one call', fn.shortest_ns && `${duration(fn.shortest_ns)} to ${duration(fn.longest_ns)}` ],
     [
       'allocated',

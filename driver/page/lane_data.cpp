@@ -92,7 +92,7 @@ private:
               {"ended", One.Ended},
               {"peak_rss_bytes", One.PeakRssBytes},
               {"wall_ns", One.WallNs},
-              {"calls", One.Calls},
+              {"calls", render::nullUnless(Subject.HasCounts, One.Calls)},
               {"entries", One.Entries}});
     putColumns(Json, "functions", One.Compared, [](Columns &Out, const FunctionRow &Row) {
       Out.put("id", Row.Fn);

@@ -9,8 +9,9 @@ function drawOverview(section) {
   addFindings(addLeaders(section));
   const columns = addColumns(section);
   const left = columns.append('div');
-  addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
-               grouped);
+  if (hasCounts)
+    addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
+                 grouped);
   addHottestPath(left);
   addSetting(columns.append('div'));
 }
@@ -51,7 +52,7 @@ function addRunTiles(section) {
       'Wall time', duration(profile.longest_ns),
       isTimed && threads > 1 && `${duration(wallNs)} in all threads`
     ],
-    [ 'Calls', grouped(d3.sum(functions, fn => fn.calls)), countText(functions) ],
+    [ 'Calls', hasCounts && grouped(d3.sum(functions, fn => fn.calls)), countText(functions) ],
     [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
     [ 'Peak memory', peak && bytesText(peak), processes > 1 ? 'sum of the peaks' : 'resident' ],
   ]);

@@ -35,18 +35,25 @@ function matcherOf(text) {
 const metrics = rowsOf(profile.metrics)
                     .map(row => ({name : row.name, text : row.is_time ? duration : grouped}));
 
+/** A program without probes has only samples. Calls that nobody counted are null. */
+const hasCounts = !functions.length || functions.some(fn => fn.calls !== null);
+const hasCpu = 'cpu_ns' in profile.functions;
+
 /** Each key is a figure that a path or function has by itself, without its callees. */
-const measures = [
-  {key : 'self_ns', title : 'Time', text : duration, estimated : 'self_estimated'},
-  {key : 'calls', title : 'Calls', text : grouped},
-  {key : 'alloc_bytes', title : 'Bytes allocated', text : bytesText},
-  {key : 'peak_bytes', title : 'Bytes at peak', text : bytesText},
-  {key : 'live_bytes', title : 'Bytes still live', text : bytesText},
-  ...metrics.map(({name, text}) => ({key : `${name}_self`, title : name, text})),
-].filter(({key}) => key === 'calls' || profile.functions[key]?.some(figure => figure > 0));
+const measures =
+    [
+      {key : 'self_ns', title : 'Time', text : duration, estimated : 'self_estimated'},
+      {key : 'cpu_ns', title : 'CPU time', text : ns => duration(ns, true)},
+      {key : 'calls', title : 'Calls', text : grouped},
+      {key : 'alloc_bytes', title : 'Bytes allocated', text : bytesText},
+      {key : 'peak_bytes', title : 'Bytes at peak', text : bytesText},
+      {key : 'live_bytes', title : 'Bytes still live', text : bytesText},
+      ...metrics.map(({name, text}) => ({key : `${name}_self`, title : name, text})),
+    ].filter(({key}) => (key === 'calls' && hasCounts) ||
+                        profile.functions[key]?.some(figure => figure > 0));
 
 /** Time, or calls if nothing was timed. */
-const mainMeasure = measures[0];
+const mainMeasure = measures.find(({key}) => key !== 'cpu_ns') ?? measures[0];
 const isTimed = mainMeasure.key === 'self_ns';
 
 function measureText(measure, row) {

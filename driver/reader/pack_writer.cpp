@@ -3,6 +3,7 @@
 #include "driver/reader/pack_writer.h"
 
 #include "driver/reader/decode/about_reader.h"
+#include "driver/reader/samples/saved.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
 
@@ -37,13 +38,13 @@ Copy copyOf(StringRef Bytes, EntryKind Kind, uint64_t Base) {
   Copy Result{{Kind, 0, 0, Bytes.size(), Base},
               ImageWords(llvm::divideCeil(Bytes.size(), sizeof(uint64_t)))};
   llvm::copy(Bytes, reinterpret_cast<char *>(Result.Words.data()));
-  if (Kind != EntryKind::Snapshots)
+  if (isImage(Kind))
     eraseSecrets(Result.Words.data(), Bytes.size());
   swapBase(Result.Words, Base);
   return Result;
 }
 
-llvm::Expected<Copy> copyOf(const Source &One) {
+llvm::Expected<Copy> copyOf(const Source &One, SymbolSaver &Symbols) {
   Copy Result;
   llvm::Error Failure = withImage(One, [&](const Image &Records, bool IsLive) {
     // A process that did not exit leaves its file far longer than its records.
@@ -51,6 +52,7 @@ llvm::Expected<Copy> copyOf(const Source &One) {
         std::clamp<uint64_t>(Records.header().FileBytes, sizeof(layout::Header), Records.size());
     Result = copyOf({reinterpret_cast<const char *>(&Records.header()), Size},
                     IsLive ? EntryKind::RunningProfile : EntryKind::Profile, Records.header().Base);
+    Symbols.add(Records);
   });
   if (Failure)
     return Failure;
@@ -98,8 +100,8 @@ struct Packed {
   std::optional<Problem> Failure;
 };
 
-Packed pack(const Source &One, const ZSTD_CDict *Dictionary) {
-  llvm::Expected<Copy> Profile = copyOf(One);
+Packed pack(const Source &One, const ZSTD_CDict *Dictionary, SymbolSaver &Symbols) {
+  llvm::Expected<Copy> Profile = copyOf(One, Symbols);
   llvm::Expected<std::string> Bytes =
       Profile ? entriesOf(One, *Profile, Dictionary) : Profile.takeError();
   return Bytes ? Packed{std::move(*Bytes), {}} : Packed{"", takeProblem(Bytes.takeError())};
@@ -114,8 +116,9 @@ llvm::Error writePack(const Listing &Run, llvm::raw_ostream &Out) {
   for (const Problem &Loss : Run.Losses)
     Out << entryOf({EntryKind::Loss, 0, 0, 0, 0}, Loss.What, Loss.Advice);
 
+  SymbolSaver Symbols(Run.Sources);
   // It is copied only once, since a running process changes it.
-  llvm::Expected<Copy> First = copyOf(Run.Sources.front());
+  llvm::Expected<Copy> First = copyOf(Run.Sources.front(), Symbols);
   llvm::Expected<std::string> Bytes =
       First ? entriesOf(Run.Sources.front(), *First, nullptr) : First.takeError();
   if (!Bytes)
@@ -130,13 +133,19 @@ llvm::Error writePack(const Listing &Run, llvm::raw_ostream &Out) {
   for (auto Rest = llvm::ArrayRef(Run.Sources).drop_front(); !Rest.empty();) {
     llvm::ArrayRef<Source> Batch = Rest.take_front(batchSize(Rest));
     Rest = Rest.drop_front(Batch.size());
-    for (const Packed &Result :
-         mapInParallel(Batch, [&](const Source &One) { return pack(One, Dictionary.get()); })) {
+    for (const Packed &Result : mapInParallel(
+             Batch, [&](const Source &One) { return pack(One, Dictionary.get(), Symbols); })) {
       if (Result.Failure)
         return fail(Result.Failure->What, Result.Failure->Advice);
       Out << Result.Bytes;
     }
     Bar.advance(Batch.size());
+  }
+  for (const auto &[Path, Text] : Symbols.save()) {
+    std::string Entry;
+    if (llvm::Error Failure = compress(copyOf(Text, EntryKind::Symbols, 0), Path, nullptr, Entry))
+      return Failure;
+    Out << Entry;
   }
   // Nothing follows, so that a file that is cut between two entries shows it.
   Out << entryOf({EntryKind::End, 0, 0, 0, 0}, "", "");

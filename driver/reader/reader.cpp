@@ -6,8 +6,11 @@
 // functions.
 
 #include "driver/reader/reader.h"
+#include "driver/model/thread_names.h"
 #include "driver/reader/path_pool.h"
 #include "driver/reader/rank_sums.h"
+#include "driver/reader/samples/line_table.h"
+#include "driver/reader/samples/saved.h"
 #include "driver/reader/static_data.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
@@ -39,6 +42,9 @@ Reading::Outcome Reading::read(const Source &One, NewStrings *Shared) {
       return;
     Result.Read->Job = One.Place.Job;
     Result.Read->Rank = One.Place.Rank;
+    llvm::erase_if(Result.Read->Threads, [&](const model::Thread &Member) {
+      return !How.OnlyThreads.empty() && !model::isThreadNamed(Member, How.OnlyThreads);
+    });
   });
   if (Failure)
     Result.Losses.push_back(takeProblem(std::move(Failure)));
@@ -64,7 +70,12 @@ std::vector<Reading::Outcome> Reading::readBatch(llvm::ArrayRef<Source> Batch,
 Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
   keepFreedMemory();
   Listing Listed = listSources(Chosen);
+  if (!How.Binaries)
+    this->How.Binaries = std::make_shared<SampledBinaries>(How.ReadsLines ? symbols::Detail::Lines
+                                                                          : symbols::Detail::Names);
+  addSavedSymbols(Listed.Sources, *this->How.Binaries, Listed.Losses);
   Whole.IsNet = How.IsNet;
+  Whole.OnlyThreads = How.OnlyThreads;
   Whole.Losses = std::move(Listed.Losses);
   Whole.OlderRuns = Chosen.OlderRuns;
   Whole.Processes.reserve(Listed.Sources.size());
@@ -95,6 +106,7 @@ Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
     Bar.advance(Batch.size());
   }
   Ranks.finish();
+  describeSampledCode(*this->How.Binaries, Whole);
   if (How.ReadsStaticData)
     readStaticData(Whole);
 }

@@ -18,6 +18,8 @@ struct ReadOptions : DecodeOptions {
   size_t WholePaths = SIZE_MAX;
   bool ReadsStaticData = false; // from the binaries that the processes loaded
   bool ShowsProgress = false;
+  bool ReadsLines = false;                   // from the debug information of sampled binaries
+  std::vector<std::string> OnlyThreads = {}; // see model::isThreadNamed(); empty for all
 };
 
 /// A profile, with what it takes to read its processes again.

@@ -51,12 +51,17 @@ void Printer::explain(StringRef Line) {
 std::vector<std::string> Printer::legend() const {
   std::vector<std::string> Lines = Explanations;
   if (ShowsEstimates)
-    Lines.emplace_back("~ marks an estimated time. Counts are never estimated.");
+    Lines.emplace_back(
+        Subject.HasCounts
+            ? "~ marks an estimated time. Counts are never estimated."
+            : "~ marks an estimated time. The program has no probes, so calls were not counted.");
   if (ShowsUncertainty)
-    Lines.push_back(
-        std::string("+/- is the likely error of a self time, from its number of samples") +
-        (ShowsUnsampled ? "; n/a: it had no sample, so the error is unknown." : "."));
-  if (ShowsUnprobed)
+    Lines.push_back(std::string("+/- is the likely error of a ") +
+                    (Subject.HasCpuTimes ? "" : "self ") + "time, from its number of samples" +
+                    (ShowsUnsampled ? "; n/a: it had no sample, so the error is unknown." : "."));
+  if (ShowsUnprobed && !Subject.HasCounts)
+    Lines.emplace_back("[unprobed] is time in which no sample could see the thread's stack.");
+  else if (ShowsUnprobed)
     Lines.emplace_back(
         "[unprobed] is outside all probed functions: start-up, exit, and idle threads "
         "such as OpenMP workers.");
@@ -76,7 +81,9 @@ Cell Printer::name(model::FunctionId Fn) {
   ShowsUnprobed |= Fn == model::Unprobed;
   if (Known.IsRegion)
     Result.Tag = wording::RegionTag;
-  if (Known.IsNative) {
+  if (Known.Symbol == model::StalledName) {
+    Result.Style = Tone::Warm;
+  } else if (Known.IsNative && Subject.HasCounts) {
     Result.Style = Tone::Native;
     Result.Tag = Fn == model::Unprobed ? "" : wording::NativeTag;
   }
@@ -110,7 +117,8 @@ Cell Printer::total(const model::Figures &Sum) {
 Cell Printer::calls(const model::Figures &Sum) {
   if (!model::isOnlySampled(Sum))
     return grouped(Sum.Calls);
-  explain("- in place of calls: only samples saw the function there, so nobody counted them.");
+  if (Subject.HasCounts)
+    explain("- in place of calls: only samples saw the function there, so nobody counted them.");
   return {"-", Tone::Faint};
 }
 

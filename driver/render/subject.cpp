@@ -5,13 +5,24 @@
 #include "driver/analysis/metrics.h"
 
 namespace tally::render {
+namespace {
+
+/// "cpu" is also a metric, which is all that a profile without samples may have.
+analysis::Query resolved(analysis::Query Wanted, const model::Profile &Whole) {
+  if (Wanted.Sort == analysis::SortKey::Cpu && model::hasCpuTimes(Whole))
+    Wanted.Metric.reset();
+  return Wanted;
+}
+
+} // namespace
 
 Report::Report(const model::Profile &Whole, const ReportOptions &Options, model::Names &Names,
                analysis::Query Wanted, analysis::Rereader ReadAgain)
-    : Whole(Whole), Options(Options), Names(Names), Select(std::move(Wanted), Names),
-      ReadAgain(std::move(ReadAgain)), AllThreads(analysis::threadsOf(Whole)),
-      Figures(analysis::figuresOf(Whole)), Metrics(analysis::metricsOf(Whole)),
-      HasCpuTimes(model::hasCpuTimes(Whole)), HasCounts(analysis::hasCounts(Whole)) {}
+    : Whole(Whole), Options(Options), Names(Names),
+      Select(resolved(std::move(Wanted), Whole), Names), ReadAgain(std::move(ReadAgain)),
+      AllThreads(analysis::threadsOf(Whole)), Figures(analysis::figuresOf(Whole)),
+      Metrics(analysis::metricsOf(Whole)), HasCpuTimes(model::hasCpuTimes(Whole)),
+      HasCounts(analysis::hasCounts(Whole)) {}
 
 void Report::forEachThread(
     llvm::function_ref<void(const model::Process &, const model::Thread &)> Visit) const {

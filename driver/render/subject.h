@@ -13,6 +13,7 @@ enum class View : uint8_t {
   Flat,
   Tree,
   Function,
+  Lines,
   Kinds,
   Sites,
   Groups,
@@ -27,7 +28,7 @@ enum class View : uint8_t {
 struct ReportOptions {
   Format As = Format::Text;
   View Shows = View::Flat;
-  std::string Function;                 // of View::Function
+  std::string Function;                 // of View::Function or View::Lines
   std::vector<std::string> OnlyThreads; // by name or id; empty for all
   bool PerThread = false;
   bool GroupsEvents = false; // by thread

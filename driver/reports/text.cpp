@@ -1,6 +1,7 @@
 // The report as text: a heading, the chosen view for all threads or for each, and notes.
 
 #include "driver/analysis/notes.h"
+#include "driver/render/waits.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/views.h"
 
@@ -11,7 +12,11 @@ void writeThread(Printer &Out, const model::Process &Process, const model::Threa
   std::string Title = labelOf(Thread);
   if (Out.subject().Whole.Processes.size() > 1)
     Title += " of process " + std::to_string(Thread.Pid) + rankTag(Process);
-  Title += ": " + timeText(Thread.WallNs) + ", " + counted(analysis::callsOf(&Thread), "call");
+  Title += ": " + timeText(Thread.WallNs);
+  if (Out.subject().HasCounts)
+    Title += ", " + counted(analysis::callsOf(&Thread), "call");
+  if (Thread.IsSampled)
+    Title += "; " + timeSumsText(Thread.Times);
   if (Thread.Members > 1)
     Title += "; shared by " + counted(Thread.Members, "thread") + " that ran one after another";
   Out.prose(Title, Tone::Strong);
@@ -37,13 +42,14 @@ void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
   std::vector<std::string> Notes = analysis::notesOn(Subject.Whole);
   std::vector<std::string> Legend = Out.legend();
   if (hasTrait(Subject.Options, ShowsShares) && !Subject.Options.PerThread &&
-      analysis::threadRecordsOf(Subject.Whole) > 1 && analysis::anyIsTimed(Subject.AllThreads))
+      !(IsDefault && showsCpuFirst(Subject)) && analysis::threadRecordsOf(Subject.Whole) > 1 &&
+      analysis::anyIsTimed(Subject.AllThreads))
     Legend.insert(Legend.begin(), "Percentages are of the time of all threads added up, " +
                                       timeText(analysis::wallNsOf(Subject.AllThreads)) +
                                       ", waiting included.");
   if (IsDefault || !Legend.empty() || !Notes.empty())
     Out.blankLine();
-  if (IsDefault)
+  if (IsDefault && Subject.HasCounts)
     writeKindTotals(Out, Subject.AllThreads);
   for (const std::string &Line : Legend)
     Out.prose(Line, Tone::Faint);

@@ -9,6 +9,7 @@
 #include "driver/reports/mpi/mpi.h"
 #include "driver/reports/ranks/ranks.h"
 #include "driver/reports/regions/regions.h"
+#include "driver/reports/samples/samples.h"
 
 namespace tally::reports {
 
@@ -38,6 +39,8 @@ inline constexpr ViewRow Views[] = {
      writeTreeJson},
     {"--function", "NAME", "Show the callers and callees of a function", IsOfTotals,
      writeNeighbours, writeNeighboursCsv, writeNeighboursJson},
+    {"--lines", "[FUNCTION]", "Show the hot lines and inlined functions, of all or of one",
+     NoTraits, writeLines, writeLinesCsv, writeLinesJson},
     {"--kinds", nullptr, "Show the kinds of call that each function makes", TakesKind, writeKinds,
      writeKindsCsv},
     {"--sites", nullptr, "Show call sites, with their targets", TakesKind, writeSites,

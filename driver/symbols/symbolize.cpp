@@ -27,6 +27,11 @@ Symbolizer::Symbolizer(const BinaryId &Binary, Detail Level, llvm::StringRef Deb
 
 Symbolizer::~Symbolizer() = default;
 
+FunctionName Symbolizer::functionAt(uint64_t Address) const {
+  const SymbolTable::Symbol *Found = Table ? Table->find(Address) : nullptr;
+  return Found ? FunctionName{Found->fullName(), Found->Unit.str()} : FunctionName();
+}
+
 BinarySymbols Symbolizer::describe(llvm::ArrayRef<uint64_t> Addresses) const {
   BinarySymbols Result = Blank;
   if (!Table)

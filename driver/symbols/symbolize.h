@@ -18,12 +18,18 @@ class SymbolTable;
 
 constexpr const char *SystemDebugFolder = "/usr/lib/debug";
 
+struct FunctionName {
+  std::string Symbol; // empty if it is unknown
+  std::string Unit;   // see CodePlace
+};
+
 /// A binary with its symbol table, which is read once for any number of questions.
 class Symbolizer {
 public:
   Symbolizer(const BinaryId &Binary, Detail Level, llvm::StringRef DebugFolder = SystemDebugFolder);
   ~Symbolizer();
 
+  FunctionName functionAt(uint64_t Address) const;
   /// Addresses are those of the ELF file, in any order.
   BinarySymbols describe(llvm::ArrayRef<uint64_t> Addresses) const;
 

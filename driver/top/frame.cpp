@@ -3,7 +3,9 @@
 #include "driver/top/frame.h"
 
 #include "driver/analysis/memory.h"
+#include "driver/model/thread_names.h"
 #include "driver/render/printer.h"
+#include "driver/render/waits.h"
 #include "driver/render/wording.h"
 #include "driver/support/text.h"
 
@@ -54,17 +56,23 @@ Cell stateOf(const model::Process &One) {
   return {"killed", Tone::Warm};
 }
 
+analysis::Query queryOf(const Sample &Now, const FrameOptions &Options) {
+  analysis::Query Wanted = Options.Shown.Rows.withAllRows();
+  Wanted.Sort = sortKeyOf(Now, Options);
+  Wanted.Metric = Wanted.Sort == Options.Shown.Rows.Sort ? Wanted.Metric : std::nullopt;
+  return Wanted;
+}
+
 class FrameWriter {
 public:
   FrameWriter(const Sample &Now, const FrameOptions &Options, llvm::raw_ostream &Stream)
       : Now(Now), Options(Options), Threads(threadRowsOf(Now)), Names(Now.Whole.Code),
-        Subject(Now.Whole, Options.Shown, Names, Options.Shown.Rows.withAllRows()),
-        Out(Subject, Stream), SinceStart(Options.SinceStart || Now.Seconds == 0),
-        Seconds(SinceStart ? 0 : Now.Seconds) {
+        Subject(Now.Whole, Options.Shown, Names, queryOf(Now, Options)), Out(Subject, Stream),
+        SinceStart(Options.SinceStart || Now.Seconds == 0), Seconds(SinceStart ? 0 : Now.Seconds) {
     if (SinceStart)
       Seconds = static_cast<double>(analysis::longestWallNsOf(Now.Whole)) / 1e9;
     for (const ThreadRow &Row : Threads)
-      if (Options.Tid == 0 || Row.Whole->Tid == Options.Tid)
+      if (!hasPicks() || isPicked(Row))
         Scope.push_back(workOf(Row));
   }
 
@@ -72,16 +80,47 @@ public:
     llvm::erase_if(Threads, hasEnded);
     std::string Period = duration(Seconds * 1e9);
     line(counted(countRunning(Now.Whole), "process", "processes") + " and " +
-         counted(Threads.size(), "thread") + " running; " +
-         (Options.Tid == 0 ? "all threads" : "thread " + std::to_string(Options.Tid)) +
+         counted(Threads.size(), "thread") + " running; " + picksText() +
          (SinceStart ? " since the start, " : " over the last ") + Period);
+    if (Subject.HasCpuTimes)
+      line(render::timeSumsText(analysis::timesOf(Scope)),
+           analysis::lackedCores(analysis::timesOf(Scope)) ? Tone::Warm : Tone::Plain);
+    // Beside the functions that use the processors, idle threads get only a line.
+    bool ShowsWaits = Subject.HasCpuTimes && sortKeyOf(Now, Options) == analysis::SortKey::Cpu;
+    if (ShowsWaits && !Out.showsAll())
+      llvm::erase_if(Threads,
+                     [&](const ThreadRow &Row) { return workOf(Row)->IsIdle && !isPicked(Row); });
     writeProcesses(rowsFor(Now.Whole.Processes.size(), 8));
     if (!Threads.empty())
       writeThreads(rowsFor(Threads.size(), 4));
+    if (!ShowsWaits)
+      return writeFunctions();
+    constexpr size_t FewWaits = 3;
+    constexpr size_t LinesPerWait = 16;
+    size_t Most =
+        Options.Height == 0 ? FewWaits : std::min(Options.Height / LinesPerWait, FewWaits);
+    render::Waits Blocked(Subject, Scope);
+    Lines += Blocked.height(Most);
     writeFunctions();
+    Blocked.write(Out, Most);
   }
 
 private:
+  bool hasPicks() const { return Options.Tid != 0 || !Options.Shown.OnlyThreads.empty(); }
+
+  /// A thread that was picked with the keys takes the place of those on the command line.
+  bool isPicked(const ThreadRow &Row) const {
+    return Options.Tid != 0 ? Row.Whole->Tid == Options.Tid
+                            : model::isThreadNamed(*Row.Whole, Options.Shown.OnlyThreads);
+  }
+
+  std::string picksText() const {
+    if (Options.Tid != 0)
+      return "thread " + std::to_string(Options.Tid);
+    return hasPicks() ? "thread " + printable(llvm::join(Options.Shown.OnlyThreads, ", "))
+                      : "all threads";
+  }
+
   const model::Thread *workOf(const ThreadRow &Row) const {
     return SinceStart ? Row.Whole : Row.Recent;
   }
@@ -152,10 +191,11 @@ private:
                 {"pid", Column::Numbers, Now.Whole.Processes.size() > 1 ? 1 : Column::Hidden},
                 {"tid"},
                 {"thread", Column::Words, 2},
-                {"calls/s"},
+                render::numbersIf(Subject.HasCpuTimes, "busy", 1),
+                render::numbersIf(Subject.HasCounts, "calls/s"),
                 {"now in", Column::Names},
                 {"called from", Column::Names, 3}});
-    auto IsPicked = [&](const ThreadRow &Row) { return Row.Whole->Tid == Options.Tid; };
+    auto IsPicked = [&](const ThreadRow &Row) { return isPicked(Row); };
     size_t Picked = llvm::find_if(Threads, IsPicked) - Threads.begin();
     size_t First = Picked < Threads.size() && Picked >= Shown ? Picked + 1 - Shown : 0;
     std::vector<std::string> Callers(Shown);
@@ -171,6 +211,10 @@ private:
       }
       Rows.add({Cell(IsPicked(Row) ? ">" : "", Tone::Hot), std::to_string(Row.Owner->Pid),
                 std::to_string(Row.Whole->Tid), printable(Row.Whole->Name),
+                percentage(std::min(render::shareOf(workOf(Row)->Times.CpuNs,
+                                                    wording::rounded(Seconds * 1e9)),
+                                    1.0),
+                           /*HasDecimal=*/false),
                 rate(analysis::callsOf(workOf(Row))), render::named(Innermost),
                 render::named(Callers[At])});
     }
@@ -180,17 +224,21 @@ private:
   void writeFunctions() {
     int IfTimed = analysis::anyIsTimed(Scope) ? Column::Needed : Column::Hidden;
     int IfHeap = analysis::hasHeap(Now.Whole) ? 1 : Column::Hidden;
-    Table Rows({{"self%", Column::Numbers, IfTimed},
+    Table Rows({render::numbersIf(Subject.HasCpuTimes, "cpu%"),
+                {"self%", Column::Numbers, IfTimed},
                 {"total%", Column::Numbers, IfTimed},
-                {"calls/s"},
+                render::numbersIf(Subject.HasCounts, "calls/s"),
                 {"allocs/s", Column::Numbers, IfHeap},
                 {"live", Column::Numbers, IfHeap},
                 {"function", Column::Names},
                 {"where", Column::Words, 2}});
     std::vector<analysis::FunctionRow> All = Subject.Select.functions(Scope).Rows;
     llvm::erase_if(All, [](const analysis::FunctionRow &Row) {
-      return Row.Fn == model::Unprobed && Row.Sum.SelfNs == 0;
+      return Row.Fn == model::Unprobed && Row.Sum.SelfNs == 0 && Row.Sum.Cpu.Ns == 0;
     });
+    uint64_t CpuNs = 0;
+    for (const analysis::FunctionRow &Row : analysis::sumFunctions(Scope))
+      CpuNs += Row.Sum.Cpu.Ns;
     size_t Room = Options.Shown.Rows.Top == 0 ? All.size() : Options.Shown.Rows.Top;
     if (Options.Height != 0)
       Room = Options.Height - std::min(Options.Height, Lines + LinesAboveRows + 1);
@@ -200,7 +248,8 @@ private:
       model::Figures Sum = Row.Sum;
       // The profile is read while it changes.
       Sum.TotalNs = std::clamp(Sum.TotalNs, Sum.SelfNs, std::max(Sum.SelfNs, WallNs));
-      Rows.add({Printer::selfShare(Sum, WallNs), Printer::totalShare(Sum, WallNs), rate(Sum.Calls),
+      Rows.add({Printer::hotShare(Sum.Cpu.Ns, CpuNs), Printer::selfShare(Sum, WallNs),
+                Printer::totalShare(Sum, WallNs), model::isOnlySampled(Sum) ? "-" : rate(Sum.Calls),
                 Sum.Heap.Allocations == 0 ? "" : rate(Sum.Heap.Allocations),
                 Sum.Heap.LiveBytes == 0 ? "" : bytesText(Sum.Heap.LiveBytes), Out.name(Row.Fn),
                 Out.placeOf(Row.Fn)});
@@ -221,6 +270,12 @@ private:
 };
 
 } // namespace
+
+llvm::StringRef sortKeyOf(const Sample &Now, const FrameOptions &Options) {
+  using analysis::SortKey;
+  llvm::StringRef Key = Options.Shown.Rows.Sort.value_or(SortKey::Cpu);
+  return Key == SortKey::Cpu && !model::hasCpuTimes(Now.Whole) ? SortKey::Self : Key;
+}
 
 std::vector<int32_t> threadIdsOf(const Sample &Now) {
   std::vector<int32_t> Ids;

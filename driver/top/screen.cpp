@@ -24,8 +24,11 @@ using Clock = std::chrono::steady_clock;
 constexpr int EscapeKey = 27;
 constexpr int RedrawKey = 'L' - '@'; // Ctrl-L
 
-/// Each is chosen by its first letter.
-constexpr StringRef SortingKeys[] = {SortKey::Self, SortKey::Total, SortKey::Calls, SortKey::Name};
+constexpr std::pair<char, StringRef> SortingKeys[] = {{'p', SortKey::Cpu},
+                                                      {'s', SortKey::Self},
+                                                      {'t', SortKey::Total},
+                                                      {'c', SortKey::Calls},
+                                                      {'n', SortKey::Name}};
 
 /// Of the Select Graphic Rendition codes that writeInTone() writes. Colour N is pair N.
 int attributesOf(StringRef Codes) {
@@ -97,9 +100,14 @@ private:
   }
 
   void press(int Key) {
-    for (StringRef One : SortingKeys)
-      if (Key == One.front())
-        Options.Shown.Rows.Sort = One;
+    for (auto [Letter, Order] : SortingKeys) {
+      if (Key == Letter) {
+        Options.Shown.Rows.Sort = Order;
+        Options.Shown.Rows.Metric.reset();
+      }
+    }
+    if (Key == EscapeKey)
+      Options.Shown.OnlyThreads.clear();
     if (Key == KEY_DOWN || Key == 'j' || Key == KEY_UP || Key == 'k')
       pickNext(Key == KEY_DOWN || Key == 'j');
     else if (Key == EscapeKey)
@@ -132,12 +140,12 @@ private:
 
   std::string textOfKeys() const {
     std::string Text = IsPaused ? "PAUSED q:quit " : "q:quit ";
-    for (StringRef One : SortingKeys) {
-      bool IsChosen = Options.Shown.Rows.Sort.value_or(SortKey::Self) == One;
-      Text += std::string(IsChosen ? "[" : "") + One.front() + ":" + One.str() +
-              (IsChosen ? "] " : " ");
+    for (auto [Letter, Order] : SortingKeys) {
+      bool IsChosen = sortKeyOf(Processes.latest(), Options) == Order;
+      Text +=
+          std::string(IsChosen ? "[" : "") + Letter + ":" + Order.str() + (IsChosen ? "] " : " ");
     }
-    return Text + "j/k:thread a:all f:names space:pause";
+    return Text + "j/k:tid a:all f:names space:pause";
   }
 
   void draw() {

@@ -36,6 +36,11 @@ model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
 
   model::Thread Recent;
   Recent.IsTimed = Now.IsTimed;
+  Recent.IsSampled = Now.IsSampled;
+  model::ThreadTimes Earliest = Before ? Before->Times : model::ThreadTimes();
+  Recent.Times = {growth(Earliest.CpuNs, Now.Times.CpuNs),
+                  growth(Earliest.RunnableNs, Now.Times.RunnableNs),
+                  growth(Earliest.BlockedNs, Now.Times.BlockedNs)};
   Recent.Paths.emplace_back();
   for (const analysis::FunctionRow &Row : analysis::sumFunctions(&Now)) {
     const model::Figures &Then = Earlier[Row.Fn];
@@ -48,8 +53,13 @@ model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
     Added.Own.Heap.Allocations = growth(Then.Heap.Allocations, Row.Sum.Heap.Allocations);
     Added.Own.Heap.LiveBytes = Row.Sum.Heap.LiveBytes;
     Added.FunctionTotalNs = growth(Then.TotalNs, Row.Sum.TotalNs);
+    Added.Own.LacksCount = Row.Sum.LacksCount;
+    Added.Own.Cpu.Ns = growth(Then.Cpu.Ns, Row.Sum.Cpu.Ns);
+    Added.Own.Cpu.TotalNs = growth(Then.Cpu.TotalNs, Row.Sum.Cpu.TotalNs);
+    Added.Own.Cpu.BlockedNs = growth(Then.Cpu.BlockedNs, Row.Sum.Cpu.BlockedNs);
     Recent.WallNs += Added.Own.SelfNs;
-    if (Added.Own.Calls != 0 || Added.FunctionTotalNs != 0 || Added.Own.Heap.LiveBytes != 0)
+    if (Added.Own.Calls != 0 || Added.FunctionTotalNs != 0 || Added.Own.Cpu.TotalNs != 0 ||
+        Added.Own.Heap.LiveBytes != 0)
       Recent.Paths.push_back(std::move(Added));
   }
   return Recent;
@@ -112,7 +122,9 @@ void Watch::update() {
   reader::Selection Chosen;
   Chosen.Files = filesToRead();
   auto Time = std::chrono::steady_clock::now();
-  Sample Next{std::move(reader::Reading(Chosen, {}).Whole), {}};
+  reader::ReadOptions How;
+  How.Binaries = Binaries;
+  Sample Next{std::move(reader::Reading(Chosen, How).Whole), {}};
   Next.Seconds = std::chrono::duration<double>(Time - LatestTime.value_or(Time)).count();
 
   std::map<ThreadKey, const model::Thread *> Before;
@@ -124,6 +136,8 @@ void Watch::update() {
     bringUpToNow(Process);
     for (const model::Thread &Thread : Process.Threads)
       Next.Recent.push_back(recentWork(Thread, Before[keyOf(Process, Thread)], NowOf));
+    model::markIdleThreads(
+        llvm::MutableArrayRef<model::Thread>(Next.Recent).take_back(Process.Threads.size()));
     if (Process.Ended != model::Ending::Running)
       Finished.insert(Process.File);
   }

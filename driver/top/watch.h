@@ -4,6 +4,7 @@
 #define TALLY_DRIVER_TOP_WATCH_H
 
 #include "driver/model/profile.h"
+#include "driver/reader/samples/binaries.h"
 
 #include <chrono>
 
@@ -34,6 +35,9 @@ private:
   std::vector<std::string> Paths;
   llvm::StringSet<> Finished;
   std::vector<Problem> Problems;
+  /// Their symbol tables are read only once.
+  std::shared_ptr<reader::SampledBinaries> Binaries =
+      std::make_shared<reader::SampledBinaries>(symbols::Detail::Names);
   Sample Latest;
   std::optional<std::chrono::steady_clock::time_point> LatestTime;
 };

@@ -11,8 +11,8 @@ Prints a report as sorted one-line facts for FileCheck, and fails if the report 
     threads count=N
 
 Each --check is a Python expression that must be true. It can use `report`, the whole JSON;
-`wall`, the threads' wall time; total(X), self(X) and calls(X), where X is a symbol or a path
-such as "main > f"; and row(SYMBOL), a function's JSON.
+`wall`, the threads' wall time; total(X), self(X), calls(X), cpu(X), total_cpu(X) and blocked(X),
+where X is a symbol or a path such as "main > f"; and row(SYMBOL), a function's JSON.
 Times are in nanoseconds: --check 'total("f") >= 20e6'.
 """
 
@@ -43,8 +43,13 @@ def wall_time(report):
     return sum(thread["wall_ns"] for thread in report["threads"])
 
 
+def counted(rows):
+    """Leaves out what only samples saw, which differs from run to run."""
+    return [row for row in rows if row["calls"] is not None]
+
+
 def facts(report):
-    for row in report["functions"]:
+    for row in counted(report["functions"]):
         yield (
             f"function {row['symbol']} calls={row['calls']} child_calls={row['child_calls']}"
             f" native={row['native']:d} estimated={row['estimated']:d}"
@@ -52,7 +57,8 @@ def facts(report):
         )
     yield "kinds " + " ".join(f"{kind}={report['call_kinds'][kind]}" for kind in KINDS)
     for name, row in named_paths(report):
-        yield f"path {name} calls={row['calls']}"
+        if row["calls"] is not None:
+            yield f"path {name} calls={row['calls']}"
     for process in report["processes"]:
         yield f"process ended={process['ended']}"
     for site in report["sites"]:
@@ -61,7 +67,7 @@ def facts(report):
             f" calls={site['calls']} line={site['line'] or 0}"
         )
     for thread in report["threads"]:
-        for row in thread["functions"]:
+        for row in counted(thread["functions"]):
             yield f"thread {thread['name']} {row['symbol']} calls={row['calls']}"
     yield f"threads count={len(report['threads'])}"
 
@@ -78,9 +84,19 @@ def broken_invariants(report):
         if not 0 <= row["self_ns"] <= row["total_ns"]:
             yield f"{row['symbol']} has self time {row['self_ns']} and total {row['total_ns']}"
 
+    if "cpu_ns" in report["processes"][0]:
+        for key in ["cpu_ns", "runnable_ns", "blocked_ns"]:
+            of_threads = sum(thread[key] or 0 for thread in report["threads"])
+            of_functions = sum(row[key] for row in report["functions"])
+            if is_timed and of_functions != of_threads:
+                yield f"the functions have {key}={of_functions}, but the threads {of_threads}"
+        for row in report["functions"] + report["paths"]:
+            if row["cpu_ns"] > row["total_cpu_ns"]:
+                yield f"{row['symbol']} has more CPU time of its own than with its callees"
+
     for kind in KINDS:
         at_sites = sum(site["calls"] for site in report["sites"] if site["kind"] == kind)
-        if at_sites != report["call_kinds"][kind]:
+        if at_sites != (report["call_kinds"][kind] or 0):
             yield f"{report['call_kinds'][kind]} calls are {kind}, but the sites have {at_sites}"
 
 
@@ -101,6 +117,8 @@ def failed_checks(report, expressions):
         return look_up
 
     names = {"total": figure("total_ns"), "self": figure("self_ns"), "calls": figure("calls")}
+    names.update(cpu=figure("cpu_ns"), total_cpu=figure("total_cpu_ns"))
+    names.update(blocked=figure("blocked_ns"))
     names.update(report=report, wall=wall_time(report), row=dict(functions).get)
     for expression in expressions:
         seen.clear()

@@ -39,12 +39,17 @@ inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
   Options.Rows.Top = Choice % 7;
   Options.Width = Choice % 131;
   Options.Function = "a";
+  bool NeedsSamples = Options.Shows == render::View::Lines ||
+                      Options.Shows == render::View::Sites ||
+                      Options.Rows.Sort == analysis::SortKey::TotalCpu ||
+                      Options.Rows.Sort == analysis::SortKey::Blocked;
   for (render::Format As : {render::Format::Text, render::Format::Csv, render::Format::Json}) {
     Options.As = As;
     std::string Text;
     llvm::raw_string_ostream Out(Text);
     if (llvm::errorToBool(reports::writeReport(Whole, Options, Out)))
-      return Options.Shows == render::View::Function && Text.empty();
+      return Text.empty() && (Options.Shows == render::View::Function || NeedsSamples ||
+                              !analysis::hasCounts(Whole));
     auto IsControl = [](uint8_t Byte) { return Byte < ' ' && Byte != '\n' && Byte != '\r'; };
     if (!llvm::json::isUTF8(Text) || llvm::any_of(Text, IsControl) ||
         (As == render::Format::Json && llvm::errorToBool(llvm::json::parse(Text).takeError())))

@@ -106,6 +106,38 @@ public:
     Path.copy(reinterpret_cast<char *>(File + 1), Path.size());
   }
 
+  /// Gives a thread the kernel's sums. It comes before the thread's samples.
+  layout::ThreadTimes *times(const layout::Node *Root, uint64_t CpuNs, uint64_t RunnableNs = 0) {
+    if (!std::exchange(IsSampled, true))
+      add<layout::Sampling>(header().Sections);
+    auto *Made = add<layout::ThreadTimes>(Root->Tree->Sections);
+    Made->CpuNs = CpuNs;
+    Made->RunnableNs = RunnableNs;
+    return Made;
+  }
+
+  /// The function of a frame starts at Start in a library that is nowhere, which gives it its name.
+  layout::StackFrame *frame(const layout::StackFrame *Caller, std::string_view Library,
+                            uint64_t Start, uint32_t Flags = 0) {
+    auto *Object = make<layout::SampledObject>();
+    Object->Path = text(Library);
+    auto *Made = make<layout::StackFrame>();
+    *Made = {{}, Caller, Object, Start + 4, 4, Flags};
+    return Made;
+  }
+
+  /// There is a sample for each 4 ms of CpuNs.
+  layout::Sample *sample(layout::ThreadTimes *Of, const layout::Node *Path, uint64_t CpuNs,
+                         const layout::StackFrame *Stack = nullptr) {
+    auto *Made = make<layout::Sample>();
+    Made->Previous = std::exchange(Of->NewestSample, Made);
+    Made->Path = Path;
+    Made->Stack = Stack;
+    Made->CpuNs = CpuNs;
+    Made->CpuCount = CpuNs / 4'000'000;
+    return Made;
+  }
+
   void readInto(model::Profile &Whole, bool IsLive = false) const {
     reader::ElfSymbols Symbols;
     reader::CatalogAccess Code(Whole.Code);
@@ -136,6 +168,12 @@ private:
     return Made;
   }
 
+  template <typename Record> Record *add(layout::Section *&List) {
+    auto *Made = make<Record>();
+    Made->Head = {std::exchange(List, &Made->Head), Record::Is, sizeof(Record)};
+    return Made;
+  }
+
   layout::Node *node(layout::Thread &Tree, layout::Node *Parent, layout::Function *Fn) {
     auto *Made = make<layout::Node>(Fn ? Fn->SiteCount * sizeof(layout::Slot) : 0);
     Made->Fn = Fn;
@@ -150,6 +188,7 @@ private:
 
   std::vector<uint64_t> Words;
   size_t Used = 0;
+  bool IsSampled = false;
 };
 
 /// main (100 us) > draw (200 us) > Circle::area, Square::area (virtual; 300 and 100 us),

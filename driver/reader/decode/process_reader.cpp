@@ -5,6 +5,7 @@
 #include "driver/reader/decode/about_reader.h"
 #include "driver/reader/decode/sections.h"
 #include "driver/reader/decode/thread_reader.h"
+#include "driver/reader/samples/sample_reader.h"
 #include "driver/support/text.h"
 #include "rt/format/secrets.h"
 
@@ -121,6 +122,8 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
 
   ThreadWalk<std::vector> Walk(Records, How.IsNet);
   ThreadReader Reader(Records, Symbols, Code);
+  SampledBinaries OwnBinaries(symbols::Detail::Names);
+  SampleReader Samples(Records, Reader, How.Binaries ? *How.Binaries : OwnBinaries, Code);
   std::vector<layout::Role> LastCalls;
   for (const layout::Thread *Record : Walk.threads()) {
     ThreadFigures<std::vector> Figures = Walk.figuresOf(*Record);
@@ -131,11 +134,14 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
     for (const model::RegionFault &Fault : Reader.faultsOf(*Record))
       Result.RegionFaults.push_back(Fault);
     Added.IsTimed = Result.Mode != layout::Timing::Off;
+    Samples.read(*Record, Figures, Added);
     if (Figures.LastSeen != 0 && !Added.HasEnded)
       LastCalls.push_back(Figures.Functions[Figures.LastSeen]->Does);
   }
   Result.WallNs = Walk.wallNs();
   Result.PausedNs = Walk.pausedNs();
+  Samples.complete(Result);
+  IsDamaged |= Samples.isDamaged();
   IsDamaged |= !readMemory(Records, Reader, Result.Resident);
   IsDamaged |= !readFacts(Records, Code, Result);
   if (How.ReadsEvents)

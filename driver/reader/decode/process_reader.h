@@ -7,12 +7,18 @@
 #include "driver/reader/decode/elf_symbols.h"
 #include "rt/format/image.h"
 
+#include <memory>
+
 namespace tally::reader {
+
+class SampledBinaries;
 
 struct DecodeOptions {
   bool IsNet = false; // see model::Profile
   /// The events of thousands of ranks take gigabytes, so only a view that shows them asks for them.
   bool ReadsEvents = false;
+  /// What is known of sampled code, which profiles share. Without it, each reads the files anew.
+  std::shared_ptr<SampledBinaries> Binaries = {};
 };
 
 /// Adds to Losses whatever could not be read. Many threads may be in here at once.

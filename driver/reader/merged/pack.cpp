@@ -102,10 +102,12 @@ bool Pack::takeEntries(StringRef Rest, bool HasChecksums) {
     if (uint64_t Sum = 0;
         HasChecksums && (!take(Rest, Sum) || Sum != checksumOf(Entry, Next.Name, Next.Stored)))
       return false;
-    if (Entry.Kind == EntryKind::Profile || Entry.Kind == EntryKind::RunningProfile)
+    if (isImage(Entry.Kind))
       Members.push_back({Next, std::nullopt});
     else if (Entry.Kind == EntryKind::Snapshots && !Members.empty() && Entry.Base == 0)
       Members.back().Snapshots = Next;
+    else if (Entry.Kind == EntryKind::Symbols && Entry.Base == 0)
+      Symbols.push_back(Next);
     else if (Entry.Kind == EntryKind::Loss)
       Losses.push_back({Next.Name.str(), Next.Stored.take_front(MaxEntryText).str()});
     else
@@ -129,7 +131,7 @@ llvm::Expected<StringRef> Pack::unpack(const Content &One, ImageWords &Room) con
   std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx *)> Context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!Context)
     throw std::bad_alloc();
-  if (One.Entry.Kind != EntryKind::Snapshots && &One != &Members.front().Profile)
+  if (isImage(One.Entry.Kind) && &One != &Members.front().Profile)
     ZSTD_DCtx_refPrefix(Context.get(), Dictionary.data(), Dictionary.size() * sizeof(uint64_t));
   size_t Result = ZSTD_decompressDCtx(Context.get(), Room.data(), Words * sizeof(uint64_t),
                                       One.Stored.data(), One.Stored.size());

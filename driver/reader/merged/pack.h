@@ -1,5 +1,6 @@
 // The file that `tally merge` writes: the images of many profiles, whole and compressed. It knows
-// nothing of their records, so it keeps any section. docs/format.md describes it.
+// nothing of their records, so it keeps any section. The names and lines of sampled code go with
+// them. docs/format.md describes it.
 
 #ifndef TALLY_DRIVER_READER_MERGED_PACK_H
 #define TALLY_DRIVER_READER_MERGED_PACK_H
@@ -15,7 +16,7 @@
 namespace tally::reader {
 
 constexpr char PackMagic[8] = {'\x89', 'T', 'A', 'L', 'L', 'Y', 'M', '\n'};
-constexpr uint32_t PackVersion = 2;
+constexpr uint32_t PackVersion = 3;
 
 struct PackHeader {
   char Magic[8];
@@ -23,7 +24,12 @@ struct PackHeader {
   uint32_t ProfileCount;
 };
 
-enum class EntryKind : uint32_t { Profile = 1, RunningProfile, Snapshots, Loss, End };
+enum class EntryKind : uint32_t { Profile = 1, RunningProfile, Snapshots, Loss, End, Symbols };
+
+/// Whether it holds a profile, which is compressed against the first.
+constexpr bool isImage(EntryKind Kind) {
+  return Kind == EntryKind::Profile || Kind == EntryKind::RunningProfile;
+}
 
 /// The name follows it, then the stored bytes, and from version 2 their checksumOf(). For a loss,
 /// the name and the bytes are its cause and its advice.
@@ -72,6 +78,8 @@ public:
   parse(std::unique_ptr<llvm::MemoryBuffer> Bytes, const std::string &Path);
 
   llvm::ArrayRef<Member> members() const { return Members; }
+  /// For each binary that samples met, what symbols::saveSymbols() wrote of it.
+  llvm::ArrayRef<Content> symbols() const { return Symbols; }
   /// What was missing when it was made, and what has gone since.
   llvm::ArrayRef<Problem> losses() const { return Losses; }
   /// The bytes, which live in Room. Any thread may call it.
@@ -84,6 +92,7 @@ private:
   std::string Path;
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
   std::vector<Member> Members;
+  std::vector<Content> Symbols;
   std::vector<Problem> Losses;
   ImageWords Dictionary;
 };

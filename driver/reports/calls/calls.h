@@ -7,6 +7,11 @@
 
 namespace tally::reports {
 
+/// The lines that join each row to its parent. Past MaxDepth, a row's depth is written out.
+std::vector<std::string> drawBranches(const std::vector<analysis::TreeRow> &Rows, size_t MaxDepth);
+/// Whether the default view is that of CPU time and waits, and not that of wall time.
+bool showsCpuFirst(const Report &Subject);
+
 void writeFunctions(Printer &Out, analysis::Threads Scope);
 void writeTree(Printer &Out, analysis::Threads Scope);
 void writeNeighbours(Printer &Out, analysis::Threads Scope);

@@ -10,7 +10,7 @@ using analysis::Threads;
 void putFunction(FieldWriter &Out, const analysis::FunctionRow &Row) {
   putIdentity(Out, Row.Fn);
   putFigures(Out, Row.Sum, analysis::InPaths);
-  if (Out.json() && Out.Subject.Options.Shows == View::Kinds)
+  if (Out.json() && Out.Subject.Options.Shows == View::Kinds && !model::isOnlySampled(Row.Sum))
     Out.json()->putCallKinds(Row.Made);
 }
 
@@ -54,6 +54,10 @@ void putTarget(FieldWriter &Out, const analysis::TargetRow &Row) {
            {"column", From.Column, HasSite},
            {"site", Row.From, HasSite},
            {"targets", Row.Targets, HasSite}});
+  if (Subject.HasCpuTimes)
+    Out.put({{"total_ns", Row.To.TotalNs},
+             {"total_cpu_ns", Row.To.TotalCpuNs},
+             {"estimated", Row.To.TimeIsEstimated}});
 }
 
 std::vector<analysis::TargetRow> selectTargets(const Report &Subject,
@@ -117,7 +121,12 @@ void putSitesAndKinds(JsonWriter &Json) {
   Threads All = Json.Subject.AllThreads;
   Json.putRows("sites", selectTargets(Json.Subject, analysis::sumSites(All)), putTarget);
   Json.putRows("callbacks", selectTargets(Json.Subject, analysis::sumCallbacks(All)), putTarget);
-  Json.putCallKinds(analysis::sumKinds(All));
+  if (Json.Subject.HasCounts)
+    return Json.putCallKinds(analysis::sumKinds(All));
+  Json.attributeObject("call_kinds", [&] {
+    for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+      Json.put(CallKindNames[Kind], Datum());
+  });
 }
 
 void writeSitesCsv(CsvWriter &Out, Threads Scope) {

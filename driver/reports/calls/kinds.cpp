@@ -33,25 +33,32 @@ void writeKindTable(Printer &Out, llvm::ArrayRef<analysis::SiteRow> Sites, uint6
   Out.blankLine();
 }
 
+/// The callee's wall time and CPU time.
+std::pair<Cell, Cell> timesOf(Printer &Out, const analysis::Target &To) {
+  if (!Out.subject().HasCpuTimes)
+    return {};
+  return {Out.time(static_cast<double>(To.TotalNs), To.TimeIsEstimated), Out.cpu(To.TotalCpuNs)};
+}
+
 void addTargets(Printer &Out, const analysis::SiteRow &Site, Table &Rows) {
   constexpr size_t FewTargets = 8;
   constexpr size_t ShareWidth = 6;
   llvm::ArrayRef<analysis::Target> Shown = Site.Targets;
   if (!Out.showsAll() && Shown.size() > FewTargets + 1)
     Shown = Shown.take_front(FewTargets);
-  auto Add = [&](uint64_t Calls, Cell Name) {
-    std::string Share = percentage(shareOf(Calls, Site.Calls));
+  auto Add = [&](const analysis::Target &To, Cell Name) {
+    std::string Share = percentage(shareOf(To.Calls, Site.Calls));
     Share.insert(0, std::max(ShareWidth, Share.size()) - Share.size(), ' ');
     Name.Text = Share + " " + Name.Text;
-    Rows.add({{grouped(Calls), Tone::Faint}, {}, {}, {}, std::move(Name), {}});
+    auto [Total, Cpu] = timesOf(Out, To);
+    Rows.add({{grouped(To.Calls), Tone::Faint}, {}, Total, Cpu, {}, {}, std::move(Name), {}});
   };
-  uint64_t CallsLeft = Site.Calls;
-  for (const analysis::Target &To : Shown) {
-    Add(To.Calls, Out.name(To.Fn));
-    CallsLeft -= To.Calls;
-  }
+  for (const analysis::Target &To : Shown)
+    Add(To, Out.name(To.Fn));
+  analysis::SiteRow Rest;
+  Rest.Targets = llvm::ArrayRef(Site.Targets).drop_front(Shown.size()).vec();
   if (Shown.size() < Site.Targets.size())
-    Add(CallsLeft, {grouped(Site.Targets.size() - Shown.size()) + " more", Tone::Faint});
+    Add(Rest.sum(), {grouped(Site.Targets.size() - Shown.size()) + " more", Tone::Faint});
 }
 
 } // namespace
@@ -88,6 +95,8 @@ void writeSites(Printer &Out, analysis::Threads Scope) {
   writeKindTable(Out, Sites, AllCalls);
   Table Rows({{"calls"},
               {"share", Column::Numbers, 2},
+              numbersIf(analysis::anyIsTimed(Scope), "total"),
+              {"total cpu", Column::Numbers, 1},
               {"kind", Column::Words, Out.subject().Options.Rows.Kind ? 3 : Column::Needed},
               {"caller", Column::Names},
               {"callee", Column::Names},
@@ -104,7 +113,8 @@ void writeSites(Printer &Out, analysis::Threads Scope) {
       Callee.Tag.clear();
     }
     const model::Site &From = Out.subject().Whole.Code.site(Site.From);
-    Rows.add({grouped(Site.Calls), percentage(shareOf(Site.Calls, AllCalls)),
+    auto [Total, Cpu] = timesOf(Out, Site.sum());
+    Rows.add({grouped(Site.Calls), percentage(shareOf(Site.Calls, AllCalls)), Total, Cpu,
               nameOf(Site.Kind).str(), Out.name(Site.Caller), std::move(Callee),
               Printer::place(From.File, From.Line)});
     if (Site.Targets.size() > 1)

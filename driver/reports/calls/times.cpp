@@ -3,6 +3,7 @@
 #include "driver/render/metrics.h"
 #include "driver/reports/calls/calls.h"
 #include "driver/reports/ranks/ranks.h"
+#include "driver/reports/samples/samples.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -21,24 +22,6 @@ std::vector<bool> findLaterSiblings(const std::vector<analysis::TreeRow> &Rows) 
   return HasLaterSibling;
 }
 
-/// The lines that join each row to its parent. Past MaxDepth, a row's depth is written out.
-std::vector<std::string> drawBranches(const std::vector<analysis::TreeRow> &Rows, size_t MaxDepth) {
-  std::vector<bool> HasLaterSibling = findLaterSiblings(Rows);
-  std::vector<std::string> Branches(Rows.size());
-  std::string Trunks;
-  for (size_t At = 0; At < Rows.size(); ++At) {
-    size_t Depth = Rows[At].Depth;
-    if (Depth > MaxDepth) {
-      Branches[At] = Trunks + "[" + std::to_string(Depth) + "] ";
-    } else if (Depth != 0) {
-      Trunks.resize(2 * (Depth - 1));
-      Branches[At] = Trunks + (HasLaterSibling[At] ? "|-" : "`-");
-      Trunks += HasLaterSibling[At] ? "| " : "  ";
-    }
-  }
-  return Branches;
-}
-
 void writeSide(Printer &Out, const char *Title, const std::vector<analysis::Neighbour> &All,
                uint64_t WholeNs, bool IsTimed) {
   if (All.empty())
@@ -46,7 +29,8 @@ void writeSide(Printer &Out, const char *Title, const std::vector<analysis::Neig
   TableWithMetrics Rows({numbersIf(IsTimed, "total%"),
                          numbersIf(IsTimed, "total"),
                          numbersIf(IsTimed, "self", 3),
-                         {"calls"},
+                         numbersIf(Out.subject().HasCpuTimes, "total cpu", 1),
+                         numbersIf(Out.subject().HasCounts, "calls"),
                          {"kind", Column::Words, 1},
                          {Title, Column::Names},
                          {"where", Column::Words, 2}});
@@ -55,8 +39,10 @@ void writeSide(Printer &Out, const char *Title, const std::vector<analysis::Neig
     bool HasTotal = !Row.IsRecursive;
     Rows.add({HasTotal ? Printer::totalShare(Row.Sum, WholeNs) : Cell(),
               HasTotal ? Out.total(Row.Sum) : Cell("recursive", Tone::Faint),
-              HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(), grouped(Row.Sum.Calls),
-              llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn), Out.placeOf(Row.Fn)},
+              HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(),
+              HasTotal && Out.subject().HasCpuTimes ? Out.cpu(Row.Sum.Cpu.TotalNs) : Cell(),
+              Out.calls(Row.Sum), llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn),
+              Out.placeOf(Row.Fn)},
              Row.Sum);
   }
   Out.blankLine();
@@ -74,7 +60,7 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
   std::string Place = Out.placeOf(Around.Centre.Fn).Text;
   Out.prose(Place.empty() ? Title : Title + " in " + Place, Tone::Strong);
 
-  std::string Facts = counted(Sum.Calls, "call");
+  std::string Facts = model::isOnlySampled(Sum) ? "calls not counted" : counted(Sum.Calls, "call");
   if (IsTimed)
     Facts += ", total " + Out.total(Sum).Text + " (" +
              Printer::totalShare(Sum, analysis::wallNsOf(Scope)).Text + " of all), self " +
@@ -82,6 +68,10 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
   if (Sum.AllTimed && Sum.ShortestNs != 0)
     Facts += ", shortest " + timeText(Sum.ShortestNs) + ", longest " + timeText(Sum.LongestNs);
   Out.prose(Facts);
+  if (Out.subject().HasCpuTimes)
+    Out.prose("total cpu " + Out.cpu(Sum.Cpu.TotalNs).Text + "; of its self time, " +
+              Out.cpu(Sum.Cpu.Ns).Text + " on a CPU, " + Out.cpu(Sum.Cpu.RunnableNs).Text +
+              " waiting for a core, " + Out.cpu(Sum.Cpu.BlockedNs).Text + " blocked");
   writeMetricLines(Out, Sum);
   writeSide(Out, "called by", Around.Callers, Sum.TotalNs, IsTimed);
   writeSide(Out, "calls to", Around.Callees, Sum.TotalNs, IsTimed);
@@ -89,39 +79,69 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
 
 } // namespace
 
+std::vector<std::string> drawBranches(const std::vector<analysis::TreeRow> &Rows, size_t MaxDepth) {
+  std::vector<bool> HasLaterSibling = findLaterSiblings(Rows);
+  std::vector<std::string> Branches(Rows.size());
+  std::string Trunks;
+  for (size_t At = 0; At < Rows.size(); ++At) {
+    size_t Depth = Rows[At].Depth;
+    if (Depth > MaxDepth) {
+      Branches[At] = Trunks + "[" + std::to_string(Depth) + "] ";
+    } else if (Depth != 0) {
+      Trunks.resize(2 * (Depth - 1));
+      Branches[At] = Trunks + (HasLaterSibling[At] ? "|-" : "`-");
+      Trunks += HasLaterSibling[At] ? "| " : "  ";
+    }
+  }
+  return Branches;
+}
+
+bool showsCpuFirst(const Report &Subject) {
+  using analysis::SortKey;
+  llvm::StringRef Key = Subject.Options.Rows.Sort.value_or(SortKey::Cpu);
+  return Subject.HasCpuTimes && (Key == SortKey::Cpu || Key == SortKey::TotalCpu);
+}
+
 void writeFunctions(Printer &Out, analysis::Threads Scope) {
   writeUnevenFunctions(Out);
+  if (showsCpuFirst(Out.subject()))
+    return writeCpuAndWaits(Out, Scope);
   bool IsTimed = analysis::anyIsTimed(Scope);
   uint64_t WallNs = analysis::wallNsOf(Scope);
+  bool ShowsBlocked = Out.subject().Options.Rows.Sort == analysis::SortKey::Blocked;
   TableWithMetrics Rows({numbersIf(IsTimed, "self%"),
                          numbersIf(IsTimed, "self"),
                          numbersIf(IsTimed, "+/-", 1),
                          numbersIf(IsTimed, "total%", 3),
                          numbersIf(IsTimed, "total"),
-                         {"calls"},
+                         numbersIf(ShowsBlocked, "blocked"),
+                         numbersIf(Out.subject().HasCounts, "calls"),
                          numbersIf(IsTimed, "per call", 4),
                          {"function", Column::Names},
                          {"where", Column::Words, 2}});
   analysis::Shown<analysis::FunctionRow> Shown = Out.subject().Select.functions(Scope);
   for (const analysis::FunctionRow &Row : Shown.Rows)
     Rows.add({Printer::selfShare(Row.Sum, WallNs), Out.self(Row.Sum), Out.selfUncertainty(Row.Sum),
-              Printer::totalShare(Row.Sum, WallNs), Out.total(Row.Sum), grouped(Row.Sum.Calls),
+              Printer::totalShare(Row.Sum, WallNs), Out.total(Row.Sum),
+              ShowsBlocked ? Out.cpu(Row.Sum.Cpu.BlockedNs) : Cell(), Out.calls(Row.Sum),
               Out.perCall(Row.Sum), Out.name(Row.Fn), Out.placeOf(Row.Fn)},
              Row.Sum);
   Rows.write(Out, Shown.Omitted, "function");
 }
 
 void writeTree(Printer &Out, analysis::Threads Scope) {
+  bool HasCpu = Out.subject().HasCpuTimes;
   bool IsTimed = analysis::anyIsTimed(Scope);
   uint64_t WallNs = analysis::wallNsOf(Scope);
   TableWithMetrics Rows({numbersIf(IsTimed, "total%"),
                          numbersIf(IsTimed, "total"),
                          numbersIf(IsTimed, "self", 1),
-                         {"calls"},
+                         numbersIf(HasCpu, "total cpu"),
+                         numbersIf(Out.subject().HasCounts, "calls"),
                          {"call path", Column::Names}});
   analysis::Shown<analysis::TreeRow> Shown = Out.subject().Select.tree(Scope);
   // The branches may take half of what the figures leave.
-  constexpr size_t FiguresWidth = 44;
+  const size_t FiguresWidth = HasCpu ? 55 : 44;
   constexpr size_t MaxWidth = 1000;
   size_t Room = std::clamp(Out.subject().Options.Width, FiguresWidth + 16, MaxWidth) - FiguresWidth;
   std::vector<std::string> Branches = drawBranches(Shown.Rows, Room / 4);
@@ -132,7 +152,8 @@ void writeTree(Printer &Out, analysis::Threads Scope) {
     Name.Tag += Node.IsCut ? " [cut]" : "";
     Name.Tag += Node.IsRecursive ? " [recursive]" : "";
     Rows.add({Printer::totalShare(Node.Own, WallNs), Out.total(Node.Own), Out.self(Node.Own),
-              grouped(Node.Own.Calls), std::move(Name)},
+              HasCpu ? Out.cpu(Node.Own.Cpu.TotalNs) : Cell(), Out.calls(Node.Own),
+              std::move(Name)},
              Node.Own);
   }
   Rows.write(Out, Shown.Omitted, "path");

@@ -14,10 +14,13 @@ constexpr const char *FateNames[] = {"same", "changed", "added", "removed"};
 void putCounts(FieldWriter &Out, const analysis::Comparison &Found, const Change &One) {
   for (const analysis::Count *Figure : Found.Known) {
     std::string Key = Figure->Key;
+    auto CountOf = [&](const analysis::FunctionRow &Row) {
+      return nullUnless(Figure->IsOfHeap || !model::isOnlySampled(Row.Sum), Figure->Of(Row));
+    };
     if (Out.json())
-      Out.json()->putObject(Key, {{"old", Figure->Of(One.Old)}, {"new", Figure->Of(One.New)}});
+      Out.json()->putObject(Key, {{"old", CountOf(One.Old)}, {"new", CountOf(One.New)}});
     else
-      Out.put({{"old_" + Key, Figure->Of(One.Old)}, {"new_" + Key, Figure->Of(One.New)}});
+      Out.put({{"old_" + Key, CountOf(One.Old)}, {"new_" + Key, CountOf(One.New)}});
   }
 }
 

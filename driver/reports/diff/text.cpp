@@ -96,6 +96,8 @@ private:
     for (const analysis::Count *Figure : Found.Known) {
       uint64_t Old = Figure->Of(Sum.Old);
       uint64_t New = Figure->Of(Sum.New);
+      if (!Figure->IsOfHeap && !(Subject.Old.HasCounts && Subject.New.HasCounts))
+        continue;
       if (Old != 0 || New != 0 || Figure == Found.Known.front())
         Rows.add({Cell(Figure->Title), grouped(Old), grouped(New),
                   Old == New ? Cell("0", Tone::Faint) : countCell(Old, New)});
@@ -141,8 +143,10 @@ private:
       return {Found.HasTimes ? Out.self(New) : Cell(),
               selfChange(One),
               timeCell(One.Total, Old.TotalIsEstimated || New.TotalIsEstimated),
-              grouped(New.Calls),
-              countCell(Old.Calls, New.Calls),
+              Out.calls(New),
+              model::isOnlySampled(Old) || model::isOnlySampled(New)
+                  ? Cell()
+                  : countCell(Old.Calls, New.Calls),
               briefCell(Old.Heap.Allocations, New.Heap.Allocations),
               briefCell(Old.Heap.Bytes, New.Heap.Bytes),
               briefCell(Old.Heap.LiveBytes, New.Heap.LiveBytes),
@@ -181,7 +185,7 @@ private:
       const analysis::FunctionRow &Row = One.*Which;
       return {Found.HasTimes ? On.self(Row.Sum) : Cell(),
               Found.HasTimes ? On.total(Row.Sum) : Cell(),
-              grouped(Row.Sum.Calls),
+              On.calls(Row.Sum),
               UnlessZero(Row.Sum.Heap.Allocations),
               UnlessZero(Row.Sum.Heap.Bytes),
               On.name(Row.Fn),

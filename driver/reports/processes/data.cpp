@@ -3,6 +3,7 @@
 #include "driver/analysis/about.h"
 #include "driver/analysis/metrics.h"
 #include "driver/reports/processes/processes.h"
+#include "driver/reports/samples/samples.h"
 
 namespace tally::reports {
 namespace {
@@ -38,6 +39,10 @@ void putProcess(JsonWriter &Json, const model::Process &One) {
             {"ended", keywordOf(One.Ended)},
             {"signal", nullUnless(One.Ended == model::Ending::Signal, One.Signal)},
             {"immediate_exit", One.ExitedAtOnce}});
+  if (Json.Subject.HasCpuTimes) {
+    putTimeSums(Json, One.Samples.Times, One.Samples.IsOn);
+    Json.put("stopped_ns", nullUnless(One.Samples.IsOn, One.Samples.StoppedNs));
+  }
   if (!One.Metrics.Measured.empty())
     putMetering(Json, One.Metrics);
   if (const model::Interval &Covers = One.Covers; !Covers.isWhole())
@@ -58,6 +63,10 @@ void putThread(JsonWriter &Json, const model::Thread &One) {
             {"members", One.Members},
             {"wall_ns", One.WallNs},
             {"overhead_ns", analysis::overheadNsOf(&One)}});
+  if (Json.Subject.HasCpuTimes) {
+    putTimeSums(Json, One.Times, One.IsSampled);
+    Json.put("idle", One.IsIdle);
+  }
   putPath(Json, "last_seen",
           One.HasEnded ? std::vector<model::FunctionId>() : model::lastSeenIn(One));
 }

@@ -3,6 +3,7 @@
 #include "driver/analysis/notes.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/ranks/ranks.h"
+#include "driver/reports/samples/samples.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -101,13 +102,17 @@ void writeEndings(Printer &Out) {
 
 void writeOverhead(Printer &Out) {
   const Report &Subject = Out.subject();
-  double Share =
-      shareOf(analysis::overheadNsOf(Subject.AllThreads), analysis::wallNsOf(Subject.AllThreads));
+  // Waiting says nothing about the probes, however many threads do it.
+  uint64_t WholeNs = 0;
+  for (const model::Thread *One : Subject.AllThreads)
+    WholeNs += !One->IsTimed ? 0 : One->IsSampled ? One->Times.CpuNs : One->WallNs;
+  double Share = std::min(shareOf(analysis::overheadNsOf(Subject.AllThreads), WholeNs), 1.0);
   if (Share == 0)
     return;
   std::string Amount =
       Share < 0.01 ? "under 1%" : "about " + percentage(Share, /*HasDecimal=*/false);
-  std::string Text = "Probes took " + Amount + " of the time, by estimate.";
+  std::string Text = "Probes took " + Amount +
+                     (Subject.HasCpuTimes ? " of the CPU time" : " of the time") + ", by estimate.";
   constexpr double DistortingShare = 0.3;
   bool IsDistorted = Share > DistortingShare && !Subject.Whole.IsNet;
   if (IsDistorted) {
@@ -189,11 +194,13 @@ void writeHeading(Printer &Out) {
   Facts += counted(Threads, "thread");
   if (Threads > 1 && analysis::anyIsTimed(Subject.AllThreads))
     Facts += " (" + timeText(analysis::wallNsOf(Subject.AllThreads)) + " in all)";
-  Facts += ", " + counted(analysis::callsOf(Subject.AllThreads), "call");
+  if (Subject.HasCounts)
+    Facts += ", " + counted(analysis::callsOf(Subject.AllThreads), "call");
 
   const char *Title = analysis::isPartial(Subject.Whole) ? "Partial profile of " : "Profile of ";
   Out.prose(Title + fitted(Out, commandOf(Processes.front())), Tone::Strong);
   Out.prose(Facts);
+  writeTimeSums(Out);
   writeEndings(Out);
   writeJobSummary(Out);
   writeOverhead(Out);

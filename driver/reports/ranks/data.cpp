@@ -48,8 +48,14 @@ void putFunctionSpread(JsonWriter &Json, const FunctionSpread *One) {
             {"file", Subject.Names.ration(Subject.Whole.Code.function(One->Fn).File)},
             {"ranks", One->CallingRanks},
             {"estimated", One->SelfIsEstimated || One->TotalIsEstimated}});
-  for (const auto &Entry : SpreadKeys)
-    Json.attributeObject(Entry.first, [&] { putSpread(Json, One->*Entry.second); });
+  for (const auto &Entry : SpreadKeys) {
+    if (Entry.second == &FunctionSpread::Calls && One->LacksCount && One->Calls.Most == 0)
+      Json.put(Entry.first, Datum());
+    else
+      Json.attributeObject(Entry.first, [&] { putSpread(Json, One->*Entry.second); });
+  }
+  if (Subject.HasCpuTimes)
+    Json.attributeObject("cpu_ns", [&] { putSpread(Json, One->CpuNs); });
 }
 
 void putDifference(JsonWriter &Json, const analysis::Setting &One) {

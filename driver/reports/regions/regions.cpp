@@ -112,7 +112,7 @@ void writeGroups(Printer &Out, analysis::Threads Scope) {
   analysis::Shown<GroupRow> Shown = selectGroups(Out.subject(), Scope);
   for (const GroupRow &Row : Shown.Rows)
     Rows.add({Printer::selfShare(Row.Sum, WallNs), Out.self(Row.Sum),
-              Printer::totalShare(Row.Sum, WallNs), Out.total(Row.Sum), grouped(Row.Sum.Calls),
+              Printer::totalShare(Row.Sum, WallNs), Out.total(Row.Sum), Out.calls(Row.Sum),
               grouped(Row.Members), named(Row.Name)});
   Out.table(Rows, Shown.Omitted, "group");
 }

@@ -1,0 +1,130 @@
+// See frames.h.
+
+#include "driver/reader/samples/frames.h"
+
+#include "rt/format/group_names.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <climits>
+
+namespace tally::reader {
+namespace {
+
+using llvm::StringRef;
+
+/// The runtime leaves out the rounds of a recursion, so real stacks are far shorter.
+constexpr size_t MostFrames = 4096;
+
+bool isPartOfLibc(StringRef Library) {
+  StringRef Stem = Library.take_until([](char Next) { return Next == '.' || Next == '-'; });
+  constexpr StringRef Parts[] = {"libc", "libm", "libpthread", "librt", "libdl"};
+  return Library.contains(".so") && llvm::is_contained(Parts, Stem);
+}
+
+/// Compilers move the unlikely parts of a function under a symbol of their own.
+StringRef withoutColdSuffix(StringRef Symbol) {
+  size_t At = Symbol.rfind(".cold");
+  bool IsCold = At != StringRef::npos && At != 0 &&
+                Symbol.find_first_not_of(".0123456789", At + strlen(".cold")) == StringRef::npos;
+  return IsCold ? Symbol.take_front(At) : Symbol;
+}
+
+} // namespace
+
+bool isUnnamed(const model::Function &Fn) {
+  StringRef Rest = Fn.Symbol;
+  Rest.consume_front("[");
+  return !Fn.Library.empty() && Rest.consume_front(Fn.Library) &&
+         (Rest == "]" || Rest.starts_with("+0x"));
+}
+
+void FrameReader::name(Frame &One, uint32_t IntoFunction) {
+  One.Library = One.Unit = Code.intern("");
+  if (!One.Binary) {
+    One.Symbol = Code.intern("[generated code]");
+    return;
+  }
+  One.Library = Code.intern(llvm::sys::path::filename(One.Binary->Id.Path).take_front(NAME_MAX));
+  One.IsInLibc = isPartOfLibc(One.Library);
+  uint64_t Address = One.At.second;
+  symbols::FunctionName Found = One.Binary->functionAt(Address);
+  One.IsNamed = !Found.Symbol.empty();
+  if (One.IsNamed) {
+    One.Symbol = Code.intern(withoutColdSuffix(Found.Symbol));
+    One.Unit = Code.intern(Found.Unit);
+  } else if (One.Library == StringRef(layout::VdsoPath)) {
+    One.Symbol = One.Library;
+  } else if (IntoFunction == layout::NoFunctionStart) {
+    One.Symbol = Code.intern(("[" + One.Library + "]").str());
+  } else {
+    std::string Start = llvm::utohexstr(Address - IntoFunction, /*LowerCase=*/true);
+    One.Symbol = Code.intern((One.Library + "+0x" + Start).str());
+  }
+}
+
+Frame *FrameReader::frameAt(const layout::StackFrame *Address) {
+  const layout::StackFrame *Record = Records.find(Address);
+  if (!Record)
+    return nullptr;
+  Frame *&Entry = ByAddress[Record];
+  if (Entry)
+    return Entry;
+  Frame &Added = Frames.emplace_back();
+  Added.Caller = Record->Caller;
+  Added.Flags = Record->Flags;
+  if (const layout::SampledObject *Object = Records.find(Record->Object)) {
+    SampledBinary *&Binary = Objects[Object];
+    Binary = Binary ? Binary : &Binaries.find(identityOf(Records, *Object));
+    Added.Binary = Binary;
+    // A hash table keeps the largest numbers for itself, and no code lies there.
+    Added.At = {Binary->Index, Record->Address & INT64_MAX};
+  }
+  if (!Added.has(layout::FrameIsTallys))
+    name(Added, Record->IntoFunction);
+  return Entry = &Added;
+}
+
+Stack FrameReader::stackAt(const layout::StackFrame *Innermost) {
+  Stack Result;
+  for (const layout::StackFrame *Address = Innermost; Address; Address = Result.back()->Caller) {
+    if (StepsLeft == 0)
+      return {};
+    --StepsLeft;
+    Frame *Found = Result.size() < MostFrames ? frameAt(Address) : nullptr;
+    if (!Found) {
+      Damaged = true;
+      return {};
+    }
+    Result.push_back(Found);
+  }
+  std::reverse(Result.begin(), Result.end());
+  return Result;
+}
+
+void FrameReader::know(model::FunctionId Fn) {
+  constexpr size_t MostNamesakes = 64;
+  const model::Function &Record = Code.function(Fn);
+  if (Record.IsNative || Record.IsRegion)
+    return;
+  auto &Namesakes = Known[Record.Symbol.data()];
+  if (Namesakes.size() < MostNamesakes && !llvm::is_contained(Namesakes, Fn))
+    Namesakes.push_back(Fn);
+}
+
+model::FunctionId FrameReader::functionOf(Frame &One) {
+  if (One.Fn)
+    return *One.Fn;
+  for (model::FunctionId Fn : Known.lookup(One.Symbol.data()))
+    if (One.Unit.empty() ||
+        llvm::sys::path::filename(Code.function(Fn).File) == llvm::sys::path::filename(One.Unit))
+      return One.Fn.emplace(Fn);
+  model::Function New{One.Symbol, One.Unit, 0, /*IsNative=*/true};
+  New.Library = One.Library;
+  forEachGroup({}, One.Library, [&](std::string_view Name) { New.Groups = Code.intern(Name); });
+  return One.Fn.emplace(Code.addFunction(New, /*OnePerSymbol=*/One.Unit.empty()));
+}
+
+} // namespace tally::reader

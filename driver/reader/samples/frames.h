@@ -1,0 +1,66 @@
+// Names the frames of one profile's stacks, and makes functions of them.
+
+#ifndef TALLY_DRIVER_READER_SAMPLES_FRAMES_H
+#define TALLY_DRIVER_READER_SAMPLES_FRAMES_H
+
+#include "driver/reader/decode/catalog_access.h"
+#include "driver/reader/samples/binaries.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <deque>
+
+namespace tally::reader {
+
+struct Frame {
+  const layout::StackFrame *Caller = nullptr;
+  SampledBinary *Binary = nullptr; // null for generated code
+  model::CodeAddress At;
+  llvm::StringRef Symbol; // interned; made from its address unless IsNamed
+  llvm::StringRef Unit;   // see symbols::FunctionName
+  llvm::StringRef Library;
+  uint32_t Flags = 0; // layout::FrameFlags
+  bool IsNamed = false;
+  bool IsInLibc = false; // or in another part of the C library, such as libm
+  std::optional<model::FunctionId> Fn;
+
+  bool has(layout::FrameFlags Flag) const { return (Flags & Flag) != 0; }
+};
+
+/// Whether it is a function whose name had to be made from its library's.
+bool isUnnamed(const model::Function &Fn);
+
+using Stack = llvm::SmallVector<Frame *, 32>; // the outermost frame is first
+
+class FrameReader {
+public:
+  FrameReader(const Image &Records, SampledBinaries &Binaries, CatalogAccess &Code)
+      : Records(Records), Binaries(Binaries), Code(Code) {}
+
+  /// Empty if it is null or makes no sense.
+  Stack stackAt(const layout::StackFrame *Innermost);
+  /// Frames with the symbol of this function, which the profile has a record of, then stand for it.
+  void know(model::FunctionId Fn);
+  model::FunctionId functionOf(Frame &One);
+  bool isDamaged() const { return Damaged; }
+
+private:
+  Frame *frameAt(const layout::StackFrame *Address);
+  void name(Frame &One, uint32_t IntoFunction);
+
+  const Image &Records;
+  SampledBinaries &Binaries;
+  CatalogAccess &Code;
+  std::deque<Frame> Frames;
+  llvm::DenseMap<const layout::StackFrame *, Frame *> ByAddress;
+  llvm::DenseMap<const layout::SampledObject *, SampledBinary *> Objects;
+  /// By interned symbol, which static functions may share.
+  llvm::DenseMap<const char *, llvm::SmallVector<model::FunctionId, 1>> Known;
+  /// Stacks share frames, so a damaged file could describe far more steps than it has bytes.
+  uint64_t StepsLeft = 8 * Records.size();
+  bool Damaged = false;
+};
+
+} // namespace tally::reader
+
+#endif

@@ -1,0 +1,16 @@
+// Looks up the lines of a profile's hits, and says what is not known of its code.
+
+#ifndef TALLY_DRIVER_READER_SAMPLES_LINE_TABLE_H
+#define TALLY_DRIVER_READER_SAMPLES_LINE_TABLE_H
+
+#include "driver/model/profile.h"
+#include "driver/reader/samples/binaries.h"
+
+namespace tally::reader {
+
+/// Fills in UnknownCode and, if Binaries has lines, Source. Whole has all its processes.
+void describeSampledCode(SampledBinaries &Binaries, model::Profile &Whole);
+
+} // namespace tally::reader
+
+#endif

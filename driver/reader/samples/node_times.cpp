@@ -1,0 +1,93 @@
+// See node_times.h.
+
+#include "driver/reader/samples/node_times.h"
+
+namespace tally::reader {
+namespace {
+
+template <typename Rule> Amounts forEachNode(const Evidence &Seen, Rule AmountOf) {
+  Amounts Result(Seen.SelfNs.size());
+  for (size_t Id = 0; Id < Result.size(); ++Id)
+    Result[Id] = AmountOf(Id);
+  return Result;
+}
+
+/// Shares Ns out by the first of the weights that are not all 0. Failing that, the root gets it.
+void shareByFirst(uint64_t Ns, std::initializer_list<const Amounts *> Choices, Amounts &Into) {
+  for (const Amounts *Weights : Choices)
+    Ns = shareOut(Ns, *Weights, Into);
+  Into.front() += Ns;
+}
+
+/// The kernel takes a few hundred samples a second at most, which say little about a short run.
+/// But if the thread had a core whenever it wanted one, a node that never blocked ran for as long
+/// as its wall time. Returns false, having done nothing, if the sums do not bear that out.
+bool divideCpuByClock(const model::ThreadTimes &Sums, const Evidence &Seen, Amounts &Into) {
+  constexpr uint64_t PlentyOfSamples = 500;
+  constexpr uint64_t LeastCpuPerWait = 10;
+  constexpr uint64_t PartsPerSlack = 20;
+  Amounts Awake =
+      forEachNode(Seen, [&](size_t Id) { return Seen.BlockedNs[Id] == 0 ? Seen.SelfNs[Id] : 0; });
+  uint64_t AwakeNs = sumOf(Awake);
+  uint64_t WantedNs = Sums.CpuNs + Sums.RunnableNs;
+  if (Seen.CpuSamples >= PlentyOfSamples || Sums.RunnableNs > Sums.CpuNs / LeastCpuPerWait ||
+      AwakeNs == 0 || AwakeNs > WantedNs + (WantedNs / PartsPerSlack))
+    return false;
+  uint64_t ClockedNs = scaled(Sums.CpuNs, AwakeNs, WantedNs);
+  shareOut(ClockedNs, Awake, Into);
+  // The rest was in the other nodes. Their samples count for more than their time awake, which is
+  // a small difference of large numbers.
+  Amounts Sleepers = forEachNode(Seen, [&](size_t Id) -> uint64_t {
+    uint64_t Hint = excessOf(Seen.SelfNs[Id], Seen.BlockedNs[Id]) / 4;
+    return Seen.BlockedNs[Id] == 0 ? 0 : Seen.CpuNs[Id] + Hint + 1;
+  });
+  shareByFirst(Sums.CpuNs - ClockedNs, {&Sleepers, &Awake}, Into);
+  return true;
+}
+
+/// The time after a thread's last sample is in none. Where that is much, as in short threads, it
+/// goes to the nodes whose wall time nothing explains.
+void divideCpuBySamples(const model::ThreadTimes &Sums, const Evidence &Seen, Amounts &Into) {
+  constexpr uint64_t PartsPerNegligible = 10;
+  uint64_t UnseenNs = excessOf(Sums.CpuNs, sumOf(Seen.CpuNs));
+  UnseenNs = UnseenNs > Sums.CpuNs / PartsPerNegligible ? UnseenNs : 0;
+  Amounts Unexplained = forEachNode(Seen, [&](size_t Id) {
+    return excessOf(Seen.SelfNs[Id], Seen.CpuNs[Id] + Seen.BlockedNs[Id]);
+  });
+  shareByFirst(UnseenNs, {&Unexplained, &Seen.CpuNs}, Into);
+  shareByFirst(Sums.CpuNs - UnseenNs, {&Seen.CpuNs}, Into);
+}
+
+/// Blocked time goes first to the nodes that were seen to block, as far as they have room for it.
+void divideBlocked(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &Into) {
+  Amounts Room =
+      forEachNode(Seen, [&](size_t Id) { return excessOf(Seen.SelfNs[Id], Into.CpuNs[Id]); });
+  Amounts OfSleepers =
+      forEachNode(Seen, [&](size_t Id) { return Seen.BlockedNs[Id] != 0 ? Room[Id] : 0; });
+  // The others' time off the core may well be a wait for one, which grows with their CPU time.
+  Amounts OfOthers = forEachNode(Seen, [&](size_t Id) {
+    uint64_t WaitNs = scaled(Sums.RunnableNs, Into.CpuNs[Id], Sums.CpuNs);
+    return Seen.BlockedNs[Id] == 0 ? excessOf(Room[Id], WaitNs) : 0;
+  });
+  uint64_t SeenNs = std::min(Sums.BlockedNs, sumOf(OfSleepers));
+  shareOut(SeenNs, OfSleepers, Into.BlockedNs);
+  shareByFirst(Sums.BlockedNs - SeenNs, {&OfOthers, &Seen.BlockedNs, &Room}, Into.BlockedNs);
+}
+
+} // namespace
+
+NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, const Evidence &Seen) {
+  Amounts Zeros(Seen.SelfNs.size());
+  NodeTimes Result{Zeros, Zeros, Zeros};
+  Result.IsClocked = divideCpuByClock(Sums, Seen, Result.CpuNs);
+  if (!Result.IsClocked)
+    divideCpuBySamples(Sums, Seen, Result.CpuNs);
+  divideBlocked(Sums, Seen, Result);
+  Amounts Left = forEachNode(Seen, [&](size_t Id) {
+    return excessOf(Seen.SelfNs[Id], Result.CpuNs[Id] + Result.BlockedNs[Id]);
+  });
+  shareByFirst(Sums.RunnableNs, {&Left, &Result.CpuNs}, Result.RunnableNs);
+  return Result;
+}
+
+} // namespace tally::reader

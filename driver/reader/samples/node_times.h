@@ -1,0 +1,36 @@
+// Divides a thread's time among its nodes: running, waiting for a core, and blocked.
+//
+// The kernel's three sums are exact, and so is much of the nodes' wall time. Samples only say how
+// the sums divide, so the nodes' figures always add up to them.
+
+#ifndef TALLY_DRIVER_READER_SAMPLES_NODE_TIMES_H
+#define TALLY_DRIVER_READER_SAMPLES_NODE_TIMES_H
+
+#include "driver/model/samples.h"
+#include "driver/reader/samples/shares.h"
+
+namespace tally::reader {
+
+/// What was measured of a thread. Each vector has an element for each node, the root first.
+struct Evidence {
+  explicit Evidence(size_t Nodes) : SelfNs(Nodes), CpuNs(Nodes), BlockedNs(Nodes) {}
+
+  Amounts SelfNs; // all 0 if calls were not timed
+  Amounts CpuNs;  // by samples, like the next
+  Amounts BlockedNs;
+  uint64_t CpuSamples = 0;
+};
+
+struct NodeTimes {
+  Amounts CpuNs;
+  Amounts RunnableNs;
+  Amounts BlockedNs;
+  /// The CPU time of nodes that never blocked comes from their wall time, not from samples.
+  bool IsClocked = false;
+};
+
+NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, const Evidence &Seen);
+
+} // namespace tally::reader
+
+#endif

@@ -1,0 +1,177 @@
+// See sample_reader.h.
+
+#include "driver/reader/samples/sample_reader.h"
+
+#include "driver/reader/samples/path_times.h"
+#include "driver/reader/samples/site_times.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace tally::reader {
+namespace {
+
+using model::PathId;
+
+/// A sample whose nodes have been found.
+struct Sample {
+  PathId Position = 0;
+  PathId Caller = 0;
+  model::SiteId From = model::NoSite;
+  const layout::StackFrame *Stack = nullptr;
+  uint64_t CpuNs = 0;
+  uint64_t CpuSamples = 0;
+  uint64_t BlockedNs = 0;
+  uint64_t StalledNs = 0;
+};
+
+/// No sum of damaged times may overflow. One record holds at most this, some 417 days.
+uint64_t plausible(uint64_t Ns) { return std::min(Ns, uint64_t{1} << 55); }
+
+/// Nothing for a node that a running process made after its tree was read.
+std::optional<uint32_t> idOf(const Image &Records, const ThreadFigures<std::vector> &Figures,
+                             const layout::Node *Address) {
+  const layout::Node *Found = Records.find(Address);
+  uint32_t Id = Found ? Found->Id : 0;
+  bool IsKnown = Found && Id < Figures.Nodes.size() && Figures.Nodes[Id] == Found;
+  return IsKnown ? std::optional(Id) : std::nullopt;
+}
+
+model::ThreadTimes timesOf(const layout::ThreadTimes &Record, llvm::ArrayRef<Sample> Samples,
+                           uint64_t WallNs) {
+  // The sums of a process that is running, or was killed, may lag behind its samples.
+  uint64_t SampledNs = 0;
+  for (const Sample &One : Samples)
+    SampledNs = plausible(SampledNs + One.CpuNs);
+  model::ThreadTimes Times;
+  Times.CpuNs = std::max(plausible(Record.CpuNs), std::min(SampledNs, WallNs));
+  Times.RunnableNs = std::min(uint64_t{Record.RunnableNs}, excessOf(WallNs, Times.CpuNs));
+  Times.BlockedNs = excessOf(WallNs, Times.CpuNs + Times.RunnableNs);
+  Times.StoppedNs = std::min(uint64_t{Record.StoppedNs}, Times.BlockedNs);
+  return Times;
+}
+
+/// Places each sample. One or two that stray into code without probes would only add rows at
+/// random, so such code opens where it has a few more, or is all that there is.
+void place(llvm::ArrayRef<Sample> Samples, FrameReader &Frames, StackPaths &Tree,
+           const std::vector<model::Path> &Paths, ThreadSightings &Into) {
+  constexpr uint64_t FewestToOpen = 3;
+  bool HasNodes = Paths.size() > 1;
+  llvm::DenseMap<model::FunctionId, uint64_t> Counts;
+  for (const Sample &One : Samples)
+    Counts[Paths[One.Position].Fn] += One.CpuSamples;
+  for (const Sample &One : Samples) {
+    Into.StalledNs[One.Position] += One.StalledNs;
+    if (One.CpuNs == 0 && One.BlockedNs == 0)
+      continue;
+    Stack Seen = Frames.stackAt(One.Stack);
+    bool MayAdd = !HasNodes || Counts[Paths[One.Position].Fn] >= FewestToOpen;
+    if (One.CpuNs != 0)
+      Into.All.push_back(
+          {Tree.placeOfWork(One.Position, One.Caller, Seen, MayAdd), One.CpuNs, One.CpuSamples});
+    if (One.BlockedNs != 0)
+      Into.All.push_back({Tree.placeOfWait(One.Position, Seen), 0, 0, One.BlockedNs});
+  }
+}
+
+SamplesBySite sumBySite(llvm::ArrayRef<Sample> Samples) {
+  SamplesBySite Sums;
+  for (const Sample &One : Samples) {
+    if (One.From == model::NoSite)
+      continue;
+    SiteSamples &Sum = Sums[{One.Caller, One.Position, One.From}];
+    Sum.CpuNs += One.CpuNs;
+    Sum.BlockedNs += One.BlockedNs;
+  }
+  return Sums;
+}
+
+} // namespace
+
+SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledBinaries &Binaries,
+                           CatalogAccess &Code)
+    : Records(Records), Threads(Threads), Code(Code), Lists(Records),
+      Frames(Records, Binaries, Code),
+      Process(Lists.findSection<layout::Sampling>(Records.header().Sections)),
+      KeepsHits(Binaries.hasLines()), PathsLeft(Records.size() / 4) {}
+
+void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
+                        model::Thread &Into) {
+  const auto *Own = Process ? Lists.findSection<layout::ThreadTimes>(Record.Sections) : nullptr;
+  if (!Own)
+    return;
+  llvm::ArrayRef<PathId> Ids = Threads.pathIds();
+  std::vector<Sample> Samples;
+  Lists.forEach(Own->NewestSample, [&](const layout::Sample &One) {
+    std::optional<uint32_t> Node = idOf(Records, Figures, One.Path);
+    if (!Node)
+      return;
+    Sample &Added = Samples.emplace_back(Sample{
+        Ids[*Node], Into.Paths[Ids[*Node]].Parent, model::NoSite, One.Stack, plausible(One.CpuNs),
+        plausible(One.CpuCount), plausible(One.BlockedNs), plausible(One.StalledNs)});
+    if (std::optional<uint32_t> Caller = idOf(Records, Figures, One.Caller)) {
+      Added.Caller = Ids[*Caller];
+      const layout::Function *Fn = Figures.Functions[*Caller];
+      if (uint64_t Site = One.SiteIndex; Fn && Site <= Fn->SiteCount)
+        Added.From = Threads.siteOf(Fn, Site);
+    }
+  });
+  std::reverse(Samples.begin(), Samples.end());
+  Into.IsSampled = true;
+  Into.Times = timesOf(*Own, Samples, Into.WallNs);
+  // A thread without probes that ended before its first sample spent its time in its function.
+  if (Into.Paths.size() == 1 && llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
+    Samples.push_back({0, 0, model::NoSite, Own->Start, Into.Times.CpuNs});
+
+  ThreadSightings Seen(Into.Paths.size());
+  Seen.KeepsHits = KeepsHits;
+  for (size_t Id = 0; Id < Ids.size(); ++Id)
+    Seen.MovedNs[Ids[Id]] += Figures.Paths[Id].MovedNs;
+  if (!Samples.empty()) {
+    StackPaths Tree(Into.Paths, Frames, Code, PathsLeft);
+    place(Samples, Frames, Tree, Into.Paths, Seen);
+  }
+  auto StallRow = [&] {
+    return Code.addFunction(
+        {Code.intern(model::StalledName), Code.intern(""), 0, /*IsNative=*/true},
+        /*OnePerSymbol=*/true);
+  };
+  settlePathTimes(std::move(Seen), StallRow, Into);
+  settleSiteTimes(sumBySite(Samples), Into);
+}
+
+void SampleReader::complete(model::Process &Into) const {
+  if (!Process)
+    return;
+  model::Sampling &Result = Into.Samples;
+  Result.Obstacle = Process->Obstacle;
+  Result.Flags = Process->Flags;
+  Result.StoppedNs = std::min(uint64_t{Process->StoppedNs}, Into.WallNs);
+  for (model::Thread &One : Into.Threads) {
+    Result.IsOn |= One.IsSampled;
+    Result.Times += One.Times;
+    if ((Result.Flags & layout::WasPreloaded) != 0 && One.Calls.empty())
+      One.Paths.front().Own.LacksCount = true;
+  }
+  model::markIdleThreads(Into.Threads);
+}
+
+void forEachSampledAddress(
+    const Image &Records, llvm::function_ref<void(const layout::SampledObject &, uint64_t)> Visit) {
+  ListWalk Lists(Records);
+  llvm::DenseSet<const layout::StackFrame *> Met;
+  auto VisitStack = [&](const layout::StackFrame *Innermost) {
+    for (const auto *One = Records.find(Innermost); One && Met.insert(One).second;
+         One = Records.find(One->Caller))
+      if (const layout::SampledObject *Object = Records.find(One->Object);
+          Object && (One->Flags & layout::FrameIsTallys) == 0)
+        Visit(*Object, One->Address);
+  };
+  Lists.forEach(Records.header().NewestThread, [&](const layout::Thread &Record) {
+    if (const auto *Own = Lists.findSection<layout::ThreadTimes>(Record.Sections)) {
+      VisitStack(Own->Start);
+      Lists.forEach(Own->NewestSample, [&](const layout::Sample &One) { VisitStack(One.Stack); });
+    }
+  });
+}
+
+} // namespace tally::reader

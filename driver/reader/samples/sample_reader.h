@@ -1,0 +1,44 @@
+// Reads the samples of one profile into its threads.
+
+#ifndef TALLY_DRIVER_READER_SAMPLES_SAMPLE_READER_H
+#define TALLY_DRIVER_READER_SAMPLES_SAMPLE_READER_H
+
+#include "driver/reader/decode/thread_reader.h"
+#include "driver/reader/samples/frames.h"
+
+namespace tally::reader {
+
+class SampleReader {
+public:
+  SampleReader(const Image &Records, ThreadReader &Threads, SampledBinaries &Binaries,
+               CatalogAccess &Code);
+
+  /// Into is what Threads has just made of Record and Figures. It gains CPU figures, and a path
+  /// with LacksCount for each stack that has no node.
+  void read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
+            model::Thread &Into);
+  /// Into has all its threads.
+  void complete(model::Process &Into) const;
+
+  FrameReader &frames() { return Frames; }
+  bool isDamaged() const { return Lists.isDamaged() || Frames.isDamaged(); }
+
+private:
+  const Image &Records;
+  ThreadReader &Threads;
+  CatalogAccess &Code;
+  ListWalk Lists;
+  FrameReader Frames;
+  const layout::Sampling *Process; // null if it was not sampled
+  bool KeepsHits;
+  /// Stacks share frames, so a damaged file could describe far more paths than it has bytes.
+  uint64_t PathsLeft;
+};
+
+/// Calls Visit at least once with each address in the profile's stacks.
+void forEachSampledAddress(const Image &Records,
+                           llvm::function_ref<void(const layout::SampledObject &, uint64_t)> Visit);
+
+} // namespace tally::reader
+
+#endif

@@ -1,0 +1,44 @@
+// Divides a time in proportion to weights.
+
+#ifndef TALLY_DRIVER_READER_SAMPLES_SHARES_H
+#define TALLY_DRIVER_READER_SAMPLES_SHARES_H
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+namespace tally::reader {
+
+using Amounts = std::vector<uint64_t>;
+
+/// What is left of A without B, if anything.
+constexpr uint64_t excessOf(uint64_t A, uint64_t B) { return A - std::min(A, B); }
+
+inline uint64_t sumOf(const Amounts &All) {
+  return std::accumulate(All.begin(), All.end(), uint64_t{0});
+}
+
+/// Value * Part / Whole, and no more than Value.
+inline uint64_t scaled(uint64_t Value, uint64_t Part, uint64_t Whole) {
+  if (Part == 0 || Part >= Whole)
+    return Part == 0 ? 0 : Value;
+  return static_cast<uint64_t>(static_cast<__uint128_t>(Value) * Part / Whole);
+}
+
+/// Adds to Into shares that add up to exactly Ns, and returns 0. If all weights are 0, it adds
+/// nothing and returns Ns.
+inline uint64_t shareOut(uint64_t Ns, const Amounts &Weights, Amounts &Into) {
+  uint64_t WeightLeft = sumOf(Weights);
+  for (size_t At = 0; At < Weights.size() && Ns != 0; ++At) {
+    uint64_t Share = scaled(Ns, Weights[At], WeightLeft);
+    Into[At] += Share;
+    Ns -= Share;
+    WeightLeft -= Weights[At];
+  }
+  return Ns;
+}
+
+} // namespace tally::reader
+
+#endif

@@ -1,0 +1,158 @@
+// See stack_paths.h.
+
+#include "driver/reader/samples/stack_paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace tally::reader {
+namespace {
+
+using llvm::StringRef;
+using model::PathId;
+
+/// Time in Tally's hooks stays with the function that they work for, as its wall time does.
+void dropTallysFrames(Stack &Seen) {
+  Seen.erase(llvm::find_if(Seen, [](const Frame *One) { return One->has(layout::FrameIsTallys); }),
+             Seen.end());
+}
+
+/// How many frames lead up to main or to a thread's function. Probed programs lack them too.
+size_t startUpFrames(llvm::ArrayRef<Frame *> Seen) {
+  // In a static program, the C library's frames can be told only by their names.
+  constexpr StringRef Names[] = {"_start",
+                                 "__libc_start_main",
+                                 "__libc_start_main_impl",
+                                 "__libc_start_call_main",
+                                 "clone",
+                                 "clone3",
+                                 "__clone3",
+                                 "thread_start",
+                                 "start_thread"};
+  size_t Count = 0;
+  for (; Count + 1 < Seen.size(); ++Count) {
+    bool IsEntryPoint = Count == 0 && Seen[1]->IsInLibc;
+    if (!IsEntryPoint && !Seen[Count]->IsInLibc && !llvm::is_contained(Names, Seen[Count]->Symbol))
+      break;
+  }
+  return Count;
+}
+
+/// A constructor or destructor has two symbols, which differ in one digit.
+bool differInOneDigit(StringRef A, StringRef B) {
+  if (A.size() != B.size() || !A.starts_with("_Z"))
+    return false;
+  size_t At = std::mismatch(A.begin(), A.end(), B.begin()).first - A.begin();
+  return At != 0 && At < A.size() && StringRef("CD").contains(A[At - 1]) &&
+         A.drop_front(At + 1) == B.drop_front(At + 1);
+}
+
+} // namespace
+
+StackPaths::StackPaths(std::vector<model::Path> &Paths, FrameReader &Frames,
+                       const CatalogAccess &Code, uint64_t &PathsLeft)
+    : Paths(Paths), Frames(Frames), Code(Code), PathsLeft(PathsLeft), Hosts(Paths.size()),
+      NodesBySymbol(Paths.size()) {
+  for (PathId Id = 1; Id < Paths.size(); ++Id) {
+    const model::Function &Fn = Code.function(Paths[Id].Fn);
+    Hosts[Id] = Fn.IsRegion ? Hosts[Paths[Id].Parent] : Id;
+    if (!Fn.IsRegion && !Paths[Id].IsCut)
+      NodesBySymbol.try_emplace({Paths[Id].Parent, Fn.Symbol.data()}, Id);
+    Frames.know(Paths[Id].Fn);
+  }
+}
+
+bool StackPaths::isCodeOf(const Frame &One, PathId Id) const {
+  return Hosts[Id] != 0 && One.Symbol.data() == Code.function(Paths[Hosts[Id]].Fn).Symbol.data();
+}
+
+/// Whether the first frame below a call is the node's function, perhaps by another name: an alias,
+/// or the variant that the C library has chosen for this processor.
+bool StackPaths::isEntryOf(const Frame &One, PathId Id) const {
+  const model::Function &Fn = Code.function(Paths[Id].Fn);
+  if (isCodeOf(One, Id) || !Fn.IsNative)
+    return isCodeOf(One, Id);
+  return !One.IsNamed || One.IsInLibc || One.Symbol.ltrim('_') == Fn.Symbol.ltrim('_') ||
+         differInOneDigit(One.Symbol, Fn.Symbol);
+}
+
+/// The node of the probed function that One is a frame of.
+PathId StackPaths::nodeRunning(const Frame &One, PathId Position, PathId Caller) const {
+  if (isCodeOf(One, Position))
+    return Position;
+  if (PathId Callee = NodesBySymbol.lookup({Position, One.Symbol.data()}))
+    return Callee;
+  // After tail calls, the function that has been returned to is further up.
+  constexpr int MostTailCalls = 16;
+  PathId Above = Caller;
+  for (int Step = 0; Step < MostTailCalls && Above != 0; ++Step, Above = Paths[Above].Parent)
+    if (isCodeOf(One, Above))
+      return Above;
+  return Caller != 0 && Code.function(Paths[Position].Fn).IsNative ? Caller : Position;
+}
+
+/// How many of the outer frames the position stands for.
+size_t StackPaths::framesOfPosition(llvm::ArrayRef<Frame *> Seen, PathId Position) const {
+  if (Seen.front()->has(layout::FrameHasNode)) {
+    if (isCodeOf(*Seen.front(), Position) || Seen.size() == 1)
+      return 1;
+    bool IsStub = Seen[1]->Symbol.ends_with("@plt");
+    return IsStub || isEntryOf(*Seen[1], Position) ? 2 : 1;
+  }
+  const auto *Own = llvm::find_if(Seen, [&](Frame *One) { return isCodeOf(*One, Position); });
+  if (Own != Seen.end())
+    return Own + 1 - Seen.begin();
+  if (Seen.front()->has(layout::FrameLacksCallers))
+    return Position != 0 && isEntryOf(*Seen.front(), Position) ? 1 : 0;
+  // A whole stack that does not pass through the position cannot be placed below it.
+  return Position == 0 ? startUpFrames(Seen) : Seen.size();
+}
+
+Place StackPaths::descend(PathId Position, llvm::ArrayRef<Frame *> Seen, bool MayAdd) {
+  Place Found{Position, Position};
+  size_t Outer = Seen.empty() ? 0 : framesOfPosition(Seen, Position);
+  if (Outer != 0 && Position != 0)
+    Found.At = Seen[Outer - 1]->At;
+  for (Frame *One : Seen.drop_front(Outer)) {
+    PathId Node = NodesBySymbol.lookup({Found.Node, One->Symbol.data()});
+    if (Node != 0 && (Found.Path == Found.Node || !Code.function(Paths[Node].Fn).IsNative)) {
+      Found = {Node, Node, One->At};
+      continue;
+    }
+    if (!MayAdd || PathsLeft == 0)
+      break;
+    model::FunctionId Fn = Frames.functionOf(*One);
+    if (Fn != Paths[Found.Path].Fn) {
+      auto [Entry, IsNew] = Added.try_emplace({Found.Path, Fn}, Paths.size());
+      if (IsNew) {
+        Paths.push_back({Fn, Found.Path, {}});
+        --PathsLeft;
+      }
+      Found.Path = Entry->second;
+    }
+    Found.At = One->At;
+  }
+  return Found;
+}
+
+Place StackPaths::placeOfWork(PathId Position, PathId Caller, Stack Seen, bool MayAdd) {
+  size_t All = Seen.size();
+  dropTallysFrames(Seen);
+  if (Seen.size() != 1 || !Seen.front()->has(layout::FrameHasNode))
+    return descend(Position, Seen, MayAdd);
+  // A native function may be one of Tally's stand-ins or wrappers.
+  if (All != 1 && Code.function(Paths[Position].Fn).IsNative)
+    return {Position, Position};
+  PathId Node = nodeRunning(*Seen.front(), Position, Caller);
+  return {Node, Node, Seen.front()->At};
+}
+
+Place StackPaths::placeOfWait(PathId Position, Stack Seen) {
+  dropTallysFrames(Seen);
+  while (Seen.size() > 1 && Seen.back()->IsInLibc && Seen[Seen.size() - 2]->IsInLibc)
+    Seen.pop_back();
+  // The node's wall time has this wait, so it must stay in or below the node.
+  Place Found = descend(Position, Seen, /*MayAdd=*/true);
+  return Found.Node == Position ? Found : Place{Position, Position};
+}
+
+} // namespace tally::reader
