@@ -99,7 +99,7 @@ config.substitutions += [
 
 for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb",
                 "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc",
-                "dpkg-shlibdeps"]:
+                "dpkg-shlibdeps", "gfortran"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
 

@@ -21,7 +21,7 @@ void addPlaces(Function &Begin) {
   Module &M = *Begin.getParent();
   for (User *Mention : Begin.users()) {
     auto *Call = dyn_cast<CallBase>(Mention);
-    if (!Call || Call->getCalledFunction() != &Begin || Call->arg_size() != 3)
+    if (!Call || Call->getCalledFunction() != &Begin || Call->arg_size() != 5)
       continue;
     IRBuilder<> Builder(Call);
     const DILocation *At = Call->getDebugLoc();
@@ -48,7 +48,7 @@ void adaptFortran(Module &M, bool IsUnoptimised) {
 
   for (Function &F : M) {
     if (F.isDeclaration()) {
-      if (F.getName().starts_with("__tally_fortran_"))
+      if (F.getName().starts_with("tally_fortran_"))
         F.setSection(attribute::ApiSection);
       continue;
     }
@@ -60,8 +60,9 @@ void adaptFortran(Module &M, bool IsUnoptimised) {
       F.addFnAttr(Attribute::OptimizeNone);
     }
   }
-  if (Function *Begin = M.getFunction("__tally_fortran_begin"))
-    addPlaces(*Begin);
+  for (const char *Symbol : {"tally_fortran_begin_", "tally_fortran_begin"})
+    if (Function *Begin = M.getFunction(Symbol))
+      addPlaces(*Begin);
 }
 
 } // namespace tally

@@ -3,6 +3,7 @@
 // Marks go in at the start, while the IR still shows what the source said. Probes go in last, after
 // all inlining, which with link-time optimisation means in the linker.
 
+#include "pass/code_models.h"
 #include "pass/explanations.h"
 #include "pass/filtering.h"
 #include "pass/fortran.h"
@@ -126,6 +127,7 @@ public:
     auto &ForFunctions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     auto Probed = probeModule(M, ForFunctions, Where == Stage::Linker);
     fitProbesIntoIntelText(M);
+    keepProbesNearTheirData(M);
     Noted->explain(M);
     if (IsBeforeLink && !Probed.empty()) {
       warnOfProbesBeforeLink(M);

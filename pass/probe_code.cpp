@@ -3,6 +3,7 @@
 #include "pass/probe_code.h"
 
 #include "pass/llvm_versions.h"
+#include "pass/shared/attributes.h"
 #include "rt/format/probes.h"
 
 #include "llvm/IR/Module.h"
@@ -21,6 +22,11 @@ size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
 
+bool ProbeCode::reachesPositionInIr() const {
+  return Machine.threadSegment() != 0 &&
+         (PositionOffset || !F.hasFnAttribute(attribute::EmulatedTls));
+}
+
 /// For plain IR, which compiles faster than assembly. It never puts the word's address in a
 /// register, where a fiber could take it to another thread.
 Value *ProbeCode::positionWord() {
@@ -33,7 +39,7 @@ Value *ProbeCode::positionWord() {
 }
 
 void ProbeCode::storePosition(Instruction &Next, Value *To) {
-  if (Machine.threadSegment() == 0) {
+  if (!reachesPositionInIr()) {
     emit(Next, nullptr, Machine.writePosition(Facts), {To, positionOperand()});
     return;
   }
@@ -42,7 +48,7 @@ void ProbeCode::storePosition(Instruction &Next, Value *To) {
 }
 
 Value *ProbeCode::loadPosition(Instruction &Next) {
-  if (Machine.threadSegment() == 0)
+  if (!reachesPositionInIr())
     return Builder.CreateExtractValue(
         emit(Next, StructType::get(Word, Word), Machine.readPosition(), {}), 1);
   Builder.SetInsertPoint(&Next);

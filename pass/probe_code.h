@@ -49,6 +49,7 @@ public:
 
 private:
   llvm::Value *positionOperand() const;
+  bool reachesPositionInIr() const;
   llvm::Value *positionWord();
   void storePosition(llvm::Instruction &Next, llvm::Value *To);
   llvm::Value *loadPosition(llvm::Instruction &Next);

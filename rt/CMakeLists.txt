@@ -44,8 +44,12 @@ set_target_properties(tally-shared tally-static PROPERTIES OUTPUT_NAME tally LIN
 # Never unloaded, as its thread and its destructors outlive any plugin that brought it in.
 target_link_options(tally-shared PRIVATE
   "LINKER:-z,now,-z,nodelete,-z,defs,--as-needed,--exclude-libs,ALL")
+# Before glibc 2.34, these parts of libc are libraries of their own.
+target_link_libraries(tally-shared PRIVATE pthread dl)
 
-foreach(header tally.h detail.h disabled.h inputs.h)
+configure_file(libtally.exports "${PROJECT_BINARY_DIR}/lib/libtally.exports" COPYONLY)
+configure_file(include/tally.f90 "${PROJECT_BINARY_DIR}/include/tally.f90" COPYONLY)
+foreach(header tally.h detail.h disabled.h folder.h inputs.h)
   configure_file(include/tally/${header} "${PROJECT_BINARY_DIR}/include/tally/${header}" COPYONLY)
 endforeach()
 

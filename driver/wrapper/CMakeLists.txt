@@ -1,8 +1,8 @@
 # tally-cc and tally-c++, and the library that holds all of their logic.
 
 add_library(tally-wrapper STATIC
-  command_line.cpp flang.cpp hidden_inputs.cpp invocation.cpp launcher.cpp mpi_library.cpp
-  own_options.cpp rewrite.cpp run.cpp toolchain.cpp)
+  command_line.cpp flang.cpp gfortran.cpp hidden_inputs.cpp invocation.cpp launcher.cpp
+  mpi_library.cpp own_options.cpp rewrite.cpp run.cpp toolchain.cpp)
 set_target_properties(tally-wrapper PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(toolchain.cpp PROPERTIES

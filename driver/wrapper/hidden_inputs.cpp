@@ -6,6 +6,7 @@
 #include "pass/shared/option_table.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
@@ -40,13 +41,23 @@ std::optional<Diagnostic> HiddenInputs::read(const Arguments &FilterFiles,
   return std::nullopt;
 }
 
+void HiddenInputs::addWorkingFolder(const std::string &IncludeDir) {
+  llvm::SmallString<128> Folder;
+  if (llvm::sys::fs::current_path(Folder))
+    return;
+  if (isRunByCache())
+    add(IncludeDir + "/tally/folder.h", Folder.str().str());
+  else
+    Digest = llvm::utohexstr(llvm::xxHash64(Digest + ":" + Folder.str().str()));
+}
+
 void HiddenInputs::add(const std::string &Path, const std::string &Version) {
   Paths.push_back(Path);
   Digest = llvm::utohexstr(llvm::xxHash64(Digest + ":" + Version));
 }
 
 Arguments HiddenInputs::forFrontEnd() const {
-  if (Paths.empty())
+  if (Digest.empty())
     return {};
   Arguments Words = {"-mllvm", "-" + std::string(option::Digest.Name) + "=" + Digest};
   for (const std::string &Path : Paths)

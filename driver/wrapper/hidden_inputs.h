@@ -10,13 +10,17 @@
 
 namespace tally::wrapper {
 
-/// With the plugin and the digest, as many as <tally/inputs.h> has room for.
+/// With the plugin, the folder and the digest, as many as <tally/inputs.h> has room for.
 constexpr size_t MaxFilterFiles = 4;
 
 class HiddenInputs {
 public:
   /// Takes in the files, or says which cannot be read.
   std::optional<Diagnostic> read(const Arguments &FilterFiles, const std::string &Plugin);
+
+  /// The folder makes relative paths absolute, in descriptors and for filters. Without this, a
+  /// cache would give one checkout the objects of another.
+  void addWorkingFolder(const std::string &IncludeDir);
 
   /// For Clang's front end, each after -Xclang. A cache that runs Clang sees a digest among them,
   /// and -MD lists the files.

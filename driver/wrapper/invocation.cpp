@@ -4,6 +4,7 @@
 #include "driver/wrapper/invocation.h"
 
 #include "driver/llvm_versions.h"
+#include "driver/wrapper/gfortran.h"
 #include "driver/wrapper/own_options.h"
 #include "pass/shared/targets.h"
 
@@ -93,8 +94,34 @@ bool isFileOfCheck(StringRef File) {
 
 /// Whether Autoconf, CMake or Meson is trying out the compiler, as the names of the files show.
 bool isConfigureCheck(const ArgList &Args) {
-  return llvm::any_of(Args.filtered(OPT_INPUT, OPT_o),
-                      [](const Arg *File) { return isFileOfCheck(File->getValue()); });
+  const StringRef Output = Args.getLastArgValue(OPT_o);
+  if (isFileOfCheck(Output))
+    return true;
+  // Beside another source, or with objects on its way to a named program, it is the user's own.
+  bool HasCheck = false;
+  for (const Arg *Input : Args.filtered(OPT_INPUT)) {
+    if (isFileOfCheck(Input->getValue()))
+      HasCheck = true;
+    else if (!Output.empty() || typeOfFile(Input->getValue()) != types::TY_Object)
+      return false;
+  }
+  return HasCheck;
+}
+
+/// What decides whether an object depends on the folder in which it is compiled.
+void classifyPaths(const ArgList &Args, Invocation &Result) {
+  const Arg *Debug = Args.getLastArg(OPT_g_Group);
+  Result.EmitsDebugInfo =
+      Debug && !Debug->getOption().matches(OPT_g0) && !Debug->getOption().matches(OPT_ggdb0);
+  Result.MapsPaths = Args.hasArg(OPT_ffile_prefix_map_EQ, OPT_fdebug_prefix_map_EQ,
+                                 OPT_ffile_compilation_dir_EQ, OPT_fdebug_compilation_dir_EQ);
+  Result.HasRelativePaths =
+      llvm::any_of(Args.filtered(OPT_INPUT, OPT__DASH_DASH, OPT_I, OPT_iquote, OPT_isystem,
+                                 OPT_idirafter, OPT_include),
+                   [](const Arg *Option) {
+                     return llvm::any_of(Option->getValues(),
+                                         [](StringRef Path) { return !Path.starts_with("/"); });
+                   });
 }
 
 llvm::Triple targetOf(const ArgList &Args) {
@@ -126,6 +153,7 @@ void classifyCodeGeneration(const ArgList &Args, Invocation &Result) {
   Result.HasDebugOption = Args.hasArg(OPT_g_Group, OPT_g_flags_Group);
   for (const Arg *Folder : Args.filtered(OPT_isystem, OPT_cxx_isystem, OPT_idirafter))
     Result.SystemHeaderFolders.emplace_back(Folder->getValue());
+  Result.EmulatesTls = Args.hasFlag(OPT_femulated_tls, OPT_fno_emulated_tls, false);
   Result.Lto = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, false);
   Result.LinksUnoptimised = linksUnoptimised(Args);
   Result.FatLtoObjects = Args.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects, false);
@@ -139,6 +167,9 @@ void classifyLibraries(const ArgList &Args, bool IsCxx, Invocation &Result) {
   Result.HasCxxLibrary = IsCxx && HasDefaults && !Args.hasArg(OPT_nostdlibxx);
   // A library shares the runtime of the program that loads it, even if all else in it is static.
   Result.Static = Args.hasArg(OPT_static, OPT_static_pie) && !Args.hasArg(OPT_shared);
+  Result.ForbidsUndefined = llvm::is_contained(Args.getAllArgValues(OPT_z), "defs");
+  for (StringRef Word : {"--no-undefined", "-no-undefined", "defs", "-zdefs"})
+    Result.ForbidsUndefined |= passesToLinker(Args, Word);
   Result.Linker = Args.getLastArgValue(OPT_ld_path_EQ, Args.getLastArgValue(OPT_fuse_ld_EQ)).str();
 }
 
@@ -176,6 +207,9 @@ Invocation classify(const Arguments &Args, Language Driver) {
   for (const Arg *Argument : Parsed) {
     if (StringRef(Args[Argument->getIndex()]).starts_with(OwnOptionPrefix))
       Result.OwnOptions.push_back(Argument->getIndex());
+    else if (IsFortran && Argument->getOption().matches(OPT_UNKNOWN) &&
+             isOnlyForGfortran(Args[Argument->getIndex()]))
+      Result.ForGfortran.push_back(Argument->getIndex());
     else if (Argument->getOption().matches(OPT__DASH_DASH))
       Result.EndOfOptions = Argument->getIndex();
   }
@@ -193,6 +227,9 @@ Invocation classify(const Arguments &Args, Language Driver) {
   if (!stopsBeforeLink(Parsed) && llvm::any_of(Inputs, reachesLinker))
     Result.Output = linkOutput(Parsed);
   classifyCodeGeneration(Parsed, Result);
+  Result.Inputs = Parsed.getAllArgValues(OPT_INPUT);
+  Result.IncludeFolders = Parsed.getAllArgValues(OPT_I);
+  classifyPaths(Parsed, Result);
   findMpiCandidates(Parsed, Result);
   classifyLibraries(Parsed, Mode == "g++", Result);
   return Result;

@@ -14,6 +14,8 @@ enum class LinkOutput { None, Relocatable, SharedLibrary, Executable };
 struct Invocation {
   /// The places of the --tally- options. An option's value or a file's name is never one.
   std::vector<size_t> OwnOptions;
+  /// The places of the options of gfortran that Flang refuses, and that a program can do without.
+  std::vector<size_t> ForGfortran;
   /// The place of `--`, after which only files may stand, or else the number of arguments.
   size_t EndOfOptions = 0;
 
@@ -29,15 +31,22 @@ struct Invocation {
   bool WritesIntelText = false;                 ///< -masm=intel, for an external assembler.
   bool HasDebugOption = false;                  ///< Any -g option, even one that asks for nothing.
   std::vector<std::string> SystemHeaderFolders; ///< Beyond the compiler's own.
+  bool EmitsDebugInfo = false;
+  bool MapsPaths = false;        ///< Debug information gets other folders than the real ones.
+  bool HasRelativePaths = false; ///< Of a source, or of a folder of headers.
+  bool EmulatesTls = false;
   bool Lto = false;
   bool FatLtoObjects = false;
 
   LinkOutput Output = LinkOutput::None;
   bool LinksUnoptimised = false; ///< The level of link-time optimisation is 0.
   bool Static = false;
+  bool ForbidsUndefined = false; ///< -z defs
   bool HasLibc = true;
   bool HasCxxLibrary = false;
   std::string Linker; ///< As the user named it; empty for the default.
+  std::vector<std::string> Inputs;
+  std::vector<std::string> IncludeFolders;
   std::vector<std::string> LibraryFolders;
   /// The libraries whose names start with "libmpi", as -lNAME or a path, each with its place.
   std::vector<std::pair<size_t, std::string>> MpiCandidates;

@@ -29,6 +29,8 @@ constexpr OptionRow Table[] = {
     {option::Filter},
     {option::BeforeInlining},
     {option::Light},
+    {{"tally-static-runtime", nullptr, "put the runtime inside the program"},
+     &OwnOptions::StaticRuntime},
     {{"tally-help", nullptr, "print this help"}, &OwnOptions::Help},
     {{"tally-show", nullptr, "print the Clang command instead of running it"}, &OwnOptions::Show},
 };

@@ -15,6 +15,7 @@ inline constexpr const char *OwnOptionPrefix = "--tally-";
 struct OwnOptions {
   bool Help = false;
   bool Show = false;
+  bool StaticRuntime = false;
   Arguments ForPlugin; ///< As the plugin spells them.
   Arguments FilterFiles;
 

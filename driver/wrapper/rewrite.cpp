@@ -4,12 +4,14 @@
 #include "driver/wrapper/rewrite.h"
 
 #include "driver/wrapper/flang.h"
+#include "driver/wrapper/gfortran.h"
 #include "driver/wrapper/hidden_inputs.h"
 #include "driver/wrapper/invocation.h"
 #include "driver/wrapper/mpi_library.h"
 #include "pass/shared/option_table.h"
 #include "rt/format/probes.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
@@ -41,7 +43,7 @@ void appendQuietly(Arguments &To, const Arguments &Words) {
 class Additions {
 public:
   Additions(const Invocation &Command, const Toolchain &Tools, const OwnOptions &Options)
-      : Command(Command), Tools(Tools) {
+      : Command(Command), Tools(Tools), CarriesRuntime(Options.StaticRuntime) {
     if (Command.HasSources)
       append(After, {"-isystem", Tools.IncludeDir});
     if (!Command.SupportedTarget)
@@ -109,6 +111,8 @@ private:
     if (!Command.HasEntryHooks)
       forward(After, "-Xclang",
               {"-finstrument-function-entry-bare", "-default-function-attr", "tally-marked"});
+    if (Command.EmulatesTls)
+      forward(After, "-Xclang", {"-default-function-attr", "tally-emulated-tls"});
     if (Command.WritesIntelText)
       forward(After, "-Xclang", {"-default-function-attr", "tally-intel-text"});
     // The machine code in a fat object may be linked as it is, so its probes cannot wait.
@@ -125,6 +129,12 @@ private:
       forward(After, "-Xclang", {"-mllvm", Option});
     HiddenInputs Inputs;
     Error = Inputs.read(Options.FilterFiles, plugin());
+    bool HasFilters = llvm::any_of(Options.ForPlugin, [](llvm::StringRef Option) {
+      return Option.split('=').first.ends_with("-file") || Option.contains(option::Filter.Name);
+    });
+    // A cache knows by itself that debug information holds the folder.
+    if (Command.HasRelativePaths && !Command.EmitsDebugInfo && (HasFilters || !Command.MapsPaths))
+      Inputs.addWorkingFolder(Tools.IncludeDir);
     forward(After, "-Xclang", Inputs.forFrontEnd());
     if (Command.OnlyPreprocesses)
       append(After, Inputs.forPreprocessor(Tools.IncludeDir));
@@ -167,12 +177,18 @@ private:
   void addRuntime() {
     if (Command.Static) {
       if (Command.HasLibc && Command.IsConfigureCheck)
-        forward(After, "-Xlinker", {Tools.LibDir + "/libtally.a"});
+        addArchiveLast(Tools.LibDir + "/libtally.a");
       else if (Command.HasLibc)
         addStaticRuntime();
     } else if (Command.IsConfigureCheck) {
       // It may try out a library that has probes, or Tally's own functions.
       addSharedRuntime(After, "--as-needed");
+    } else if (CarriesRuntime && Command.Output == LinkOutput::SharedLibrary) {
+      // A process can have only one runtime, so a library takes that of its program.
+      if (Command.ForbidsUndefined)
+        forward(After, "-Xlinker", {"-z", "undefs"});
+    } else if (CarriesRuntime && Command.HasLibc) {
+      addCarriedRuntime();
     } else if (Command.HasLibc || canHostProbes()) {
       // Under LTO nothing refers to the runtime yet when the linker decides what is needed.
       addSharedRuntime(Before, "--no-as-needed");
@@ -186,7 +202,10 @@ private:
   void addMpiWrappers() {
     MpiLink Mpi = canHostProbes() ? findMpi(Command, Tools.LibDir) : MpiLink();
     MpiPlace = Mpi.Place;
-    if (!Mpi.Wrappers.empty())
+    // Libraries find these wrappers in the program too, which comes before MPI.
+    if (!Mpi.Wrappers.empty() && CarriesRuntime && Command.Output == LinkOutput::Executable)
+      addWholeArchive(BeforeMpi, Mpi.Wrappers + ".a");
+    else if (!Mpi.Wrappers.empty() && !CarriesRuntime)
       addSharedLibrary(BeforeMpi, "--no-as-needed", Mpi.Wrappers);
     if (Mpi.Warning)
       Warning = Mpi.Warning;
@@ -210,11 +229,28 @@ private:
     // The runtime's weak reference to the demangler would not bring it in.
     if (Command.HasCxxLibrary)
       forward(Before, "-Xlinker", {"-u", "__cxa_demangle"});
-    forward(After, "-Xlinker", {Archive});
+    addArchiveLast(Archive);
+  }
+
+  /// Before glibc 2.34, the runtime needs these two parts of libc by name.
+  void addArchiveLast(const std::string &Archive) {
+    forward(After, "-Xlinker", {Archive, "-lpthread", "-ldl"});
+  }
+
+  static void addWholeArchive(Arguments &Place, const std::string &Path) {
+    forward(Place, "-Xlinker", {"--whole-archive", Path, "--no-whole-archive"});
+  }
+
+  /// All of it, and exported, since a library that is loaded later may need any part.
+  void addCarriedRuntime() {
+    addWholeArchive(Before, runtimeFolder() + "/libtally.a");
+    forward(After, "-Xlinker", {"--dynamic-list=" + Tools.LibDir + "/libtally.exports"});
+    forward(After, "-Xlinker", {"--push-state", "--as-needed", "-lpthread", "-ldl", "--pop-state"});
   }
 
   const Invocation &Command;
   const Toolchain &Tools;
+  bool CarriesRuntime;
 };
 
 } // namespace
@@ -245,11 +281,14 @@ Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
                     "move Tally to a folder with no comma in its path"};
   if (IsFortran && Command.HasSources)
     Result.Args.emplace_back(FlangTracksLines);
+  if (IsFortran && Command.HasSources)
+    Result.LikelyFailure = findModuleOfGfortran(Command);
   Add(Added.Before);
   for (size_t Place = 0; Place < Command.EndOfOptions; ++Place) {
     if (Place == Added.MpiPlace)
       Add(Added.BeforeMpi);
-    if (!std::binary_search(Own.begin(), Own.end(), Place))
+    if (!std::binary_search(Own.begin(), Own.end(), Place) &&
+        !llvm::is_contained(Command.ForGfortran, Place))
       Result.Args.push_back(Args[Place]);
   }
   Add(Added.After);

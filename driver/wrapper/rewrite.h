@@ -15,7 +15,8 @@ struct Rewritten {
   Arguments Args;
   OwnOptions Options;
   std::optional<Diagnostic> Warning;
-  std::optional<Diagnostic> Error; ///< If set, the rest means nothing.
+  std::optional<Diagnostic> LikelyFailure; ///< What to say if the compiler does fail.
+  std::optional<Diagnostic> Error;         ///< If set, the rest means nothing.
 };
 
 /// Keeps all of the user's arguments in their order, less the wrapper's own, and adds Tally's

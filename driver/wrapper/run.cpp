@@ -7,6 +7,7 @@
 #include "driver/wrapper/rewrite.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstdlib>
@@ -58,6 +59,12 @@ int run(Language Driver, Arguments Args) {
     return EXIT_SUCCESS;
   }
 
+  if (Command.LikelyFailure) {
+    llvm::append_range(Programs, Command.Args);
+    const std::vector<llvm::StringRef> Words(Programs.begin(), Programs.end());
+    return llvm::sys::ExecuteAndWait(Words.front(), Words) == 0 ? EXIT_SUCCESS
+                                                                : fail(*Command.LikelyFailure);
+  }
   const std::error_code Failure = execute(Programs, Command.Args);
   return fail({"cannot run '" + Programs.front() + "': " + Failure.message(),
                "this Tally works with Clang " + Tools.LlvmVersion + " only: install " +

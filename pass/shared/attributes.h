@@ -13,6 +13,8 @@ constexpr const char *EntryHook = "instrument-function-entry-inlined";
 constexpr const char *AtLink = "tally-at-link";
 /// From the wrappers: an external assembler will get the code as text, in Intel syntax.
 constexpr const char *IntelText = "tally-intel-text";
+/// From the wrappers: the code generator will turn thread-local variables into calls.
+constexpr const char *EmulatedTls = "tally-emulated-tls";
 
 /// Its value is the origin of the filter's rule, or empty for no_instrument_function.
 constexpr const char *Unwanted = "tally-unwanted";

@@ -6,19 +6,27 @@
 #include "rt/calls/clock.h"
 #include "rt/calls/threads.h"
 #include "rt/memory/sampler.h"
+#include "rt/os/kernel_text.h"
 #include "rt/os/system.h"
 
 #include <algorithm>
 #include <csignal>
-#include <malloc.h>
 
-// Weak, or a static program with a malloc of its own would get glibc's as well.
-#pragma weak mallinfo2
 // jemalloc's.
 extern "C" [[gnu::weak, gnu::visibility("default")]] int mallctl(const char *, void *, size_t *,
                                                                  void *, size_t);
 
 namespace tally::rt {
+
+/// glibc's struct mallinfo, and its struct mallinfo2 with wider numbers.
+template <typename Number> struct HeapInfo {
+  Number Arena, FreeChunks, FastChunks, Mappings, MappedBytes, Unused, FastBytes;
+  Number UsedBytes, FreeBytes, TopBytes;
+};
+// Weak, or a static program with a malloc of its own would get glibc's as well.
+[[gnu::weak, gnu::visibility("default")]] HeapInfo<uint32_t> narrowHeapInfo() asm("mallinfo");
+[[gnu::weak, gnu::visibility("default")]] HeapInfo<uint64_t> wideHeapInfo() asm("mallinfo2");
+
 namespace {
 
 using layout::AllocatorSample;
@@ -50,13 +58,22 @@ AllocatorSample askJemalloc() {
   return {readClock(), InUse, std::max(readJemallocFigure("stats.resident"), InUse) - InUse};
 }
 
+template <typename Number> AllocatorSample sampleOf(const HeapInfo<Number> &Info) {
+  return {readClock(), uint64_t{Info.UsedBytes} + Info.MappedBytes, Info.FreeBytes};
+}
+
 AllocatorSample askGlibc() {
-  struct mallinfo2 Info = mallinfo2();
-  return {readClock(), Info.uordblks + Info.hblkhd, Info.fordblks};
+  if (wideHeapInfo)
+    return sampleOf(wideHeapInfo());
+  // Before version 2.33 the figures have 32 bits, so they are true only of a process with less
+  // data.
+  constexpr size_t DataField = 5;
+  bool IsSmall = readNumberIn("/proc/self/statm", DataField) < UINT32_MAX / pageSize();
+  return narrowHeapInfo && IsSmall ? sampleOf(narrowHeapInfo()) : AllocatorSample{};
 }
 
 void sampleAllocator() {
-  if (!TheSamples || (!mallctl && !mallinfo2) || mayBeInSignalHandler())
+  if (!TheSamples || mayBeInSignalHandler())
     return;
   AllocatorSample Answer = mallctl ? askJemalloc() : askGlibc();
   // One that holds nothing is probably not the one that the program uses.

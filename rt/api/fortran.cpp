@@ -1,4 +1,7 @@
 // The procedures of the Fortran module, rt/include/tally.f90, in terms of the C interface.
+//
+// Every argument comes by its address, which is null if it is left out. The lengths of the strings
+// follow the last argument.
 
 #include "rt/format/regions.h"
 #include "rt/include/tally/tally.h"
@@ -6,25 +9,18 @@
 #include <algorithm>
 
 namespace tally::rt {
-
-/// How every compiler's CFI_cdesc_t starts. An argument that is left out is null.
-struct FortranString {
-  const char *Chars;
-  size_t Size;
-};
-
 namespace {
 
 /// Without the blanks that pad it. It has room to spare, so the C interface decides where to cut.
 template <size_t Room = 2 * layout::MaxNameBytes> class CString {
 public:
-  explicit CString(const FortranString *Text) {
-    size_t Size = Text ? Text->Size : 0;
-    while (Size != 0 && Text->Chars[Size - 1] == ' ')
+  CString(const char *Text, uint32_t Length) {
+    size_t Size = Text ? Length : 0;
+    while (Size != 0 && Text[Size - 1] == ' ')
       --Size;
     Size = std::min(Size, Room);
     if (Size != 0)
-      std::copy_n(Text->Chars, Size, Chars);
+      std::copy_n(Text, Size, Chars);
     Chars[Size] = 0;
   }
   operator const char *() const { return Chars; }
@@ -33,38 +29,61 @@ private:
   char Chars[Room + 1];
 };
 
+template <typename Value> void giveIfAsked(Value *To, Value Figure) {
+  if (To)
+    *To = Figure;
+}
+
 tally_place_ UnknownPlace = {0, 0, "", 0, 0};
 
 } // namespace
 
-#pragma GCC visibility push(default)
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
-extern "C" {
+/// Some compilers pass 32 bits and others 64, of which these are the low ones.
+using Length = uint32_t;
 
-/// The pass fills in Place.
-void __tally_fortran_begin(const FortranString *Name, const FortranString *Groups,
-                           tally_place_ *Place) {
-  tally_begin_(CString(Name), CString(Groups), Place ? Place : &UnknownPlace);
-}
-void __tally_fortran_end(const FortranString *Name) { tally_end_(CString(Name), nullptr); }
-void __tally_fortran_value(const FortranString *Name, double Sample) {
-  tally_value_(CString(Name), Sample, nullptr);
-}
-void __tally_fortran_note(const FortranString *Key, const FortranString *Value) {
-  tally_note(CString(Key), CString<4096>(Value));
-}
-void __tally_fortran_name_thread(const FortranString *Name) { tally_name_thread(CString(Name)); }
-void __tally_fortran_pause() { tally_pause(); }
-void __tally_fortran_resume() { tally_resume(); }
-void __tally_fortran_snapshot(const FortranString *Name) { tally_snapshot(CString(Name)); }
-void __tally_fortran_reset() { tally_reset(); }
-void __tally_fortran_print() { tally_print(); }
-void __tally_fortran_log(const FortranString *Text) {
-  tally_log_("%s", static_cast<const char *>(CString(Text)));
-}
+// Compilers add an underscore to the name, unless they are told not to.
+#define TALLY_PROCEDURE(Name, ...)                                                                 \
+  extern "C" [[gnu::visibility("default"),                                                         \
+               gnu::alias("tally_fortran_" #Name)]] void tally_fortran_##Name##_(__VA_ARGS__);     \
+  extern "C" [[gnu::visibility("default")]] void tally_fortran_##Name(__VA_ARGS__)
 
-} // extern "C"
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
-#pragma GCC visibility pop
+// The pass fills in Place.
+TALLY_PROCEDURE(begin, const char *Name, const char *Groups, tally_place_ *Place, Length NameSize,
+                Length GroupsSize) {
+  tally_begin_(CString(Name, NameSize), CString(Groups, GroupsSize), Place ? Place : &UnknownPlace);
+}
+TALLY_PROCEDURE(end, const char *Name, Length Size) { tally_end_(CString(Name, Size), nullptr); }
+// A logical of any kind has its truth in its lowest bit.
+TALLY_PROCEDURE(time_group, const char *Group, const uint8_t *IsOn, Length Size) {
+  tally_time_group(CString(Group, Size), *IsOn & 1);
+}
+TALLY_PROCEDURE(value, const char *Name, const double *Sample, Length Size) {
+  tally_value_(CString(Name, Size), *Sample, nullptr);
+}
+TALLY_PROCEDURE(note, const char *Key, const char *Value, Length KeySize, Length ValueSize) {
+  tally_note(CString(Key, KeySize), CString<4096>(Value, ValueSize));
+}
+TALLY_PROCEDURE(name_thread, const char *Name, Length Size) {
+  tally_name_thread(CString(Name, Size));
+}
+TALLY_PROCEDURE(sample_memory, void) { tally_sample_memory(); }
+TALLY_PROCEDURE(pause, void) { tally_pause(); }
+TALLY_PROCEDURE(resume, void) { tally_resume(); }
+TALLY_PROCEDURE(snapshot, const char *Name, Length Size) { tally_snapshot(CString(Name, Size)); }
+TALLY_PROCEDURE(reset, void) { tally_reset(); }
+TALLY_PROCEDURE(print, void) { tally_print(); }
+TALLY_PROCEDURE(read, const char *Name, uint64_t *Calls, uint64_t *SelfNs, uint64_t *TotalNs,
+                int *IsEstimated, Length Size) {
+  tally_figures Sum;
+  tally_read(CString(Name, Size), &Sum);
+  giveIfAsked(Calls, Sum.calls);
+  giveIfAsked(SelfNs, Sum.self_ns);
+  giveIfAsked(TotalNs, Sum.total_ns);
+  giveIfAsked(IsEstimated, Sum.estimated);
+}
+TALLY_PROCEDURE(log, const char *Text, Length Size) {
+  tally_log_("%s", static_cast<const char *>(CString(Text, Size)));
+}
+TALLY_PROCEDURE(print_events, const int *Count) { tally_print_events(*Count); }
 
 } // namespace tally::rt

@@ -5,6 +5,7 @@
 #include "rt/calls/regions/names.h"
 #include "rt/calls/threads.h"
 #include "rt/print/rows.h"
+#include "rt/print/short_name.h"
 #include "rt/print/since_reset.h"
 #include "rt/print/tables.h"
 #include "rt/print/text.h"
@@ -65,6 +66,9 @@ bool isCalled(const layout::Function &Fn, const char *Name) {
   if (layout::isRegion(&Fn))
     return Symbol == boundedName(Name);
   if (Symbol == Name)
+    return true;
+  // Fortran's names and those of lambdas.
+  if (ShortName Room; !Symbol.empty() && endsInName(shortNameOf(Fn, Room), Name))
     return true;
   char *Demangled = Symbol.empty() ? nullptr : demangle(Symbol.data());
   bool Matches = Demangled && isCalled(Demangled, Name);

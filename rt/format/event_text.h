@@ -7,6 +7,7 @@
 #define TALLY_RT_FORMAT_EVENT_TEXT_H
 
 #include "rt/format/event_format.h"
+#include "rt/format/libc_wording.h"
 #include "rt/format/ring_walk.h"
 
 #include <cstdio>
@@ -131,8 +132,8 @@ private:
     if (Asked.Letter == '%')
       return append("%");
     if (Asked.Letter == 'm') {
-      const char *Meaning = strerrordesc_np(Errno);
-      return printText(Asked, Meaning ? Meaning : "Unknown error");
+      std::string_view Meaning = wording::errorText(Errno);
+      return printText(Asked, Meaning.empty() ? "Unknown error" : Meaning.data());
     }
     const Value &Given = Values[Asked.Argument];
     if (Given.Type != Asked.Type)

@@ -10,11 +10,11 @@
 #include "rt/calls/tree.h"
 #include "rt/format/hash.h"
 #include "rt/heap/live_blocks.h"
+#include "rt/os/single_threaded.h"
 #include "rt/store/arena.h"
 #include "rt/store/sections.h"
 
 #include <array>
-#include <sys/single_threaded.h>
 #include <utility>
 
 namespace tally::rt {
@@ -60,7 +60,7 @@ void raiseTo(uint64_t &Highest, uint64_t Value) {
 }
 
 void addLiveBytes(uint64_t Size, uint64_t Peak) {
-  if (__builtin_expect(__libc_single_threaded, true)) {
+  if (__builtin_expect(isSingleThreaded(), true)) {
     Live.Bytes += static_cast<int64_t>(Size);
     if (Live.Bytes > static_cast<int64_t>(Peak))
       TheHeap->Peak = static_cast<uint64_t>(Live.Bytes);
@@ -76,7 +76,7 @@ void addLiveBytes(uint64_t Size, uint64_t Peak) {
 
 /// Returns whether a report is due.
 bool removeLiveBytes(uint64_t Size) {
-  if (__builtin_expect(__libc_single_threaded, true)) {
+  if (__builtin_expect(isSingleThreaded(), true)) {
     Live.Bytes -= static_cast<int64_t>(Size);
     return false;
   }
@@ -99,7 +99,7 @@ bool isOwn(const HeapAccount &Account, const Thread *Me) { return Me && Account.
 void charge(Block New, size_t SizeClass, const Thread *Me) {
   HeapAccount &Account = *New.Account;
   uint64_t Peak = notePeak(Account);
-  if (__builtin_expect(isOwn(Account, Me), true) || __libc_single_threaded) {
+  if (__builtin_expect(isOwn(Account, Me), true) || isSingleThreaded()) {
     addLocally(Account.Sizes[SizeClass], uint64_t{1});
     addLocally(Account.Bytes, New.Size);
   } else {
@@ -110,7 +110,7 @@ void charge(Block New, size_t SizeClass, const Thread *Me) {
 }
 
 void addToFreed(HeapAccount &Account, HeapSum Freed, const Thread *Me) {
-  if (__builtin_expect(isOwn(Account, Me), true) || __libc_single_threaded) {
+  if (__builtin_expect(isOwn(Account, Me), true) || isSingleThreaded()) {
     addLocally(Account.FreedByOwner.Blocks, Freed.Blocks);
     addLocally(Account.FreedByOwner.Bytes, Freed.Bytes);
   } else {

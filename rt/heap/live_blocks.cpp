@@ -3,11 +3,11 @@
 #include "rt/heap/live_blocks.h"
 
 #include "rt/calls/threads.h"
+#include "rt/os/single_threaded.h"
 #include "rt/store/messages.h"
 
 #include <algorithm>
 #include <array>
-#include <sys/single_threaded.h>
 #include <utility>
 
 namespace tally::rt {
@@ -59,7 +59,7 @@ template <typename Action> void withShard(uintptr_t Address, Action Work) {
   Shard &Home = Shards[(Address >> StretchBits) * 0x9e3779b97f4a7c15 >> (64 - ShardBits)];
   IsInShard = true;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  if (__libc_single_threaded || replace(Home.Lock, 0, 1) || waitFor(Home.Lock)) {
+  if (isSingleThreaded() || replace(Home.Lock, 0, 1) || waitFor(Home.Lock)) {
     Work(Home);
     store(Home.Lock, 0);
   }

@@ -21,7 +21,8 @@ inline void *mapTable(uint64_t Size) {
     return nullptr;
   // By the second and third, the walk over the resident pages knows memory as Tally's own. The
   // last costs less than a fault for each page.
-  for (int Advice : {MADV_DONTFORK, MADV_RANDOM, MADV_DONTDUMP, MADV_POPULATE_WRITE})
+  constexpr int Populate = 23; // MADV_POPULATE_WRITE, which Linux before 5.14 refuses
+  for (int Advice : {MADV_DONTFORK, MADV_RANDOM, MADV_DONTDUMP, Populate})
     sys(SYS_madvise, Room, Size, Advice);
   fetchAdd(TheHeap->TableBytes, Size);
   return reinterpret_cast<void *>(Room);

@@ -1,69 +1,116 @@
-! Tally's Fortran module. It holds interfaces alone, so it has no object file to link.
+! Tally's Fortran module, for any compiler. It holds interfaces alone, so it has no code to link.
 ! Trailing blanks are no part of any name or text.
+!
+! The procedures are ordinary externals, since gfortran before 12 passes no strings to bind(c) ones.
 
 module tally
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_double, c_int64_t
   implicit none
-  private :: c_char, c_double, c_ptr
+  private :: c_double, c_int64_t
 
-  interface
-    ! Times from here to the thread's next end of that name. place_ is not for programs to use.
-    subroutine tally_begin(name, groups, place_) bind(c, name="__tally_fortran_begin")
+  ! Times from here to the thread's next end of that name. place_ is not for programs to use.
+  interface tally_begin
+    subroutine tally_fortran_begin(name, groups, place_)
+      character(len=*), intent(in) :: name
+      character(len=*), intent(in), optional :: groups
+      integer, intent(in), optional :: place_
+    end subroutine
+  end interface
+
+  interface tally_end
+    subroutine tally_fortran_end(name)
+      character(len=*), intent(in) :: name
+    end subroutine
+  end interface
+
+  ! While a group is off, its members are counted, but their time stays with their callers.
+  interface tally_time_group
+    subroutine tally_fortran_time_group(group, is_on)
+      character(len=*), intent(in) :: group
+      logical, intent(in) :: is_on
+    end subroutine
+  end interface
+
+  ! Adds a sample to the count, least, most, mean and deviation of name on this call path.
+  interface tally_value
+    subroutine tally_fortran_value(name, sample)
       import
-      character(kind=c_char, len=*), intent(in) :: name
-      character(kind=c_char, len=*), intent(in), optional :: groups
-      type(c_ptr), intent(in), optional :: place_
+      character(len=*), intent(in) :: name
+      real(c_double), intent(in) :: sample
     end subroutine
+  end interface
 
-    subroutine tally_end(name) bind(c, name="__tally_fortran_end")
+  ! Describes the run.
+  interface tally_note
+    subroutine tally_fortran_note(key, text)
+      character(len=*), intent(in) :: key, text
+    end subroutine
+  end interface
+
+  ! Names the calling thread in reports.
+  interface tally_name_thread
+    subroutine tally_fortran_name_thread(name)
+      character(len=*), intent(in) :: name
+    end subroutine
+  end interface
+
+  ! Records the process's resident pages, its headroom and its allocator's view, as of now.
+  interface tally_sample_memory
+    subroutine tally_fortran_sample_memory()
+    end subroutine
+  end interface
+
+  ! No thread's time is recorded from a pause to the next resume. Calls are still counted.
+  interface tally_pause
+    subroutine tally_fortran_pause()
+    end subroutine
+  end interface
+
+  interface tally_resume
+    subroutine tally_fortran_resume()
+    end subroutine
+  end interface
+
+  ! Notes all figures so far, for `tally report --from name` and `--to name`.
+  interface tally_snapshot
+    subroutine tally_fortran_snapshot(name)
+      character(len=*), intent(in) :: name
+    end subroutine
+  end interface
+
+  ! Starts all threads' figures again from zero.
+  interface tally_reset
+    subroutine tally_fortran_reset()
+    end subroutine
+  end interface
+
+  ! Prints the tables that TALLY_PRINT names, or else the timers, on standard error.
+  interface tally_print
+    subroutine tally_fortran_print()
+    end subroutine
+  end interface
+
+  ! Adds up a procedure or region, open calls included. If none has run, it gives zeros.
+  interface tally_read
+    subroutine tally_fortran_read(name, calls, self_ns, total_ns, estimated)
       import
-      character(kind=c_char, len=*), intent(in) :: name
+      character(len=*), intent(in) :: name
+      integer(c_int64_t), intent(out), optional :: calls, self_ns, total_ns
+      logical(4), intent(out), optional :: estimated
     end subroutine
+  end interface
 
-    ! Adds a sample to the count, least, most, mean and deviation of name on this call path.
-    subroutine tally_value(name, sample) bind(c, name="__tally_fortran_value")
-      import
-      character(kind=c_char, len=*), intent(in) :: name
-      real(c_double), value :: sample
+  ! Puts a line in the thread's ring of recent events.
+  interface tally_log
+    subroutine tally_fortran_log(text)
+      character(len=*), intent(in) :: text
     end subroutine
+  end interface
 
-    ! Describes the run.
-    subroutine tally_note(key, text) bind(c, name="__tally_fortran_note")
-      import
-      character(kind=c_char, len=*), intent(in) :: key, text
-    end subroutine
-
-    ! Names the calling thread in reports.
-    subroutine tally_name_thread(name) bind(c, name="__tally_fortran_name_thread")
-      import
-      character(kind=c_char, len=*), intent(in) :: name
-    end subroutine
-
-    ! No thread's time is recorded from a pause to the next resume. Calls are still counted.
-    subroutine tally_pause() bind(c, name="__tally_fortran_pause")
-    end subroutine
-
-    subroutine tally_resume() bind(c, name="__tally_fortran_resume")
-    end subroutine
-
-    ! Notes all figures so far, for `tally report --from name` and `--to name`.
-    subroutine tally_snapshot(name) bind(c, name="__tally_fortran_snapshot")
-      import
-      character(kind=c_char, len=*), intent(in) :: name
-    end subroutine
-
-    ! Starts all threads' figures again from zero.
-    subroutine tally_reset() bind(c, name="__tally_fortran_reset")
-    end subroutine
-
-    ! Prints the tables that TALLY_PRINT names, or else the timers, on standard error.
-    subroutine tally_print() bind(c, name="__tally_fortran_print")
-    end subroutine
-
-    ! Puts a line in the thread's ring of recent events.
-    subroutine tally_log(text) bind(c, name="__tally_fortran_log")
-      import
-      character(kind=c_char, len=*), intent(in) :: text
+  ! Prints the last events of all threads on standard error.
+  interface tally_print_events
+    subroutine tally_fortran_print_events(count)
+      integer, intent(in) :: count
     end subroutine
   end interface
 end module

@@ -166,11 +166,6 @@ uint64_t readHeadroom() {
   return UnknownBytes;
 }
 
-bool leaveSharedDescriptors() {
-  constexpr unsigned Unshare = 2; // CLOSE_RANGE_UNSHARE, from Linux 5.9
-  return sys(SYS_close_range, 0, ~0U, Unshare) == 0;
-}
-
 void watchMemory() {
   uint64_t Ticks = std::max(readClock(), TheHeader->StartTicks) - TheHeader->StartTicks;
   auto AgeNs = static_cast<uint64_t>(__uint128_t{Ticks} * load(TheHeader->NsPerTickQ32) >> 32);

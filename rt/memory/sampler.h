@@ -18,10 +18,7 @@ void sampleMemory();
 /// What is left under the nearest limit now. UnknownBytes if another thread keeps the sampler busy.
 uint64_t readHeadroom();
 
-/// Gives the watcher descriptors of its own, so that it takes no number that the program expects.
-/// Without them it must not call watchMemory().
-bool leaveSharedDescriptors();
-/// For each of the watcher's rounds.
+/// For each of the watcher's rounds, if it has descriptors of its own.
 void watchMemory();
 
 /// Zeroed memory that counts under Part::Samples, or null. Needs the sampler's lock.

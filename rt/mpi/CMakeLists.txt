@@ -40,6 +40,9 @@ foreach(compiler IN LISTS TALLY_MPI_COMPILERS)
     message(STATUS "'${compiler}' is missing or names no shared MPI library: it gets no wrappers")
   elseif(NOT TARGET ${target})
     add_library(${target} SHARED ${sources})
+    # For --tally-static-runtime.
+    add_library(${target}.a STATIC $<TARGET_OBJECTS:${target}>)
+    set_target_properties(${target}.a PROPERTIES SUFFIX "" LINKER_LANGUAGE C)
     # The linters need to see the sources only once.
     set_target_properties(${target} PROPERTIES SUFFIX "" LINKER_LANGUAGE C
       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON BUILD_RPATH_USE_ORIGIN ON
@@ -51,9 +54,9 @@ foreach(compiler IN LISTS TALLY_MPI_COMPILERS)
     target_link_libraries(${target} PRIVATE tally-shared "${library}")
     # MPI keeps the address of a callback in it.
     target_link_options(${target} PRIVATE "LINKER:-z,nodelete,--as-needed")
-    add_dependencies(tally-mpi ${target})
+    add_dependencies(tally-mpi ${target} ${target}.a)
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN")
-    install(TARGETS ${target} DESTINATION ${TALLY_HOME}/lib)
+    install(TARGETS ${target} ${target}.a DESTINATION ${TALLY_HOME}/lib)
     set(is_first OFF)
   endif()
 endforeach()

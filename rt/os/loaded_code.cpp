@@ -2,14 +2,23 @@
 
 #include "rt/os/loaded_code.h"
 
+#include "rt/os/single_threaded.h"
 #include "rt/os/system.h"
 
 #include <algorithm>
-#include <dlfcn.h>
 #include <sys/auxv.h>
-#include <sys/single_threaded.h>
 
 namespace tally::rt {
+
+/// The struct dl_find_object of glibc 2.35, which older headers lack.
+struct FoundObject {
+  uintptr_t Flags, Start, End;
+  const link_map *Map;
+  uintptr_t Rest[8];
+};
+[[gnu::weak, gnu::visibility("default")]] int
+askLibcForObject(uintptr_t Address, FoundObject *Into) asm("_dl_find_object");
+
 namespace {
 
 using namespace std::string_view_literals;
@@ -29,10 +38,15 @@ LoadedObject objectOf(const link_map &Map) {
   return {true, viewOf(Map.l_name), Map.l_addr, Map.l_ld};
 }
 
-const link_map *findLinkMap(uintptr_t Address) {
-  dl_find_object Found;
-  bool IsKnown = _dl_find_object(reinterpret_cast<void *>(Address), &Found) == 0;
-  return IsKnown ? Found.dlfo_link_map : nullptr;
+/// The list that the loader keeps for debuggers. A static program has none.
+const r_debug *findLoadersList() {
+  uintptr_t InProgram = 0;
+  callLibc([&] { InProgram = getauxval(AT_PHDR); });
+  for (const ElfW(Dyn) *Entry = findLoadedObject(InProgram).Dynamic;
+       Entry && Entry->d_tag != DT_NULL; ++Entry)
+    if (Entry->d_tag == DT_DEBUG)
+      return reinterpret_cast<const r_debug *>(Entry->d_un.d_ptr);
+  return nullptr;
 }
 
 /// A table of DT_GNU_HASH.
@@ -108,26 +122,27 @@ const ElfW(Sym) *
 }
 
 LoadedObject findLoadedObject(uintptr_t Address) {
-  const link_map *Map = nullptr;
-  callLibc([&] { Map = findLinkMap(Address); });
-  return Map ? objectOf(*Map) : LoadedObject();
+  // Only libc's answer needs no system call, and so is also right under a seccomp filter.
+  if (!askLibcForObject)
+    return findObjectInCodeMap(Address);
+  FoundObject Found;
+  bool IsKnown = false;
+  callLibc([&] { IsKnown = askLibcForObject(Address, &Found) == 0; });
+  return IsKnown && Found.Map ? objectOf(*Found.Map) : LoadedObject();
 }
 
 Exporter findExporter(std::string_view Symbol) {
-  static const link_map *Program;
-  static uintptr_t Loader;
-  if (!load(Program))
-    callLibc([] {
-      store(Loader, getauxval(AT_BASE));
-      store(Program, findLinkMap(getauxval(AT_PHDR)));
-    });
-  for (const link_map *Map = load(Program); Map; Map = Map->l_next) {
+  static const r_debug *Known;
+  if (!load(Known))
+    store(Known, findLoadersList());
+  const r_debug *List = load(Known);
+  for (const link_map *Map = List ? List->r_map : nullptr; Map; Map = Map->l_next) {
     // The kernel's own object has some of libc's names, but nothing is bound to it.
     if (findDefinition({true, {}, Map->l_addr, Map->l_ld}, Symbol) &&
         !startsWith(viewOf(Map->l_name), "linux-vdso"sv))
       return {objectOf(*Map), true};
     // The loader follows all that the program names.
-    if (Map->l_next && Map->l_addr == load(Loader) && Map != Program && !__libc_single_threaded)
+    if (Map->l_next && Map->l_addr == List->r_ldbase && Map != List->r_map && !isSingleThreaded())
       return {};
   }
   return {{}, true};

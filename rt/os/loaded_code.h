@@ -18,6 +18,8 @@ struct LoadedObject {
 };
 
 LoadedObject findLoadedObject(uintptr_t Address);
+/// How that is answered before glibc 2.35. The unwinder's map of loaded code defines it.
+LoadedObject findObjectInCodeMap(uintptr_t Address);
 /// The table that an entry of the dynamic section points to, or null.
 const void *findDynamicTable(const LoadedObject &Object, ElfW(Sxword) Tag);
 /// The first dynamic symbol past After that defines Name, or null.

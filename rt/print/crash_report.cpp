@@ -3,6 +3,7 @@
 #include "rt/print/crash_report.h"
 
 #include "rt/format/figures.h"
+#include "rt/format/libc_wording.h"
 #include "rt/print/last_events.h"
 #include "rt/store/mapping.h"
 
@@ -20,9 +21,9 @@ constexpr size_t FramesShown = 64;
 void addCause(Transcript &Out, const Crash &Cause) {
   const Header &Profile = Out.records().header();
   Out << "tally: "sv << baseName(Out.records().text(Profile.Executable)) << " (pid "sv
-      << static_cast<uint64_t>(Profile.Pid) << ") got SIG"sv << viewOf(sigabbrev_np(Cause.Signal))
+      << static_cast<uint64_t>(Profile.Pid) << ") got SIG"sv << wording::signalName(Cause.Signal)
       << " (signal "sv << static_cast<uint64_t>(Cause.Signal) << ", "sv
-      << viewOf(sigdescr_np(Cause.Signal)) << ")"sv;
+      << wording::signalText(Cause.Signal) << ")"sv;
   if (Cause.HasAddress)
     Out << " at address "sv << formatHex(Cause.Address);
   if (Cause.IsStackOverflow)

@@ -10,6 +10,7 @@
 #include "rt/light/places.h"
 #include "rt/memory/sampler.h"
 #include "rt/metrics/metrics.h"
+#include "rt/os/descriptors.h"
 #include "rt/print/heap.h"
 #include "rt/process/entry_values.h"
 #include "rt/process/lost_profile.h"

@@ -17,6 +17,7 @@
 #include "rt/process/identity.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/moments.h"
+#include "rt/process/second_runtime.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/store/mapping.h"
@@ -154,6 +155,8 @@ Thread *takeRecordBack() {
 }
 
 void start() {
+  if (isSecondRuntime())
+    return;
   callLibc(startRecording);
   if (load(CurrentStage) != Recording || !currentThread())
     return;

@@ -2,6 +2,7 @@
 
 #include "rt/store/messages.h"
 
+#include "rt/format/libc_wording.h"
 #include "rt/os/system.h"
 
 #include <csignal>
@@ -106,10 +107,6 @@ void warn(Pieces Problem, Pieces Remedy) {
   writeToStandardError(Message.view());
 }
 
-std::string_view describeError(long Result) {
-  const char *Text = nullptr;
-  callLibc([&] { Text = strerrordesc_np(static_cast<int>(-Result)); });
-  return viewOf(Text);
-}
+std::string_view describeError(long Result) { return wording::errorText(-Result); }
 
 } // namespace tally::rt

@@ -9,7 +9,7 @@ export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
 rm -rf cache
 
 compile() {
-  local flags=(--tally-filter=filter -Rpass-missed=tally -MD -c a.c)
+  local flags=(--tally-filter=filter -Rpass-missed=tally -MD -c "$PWD/a.c")
   rm -f log
   if [ "$where" = outside ]; then
     ccache bin/tally-cc "${flags[@]}" 2>remarks

@@ -26,3 +26,7 @@
 #line 1 TALLY_INPUT_5_
 #undef TALLY_INPUT_5_
 #endif
+#ifdef TALLY_INPUT_6_
+#line 1 TALLY_INPUT_6_
+#undef TALLY_INPUT_6_
+#endif

@@ -3,6 +3,7 @@
 #include "rt/samples/unwind/code_map.h"
 
 #include "rt/format/hash.h"
+#include "rt/os/loaded_code.h"
 #include "rt/samples/unwind/loader_list.h"
 #include "rt/samples/unwind/object_files.h"
 #include "rt/samples/unwind/shared_state.h"
@@ -18,7 +19,9 @@ struct Entry : CodeObject {
   AddressRange Telling[2];
   uint64_t Hash;
   uintptr_t Name; // changes if the library is loaded again
+  uintptr_t Dynamic;
   uint32_t NameSize;
+  bool IsLibrary;
   bool MayBeUnloaded;
   bool SeemsUnloaded; // it saves checking again, and is put right if the loader has the library
 };
@@ -60,6 +63,8 @@ bool describe(MemoryReader &Memory, const LoadedImage &Image, Entry &Into) {
   Into.MayBeUnloaded = Image.Kind == LoadedImage::OtherLibrary;
   Into.SeemsUnloaded = false;
   Into.Name = Image.Name;
+  Into.Dynamic = Image.Dynamic;
+  Into.IsLibrary = Image.Kind != LoadedImage::Program;
   Into.Hash = 0;
   if (Into.MayBeUnloaded) {
     Into.Telling[0] = Into.BuildIdSize != 0 ? Image.BuildId : startOf(Image.FirstMapping);
@@ -159,6 +164,19 @@ const CodeObject *findCodeObject(MemoryReader &Memory, uintptr_t Address) {
 const CodeObject *findCodeObject(uintptr_t Address) {
   MemoryReader Memory;
   return findCodeObject(Memory, Address);
+}
+
+LoadedObject findObjectInCodeMap(uintptr_t Address) {
+  using namespace std::string_view_literals;
+  if (!load(TheMap))
+    startCodeMap();
+  const auto *Found = static_cast<const Entry *>(findCodeObject(Address));
+  if (!Found)
+    return {};
+  const auto *Name = reinterpret_cast<const char *>(load(Found->Name));
+  std::string_view Path = Name ? viewOf(Name) : "linux-vdso.so.1"sv;
+  return {true, Found->IsLibrary ? Path : ""sv, Found->Bias,
+          reinterpret_cast<const ElfW(Dyn) *>(Found->Dynamic)};
 }
 
 } // namespace tally::rt
