@@ -4,31 +4,45 @@
 # which hold Clang's table of options; and the target tally-llvm: LLVM's and Clang's headers and
 # definitions, with no library, since a plugin takes its symbols from the program that loads it.
 
-set(supported_llvms 19 22 14) # in order of preference
+set(oldest_llvm 14)
+set(newest_llvm 22) # that is known to work
 set(TALLY_LLVM_VERSION "" CACHE STRING "Major version of the LLVM to use; empty for the best there is")
 
-# Sets `found` to the folder that holds an LLVM and its Clang, with their headers.
-function(find_llvm_prefix version)
-  foreach(prefix "/usr/lib/llvm-${version}" "/usr/lib64/llvm${version}")
-    if(EXISTS "${prefix}/bin/clang" AND EXISTS "${prefix}/include/llvm/Pass.h"
-        AND EXISTS "${prefix}/include/clang/Driver/Types.h")
-      set(found "${prefix}" PARENT_SCOPE)
-    endif()
-  endforeach()
-endfunction()
+if(TALLY_LLVM_VERSION AND NOT TALLY_LLVM_VERSION GREATER_EQUAL oldest_llvm)
+  message(FATAL_ERROR
+    "TALLY_LLVM_VERSION is '${TALLY_LLVM_VERSION}'. Set it to ${oldest_llvm} or a later version.")
+endif()
 
-if(TALLY_LLVM_VERSION AND NOT TALLY_LLVM_VERSION IN_LIST supported_llvms)
-  message(FATAL_ERROR "TALLY_LLVM_VERSION is '${TALLY_LLVM_VERSION}'. Set it to 14, 19 or 22.")
+# The folders that may hold an LLVM, best first: an active conda environment, the system's LLVM 19,
+# its others from the newest known one down, its later ones, and that of the Clang on the PATH.
+set(prefixes $ENV{CONDA_PREFIX})
+set(versions 19)
+foreach(version RANGE ${newest_llvm} ${oldest_llvm} -1)
+  list(APPEND versions ${version})
+endforeach()
+foreach(version RANGE ${newest_llvm} 40)
+  list(APPEND versions ${version})
+endforeach()
+foreach(version IN LISTS versions)
+  list(APPEND prefixes "/usr/lib/llvm-${version}" "/usr/lib64/llvm${version}")
+endforeach()
+find_program(TALLY_CLANG_ON_PATH clang)
+if(TALLY_CLANG_ON_PATH)
+  file(REAL_PATH "${TALLY_CLANG_ON_PATH}" clang)
+  get_filename_component(prefix "${clang}/../.." ABSOLUTE)
+  list(APPEND prefixes "${prefix}")
 endif()
-set(candidates ${TALLY_LLVM_VERSION})
-if(NOT candidates)
-  set(candidates ${supported_llvms})
-endif()
+
 # LLVM's package accepts only an exact minor version, so the folder chooses the major one.
 set(found "")
-foreach(version IN LISTS candidates)
-  if(NOT found)
-    find_llvm_prefix(${version})
+foreach(prefix IN LISTS prefixes)
+  set(header "${prefix}/include/llvm/Config/llvm-config.h")
+  if(NOT found AND EXISTS "${prefix}/bin/clang" AND EXISTS "${header}"
+      AND EXISTS "${prefix}/include/clang/Driver/Types.h")
+    file(STRINGS "${header}" wanted REGEX "define LLVM_VERSION_MAJOR ${TALLY_LLVM_VERSION}")
+    if(wanted OR NOT TALLY_LLVM_VERSION)
+      set(found "${prefix}")
+    endif()
   endif()
 endforeach()
 if(found OR LLVM_DIR)
@@ -37,15 +51,24 @@ else()
   find_package(LLVM CONFIG QUIET)
 endif()
 
-list(GET candidates 0 best)
-set(remedy "Install clang-${best}, llvm-${best}-dev and libclang-${best}-dev, or set LLVM_DIR to the \
-folder of LLVMConfig.cmake. A build folder keeps the LLVM that it found, so use a new one.")
-list(JOIN candidates " or " wanted)
+set(best 19)
+set(wanted "${oldest_llvm} or later")
+if(TALLY_LLVM_VERSION)
+  set(best ${TALLY_LLVM_VERSION})
+  set(wanted ${TALLY_LLVM_VERSION})
+endif()
+set(remedy "Install clang-${best}, llvm-${best}-dev and libclang-${best}-dev, or the environment of \
+environment.yml, or set LLVM_DIR to the folder of LLVMConfig.cmake. A build folder keeps the LLVM \
+that it found, so use a new one.")
 if(NOT LLVM_FOUND)
   message(FATAL_ERROR "LLVM ${wanted} was not found. ${remedy}")
-elseif(NOT LLVM_VERSION_MAJOR IN_LIST candidates)
+elseif(LLVM_VERSION_MAJOR LESS oldest_llvm
+    OR (TALLY_LLVM_VERSION AND NOT LLVM_VERSION_MAJOR EQUAL TALLY_LLVM_VERSION))
   message(FATAL_ERROR
     "${LLVM_DIR} holds LLVM ${LLVM_VERSION_MAJOR}, but LLVM ${wanted} is needed. ${remedy}")
+elseif(LLVM_VERSION_MAJOR GREATER newest_llvm)
+  message(WARNING "LLVM ${LLVM_VERSION_MAJOR} is newer than ${newest_llvm}, the last that Tally was "
+    "tested with. If the build succeeds, run the tests before you trust its counts.")
 endif()
 
 set(TALLY_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang" CACHE INTERNAL "The Clang that the plugin is built for")
@@ -54,10 +77,13 @@ if(NOT EXISTS "${TALLY_CLANG}" OR NOT EXISTS "${LLVM_INCLUDE_DIR}/clang/Driver/T
   message(FATAL_ERROR "Clang and its headers were not found in ${LLVM_INSTALL_PREFIX}. "
     "Install clang-${LLVM_VERSION_MAJOR} and libclang-${LLVM_VERSION_MAJOR}-dev.")
 endif()
+# Flang has had two names, and before version 19 it lacks options that the wrapper needs.
 set(TALLY_FLANG "")
-if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/flang-new" AND LLVM_VERSION_MAJOR GREATER 14)
-  set(TALLY_FLANG "${LLVM_TOOLS_BINARY_DIR}/flang-new")
-endif()
+foreach(name flang-new flang)
+  if(NOT TALLY_FLANG AND EXISTS "${LLVM_TOOLS_BINARY_DIR}/${name}" AND LLVM_VERSION_MAJOR GREATER 18)
+    set(TALLY_FLANG "${LLVM_TOOLS_BINARY_DIR}/${name}")
+  endif()
+endforeach()
 message(STATUS "Using LLVM and Clang ${LLVM_PACKAGE_VERSION} in ${LLVM_INSTALL_PREFIX}")
 
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
@@ -72,7 +98,7 @@ set(archives clangDriver clangOptions LLVMOption LLVMTargetParser LLVMSupport LL
 if(LLVM_VERSION_MAJOR LESS 22)
   list(REMOVE_ITEM archives clangOptions)
 endif()
-if(LLVM_VERSION_MAJOR EQUAL 14)
+if(LLVM_VERSION_MAJOR LESS 16)
   list(REMOVE_ITEM archives LLVMTargetParser)
   target_compile_options(tally-llvm INTERFACE
     "SHELL:-include \"${PROJECT_SOURCE_DIR}/driver/llvm_versions.h\"")

@@ -7,7 +7,6 @@ find_package(ZLIB REQUIRED)
 set(CURSES_NEED_NCURSES ON)
 set(CURSES_NEED_WIDE ON)
 find_package(Curses REQUIRED)
-find_path(TALLY_PROTOZERO protozero/pbf_builder.hpp REQUIRED)
 find_library(TALLY_LIBELF elf REQUIRED)
 find_library(TALLY_LIBZSTD zstd REQUIRED)
 
@@ -20,7 +19,7 @@ set_target_properties(tally-core PROPERTIES
 target_link_libraries(tally-core PUBLIC tally-names LLVMSupport LLVMDemangle "${TALLY_LIBELF}"
   "${TALLY_LIBZSTD}" ZLIB::ZLIB ${CURSES_LIBRARIES})
 target_link_libraries(tally-core PUBLIC LLVMDebugInfoDWARF LLVMObject)
-target_include_directories(tally-core SYSTEM PRIVATE "${TALLY_PROTOZERO}" ${CURSES_INCLUDE_DIRS})
+target_include_directories(tally-core SYSTEM PRIVATE ${CURSES_INCLUDE_DIRS})
 target_link_libraries(tally-core PUBLIC tally-wrapper)
 add_subdirectory(page)
 add_subdirectory(manual)

@@ -1,6 +1,6 @@
-// All that differs, for the driver, between LLVM 14, 19 and 22.
+// All that differs, for the driver, between the versions of LLVM from 14 on.
 //
-// The driver is written for LLVM 19. With 14, the build includes this header in every file,
+// The driver is written for LLVM 19. Before 16, the build includes this header in every file,
 // and it fills in what is missing under the names that 19 has.
 
 #ifndef TALLY_DRIVER_LLVM_VERSIONS_H
@@ -9,7 +9,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Config/llvm-config.h"
 
-#if LLVM_VERSION_MAJOR == 14
+#if LLVM_VERSION_MAJOR < 16
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -26,6 +26,7 @@ template <typename T, unsigned Room> ArrayRef(const SmallVector<T, Room> &) -> A
 
 template <typename Range> bool all_equal(Range &&All) { return llvm::empty(All) || is_splat(All); }
 
+#if LLVM_VERSION_MAJOR < 15
 template <typename Range> auto drop_end(Range &&All, size_t Count = 1) {
   return make_range(adl_begin(All), std::prev(adl_end(All), Count));
 }
@@ -33,6 +34,7 @@ template <typename Range> auto drop_end(Range &&All, size_t Count = 1) {
 inline void parallelFor(size_t Begin, size_t End, function_ref<void(size_t)> Work) {
   parallelForEachN(Begin, End, Work);
 }
+#endif
 
 namespace cl {
 class ExpansionContext {
@@ -63,7 +65,7 @@ private:
 
 namespace tally {
 template <typename Action> [[nodiscard]] auto atScopeExit(Action Run) {
-#if LLVM_VERSION_MAJOR == 22
+#if LLVM_VERSION_MAJOR >= 22
   return llvm::scope_exit(std::move(Run));
 #else
   return llvm::make_scope_exit(std::move(Run));
@@ -76,13 +78,13 @@ template <typename Action> [[nodiscard]] auto atScopeExit(Action Run) {
 #include "clang/Driver/Types.h"
 #include "llvm/Option/ArgList.h"
 
-#if LLVM_VERSION_MAJOR == 22
+#if LLVM_VERSION_MAJOR >= 22
 #include "clang/Options/Options.h"
 #else
 #include "clang/Driver/Options.h"
 #endif
 
-#if LLVM_VERSION_MAJOR == 14
+#if LLVM_VERSION_MAJOR < 16
 #include "llvm/ADT/Triple.h"
 #include "llvm/Support/Host.h"
 #else
@@ -96,15 +98,17 @@ constexpr bool LldLoadsPlugins = LLVM_VERSION_MAJOR > 14;
 
 /// An option that this Clang lacks has a number that matches nothing.
 namespace options {
-#if LLVM_VERSION_MAJOR == 22
+#if LLVM_VERSION_MAJOR >= 22
 using namespace clang::options;
 using clang::getDriverOptTable;
-constexpr ID OPT__migrate = LastOption;
 #else
 using namespace clang::driver::options;
 using clang::driver::getDriverOptTable;
 #endif
-#if LLVM_VERSION_MAJOR == 14
+#if LLVM_VERSION_MAJOR >= 21
+constexpr ID OPT__migrate = LastOption;
+#endif
+#if LLVM_VERSION_MAJOR < 15
 constexpr ID OPT_fmodule_header = LastOption;
 constexpr ID OPT_fmodule_header_EQ = LastOption;
 #endif
@@ -115,7 +119,7 @@ inline llvm::opt::InputArgList parseOptions(llvm::ArrayRef<const char *> Words,
                                             unsigned &MissingValues) {
   using namespace options;
   unsigned MissingAt = 0;
-#if LLVM_VERSION_MAJOR == 14
+#if LLVM_VERSION_MAJOR < 18
   return getDriverOptTable().ParseArgs(Words, MissingAt, MissingValues, 0,
                                        NoDriverOption | CLOption | FlangOnlyOption);
 #else
@@ -125,7 +129,7 @@ inline llvm::opt::InputArgList parseOptions(llvm::ArrayRef<const char *> Words,
 }
 
 inline bool isAcceptedByFlang(clang::driver::types::ID Type) {
-#if LLVM_VERSION_MAJOR == 14
+#if LLVM_VERSION_MAJOR < 15
   return clang::driver::types::isFortran(Type);
 #else
   return clang::driver::types::isAcceptedByFlang(Type);

@@ -19,7 +19,7 @@ Substitutions, beside lit's own:
     %heap-facts           the same for the heap figures; see heap/Inputs/heap.py
     %clang %clangxx %opt  the bare tools that the plugin was built for; %flang too
     %other-clangs         the installed Clangs of other versions; needs the feature of that name
-    %verify               Clang's option to verify the IR, which Clang 14 lacks
+    %verify               Clang's option to verify the IR, from Clang 18 on
     %plugin               libtally-pass.so
     %libdir %includedir   the folders of the runtime and of <tally/tally.h>
     %python               the Python that runs lit
@@ -29,7 +29,7 @@ and no other TALLY_ variable is set. Files left from the last run under %t* are 
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
 Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, libseccomp, avx2,
-avx512f, root, flang, openmp, scan-deps, llvm-14, llvm-19, llvm-22; lld-plugins where lld can add
+avx512f, root, flang, openmp, scan-deps, llvm-14 to llvm-22; lld-plugins where lld can add
 probes under LTO; namespaces where a user may make them; and build tools, such as make. For %if: O0,
 O2, as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 
@@ -68,7 +68,7 @@ config.test_source_root = source
 config.test_exec_root = os.path.join(config.tally_build, "lit")
 
 # lit passes on only a short list of variables, so the user's TALLY_ settings never reach a test.
-path = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
+path = os.pathsep.join([config.llvm_tools, config.test_tools, config.environment["PATH"]])
 config.environment["PATH"] = path
 
 python = shlex.quote(sys.executable)
@@ -88,9 +88,9 @@ config.substitutions += [
     ("%heap-facts", f"{built('bin/tally')} report --format json --tree | {python} {heap_facts}"),
     ("%clangxx", llvm_tool("clang++")),
     ("%clang", llvm_tool("clang")),
-    ("%flang", llvm_tool("flang-new")),
+    ("%flang", shlex.quote(config.flang)),
     ("%opt", llvm_tool("opt")),
-    ("%verify", "" if config.llvm_version == "14" else "-fverify-intermediate-code"),
+    ("%verify", "-fverify-intermediate-code" if int(config.llvm_version) >= 18 else ""),
     ("%plugin", built("lib/libtally-pass.so")),
     ("%libdir", built("lib")),
     ("%includedir", built("include")),

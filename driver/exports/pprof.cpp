@@ -2,6 +2,7 @@
 // instructions that has a line.
 
 #include "driver/analysis/notes.h"
+#include "driver/exports/protobuf.h"
 #include "driver/exports/stacks.h"
 #include "driver/render/wording.h"
 #include "driver/support/text.h"
@@ -9,19 +10,16 @@
 #include "llvm/ADT/StringMap.h"
 
 #define ZLIB_CONST
-#include <protozero/pbf_builder.hpp>
 #include <zlib.h>
 
 namespace tally::exports {
 namespace {
 
 using llvm::StringRef;
-using protozero::pbf_builder;
 
-// The numbers of the messages' fields. protozero wants them as wide as its tags.
+// The numbers of the messages' fields.
 // NOLINTBEGIN(performance-enum-size)
-using Tag = protozero::pbf_tag_type;
-enum class InProfile : Tag {
+enum class InProfile : uint8_t {
   SampleType = 1,
   Sample = 2,
   Mapping = 3,
@@ -33,13 +31,13 @@ enum class InProfile : Tag {
   Comment = 13,
   DefaultSampleType = 14,
 };
-enum class InValueType : Tag { Type = 1, Unit = 2 };
-enum class InSample : Tag { Location = 1, Value = 2, Label = 3 };
-enum class InLabel : Tag { Key = 1, Text = 2 };
-enum class InMapping : Tag { Id = 1, File = 5, HasFunctions = 7, HasFiles = 8, HasLines = 9 };
-enum class InLocation : Tag { Id = 1, Mapping = 2, Line = 4 };
-enum class InLine : Tag { Function = 1, Line = 2 };
-enum class InFunction : Tag { Id = 1, Name = 2, File = 4, StartLine = 5 };
+enum class InValueType : uint8_t { Type = 1, Unit = 2 };
+enum class InSample : uint8_t { Location = 1, Value = 2, Label = 3 };
+enum class InLabel : uint8_t { Key = 1, Text = 2 };
+enum class InMapping : uint8_t { Id = 1, File = 5, HasFunctions = 7, HasFiles = 8, HasLines = 9 };
+enum class InLocation : uint8_t { Id = 1, Mapping = 2, Line = 4 };
+enum class InLine : uint8_t { Function = 1, Line = 2 };
+enum class InFunction : uint8_t { Id = 1, Name = 2, File = 4, StartLine = 5 };
 // NOLINTEND(performance-enum-size)
 
 constexpr uint64_t OnlyMapping = 1;
@@ -63,7 +61,7 @@ public:
       for (const model::Thread &Thread : Process.Threads)
         writeSamples(Process, Thread);
     for (StringRef Text : Strings) {
-      Profile.add_string(InProfile::String, Text.data(), Text.size());
+      Profile.addBytes(InProfile::String, Text);
       compress(Z_NO_FLUSH);
     }
     compress(Z_FINISH);
@@ -79,10 +77,10 @@ private:
 
   /// A message is its fields one after another, so those that are complete need not be kept.
   void compress(int Flush) {
-    if (Flush == Z_NO_FLUSH && Fields.size() < ChunkBytes)
+    if (Flush == Z_NO_FLUSH && Profile.Bytes.size() < ChunkBytes)
       return;
-    Gzip.next_in = llvm::arrayRefFromStringRef(Fields).data();
-    Gzip.avail_in = Fields.size();
+    Gzip.next_in = llvm::arrayRefFromStringRef(Profile.Bytes).data();
+    Gzip.avail_in = Profile.Bytes.size();
     std::vector<uint8_t> Chunk(ChunkBytes);
     for (Gzip.avail_out = 0; Gzip.avail_out == 0;) {
       Gzip.next_out = Chunk.data();
@@ -90,54 +88,59 @@ private:
       deflate(&Gzip, Flush);
       Out << llvm::toStringRef(Chunk).drop_back(Gzip.avail_out);
     }
-    Fields.clear();
+    Profile.Bytes.clear();
   }
 
   void writeHeading() {
     for (const Measure &One : Measures) {
-      pbf_builder<InValueType> Type(Profile, InProfile::SampleType);
-      Type.add_uint64(InValueType::Type, stringOf(One.Name));
-      Type.add_uint64(InValueType::Unit, stringOf(One.Unit));
+      Message<InValueType> Type;
+      Type.addNumber(InValueType::Type, stringOf(One.Name));
+      Type.addNumber(InValueType::Unit, stringOf(One.Unit));
+      Profile.addMessage(InProfile::SampleType, Type);
     }
-    Profile.add_uint64(InProfile::DefaultSampleType, stringOf(Measures.front().Name));
+    Profile.addNumber(InProfile::DefaultSampleType, stringOf(Measures.front().Name));
     uint64_t Start = UINT64_MAX;
     uint64_t End = 0;
     for (const model::Process &Process : Whole.Processes) {
       Start = std::min(Start, Process.StartUnixNs);
       End = std::max(End, Process.StartUnixNs + Process.WallNs);
     }
-    Profile.add_uint64(InProfile::TimeNanos, Start);
-    Profile.add_uint64(InProfile::DurationNanos, End - Start);
+    Profile.addNumber(InProfile::TimeNanos, Start);
+    Profile.addNumber(InProfile::DurationNanos, End - Start);
     for (const std::string &Note : analysis::notesOn(Whole))
-      Profile.add_uint64(InProfile::Comment, stringOf(printable(Note)));
+      Profile.addNumber(InProfile::Comment, stringOf(printable(Note)));
 
-    pbf_builder<InMapping> Mapping(Profile, InProfile::Mapping);
-    Mapping.add_uint64(InMapping::Id, OnlyMapping);
-    Mapping.add_uint64(InMapping::File, stringOf(printable(Whole.Processes.front().Executable)));
+    Message<InMapping> Mapping;
+    Mapping.addNumber(InMapping::Id, OnlyMapping);
+    Mapping.addNumber(InMapping::File, stringOf(printable(Whole.Processes.front().Executable)));
     for (InMapping Has : {InMapping::HasFunctions, InMapping::HasFiles, InMapping::HasLines})
-      Mapping.add_bool(Has, true);
+      Mapping.addNumber(Has, 1);
+    Profile.addMessage(InProfile::Mapping, Mapping);
   }
 
   /// It has no system name, which pprof might demangle anew and merge with its overloads.
   void writeFunction(uint64_t Id, StringRef Name, StringRef File, uint32_t Line) {
-    pbf_builder<InFunction> Function(Profile, InProfile::Function);
-    Function.add_uint64(InFunction::Id, Id);
-    Function.add_uint64(InFunction::Name, stringOf(Name));
-    Function.add_uint64(InFunction::File, stringOf(File));
-    Function.add_uint64(InFunction::StartLine, Line);
+    Message<InFunction> Function;
+    Function.addNumber(InFunction::Id, Id);
+    Function.addNumber(InFunction::Name, stringOf(Name));
+    Function.addNumber(InFunction::File, stringOf(File));
+    Function.addNumber(InFunction::StartLine, Line);
+    Profile.addMessage(InProfile::Function, Function);
   }
 
   /// Each line has the id of its function. The innermost is first.
   void writeLocation(uint64_t Id, llvm::ArrayRef<std::pair<uint64_t, uint32_t>> Lines) {
     compress(Z_NO_FLUSH);
-    pbf_builder<InLocation> Location(Profile, InProfile::Location);
-    Location.add_uint64(InLocation::Id, Id);
-    Location.add_uint64(InLocation::Mapping, OnlyMapping);
+    Message<InLocation> Location;
+    Location.addNumber(InLocation::Id, Id);
+    Location.addNumber(InLocation::Mapping, OnlyMapping);
     for (auto [Function, Number] : Lines) {
-      pbf_builder<InLine> Line(Location, InLocation::Line);
-      Line.add_uint64(InLine::Function, Function);
-      Line.add_uint64(InLine::Line, Number);
+      Message<InLine> Line;
+      Line.addNumber(InLine::Function, Function);
+      Line.addNumber(InLine::Line, Number);
+      Location.addMessage(InLocation::Line, Line);
     }
+    Profile.addMessage(InProfile::Location, Location);
   }
 
   void writeFrame(FrameId Id) {
@@ -175,14 +178,16 @@ private:
   void writeSample(llvm::ArrayRef<uint64_t> Locations, llvm::ArrayRef<uint64_t> Values,
                    llvm::ArrayRef<std::pair<uint64_t, uint64_t>> Labels) {
     compress(Z_NO_FLUSH);
-    pbf_builder<InSample> Sample(Profile, InProfile::Sample);
-    Sample.add_packed_uint64(InSample::Location, Locations.begin(), Locations.end());
-    Sample.add_packed_uint64(InSample::Value, Values.begin(), Values.end());
+    Message<InSample> Sample;
+    Sample.addNumbers(InSample::Location, Locations);
+    Sample.addNumbers(InSample::Value, Values);
     for (auto [Key, Text] : Labels) {
-      pbf_builder<InLabel> Label(Sample, InSample::Label);
-      Label.add_uint64(InLabel::Key, Key);
-      Label.add_uint64(InLabel::Text, Text);
+      Message<InLabel> Label;
+      Label.addNumber(InLabel::Key, Key);
+      Label.addNumber(InLabel::Text, Text);
+      Sample.addMessage(InSample::Label, Label);
     }
+    Profile.addMessage(InProfile::Sample, Sample);
   }
 
   void writeSamples(const model::Process &Process, const model::Thread &Thread) {
@@ -224,8 +229,7 @@ private:
   std::vector<Measure> Measures;
   z_stream &Gzip;
   llvm::raw_ostream &Out;
-  std::string Fields;
-  pbf_builder<InProfile> Profile{Fields};
+  Message<InProfile> Profile;
   llvm::StringMap<uint64_t> StringIds;
   std::vector<StringRef> Strings;
 };

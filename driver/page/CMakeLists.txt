@@ -6,7 +6,8 @@ set(modules array collection color format interpolate time time-format scale axi
 set(scripts format profile widgets table chart flame_tree flame overview functions regions
   lanes messages memory events main)
 
-find_path(TALLY_NODE_MODULES d3-selection/dist/d3-selection.min.js PATHS /usr/share/nodejs
+find_path(TALLY_NODE_MODULES d3-selection/dist/d3-selection.min.js
+  HINTS "${PROJECT_BINARY_DIR}/d3/node_modules" PATHS /usr/share/nodejs
   DOC "The folder that holds D3's modules")
 set(libraries "")
 set(licences "")

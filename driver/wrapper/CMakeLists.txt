@@ -6,7 +6,7 @@ add_library(tally-wrapper STATIC
 set_target_properties(tally-wrapper PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set_source_files_properties(toolchain.cpp PROPERTIES
-  COMPILE_DEFINITIONS "TALLY_LLVM_BIN=\"${LLVM_TOOLS_BINARY_DIR}\"")
+  COMPILE_DEFINITIONS "TALLY_LLVM_BIN=\"${LLVM_TOOLS_BINARY_DIR}\";TALLY_FLANG=\"${TALLY_FLANG}\"")
 
 # Loading the shared Clang and LLVM would cost as much as starting the compiler a second time.
 # Their CMake targets bring the shared libraries with them, so the archives are named by path.

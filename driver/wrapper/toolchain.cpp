@@ -33,7 +33,7 @@ Toolchain findToolchain(Language Driver) {
   Tools.LlvmVersion = std::to_string(LLVM_VERSION_MAJOR);
   Tools.Clang = Driver == Language::Cxx ? TALLY_LLVM_BIN "/clang++" : TALLY_LLVM_BIN "/clang";
   if (Driver == Language::Fortran)
-    Tools.Clang = TALLY_LLVM_BIN "/flang-new";
+    Tools.Clang = TALLY_FLANG;
   Tools.Lld = LldLoadsPlugins && fs::can_execute(Lld) ? Lld : "";
   Tools.Scanner = TALLY_LLVM_BIN "/clang-scan-deps";
   Tools.LibDir = Prefix + "/lib";
