@@ -48,10 +48,14 @@ struct ObstacleNote {
 
 constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::KernelInterrupts, "this kernel's CPU timers can make system calls fail"},
-    {layout::NoSamples::SignalIsTaken, "the program took the signal that Tally samples with"},
-    {layout::NoSamples::NoTimers, "the kernel refused a timer (see `ulimit -i`)"},
+    {layout::NoSamples::SignalIsTaken,
+     "the program uses SIGURG, the signal that Tally samples with"},
+    {layout::NoSamples::NoTimers,
+     "a thread could have no timer (see `ulimit -i`), or no stack for its signal"},
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
     {layout::NoSamples::StacksAreHidden, "the system does not let a process read its own stacks"},
+    {layout::NoSamples::SignalsAreInterposed,
+     "a sanitizer or a preloaded library handles the program's signals"},
 };
 
 constexpr std::pair<layout::SamplingFlags, const char *> SamplingNotes[] = {

@@ -7,6 +7,7 @@
 #include "rt/calls/threads.h"
 #include "rt/calls/timers.h"
 #include "rt/metrics/metrics.h"
+#include "rt/samples/samples.h"
 
 namespace tally::rt {
 namespace {
@@ -31,6 +32,7 @@ void setPaused(bool IsPaused) {
     closeQuickTimers();
   }
   store(WasPaused, IsPaused);
+  prepareSamplesForPause();
   for (;;) {
     uint64_t Old = load(TheHeader->Pauses);
     uint64_t Now = readClock();

@@ -9,6 +9,7 @@
 #include "rt/format/snapshot_file.h"
 #include "rt/metrics/metrics.h"
 #include "rt/print/since_reset.h"
+#include "rt/samples/samples.h"
 #include "rt/snapshots/file.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
@@ -24,6 +25,7 @@ using namespace std::string_view_literals;
 Scratch takeMark(MarkKind Kind, std::string_view Name = {}) {
   sweepMetrics(/*IsLast=*/false);
   calibrateClock();
+  sweepSamples();
   return MarkTaker::take(liveRecords(), readClock(), Kind, Name);
 }
 

@@ -135,6 +135,7 @@ Function *probedFunction(Thread &Me, const Descriptor &Described) {
     Fn.Symbol = internText(Me, Reader.string());
     Fn.File = internText(Me, Reader.string());
     Fn.Line = Reader.number();
+    Fn.LoadedAt = addressIn(Described, Described.Entry);
     for (uint32_t Left = Reader.number(); Left != 0; --Left)
       Reader.number();
     if ((Fn.Flags & FunctionHasGroups) != 0)

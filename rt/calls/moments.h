@@ -28,8 +28,9 @@ void prepareFor(layout::Thread &Me, const layout::Function &Native);
 
 // These three run on the watcher.
 void onWatcherStart();
-/// Comes before the watcher reads any record. False ends the watcher.
-bool beforeWatcherRound();
+/// Comes before the watcher reads any record. False ends the watcher. The round comes LateNs later
+/// than it would have if the last one had taken no time, and the pause no more than was asked.
+bool beforeWatcherRound(uint64_t LateNs);
 void afterWatcherRound();
 
 /// The allocator has refused a block. It allocates nothing, and leaves errno alone.

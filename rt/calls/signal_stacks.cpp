@@ -23,6 +23,7 @@ constexpr size_t GuardBytes = LargestPageSize;
 constexpr size_t MaxStacks = 1024;
 
 bool StacksAreWanted;
+bool SamplesWantStacks;
 TALLY_THREAD_LOCAL char *Lent;
 TALLY_THREAD_LOCAL size_t LentIndex;
 
@@ -72,8 +73,11 @@ bool isInUse(const stack_t &Stack) { return (Stack.ss_flags & SS_DISABLE) == 0; 
 
 void wantSignalStacks(bool AreWanted) { store(StacksAreWanted, AreWanted); }
 
+void wantSignalStacksForSamples(bool AreWanted) { store(SamplesWantStacks, AreWanted); }
+bool signalStacksAreWanted() { return load(StacksAreWanted) || load(SamplesWantStacks); }
+
 void lendSignalStack() {
-  char *Stack = load(StacksAreWanted) && !Lent ? takeStack(LentIndex) : nullptr;
+  char *Stack = signalStacksAreWanted() && !Lent ? takeStack(LentIndex) : nullptr;
   if (!Stack)
     return;
   stack_t New = {Stack, 0, StackBytes};

@@ -1,13 +1,16 @@
-// Alternate signal stacks, without which no handler can run after a stack overflow. A thread is
-// lent one only while it has none of its own and Tally is the one to handle SIGSEGV.
+// Alternate signal stacks, without which no handler can run after a stack overflow, and a sample
+// could overflow a small stack. A thread is lent one only while it has none of its own, and Tally
+// takes samples or is the one to handle SIGSEGV.
 
 #ifndef TALLY_RT_CALLS_SIGNAL_STACKS_H
 #define TALLY_RT_CALLS_SIGNAL_STACKS_H
 
 namespace tally::rt {
 
-/// Says whether threads are to be lent stacks from now on.
+/// These say whether threads are to be lent stacks from now on, for crashes and for samples.
 void wantSignalStacks(bool AreWanted);
+void wantSignalStacksForSamples(bool AreWanted);
+bool signalStacksAreWanted();
 // These three are for the calling thread.
 void lendSignalStack();
 void takeSignalStackBack();

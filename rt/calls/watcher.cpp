@@ -184,11 +184,15 @@ void watch() {
   uint64_t OwnRights = rightsOf(0);
   uint64_t Pause = ShortestPauseNs;
   uint64_t Slept = 0;
+  uint64_t Woke = monotonicNs();
   uint32_t Processors = 0;
   for (uint64_t Round = 0;; ++Round) {
     // Uneven pauses cannot fall into step with the program.
-    sleepUnlessStopped((Pause / 2) + (hashPair(Round, 0) % Pause));
-    if (load(WatcherState) != Running || !beforeWatcherRound())
+    uint64_t Asked = (Pause / 2) + (hashPair(Round, 0) % Pause);
+    sleepUnlessStopped(Asked);
+    uint64_t Due = Woke + Asked;
+    Woke = monotonicNs();
+    if (load(WatcherState) != Running || !beforeWatcherRound(Woke - std::min(Woke, Due)))
       return;
     Slept += Pause;
     Pause = lookAtAllThreads(Slept, Processors);
@@ -264,6 +268,23 @@ bool isOnWatcher() { return sys(SYS_gettid) == load(LiveTid); }
 void reviveWatcher() {
   if (load(WatcherState) == Lapsed && stopWatcher())
     startWatcher();
+}
+
+Node &keepWithOwner(Thread &Other, uint64_t &Ticks) {
+  Node *Owner = load(Other.Owner);
+  uint64_t LastRead = load(Other.LastRead);
+  uint64_t Open = std::max(readClock(), LastRead) - LastRead;
+  auto UnsettledIn = [&](const Node &Path) {
+    uint64_t Owned = load(Path.Owned) + (&Path == Owner ? Open : 0);
+    return Owned - std::min(Owned, Path.Settled);
+  };
+  // If the thread has read the clock since, the node that owned the stall has not been met yet.
+  Node *Found = Owner;
+  for (Node *Path = load(Other.NewestNode); Path && Open < Ticks; Path = Path->Previous)
+    Found = UnsettledIn(*Path) > UnsettledIn(*Found) ? Path : Found;
+  Ticks = std::min(Ticks, UnsettledIn(*Found));
+  Found->Settled += Ticks;
+  return *Found;
 }
 
 void forgetWatcherInChild() {

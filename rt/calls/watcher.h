@@ -7,6 +7,8 @@
 #ifndef TALLY_RT_CALLS_WATCHER_H
 #define TALLY_RT_CALLS_WATCHER_H
 
+#include "rt/format/layout.h"
+
 namespace tally::rt {
 
 /// Does nothing unless timing is adaptive. It has the rights of the thread that starts it.
@@ -20,6 +22,10 @@ bool isOnWatcher();
 /// Starts it again if it has ended because the program gave up rights.
 void reviveWatcher();
 void forgetWatcherInChild();
+
+/// For the watcher: the thread has stood still for Ticks, which are to go to no untimed call.
+/// Returns the node that has them, and lowers Ticks by what was handed on already.
+layout::Node &keepWithOwner(layout::Thread &Other, uint64_t &Ticks);
 
 } // namespace tally::rt
 

@@ -17,6 +17,7 @@
 #include "rt/format/metrics.h"
 #include "rt/format/mpi.h"
 #include "rt/format/regions.h"
+#include "rt/format/samples.h"
 
 #include <type_traits>
 
@@ -138,8 +139,8 @@ private:
   void sections(const layout::Section *List) {
     Lists.forEachSection(List, [&](const layout::Section &Found, uint32_t Size) {
       using namespace layout;
-      sectionOf<HeapAccount, HeapTotals, ValueSet, FaultSet, PathMetrics, ThreadMetrics, MpiRank>(
-          Found, Size);
+      sectionOf<HeapAccount, HeapTotals, ValueSet, FaultSet, PathMetrics, ThreadMetrics, MpiRank,
+                Sampling, ThreadTimes>(Found, Size);
       return true;
     });
   }
@@ -171,6 +172,11 @@ private:
   void section(const layout::PathMetrics &Record, uint32_t Size) {
     fields(Record);
     words(sharesOf(Record), columnsIn(Record, Size) * sizeof(uint64_t));
+  }
+
+  void section(const layout::ThreadTimes &Times, uint32_t /*Size*/) {
+    fields(Times);
+    list(Times.NewestSample, [&](const layout::Sample &Place) { fields(Place); });
   }
 
   void section(const layout::MpiRank &Rank, uint32_t /*Size*/) {

@@ -131,7 +131,7 @@ struct Function {
   Function *Host;       // of a region: whose sites it has, or null
   uint64_t Address;     // as its ELF file counts, or 0 if that is not known
   Function *Probed;     // runtime: of a native one, the probed function that it proved to be
-  uint64_t LoadedAt;    // runtime: where native code without a symbol is in memory
+  uint64_t LoadedAt;    // runtime: where it is in memory, if it is probed or has no symbol
   uint64_t WindowTicks; // runtime: the time of its latest timed calls
   uint32_t WindowCalls; // runtime: the timed calls in WindowTicks
   uint32_t Line;
@@ -239,12 +239,13 @@ enum class Part : uint8_t {
   HeapAccounts,
   HeapBlocks,
   Events,
-  Mpi
+  Mpi,
+  Stacks
 };
 constexpr const char *PartNames[] = {
-    "tree_nodes",    "site_slots",     "edges",      "functions",      "names",
-    "lookup_tables", "thread_records", "header",     "memory_samples", "heap_accounts",
-    "heap_blocks",   "events",         "mpi_records"};
+    "tree_nodes",    "site_slots",     "edges",       "functions",      "names",
+    "lookup_tables", "thread_records", "header",      "memory_samples", "heap_accounts",
+    "heap_blocks",   "events",         "mpi_records", "cpu_samples"};
 constexpr size_t PartCount = sizeof(PartNames) / sizeof(PartNames[0]);
 constexpr size_t MaxParts = 16;
 /// The name for what is reserved but holds no record.

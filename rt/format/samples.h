@@ -83,6 +83,11 @@ struct Sample {
   /// throttled. They say nothing about the code that happened to be running. They are part of
   /// Path's own self time, where Path is the innermost timed call, and Stack is null.
   uint64_t StalledNs;
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(CpuNs, CpuCount, BlockedNs, StalledNs);
+    Sort.others(Previous, Siblings, Path, Stack, Caller, SiteIndex);
+  }
 };
 
 /// Among a thread's sections. It covers all threads that have used the record. What remains of
@@ -97,18 +102,24 @@ struct ThreadTimes {
   uint64_t CpuNs;
   uint64_t RunnableNs; // waiting for a core
   uint64_t StoppedNs;  // the part of Sampling::StoppedNs in which it lived
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(CpuNs, RunnableNs, StoppedNs);
+    Sort.others(Head, NewestSample, Start);
+  }
 };
 
 /// Why a process has no samples of the program counter, or none from some moment on. Its threads'
 /// CPU time is then given to nodes, for as long as the watcher runs.
 enum class NoSamples : uint8_t {
   None,
-  SwitchedOff,      // by the user
-  KernelInterrupts, // this kernel's CPU timers can make system calls fail
-  SignalIsTaken,    // the program has set an action for Tally's signal by a raw system call
-  NoTimers,         // the kernel refused a timer for some thread
-  Sandbox,          // the program installed a seccomp filter
-  StacksAreHidden,  // process_vm_readv is refused, as under an emulator
+  SwitchedOff,          // by the user
+  KernelInterrupts,     // this kernel's CPU timers can make system calls fail
+  SignalIsTaken,        // the program uses SIGURG itself
+  NoTimers,             // some thread could have no timer, or no stack for its signal
+  Sandbox,              // the program installed a seccomp filter
+  StacksAreHidden,      // process_vm_readv is refused, as under an emulator
+  SignalsAreInterposed, // a sanitizer or a preloaded library stands between the program and libc
 };
 
 enum SamplingFlags : uint8_t {
@@ -128,6 +139,12 @@ struct Sampling {
   uint64_t StoppedNs; // for how long the whole process stood still, as after SIGSTOP
   NoSamples Obstacle;
   uint8_t Flags; // SamplingFlags
+  uint8_t Padding[6];
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(StoppedNs);
+    Sort.others(Head, NewestObject, Obstacle, Flags, Padding);
+  }
 };
 
 static_assert(sizeof(SampledObject) == 72 && sizeof(StackFrame) == 48 && sizeof(Sample) == 88);

@@ -14,6 +14,9 @@
 #include "rt/print/heap.h"
 #include "rt/process/entry_values.h"
 #include "rt/process/lost_profile.h"
+#include "rt/process/sample_signal.h"
+#include "rt/samples/samples.h"
+#include "rt/samples/waits.h"
 #include "rt/store/mapping.h"
 
 #include <utility>
@@ -30,12 +33,14 @@ bool WatcherMayOpenFiles;
 void startFeatures(layout::Thread &First) {
   prepareMemorySamples(First);
   startMetrics(First);
+  startSamples(First);
   startEntryValues();
 }
 
 void forgetFeaturesInChild() {
   forgetRecordersInChild();
   forgetLightCodeInChild();
+  forgetSamplesInChild();
   ParentHadHeap = std::exchange(TheHeap, nullptr) != nullptr;
 }
 
@@ -44,15 +49,31 @@ void resumeFeaturesInChild() {
     openHeapAccounts();
 }
 
-void onThreadStart(layout::Thread & /*Me*/) { lendSignalStack(); }
+void onThreadStart(layout::Thread &Me) {
+  lendSignalStack();
+  startThreadSamples(Me);
+  sampleThisThread();
+}
 
-void onThreadEnd(layout::Thread &Me) { stopMetrics(Me); }
+void onThreadEnd(layout::Thread &Me) {
+  stopMetrics(Me);
+  stopThreadSamples(Me);
+}
 
 void afterThreadEnd() { noteThreadEndInHeap(); }
 
-void onWatcherStart() { WatcherMayOpenFiles = leaveSharedDescriptors(); }
+void onWatcherStart() {
+  WatcherMayOpenFiles = leaveSharedDescriptors();
+  startWatchingWaits(WatcherMayOpenFiles);
+}
 
-bool beforeWatcherRound() { return stampProfile(); }
+bool beforeWatcherRound(uint64_t LateNs) {
+  if (!stampProfile())
+    return false;
+  if (watchWaits(LateNs))
+    checkSampleSignal();
+  return true;
+}
 
 void afterWatcherRound() {
   if (!WatcherMayOpenFiles)
@@ -67,6 +88,7 @@ void noteLastWords() {
   noteLiveThreads();
   sweepMetrics(/*IsLast=*/true);
   calibrateClock();
+  sweepSamples();
   trimFile();
 }
 

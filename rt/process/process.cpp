@@ -17,9 +17,11 @@
 #include "rt/process/identity.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/moments.h"
+#include "rt/process/sample_signal.h"
 #include "rt/process/second_runtime.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
+#include "rt/samples/cpu_timers.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
 #include "rt/store/settings.h"
@@ -135,10 +137,15 @@ void recordChild() {
   CurrentStage = Me ? Recording : Failed;
 }
 
+void startChild() {
+  callLibc(recordChild);
+  sampleThisThread();
+}
+
 void afterForkInChild() {
   // An earlier handler with probes may have seen to it.
   if (CurrentStage == Recording && !ownsProfile())
-    callLibc(recordChild);
+    startChild();
 }
 
 Thread *takeRecordBack() {
@@ -166,11 +173,13 @@ void start() {
       placeStandIns();
     if (signalActionsAreHidden())
       catchSignals(onFatalSignal);
+    borrowSampleSignal();
     startWatcher();
     pthread_atfork(nullptr, nullptr, afterForkInChild);
     if (TheSettings.AccountsForHeap || TheSettings.SamplesHeap)
       startHeapAccounting();
   });
+  sampleThisThread();
 }
 
 void finish() {
@@ -188,6 +197,7 @@ void finish() {
     returnTo(*Me, *Me->Root);
   }
   callLibcMuted([&] {
+    stopAllCpuTimers();
     stopWatcher();
     nameAllNativeFunctions(*Me);
     sampleMemory();
@@ -217,7 +227,7 @@ Thread *findThreadSlowly() {
   if (load(CurrentStage) != Recording)
     return nullptr;
   if (!Canary.IsOwnProcess) {
-    callLibc(recordChild);
+    startChild();
     return ThisThread;
   }
   return SetAside ? takeRecordBack() : attachThread();

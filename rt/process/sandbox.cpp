@@ -7,8 +7,10 @@
 #include "rt/memory/sampler.h"
 #include "rt/process/crash.h"
 #include "rt/process/process.h"
+#include "rt/process/sample_signal.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
+#include "rt/samples/records.h"
 #include "rt/store/mapping.h"
 
 #include <utility>
@@ -30,6 +32,7 @@ void prepareForSandbox(bool IsStrict) {
   // The child of vfork would forbid them to its parent too.
   if (Canary.IsOwnProcess && !ownsProfile())
     return;
+  callLibc(returnSampleSignal);
   callLibc(stopCatchingSignals);
   if (IsRecording) {
     // It would either be killed by the filter, or be a thread that escapes it.
@@ -59,6 +62,7 @@ void settleSandbox(bool HasFailed) {
     return startWatcher();
   }
   raiseFlag(WasSandboxed);
+  noteObstacle(NoSamples::Sandbox);
   if (!load(UsesCycleCounter))
     raiseFlag(ClockWasStopped);
 }

@@ -91,7 +91,7 @@ void catchSignal(int Signal) {
   if (ReportsOverflow)
     lendSignalStack();
   // A language's runtime, such as Go's, may have taken the stack for its own by a raw system call.
-  else if (Position->Callee)
+  else if (Position->Callee && !signalStacksAreWanted())
     takeSignalStackBack();
 }
 

@@ -9,7 +9,9 @@
 #include "rt/calls/watcher.h"
 #include "rt/light/addresses.h"
 #include "rt/os/rebinding.h"
+#include "rt/process/new_threads.h"
 #include "rt/process/process.h"
+#include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
 #include "rt/process/signal_actions.h"
 #include "rt/store/mapping.h"
@@ -54,40 +56,68 @@ long playRole(Role Does, const Call &Passed) {
 }
 
 long setAction(const Call &Passed) {
-  long Result = Passed.make();
-  if (auto *Old = Passed.pointer<struct sigaction>(2); Old && !hasFailed(Result))
-    hideHandler(Passed.number(0), *Old);
-  if (Passed.Arguments[1] != 0 && !hasFailed(Result))
-    noteNewAction(Passed.number(0));
+  int Signal = Passed.number(0);
+  bool IsSet = Passed.Arguments[1] != 0;
+  Call Changed = Passed;
+  // The program may have the old action written over the new one.
+  struct sigaction Given;
+  struct sigaction New;
+  if (IsSet) {
+    copyBytes(&Given, Passed.pointer<struct sigaction>(1), sizeof(Given));
+    copyBytes(&New, &Given, sizeof(New));
+    beforeActionCall(Signal, New);
+    Changed.Arguments[1] = reinterpret_cast<long>(&New);
+  }
+  long Result = Changed.make();
+  if (hasFailed(Result))
+    return Result;
+  auto *Old = Passed.pointer<struct sigaction>(2);
+  if (Old)
+    hideHandler(Signal, *Old);
+  afterActionCall(Signal, IsSet ? &Given : nullptr, Old);
+  if (IsSet)
+    noteNewAction(Signal);
   return Result;
 }
 
 long setHandler(const Call &Passed) {
+  beforeHandlerCall(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.Arguments[1]));
   sighandler_t Old = hideHandler(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.make()));
+  Old = afterHandlerCall(Passed.number(0), Old);
   if (Old != SIG_ERR)
     noteNewAction(Passed.number(0));
   return reinterpret_cast<long>(Old);
 }
 
 long setSignalStack(const Call &Passed) {
+  bool IsSet = Passed.Arguments[0] != 0;
+  if (IsSet)
+    beforeNewSignalStack();
   long Result = Passed.make();
   if (auto *Old = Passed.pointer<stack_t>(1);
       Old && !hasFailed(Result) && isLentSignalStack(Old->ss_sp))
     *Old = {nullptr, SS_DISABLE, 0};
+  if (IsSet)
+    afterNewSignalStack();
   return Result;
 }
 
 long setMask(const Call &Passed) {
   Call Changed = Passed;
   sigset_t Blocked;
-  if (auto *Given = Passed.pointer<const sigset_t>(1); Given && Passed.number(0) != SIG_UNBLOCK) {
+  const auto *Given = Passed.pointer<const sigset_t>(1);
+  if (Given) {
     copyBytes(&Blocked, Given, sizeof(uint64_t)); // the kernel has no more signals than that
-    keepFaultsOpen(Blocked);
+    if (Passed.number(0) != SIG_UNBLOCK)
+      keepFaultsOpen(Blocked);
     Changed.Arguments[1] = reinterpret_cast<long>(&Blocked);
   }
+  bool WasHeldOpen = beforeMaskCall(Passed.number(0), Given ? &Blocked : nullptr);
   long Result = Changed.make();
-  if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0)
+  if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0) {
     hideOpenFaults(*Old);
+    hideSampleSignal(WasHeldOpen, *Old);
+  }
   return Result;
 }
 
@@ -184,6 +214,16 @@ long closeLibrary(const Call &Passed) {
   return Result;
 }
 
+/// The routine is the argument at Index, and its own argument the next.
+template <size_t Index> long startThread(const Call &Passed) {
+  Call Changed = Passed;
+  ThreadStart Start(Changed.Arguments[Index], Changed.Arguments[Index + 1]);
+  long Result = startTask(Changed);
+  if (static_cast<int>(Result) != 0)
+    Start.cancel();
+  return Result;
+}
+
 struct StandIn {
   std::string_view Symbol;
   long (*Work)(const Call &);
@@ -204,7 +244,8 @@ constexpr StandIn StandIns[] = {
     {"pthread_sigmask", setMask},
     {"dlclose", closeLibrary},
     {"fork", forkProcess},
-    {"pthread_create", startTask},
+    {"pthread_create", startThread<2>},
+    {"thrd_create", startThread<1>},
     {"posix_spawn", startTask},
     {"posix_spawnp", startTask},
 };
@@ -257,6 +298,14 @@ template <typename Function> Call callOf(Function *Real, long A, long B, long C 
   return {reinterpret_cast<decltype(Call::Real)>(reinterpret_cast<void (*)()>(Real)), {A, B, C}};
 }
 
+/// libc keeps two signals for its threads' own use, which nobody may block.
+long setMaskAsLibcWould(long How, long New, long Old, long, long, long, long) {
+  constexpr uint64_t LibcsOwn = maskOf(SIGSYS + 1) | maskOf(SIGSYS + 2);
+  uint64_t Signals = New != 0 ? *reinterpret_cast<const uint64_t *>(New) & ~LibcsOwn : 0;
+  return -rawSyscall(SYS_rt_sigprocmask, How, New != 0 ? reinterpret_cast<long>(&Signals) : 0, Old,
+                     sizeof(Signals));
+}
+
 sighandler_t setHandlerOnce(int Signal, sighandler_t Handler) {
   struct sigaction New;
   struct sigaction Old;
@@ -285,6 +334,15 @@ TALLY_LINKED("__sysv_signal", linkedSignalOfStandardC, long Signal, long Handler
 }
 TALLY_LINKED("sigaltstack", linkedSigaltstack, long New, long Old) {
   return setSignalStack(callOf(systemCall<SYS_sigaltstack>, New, Old));
+}
+TALLY_LINKED("pthread_sigmask", linkedPthreadSigmask, long How, long New, long Old) {
+  return setMask({setMaskAsLibcWould, {How, New, Old}});
+}
+TALLY_LINKED("sigprocmask", linkedSigprocmask, long How, long New, long Old) {
+  long Error = setMask({setMaskAsLibcWould, {How, New, Old}});
+  if (Error != 0)
+    errno = static_cast<int>(Error);
+  return Error != 0 ? -1 : 0;
 }
 TALLY_LINKED("prctl", linkedPrctl, long A, long B, long C, long D, long E) {
   return controlProcess({systemCall<SYS_prctl>, {A, B, C, D, E}});

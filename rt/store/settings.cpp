@@ -74,12 +74,19 @@ bool parseClock(std::string_view Text) {
   return Clock != nullptr;
 }
 
+constexpr Choice Answers[] = {{"1", 1}, {"on", 1},  {"yes", 1}, {"true", 1},
+                              {"0", 0}, {"off", 0}, {"no", 0},  {"false", 0}};
+
 template <bool Settings::*Flag> bool parseSwitch(std::string_view Text) {
-  static constexpr Choice Answers[] = {{"1", 1}, {"on", 1},  {"yes", 1}, {"true", 1},
-                                       {"0", 0}, {"off", 0}, {"no", 0},  {"false", 0}};
   const Choice *Answer = choose(Answers, Text);
   TheSettings.*Flag = Answer && Answer->Value != 0;
   return Answer != nullptr;
+}
+
+bool parseSamples(std::string_view Text) {
+  const Choice *Answer = choose(Answers, Text);
+  TheSettings.Samples = !Answer ? Wish::Auto : Answer->Value != 0 ? Wish::On : Wish::Off;
+  return Answer || isNear(Text, "auto"sv, 0);
 }
 
 bool parsePrint(std::string_view Text) {
@@ -200,6 +207,7 @@ constexpr Variable Variables[] = {
     {"TALLY_RUN", parseRunName, "", ""},
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
+    {"TALLY_SAMPLES", parseSamples, "using 'auto'", "auto, 1 or 0"},
     {"TALLY_HEAP", parseSwitch<&Settings::AccountsForHeap>, "using 0", "1 or 0"},
     {"TALLY_METRICS", parseMetrics, "", ""},
     {"TALLY_TRACE", parseSwitch<&Settings::Traces>, "using 0", "1 or 0"},

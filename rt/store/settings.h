@@ -21,6 +21,8 @@ enum Tables : uint32_t {
   SummaryOnTerminal = 1 << 4,
 };
 
+enum class Wish : uint8_t { Auto, On, Off };
+
 struct Settings {
   /// These two point into the environment, which a program may overwrite once it runs.
   std::string_view Output;
@@ -29,6 +31,9 @@ struct Settings {
   uint64_t EventCells; // in each thread's ring; a power of two
   uint32_t Print;      // Tables
   layout::Timing Mode;
+  Wish Samples;
+  /// `tally run` has loaded the runtime into a program that would not have had it.
+  bool IsPreloaded;
   bool AvoidsCycleCounter;
   bool AccountsForHeap;
   bool Traces;

@@ -61,6 +61,7 @@ bool describe(MemoryReader &Memory, const LoadedImage &Image, Entry &Into) {
   Into.BuildIdSize = static_cast<uint8_t>(
       Memory.copy(Image.BuildId.Begin, Into.BuildId, Image.BuildId.End - Image.BuildId.Begin));
   Into.MayBeUnloaded = Image.Kind == LoadedImage::OtherLibrary;
+  Into.IsProgram = Image.Kind == LoadedImage::Program;
   Into.SeemsUnloaded = false;
   Into.Name = Image.Name;
   Into.Dynamic = Image.Dynamic;

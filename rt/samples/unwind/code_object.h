@@ -28,6 +28,7 @@ struct CodeObject {
   uint64_t FileSize;
   uint64_t ModifiedNs;
   uint16_t Index; // from 0, in the order in which the objects were first asked for
+  bool IsProgram;
   uint8_t BuildIdSize;
   char BuildId[layout::MostBuildIdBytes];
 };

@@ -1,0 +1,284 @@
+// See sample_signal.h.
+
+#include "rt/process/sample_signal.h"
+
+#include "rt/calls/signal_stacks.h"
+#include "rt/calls/threads.h"
+#include "rt/process/stand_ins.h"
+#include "rt/samples/cpu_timers.h"
+#include "rt/samples/records.h"
+
+#include <algorithm>
+#include <ucontext.h>
+
+// Sanitizers and programs put their own function in the place of sigaction, but not of this name.
+extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
+
+namespace tally::rt {
+namespace {
+
+using layout::NoSamples;
+
+constexpr uint64_t SampleBit = maskOf(SampleSignal);
+
+/// Whether the handler is kept in front of the program's action. It stays there after the program
+/// has taken the signal back, for the sake of threads that still hold it open.
+bool IsBorrowed;
+struct sigaction ProgramsAction;
+/// The signals whose handlers block ours though the program has not asked for that.
+uint64_t Shielded;
+/// Whether the thread believes the signal blocked, as long as it blocks signals wholesale.
+TALLY_THREAD_LOCAL bool IsHeldOpen;
+
+uint64_t &bitsOf(sigset_t &Set) { return *reinterpret_cast<uint64_t *>(&Set); }
+
+/// Programs that block "all" signals often leave out those of faults, and a few that they handle.
+bool isWholesale(uint64_t Mask) {
+  constexpr int Most = 16;
+  int Count = 0;
+  for (Mask &= maskOf(SIGSYS + 1) - 1; Mask != 0; Mask &= Mask - 1)
+    ++Count;
+  return Count > Most;
+}
+
+uint64_t changeMask(int How, uint64_t Signals) {
+  uint64_t Old = 0;
+  sys(SYS_rt_sigprocmask, How, &Signals, &Old, sizeof(Old));
+  return Old;
+}
+
+bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
+
+void stopSampling(NoSamples Reason) {
+  if (!isSampling())
+    return;
+  stopAllCpuTimers();
+  if (Canary.IsOwnProcess)
+    noteObstacle(Reason);
+  wantSignalStacksForSamples(false);
+}
+
+/// The child of vfork shares this memory, but has actions and a mask of its own, and no timer.
+void giveWay() {
+  if (!ownsProfile())
+    return;
+  stopSampling(NoSamples::SignalIsTaken);
+  if (IsHeldOpen && isWholesale(changeMask(SIG_BLOCK, 0)))
+    changeMask(SIG_BLOCK, SampleBit);
+  IsHeldOpen = false;
+}
+
+/// The signal should have stayed pending, or gone to another thread.
+void sendAgain(siginfo_t &Info, ucontext_t &Context) {
+  stopSampling(NoSamples::SignalIsTaken);
+  IsHeldOpen = false;
+  bitsOf(Context.uc_sigmask) |= SampleBit;
+  changeMask(SIG_BLOCK, SampleBit);
+  long Pid = sys(SYS_getpid);
+  if (Info.si_code == SI_TKILL)
+    sys(SYS_rt_tgsigqueueinfo, Pid, sys(SYS_gettid), SampleSignal, &Info);
+  // Only the main thread may say that another process has sent a signal.
+  else if (sys(SYS_rt_sigqueueinfo, Pid, SampleSignal, &Info) != 0)
+    sys(SYS_kill, Pid, SampleSignal);
+}
+
+void onSampleSignal(int Signal, siginfo_t *Info, void *Context);
+
+bool isInFront() {
+  KernelSignalAction Installed = {};
+  return sys(SYS_rt_sigaction, SampleSignal, nullptr, &Installed, sizeof(Installed.Mask)) != 0 ||
+         Installed.Handler == reinterpret_cast<uintptr_t>(&onSampleSignal);
+}
+
+void standInFront() {
+  struct sigaction Now;
+  if (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_sigaction == onSampleSignal)
+    return;
+  if (Now.sa_handler != SIG_DFL)
+    stopSampling(NoSamples::SignalIsTaken);
+  if (Now.sa_handler == SIG_IGN)
+    return;
+  ProgramsAction = Now;
+  Now.sa_flags = SA_SIGINFO | (Now.sa_handler == SIG_DFL ? SA_ONSTACK | SA_RESTART
+                                                         : Now.sa_flags & ~SA_RESETHAND);
+  if (Now.sa_handler == SIG_DFL)
+    bitsOf(Now.sa_mask) = SignalsBlocked::AllButFaults;
+  Now.sa_sigaction = onSampleSignal;
+  __sigaction(SampleSignal, &Now, nullptr);
+}
+
+void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
+  // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
+  if (!isInFront())
+    return stopSampling(NoSamples::SignalIsTaken);
+  auto &Interrupted = *static_cast<ucontext_t *>(Context);
+  if (isFromCpuTimer(*Info))
+    return takeSample(Interrupted);
+  if (IsHeldOpen && isWholesale(bitsOf(Interrupted.uc_sigmask)))
+    return sendAgain(*Info, Interrupted);
+  if (ProgramsAction.sa_handler == SIG_DFL)
+    return;
+  auto *Handler = ProgramsAction.sa_sigaction;
+  if ((ProgramsAction.sa_flags & SA_RESETHAND) != 0)
+    ProgramsAction.sa_handler = SIG_DFL;
+  Handler(Signal, Info, Context);
+}
+
+stack_t readSignalStack() {
+  stack_t Stack = {nullptr, SS_DISABLE, 0};
+  sys(SYS_sigaltstack, nullptr, &Stack);
+  return Stack;
+}
+
+/// A stack of the program's must have room for the kernel's frame. One that is a local variable is
+/// often left in place when its function returns, which is harmless only while no signal comes.
+bool isFitForSamples(const stack_t &Stack) {
+  constexpr size_t Smallest = 8192;
+  constexpr uintptr_t WithinFrames = 1 << 20;
+  auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  auto Start = reinterpret_cast<uintptr_t>(Stack.ss_sp);
+  if ((Stack.ss_flags & SS_DISABLE) != 0 || Stack.ss_size < Smallest)
+    return false;
+  // A thread's own storage ends its stack; the first thread's stack is above all else.
+  auto Storage = reinterpret_cast<uintptr_t>(&IsHeldOpen);
+  return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
+}
+
+} // namespace
+
+void borrowSampleSignal() {
+  if (!TheSampling)
+    return;
+  NoSamples Obstacle = findObstacleToTimers();
+  if (Obstacle == NoSamples::None && !signalActionsAreHidden())
+    Obstacle = NoSamples::SignalsAreInterposed;
+  struct sigaction Now;
+  uint64_t Mask = changeMask(SIG_BLOCK, 0);
+  if (Obstacle == NoSamples::None &&
+      (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_handler != SIG_DFL ||
+       ((Mask & SampleBit) != 0 && !isWholesale(Mask))))
+    Obstacle = NoSamples::SignalIsTaken;
+  if (Obstacle != NoSamples::None)
+    return noteObstacle(Obstacle);
+  store(IsBorrowed, true);
+  wantSignalStacksForSamples(true);
+  standInFront();
+}
+
+void returnSampleSignal() {
+  if (!load(IsBorrowed))
+    return;
+  stopSampling(NoSamples::Sandbox);
+  if (isInFront())
+    __sigaction(SampleSignal, &ProgramsAction, nullptr);
+  store(IsBorrowed, false);
+  waitForSampleHandlers();
+}
+
+void checkSampleSignal() {
+  if (isSampling() && !isInFront())
+    stopSampling(NoSamples::SignalIsTaken);
+}
+
+void sampleThisThread() {
+  layout::Thread *Me = ThisThread;
+  if (!Me || !isSampling() || !TheSampling)
+    return;
+  uint64_t Mask = changeMask(SIG_BLOCK, 0);
+  if (isWholesale(Mask)) {
+    IsHeldOpen = true;
+    changeMask(SIG_UNBLOCK, SampleBit);
+  } else if ((Mask & SampleBit) != 0) {
+    return;
+  }
+  lendSignalStack();
+  if (isFitForSamples(readSignalStack()))
+    startCpuTimer(*Me);
+  else
+    noteObstacle(NoSamples::NoTimers);
+}
+
+bool holdsSampleSignalOpen() { return IsHeldOpen; }
+void inheritHeldSampleSignal(bool IsHeld) { IsHeldOpen = IsHeld; }
+
+void beforeActionCall(int Signal, struct sigaction &New) {
+  if (Signal == SampleSignal)
+    return beforeHandlerCall(Signal, New.sa_handler);
+  // The program's alternate stack may have room for one signal's frame, but not for two.
+  if ((New.sa_flags & SA_ONSTACK) != 0 && isSampling())
+    bitsOf(New.sa_mask) |= SampleBit;
+}
+
+void afterActionCall(int Signal, const struct sigaction *New, struct sigaction *Old) {
+  if (Signal == SampleSignal) {
+    if (Old && Old->sa_sigaction == onSampleSignal)
+      *Old = ProgramsAction;
+    if (New && load(IsBorrowed) && ownsProfile())
+      callLibc(standInFront);
+    return;
+  }
+  if (Old && (load(Shielded) & maskOf(Signal)) != 0)
+    bitsOf(Old->sa_mask) &= ~SampleBit;
+  if (!New)
+    return;
+  bool IsShielded = (New->sa_flags & SA_ONSTACK) != 0 && isSampling() &&
+                    (bitsOf(const_cast<sigset_t &>(New->sa_mask)) & SampleBit) == 0;
+  if (IsShielded != ((load(Shielded) & maskOf(Signal)) != 0) && ownsProfile())
+    __atomic_fetch_xor(&Shielded, maskOf(Signal), __ATOMIC_RELAXED);
+}
+
+void beforeHandlerCall(int Signal, sighandler_t New) {
+  if (Signal == SampleSignal && New != SIG_DFL && load(IsBorrowed))
+    giveWay();
+}
+
+sighandler_t afterHandlerCall(int Signal, sighandler_t Old) {
+  if (Signal != SampleSignal)
+    return Old;
+  if (reinterpret_cast<uintptr_t>(Old) == reinterpret_cast<uintptr_t>(&onSampleSignal))
+    Old = ProgramsAction.sa_handler;
+  if (load(IsBorrowed) && ownsProfile())
+    callLibc(standInFront);
+  return Old;
+}
+
+bool beforeMaskCall(int How, sigset_t *Given) {
+  bool WasHeldOpen = IsHeldOpen;
+  if (!Given || !(WasHeldOpen || isSampling()))
+    return WasHeldOpen;
+  uint64_t &Signals = bitsOf(*Given);
+  if ((Signals & SampleBit) == 0) {
+    IsHeldOpen &= How != SIG_SETMASK;
+  } else if (How == SIG_UNBLOCK) {
+    IsHeldOpen = false;
+  } else if (isSampling() && isWholesale(Signals)) {
+    Signals &= ~SampleBit;
+    IsHeldOpen = true;
+  } else {
+    // A handler that is shielded may be putting back the mask that it has found.
+    if (isSampling() && (changeMask(SIG_BLOCK, 0) & SampleBit) == 0)
+      giveWay();
+    IsHeldOpen = false;
+  }
+  return WasHeldOpen;
+}
+
+void hideSampleSignal(bool WasHeldOpen, sigset_t &Old) {
+  if (WasHeldOpen && isWholesale(bitsOf(Old)))
+    bitsOf(Old) |= SampleBit;
+}
+
+void beforeNewSignalStack() {
+  if (isSampling() && ownsProfile())
+    stopCpuTimer();
+}
+
+void afterNewSignalStack() {
+  if (!isSampling() || !ownsProfile() || !ThisThread || load(ThisThread->HasEnded) != 0)
+    return;
+  if ((readSignalStack().ss_flags & SS_DISABLE) != 0)
+    takeSignalStackBack();
+  sampleThisThread();
+}
+
+} // namespace tally::rt

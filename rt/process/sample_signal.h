@@ -1,0 +1,46 @@
+// Borrows a signal for samples, for as long as the program cannot tell.
+//
+// A thread has a timer only while its signal can be taken at once, on a stack with room for it: a
+// pending signal could be seen, or could end a later ppoll. So a thread that blocks signals
+// wholesale keeps this one open, which is hidden from it. A program that names the signal in an
+// action or a mask, or that is sent it while it believes it blocked, has it back for good.
+
+#ifndef TALLY_RT_PROCESS_SAMPLE_SIGNAL_H
+#define TALLY_RT_PROCESS_SAMPLE_SIGNAL_H
+
+#include <csignal>
+
+namespace tally::rt {
+
+/// Starts samples if nothing is in the way. Calls libc.
+void borrowSampleSignal();
+/// Leaves no trace of that, for a process that may not be able to return from a handler.
+void returnSampleSignal();
+/// Gives the calling thread a timer if it may have one. Its mask must be the program's.
+void sampleThisThread();
+/// For the watcher: notices an action that was set by a raw system call.
+void checkSampleSignal();
+/// A new thread has the mask of the one that has made it, and must know what that believed.
+bool holdsSampleSignalOpen();
+void inheritHeldSampleSignal(bool IsHeld);
+
+/// These surround the program's call that sets or asks for an action. The first may change its copy
+/// of New, and the second comes only after a success. Its pointers may be null.
+void beforeActionCall(int Signal, struct sigaction &New);
+void afterActionCall(int Signal, const struct sigaction *New, struct sigaction *Old);
+/// The same for signal() and its like. The second returns the handler to report.
+void beforeHandlerCall(int Signal, sighandler_t New);
+sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
+
+/// Comes before the program's call that changes or asks for its mask, with a copy of the given set
+/// or null. The result is for hideSampleSignal(), which gets the old mask.
+bool beforeMaskCall(int How, sigset_t *Given);
+void hideSampleSignal(bool WasHeldOpen, sigset_t &Old);
+
+/// These surround the program's call that gives the thread an alternate stack, or takes it away.
+void beforeNewSignalStack();
+void afterNewSignalStack();
+
+} // namespace tally::rt
+
+#endif

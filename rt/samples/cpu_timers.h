@@ -1,0 +1,40 @@
+// A timer on each thread's own CPU clock, and what its signal does.
+//
+// Such a timer needs no privilege, and runs only while its thread does. Recent kernels send its
+// signal on the way back to user space, so it interrupts no system call. rt/process/sample_signal.h
+// decides which threads may have one.
+
+#ifndef TALLY_RT_SAMPLES_CPU_TIMERS_H
+#define TALLY_RT_SAMPLES_CPU_TIMERS_H
+
+#include "rt/format/samples.h"
+
+#include <csignal>
+#include <ucontext.h>
+
+namespace tally::rt {
+
+/// Its default action is to do nothing, and few programs use it.
+constexpr int SampleSignal = SIGURG;
+
+/// What keeps this process from being sampled, whatever the program does. Calls libc.
+layout::NoSamples findObstacleToTimers();
+
+/// For the calling thread. They do nothing if it has a timer already, or none.
+void startCpuTimer(layout::Thread &Me);
+void stopCpuTimer();
+/// Deletes all threads' timers, for good. A forked child gets none either.
+void stopAllCpuTimers();
+bool cpuTimersAreStopped();
+/// Returns once no handler is at work, or after a moment.
+void waitForSampleHandlers();
+/// A forked child inherits no timer.
+void forgetCpuTimersInChild();
+
+bool isFromCpuTimer(const siginfo_t &Info);
+/// For that signal's handler, which must block all signals but faults.
+void takeSample(const ucontext_t &Context);
+
+} // namespace tally::rt
+
+#endif
