@@ -18,7 +18,7 @@ using namespace layout;
 
 using Entry = uint64_t;
 constexpr uint32_t EntriesPerTarget = 4;
-constexpr uint32_t MostEntries = 4096;
+constexpr uint32_t MostEntries = 1 << 22;
 /// With more targets than this, a search is unlikely to find a multiplier without collisions.
 constexpr uint32_t MostTargetsToSeparate = 32;
 constexpr uint32_t MultipliersToTry = 48;
@@ -79,9 +79,7 @@ void chooseMultiplier(Cache &Table, Slot &Site, uint32_t Tries) {
 }
 
 /// Makes room for a new target whose entry is taken.
-void rebuildCache(Thread &Me, Slot &Site) {
-  uint32_t Targets = 0;
-  forEachInTrie(load(Site.Targets), [&](const Edge &) { ++Targets; });
+void rebuildCache(Thread &Me, Slot &Site, uint32_t Targets) {
   uint32_t Wanted = 1;
   while (Targets > 1 && Wanted < Targets * EntriesPerTarget && Wanted < MostEntries)
     Wanted *= 2;
@@ -89,8 +87,9 @@ void rebuildCache(Thread &Me, Slot &Site) {
   Cache Table = cacheOf(Site);
   if (Wanted > Table.Count) {
     Table.Count = Wanted;
-    Table.Entries =
-        static_cast<Entry *>(allocateBytes(Me, Part::LookupTables, Wanted * sizeof(Entry)));
+    // The probe can only add the table's offset.
+    Table.Entries = static_cast<Entry *>(
+        allocateBytesAbove(Me, Part::LookupTables, Wanted * sizeof(Entry), &Site));
   } else if (Targets > MostTargetsToSeparate) {
     return;
   }
@@ -124,14 +123,13 @@ Edge *addTarget(Thread &Me, Slot &Site, uintptr_t Target) {
     return nullptr;
   New->Target = Target;
   New = addToTrie(Site.Targets, hashPair(Target, 0), leadsTo(Target), New);
-  if (Cache Table = cacheOf(Site); !Table.Entries || Table.entryFor(Target) != 0) {
-    // Two rebuilds at once could leave a mask that is too wide for the table. The first edge's
-    // Hash, which has no other use here, says that one is under way.
-    uint64_t &Busy = load(Site.Targets)->Hash;
-    if (replace(Busy, 0, 1)) {
-      rebuildCache(Me, Site);
-      store(Busy, 0);
-    }
+  Edge &First = *load(Site.Targets);
+  uint32_t Targets = fetchAdd(First.OfSite.TargetCount, uint32_t{1}) + 1;
+  // Two rebuilds at once could leave a mask that is too wide for the table.
+  if (Cache Table = cacheOf(Site); (!Table.Entries || Table.entryFor(Target) != 0) &&
+                                   replace(First.OfSite.IsRebuilding, 0, 1)) {
+    rebuildCache(Me, Site, Targets);
+    store(First.OfSite.IsRebuilding, 0);
   }
   return New;
 }

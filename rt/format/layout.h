@@ -216,7 +216,13 @@ struct Node {
 struct Edge {
   Edge *Previous;
   Edge *Siblings[2];
-  uint64_t Hash; // runtime: its key in the trie
+  union {
+    uint64_t Hash; // runtime: a callback's key in the trie
+    struct {
+      uint32_t TargetCount;
+      uint32_t IsRebuilding; // its cache
+    } OfSite;                // runtime: in a site's first edge
+  };
   Node *Caller;
   uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site
   uint32_t NeedsHook; // runtime: a callback may not take the assembly shortcut

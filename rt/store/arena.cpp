@@ -50,5 +50,16 @@ void *allocateBytes(layout::Thread &Me, layout::Part Use, uint64_t Size) {
   return Memory;
 }
 
+void *allocateBytesAbove(layout::Thread &Me, layout::Part Use, uint64_t Size, const void *Floor) {
+  // A large record, or another thread's, may lie above the chunk. Fresh room lies above all.
+  if (reinterpret_cast<uintptr_t>(load(Me.Room)) + load(Me.Room)->Size >
+      reinterpret_cast<uintptr_t>(Floor))
+    return allocateBytes(Me, Use, Size);
+  void *Memory = reserve(Size);
+  if (Memory)
+    addLocally(bytesOf(Me, Use), Size);
+  return Memory;
+}
+
 } // namespace rt
 } // namespace tally

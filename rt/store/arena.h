@@ -11,6 +11,9 @@ namespace tally::rt {
 /// Zeroed memory, counted under Use, or null.
 void *allocateBytes(layout::Thread &Me, layout::Part Use, uint64_t Size);
 
+/// The same, at a higher address than Floor, which is in a record.
+void *allocateBytesAbove(layout::Thread &Me, layout::Part Use, uint64_t Size, const void *Floor);
+
 template <typename Record>
 Record *allocate(layout::Thread &Me, layout::Part Use, uint64_t Trailing = 0) {
   return static_cast<Record *>(allocateBytes(Me, Use, sizeof(Record) + Trailing));
