@@ -23,6 +23,9 @@ constexpr FlagNote FlagNotes[] = {
     {layout::PathsWereCut,
      "Call paths were cut at the memory limit. Counts, sites and self times are right; totals are "
      "estimates. Raise TALLY_MEMORY_LIMIT to keep every path."},
+    {layout::PathsWereFolded,
+     "A recursion had too many call paths, so some of them share a row. Counts, sites and self "
+     "times are right; totals inside the recursion are estimates."},
     {layout::CallsWereLost,
      "This report is partial: there was no room to record some calls, so counts are too low. Check "
      "the free disk space and the limits on memory and file size (`ulimit -v -f`)."},

@@ -286,7 +286,7 @@ std::vector<model::Path> sumPaths(Threads Scope) {
       model::PathId Parent = Ids[Path.Parent];
       auto [Entry, IsNew] = Children.try_emplace({Parent, Path.Fn, Path.IsCut}, Merged.size());
       if (IsNew)
-        Merged.push_back({Path.Fn, Parent, {}, 0, Path.IsRecursive, Path.IsCut});
+        Merged.push_back({Path.Fn, Parent, {}, 0, Path.IsRecursive, Path.IsCut, Path.IsFolded});
       Merged[Entry->second].Own += Path.Own;
       Merged[Entry->second].FunctionTotalNs += Path.FunctionTotalNs;
       Ids[Id] = Id == 0 ? 0 : Entry->second;

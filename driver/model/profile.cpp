@@ -51,7 +51,7 @@ Figures shareOfFunction(const Path &Part) {
     Share.TotalSamples = 0;
     Share.TotalIsEstimated = false;
     Share.Cpu.TotalNs = Share.Cpu.TotalSamples = 0;
-  } else if (Part.IsCut && Part.FunctionTotalNs < Part.Own.TotalNs) {
+  } else if (Part.FunctionTotalNs < Part.Own.TotalNs) {
     Share.Cpu.TotalNs =
         std::max(Share.Cpu.Ns, static_cast<uint64_t>(static_cast<__uint128_t>(Share.Cpu.TotalNs) *
                                                      Part.FunctionTotalNs / Part.Own.TotalNs));

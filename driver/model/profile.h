@@ -68,7 +68,8 @@ struct Path {
   Figures Own;
   uint64_t FunctionTotalNs = 0; // its part in its function's total, where recursion counts once
   bool IsRecursive = false;     // its function is also further up
-  bool IsCut = false;           // stands for many paths; Parent is the root
+  bool IsCut = false;           // stands for many paths below Parent
+  bool IsFolded = false;        // is cut for the sake of a recursion, not of the memory limit
   /// It holds the counts of light probes whose paths are not known, and no time. Parent is the
   /// root.
   bool IsPathless = false;

@@ -115,7 +115,7 @@ void writePaths(analysis::Threads Scope, JsonWriter &Json) {
   putColumns(Json, "paths", analysis::sumPaths(Scope), [](Columns &Out, const model::Path &One) {
     Out.put({{"parent", One.Parent}, {"fn", One.Fn}});
     Out.putFigures(One.Own);
-    Out.put({{"recursive", One.IsRecursive}, {"cut", One.IsCut}});
+    Out.put({{"recursive", One.IsRecursive}, {"cut", One.IsCut}, {"folded", One.IsFolded}});
     Out.putFigures(One.Own, analysis::OnPagePaths);
     putMetrics(Out, One.Own, /*IsFunction=*/false);
   });

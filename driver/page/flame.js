@@ -181,8 +181,9 @@ class FlameGraph {
   }
 
   marksOf({data : {path}}) {
-    const {cut, recursive} = this.view.scope.paths;
-    return (cut[path] ? ' [cut]' : '') + (recursive[path] ? ' [recursive]' : '');
+    const {cut, folded, recursive} = this.view.scope.paths;
+    const shared = folded[path] ? ' [folded]' : ' [cut]';
+    return (cut[path] ? shared : '') + (recursive[path] ? ' [recursive]' : '');
   }
 
   labelOf(node) {

@@ -9,7 +9,7 @@ using model::Path;
 using model::PathId;
 
 Path withoutFigures(const Path &Part, PathId Parent) {
-  return {Part.Fn, Parent, {}, 0, Part.IsRecursive, Part.IsCut};
+  return {Part.Fn, Parent, {}, 0, Part.IsRecursive, Part.IsCut, Part.IsFolded};
 }
 
 std::vector<Path> pathTo(PathId Last, const std::vector<Path> &Paths) {

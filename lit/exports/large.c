@@ -9,7 +9,7 @@
 //
 // RUN: env TALLY_MEMORY_LIMIT=256K %t paths
 // RUN: %tally export --format folded --weight calls -o %t.out 2>&1 | grep 'paths were cut'
-// RUN: grep '^\[frames missing\];leaf ' %t.out
+// RUN: grep '\[frames missing\];leaf ' %t.out
 // RUN: awk '/;leaf / { Sum += $NF } END { print Sum }' %t.out | grep -x 4096
 
 #include "../Inputs/many_paths.h"

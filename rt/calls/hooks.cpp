@@ -57,7 +57,7 @@ Node *connectSite(Thread &Me, Slot &Via) {
   Site &Call = *siteOf(Via);
   Function *Fn = load(Call.Callee);
   Fn = Fn ? Fn : nativeFunction(Me, *Call.CalleeSymbol, callerOf(Via).Fn);
-  Node *Callee = Fn ? findCallee(Me, callerOf(Via), *Fn) : nullptr;
+  Node *Callee = Fn ? findCallee(Me, callerOf(Via), *Fn, &Call) : nullptr;
   if (Callee)
     connect(Via, *Callee);
   return Callee;
@@ -112,7 +112,7 @@ Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
   } else {
     store(siteOf(Counted)->Callee, &Fn);
   }
-  Node *Callee = Via ? findCallee(Me, callerOf(*Via), Fn) : nullptr;
+  Node *Callee = Via ? findCallee(Me, callerOf(*Via), Fn, siteOf(*Via)) : nullptr;
   if (!Callee)
     return nullptr;
   Node &Caller = callerOf(*Via);
@@ -143,7 +143,7 @@ Node *findCallerOfAbandoned(Node &Last, uintptr_t Stack) {
   constexpr uintptr_t SameStack = 2048;
   if (!Last.Fn || !isNative(*Last.Fn))
     return nullptr;
-  for (Node *Head = Last.Head; Head->Parent && !Head->IsCut; Head = Head->Parent->Head) {
+  for (Node *Head = Last.Head; Head->Parent && !isShared(*Head); Head = Head->Parent->Head) {
     Node &Above = *Head->Parent;
     bool IsCalledBack = !Above.Fn || isNative(*Above.Fn);
     Edge *Entry = IsCalledBack ? findCallback(Above, Head->Fn->Hash) : nullptr;
@@ -225,8 +225,9 @@ void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
     Position = Via;
     startCall(*Me, *Via, callerOf(*Via), *Callee);
   }
-  Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee && !Callee->IsCut &&
-                    Fn.Does == Role::None && Fn.AwaitsSymbol == 0 && !isObserved();
+  Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee &&
+                    !isShared(*Callee) && Fn.Does == Role::None && Fn.AwaitsSymbol == 0 &&
+                    !isObserved();
   if (Fn.Does != Role::None)
     prepareFor(*Me, Fn);
   return Via;

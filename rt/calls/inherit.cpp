@@ -41,7 +41,7 @@ public:
     return *Deepest;
   }
 
-  /// Past the memory limit the tree does not tell which calls are open, but each of their frames
+  /// A shared node does not tell which calls are open, but each of their frames
   /// holds the address of its node's own slot.
   void copyNodesOnStack() {
     forEachWordOnStack([&](uintptr_t Word) {
@@ -92,7 +92,7 @@ private:
     if (!Fn)
       return false;
     Place.OpenedBy = Opener::Fork;
-    plantNode(Place, Above, Old.Head == &Place ? nullptr : Old.Head, *Fn, Old.IsCut != 0);
+    plantNode(Place, {&Above, Old.Head == &Place ? nullptr : Old.Head, Old.Shared}, *Fn);
     // No calls, yet negative, so that the return of an open call is noticed.
     for (uint32_t I = 0; I < Fn->SiteCount; ++I)
       if (!hasTargets(kindOf(sitesOf(*Fn)[I].Flags)))
@@ -106,18 +106,23 @@ private:
   const ParentMapping &Parent;
 };
 
+bool liesBelowShared(const Node &Last) {
+  const Node *Path = &Last;
+  while (Path && !isShared(*Path))
+    Path = Path->Parent;
+  return Path != nullptr;
+}
+
 } // namespace
 
 void inheritOpenCalls(Thread &Me, const ParentMapping &Parent, Slot *ParentPosition) {
   const Slot *Via = Parent.find(ParentPosition);
   Heir Child(Me, Parent);
   Node &Deepest = Child.copyPath(Via ? nodeOf(Via->Callee) : nullptr);
-  if (Deepest.IsCut) {
-    raiseFlag(PathsWereCut);
+  if (liesBelowShared(Deepest))
     Child.copyNodesOnStack();
-  } else {
+  else
     Child.copyRecursions(Deepest);
-  }
   inheritRegions(
       Me, [](void *By, Node *Old) -> Node & { return static_cast<Heir *>(By)->copyPath(Old); },
       &Child);

@@ -126,8 +126,8 @@ Edge *addTarget(Thread &Me, Slot &Site, uintptr_t Target) {
   Edge &First = *load(Site.Targets);
   uint32_t Targets = fetchAdd(First.OfSite.TargetCount, uint32_t{1}) + 1;
   // Two rebuilds at once could leave a mask that is too wide for the table.
-  if (Cache Table = cacheOf(Site); (!Table.Entries || Table.entryFor(Target) != 0) &&
-                                   replace(First.OfSite.IsRebuilding, 0, 1)) {
+  if (Cache Table = cacheOf(Site);
+      (!Table.Entries || Table.entryFor(Target) != 0) && replace(First.OfSite.IsRebuilding, 0, 1)) {
     rebuildCache(Me, Site, Targets);
     store(First.OfSite.IsRebuilding, 0);
   }

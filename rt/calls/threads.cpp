@@ -112,7 +112,7 @@ void retire(Thread &Ended) {
   if (!__atomic_exchange_n(&Ended.Word, nullptr, __ATOMIC_SEQ_CST))
     return;
   store(Ended.HasEnded, 1);
-  if (Ended.Index >= KeptThreads)
+  if (Ended.Index >= KeptThreads || shouldReuseTrees())
     Spare.push(Ended);
 }
 

@@ -98,7 +98,7 @@ inline bool staysTimed(layout::Node &Callee) {
 }
 
 inline bool isOutermostCall(const layout::Node &Caller, const layout::Node &Callee) {
-  return Callee.Parent == &Caller && Callee.Head == &Callee && !Callee.IsCut;
+  return Callee.Parent == &Caller && Callee.Head == &Callee && !isShared(Callee);
 }
 
 /// Of recursive calls, the outermost are the longest and the innermost the shortest, so two
@@ -115,7 +115,7 @@ inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Ca
 /// The node that owns the time that is spent in Path: the nearest timed one.
 inline layout::Node &ownerFor(layout::Node &Path) {
   layout::Node *Owner = &Path;
-  while (!isTimed(*Owner) && Owner->OuterStart == 0 && !Owner->IsCut)
+  while (!isTimed(*Owner) && Owner->OuterStart == 0 && !isShared(*Owner))
     Owner = Owner->Parent;
   return *Owner;
 }

@@ -1,11 +1,10 @@
 // See tree.h.
 
-#include <algorithm>
-
 #include "rt/calls/tree.h"
 
 #include "rt/calls/functions.h"
 #include "rt/calls/threads.h"
+#include "rt/format/hash.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
 
@@ -18,22 +17,12 @@ auto isNodeOf(const Function &Fn) {
   return [&Fn](const Node &Path) { return Path.Fn == &Fn; };
 }
 
-uint64_t bytesTowardsLimit() {
-  uint64_t Reserved = load(TheHeader->ReservedBytes);
-  return Reserved - std::min(Reserved, load(BytesOutsideLimit));
+auto isSharedNode(const Node &Anchor, const Function &Fn) {
+  return [&Anchor, &Fn](const Node &Path) { return Path.Fn == &Fn && Path.Parent == &Anchor; };
 }
 
-/// Nodes stop short of the limit, to leave room for the edges of those that exist.
-bool hasRoomForNode(const Function &Fn) {
-  const Header &Profile = *TheHeader;
-  if (bytesTowardsLimit() + sizeOfNode(&Fn) > Profile.MemoryLimit - Profile.MemoryLimit / 8)
-    raiseFlag(PathsWereCut);
-  return (load(Profile.Flags) & PathsWereCut) == 0;
-}
-
-bool hasRoomForEdge() {
-  const Header &Profile = *TheHeader;
-  return bytesTowardsLimit() <= Profile.MemoryLimit - (Profile.MemoryLimit / 16);
+uint64_t hashOfSharedNode(const Node &Anchor, const Function &Fn) {
+  return hashPair(Anchor.Id, Fn.Hash);
 }
 
 void initialise(Node &Path, Thread &Tree, Function *Fn) {
@@ -46,14 +35,14 @@ void initialise(Node &Path, Thread &Tree, Function *Fn) {
     slotsOf(Path)[Index].Index = Index;
 }
 
-Node *makeNode(Thread &Me, Node &Parent, Node *Head, Function &Fn, bool IsCut) {
+Node *makeNode(Thread &Me, const Placement &Where, Function &Fn) {
   auto *Place = static_cast<Node *>(allocateBytes(Me, Part::Nodes, sizeOfNode(&Fn)));
   if (!Place)
     return nullptr;
   uint64_t SlotBytes = sizeOfNode(&Fn) - sizeof(Node);
   addLocally(bytesOf(Me, Part::Nodes), 0 - SlotBytes);
   addLocally(bytesOf(Me, Part::Slots), SlotBytes);
-  Node &Path = plantNode(*Place, Parent, Head, Fn, IsCut);
+  Node &Path = plantNode(*Place, Where, Fn);
   // Often at first and then ever more seldom, for the sake of a process that will be killed.
   constexpr uint32_t EarlyNodes = 32;
   if (Path.Id < EarlyNodes || (Path.Id & (Path.Id - 1)) == 0)
@@ -61,17 +50,14 @@ Node *makeNode(Thread &Me, Node &Parent, Node *Head, Function &Fn, bool IsCut) {
   return &Path;
 }
 
-Node *findCutNode(Thread &Me, Thread &Tree, Function &Fn) {
-  Node *Found = findInTrie(Tree.CutNodes, Fn.Hash, isNodeOf(Fn));
-  return Found ? Found : makeNode(Me, *Tree.Root, nullptr, Fn, true);
+Node *findSharedNode(const Node &Anchor, const Function &Fn) {
+  return findInTrie(Anchor.Tree->SharedNodes, hashOfSharedNode(Anchor, Fn),
+                    isSharedNode(Anchor, Fn));
 }
 
-bool isOnPath(const Node &Last, const Function &Fn) {
-  // The heads hold every function of the path once.
-  for (const Node *Head = Last.Head; Head->Parent; Head = Head->Parent->Head)
-    if (Head->Fn == &Fn)
-      return true;
-  return false;
+Node *findCutNode(Thread &Me, Thread &Tree, Function &Fn) {
+  Node *Found = findSharedNode(*Tree.Root, Fn);
+  return Found ? Found : makeNode(Me, placeAtRoot(Tree), Fn);
 }
 
 } // namespace
@@ -85,12 +71,13 @@ Node *makeRoot(Thread &Me) {
   return Root;
 }
 
-Node &plantNode(Node &Place, Node &Parent, Node *Head, Function &Fn, bool IsCut) {
+Node &plantNode(Node &Place, const Placement &Where, Function &Fn) {
+  Node &Parent = *Where.Parent;
   Thread &Tree = *Parent.Tree;
   initialise(Place, Tree, &Fn);
   Place.Parent = &Parent;
-  Place.Head = Head ? Head : &Place;
-  Place.IsCut = IsCut;
+  Place.Head = Where.Head ? Where.Head : &Place;
+  Place.Shared = Where.Shared;
   Place.Timer = TheHeader->Mode == Timing::Off ? TimerState::Hot : TimerState::On;
   do {
     Place.Previous = load(Tree.NewestNode);
@@ -98,14 +85,17 @@ Node &plantNode(Node &Place, Node &Parent, Node *Head, Function &Fn, bool IsCut)
   } while (!replace(Tree.NewestNode, Place.Previous, &Place));
   // The watcher may meet it through the position, which probes store without any ordering.
   orderStores();
+  if (isShared(Place)) {
+    raiseFlag(Where.Shared == Sharing::Cut ? PathsWereCut : PathsWereFolded);
+    return *addToTrie(Tree.SharedNodes, hashOfSharedNode(Parent, Fn), isSharedNode(Parent, Fn),
+                      &Place);
+  }
   // A recursion's nodes are all found through its head.
-  Node *&Siblings = IsCut ? Tree.CutNodes : Head ? Head->Children : Parent.Children;
+  Node *&Siblings = Where.Head ? Where.Head->Children : Parent.Children;
   return *addToTrie(Siblings, Fn.Hash, isNodeOf(Fn), &Place);
 }
 
-Node *findCallee(Thread &Me, Node &Caller, Function &Fn) {
-  if (Caller.IsCut)
-    return findCutNode(Me, *Caller.Tree, Fn);
+Node *findCallee(Thread &Me, Node &Caller, Function &Fn, const Site *From) {
   Node &Head = *Caller.Head;
   if (Head.Fn == &Fn)
     return &Head;
@@ -114,9 +104,11 @@ Node *findCallee(Thread &Me, Node &Caller, Function &Fn) {
   Node *Member = findInTrie(Head.Children, Fn.Hash, isNodeOf(Fn));
   if (Member && Member->Head == &Head)
     return Member;
-  if (!hasRoomForNode(Fn))
-    return findCutNode(Me, *Caller.Tree, Fn);
-  return makeNode(Me, Caller, isOnPath(Caller, Fn) ? &Head : nullptr, Fn, false);
+  Placement Where = placeCall(Caller, Fn, From && hasTargets(kindOf(From->Flags)));
+  if (Node *Old = Where.Shared != Sharing::None ? findSharedNode(*Where.Parent, Fn) : nullptr)
+    return Old;
+  return hasRoomForNode(sizeOfNode(&Fn)) ? makeNode(Me, Where, Fn)
+                                         : findCutNode(Me, *Caller.Tree, Fn);
 }
 
 void connect(Slot &Via, Node &Callee) {
@@ -125,14 +117,15 @@ void connect(Slot &Via, Node &Callee) {
 }
 
 Node *findEdgeHolder(Thread &Me, Node &Caller) {
-  if (Caller.IsCut || !Caller.Fn || hasRoomForEdge())
+  if (!Caller.Fn || hasRoomForEdge())
     return &Caller;
   raiseFlag(PathsWereCut);
   return findCutNode(Me, *Caller.Tree, *Caller.Fn);
 }
 
 Edge *makeEdge(Thread &Me, Node &Caller, uint32_t SiteIndex, Function &Fn) {
-  Node *Callee = findCallee(Me, Caller, Fn);
+  Node *Callee =
+      findCallee(Me, Caller, Fn, SiteIndex != 0 ? &sitesOf(*Caller.Fn)[SiteIndex - 1] : nullptr);
   Edge *New = Callee ? allocate<Edge>(Me, Part::Edges) : nullptr;
   if (!New)
     return nullptr;

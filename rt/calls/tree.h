@@ -7,6 +7,7 @@
 #ifndef TALLY_RT_CALLS_TREE_H
 #define TALLY_RT_CALLS_TREE_H
 
+#include "rt/calls/placement.h"
 #include "rt/format/layout.h"
 #include "rt/store/trie.h"
 
@@ -31,11 +32,11 @@ inline layout::Site *siteOf(layout::Slot &Via) {
 }
 
 layout::Node *makeRoot(layout::Thread &Me);
-/// The node for calls from Caller to Fn.
-layout::Node *findCallee(layout::Thread &Me, layout::Node &Caller, layout::Function &Fn);
-/// Makes a node of the zeroed memory at Place. Head is null if Fn is new on the path.
-layout::Node &plantNode(layout::Node &Place, layout::Node &Parent, layout::Node *Head,
-                        layout::Function &Fn, bool IsCut);
+/// The node for calls from Caller to Fn. From is their site, if they have one.
+layout::Node *findCallee(layout::Thread &Me, layout::Node &Caller, layout::Function &Fn,
+                         const layout::Site *From = nullptr);
+/// Makes a node of the zeroed memory at Place.
+layout::Node &plantNode(layout::Node &Place, const Placement &Where, layout::Function &Fn);
 /// Makes Via lead to Callee.
 void connect(layout::Slot &Via, layout::Node &Callee);
 

@@ -48,7 +48,7 @@ void exitInnermostCall(Recorder &Own, uint64_t Now) {
 /// Whether a call of Open goes on while Owner owns the thread's time.
 bool encloses(const Node &Open, const Node &Owner) {
   // An untimed call is not on the stack, so there is no telling where its callers begin.
-  if (&Open == &Owner || (!isTimed(Owner) && (Owner.IsCut || Open.Head == Owner.Head)))
+  if (&Open == &Owner || (!isTimed(Owner) && (isShared(Owner) || Open.Head == Owner.Head)))
     return true;
   const Node *Above = Owner.Head;
   while (Above->Id > Open.Head->Id)

@@ -15,7 +15,7 @@
 namespace tally::layout {
 
 constexpr char Magic[8] = {'\x89', 'T', 'A', 'L', 'L', 'Y', '\r', '\n'};
-constexpr uint32_t FormatVersion = 1;
+constexpr uint32_t FormatVersion = 2;
 
 /// Within the output folder, where a child's profile goes if its parent has given up the right to
 /// the folder itself.
@@ -35,6 +35,7 @@ enum SiteFlags : uint8_t {
   SiteCallsLocal = 1 << 3,  // the callee has internal linkage
   SiteCallsSilent = 1 << 4, // the callee is probed but needs no code for it; see its descriptor
   SiteRepeats = 1 << 5,     // one vector operation, and a call for each of its lanes
+  SiteTransfers = 1 << 6,   // a coroutine suspends, and the callee goes on in its place
 };
 
 enum FunctionFlags : uint8_t {
@@ -141,7 +142,7 @@ struct Function {
   uint8_t IsHot;          // runtime: its calls have proved short, so new paths need little timing
   uint8_t AwaitsSymbol;   // runtime: its name has yet to be looked up
   uint32_t IsSwitchedOff; // runtime: one of its groups is not timed
-  uint32_t Padding;
+  uint32_t Cycle;         // runtime: see cycleOf()
 };
 
 struct Thread;
@@ -161,6 +162,14 @@ enum class Opener : uint8_t {
   Fork,        // it was entered before the fork that made this process
   Interval,    // in a reader's copy: it was entered before the interval began
   MovedRegion, // an open region was carried to it or away from it
+};
+
+/// Why one node stands for many paths to its function: for all below its Parent that have no node
+/// of their own.
+enum class Sharing : uint8_t {
+  None,
+  Cut,    // the memory limit was near
+  Folded, // they lie in a recursion with too many paths
 };
 
 /// One function on one call path of one thread. A slot for each of its sites follows it.
@@ -194,19 +203,19 @@ struct Node {
   uint32_t Id;        // 0 for the root, and one more than Previous has
   uint32_t Sightings; // how often the watcher found the thread here
   TimerState Timer;
-  uint8_t IsCut; // past the memory limit, one node stands for all new paths to Fn
+  Sharing Shared;
   Opener OpenedBy;
   uint8_t IsPlain;       // runtime: its calls from Parent need nothing but their timer
   uint16_t StackMark;    // runtime: the highest stack address of a callback to it, in kilobytes
   uint8_t CallsWhileOff; // runtime: since its timer was switched off
   uint8_t Padding;
-  Slot Self;
+  Slot Self; // its Counter is the runtime's: what the recursions below it have spent on nodes
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(Owned, Lent, Received, TimedCalls, Sightings);
     Sort.levels(Shortest, Longest, OuterStart, Timer);
     Sort.others(Fn, Parent, Head, Previous, Tree, Children, Siblings, Callbacks, Sections, Settled,
-                InnerStart, WindowTicks, Id, IsCut, OpenedBy, IsPlain, StackMark, CallsWhileOff,
+                InnerStart, WindowTicks, Id, Shared, OpenedBy, IsPlain, StackMark, CallsWhileOff,
                 Padding, Self);
   }
 };
@@ -281,7 +290,7 @@ struct Thread {
   uint32_t Padding;
   char Name[16];         // need not end in a zero
   Slot **Word;           // runtime: where its position is, while it lives
-  Node *CutNodes;        // runtime: a trie of them
+  Node *SharedNodes;     // runtime: a trie of them
   Chunk *Room;           // runtime: where its next record goes
   Thread *NextEnded;     // runtime: among the records that may be taken over
   RegionStack *Regions;  // null until it begins a region
@@ -292,7 +301,7 @@ struct Thread {
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.levels(NewestNode, NewestEdge, LastSeen, Members, Tid, HasEnded);
     Sort.others(Previous, Root, Sections, Owner, LastRead, InHook, Index, Padding, Name, Word,
-                CutNodes, Room, NextEnded, Regions, GivenName, PausedSeen, Bytes);
+                SharedNodes, Room, NextEnded, Regions, GivenName, PausedSeen, Bytes);
   }
 };
 
@@ -318,6 +327,7 @@ enum ProfileFlags : uint32_t {
   RecordingWasStopped = 1 << 7, // a page of the file failed, and the process ran on without it
   WasSandboxed = 1 << 8,        // the program installed a seccomp filter
   ClockWasStopped = 1 << 9,     // that filter left no clock to read
+  PathsWereFolded = 1 << 15,
 };
 
 /// Names a process for good on one boot of one machine.
@@ -381,6 +391,8 @@ constexpr uint64_t pausedTicksAt(uint64_t Pauses, uint64_t Now) {
 }
 
 constexpr bool isTimed(const Node &Path) { return Path.Timer == TimerState::On; }
+
+constexpr bool isShared(const Node &Path) { return Path.Shared != Sharing::None; }
 
 constexpr bool isRegion(const Function *Fn) { return Fn && (Fn->Flags & FunctionIsRegion) != 0; }
 

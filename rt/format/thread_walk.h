@@ -4,10 +4,10 @@
 #ifndef TALLY_RT_FORMAT_THREAD_WALK_H
 #define TALLY_RT_FORMAT_THREAD_WALK_H
 
-#include "rt/format/figures.h"
 #include "rt/format/light_counts.h"
 #include "rt/format/list_walk.h"
 #include "rt/format/pauses.h"
+#include "rt/format/totals.h"
 
 #include <utility>
 
@@ -72,6 +72,7 @@ public:
     estimateOverhead(Result);
     Result.LastSeen = idOf(Result, Record.LastSeen).Id;
     Totals<Vector>::compute(Result.Paths, Result.Calls, Result.Functions);
+    settleDurations(Record, Result);
     Light.addTo(Result, Record, NsPerTick);
     return Result;
   }
@@ -129,17 +130,18 @@ private:
     const layout::Node &Record = *Result.Nodes[Id];
     PathFigures Path;
     Lookup Parent = idOf(Result, Record.Parent);
-    bool HasParent = Parent.Found && Parent.Id < Id && !Result.Paths[Parent.Id].IsCut;
+    bool HasParent = Parent.Found && Parent.Id < Id;
     Damaged |= Id != 0 && !HasParent;
-    Path.IsCut = Id != 0 && Record.IsCut != 0;
-    Path.Parent = HasParent && !Path.IsCut ? Parent.Id : 0;
-    Path.IsRecursive = !Path.IsCut && Profile.find(Record.Head) != &Record;
+    Path.IsShared = Id != 0 && isShared(Record);
+    Path.IsFolded = Path.IsShared && Record.Shared == layout::Sharing::Folded;
+    Path.Parent = HasParent ? Parent.Id : 0;
+    Path.IsRecursive = !Path.IsShared && Profile.find(Record.Head) != &Record;
     Path.Sightings = Record.Sightings;
     Path.TimedCalls = Record.TimedCalls;
     Path.ShortestNs =
         Record.Shortest == UINT64_MAX ? 0 : std::max<uint64_t>(toNs(Record.Shortest), 1);
     Path.LongestNs = std::max(toNs(Record.Longest), Path.ShortestNs);
-    Path.AllTimed = isTimed(Record) && !Path.IsCut;
+    Path.AllTimed = isTimed(Record);
     Path.TotalIsEstimated = !isTimed(Record);
     Path.SelfIsEstimated = !isTimed(Record) || Record.Lent != 0 || Record.Received != 0;
     return Path;
@@ -193,8 +195,13 @@ private:
       return;
     Vector<uint32_t> Hosts;
     Hosts.resize(Result.Paths.size());
+    // A shared region's Parent is far above it, so one of its older callers stands in.
+    for (const CallFigures &Call : Result.Calls)
+      if (Call.Caller < Call.Callee)
+        Hosts[Call.Callee] = Call.Caller;
     for (uint32_t Id = 1; Id < Result.Paths.size(); ++Id) {
-      Hosts[Id] = layout::isRegion(Result.Functions[Id]) ? Hosts[Result.Paths[Id].Parent] : Id;
+      uint32_t Outside = Result.Paths[Id].IsShared ? Hosts[Id] : Result.Paths[Id].Parent;
+      Hosts[Id] = layout::isRegion(Result.Functions[Id]) ? Hosts[Outside] : Id;
       if (Hosts[Id] != Id && Hosts[Id] != 0)
         Result.Paths[Hosts[Id]].ChildCalls += Result.Paths[Id].ChildCalls;
     }
@@ -213,12 +220,24 @@ private:
       uint64_t Owned = Node.Owned + (Id == Owner ? Open : 0);
       Path.SelfNs = toNs(since(Node.Lent, Owned + Node.Received));
       Result.WallNs += Path.SelfNs;
-      if (uint64_t Start = Node.OuterStart)
-        Path.LongestNs = std::max(Path.LongestNs, toNs(since(Start, End)));
       if (!IsTimed) {
         Path.SelfNs = 0;
         Path.AllTimed = Path.SelfIsEstimated = Path.TotalIsEstimated = false;
       }
+    }
+  }
+
+  /// Takes in the calls that are still open. A shared path hides which of its callers' calls are,
+  /// so their timers may have been left running, or stopped early.
+  void settleDurations(const layout::Thread &Record, Figures &Result) {
+    uint64_t End = Record.HasEnded ? Record.LastRead : EndTicks;
+    for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id) {
+      PathFigures &Path = Result.Paths[Id];
+      Path.AllTimed &= !Path.CallsShared;
+      if (Path.CallsShared && !Path.IsShared)
+        Path.ShortestNs = 0;
+      if (uint64_t Start = Result.Nodes[Id]->OuterStart; Start != 0 && !Path.CallsShared)
+        Path.LongestNs = std::max(Path.LongestNs, toNs(since(Start, End)));
     }
   }
 

@@ -40,10 +40,11 @@ void addPath(Transcript &Out, const Node *Innermost) {
   Out.addSpaces(2);
   if (Count == 0)
     Out << viewOf(UnprobedName);
-  else if ((Frame && Frame->Fn) || Frames[Count - 1]->IsCut)
+  else if (Frame && Frame->Fn)
     Out << "... > "sv;
   while (Count != 0) {
-    Out.addName(Frames[--Count]->Fn);
+    Out << (isShared(*Frames[--Count]) ? "... > "sv : ""sv);
+    Out.addName(Frames[Count]->Fn);
     Out << (Count != 0 ? " > "sv : ""sv);
   }
   Out.endLine();

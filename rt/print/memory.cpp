@@ -101,7 +101,7 @@ void addPath(Line &Out, const Node *Path, bool MayAllocate, size_t Frames) {
   if (HasCaller && Frames > 1) {
     addPath(Out, Path->Parent, MayAllocate, Frames - 1);
     Out << " > "sv;
-  } else if (HasCaller || (Path && Path->IsCut)) {
+  } else if (HasCaller || (Path && isShared(*Path))) {
     Out << "... > "sv;
   }
   if (!MayAllocate && Path && Path->Fn && Path->Fn->Symbol)

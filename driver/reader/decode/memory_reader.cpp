@@ -86,7 +86,7 @@ private:
     const auto *Path = find(Entry.Path);
     for (; Path && Path->Fn && !New.IsCut; Path = find(Path->Parent)) {
       New.Frames.push_back(Functions.functionOf(find(Path->Fn)));
-      New.IsCut = Path->IsCut != 0 || New.Frames.size() == MaxGrowthFrames;
+      New.IsCut = isShared(*Path) || New.Frames.size() == MaxGrowthFrames;
     }
     if (New.Frames.empty())
       New.Frames.push_back(model::Unprobed);

@@ -21,7 +21,6 @@ double nsIn(const Image &Records, uint64_t Ticks) {
 /// values are filled in later.
 std::vector<model::MetricFigure> findShortfalls(const Figures &Thread,
                                                 llvm::ArrayRef<const PathMetrics *> Shares) {
-  bool AnyCut = llvm::any_of(Thread.Paths, [](const PathFigures &Path) { return Path.IsCut; });
   std::vector<model::MetricFigure> Marks(Shares.size());
   for (size_t Id = 0; Id < Marks.size(); ++Id) {
     const PathFigures &Path = Thread.Paths[Id];
@@ -29,7 +28,7 @@ std::vector<model::MetricFigure> findShortfalls(const Figures &Thread,
     bool WasAlwaysTimed = Id == 0 || (Path.AllTimed && Path.TimedCalls >= Path.Calls);
     bool IsWhole = Shares[Id] && Shares[Id]->IsDropped == 0 && WasAlwaysTimed;
     Marks[Id].SelfIsLow = !IsWhole;
-    Marks[Id].TotalIsLow = !IsWhole || (AnyCut && Path.TotalIsEstimated);
+    Marks[Id].TotalIsLow = !IsWhole || Path.CallsShared;
   }
   for (const CallFigures &Call : Thread.Calls)
     Marks[Call.Caller].SelfIsHigh |= Marks[Call.Callee].SelfIsLow && Call.Caller != Call.Callee;
@@ -50,7 +49,6 @@ std::vector<PathFigures> addUp(const Figures &Thread, std::vector<uint64_t> Selv
     if (Paths[Id].IsUnused)
       Selves[Paths[Id].Parent] += std::exchange(Selves[Id], 0);
     Paths[Id].SelfNs = Selves[Id];
-    Paths[Id].CutNs = 0;
   }
   Totals<std::vector>::compute(Paths, Thread.Calls, Thread.Functions);
   Paths[0].TotalNs = Paths[0].SelfNs;

@@ -12,8 +12,9 @@ namespace tally::reader {
 namespace {
 
 model::Path pathOf(const PathFigures &From, model::FunctionId Fn, model::PathId Parent) {
-  model::Path Result{Fn, Parent, {}, From.FunctionTotalNs, From.IsRecursive, From.IsCut};
+  model::Path Result{Fn, Parent, {}, From.FunctionTotalNs, From.IsRecursive, From.IsShared};
   Result.IsPathless = From.IsPathless;
+  Result.IsFolded = From.IsFolded;
   model::Figures &Own = Result.Own;
   Own.Calls = From.Calls;
   Own.ChildCalls = From.ChildCalls;

@@ -93,14 +93,19 @@ private:
   /// The callers of cut paths share their CPU time as they share their wall time.
   Amounts cpuOfCutCallees() const {
     Amounts Result(Nodes);
+    std::vector<bool> IsInCut(Nodes);
     uint64_t CpuNs = 0;
     uint64_t WallNs = 0;
+    for (size_t Id = 1; Id < Nodes; ++Id) {
+      IsInCut[Id] = Paths[Id].IsCut || IsInCut[Paths[Id].Parent];
+      CpuNs += IsInCut[Id] ? Times.CpuNs[Id] : 0;
+      WallNs += IsInCut[Id] ? Paths[Id].Own.SelfNs : 0;
+    }
     for (size_t Id = Nodes; Id-- > 1;) {
       const Path &Node = Paths[Id];
-      Result[Id] = excessOf(Node.Own.TotalNs, Node.Own.SelfNs + Result[Id]);
-      Result[Node.Parent] += Node.Own.TotalNs;
-      CpuNs += Node.IsCut ? Times.CpuNs[Id] : 0;
-      WallNs += Node.IsCut ? Node.Own.SelfNs : 0;
+      uint64_t UncutNs = Result[Id] + Node.Own.SelfNs;
+      Result[Id] = excessOf(Node.Own.TotalNs, UncutNs);
+      Result[Node.Parent] += Node.IsCut ? 0 : UncutNs;
     }
     Result[0] = 0;
     for (uint64_t &Ns : Result)
@@ -163,7 +168,8 @@ private:
       Path &Part = Paths[Id];
       model::Figures &Own = Part.Own;
       model::mergeHits(Own.Cpu.Hits);
-      Own.Cpu.TotalNs += Own.Cpu.Ns + (Id < Nodes ? CutCpuNs[Id] : 0);
+      uint64_t UncutCpuNs = Own.Cpu.TotalNs + Own.Cpu.Ns;
+      Own.Cpu.TotalNs = UncutCpuNs + (Id < Nodes ? CutCpuNs[Id] : 0);
       Own.Cpu.TotalSamples += Own.Cpu.Samples;
       if (Id >= Nodes) {
         Part.FunctionTotalNs = Own.TotalNs += Own.SelfNs;
@@ -176,7 +182,7 @@ private:
       if (Part.Parent == 0)
         continue;
       model::Figures &Above = Paths[Part.Parent].Own;
-      Above.Cpu.TotalNs += Own.Cpu.TotalNs;
+      Above.Cpu.TotalNs += Part.IsCut ? 0 : UncutCpuNs;
       Above.Cpu.TotalSamples += Own.Cpu.TotalSamples;
       if (Part.Parent >= Nodes) {
         Above.TotalNs += Own.TotalNs;

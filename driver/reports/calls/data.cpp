@@ -20,7 +20,9 @@ void putTreeRow(FieldWriter &Out, const analysis::TreeRow &Row) {
     Out.put("depth", Row.Depth);
   putIdentity(Out, Row.Node.Fn);
   putFigures(Out, Row.Node.Own, analysis::InPaths);
-  Out.put({{"recursive", Row.Node.IsRecursive}, {"cut", Row.Node.IsCut}});
+  Out.put({{"recursive", Row.Node.IsRecursive},
+           {"cut", Row.Node.IsCut && !Row.Node.IsFolded},
+           {"folded", Row.Node.IsFolded}});
 }
 
 void putNeighbour(FieldWriter &Out, const analysis::Neighbour &Row) {

@@ -149,7 +149,7 @@ void writeTree(Printer &Out, analysis::Threads Scope) {
     const model::Path &Node = Shown.Rows[At].Node;
     Cell Name = Out.name(Node.Fn);
     Name.Text = std::move(Branches[At]);
-    Name.Tag += Node.IsCut ? " [cut]" : "";
+    Name.Tag += Node.IsFolded ? " [folded]" : Node.IsCut ? " [cut]" : "";
     Name.Tag += Node.IsRecursive ? " [recursive]" : "";
     Rows.add({Printer::totalShare(Node.Own, WallNs), Out.total(Node.Own), Out.self(Node.Own),
               HasCpu ? Out.cpu(Node.Own.Cpu.TotalNs) : Cell(), Out.calls(Node.Own),

@@ -11,14 +11,19 @@ namespace {
 
 using namespace layout;
 
-/// Whether Region is on the path to Here. Cut paths do not tell, so there it is taken to be.
+/// Whether Region is on the path to Here. Where shared nodes do not tell, it is taken to be.
 bool isInside(const Node &Here, const Node &Region) {
-  if (Here.IsCut || Region.IsCut)
+  if (isShared(Region))
     return true;
-  const Node *Head = Here.Head;
-  while (Head->Id > Region.Head->Id)
-    Head = Head->Parent->Head;
-  return Head == Region.Head;
+  for (const Node *Head = Here.Head; Head != Region.Head; Head = Head->Parent->Head) {
+    if (!Head->Parent)
+      return false;
+    // The only regions that a folded node hides are those in a cycle.
+    bool MayHide = Head->Shared == Sharing::Cut || (isShared(*Head) && Region.Fn->Cycle != 0);
+    if (MayHide && Head->Parent->Id < Region.Id)
+      return true;
+  }
+  return true;
 }
 
 void armSlot(Slot &Via) {
@@ -111,7 +116,7 @@ Node *moveCallsOut(Thread &Me, Node &Here, Node &Region, Node &Outside) {
   Node *Calls[MaxDiversions / 2];
   size_t Count = 0;
   for (Node *Path = &Here; Path != &Region; Path = Path->Parent) {
-    if (Count == std::size(Calls) || Path->Id <= Region.Id || Path->IsCut)
+    if (Count == std::size(Calls) || Path->Id <= Region.Id || isShared(*Path))
       return nullptr;
     Calls[Count++] = Path;
   }
@@ -174,7 +179,7 @@ Node &settleRegions(Thread &Me, Node &Frame) {
       Stack.DiversionCount == 0 && (!Innermost || isInside(standInFor(Frame), *Innermost)))
     return standInFor(Frame);
   Changing Guard;
-  if (Stack.DiversionCount != 0 && !Frame.IsCut)
+  if (Stack.DiversionCount != 0 && !isShared(Frame))
     dropDiversionsBelow(Frame);
   Node &Here = standInFor(Frame);
   return Stack.Top->Path && !isInside(Here, *Stack.Top->Path) ? carryRegionsUp(Me, Frame) : Here;
@@ -207,7 +212,7 @@ Node &endInnermost(Thread &Me, Node &Frame) {
   InHook Busy(Me);
   Node *Next = &Here == &Region ? &Outside : nullptr;
   // The end of a recursive entry leaves the region on the path.
-  if (Region.Head != Outside.Head && !Region.IsCut) {
+  if (Region.Head != Outside.Head && !isShared(Region)) {
     redirect(Region, Outside);
     if (!Next) {
       divert(Region, Outside);

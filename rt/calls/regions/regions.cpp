@@ -202,7 +202,8 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
     return;
   // It was mended while its fiber was away, and the frame is still in it.
   Node &Here = standInFor(Frame);
-  if (isRegion(Here.Fn) && &Here != OwnRegions->Top->Path && Here.Head == &Here && !Here.IsCut) {
+  if (isRegion(Here.Fn) && &Here != OwnRegions->Top->Path && Here.Head == &Here &&
+      !isShared(Here)) {
     InHook Guard(Me);
     Position = &Here.Parent->Self;
     if (hasTimers())
