@@ -44,8 +44,9 @@ KEPT void f0(int Depth) {
   BODY
 }
 DEFINE(1)
-DEFINE(2) DEFINE(3) DEFINE(4) DEFINE(5) DEFINE(6)
-    DEFINE(7) void (*Table[8])(int) = {f0, f1, f2, f3, f4, f5, f6, f7};
+DEFINE(2)
+DEFINE(3)
+DEFINE(4) DEFINE(5) DEFINE(6) DEFINE(7) void (*Table[8])(int) = {f0, f1, f2, f3, f4, f5, f6, f7};
 
 int main(void) {
   setjmp(Top);

@@ -61,7 +61,8 @@ Function *internFunction(Thread &Me, uint64_t Hash, uint32_t SiteCount, Filler F
   return findOrAdd(
       Functions, Hash, [&](const Function &Fn) { return Fn.Hash == Hash; },
       [&]() -> Function * {
-        auto *Fn = allocate<Function>(Me, Part::Functions, SiteCount * sizeof(Site));
+        auto *Fn = static_cast<Function *>(
+            allocateForProbes(Me, Part::Functions, sizeof(Function) + (SiteCount * sizeof(Site))));
         if (!Fn)
           return nullptr;
         Fn->Hash = Hash;
@@ -118,7 +119,8 @@ const Text *findText(std::string_view Chars) {
 const Text *internText(Thread &Me, std::string_view Chars) {
   uint64_t Hash = hashPair(hashBytes(Chars), 0);
   return findOrAdd(Texts, Hash, isText(Hash, Chars), [&] {
-    auto *New = allocate<Text>(Me, Part::Names, Chars.size() + 1);
+    auto *New =
+        static_cast<Text *>(allocateForProbes(Me, Part::Names, sizeof(Text) + Chars.size() + 1));
     if (New) {
       New->Hash = Hash;
       New->Size = Chars.size();

@@ -65,20 +65,24 @@ Node *connectSite(Thread &Me, Slot &Via) {
 
 /// Times the call that Via has just counted, or else lets its later calls pass without a hook.
 bool startCall(Thread &Me, Slot &Via, Node &Caller, Node &Callee) {
+  const Site *Call = siteOf(Via);
   // Nobody would notice the return of an untimed function's tail call.
-  if (__builtin_expect(!isTimed(Caller), false))
-    if (const Site *Call = siteOf(Via); Call && (Call->Flags & SiteIsTail) != 0)
-      Callee.Timer = TimerState::Hot;
-  Me.LastSeen = &Callee;
+  if (__builtin_expect(!isTimed(Caller), false) && Call && (Call->Flags & SiteIsTail) != 0)
+    Callee.Timer = TimerState::Hot;
+  bool EndsTurn = isTransfer(Call) && isTimed(Caller);
+  Node &Outside = isTransfer(Call) ? resumerOf(Caller) : Caller;
+  if (EndsTurn && Caller.OuterStart != 0 && &Outside != &Caller)
+    returnTo(Me, Outside);
+  Me.LastSeen = &recordedNodeOf(Callee);
   if (__builtin_expect(staysTimed(Callee), true)) {
-    beginCall(Me, Caller, Callee);
+    beginCall(Me, Outside, Callee);
     return true;
   }
-  if (isOutermostCall(Caller, Callee))
+  if (isOutermostCall(Outside, Callee))
     Callee.OuterStart = 0;
   Callee.InnerStart = 0;
   if (Callee.Fn->Does == Role::None && load(Callee.Fn->AwaitsSymbol) == 0 &&
-      Callee.Timer != TimerState::SwitchedOff && Via.Counter < 0)
+      Callee.Timer != TimerState::SwitchedOff && !EndsTurn && Via.Counter < 0)
     addLocally(Via.Counter, UntimedBias);
   return false;
 }
@@ -196,6 +200,9 @@ Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
 void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
   InHook Guard(Me);
   Position = Via;
+  // No timer has started below an unrecorded node.
+  if (isInOverflow(&Caller))
+    return;
   Me.LastSeen = &Caller;
   if (TheHeader->Mode != Timing::Off)
     returnTo(Me, Caller);

@@ -116,9 +116,12 @@ bool liesBelowShared(const Node &Last) {
 } // namespace
 
 void inheritOpenCalls(Thread &Me, const ParentMapping &Parent, Slot *ParentPosition) {
-  const Slot *Via = Parent.find(ParentPosition);
+  const Slot *Via = isInOverflow(ParentPosition) ? ParentPosition : Parent.find(ParentPosition);
+  Node *Last = Via ? nodeOf(Via->Callee) : nullptr;
+  Last = isInOverflow(Last) ? Last->Parent : Last;
+  wipeOverflow();
   Heir Child(Me, Parent);
-  Node &Deepest = Child.copyPath(Via ? nodeOf(Via->Callee) : nullptr);
+  Node &Deepest = Child.copyPath(Last);
   if (liesBelowShared(Deepest))
     Child.copyNodesOnStack();
   else

@@ -94,12 +94,18 @@ Thread *takeOverEndedThread() {
 }
 
 Thread *makeThread() {
-  auto *New = static_cast<Thread *>(reserve(sizeof(Thread)));
+  void *Room = reserve(sizeof(Thread));
+  auto *New = static_cast<Thread *>(Room ? Room : reserveOverflow(sizeof(Thread)));
   if (!New || !makeRoot(*New))
     return nullptr;
   bytesOf(*New, Part::Threads) = sizeof(Thread);
   New->Owner = New->LastSeen = New->Root;
   New->HasEnded = 1;
+  // Its calls go uncounted, and a later thread may take it over.
+  if (isInOverflow(New->Root)) {
+    New->Index = KeptThreads;
+    return New;
+  }
   do {
     New->Previous = load(TheHeader->NewestThread);
     New->Index = New->Previous ? New->Previous->Index + 1 : 0;
@@ -166,7 +172,7 @@ void readPosition(Thread &Live) {
 } // namespace
 
 Thread *attachThread() {
-  if (mappingIsExhausted() && Spare.isEmpty()) {
+  if (mappingIsExhausted() && overflowIsUsedUp() && Spare.isEmpty()) {
     raiseFlag(CallsWereLost);
     return nullptr;
   }

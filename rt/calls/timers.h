@@ -10,6 +10,7 @@
 #include "rt/calls/observers.h"
 #include "rt/format/layout.h"
 #include "rt/os/system.h"
+#include "rt/store/overflow.h"
 
 namespace tally::rt {
 
@@ -115,7 +116,7 @@ inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Ca
 /// The node that owns the time that is spent in Path: the nearest timed one.
 inline layout::Node &ownerFor(layout::Node &Path) {
   layout::Node *Owner = &Path;
-  while (!isTimed(*Owner) && Owner->OuterStart == 0 && !isShared(*Owner))
+  while (!isTimed(*Owner) && Owner->OuterStart == 0 && (!isShared(*Owner) || isInOverflow(Owner)))
     Owner = Owner->Parent;
   return *Owner;
 }

@@ -35,10 +35,24 @@ void initialise(Node &Path, Thread &Tree, Function *Fn) {
     slotsOf(Path)[Index].Index = Index;
 }
 
+/// It is in no list that a reader follows, and is never timed.
+Node &plantUnrecorded(Node &Place, Node &Anchor, Function &Fn) {
+  initialise(Place, *Anchor.Tree, &Fn);
+  Place.Parent = &Anchor;
+  Place.Shared = Sharing::Cut;
+  Place.Timer = TimerState::Hot;
+  Place.Id = UINT32_MAX;
+  orderStores();
+  return *addToTrie(Anchor.Tree->SharedNodes, hashOfSharedNode(Anchor, Fn),
+                    isSharedNode(Anchor, Fn), &Place);
+}
+
 Node *makeNode(Thread &Me, const Placement &Where, Function &Fn) {
-  auto *Place = static_cast<Node *>(allocateBytes(Me, Part::Nodes, sizeOfNode(&Fn)));
+  auto *Place = static_cast<Node *>(allocateForProbes(Me, Part::Nodes, sizeOfNode(&Fn)));
   if (!Place)
     return nullptr;
+  if (isInOverflow(Place))
+    return &plantUnrecorded(*Place, recordedNodeOf(*Where.Parent), Fn);
   uint64_t SlotBytes = sizeOfNode(&Fn) - sizeof(Node);
   addLocally(bytesOf(Me, Part::Nodes), 0 - SlotBytes);
   addLocally(bytesOf(Me, Part::Slots), SlotBytes);
@@ -60,10 +74,19 @@ Node *findCutNode(Thread &Me, Thread &Tree, Function &Fn) {
   return Found ? Found : makeNode(Me, placeAtRoot(Tree), Fn);
 }
 
+/// The calls go uncounted, but their time stays with the last caller that the profile has.
+Node *findUnrecorded(Thread &Me, Node &Caller, Function &Fn) {
+  Node &Anchor = recordedNodeOf(Caller);
+  if (Node *Old = findSharedNode(Anchor, Fn))
+    return Old;
+  return overflowIsHalfUsed() ? findCutNode(Me, *Caller.Tree, Fn)
+                              : makeNode(Me, {&Anchor, nullptr, Sharing::Cut}, Fn);
+}
+
 } // namespace
 
 Node *makeRoot(Thread &Me) {
-  auto *Root = allocate<Node>(Me, Part::Nodes);
+  auto *Root = static_cast<Node *>(allocateForProbes(Me, Part::Nodes, sizeof(Node)));
   if (Root) {
     initialise(*Root, Me, nullptr);
     Me.Root = Me.NewestNode = Root;
@@ -96,6 +119,8 @@ Node &plantNode(Node &Place, const Placement &Where, Function &Fn) {
 }
 
 Node *findCallee(Thread &Me, Node &Caller, Function &Fn, const Site *From) {
+  if (isTransfer(From))
+    return findCallee(Me, resumerOf(Caller), Fn);
   Node &Head = *Caller.Head;
   if (Head.Fn == &Fn)
     return &Head;
@@ -104,9 +129,15 @@ Node *findCallee(Thread &Me, Node &Caller, Function &Fn, const Site *From) {
   Node *Member = findInTrie(Head.Children, Fn.Hash, isNodeOf(Fn));
   if (Member && Member->Head == &Head)
     return Member;
+  if (isInOverflow(&Caller))
+    return findUnrecorded(Me, Caller, Fn);
   Placement Where = placeCall(Caller, Fn, From && hasTargets(kindOf(From->Flags)));
   if (Node *Old = Where.Shared != Sharing::None ? findSharedNode(*Where.Parent, Fn) : nullptr)
     return Old;
+  if (mappingIsExhausted()) {
+    Node *Cut = findSharedNode(*Caller.Tree->Root, Fn);
+    return Cut && !isInOverflow(Cut) ? Cut : findUnrecorded(Me, Caller, Fn);
+  }
   return hasRoomForNode(sizeOfNode(&Fn)) ? makeNode(Me, Where, Fn)
                                          : findCutNode(Me, *Caller.Tree, Fn);
 }
@@ -117,7 +148,7 @@ void connect(Slot &Via, Node &Callee) {
 }
 
 Node *findEdgeHolder(Thread &Me, Node &Caller) {
-  if (!Caller.Fn || hasRoomForEdge())
+  if (!Caller.Fn || hasRoomForEdge() || mappingIsExhausted())
     return &Caller;
   raiseFlag(PathsWereCut);
   return findCutNode(Me, *Caller.Tree, *Caller.Fn);
@@ -126,16 +157,16 @@ Node *findEdgeHolder(Thread &Me, Node &Caller) {
 Edge *makeEdge(Thread &Me, Node &Caller, uint32_t SiteIndex, Function &Fn) {
   Node *Callee =
       findCallee(Me, Caller, Fn, SiteIndex != 0 ? &sitesOf(*Caller.Fn)[SiteIndex - 1] : nullptr);
-  Edge *New = Callee ? allocate<Edge>(Me, Part::Edges) : nullptr;
+  auto *New =
+      static_cast<Edge *>(Callee ? allocateForProbes(Me, Part::Edges, sizeof(Edge)) : nullptr);
   if (!New)
     return nullptr;
   New->Caller = &Caller;
   New->SiteIndex = SiteIndex;
   New->Via.Index = EdgeIndex;
   connect(New->Via, *Callee);
-  do
-    New->Previous = load(Caller.Tree->NewestEdge);
-  while (!replace(Caller.Tree->NewestEdge, New->Previous, New));
+  if (!isInOverflow(New))
+    pushOnList(Caller.Tree->NewestEdge, *New);
   return New;
 }
 

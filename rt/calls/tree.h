@@ -9,6 +9,7 @@
 
 #include "rt/calls/placement.h"
 #include "rt/format/layout.h"
+#include "rt/store/overflow.h"
 #include "rt/store/trie.h"
 
 namespace tally::rt {
@@ -29,6 +30,21 @@ inline layout::Node &callerOf(layout::Slot &Via) {
 inline layout::Site *siteOf(layout::Slot &Via) {
   uint64_t Index = Via.Index == layout::EdgeIndex ? edgeOf(Via).SiteIndex : Via.Index;
   return Index != 0 ? &layout::sitesOf(*callerOf(Via).Fn)[Index - 1] : nullptr;
+}
+
+/// Path, unless it was made when the profile could no longer grow: then the node that gets its
+/// time. Only a thread that has no record in the profile has no such node either.
+inline layout::Node &recordedNodeOf(layout::Node &Path) {
+  return __builtin_expect(isInOverflow(&Path), false) && Path.Parent ? *Path.Parent : Path;
+}
+
+/// A coroutine that transfers control has ended its turn, so the next one is no callee of it, but
+/// of whatever resumed it.
+inline bool isTransfer(const layout::Site *Call) {
+  return Call && (Call->Flags & layout::SiteTransfers) != 0;
+}
+inline layout::Node &resumerOf(layout::Node &Coroutine) {
+  return Coroutine.Head == &Coroutine && !isShared(Coroutine) ? *Coroutine.Parent : Coroutine;
 }
 
 layout::Node *makeRoot(layout::Thread &Me);

@@ -9,6 +9,7 @@
 #include "rt/format/pauses.h"
 #include "rt/os/system.h"
 #include "rt/store/mapping.h"
+#include "rt/store/overflow.h"
 
 #include <algorithm>
 #include <ctime>
@@ -54,6 +55,9 @@ void lookAt(Thread &Other) {
   if (!Via)
     return;
   Node *Here = nodeOf(load(Via->Callee));
+  // An unrecorded node below the root does not tell whom it works for.
+  if (isInOverflow(Here))
+    Here = Here->Parent && Here->Parent->Fn ? Here->Parent : &Owner;
   Here = Here ? Here : Other.Root;
   uint64_t Now = readClock();
   uint64_t Open = Now > LastRead ? Now - LastRead : 0;

@@ -209,6 +209,8 @@ SampleKey keyOfPosition(const Thread &Who, Slot &Via) {
   // A fiber may have brought its position from another thread.
   if (!Path || Path->Tree != &Who)
     return {Who.Root};
+  if (isInOverflow(Path) || isInOverflow(&Via))
+    return {&recordedNodeOf(*const_cast<Node *>(Path))};
   uint32_t SiteIndex = Via.Index == EdgeIndex ? edgeOf(Via).SiteIndex : Via.Index;
   if (SiteIndex == 0 || !load(Via.Callee))
     return {Path};

@@ -4,6 +4,7 @@
 
 #include "rt/os/system.h"
 #include "rt/store/mapping.h"
+#include "rt/store/overflow.h"
 
 #include <algorithm>
 
@@ -50,15 +51,21 @@ void *allocateBytes(layout::Thread &Me, layout::Part Use, uint64_t Size) {
   return Memory;
 }
 
+void *allocateForProbes(layout::Thread &Me, layout::Part Use, uint64_t Size) {
+  // What is left of a chunk stays unused, as a record in the file must not lead out of it.
+  void *Memory = mappingIsExhausted() ? nullptr : allocateBytes(Me, Use, Size);
+  return Memory ? Memory : reserveOverflow(Size);
+}
+
 void *allocateBytesAbove(layout::Thread &Me, layout::Part Use, uint64_t Size, const void *Floor) {
   // A large record, or another thread's, may lie above the chunk. Fresh room lies above all.
-  if (reinterpret_cast<uintptr_t>(load(Me.Room)) + load(Me.Room)->Size >
-      reinterpret_cast<uintptr_t>(Floor))
-    return allocateBytes(Me, Use, Size);
+  const layout::Chunk *Room = load(Me.Room);
+  if (Room && reinterpret_cast<uintptr_t>(Room) + Room->Size > reinterpret_cast<uintptr_t>(Floor))
+    return allocateForProbes(Me, Use, Size);
   void *Memory = reserve(Size);
   if (Memory)
     addLocally(bytesOf(Me, Use), Size);
-  return Memory;
+  return Memory ? Memory : reserveOverflow(Size);
 }
 
 } // namespace rt

@@ -11,6 +11,8 @@ namespace tally::rt {
 /// Zeroed memory, counted under Use, or null.
 void *allocateBytes(layout::Thread &Me, layout::Part Use, uint64_t Size);
 
+/// For what probes need. Once the profile cannot grow, this is memory outside it; see overflow.h.
+void *allocateForProbes(layout::Thread &Me, layout::Part Use, uint64_t Size);
 /// The same, at a higher address than Floor, which is in a record.
 void *allocateBytesAbove(layout::Thread &Me, layout::Part Use, uint64_t Size, const void *Floor);
 

@@ -3,6 +3,7 @@
 #include "rt/calls/timers.h"
 #include "rt/format/pauses.h"
 #include "rt/store/mapping.h"
+#include "rt/store/overflow.h"
 
 namespace tally::rt {
 
@@ -15,6 +16,8 @@ void leaveOutPauses(Thread &Me, Node &Owner, uint64_t Ticks, uint64_t Now) {
 }
 
 void followSwitch(Node &Callee) {
+  if (isInOverflow(&Callee))
+    return;
   if (load(Callee.Fn->IsSwitchedOff) == 0) {
     Callee.Timer = TimerState::On;
   } else if (isTimed(Callee)) {
