@@ -52,6 +52,12 @@ public:
   /// nothing of use <- what to leave with
   virtual Snippet leave() const = 0;
 
+  /// These two take in their own tests, since unoptimised code spills what crosses a block.
+  /// what to leave with, slots <- descriptor
+  virtual Snippet testAndEnter(uint32_t Key) const = 0;
+  /// nothing of use <- what to leave with
+  virtual Snippet testAndLeave() const = 0;
+
   /// <- slots, call hook, offset
   virtual Snippet beforeCall(const ProbedFunction &F, size_t Offset) const = 0;
   /// via, scratch <- slots, target, find hook, call hook, offset
@@ -68,8 +74,11 @@ public:
   /// <- slots, offset
   virtual Snippet afterTimedCall(const ProbedFunction &F) const = 0;
 
-  /// <- slots, rare hook
-  virtual Snippet beforeRareCall(size_t Offset) const = 0;
+  /// The bodies of two routines, which do the work of beforeCall() and afterCall() for a slot.
+  virtual std::string beforeAnyCall() const = 0;
+  virtual std::string afterAnyCall() const = 0;
+  /// <- slots, one of those or the rare hook. Only the routines need scratch registers.
+  virtual Snippet passSlot(size_t Offset, bool NeedsScratch) const = 0;
   /// <- slots, resume hook
   virtual Snippet resume() const = 0;
 };

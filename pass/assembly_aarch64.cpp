@@ -15,6 +15,9 @@ using layout::Slot;
 using std::string;
 using std::to_string;
 
+/// A routine starts with `bti c`, as a veneer gets there by an indirect branch.
+constexpr const char *LandingPad = "hint #34\n";
+
 string withCall(const string &Constraints) { return Constraints + ",~{x16},~{x17},~{lr}"; }
 
 string findPosition(const string &Register) {
@@ -82,9 +85,8 @@ class AArch64 final : public Assembly {
   bool signIsFlag() const override { return false; }
   const char *flags() const override { return ",~{cc}"; }
 
-  /// It starts with `bti c`, as a veneer gets there by an indirect branch.
   string jumpTo(const string &Symbol) const override {
-    return "hint #34\n" + findHook(Symbol) + "br x16";
+    return LandingPad + findHook(Symbol) + "br x16";
   }
 
   Snippet readPosition() const override {
@@ -99,6 +101,21 @@ class AArch64 final : public Assembly {
   }
   Snippet leave() const override {
     return {callDirectly(TALLY_ABI_NAME(leave)), withCall("={x15},0")};
+  }
+
+  Snippet testAndEnter(uint32_t Key) const override {
+    return {findPosition("x17") + "mrs x16, tpidr_el0\nldr x15, [x16, x17]\nldr x14, [x15, #" +
+                to_string(offsetof(Slot, Callee)) + "]\nldr w16, [x15, #" +
+                to_string(offsetof(Slot, Key)) + "]\nmov w17, #" + to_string(Key & 0xffff) +
+                "\nmovk w17, #" + to_string(Key >> 16) +
+                ", lsl #16\ncmp w16, w17\nb.eq 1f\nmov x14, $2\n" +
+                callDirectly(TALLY_ABI_NAME(enter)) + "\n1:",
+            withCall("=&{x15},=&{x14},r")};
+  }
+  Snippet testAndLeave() const override {
+    static_assert(layout::ReturnRestores == 1);
+    return {"tbz x15, #0, 1f\n" + callDirectly(TALLY_ABI_NAME(leave)) + "\n1:",
+            withCall("={x15},0")};
   }
 
   Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
@@ -132,7 +149,17 @@ class AArch64 final : public Assembly {
             withCall("r,r,~{x15}")};
   }
 
-  Snippet beforeRareCall(size_t Offset) const override {
+  string beforeAnyCall() const override {
+    return LandingPad + countDown({}) + "tbnz x17, #63, 2f\n" + movePosition({}, "x15", "") +
+           "ret\n2: " + jumpTo(TALLY_ABI_NAME(call));
+  }
+  string afterAnyCall() const override {
+    return LandingPad + ("ldr w16, [x15, #" + to_string(offsetof(Slot, Index))) + "]\nmov w17, #" +
+           to_string(sizeof(Slot)) + "\numsubl x16, w16, w17, x15\nldr x17, [x15]\ncmp x17, #0\n" +
+           "mov x15, x16\n" + movePosition({}, "x15", "") +
+           "b.lt 1f\nret\n1: " + jumpTo(TALLY_ABI_NAME(return));
+  }
+  Snippet passSlot(size_t Offset, bool /*NeedsScratch*/) const override {
     return {findSlot("$0", Offset) + "bl $1", withCall("r,i,~{x15}")};
   }
   Snippet resume() const override { return {"mov x15, $0\nbl $1", withCall("r,i,~{x15}")}; }

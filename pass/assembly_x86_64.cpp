@@ -71,6 +71,19 @@ class X86 final : public Assembly {
     return {callDirectly(TALLY_ABI_NAME(leave)), "={r11},0,~{r10}"};
   }
 
+  Snippet testAndEnter(uint32_t Key) const override {
+    return {findPosition("%r11") + "movq %fs:(%r11), %r11\nmovq " +
+                to_string(offsetof(Slot, Callee)) + "(%r11), %r10\ncmpl $$" + to_string(Key) +
+                ", " + to_string(offsetof(Slot, Key)) + "(%r11)\nje 1f\nleaq ${2:c}(%rip), %rax\n" +
+                callDirectly(TALLY_ABI_NAME(enter)) + "\n1:",
+            "={r11},={r10},i,~{rax}"};
+  }
+  Snippet testAndLeave() const override {
+    return {"testb $$" + to_string(layout::ReturnRestores) + ", %r11b\njz 1f\n" +
+                callDirectly(TALLY_ABI_NAME(leave)) + "\n1:",
+            "={r11},0,~{r10}"};
+  }
+
   Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
     return {findSlot("$0", Offset) + "decq (%r11)\n" + callIf("s", 1) +
                 movePosition(F, "%r11", "$2", "%r10"),
@@ -101,8 +114,19 @@ class X86 final : public Assembly {
             "r,r,~{r11}"};
   }
 
-  Snippet beforeRareCall(size_t Offset) const override {
-    return {findSlot("$0", Offset) + "callq ${1:c}", "r,i,~{r11}"};
+  string beforeAnyCall() const override {
+    return "decq (%r11)\njs 1f\n" + movePosition({}, "%r11", "", "%r10") +
+           "retq\n1: " + jumpTo(TALLY_ABI_NAME(call));
+  }
+  string afterAnyCall() const override {
+    return "movl " + to_string(offsetof(Slot, Index)) + "(%r11), %r10d\nimulq $$-" +
+           to_string(sizeof(Slot)) + ", %r10, %r10\ncmpq $$0, (%r11)\nleaq (%r11,%r10), %r11\n" +
+           movePosition({}, "%r11", "", "%r10") +
+           "js 1f\nretq\n1: " + jumpTo(TALLY_ABI_NAME(return));
+  }
+  Snippet passSlot(size_t Offset, bool NeedsScratch) const override {
+    return {findSlot("$0", Offset) + "callq ${1:c}",
+            NeedsScratch ? "r,i,~{r10},~{r11}" : "r,i,~{r11}"};
   }
   Snippet resume() const override { return {"movq $0, %r11\ncallq ${1:c}", "r,i,~{r11}"}; }
 };

@@ -7,7 +7,6 @@
 #include "pass/tail_calls.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -51,34 +50,10 @@ bool belongsToTool(const GlobalValue &Callee) {
          (Callee.getSection() == attribute::ApiSection || any_of(Prefixes, Begins));
 }
 
-BlockSet findBlocksInCycles(const Function &F) {
-  BlockSet Found;
-  for (auto Component = scc_begin(&F); !Component.isAtEnd(); ++Component)
-    if (Component.hasCycle())
-      Found.insert(Component->begin(), Component->end());
-  return Found;
-}
-
-bool canBeCopied(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  const Function &F = *I.getFunction();
-  return Call && !F.hasOptNone() && !F.hasOptSize() && !Call->cannotDuplicate() &&
-         !Call->isConvergent() && !Call->hasFnAttr(Attribute::ReturnsTwice) &&
-         (!isa<IntrinsicInst>(Call) || isa<MemIntrinsic>(Call));
-}
-
-/// In a function with many calls, most of those outside loops are seldom made.
-void markBusySites(const Function &F, MutableArrayRef<CallSite> Sites) {
-  constexpr long FewSites = 6;
-  bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
-  BlockSet Cycles = HasFew ? BlockSet() : findBlocksInCycles(F);
-  // Recursion is a loop too, around the calls that may continue it.
-  bool Recurses = any_of(Sites, [&](const CallSite &Site) { return Site.Callee == &F; });
-  for (CallSite &Site : Sites) {
-    bool Repeats = Cycles.contains(Site.At->getParent()) ||
-                   (Recurses && (Site.Callee == &F || layout::hasTargets(Site.Kind)));
-    Site.IsBusy = !Site.IsRare && canBeCopied(*Site.At) && (HasFew || Repeats);
-  }
+/// The optimiser turns a coroutine's symmetric transfer into such a call.
+bool transfersControl(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->isMustTailCall() && I.getFunction()->getName().contains(".resume");
 }
 
 std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
@@ -123,11 +98,11 @@ std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
   BlockSet Ordinary = findOrdinaryBlocks(F);
   for (CallSite &Site : Sites) {
     Site.IsTail = isTailCall(*Site.At);
+    Site.Transfers = transfersControl(*Site.At);
     // The short probes cannot look up a target, nor tell the return of a function to itself.
     Site.IsRare = (Site.IsRare || !Ordinary.contains(Site.At->getParent())) &&
                   !layout::hasTargets(Site.Kind) && Site.Callee != &F;
   }
-  markBusySites(F, Sites);
 
   std::vector<CallSite> Ordered;
   for (bool IsRare : {false, true})

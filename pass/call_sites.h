@@ -27,8 +27,8 @@ struct CallSite {
   bool IsTail = false;
   /// It runs so seldom that a short probe matters more than a fast one.
   bool IsRare = false;
-  /// It may run so often that a second copy of the call is worth its size.
-  bool IsBusy = false;
+  /// A coroutine suspends, and the callee goes on in its place.
+  bool Transfers = false;
 };
 
 /// The rare ones come last, which leaves the shorter offsets to the others.

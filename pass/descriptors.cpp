@@ -137,7 +137,8 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
     Out.number(static_cast<unsigned>(Site.Kind) | (Site.IsTail ? layout::SiteIsTail : 0) |
                (Site.Callee && Site.Callee->hasLocalLinkage() ? layout::SiteCallsLocal : 0) |
                (Callee.Data ? layout::SiteCallsSilent : 0) |
-               (Site.Lanes > 1 ? layout::SiteRepeats : 0));
+               (Site.Lanes > 1 ? layout::SiteRepeats : 0) |
+               (Site.Transfers ? layout::SiteTransfers : 0));
     const DILocation *Place = Lines.find(Site.At->getDebugLoc());
     Out.string(Place ? pathOf(Place->getScope(), M) : File);
     Out.number(Place ? Place->getLine() : 0);

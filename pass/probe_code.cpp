@@ -23,7 +23,7 @@ size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
 
 bool ProbeCode::reachesPositionInIr() const {
-  return Machine.threadSegment() != 0 &&
+  return Machine.threadSegment() != 0 && OffsetUse != Offset::NeverKept &&
          (PositionOffset || !F.hasFnAttribute(attribute::EmulatedTls));
 }
 
@@ -63,18 +63,27 @@ Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
                                     unlikely(F.getContext()));
 }
 
-ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t OrdinarySites)
-    : ProbeEmitter(F) {
-  BasicBlock &Entry = F.getEntryBlock();
+ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites)
+    : ProbeEmitter(F),
+      Facts{Use == Offset::Kept, F.getFnAttribute("target-features").getValueAsString().str()},
+      OffsetUse(Use) {
   Instruction &First = firstInstruction();
+  if (!F.hasOptNone()) {
+    enterInIr(First, Described, HasSites);
+    return;
+  }
+  Value *Entered = emit(First, StructType::get(Word, Word), Machine.testAndEnter(Described.key()),
+                        {Described.Data});
+  Return = Builder.CreateExtractValue(Entered, 0);
+  Slots = Builder.CreateExtractValue(Entered, 1);
+}
 
+void ProbeCode::enterInIr(Instruction &First, const EmittedDescriptor &Described, bool HasSites) {
+  BasicBlock &Entry = F.getEntryBlock();
   Type *Pair = StructType::get(Word, Word);
   Value *Found = emit(First, Pair, Machine.readPosition(), {});
-  // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
-  constexpr size_t SitesWorthARegister = 3;
-  if (OrdinarySites >= SitesWorthARegister && !F.hasOptNone())
+  if (Facts.KeepsOffset)
     PositionOffset = Builder.CreateExtractValue(Found, 0);
-  Facts = {PositionOffset != nullptr, F.getFnAttribute("target-features").getValueAsString().str()};
   Value *Position = Builder.CreateExtractValue(Found, 1);
   auto Read = [&](Type *Field, size_t Offset) {
     Value *Address = Builder.CreateIntToPtr(Position, pointerTo(Builder.getInt8Ty()));
@@ -86,7 +95,9 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, size_t Ord
     hideFromSanitizers(*Load);
     return Load;
   };
-  Value *Callee = Read(Word, offsetof(Slot, Callee));
+  LoadInst *Callee = Read(Word, offsetof(Slot, Callee));
+  // Most such functions have no use for it, and it is then dropped.
+  Callee->setVolatile(HasSites);
   Instruction &Unexpected =
       seldom(Builder.CreateICmpNE(Read(Builder.getInt32Ty(), offsetof(Slot, Key)),
                                   Builder.getInt32(Described.key())),
@@ -126,6 +137,16 @@ Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Tar
   return Builder.CreateExtractValue(Both, 0);
 }
 
+void ProbeCode::beforeSeldomCall(Instruction &Next, unsigned SiteIndex) {
+  emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/true),
+       {Slots, routine(TALLY_ABI_NAME(before), [&] { return Machine.beforeAnyCall(); })});
+}
+
+void ProbeCode::afterSeldomCall(Instruction &Next, unsigned SiteIndex) {
+  emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/true),
+       {Slots, routine(TALLY_ABI_NAME(after), [&] { return Machine.afterAnyCall(); })});
+}
+
 ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Target) {
   Type *Sign = Machine.signIsFlag() ? Builder.getInt8Ty() : Word;
   size_t Offset = offsetOfSlot(SiteIndex);
@@ -142,9 +163,10 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
                                     : Builder.CreateICmpSLT(Left, Builder.getInt64(0))};
 }
 
-void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Via) {
+void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction *After, Value *Via) {
   storePosition(Call, Via);
-  storePosition(After, Slots);
+  if (After)
+    storePosition(*After, Slots);
 }
 
 void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Via,
@@ -156,7 +178,7 @@ void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Vi
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr, Machine.beforeRareCall(offsetOfSlot(SiteIndex)),
+  emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/false),
        {Slots, hook(TALLY_ABI_NAME(rare))});
 }
 
@@ -171,7 +193,12 @@ void ProbeCode::resumeIf(Instruction &Next, Value *Result) {
 
 void ProbeCode::leave(Instruction &Next) { emit(Next, Word, Machine.leave(), {Return}); }
 
-void ProbeCode::leaveIfNeeded(Instruction &Next) { leave(seldom(mustLeave(Next), Next)); }
+void ProbeCode::leaveIfNeeded(Instruction &Next) {
+  if (F.hasOptNone())
+    emit(Next, Word, Machine.testAndLeave(), {Return});
+  else
+    leave(seldom(mustLeave(Next), Next));
+}
 
 Value *ProbeCode::mustLeave(Instruction &Next) {
   Builder.SetInsertPoint(&Next);

@@ -11,8 +11,15 @@ namespace tally {
 /// The probes of one function. Each goes in before the instruction that it is given.
 class ProbeCode : ProbeEmitter {
 public:
+  /// How the function's probes come by the position's offset in thread-local storage.
+  enum class Offset : uint8_t {
+    Kept,  // in a register
+    Found, // where it is needed, though the code generator may then keep it
+    NeverKept
+  };
+
   /// Emits the entry probe.
-  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, size_t OrdinarySites);
+  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites);
 
   /// Counts a call and moves the thread's position to its site.
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
@@ -21,6 +28,10 @@ public:
   llvm::Value *beforeCallTo(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
   void afterCallThrough(llvm::Instruction &Next, llvm::Value *Edge);
 
+  /// Shorter and slower: these two call a routine that does the same.
+  void beforeSeldomCall(llvm::Instruction &Next, unsigned SiteIndex);
+  void afterSeldomCall(llvm::Instruction &Next, unsigned SiteIndex);
+
   /// Longer and faster: a call is made in one of two copies, of which the usual one has no check.
   struct Counted {
     llvm::Value *Via;
@@ -28,11 +39,12 @@ public:
   };
   /// Target is null for a call that is statically bound.
   Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
-  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via);
+  /// After is null if the position will move again before anything happens.
+  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction *After, llvm::Value *Via);
   void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via,
                        bool MayRecurse);
 
-  /// Shorter and slower than beforeCall(), and it does the work of resume() first.
+  /// Slower still, and it does the work of resume() first.
   void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex);
   /// Moves the position back to the function, from wherever it is.
   void resume(llvm::Instruction &Next);
@@ -48,6 +60,7 @@ public:
   void followRegions();
 
 private:
+  void enterInIr(llvm::Instruction &First, const EmittedDescriptor &Described, bool HasSites);
   llvm::Value *positionOperand() const;
   bool reachesPositionInIr() const;
   llvm::Value *positionWord();
@@ -57,6 +70,7 @@ private:
   void afterCall(llvm::Instruction &Next, llvm::Value *Base, size_t SlotOffset);
 
   ProbedFunction Facts;
+  Offset OffsetUse;
   llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags
   llvm::Value *Slots = nullptr;          // of the function's node
   llvm::Value *PositionOffset = nullptr; // in thread-local storage, if it is worth keeping

@@ -47,8 +47,11 @@ ProbeEmitter::ProbeEmitter(Function &F)
 /// A jump to the runtime, once in each program or library. A PLT entry would not do, as binding
 /// it lazily changes registers.
 Function *ProbeEmitter::hook(StringRef Symbol) {
+  return routine((Symbol + ".jump").str(), [&] { return Machine.jumpTo(Symbol.str()); });
+}
+
+Function *ProbeEmitter::routine(StringRef Name, function_ref<std::string()> Code) {
   Module &M = *F.getParent();
-  std::string Name = (Symbol + ".jump").str();
   if (Function *Existing = M.getFunction(Name))
     return Existing;
   auto *Signature = FunctionType::get(Builder.getVoidTy(), false);
@@ -62,7 +65,7 @@ Function *ProbeEmitter::hook(StringRef Symbol) {
                     Attribute::NoSanitizeCoverage, Attribute::DisableSanitizerInstrumentation})
     Jump->addFnAttr(Kind);
   IRBuilder<> Body(BasicBlock::Create(M.getContext(), "", Jump));
-  Body.CreateCall(InlineAsm::get(Signature, Machine.jumpTo(Symbol.str()), "", true));
+  Body.CreateCall(InlineAsm::get(Signature, Code(), "", true));
   Body.CreateUnreachable();
   return Jump;
 }

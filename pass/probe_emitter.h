@@ -23,6 +23,8 @@ protected:
   llvm::CallInst *emit(llvm::Instruction &Next, llvm::Type *Result, const Snippet &Probe,
                        llvm::ArrayRef<llvm::Value *> Operands);
   llvm::Function *hook(llvm::StringRef Symbol);
+  /// A function of assembly alone, once in each program or library.
+  llvm::Function *routine(llvm::StringRef Name, llvm::function_ref<std::string()> Code);
   /// The instruction before which the entry probe goes.
   llvm::Instruction &firstInstruction();
 

@@ -7,12 +7,14 @@
 #include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
+#include "pass/probe_forms.h"
 #include "pass/resolvers.h"
 #include "pass/selection.h"
 #include "pass/shared/attributes.h"
 #include "pass/source_calls.h"
 #include "pass/tail_calls.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -30,11 +32,27 @@ bool returnsTwice(const Instruction &I) {
                   Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
 }
 
+/// A frame keeps its node's slots, and what to leave with if it may be called back. A recursive one
+/// keeps no third value, so that it grows by at most 16 bytes.
+ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms,
+                                  bool MustStaySmall) {
+  // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
+  constexpr long SitesWorthARegister = 3;
+  if (MustStaySmall)
+    return ProbeCode::Offset::NeverKept;
+  long Users = count(Forms, ProbeForm::TwoCopies) + count(Forms, ProbeForm::OneCopy);
+  return Users >= SitesWorthARegister && !F.hasOptNone() ? ProbeCode::Offset::Kept
+                                                         : ProbeCode::Offset::Found;
+}
+
 class FunctionProber {
 public:
-  FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described)
-      : F(F), Sites(Sites), Resumptions(findResumptions(F, Sites)),
-        Code(F, Described, count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; })) {
+  FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
+                 bool MayRecurse, bool MayBeCalledBack)
+      : F(F), Sites(Sites), Forms(chooseForms(F, Sites, MayRecurse)),
+        Resumptions(findResumptions(F, Sites)), MovingOn(findCallsThatMoveOn(Sites)),
+        Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack),
+             !Sites.empty() || !Resumptions.empty()) {
     for (const CallSite &Site : Sites)
       if (Site.IsRare)
         RareCalls.insert(Site.At);
@@ -52,7 +70,7 @@ public:
         Code.resume(Next);
     }
     for (size_t I = 0; I < Sites.size(); ++I)
-      probeCall(Sites[I], static_cast<unsigned>(I + 1));
+      probeCall(Sites[I], Forms[I], static_cast<unsigned>(I + 1));
   }
 
   /// Native code that has called the function needs the thread's position back.
@@ -101,6 +119,30 @@ private:
     return Found;
   }
 
+  /// Those after which nothing that takes time or may fault runs before another site, or a return.
+  static SmallPtrSet<const Instruction *, 16> findCallsThatMoveOn(ArrayRef<CallSite> Sites) {
+    constexpr unsigned MostSteps = 6;
+    SmallPtrSet<const Instruction *, 16> Calls;
+    for (const CallSite &Site : Sites)
+      Calls.insert(Site.At);
+    SmallPtrSet<const Instruction *, 16> Found;
+    for (const CallSite &Site : Sites) {
+      const Instruction *I = Site.At->getNextNode();
+      for (unsigned Steps = 0; I && Steps < MostSteps; I = I->getNextNode()) {
+        bool IsEnd = isa<ReturnInst>(I) || Calls.contains(I);
+        if (IsEnd)
+          Found.insert(Site.At);
+        const auto *Intrinsic = dyn_cast<IntrinsicInst>(I);
+        if (Intrinsic && Intrinsic->isAssumeLikeIntrinsic())
+          continue;
+        if (IsEnd || I->mayReadFromMemory() || !isSafeToSpeculativelyExecute(I))
+          break;
+        ++Steps;
+      }
+    }
+    return Found;
+  }
+
   /// Whether nothing to speak of runs from First up to a rare call.
   bool leadsToRareCall(const Instruction &First) const {
     constexpr unsigned MostSteps = 12;
@@ -121,14 +163,18 @@ private:
     return false;
   }
 
-  void probeCall(const CallSite &Site, unsigned SiteIndex) {
+  void probeCall(const CallSite &Site, ProbeForm Form, unsigned SiteIndex) {
     Instruction &Call = *Site.At;
     if (isa<CallBase>(Call) && !isa<IntrinsicInst>(Call))
       dropStaleAttributes(cast<CallBase>(Call));
     bool NeedsAfter = returns(Site);
-    if (Site.IsRare) {
+    if (Form == ProbeForm::Rare) {
       Code.beforeRareCall(Call, SiteIndex);
-    } else if (NeedsAfter && Site.IsBusy) {
+    } else if (Form == ProbeForm::Short) {
+      Code.beforeSeldomCall(Call, SiteIndex);
+      if (NeedsAfter)
+        Code.afterSeldomCall(instructionAfter(Call), SiteIndex);
+    } else if (NeedsAfter && Form == ProbeForm::TwoCopies) {
       probeInTwoCopies(Site, SiteIndex);
     } else if (layout::hasTargets(Site.Kind)) {
       Value *Edge = Code.beforeCallTo(Call, SiteIndex, cast<CallBase>(Call).getCalledOperand());
@@ -153,14 +199,17 @@ private:
     Value *Unwanted = Choice.getCondition();
     Choice.setCondition(Count.NeedsHooks);
     RecursivelyDeleteTriviallyDeadInstructions(Unwanted);
-    Code.aroundUntimedCall(Call, instructionAfter(Call), Count.Via);
+    Code.aroundUntimedCall(Call, MovingOn.contains(&Call) ? nullptr : &instructionAfter(Call),
+                           Count.Via);
     Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Via,
                          HasTargets || Site.Callee == &F);
   }
 
   Function &F;
   ArrayRef<CallSite> Sites;
+  SmallVector<ProbeForm> Forms;
   SmallVector<Instruction *> Resumptions;
+  SmallPtrSet<const Instruction *, 16> MovingOn;
   ProbeCode Code;
   SmallPtrSet<const Instruction *, 16> RareCalls;
 };
@@ -193,6 +242,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     remarkOnProbes(*F, Plans.back().Sites, Selected);
   }
 
+  auto Recursive = findRecursiveFunctions(M);
   Descriptors Described(M);
   for (const Plan &Work : Plans)
     if (Work.isDescribedByCallers())
@@ -207,7 +257,8 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
       addLightProbes(*Work.F, Work.Sites, Own, Work.MayBeCalledBack || Work.F->hasComdat());
       continue;
     }
-    FunctionProber Prober(*Work.F, Work.Sites, Own);
+    FunctionProber Prober(*Work.F, Work.Sites, Own, Recursive.contains(Work.F),
+                          Work.MayBeCalledBack);
     Prober.probeCalls();
     if (Work.MayBeCalledBack)
       Prober.probeReturns();

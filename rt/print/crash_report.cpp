@@ -27,7 +27,8 @@ void addCause(Transcript &Out, const Crash &Cause) {
   if (Cause.HasAddress)
     Out << " at address "sv << formatHex(Cause.Address);
   if (Cause.IsStackOverflow)
-    Out << ": stack overflow"sv;
+    Out << ": stack overflow. Probes add about 16 bytes to each frame: if the program fits its "
+           "stack without Tally, raise `ulimit -s`"sv;
   Out.endLine();
 }
 

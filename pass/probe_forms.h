@@ -1,0 +1,31 @@
+// Chooses the form of each site's probes, by how often it is likely to run, and finds the functions
+// whose frames must stay small.
+
+#ifndef TALLY_PASS_PROBE_FORMS_H
+#define TALLY_PASS_PROBE_FORMS_H
+
+#include "pass/call_sites.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace tally {
+
+/// From the fastest to the shortest. docs/architecture.md describes them.
+enum class ProbeForm : uint8_t { TwoCopies, OneCopy, Short, Rare };
+
+/// One for each site.
+llvm::SmallVector<ProbeForm> chooseForms(llvm::Function &F, llvm::ArrayRef<CallSite> Sites,
+                                         bool MayRecurse);
+
+/// The functions that may call themselves by way of this module's code, through pointers too.
+llvm::SmallPtrSet<const llvm::Function *, 16> findRecursiveFunctions(llvm::Module &M);
+
+} // namespace tally
+
+#endif
