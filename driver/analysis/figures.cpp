@@ -60,8 +60,8 @@ constexpr Figure Table[] = {
     {"cpu_ns", "cpu", Unit::Ns, WithCpu, ofCpu<&CpuFigures::Ns>, hasCpuTimes},
     {"total_cpu_ns", "total-cpu", Unit::Ns, WithCpu, ofCpu<&CpuFigures::TotalNs>, hasCpuTimes},
     {"runnable_ns", nullptr, Unit::Ns, InPaths, ofCpu<&CpuFigures::RunnableNs>, hasCpuTimes},
-    {"blocked_ns", "blocked", Unit::Ns, InPaths | OnPageFunctions, ofCpu<&CpuFigures::BlockedNs>,
-     hasCpuTimes},
+    {"blocked_ns", "blocked", Unit::Ns, InPaths | OnPageFunctions | OnPagePaths,
+     ofCpu<&CpuFigures::BlockedNs>, hasCpuTimes},
     {"cpu_samples", nullptr, Unit::Count, InPaths, ofCpu<&CpuFigures::Samples>, hasCpuTimes},
 };
 

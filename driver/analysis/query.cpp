@@ -92,8 +92,12 @@ bool Selector::mentions(FunctionId Fn, llvm::ArrayRef<std::string> Words) {
     return false;
   auto [Entry, IsNew] = Mentions.try_emplace({Names.full(Fn).data(), Words.data()});
   if (IsNew)
-    Entry->second = llvm::is_contained(Words, Names.symbol(Fn)) ||
-                    holdsAny({Names.full(Fn), Names.brief(Fn)}, Words);
+    Entry->second = llvm::any_of(Words, [&](StringRef Word) {
+      // Parameters and template arguments are not on show, and name all sorts of other things.
+      bool WantsDetails = Word.find_first_of("<>()") != StringRef::npos;
+      return Word == Names.symbol(Fn) || Names.brief(Fn).contains_insensitive(Word) ||
+             (WantsDetails && Names.full(Fn).contains_insensitive(Word));
+    });
   return Entry->second;
 }
 

@@ -99,6 +99,7 @@ struct Thread {
   uint32_t Members = 1; // more if later threads reused the record of ended ones
   std::string Name;
   bool HasEnded = false;
+  bool HasCrashed = false;
   bool IsTimed = true;
   uint64_t WallNs = 0;
   uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate

@@ -4,6 +4,7 @@
 #include "driver/analysis/regions.h"
 #include "driver/page/data.h"
 #include "driver/render/lookalikes.h"
+#include "driver/reports/regions/regions.h"
 
 namespace tally::page {
 namespace {
@@ -38,18 +39,17 @@ llvm::DenseMap<FunctionId, std::string> labelsOf(const Report &Subject,
   return Labels;
 }
 
-/// A path has only its own share of each metric.
+/// A path has only its own share of each metric. profile.js tells what the doubts mean.
 void putMetrics(Columns &Out, const model::Figures &Sum, bool IsFunction) {
   for (model::MetricId Id : Out.Subject.Metrics) {
     const model::MetricFigure *Found = Sum.Metrics.find(Id);
     const model::MetricFigure One = Found ? *Found : model::MetricFigure();
-    const render::Field Parts[] = {{"_self", One.Self},
-                                   {"_total", One.Total},
-                                   {"_self_low", One.SelfIsLow},
-                                   {"_self_high", One.SelfIsHigh},
-                                   {"_total_low", One.TotalIsLow}};
-    for (const render::Field &Part : llvm::ArrayRef(Parts).take_front(IsFunction ? SIZE_MAX : 1))
-      Out.put((analysis::metricName(Id) + Part.Key).str(), render::nullUnless(Found, Part.Value));
+    std::string Name = analysis::metricName(Id).str();
+    Out.put({{Name + "_self", render::nullUnless(Found, One.Self)},
+             {Name + "_self_doubt", (One.SelfIsLow ? 1 : 0) | (One.SelfIsHigh ? 2 : 0)},
+             {Name + "_total_doubt", One.TotalIsLow}});
+    if (IsFunction)
+      Out.put(Name + "_total", render::nullUnless(Found, One.Total));
   }
 }
 
@@ -93,11 +93,9 @@ void writeEdges(JsonWriter &Json, llvm::ArrayRef<FunctionRow> Functions) {
   });
 }
 
-void writeTargets(JsonWriter &Json) {
+void writeSites(JsonWriter &Json) {
   std::vector<analysis::SiteRow> Sites = analysis::sumSites(Json.Subject.AllThreads);
-  llvm::erase_if(Sites,
-                 [](const analysis::SiteRow &Site) { return !render::hasTargets(Site.Kind); });
-  putColumns(Json, "targets", analysis::targetsOf(Sites), [](Columns &Out, const auto &Row) {
+  putColumns(Json, "sites", analysis::targetsOf(Sites), [](Columns &Out, const auto &Row) {
     const model::Site &From = Out.Subject.Whole.Code.site(Row.From);
     Out.put({{"site", Row.From},
              {"kind", render::nameOf(Row.Kind)},
@@ -105,7 +103,9 @@ void writeTargets(JsonWriter &Json) {
              {"line", From.Line},
              {"caller", Row.Caller},
              {"callee", Row.To.Fn},
-             {"calls", Row.To.Calls}});
+             {"calls", Row.To.Calls},
+             {"total_ns", Row.To.TotalNs},
+             {"total_estimated", Row.To.TimeIsEstimated}});
   });
 }
 
@@ -130,7 +130,7 @@ void writeCalls(JsonWriter &Json) {
   std::vector<FunctionRow> Functions = Subject.Select.functions(Subject.AllThreads).Rows;
   writeFunctions(Json, Functions);
   writeEdges(Json, Functions);
-  writeTargets(Json);
+  writeSites(Json);
   writePaths(Subject.AllThreads, Json);
 }
 
@@ -141,10 +141,13 @@ void writeGroupsAndValues(JsonWriter &Json) {
                Out.put({{"name", Subject.Names.ration(Row.Name)}, {"members", Row.Members}});
                Out.putFigures(Row.Sum);
              });
-  putColumns(Json, "values", analysis::sumValues(Subject.AllThreads),
+  putColumns(Json, "values", reports::withSums(analysis::sumValues(Subject.AllThreads)),
              [](Columns &Out, const analysis::ValueRow &Row) {
                render::putValue(Out, Row.Samples,
                                 [&] { Out.putJson("path", llvm::json::Array(Row.Path)); });
+               for (const auto &[Statistic, Text] : llvm::zip(
+                        render::statisticsOf(Row.Samples), reports::statisticTextsOf(Row.Samples)))
+                 Out.put(Statistic.first + std::string("_text"), Text);
              });
 }
 

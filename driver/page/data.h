@@ -13,6 +13,7 @@ using render::Report;
 
 // Each writes keys of the one top object.
 void writeRun(JsonWriter &Json);
+void writeEndings(JsonWriter &Json);
 void writeCalls(JsonWriter &Json);
 void writeGroupsAndValues(JsonWriter &Json);
 void writeLanes(JsonWriter &Json);
@@ -25,6 +26,9 @@ void writePaths(analysis::Threads Scope, JsonWriter &Json);
 
 /// "rank 3", or "pid 42"
 std::string labelOf(const model::Process &Process);
+/// A thread's label, after that of its process if there are several.
+std::string labelOf(const model::Profile &Whole, const model::Process &Process,
+                    const std::string &Thread);
 
 } // namespace tally::page
 

@@ -5,28 +5,35 @@ const DEEPEST_INDENT = 24;
 function drawEvents(section) {
   const events = rowsOf(profile.events).map((event, index) => ({...event, index}));
   const earlier = profile.earlier_events;
-  const card = section.append('div').attr('class', 'card').attr('data-card', 'Events');
-  const toolbar = addToolbar(card);
-  toolbar.append('h2')
-      .text(`The last ${counted(events.length, 'event')}`)
-      .append('small')
-      .text(earlier ? `${grouped(earlier)} earlier ones are not here` : '');
+  const {card, toolbar} =
+      addCardWithToolbar(section, 'Events',
+                         `the last ${grouped(events.length)}` +
+                             (earlier ? `; ${grouped(earlier)} earlier ones are not here` : ''));
+  const threads = [ {title : 'All threads'}, ...profile.event_threads.map(title => ({title})) ];
   const drawText = (cell, {depth, text}) =>
       cell.append('pre')
           .style('padding-left', `${2 * Math.min(depth, DEEPEST_INDENT)}ch`)
           .text(text);
   const columns = [
     {title : 'time', value : row => row.index, text : row => `${(row.time_ns / 1e9).toFixed(6)} s`},
-    profile.processes > 1 && wordsColumn('process', row => row.process),
-    figureColumn('thread', 'tid', String),
+    wordsColumn('thread', row => profile.event_threads[row.thread]),
     figureColumn('took', 'duration_ns', ns => ns ? duration(ns) : ''),
     wordsColumn('kind', row => row.kind),
     {title : 'event', kind : 'name', draw : drawText},
   ];
-  const table = new Table(card, columns, events, {sortedBy : 'time', pageSize : 100});
-  addSearch(toolbar, 'Filter events', text => {
-    const wanted = text.trim().toLowerCase();
-    table.setRows(events.filter(
-        row => `${row.process} ${row.tid} ${row.kind} ${row.text}`.toLowerCase().includes(wanted)));
+  const table = new Table(card, columns, [], {sortedBy : 'time', pageSize : 100});
+  table.mark(row => row.kind === 'signal');
+  addMenu(toolbar, 'Threads', 'of', threads);
+  addSearch(toolbar, 'Filter events');
+  follow(card, [ 'of', 'find' ], () => {
+    const thread = threads.indexOf(chosen('of', threads)) - 1;
+    // A thread's id picks that thread alone, although the main thread's is also the process's.
+    const ofId = events.filter(row => String(row.tid) === soughtText());
+    const found =
+        ofId.length
+            ? ofId
+            : events.filter(
+                  row => holdsSought(`${threads[row.thread + 1].title} ${row.kind} ${row.text}`));
+    table.setRows(found.filter(row => thread < 0 || row.thread === thread));
   });
 }

@@ -13,20 +13,25 @@ const REGION_COLOUR = 'hsl(140 var(--cool))';
 
 const DIRECTIONS = [
   {title : 'Top-down', treeOf : topDownTree},
-  {title : 'Bottom-up', treeOf : bottomUpTree},
+  {key : 'up', title : 'Bottom-up', treeOf : bottomUpTree},
 ];
+
+const FLAME_MEASURES = [ mainMeasure, ...measures.filter(measure => measure !== mainMeasure) ];
 
 class FlameGraph {
   constructor(section) {
-    this.view = {scope : scopes[0], measure : mainMeasure, direction : DIRECTIONS[0]};
-    this.query = '';
     this.width = 0;
     /** The frames from the root to the one that is zoomed to. */
     this.trail = [];
 
     const card = section.append('div').attr('class', 'card');
     this.addControls(addToolbar(card));
-    this.status = card.append('div').attr('class', 'status').attr('aria-live', 'polite');
+    const status = card.append('div').attr('class', 'status');
+    this.status = status.append('div').attr('aria-live', 'polite');
+    this.zoomOut = status.append('button').text('Zoom out').on('click', () => {
+      this.box.node().focus({preventScroll : true});
+      go({zoom : ''});
+    });
     this.box = card.append('div').attr('class', 'flame').attr('tabindex', 0);
     this.box.attr('role', 'application').attr('aria-label', 'Flame graph');
     this.addKeys();
@@ -42,7 +47,13 @@ class FlameGraph {
         .append('li')
         .attr('class', 'hint')
         .text('Click a frame to zoom to it.');
-    this.change({});
+    follow(this.box, [ 'of', 'measure', 'direction' ], () => this.plantTree());
+    follow(this.box, [ 'of', 'measure', 'direction', 'find', 'exactly' ], () => this.search());
+    follow(this.box, [ 'of', 'measure', 'direction', 'find', 'exactly', 'zoom' ], () => {
+      this.trail = trailTo(this.tree, stated('zoom'));
+      if (this.width !== 0)
+        this.draw();
+    });
     drawToFit(this.box, width => {
       this.width = width;
       this.draw();
@@ -50,17 +61,13 @@ class FlameGraph {
   }
 
   addControls(toolbar) {
-    addChoice(toolbar, 'Direction', DIRECTIONS, direction => this.change({direction}));
+    addChoice(toolbar, 'Direction', 'direction', DIRECTIONS, {zoom : ''});
     const addPicker = measures.length > MOST_BUTTONS ? addMenu : addChoice;
-    addPicker(toolbar, 'Measure', measures, measure => this.change({measure}));
+    addPicker(toolbar, 'Measure', 'measure', FLAME_MEASURES);
     if (scopes.length > 1)
-      this.menu = addMenu(toolbar, 'Threads', scopes, scope => this.change({scope}));
+      addMenu(toolbar, 'Threads', 'of', scopes);
     this.found = toolbar.append('output');
-    this.searchBox = addSearch(toolbar, 'Search frames', query => {
-                       this.query = query.trim();
-                       this.search();
-                       this.draw();
-                     }).on('keydown', () => {
+    addSearch(toolbar, 'Search frames', {exactly : ''}).on('keydown', () => {
       if (d3.event.key === 'Enter')
         this.box.node().focus();
     });
@@ -83,38 +90,25 @@ class FlameGraph {
     });
   }
 
-  showScope(index) {
-    this.menu?.property('selectedIndex', index);
-    this.change({scope : scopes[index] ?? scopes[0]});
+  plantTree() {
+    this.scope = chosen('of', scopes);
+    this.measure = chosen('measure', FLAME_MEASURES);
+    this.tree = chosen('direction', DIRECTIONS).treeOf(this.scope.paths, this.measure);
   }
 
-  /** Stays zoomed to the same path, as far as the new tree has it. */
-  change(changes) {
-    const steps = changes.direction ? [] : this.trail.slice(1).filter(step => !step.hidden);
-    const {scope, measure, direction} = Object.assign(this.view, changes);
-    this.tree = direction.treeOf(scope.paths, measure);
-    this.trail = [ this.tree.root ];
-    for (const step of steps) {
-      const frame = this.tree.childrenOf(this.trail.at(-1)).find(child => child.fn === step.fn);
-      if (!frame)
-        break;
-      this.trail.push(frame);
-    }
-    this.search();
-    if (this.width !== 0)
-      this.draw();
-  }
-
+  /** A link from a function means that function alone, whatever other names hold its own. */
   search() {
-    this.result = this.query ? this.tree.search(matcherOf(this.query)) : null;
+    const id = stated('exactly');
+    const isMatch = id ? fn => String(fn.id) === id : matcherOf(stated('find'));
+    this.result = soughtText() ? this.tree.search(isMatch) : null;
     const share = shareOf(this.result?.value ?? 0, this.tree.root.value);
     this.found.text(this.result ? `${percentage(share)} matched` : '');
   }
 
   zoomTo(node) {
-    this.trail = node.ancestors().reverse().map(step => step.data);
-    hideTip();
-    this.draw();
+    const steps = node.ancestors().reverse().slice(1).map(step => step.data);
+    const stepText = ({fn, hidden, first}) => hidden ? `${first}-${first + hidden.length}` : fn;
+    go({zoom : steps.filter(step => !step.hidden || step === node.data).map(stepText).join('.')});
   }
 
   /** The trail at full width, and below it the frames of at least `pixels`; null if too many. */
@@ -132,7 +126,8 @@ class FlameGraph {
       const row = rows.get(frame) + 1;
       const wide = row > MOST_ROWS ? [] : all.filter(child => child.value >= least);
       // A group is opened into several, in case its frames are still too narrow.
-      const groups = groupsOf(all.slice(wide.length), frame.hidden ? GROUPS_IN_A_GROUP : 1);
+      const groups = groupsOf(all.slice(wide.length), (frame.first ?? 0) + wide.length,
+                              frame.hidden ? GROUPS_IN_A_GROUP : 1);
       const shown = [...wide, ...groups.filter(group => group.value >= least / 2) ];
       shown.forEach(child => rows.set(child, row));
       return shown;
@@ -159,6 +154,7 @@ class FlameGraph {
         .on('mousemove', node => showTip(this.describe(node)))
         .on('mouseleave', hideTip);
     this.point(this.nodes[this.trail.length - 1]);
+    this.zoomOut.attr('hidden', this.trail.length > 1 ? null : '');
   }
 
   classesOf({data : frame, depth}) {
@@ -174,14 +170,14 @@ class FlameGraph {
 
   nameOf({data : frame, depth}) {
     if (depth === 0)
-      return this.view.scope.title;
+      return this.scope.title;
     if (frame.hidden)
       return `${grouped(frame.hidden.length)} more`;
     return functionOf(frame.fn).name;
   }
 
   marksOf({data : {path}}) {
-    const {cut, folded, recursive} = this.view.scope.paths;
+    const {cut, folded, recursive} = this.scope.paths;
     const shared = folded[path] ? ' [folded]' : ' [cut]';
     return (cut[path] ? shared : '') + (recursive[path] ? ' [recursive]' : '');
   }
@@ -197,12 +193,11 @@ class FlameGraph {
 
   /** The name, and then the figures. */
   describe(node) {
-    const {value, isEstimated, path} = node.data;
-    const {measure, scope : {paths}} = this.view;
-    const share = percentage(shareOf(value, this.tree.root.value), isEstimated);
-    const lines = [
-      this.nameOf(node) + this.marksOf(node), `${measure.text(value, isEstimated)} (${share})`
-    ];
+    const {value, doubt, path} = node.data;
+    const {measure, scope : {paths}} = this;
+    const share = percentage(shareOf(value, this.tree.root.value), measure.isEstimated || doubt);
+    const lines =
+        [ this.nameOf(node) + this.marksOf(node), `${measure.text(value, doubt)} (${share})` ];
     if (path && isTimed)
       lines.push(`self ${duration(paths.self_ns[path], paths.self_estimated[path])}`);
     if (path && paths.calls[path] !== null)
@@ -225,22 +220,44 @@ class FlameGraph {
     else
       addFunctionLink(this.status, functionOf(node.data.fn));
     this.status.append('span').attr('class', 'figures').text(figures.join(', '));
-    if (this.trail.length > 1)
-      this.status.append('button').text('Zoom out').on('click', () => this.zoomTo(this.nodes[0]));
   }
 }
 
-/** Frames that stand for those that are too narrow to draw. */
-function groupsOf(frames, count) {
+/**
+ * A frame that stands for siblings that are too narrow to draw. `first` is the place of the first.
+ */
+function groupOf(hidden, first) {
+  return {
+    hidden,
+    first,
+    value : d3.sum(hidden, frame => frame.value),
+    doubt : hidden.reduce((doubt, frame) => doubt | frame.doubt, 0)
+  };
+}
+
+function groupsOf(frames, first, count) {
   const size = Math.ceil(frames.length / count);
-  return d3.range(0, frames.length, size).map(first => {
-    const hidden = frames.slice(first, first + size);
-    return {
-      hidden,
-      value : d3.sum(hidden, frame => frame.value),
-      isEstimated : hidden.some(frame => frame.isEstimated)
-    };
-  });
+  return d3.range(0, frames.length, size)
+      .map(at => groupOf(frames.slice(at, at + size), first + at));
+}
+
+/**
+ * The frames from the root to the one that a zoom such as "1.4.20-35" names, as far as the tree has
+ * them. Its steps are the ids of functions, and the last may be a range of siblings.
+ */
+function trailTo(tree, zoom) {
+  const trail = [ tree.root ];
+  for (const step of zoom.match(/[\d-]+/g) ?? []) {
+    const children = tree.childrenOf(trail.at(-1));
+    const [first, end] = step.split('-').map(Number);
+    if (end > first && first < children.length)
+      return [...trail, groupOf(children.slice(first, end), first) ];
+    const frame = children.find(child => String(child.fn) === step);
+    if (!frame)
+      break;
+    trail.push(frame);
+  }
+  return trail;
 }
 
 /** A function has one colour wherever it is. */
@@ -255,12 +272,4 @@ function frameColour({data : frame}) {
                                      : `hsl(${8 + 38 * spread} var(--warm))`;
 }
 
-function drawFlameGraph(section) {
-  const graph = new FlameGraph(section);
-  return (action, text) => {
-    if (action === 'of')
-      graph.showScope(Number(text));
-    if (action === 'find')
-      graph.searchBox.property('value', text).dispatch('input');
-  };
-}
+function drawFlameGraph(section) { new FlameGraph(section); }

@@ -2,8 +2,16 @@
 // bottom-up tree has as many as the paths have steps.
 //
 // A tree has a `root`, `childrenOf(frame)` with the heaviest first, and `search(isMatch)`. A frame
-// has a function `fn`, a `value` and `isEstimated`. Paths are columns; path 0 is the root, and a
-// parent precedes its children.
+// has a function `fn`, a `value` and the `doubt` that marks the value. Paths are columns; path 0 is
+// the root, and a parent precedes its children.
+
+/** The outermost first. */
+function functionsOnPath(paths, path) {
+  const ids = [];
+  for (let step = path; step !== 0; step = paths.parent[step])
+    ids.push(paths.fn[step]);
+  return ids.reverse();
+}
 
 function heaviestFirst(frames) {
   return frames.filter(frame => frame.value > 0).sort((a, b) => b.value - a.value || a.fn - b.fn);
@@ -37,7 +45,7 @@ function topDownTree(paths, measure) {
     path,
     fn : paths.fn[path],
     value : sums[path],
-    isEstimated : Boolean(measure.estimated && paths.total_estimated[path])
+    doubt : paths[measure.totalDoubt]?.[path] ?? 0
   });
   const findChildren = frame => {
     const children = [];
@@ -64,7 +72,7 @@ function topDownTree(paths, measure) {
  */
 function bottomUpTree(paths, measure) {
   const own = paths[measure.key];
-  const isEstimated = paths[measure.estimated] ?? [];
+  const doubts = paths[measure.selfDoubt] ?? [];
   const findChildren = parent => {
     const byFunction = new Map();
     parent.sources.forEach((source, index) => {
@@ -73,10 +81,10 @@ function bottomUpTree(paths, measure) {
         return;
       const fn = paths.fn[step];
       if (!byFunction.has(fn))
-        byFunction.set(fn, {fn, value : 0, isEstimated : false, sources : [], steps : []});
+        byFunction.set(fn, {fn, value : 0, doubt : 0, sources : [], steps : []});
       const frame = byFunction.get(fn);
       frame.value += own[source];
-      frame.isEstimated ||= Boolean(isEstimated[source]);
+      frame.doubt |= doubts[source];
       frame.sources.push(source);
       frame.steps.push(step);
     });
@@ -86,9 +94,9 @@ function bottomUpTree(paths, measure) {
     const {matched, isUnder, value} = searchPaths(paths, own, isMatch);
     return {matched, value, leadsToMatch : frame => frame.steps.some(step => isUnder[step])};
   };
-  const sources = d3.range(1, own.length).filter(path => own[path] > 0 || isEstimated[path]);
+  const sources = d3.range(1, own.length).filter(path => own[path] > 0 || doubts[path]);
   return {
-    root : {fn : UNPROBED, value : d3.sum(own), isEstimated : false, sources},
+    root : {fn : UNPROBED, value : d3.sum(own), doubt : 0, sources},
     childrenOf : frame => frame.children ??= findChildren(frame),
     search
   };

@@ -7,8 +7,8 @@ function drawFunctions(section) {
   const count = toolbar.append('h2').text(countText(functions));
   const table =
       new Table(card, functionColumns(), functions, {sortedBy : isTimed ? 'self' : 'calls'});
-  addSearch(toolbar, 'Filter by name', text => {
-    const rows = functions.filter(matcherOf(text));
+  follow(addSearch(toolbar, 'Filter by name'), [ 'find' ], () => {
+    const rows = functions.filter(matcherOf(stated('find')));
     count.text(countText(rows));
     table.setRows(rows);
   });
@@ -17,27 +17,37 @@ function drawFunctions(section) {
     addRemark(card, 'Metrics are complete unless marked: > some calls went unmeasured; ' +
                         '< it takes in callees that did; ? both.');
 
+  // A link to a function keeps the table's filter and order.
+  layout.on('click', () => {
+    const id = d3.event.target.closest('a.function[href]')?.hash.match(/fn=(\d+)/)[1];
+    if (!id || d3.event.ctrlKey || d3.event.metaKey || d3.event.shiftKey)
+      return;
+    d3.event.preventDefault();
+    go({fn : id});
+  });
+  onKeys(section, {Escape : () => go({fn : ''})});
   const panel = layout.append('aside').attr('class', 'card').attr('tabindex', -1);
-  return id => {
-    const fn = id ? functionsById.get(Number(id)) : undefined;
-    const hadFocus = panel.node().contains(document.activeElement);
+  let shown;
+  follow(panel, [ 'fn' ], () => {
+    const fn = stated('fn') ? functionsById.get(Number(stated('fn'))) : undefined;
     table.mark(row => row === fn);
     layout.classed('open', Boolean(fn));
     panel.attr('hidden', fn ? null : '').text('');
-    if (!fn)
-      return;
-    drawFunction(panel, fn);
-    panel.node().scrollIntoView({block : 'nearest'});
-    if (hadFocus)
-      panel.node().focus();
-  };
+    if (fn) {
+      drawFunction(panel, fn);
+      panel.property('scrollTop', 0).node().scrollIntoView({block : 'nearest'});
+      panel.node().focus({preventScroll : true});
+    } else {
+      table.focusRow(shown);
+    }
+    shown = fn;
+  });
 }
 
 function countText(rows) {
   return counted(rows.filter(fn => fn.id !== UNPROBED).length, 'function');
 }
 
-function cpuText(ns) { return duration(ns, true); }
 function nsPerCall(fn) { return shareOf(fn.total_ns, fn.calls ?? 0); }
 function perCallText(fn) { return fn.calls ? duration(nsPerCall(fn), fn.total_estimated) : ''; }
 
@@ -51,8 +61,7 @@ function uncertaintyText(fn) {
 function metricColumns(metric) {
   return [ 'self', 'total' ].map(which => {
     const key = `${metric.name}_${which}`;
-    const mark = fn => ['', '>', '<', '?'][fn[`${key}_low`] + 2 * (fn[`${key}_high`] ?? 0)];
-    const text = fn => fn[key] === null ? '' : mark(fn) + metric.text(fn[key]);
+    const text = fn => fn[key] === null ? '' : metric.text(fn[key], fn[`${key}_doubt`]);
     return {...figureColumn(`${which} ${metric.name}`, key), text};
   });
 }
@@ -77,7 +86,7 @@ function functionColumns() {
 }
 
 function drawFunction(panel, fn) {
-  panel.append('a').attr('class', 'close').attr('href', '#functions').text('Close');
+  panel.append('button').attr('class', 'close').text('Close').on('click', () => go({fn : ''}));
   panel.append('h2').attr('class', 'function').text(fn.name);
   const time = which =>
       isTimed && `${timeColumn(which).text(fn)} (${timeShareColumn(which).text(fn)})`;
@@ -97,10 +106,10 @@ function drawFunction(panel, fn) {
     ],
     ...metrics.flatMap(metricColumns).map(column => [column.title, column.text(fn)]),
   ]);
-  addRemark(panel)
-      .append('a')
-      .text('Find in the flame graph')
-      .attr('href', `#flame/find/${encodeURIComponent(fullNameOf(fn))}`);
+  addRemark(panel).append('a').text('Find in the flame graph').attr('href', addressOf('flame', {
+                                                                      find : fn.name,
+                                                                      exactly : fn.id
+                                                                    }));
   addNeighbours(panel, 'Called by', fn, 'callee', 'caller');
   addNeighbours(panel, 'Calls to', fn, 'caller', 'callee');
   addTargets(panel, fn);
@@ -132,7 +141,7 @@ function addNeighbours(panel, title, fn, ownEnd, otherEnd) {
 }
 
 function addTargets(panel, fn) {
-  const rows = rowsWhere(profile.targets, 'caller', fn.id);
+  const rows = rowsWhere(profile.sites, 'caller', fn.id).filter(row => hasTargets(row.kind));
   for (const targets of d3.group(rows, row => `${row.site} ${row.kind}`).values()) {
     const site = targets[0];
     const part = panel.append('div').attr('data-card', 'Targets');

@@ -17,7 +17,6 @@ std::string dataOf(const Export &Source) {
   // These shape the prose that comes from the text report. The browser wraps its lines.
   render::ReportOptions Options;
   Options.Width = std::numeric_limits<uint32_t>::max();
-  Options.Rows.Top = 1;
   render::Report Subject(Source.Whole, Options, Source.Names, {}, Source.ReadAgain);
 
   std::string Text;
@@ -25,6 +24,7 @@ std::string dataOf(const Export &Source) {
   render::JsonWriter Json(Subject, Out, /*Indent=*/0);
   Json.object([&] {
     page::writeRun(Json);
+    page::writeEndings(Json);
     page::writeCalls(Json);
     page::writeGroupsAndValues(Json);
     page::writeLanes(Json);

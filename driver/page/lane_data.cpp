@@ -159,8 +159,7 @@ void writeLanes(JsonWriter &Json) {
     }
     Processes.add(Thread, Rows);
     if (ShowsThreads && !Threads.isFull()) {
-      std::string Prefix = Whole.Processes.size() > 1 ? labelOf(Process) + ", " : "";
-      Threads.startLane(Prefix + render::labelOf(Thread), Process);
+      Threads.startLane(labelOf(Whole, Process, render::labelOf(Thread)), Process);
       Threads.add(Thread, Rows);
     }
   });

@@ -13,17 +13,18 @@ function drawLanes(section, level) {
   const card = addCard(section, `${level.title} side by side`, remark);
   const toolbar = addToolbar(card);
   const body = card.append('div');
-  const choices = [ {title : 'All functions'}, ...compared.map(fn => ({title : fn.name, fn})) ];
-  const show = ({fn = null}) => {
+  const choices =
+      [ {title : 'All functions'}, ...compared.map(fn => ({key : fn.id, title : fn.name, fn})) ];
+  addMenu(toolbar, 'Function', 'fn', choices);
+  follow(body, [ 'fn' ], () => {
+    const {fn} = chosen('fn', choices);
     const view = fn ? oneFunctionView(fn) : allFunctionsView();
     body.text('');
     if (lanes.length > MOST_LANES_WITHOUT_CHART)
       addLaneChart(body, lanes, view);
     addLegend(body, view.series);
     addLaneTable(body, level, lanes, view);
-  };
-  addMenu(toolbar, 'Function', choices, show);
-  show(choices[0]);
+  });
   addBalance(section, level);
 }
 
@@ -37,7 +38,7 @@ function ownSeries(fn, name, colour) {
     name,
     colour,
     valueIn : lane => figuresIn(lane, fn)[mainMeasure.key],
-    isEstimatedIn : lane => figuresIn(lane, fn)[mainMeasure.estimated]
+    isEstimatedIn : lane => figuresIn(lane, fn)[mainMeasure.selfDoubt]
   };
 }
 
@@ -93,12 +94,12 @@ function addLaneTable(parent, level, lanes, view) {
     title : level.one,
     kind : 'words',
     value : lane => lane.index,
-    draw : (cell, lane) =>
-        cell.append('a')
-            .text(lane.label)
-            .attr('href', lane.paths
-                              ? `#flame/of/${scopes.findIndex(scope => scope.paths === lane.paths)}`
-                              : null)
+    draw : (cell, lane) => cell.append('a')
+                               .text(lane.label)
+                               .attr('href', lane.paths ? addressOf('flame', {
+                                       of : scopes.findIndex(scope => scope.paths === lane.paths)
+                                     })
+                                                        : null)
   };
   const bar = {
     title : isTimed ? 'self time' : 'calls by function',

@@ -1,10 +1,10 @@
 // Puts the page together: the sections that have data, the address that picks one, and the theme.
 
-/** draw(section) may return a function, which is given the further parts of the address. */
 const sections = [
   {key : 'overview', title : 'Overview', draw : drawOverview},
   profile.paths.fn.length > 1 && {key : 'flame', title : 'Flame graph', draw : drawFlameGraph},
   functions.length > 0 && {key : 'functions', title : 'Functions', draw : drawFunctions},
+  profile.sites.site.length > 0 && {key : 'sites', title : 'Call sites', draw : drawSites},
   profile.groups.name.length > 1 && {key : 'groups', title : 'Groups', draw : drawGroups},
   profile.values.name.length > 0 && {key : 'values', title : 'Values', draw : drawValues},
   ...profile.levels.map(level => ({
@@ -13,29 +13,48 @@ const sections = [
                           draw : section => drawLanes(section, level)
                         })),
   profile.mpi && {key : 'messages', title : 'Messages', draw : drawMessages},
-  (profile.memory.sampled > 0 || profile.memory.heap) &&
+  (profile.memory.sampled > 0 || profile.memory.heap || profile.memory.failures.pid.length > 0) &&
       {key : 'memory', title : 'Memory', draw : drawMemory},
   profile.events.text.length > 0 && {key : 'events', title : 'Events', draw : drawEvents},
 ].filter(Boolean);
 
-/** A section is drawn when it is first shown, and then keeps its state. */
+/**
+ * A section is drawn when it is first shown. Its tab then leads back to the state it was left in.
+ */
 function showAddressed() {
-  const [key, ...details] = location.hash.slice(1).split('/');
-  const current = sections.find(section => section.key === key) ?? sections[0];
+  const current = sections.find(section => section.key === addressedSection()) ?? sections[0];
   const isAnother = !current.element || current.element.property('hidden');
+  current.address = addressOf(current.key, Object.fromEntries(addressedState()));
   hideTip();
-  d3.selectAll('#tabs a').attr('aria-current', section => section === current ? 'page' : null);
-  d3.selectAll('#sections > section').attr('hidden', '');
-  if (!current.element) {
-    current.element = d3.select('#sections').append('section').attr('aria-label', current.title);
-    current.show = current.draw(current.element.attr('tabindex', -1));
-  }
-  current.element.attr('hidden', null);
-  if (isAnother) {
+  d3.selectAll('#tabs a')
+      .attr('aria-current', section => section === current ? 'page' : null)
+      .attr('href', tabAddressOf);
+  d3.selectAll('#sections > section')
+      .attr('hidden', (_, index, all) => all[index] === current.element?.node() ? null : '');
+  if (!current.element)
+    drawSection(current);
+  if (isAnother)
     scrollTo(0, 0);
-    current.element.node().focus({preventScroll : true});
-  }
-  current.show?.(...details.map(decodeURIComponent));
+  if (isAnother)
+    restoreFocus(current);
+  updateFollowers(current.element);
+  if (document.activeElement === document.body)
+    restoreFocus(current);
+}
+
+function tabAddressOf(section) { return section.address ?? addressOf(section.key); }
+
+function drawSection(section) {
+  const element = d3.select('#sections').append('section').attr('aria-label', section.title);
+  element.attr('tabindex', -1).on('focusin', () => { section.focused = d3.event.target; });
+  section.element = element;
+  section.draw(element);
+}
+
+/** To where it last was in the section. A text box is passed over, as it would swallow the keys. */
+function restoreFocus({element, focused}) {
+  const canReturn = focused?.offsetParent && !focused.matches('input,select');
+  (canReturn ? focused : element.node()).focus({preventScroll : true});
 }
 
 function setTheme(isDark) {
@@ -56,16 +75,11 @@ function start() {
 
   document.title = `${profile.command} - Tally`;
   d3.select('#command').text(profile.command).attr('title', profile.command);
-  d3.select('#tabs')
-      .selectAll('a')
-      .data(sections)
-      .join('a')
-      .attr('href', section => `#${section.key}`)
-      .text(section => section.title);
+  d3.select('#tabs').selectAll('a').data(sections).join('a').text(section => section.title);
 
-  const goTo = ({key}, index) => [(index + 1) % 10, () => location.assign(`#${key}`)];
+  const goTo = (section, index) => [(index + 1) % 10, () => location.assign(tabAddressOf(section))];
   onKeys(d3.select('body'), {
-    ...Object.fromEntries(sections.map(goTo)),
+    ...Object.fromEntries(sections.slice(0, 10).map(goTo)),
     't' : toggleTheme,
     '?' : showKeys,
     '/' : () => d3.select('section:not([hidden]) input').node()?.focus(),

@@ -14,15 +14,22 @@ function drawMemory(section) {
     [
       'Allocated', heap && bytesText(heap.alloc_bytes), heap && counted(heap.alloc_count, 'block')
     ],
+    [
+      'Heap at its peak', heap && bytesText(heap.peak_bytes),
+      heap && `${bytesText(heap.live_bytes)} live at the end`
+    ],
     [ 'Swapped out', memory.swap_bytes && bytesText(memory.swap_bytes) ],
     [
       'Page faults', grouped(memory.minor_faults + memory.major_faults),
       `${grouped(memory.major_faults)} major`
     ],
   ]);
-  addTimelines(section);
-  if (heap)
+  addFailedAllocations(section);
+  if (heap) {
+    addHoldingPaths(section);
     addHolders(section);
+  }
+  addTimelines(section);
   const columns = addColumns(section);
   const [left, right] = [ columns.append('div'), columns.append('div') ];
   const pages = partsOf(memory.pages).filter(part => part.value > 0);
@@ -46,20 +53,49 @@ function addSizes(parent, [ title, remark ], what, columns) {
             {sortedBy : 'bytes', pageSize : 8});
 }
 
-function addHolders(section) {
-  const peak = d3.sum(functions, fn => fn.peak_bytes);
-  const columns = [
-    functionColumn('function', fn => fn), figureColumn('allocations', 'alloc_count'),
-    figureColumn('allocated', 'alloc_bytes', bytesText), {
-      ...figureColumn('at peak', 'peak_bytes', bytesText),
-      share : fn => shareOf(fn.peak_bytes, peak)
-    },
-    figureColumn('live', 'live_bytes', bytesText),
-    profile.memory.heap.failed_allocs > 0 && figureColumn('failed', 'failed_allocs')
+function addFailedAllocations(section) {
+  const rows = rowsOf(profile.memory.failures);
+  if (!rows.length)
+    return;
+  const size = row => row.bytes === null ? 'uncaught std::bad_alloc' : bytesText(row.bytes);
+  new Table(addCard(section, 'Out of memory', 'allocations that failed').classed('alarm', true),
+            [
+              callPathColumn(row => row.path), minor(figureColumn('pid', 'pid', String)),
+              figureColumn('failures', 'count'), {title : 'the last asked for', text : size}
+            ],
+            rows, {pageSize : 5});
+}
+
+function heapColumns() {
+  const {heap} = profile.memory;
+  const withBar = (title, key) =>
+      ({...figureColumn(title, key, bytesText), share : row => shareOf(row[key], heap[key])});
+  return [
+    withBar('live', 'live_bytes'), minor(withBar('at peak', 'peak_bytes')),
+    minor(figureColumn('allocations', 'alloc_count')),
+    minor(figureColumn('allocated', 'alloc_bytes', bytesText))
   ];
-  new Table(addCard(section, 'Who holds the heap').classed('wide-bars', true), columns,
-            functions.filter(fn => fn.alloc_count > 0 || fn.failed_allocs > 0),
-            {sortedBy : 'at peak', pageSize : 8});
+}
+
+/** What is live at the end comes first, unless that is little beside the peak. */
+function heapOrder() {
+  const {heap} = profile.memory;
+  return {sortedBy : heap.live_bytes >= heap.peak_bytes / 10 ? 'live' : 'at peak', pageSize : 8};
+}
+
+function addHoldingPaths(section) {
+  const {paths} = profile;
+  const rows =
+      rowsOf(paths).map((row, path) => ({...row, path})).filter(row => row.alloc_count > 0);
+  new Table(addCard(section, 'Paths that hold the heap'),
+            [ callPathColumn(row => functionsOnPath(paths, row.path)), ...heapColumns() ], rows,
+            heapOrder());
+}
+
+function addHolders(section) {
+  new Table(addCard(section, 'Who holds the heap', 'by function'),
+            [ functionColumn('function', fn => fn), ...heapColumns() ],
+            functions.filter(fn => fn.alloc_count > 0), heapOrder());
 }
 
 /** The timelines come with the highest peak first. */
@@ -92,10 +128,16 @@ function addTimelines(section) {
         marks.append('path').attr('class', 'line').attr('d', area.lineY1());
       }
     },
-    describe : ns => [duration(ns), ...named.map(one => describeSample(one, ns))],
+    describe : ns => [duration(ns),
+                      ...named.filter(one => livesAt(one, ns)).map(one => describeSample(one, ns))],
   });
   if (series.length > 1)
     addLegend(card, named);
+}
+
+function livesAt({points}, ns) {
+  const NEAR = 0.02 * profile.longest_ns;
+  return ns >= points[0].time_ns - NEAR && ns <= points.at(-1).time_ns + NEAR;
 }
 
 function describeSample({name, points}, ns) {

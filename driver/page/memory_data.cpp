@@ -1,5 +1,6 @@
 // Resident memory, its growth and static data, summed over processes.
 
+#include "driver/analysis/events.h"
 #include "driver/page/data.h"
 #include "driver/reports/memory/memory.h"
 #include "pass/shared/names/demangle.h"
@@ -25,11 +26,12 @@ void writeLargest(llvm::StringRef Key, const Sizes &ByName, JsonWriter &Json) {
   });
 }
 
-void writeTimeline(const model::Process &Process, JsonWriter &Json) {
+/// Times count from the start of the first process, so a child's line begins at its fork.
+void writeTimeline(const model::Process &Process, uint64_t FirstUnixNs, JsonWriter &Json) {
   Json.attribute("label", labelOf(Process));
-  putColumns(Json, "points", Process.Resident.Timeline, [](Columns &Out, const auto &Point) {
+  putColumns(Json, "points", Process.Resident.Timeline, [&](Columns &Out, const auto &Point) {
     bool IsKnown = Point.HeadroomBytes != layout::UnknownBytes;
-    Out.put({{"time_ns", Point.TimeNs},
+    Out.put({{"time_ns", Process.StartUnixNs - FirstUnixNs + Point.TimeNs},
              {"rss_bytes", Point.RssBytes},
              {"headroom_bytes", render::nullUnless(IsKnown, Point.HeadroomBytes)}});
   });
@@ -47,14 +49,36 @@ void writeTimelines(const model::Profile &Whole, JsonWriter &Json) {
     return A->Resident.PeakRssBytes > B->Resident.PeakRssBytes;
   });
   size_t Count = std::min(Sampled.size(), MostTimelines);
+  uint64_t FirstUnixNs = analysis::firstUnixNsOf(Whole);
   Json.attribute("sampled", uint64_t{Sampled.size()});
   Json.attributeArray("timelines", [&] {
     for (size_t Index = 0; Index < Count; ++Index) {
       size_t Skipped = Index < Highest
                            ? 0
                            : (Sampled.size() - Count) * (Index + 1 - Highest) / (Count - Highest);
-      Json.object([&] { writeTimeline(*Sampled[Index + Skipped], Json); });
+      Json.object([&] { writeTimeline(*Sampled[Index + Skipped], FirstUnixNs, Json); });
     }
+  });
+}
+
+/// These are known without heap accounting too.
+void writeFailures(const Report &Subject, JsonWriter &Json) {
+  struct Failure {
+    int32_t Pid = 0;
+    model::HeapFigures Heap;
+    std::vector<model::FunctionId> Path;
+  };
+  constexpr size_t MostRows = 100;
+  std::vector<Failure> Rows;
+  for (const model::Thread *Thread : Subject.AllThreads)
+    for (model::PathId Id = 0; Id < Thread->Paths.size() && Rows.size() < MostRows; ++Id)
+      if (const model::HeapFigures &Heap = Thread->Paths[Id].Own.Heap; Heap.Failures != 0)
+        Rows.push_back({Thread->Pid, Heap, model::framesOf(Thread->Paths, Id)});
+  putColumns(Json, "failures", Rows, [](Columns &Out, const Failure &Row) {
+    Out.put({{"pid", render::nullUnless(Row.Pid != 0, Row.Pid)},
+             {"count", Row.Heap.Failures},
+             {"bytes", render::nullUnless(Row.Heap.FailedBytes != 0, Row.Heap.FailedBytes)}});
+    Out.putJson("path", llvm::json::Array(Row.Path));
   });
 }
 
@@ -92,6 +116,7 @@ void writeMemory(JsonWriter &Json) {
     if (analysis::hasHeap(Subject.Whole))
       Json.attributeObject("heap", [&] { reports::putHeapTotals(Json); });
     writeTimelines(Subject.Whole, Json);
+    writeFailures(Subject, Json);
     writeSizes(Subject, Json);
   });
 }

@@ -21,15 +21,11 @@ class Matrix {
     this.side = Math.ceil(ranks / block);
     this.cells = rowsOf(cells);
     this.cellAt = d3.index(this.cells, cell => cell.from, cell => cell.to);
-    this.measure = TRAFFIC[0];
     this.cursor = d3.greatest(this.cells, cell => cell.bytes);
     this.width = 0;
 
     const toolbar = addToolbar(card);
-    addChoice(toolbar, 'Measure', TRAFFIC, measure => {
-      this.measure = measure;
-      this.draw();
-    });
+    addChoice(toolbar, 'Measure', 'measure', TRAFFIC);
     this.key = toolbar.append('output');
     this.box = card.append('div').attr('class', 'matrix').attr('tabindex', 0);
     this.box.attr('role', 'application').attr('aria-label', 'Message matrix');
@@ -40,6 +36,11 @@ class Matrix {
       ArrowDown : move(1, 0),
       ArrowLeft : move(0, -1),
       ArrowRight : move(0, 1)
+    });
+    follow(this.box, [ 'measure' ], () => {
+      this.measure = chosen('measure', TRAFFIC);
+      if (this.width !== 0)
+        this.draw();
     });
     drawToFit(this.box, width => {
       this.width = width;

@@ -3,9 +3,9 @@
 function drawOverview(section) {
   for (const note of profile.notes)
     section.append('p').attr('class', 'note').text(note);
-  if (profile.last_seen)
-    section.append('pre').attr('class', 'note').text(profile.last_seen);
   addRunTiles(section);
+  addFailedAllocations(section);
+  addEndings(section);
   addFindings(addLeaders(section));
   const columns = addColumns(section);
   const left = columns.append('div');
@@ -70,7 +70,7 @@ function addLeaders(section) {
                               text : measureText(mainMeasure, fn)
                             }));
   const rest = whole - d3.sum(parts, part => part.value);
-  const isEstimated = leaders.some(fn => fn[mainMeasure.estimated]);
+  const isEstimated = leaders.some(fn => fn[mainMeasure.selfDoubt]);
   parts.push({
     name : 'others',
     value : rest,
@@ -105,7 +105,7 @@ function addHottestPath(parent) {
     return;
   const columns = [
     functionColumn('function', frame => functionOf(frame.fn)),
-    shareColumn('share', 'value', tree.root.value, 'isEstimated')
+    shareColumn('share', 'value', tree.root.value, 'doubt')
   ];
   new Table(addCard(parent, 'Heaviest call path', 'outermost first'),
             columns.map(column => ({...column, value : null})), steps, {pageSize : 12});

@@ -25,39 +25,68 @@ function functionOf(id) {
 
 function fullNameOf(fn) { return fn.full_name || fn.name; }
 
-/** A test of functions for part of a name, in any letter case. */
+/**
+ * A test of functions for part of a name, in any letter case. Parameters and template arguments are
+ * not on show, so they count only for a text that has a bracket, as with `tally report --filter`.
+ */
 function matcherOf(text) {
   const wanted = text.trim().toLowerCase();
-  return fn =>
-             fn.name.toLowerCase().includes(wanted) || fn.full_name.toLowerCase().includes(wanted);
+  const wantsDetails = /[<>()]/.test(wanted);
+  return fn => fn.name.split(' {')[0].toLowerCase().includes(wanted) ||
+               fn.name.toLowerCase() === wanted ||
+               (wantsDetails && fn.full_name.toLowerCase().includes(wanted));
 }
 
-const metrics = rowsOf(profile.metrics)
-                    .map(row => ({name : row.name, text : row.is_time ? duration : grouped}));
+/** A metric's figure has a mark if it may be low (1), high (2) or either (3). */
+const metrics =
+    rowsOf(profile.metrics).map(({name, is_time : isTime}) => ({
+                                  name,
+                                  text : (value, doubt = 0) => ['', '>', '<', '?'][doubt] +
+                                                               (isTime ? duration : grouped)(value)
+                                }));
 
 /** A program without probes has only samples. Calls that nobody counted are null. */
 const hasCounts = !functions.length || functions.some(fn => fn.calls !== null);
 const hasCpu = 'cpu_ns' in profile.functions;
 
-/** Each key is a figure that a path or function has by itself, without its callees. */
+function cpuText(ns) { return duration(ns, true); }
+
+/**
+ * Each key is a figure that a path or function has by itself, without its callees. The keys
+ * `selfDoubt` and `totalDoubt` lead to what text() needs to mark that figure, and its sum with the
+ * callees'.
+ */
 const measures =
     [
-      {key : 'self_ns', title : 'Time', text : duration, estimated : 'self_estimated'},
-      {key : 'cpu_ns', title : 'CPU time', text : ns => duration(ns, true)},
+      {
+        key : 'self_ns',
+        title : 'Time',
+        text : duration,
+        selfDoubt : 'self_estimated',
+        totalDoubt : 'total_estimated'
+      },
+      {key : 'cpu_ns', title : 'CPU time', text : cpuText, isEstimated : true},
+      {key : 'blocked_ns', title : 'Waiting', text : cpuText, isEstimated : true},
       {key : 'calls', title : 'Calls', text : grouped},
       {key : 'alloc_bytes', title : 'Bytes allocated', text : bytesText},
       {key : 'peak_bytes', title : 'Bytes at peak', text : bytesText},
       {key : 'live_bytes', title : 'Bytes still live', text : bytesText},
-      ...metrics.map(({name, text}) => ({key : `${name}_self`, title : name, text})),
+      ...metrics.map(({name, text}) => ({
+                       key : `${name}_self`,
+                       title : name,
+                       text,
+                       selfDoubt : `${name}_self_doubt`,
+                       totalDoubt : `${name}_total_doubt`
+                     })),
     ].filter(({key}) => (key === 'calls' && hasCounts) ||
                         profile.functions[key]?.some(figure => figure > 0));
 
 /** Time, or calls if nothing was timed. */
-const mainMeasure = measures.find(({key}) => key !== 'cpu_ns') ?? measures[0];
+const mainMeasure = measures.find(({isEstimated}) => !isEstimated) ?? measures[0];
 const isTimed = mainMeasure.key === 'self_ns';
 
 function measureText(measure, row) {
-  return measure.text(row[measure.key], row[measure.estimated]);
+  return measure.text(row[measure.key], row[measure.selfDoubt]);
 }
 
 /** What a flame graph can be drawn of. */

@@ -8,7 +8,7 @@ function drawGroups(section) {
   ];
   const sortedBy = isTimed ? 'self' : 'calls';
   const draw = (cell, {name, index}) =>
-      cell.append('a').attr('href', `#groups/${index}`).text(name);
+      cell.append('a').attr('href', addressOf('groups', {group : index})).text(name);
   const table =
       new Table(addCard(section, 'Groups', 'those that the program names, and its libraries'),
                 [
@@ -17,31 +17,30 @@ function drawGroups(section) {
                 ],
                 groups, {sortedBy, pageSize : 12});
   const below = section.append('div');
-  return index => {
-    const group = groups[Number(index)] ?? groups[0];
+  follow(below, [ 'group' ], () => {
+    const group = groups[Number(stated('group'))] ?? groups[0];
     table.mark(row => row === group);
     new Table(addCard(below.text(''), 'Members', group.name),
               [ functionColumn('function', fn => fn), ...figures ],
               functions.filter(fn => fn.groups.split(',').includes(group.name)),
               {sortedBy, pageSize : 12});
-  };
-}
-
-/** Large numbers are mostly counts or bytes, and read best in full. */
-function valueText(number) {
-  const size = Math.abs(number);
-  return size >= 1e4 && size < 1e15 ? grouped(number) : d3.format('.5~g')(number);
+  });
 }
 
 function drawValues(section) {
+  // The figures come with their texts, which have as many digits as tell a row's figures apart.
   const values = rowsOf(profile.values);
   const statistic = key =>
-      ({...figureColumn(key, key, valueText), value : row => row[key] ?? -Infinity});
+      ({title : key, value : row => row[key] ?? -Infinity, text : row => row[`${key}_text`]});
+  const path = callPathColumn(row => row.path);
+  const drawPath = (cell, row) => row.path.length ? path.draw(cell, row) : cell.text('(all paths)');
   const columns = [
-    {...nameColumn('value', row => row.name), kind : 'words'},
-    pathColumn('call path', row => row.path.map(id => functionOf(id).name).join(' > ')),
+    {...wordsColumn('value', row => row.name), kind : 'words whole'}, {...path, draw : drawPath},
     figureColumn('count', 'count'), ...['min', 'max', 'mean', 'deviation'].map(statistic),
     values.some(row => row.not_finite > 0) && figureColumn('not finite', 'not_finite')
   ];
-  new Table(addCard(section, 'Values', 'by name and call path'), columns, values);
+  const {card, toolbar} = addCardWithToolbar(section, 'Values', 'by name and call path');
+  const table = new Table(card, columns, []);
+  follow(addSearch(toolbar, 'Filter values'), [ 'find' ],
+         () => table.setRows(values.filter(row => holdsSought(`${row.name}\n${path.value(row)}`))));
 }

@@ -1,9 +1,7 @@
-// What ran, how it ended, and its last events.
+// What ran, and in which setting.
 
-#include "driver/analysis/events.h"
 #include "driver/analysis/notes.h"
 #include "driver/page/data.h"
-#include "driver/reports/mpi/mpi.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/ranks/ranks.h"
 
@@ -19,11 +17,6 @@ std::string textOf(const Report &Subject, void (*Write)(render::Printer &)) {
   return llvm::StringRef(Text).trim().str();
 }
 
-void writeStuck(render::Printer &Out) {
-  reports::writeUnfinishedRanks(Out);
-  reports::writeLastSeen(Out);
-}
-
 void putSetting(Columns &Out, const analysis::Setting &One) {
   llvm::json::Array Lines(reports::variantLines(One, /*ShowsAll=*/false));
   if (size_t Omitted = One.Variants.size() - Lines.size())
@@ -33,23 +26,16 @@ void putSetting(Columns &Out, const analysis::Setting &One) {
   Out.put("differs", One.Differs);
 }
 
-void putEvent(Columns &Out, const analysis::EventRow &Row) {
-  const model::Event &One = *Row.What;
-  Out.put({{"time_ns", Row.TimeNs},
-           {"process", labelOf(*Row.Of)},
-           {"tid", One.Tid},
-           {"depth", One.Depth},
-           {"duration_ns", One.DurationNs},
-           {"kind", render::keywordOf(One.Kind)},
-           {"text", One.Fn != model::Unprobed ? Out.Subject.briefName(One.Fn)
-                                              : llvm::StringRef(One.Text)}});
-}
-
 } // namespace
 
 std::string labelOf(const model::Process &Process) {
   return Process.Rank >= 0 ? "rank " + std::to_string(Process.Rank)
                            : "pid " + std::to_string(Process.Pid);
+}
+
+std::string labelOf(const model::Profile &Whole, const model::Process &Process,
+                    const std::string &Thread) {
+  return Whole.Processes.size() > 1 ? labelOf(Process) + ", " + Thread : Thread;
 }
 
 void writeRun(JsonWriter &Json) {
@@ -60,18 +46,9 @@ void writeRun(JsonWriter &Json) {
             {"threads", analysis::threadCountOf(Subject.AllThreads)},
             {"longest_ns", analysis::longestWallNsOf(Whole)},
             {"wall_ns", analysis::wallNsOf(Subject.AllThreads)},
-            {"heading", textOf(Subject, reports::writeHeading)},
-            {"last_seen", textOf(Subject, writeStuck)}});
+            {"heading", textOf(Subject, reports::writeHeading)}});
   Json.putSentences("notes", llvm::to_vector(llvm::map_range(analysis::notesOn(Whole), printable)));
   putColumns(Json, "settings", analysis::settingsOf(Whole), putSetting);
-}
-
-void writeEvents(JsonWriter &Json) {
-  analysis::Query Newest;
-  Newest.Top = 10'000;
-  auto [Rows, Omitted] = analysis::selectEvents(Json.Subject.Whole, Newest, Json.Subject.Names);
-  Json.put("earlier_events", Omitted + analysis::countOverwrittenEvents(Json.Subject.Whole));
-  putColumns(Json, "events", Rows, putEvent);
 }
 
 } // namespace tally::page

@@ -5,13 +5,16 @@
 // 'name', or else it holds figures.
 
 class Table {
-  /** Until the user sorts them, the rows are ordered by the column `sortedBy`, or left as given. */
+  /**
+   * Until the user sorts them, the rows are ordered by the column `sortedBy`, or left as given. The
+   * address has the table's state under the name of its card.
+   */
   constructor(parent, columns, rows, {sortedBy = '', pageSize = 50} = {}) {
     this.columns = columns.filter(Boolean);
-    this.pageSize = pageSize;
-    this.sorted = this.columns.find(column => column.title === sortedBy);
-    this.isAscending = false;
     this.isMarked = _ => false;
+    const name = keyOf(parent.node().closest('[data-card]').dataset.card);
+    this.sortKey = `${name}.sort`;
+    const rowsKey = `${name}.rows`;
 
     const table = parent.append('div').attr('class', 'scroller').append('table');
     this.heads = table.append('thead').append('tr').selectAll('th').data(this.columns).join('th');
@@ -23,16 +26,23 @@ class Table {
         .on('click', column => this.sortBy(column));
     this.body = table.append('tbody');
     onKeys(this.body, {ArrowUp : () => this.moveFocus(-1), ArrowDown : () => this.moveFocus(1)});
-    this.more = parent.append('button').attr('class', 'more').on('click', () => {
-      this.shown *= 4;
-      this.draw();
+    this.body.on('focusin', () => this.letTabReach(d3.event.target.closest('tr')));
+    this.more = parent.append('button').attr('class', 'more');
+    this.more.on('click', () => go({[rowsKey] : 4 * this.shown}, {isSmallStep : true}));
+    this.given = rows;
+    follow(this.body, [ this.sortKey, rowsKey ], () => {
+      const [, sign, title] = stated(this.sortKey).match(/^(-?)(.*)/s);
+      const wanted = this.columns.find(column => column.value && column.title === title);
+      this.sorted = wanted ?? this.columns.find(column => column.title === sortedBy);
+      this.isAscending = Boolean(wanted) && !sign;
+      this.shown = Math.max(pageSize, Number(stated(rowsKey)) || 0);
+      this.setRows(this.given);
     });
-    this.setRows(rows);
   }
 
   setRows(rows) {
+    this.given = rows;
     this.rows = rows.slice();
-    this.shown = this.pageSize;
     if (this.sorted) {
       const order = this.isAscending ? d3.ascending : d3.descending;
       this.rows.sort((a, b) => order(this.sorted.value(a), this.sorted.value(b)));
@@ -41,9 +51,20 @@ class Table {
   }
 
   sortBy(column) {
-    this.isAscending = column === this.sorted ? !this.isAscending : Boolean(column.kind);
-    this.sorted = column;
-    this.setRows(this.rows);
+    const isAscending = column === this.sorted ? !this.isAscending : Boolean(column.kind);
+    go({[this.sortKey] : (isAscending ? '' : '-') + column.title}, {isSmallStep : true});
+  }
+
+  /**
+   * Tab stops in one row only, so that it soon gets past the table. The arrows reach the others.
+   */
+  letTabReach(line) {
+    this.body.selectAll('a').attr('tabindex', -1);
+    d3.select(line).selectAll('a').attr('tabindex', null);
+  }
+
+  focusRow(row) {
+    this.body.selectAll('tr').filter(one => one === row).select('a').node()?.focus();
   }
 
   /** Highlights the rows that pass a test. */
@@ -67,14 +88,17 @@ class Table {
         lines[index].querySelector('a[href]')?.click();
     });
     this.mark(this.isMarked);
+    this.letTabReach(this.body.select('a[href]').node()?.closest('tr'));
     const left = this.rows.length - this.shown;
     this.more.attr('hidden', left > 0 ? null : '').text(`Show more (${grouped(left)} left)`);
   }
 
   moveFocus(step) {
     const lines = this.body.selectAll('tr').nodes();
-    const next = lines[lines.indexOf(document.activeElement.closest('tr')) + step];
-    next?.querySelector('a[href]')?.focus();
+    let index = lines.indexOf(document.activeElement.closest('tr')) + step;
+    while (lines[index] && !lines[index].querySelector('a[href]'))
+      index += step;
+    lines[index]?.querySelector('a[href]').focus();
   }
 }
 
@@ -124,6 +148,17 @@ function pathColumn(title, text) {
 function nameColumn(title, text) {
   const draw = (cell, row) => cell.append('span').text(text(row)).attr('title', text(row));
   return {title, kind : 'name', value : text, draw};
+}
+
+/** For rows that hold the ids of a call path's functions. */
+function callPathColumn(idsOf) {
+  const value = row => idsOf(row).map(id => functionOf(id).name).join(' > ');
+  return {
+    title : 'call path',
+    kind : 'name',
+    value,
+    draw : (cell, row) => addPath(cell, idsOf(row))
+  };
 }
 
 function functionColumn(title, fnOf) {

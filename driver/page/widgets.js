@@ -9,6 +9,14 @@ function addCard(parent, title, remark = '') {
   return card;
 }
 
+/** A card whose heading has controls beside it. */
+function addCardWithToolbar(parent, title, remark = '') {
+  const card = addCard(parent, title, remark);
+  const toolbar = addToolbar(card);
+  toolbar.append(() => card.select('h2').node());
+  return {card, toolbar};
+}
+
 function addColumns(parent) { return parent.append('div').attr('class', 'columns'); }
 
 function addRemark(parent, text = '') {
@@ -36,7 +44,14 @@ function addFacts(parent, facts) {
   }
 }
 
-function linkTo(fn) { return `#functions/${fn.id}`; }
+function linkTo(fn) { return addressOf('functions', {fn : fn.id}); }
+
+/** A whole call path, the outermost function first, on as many lines as it needs. */
+function addPath(parent, ids) {
+  const list = parent.append('ol').attr('class', 'path');
+  for (const id of ids)
+    addFunctionLink(list.append('li'), functionOf(id));
+}
 
 function addFunctionLink(parent, fn) {
   const link = parent.append('a').attr('class', 'function tail').attr('title', fullNameOf(fn));
@@ -74,29 +89,53 @@ function addStackedBar(parent, parts, whole = d3.sum(parts, part => part.value))
       .on('mouseleave', hideTip);
 }
 
-/** Buttons of which one is pressed, at first the first. Options have a title. */
-function addChoice(parent, label, options, onChoose) {
+// A control keeps its state in the address, under a key. An option has a title, and may have a key
+// of its own; the first option is the default.
+
+function optionKey(options, option) {
+  return option === options[0] ? '' : String(option.key ?? options.indexOf(option));
+}
+
+function chosen(key, options) {
+  return options.find(option => optionKey(options, option) === stated(key)) ?? options[0];
+}
+
+/** Buttons of which one is pressed. A press also makes the changes in `besides`. */
+function addChoice(parent, label, key, options, besides = {}) {
   const group = parent.append('div').attr('class', 'choice').attr('role', 'group');
   const buttons = group.attr('aria-label', label).selectAll('button').data(options).join('button');
-  const press = chosen => buttons.attr('aria-pressed', option => option === chosen);
-  buttons.text(option => option.title).on('click', chosen => {
-    press(chosen);
-    onChoose(chosen);
-  });
-  press(options[0]);
+  buttons.text(option => option.title)
+      .on('click', option => go({[key] : optionKey(options, option), ...besides}));
+  follow(group, [ key ], () => buttons.attr('aria-pressed', one => one === chosen(key, options)));
 }
 
 /** The same for many options. */
-function addMenu(parent, label, options, onChoose) {
+function addMenu(parent, label, key, options) {
   const menu = parent.append('select').attr('aria-label', label);
   menu.selectAll('option').data(options).join('option').text(option => option.title);
-  return menu.on('change', () => onChoose(options[menu.property('selectedIndex')]));
+  menu.on('change',
+          () => go({[key] : optionKey(options, options[menu.property('selectedIndex')])}));
+  follow(menu, [ key ],
+         () => menu.property('selectedIndex', options.indexOf(chosen(key, options))));
 }
 
-function addSearch(parent, label, onInput) {
+/** Its key is 'find'. */
+function addSearch(parent, label, besides = {}) {
   const box = parent.append('input').attr('type', 'search').attr('aria-label', label);
-  return box.attr('placeholder', label).on('input', () => onInput(box.property('value')));
+  box.attr('placeholder', label).on('input', () => go({find : box.property('value'), ...besides}, {
+                                               isSmallStep : stated('find') !== ''
+                                             }));
+  follow(box, [ 'find' ], () => {
+    if (box.property('value') !== stated('find'))
+      box.property('value', stated('find'));
+  });
+  return box;
 }
+
+/** Whether a text holds what the search box does, in any letter case. */
+function holdsSought(text) { return text.toLowerCase().includes(soughtText()); }
+
+function soughtText() { return stated('find').trim().toLowerCase(); }
 
 function addToolbar(parent) { return parent.append('div').attr('class', 'toolbar'); }
 
@@ -118,8 +157,8 @@ function hideTip() { d3.select('#tip').attr('hidden', ''); }
 function onKeys(target, actions) {
   target.on('keydown', () => {
     const {key, ctrlKey, altKey, metaKey} = d3.event;
-    if (!(key in actions) || ctrlKey || altKey || metaKey ||
-        d3.event.target.matches('input,select'))
+    const isTyped = d3.event.target.matches('input,select') && key !== 'Escape';
+    if (!(key in actions) || ctrlKey || altKey || metaKey || isTyped)
       return;
     d3.event.preventDefault();
     actions[key]();

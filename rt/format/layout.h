@@ -287,7 +287,7 @@ struct Thread {
   uint32_t Members; // how many threads have used this record
   int32_t Tid;      // of the latest of them
   uint32_t HasEnded;
-  uint32_t Padding;
+  uint32_t HasCrashed;
   char Name[16];         // need not end in a zero
   Slot **Word;           // runtime: where its position is, while it lives
   Node *SharedNodes;     // runtime: a trie of them
@@ -300,7 +300,7 @@ struct Thread {
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.levels(NewestNode, NewestEdge, LastSeen, Members, Tid, HasEnded);
-    Sort.others(Previous, Root, Sections, Owner, LastRead, InHook, Index, Padding, Name, Word,
+    Sort.others(Previous, Root, Sections, Owner, LastRead, InHook, Index, HasCrashed, Name, Word,
                 SharedNodes, Room, NextEnded, Regions, GivenName, PausedSeen, Bytes);
   }
 };

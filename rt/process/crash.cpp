@@ -49,7 +49,10 @@ void recordEnding(int Signal) {
   store(TheHeader->Ended, layout::Ending::Signal);
 }
 
-void recordCrash(Crash Cause) {
+void recordCrash(bool IsOwnDoing, Crash Cause) {
+  // A signal that was sent from outside may come to any thread.
+  if (ThisThread && IsOwnDoing)
+    store(ThisThread->HasCrashed, 1);
   recordEnding(Cause.Signal);
   if (Cause.Signal == SIGABRT)
     reportUncaughtBadAlloc();
@@ -71,7 +74,8 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   SignalsBlocked Blocked(UINT64_MAX);
   bool IsFault = Info && isFault(Signal, *Info);
   if (ownsProfile() && isFirstToCrash())
-    recordCrash({Signal, IsFault,
+    recordCrash(!Info || Info->si_code != SI_USER,
+                {Signal, IsFault,
                  IsFault && Signal == SIGSEGV &&
                      isStackOverflow(*Info, *static_cast<ucontext_t *>(Context)),
                  IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0});

@@ -109,6 +109,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   if (Record.GivenName)
     Result.Name = Records.text(Record.GivenName).substr(0, layout::MaxNameBytes);
   Result.HasEnded = Record.HasEnded != 0;
+  Result.HasCrashed = Record.HasCrashed != 0;
   std::copy_n(Record.Bytes, layout::PartCount, Result.ToolBytes.begin());
   Result.WallNs = Figures.WallNs;
   Result.OverheadNs = Figures.OverheadNs;

@@ -11,6 +11,8 @@ namespace tally::reports {
 void writeCommunication(Printer &Out, analysis::Threads Scope);
 /// Says which ranks aborted or left early, and what call each of the others was in.
 void writeUnfinishedRanks(Printer &Out);
+/// The same of one process. Empty if it has finished with MPI, or never used it.
+std::string unfinishedStateOf(const Printer &Out, const model::Process &One);
 
 void writeMpiCsv(CsvWriter &Out, analysis::Threads Scope);
 /// The keys of the JSON's `mpi`.

@@ -47,10 +47,11 @@ std::string waitText(const Printer &Out, const model::MpiWait &Wait) {
   return From.Line != 0 ? Text + " at " + Printer::place(From.File, From.Line).Text : Text;
 }
 
-/// Empty for a rank that has finished with MPI.
-std::string stateText(const Printer &Out, const model::Process &One) {
+} // namespace
+
+std::string unfinishedStateOf(const Printer &Out, const model::Process &One) {
   const model::Communication &Mpi = One.Mpi;
-  if (Mpi.Stage == layout::MpiStage::Finalized)
+  if (!Mpi.IsOn || Mpi.Stage == layout::MpiStage::Finalized)
     return "";
   if (Mpi.Stage == layout::MpiStage::Aborted)
     return "called MPI_Abort with code " + std::to_string(Mpi.AbortCode);
@@ -65,12 +66,10 @@ std::string stateText(const Printer &Out, const model::Process &One) {
   return llvm::join(Waits, "; ");
 }
 
-} // namespace
-
 void writeUnfinishedRanks(Printer &Out) {
   llvm::MapVector<std::string, analysis::RankSet, llvm::StringMap<unsigned>> RanksByState;
   for (const model::Process *One : analysis::mpiRanksOf(Out.subject().Whole))
-    if (std::string State = stateText(Out, *One); !State.empty())
+    if (std::string State = unfinishedStateOf(Out, *One); !State.empty())
       RanksByState[State].add(One->Rank);
   if (RanksByState.empty())
     return;

@@ -7,6 +7,11 @@
 
 namespace tally::reports {
 
+/// Whether a process was stopped, or is still running, rather than having ended by its own choice.
+bool wasCutShort(model::Ending Ended);
+/// "was ended by signal 11 (Segmentation fault)"
+std::string howItEnded(const model::Process &One);
+
 void writeHeading(Printer &Out);
 void writeLastSeen(Printer &Out);
 

@@ -31,10 +31,6 @@ std::string fitted(const Printer &Out, llvm::StringRef Text) {
 /// Processes that ended in the same way.
 using Fate = std::vector<const model::Process *>;
 
-/// Whether the process was stopped, or is still running, rather than having ended by its own
-/// choice.
-bool wasCutShort(Ending Ended) { return Ended != Ending::Exit && Ended != Ending::Exec; }
-
 /// Those that were cut short come first.
 std::vector<Fate> fatesOf(const model::Profile &Whole) {
   std::map<std::tuple<bool, Ending, int32_t>, Fate> ByEnding;
@@ -152,32 +148,40 @@ void writeStacks(Printer &Out, const Fate &Alike) {
     size_t Threads;
   };
   std::vector<Stack> Stacks;
-  llvm::StringMap<size_t> Positions;
+  llvm::StringMap<size_t> Positions[2]; // apart for those that crashed
   for (const model::Process *Process : Alike) {
     for (const model::Thread &Thread : Process->Threads) {
       if (Thread.HasEnded)
         continue;
-      auto [Entry, IsNew] = Positions.try_emplace(lastPathOf(Out, Thread), Stacks.size());
+      std::string Text = lastPathOf(Out, Thread);
+      auto [Entry, IsNew] = Positions[Thread.HasCrashed].try_emplace(Text, Stacks.size());
       if (IsNew)
-        Stacks.push_back({Entry->getKey().str(), &Thread, 0});
+        Stacks.push_back({Text, &Thread, 0});
       ++Stacks[Entry->second].Threads;
     }
   }
   if (Stacks.empty())
     return;
-  // Oldest first, so that a pool of idle workers never hides the main thread.
+  // The others stay oldest first, so that a pool of idle workers never hides the main thread.
+  std::stable_partition(Stacks.begin(), Stacks.end(),
+                        [](const Stack &One) { return One.First->HasCrashed; });
   size_t Shown = Out.showsAll() ? Stacks.size() : std::min(Stacks.size(), FewStacks);
   Out.blankLine();
   Out.prose(whoIs(Alike) + " " + howTheyEnded(Alike) + ":", Tone::Warm);
   for (const Stack &One : llvm::ArrayRef<Stack>(Stacks).take_front(Shown)) {
-    std::string Who =
-        One.Threads == 1 ? labelOf(*One.First) + " was" : grouped(One.Threads) + " threads were";
+    std::string Who = One.Threads == 1 ? labelOf(*One.First) : grouped(One.Threads) + " threads";
+    Who += One.First->HasCrashed ? " [crashed]" : "";
+    Who += One.Threads == 1 ? " was" : " were";
     Out.prose(Who + " last seen in " + One.Text, Tone::Plain, 2);
   }
   Out.sayOmitted(Stacks.size() - Shown, "path", 2);
 }
 
 } // namespace
+
+bool wasCutShort(Ending Ended) { return Ended != Ending::Exit && Ended != Ending::Exec; }
+
+std::string howItEnded(const model::Process &One) { return howTheyEnded({&One}); }
 
 void writeHeading(Printer &Out) {
   const Report &Subject = Out.subject();

@@ -2,8 +2,6 @@
 
 #include "driver/reports/regions/regions.h"
 
-#include "driver/analysis/regions.h"
-
 #include "llvm/Support/Format.h"
 
 #include <cmath>
@@ -47,18 +45,38 @@ std::vector<ValueRow> selectValues(const Report &Subject, analysis::Threads Scop
   return Subject.Options.Rows.keepTop(wantedValues(Subject, Scope)).Rows;
 }
 
-/// Large numbers are mostly counts or bytes, and read best in full.
-std::string readable(double Number) {
-  double Size = std::abs(Number);
-  if (Size >= 1e4 && Size < 1e15)
-    return (Number < 0 ? "-" : "") + grouped(static_cast<uint64_t>(std::llround(Size)));
+std::string formatted(const char *Format, int Digits, double Number) {
   std::string Text;
-  if (std::isfinite(Number))
-    llvm::raw_string_ostream(Text) << llvm::format("%.5g", Number);
+  llvm::raw_string_ostream(Text) << llvm::format(Format, Digits, Number);
   return Text;
 }
 
-/// Puts a row with no path, for their sum, before the rows of each name that has several.
+/// Large numbers are mostly counts or bytes, and read best with all their whole digits.
+std::string readable(double Number, int Digits) {
+  double Size = std::abs(Number);
+  if (!std::isfinite(Number))
+    return "";
+  if (Size < 1e4 || Size >= 1e15)
+    return formatted("%.*g", Digits, Number);
+  int Decimals = std::max(0, Digits - 1 - static_cast<int>(std::log10(Size)));
+  std::string Plain = formatted("%.*f", Decimals, Size);
+  auto [Whole, Fraction] = StringRef(Plain).split('.');
+  Fraction = Fraction.rtrim('0');
+  return (Number < 0 ? "-" : "") + grouped(std::stoull(Whole.str())) +
+         (Fraction.empty() ? "" : "." + Fraction.str());
+}
+
+void putGroup(FieldWriter &Out, const GroupRow &Row) {
+  Out.put({{"name", Out.Subject.Names.ration(Row.Name)}, {"members", Row.Members}});
+  putFigures(Out, Row.Sum, analysis::InGroups);
+}
+
+void putValueRow(FieldWriter &Out, const ValueRow &Row) {
+  putValue(Out, Row.Samples, [&] { putPath(Out, "path", Row.Path); });
+}
+
+} // namespace
+
 std::vector<ValueRow> withSums(llvm::ArrayRef<ValueRow> Rows) {
   std::vector<ValueRow> Result;
   while (!Rows.empty()) {
@@ -75,16 +93,22 @@ std::vector<ValueRow> withSums(llvm::ArrayRef<ValueRow> Rows) {
   return Result;
 }
 
-void putGroup(FieldWriter &Out, const GroupRow &Row) {
-  Out.put({{"name", Out.Subject.Names.ration(Row.Name)}, {"members", Row.Members}});
-  putFigures(Out, Row.Sum, analysis::InGroups);
+std::array<std::string, 4> statisticTextsOf(const model::Value &Samples) {
+  constexpr int FewestDigits = 5;
+  constexpr int MostDigits = 15;
+  // Two digits of the distance between the extremes are on show.
+  double Size = std::max(std::abs(Samples.Least), std::abs(Samples.Most));
+  double Needed = std::ceil(std::log10(Size / (Samples.Most - Samples.Least))) + 2;
+  int Digits = std::isfinite(Needed)
+                   ? std::clamp(static_cast<int>(Needed), FewestDigits, MostDigits)
+                   : FewestDigits;
+  // A fraction that all the samples share is not rounded away either.
+  if (Size >= 1e4 && Samples.Least == Samples.Most)
+    Digits = MostDigits - FewestDigits;
+  auto [Least, Most, Mean, Deviation] = statisticsOf(Samples);
+  return {readable(Least.second, Digits), readable(Most.second, Digits),
+          readable(Mean.second, Digits), readable(Deviation.second, FewestDigits)};
 }
-
-void putValueRow(FieldWriter &Out, const ValueRow &Row) {
-  putValue(Out, Row.Samples, [&] { putPath(Out, "path", Row.Path); });
-}
-
-} // namespace
 
 llvm::Error checkGroups(const Report &Subject) {
   if (Subject.Options.Rows.Groups.empty())
@@ -133,8 +157,7 @@ void writeValues(Printer &Out, analysis::Threads Scope) {
   Paths.reserve(Shown.Rows.size());
   for (const ValueRow &Row : Shown.Rows) {
     std::vector<Cell> Cells = {grouped(Row.Samples.Count)};
-    for (auto [Key, Number] : statisticsOf(Row.Samples))
-      Cells.emplace_back(readable(Number));
+    llvm::append_range(Cells, statisticTextsOf(Row.Samples));
     std::string Name = printable(Out.subject().Names.ration(Row.Samples.Name));
     constexpr size_t NameWidth = 30;
     Cells.emplace_back(Out.subject().Options.FullNames ? Name : elide(Name, NameWidth));

@@ -60,6 +60,18 @@ class Page:
         """Waits for what a click or a key has set off, such as a change of address."""
         self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
 
+    def back(self):
+        self.driver.back()
+        self.settle()
+
+    def reload(self):
+        self.opened.append(self.opened[-1])
+        self.driver.refresh()
+        self.settle()
+
+    def focused(self):
+        return self.driver.switch_to.active_element
+
     def find(self, selector, text=None):
         found = self.driver.execute_script(
             "return [...document.querySelectorAll(arguments[0])].find("
@@ -92,7 +104,8 @@ class Page:
         """The rows of a card, by the titles of its columns. A name's tag is left out."""
         titles, *rows = self.driver.execute_script(
             "return [...document.querySelectorAll(arguments[0])].map(row => [...row.cells].map("
-            "  cell => (cell.querySelector('a') ?? cell).textContent))",
+            "  cell => [...cell.querySelectorAll('a')].map(link => link.textContent).join(' > ') ||"
+            "          cell.textContent))",
             f'{SHOWN} [data-card="{card}"] tr')
         return [dict(zip(titles, row)) for row in rows]
 

@@ -14,7 +14,7 @@ def check_overview(page):
     same(page.texts("h1"), [REPORT["processes"][0]["command"]])
     assert page.driver.title.endswith('</script><!--<script>"&amp;@profile@ - Tally')
     same(page.texts("nav a"),
-         ["Overview", "Flame graph", "Functions", "Groups", "Values", "Threads",
+         ["Overview", "Flame graph", "Functions", "Call sites", "Groups", "Values", "Threads",
           "Memory", "Events"])
     same([row["function"] for row in page.table("Where the time went")], list(FUNCTIONS)[:8])
     same({row["kind"]: row["calls"] for row in page.table("Call kinds")},
@@ -66,9 +66,60 @@ def check_one_function(page):
     page.click("aside a", "<b>nap")
     page.click("aside a", ODD)
     same(page.texts("aside h2"), [ODD])
-    page.driver.back()
-    page.settle()
+    page.back()
     same(page.texts("aside h2"), ["<b>nap"])
+
+
+def check_keyboard(page):
+    page.driver.execute_script("location.hash = 'functions'")
+    page.settle()
+    page.find(f"{SHOWN} tbody a").send_keys(Keys.DOWN)
+    name = page.focused().text
+    page.press(Keys.ENTER, Keys.TAB)
+    same((page.texts("aside h2"), page.focused().text), ([name], "Close"))
+    page.press(Keys.ESCAPE)
+    same((page.texts("aside h2"), page.focused().text), ([], name))
+
+
+def check_sites(page):
+    page.click("nav a", "Call sites")
+    page.click(f"{SHOWN} option", "virtual")
+    same([(row["caller"], row["callee"], row["targets"], row["calls"])
+          for row in page.table("Call sites")],
+         [("paint", "Circle::draw", "2 (75.0% to this)", "400,000")])
+    page.click(f"{SHOWN} option", "virtual with one target")
+    same(page.table("Call sites"), [])
+    page.click("nav a", "Overview")
+
+
+def check_address(page):
+    page.driver.execute_script("location.hash = 'flame/find/100%'")
+    page.settle()
+    page.click(".choice button", "Calls")
+    page.click(".choice button", "Bottom-up")
+    whole = page.texts(".flame div")
+    page.click(".flame div", "Square::draw")
+    zoomed = page.texts(".flame div")
+    page.back()
+    same(page.texts(".flame div"), whole)
+    page.click(".flame div", "Square::draw")
+    page.press("/", "worker")
+    page.reload()
+    same((page.texts(".flame div"), page.texts(".flame .match")), (zoomed, ["worker"]))
+    page.click(".status button", "Zoom out")
+    same(page.focused(), page.find(".flame"))
+
+
+def check_narrow_screen(page):
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+        "width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+    page.settle()
+    page.click(".flame div", "Circle::draw")
+    button = page.find(".status button").rect
+    assert button["x"] + button["width"] <= 390 and page.find(".status a").rect["width"] > 80
+    for tab in page.texts("nav a"):
+        page.click("nav a", tab)
+        assert page.driver.execute_script("return document.body.scrollWidth") <= 390, tab
 
 
 def frame_width(page, name):
@@ -95,7 +146,8 @@ def check_flame_graph(page):
     page.press("f")
     same(page.texts("aside h2"), ["paint"])
     page.click("aside a", "Find in the flame graph")
-    same(page.texts(".flame .match"), ["paint"])
+    page.click(".choice button", "Calls")
+    same(page.texts(".flame .match"), ["paint", "paint"])
 
     page.press("/", Keys.BACKSPACE * 5 + "square")
     same(page.texts("output"), ["25.0% matched"])
@@ -191,8 +243,9 @@ def check_themes(page):
 
 with started() as browser:
     browser.open()
-    for check in [check_overview, check_function_table, check_one_function, check_flame_graph,
+    for check in [check_overview, check_function_table, check_one_function, check_keyboard,
+                  check_sites, check_flame_graph,
                   check_narrow_labels, check_groups_and_values, check_threads, check_memory,
-                  check_events, check_themes]:
+                  check_events, check_themes, check_address, check_narrow_screen]:
         check(browser)
     same(browser.texts("img, b"), [])

@@ -9,13 +9,15 @@ MARGINS = (68, 24)  # of a chart
 with started() as page:
     page.open()
     same(page.texts("nav a"),
-         ["Overview", "Flame graph", "Functions", "Groups", "Ranks", "Memory"])
-    assert "(rank 3) ended without a word" in page.texts("pre.note")[0]
+         ["Overview", "Flame graph", "Functions", "Call sites", "Groups", "Ranks", "Memory"])
+    [killed] = page.table("Last seen")
+    assert killed["thread"].startswith("rank 3, ")
+    same(killed["process"], "ended without a word")
     top = page.table("Where the calls went")[0]
     same((top["function"], top["calls"]), ("step", "4,000"))
     assert "self" not in top
 
-    page.press("5")
+    page.press("6")
     same([row["rank"] for row in page.table(CARD)], [f"rank {rank}" for rank in range(16)])
     same([row["rank"] for row in page.table(CARD) if row["ended"] == "killed"], ["rank 3"])
     page.click(f"{SHOWN} .more")

@@ -1,0 +1,32 @@
+"""Goes through the page of crash.c."""
+
+import re
+
+from browser import SHOWN, report, same, started
+
+with started() as page:
+    page.open()
+    rows = page.table("Last seen")
+    same(len(rows), 8)
+    assert re.search(r'"loader" .*crashed$', rows[0]["thread"]), rows[0]
+    same(rows[0]["call path"], " > ".join(["load", *(f"layer{n}" for n in range(1, 8)), "parse"]))
+    same(page.texts(".tag.alarm"), ["crashed"])
+    assert page.table("Out of memory")[0]["call path"].startswith("main > overreach")
+
+    page.click("nav a", "Memory")
+    holder = page.table("Paths that hold the heap")[0]
+    same((holder["call path"], holder["live"]), ("main > leak > take", "1.00 MiB"))
+
+    page.click("nav a", "Values")
+    same([(row["min"], row["max"]) for row in page.table("Values")],
+         [("-12,345.678", "-12,345.588")])
+
+    page.click("nav a", "Events")
+    last = page.table("Events")[0]
+    same(last["event"], "The process was ended by signal 11 (Segmentation fault)")
+    page.click(f"{SHOWN} option", last["thread"])
+    same([row["event"] for row in page.table("Events")], [last["event"], "about to parse"])
+    page.click(f"{SHOWN} option", "All threads")
+    page.click(f"{SHOWN} input")
+    page.press(str(report()["processes"][0]["pid"]))
+    same({row["event"] for row in page.table("Events")}, {"busy"})
