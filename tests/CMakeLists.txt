@@ -8,11 +8,6 @@ if(TALLY_NODE AND TALLY_NODE_MODULES)
     COMMAND "${TALLY_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/unit/wording.js" "${TALLY_NODE_MODULES}")
 endif()
 
-add_executable(tally-symbols-tool symbols_tool.cpp)
-target_link_libraries(tally-symbols-tool PRIVATE tally-core)
-set_target_properties(tally-symbols-tool PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   message(STATUS "Catch2 was not found: the unit tests are left out")

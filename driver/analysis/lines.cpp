@@ -8,6 +8,8 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 namespace tally::analysis {
 namespace {
 
@@ -86,16 +88,21 @@ InlinedTree sumInlined(const model::Profile &Whole, Threads Scope, LineFilter Ke
   std::vector<Inlined> All = collectInlined(Whole, Scope, Keeps);
   std::vector<uint32_t> Ids;
   for (uint32_t Id = 1; Id < All.size(); ++Id)
-    if (All[Id].Parent != 0 || All[Id].Cpu.TotalNs != All[Id].Cpu.Ns)
+    if (All[Id].Parent != 0)
       Ids.push_back(Id);
   // No function has more time than its parent, so each parent stays ahead of its children.
-  llvm::stable_sort(
-      Ids, [&](uint32_t A, uint32_t B) { return All[A].Cpu.TotalNs > All[B].Cpu.TotalNs; });
+  auto HeaviestFirst = [&](uint32_t A, uint32_t B) {
+    return std::tie(All[B].Cpu.TotalNs, A) < std::tie(All[A].Cpu.TotalNs, B);
+  };
+  llvm::sort(Ids, HeaviestFirst);
   InlinedTree Result;
   Result.Functions.Omitted = Top == 0 ? 0 : Ids.size() - std::min(Top, Ids.size());
+  std::set<uint32_t, decltype(HeaviestFirst)> Shown(HeaviestFirst);
+  for (uint32_t Id : llvm::drop_end(Ids, Result.Functions.Omitted))
+    Shown.insert({Id, All[Id].Parent});
   std::vector<Inlined> Kept(1);
   std::vector<uint32_t> Positions(All.size());
-  for (uint32_t Id : llvm::drop_end(Ids, Result.Functions.Omitted)) {
+  for (uint32_t Id : Shown) {
     Positions[Id] = Kept.size();
     Kept.emplace_back(All[Id]).Parent = Positions[All[Id].Parent];
   }

@@ -31,7 +31,7 @@ struct InlinedTree {
   std::vector<model::SourceLine> CalledAt; // for each row; blank for a root
 };
 
-/// Top is 0 for all rows.
+/// Top counts the inlined functions, and is 0 for all.
 InlinedTree sumInlined(const model::Profile &Whole, Threads Scope, LineFilter Keeps, size_t Top);
 
 /// The functions that have paths, and those that samples found inlined.

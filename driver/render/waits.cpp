@@ -37,7 +37,7 @@ Waits::Waits(const Report &Subject, analysis::Threads Scope) {
   OfBusy = Busy.take();
   OfIdle = Idle.take();
   llvm::erase_if(OfBusy, [&](const Wait &One) {
-    return One.Ns <= BusyWallNs / PartsPerNegligible || !Subject.Select.keeps({One.Fn, One.Caller});
+    return One.Ns <= BusyWallNs / PartsPerNegligible || !Subject.Select.keeps(One.Fn);
   });
   llvm::erase_if(OfIdle, [&](const Wait &One) { return One.Ns <= IdleNs / PartsPerNegligible; });
   for (std::vector<Wait> *All : {&OfBusy, &OfIdle})

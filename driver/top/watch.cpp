@@ -54,9 +54,13 @@ model::Thread recentWork(const model::Thread &Now, const model::Thread *Before,
     Added.Own.Heap.LiveBytes = Row.Sum.Heap.LiveBytes;
     Added.FunctionTotalNs = growth(Then.TotalNs, Row.Sum.TotalNs);
     Added.Own.LacksCount = Row.Sum.LacksCount;
-    Added.Own.Cpu.Ns = growth(Then.Cpu.Ns, Row.Sum.Cpu.Ns);
-    Added.Own.Cpu.TotalNs = growth(Then.Cpu.TotalNs, Row.Sum.Cpu.TotalNs);
-    Added.Own.Cpu.BlockedNs = growth(Then.Cpu.BlockedNs, Row.Sum.Cpu.BlockedNs);
+    // Each reading divides all the time anew, which must not pass for work that was done lately.
+    model::CpuFigures &Cpu = Added.Own.Cpu;
+    if (Added.Own.SelfNs != 0 || Row.Sum.Cpu.Samples > Then.Cpu.Samples)
+      Cpu.Ns = std::min(growth(Then.Cpu.Ns, Row.Sum.Cpu.Ns), Recent.Times.CpuNs);
+    if (Added.FunctionTotalNs != 0 || Row.Sum.Cpu.TotalSamples > Then.Cpu.TotalSamples)
+      Cpu.TotalNs = std::max(growth(Then.Cpu.TotalNs, Row.Sum.Cpu.TotalNs), Cpu.Ns);
+    Cpu.BlockedNs = std::min(growth(Then.Cpu.BlockedNs, Row.Sum.Cpu.BlockedNs), Added.Own.SelfNs);
     Recent.WallNs += Added.Own.SelfNs;
     if (Added.Own.Calls != 0 || Added.FunctionTotalNs != 0 || Added.Own.Cpu.TotalNs != 0 ||
         Added.Own.Heap.LiveBytes != 0)

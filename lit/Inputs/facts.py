@@ -131,12 +131,13 @@ def main():
     parser.add_argument("--check", action="append", default=[])
     options, arguments = parser.parse_known_args(sys.argv[2:])
 
-    command = [sys.argv[1], "report", "--format", "json", "--tree", *arguments]
+    command = [sys.argv[1], "report", "--format", "json", *arguments]
+    command += [] if "--lines" in arguments else ["--tree"]
     result = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if result.returncode != 0:
         sys.exit(result.returncode)
 
-    report = json.loads(result.stdout)
+    report = {"paths": [], **json.loads(result.stdout)}
     print("\n".join(sorted(facts(report))))
     faults = [*broken_invariants(report), *failed_checks(report, options.check)]
     if faults:

@@ -1,16 +1,26 @@
 ! tally-fortran adds line tables too, unless the command has a -g option.
 !
 ! REQUIRES: flang
-! RUN: mkdir %t && cd %t && %tally-fortran -O2 %s -o x
-! RUN: %look lines x '(call|bl).*<_FortranAioBeginExternalListOutput' | FileCheck %s
+! RUN: mkdir %t && cd %t && %tally-fortran -O2 %s -o x && ./x
+! RUN: %tally report --lines churn | FileCheck %s
 ! RUN: %tally-fortran -O2 -g0 -c %s -o bare.o && llvm-readelf --sections bare.o | not grep -F .debug
 !
-! CHECK: | _QFPgreet added_lines.f90:[[#@LINE+6]] | _QQmain added_lines.f90:[[#@LINE+3]]
+! CHECK: churn added_lines.f90:[[#@LINE+16]] do i = 1, 200000
+! CHECK: -{{.*}}churn added_lines.f90:[[#@LINE+7]] call churn(x)
 
 program lines
-  call greet()
+  real :: now, x
+  now = 0
+  x = 0
+  do while (now < 0.1)
+    call churn(x)
+    call cpu_time(now)
+  end do
+  print *, x
 contains
-  subroutine greet()
-    print *, 'hello'
+  subroutine churn(x)
+    real :: x
+    integer :: i
+    do i = 1, 200000; x = sqrt(x + i); end do
   end subroutine
 end program

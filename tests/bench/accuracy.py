@@ -13,8 +13,8 @@ PERF = Way("perf", "plain", prefix=("perf", "record", "--quiet", "--no-buildid-c
                                     "cpu-clock:u", "--freq", "4000", "--output", "perf.data"))
 
 
-def perf_samples(shop: Workshop, program: Program) -> Weights:
-    shop.run(program, PERF, program.rounds)
+def perf_samples(shop: Workshop, program: Program, rounds: int) -> Weights:
+    shop.run(program, PERF, rounds)
     samples: Weights = Counter()
     own = f"({shop.binary(program, 'plain')})"
     for line in shop.output_of("perf", "script", "--input", "perf.data", "--no-demangle",
@@ -59,8 +59,8 @@ def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
         names = first_names(shop, program)
         turns = []
         for _ in range(min(repeats, 3)):
-            truth = perf_samples(shop, program)
-            others = [perf_samples(shop, program)]
+            truth = perf_samples(shop, program, program.rounds)
+            others = [perf_samples(shop, program, program.rounds)]
             for way in (pinned(TALLY), TALLY):
                 shop.run(program, way, program.rounds)
                 others.append(tally_times(shop))

@@ -13,6 +13,7 @@ import page
 import regions
 import report
 import ranks
+import samples
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -24,6 +25,9 @@ PARTS = {
     "threads": costs.measure_threads,
     "slowdown": slowdown.measure_tally,
     "accuracy": accuracy.measure,
+    "cpu": samples.measure_functions,
+    "lines": samples.measure_lines,
+    "debug-info": samples.measure_large,
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
     "mpi": mpi.measure,

@@ -129,7 +129,8 @@ TEST_CASE("A short run has its CPU time by the clock, unless it slept unseen") {
     Made.sample(Made.times(Root, CpuNs), CpuNs == 10 * Ms ? Main : Short, 4 * Ms);
     model::Profile Whole = Made.read();
     checkSums(Whole);
-    return std::pair(rowOf(Whole, "main").Cpu.Ns, rowOf(Whole, "short").Cpu.Ns);
+    auto MsOf = [&](const char *Name) { return (rowOf(Whole, Name).Cpu.Ns + (Ms / 2)) / Ms * Ms; };
+    return std::pair(MsOf("main"), MsOf("short"));
   };
   CHECK(CpuOfShort(10 * Ms) == std::pair(6 * Ms, 4 * Ms));
   CHECK(CpuOfShort(4 * Ms) == std::pair(0 * Ms, 4 * Ms));

@@ -9,6 +9,7 @@
 #include "llvm/Support/Path.h"
 
 #include <climits>
+#include <cstring>
 
 namespace tally::reader {
 namespace {
@@ -17,12 +18,6 @@ using llvm::StringRef;
 
 /// The runtime leaves out the rounds of a recursion, so real stacks are far shorter.
 constexpr size_t MostFrames = 4096;
-
-bool isPartOfLibc(StringRef Library) {
-  StringRef Stem = Library.take_until([](char Next) { return Next == '.' || Next == '-'; });
-  constexpr StringRef Parts[] = {"libc", "libm", "libpthread", "librt", "libdl"};
-  return Library.contains(".so") && llvm::is_contained(Parts, Stem);
-}
 
 /// Compilers move the unlikely parts of a function under a symbol of their own.
 StringRef withoutColdSuffix(StringRef Symbol) {
@@ -33,6 +28,19 @@ StringRef withoutColdSuffix(StringRef Symbol) {
 }
 
 } // namespace
+
+StringRef libraryOf(const SampledBinary &Binary) {
+  StringRef Name = llvm::sys::path::filename(Binary.Id.Path).take_front(NAME_MAX);
+  size_t Version = Name.find(".so.");
+  return Version == StringRef::npos ? Name
+                                    : Name.take_front(Name.find('.', Version + strlen(".so.")));
+}
+
+bool isPartOfLibc(StringRef Library) {
+  StringRef Stem = Library.take_until([](char Next) { return Next == '.' || Next == '-'; });
+  constexpr StringRef Parts[] = {"libc", "libm", "libpthread", "librt", "libdl"};
+  return Library.contains(".so") && llvm::is_contained(Parts, Stem);
+}
 
 bool isUnnamed(const model::Function &Fn) {
   StringRef Rest = Fn.Symbol;
@@ -47,7 +55,7 @@ void FrameReader::name(Frame &One, uint32_t IntoFunction) {
     One.Symbol = Code.intern("[generated code]");
     return;
   }
-  One.Library = Code.intern(llvm::sys::path::filename(One.Binary->Id.Path).take_front(NAME_MAX));
+  One.Library = Code.intern(libraryOf(*One.Binary));
   One.IsInLibc = isPartOfLibc(One.Library);
   uint64_t Address = One.At.second;
   symbols::FunctionName Found = One.Binary->functionAt(Address);

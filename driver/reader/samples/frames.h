@@ -27,6 +27,9 @@ struct Frame {
   bool has(layout::FrameFlags Flag) const { return (Flags & Flag) != 0; }
 };
 
+/// The file's name as the loader knows it: "libz.so.1" for "/lib/libz.so.1.2.13".
+llvm::StringRef libraryOf(const SampledBinary &Binary);
+bool isPartOfLibc(llvm::StringRef Library);
 /// Whether it is a function whose name had to be made from its library's.
 bool isUnnamed(const model::Function &Fn);
 
@@ -57,7 +60,7 @@ private:
   /// By interned symbol, which static functions may share.
   llvm::DenseMap<const char *, llvm::SmallVector<model::FunctionId, 1>> Known;
   /// Stacks share frames, so a damaged file could describe far more steps than it has bytes.
-  uint64_t StepsLeft = 8 * Records.size();
+  uint64_t StepsLeft = 16 * Records.size();
   bool Damaged = false;
 };
 

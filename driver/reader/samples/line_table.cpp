@@ -6,7 +6,6 @@
 #include "driver/support/parallel.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 
 namespace tally::reader {
 namespace {
@@ -45,10 +44,6 @@ struct Usage {
   llvm::StringMap<uint64_t> UnnamedNs; // by library
   uint64_t CpuNs = 0;
 };
-
-llvm::StringRef libraryOf(const SampledBinary &Binary) {
-  return llvm::sys::path::filename(Binary.Id.Path);
-}
 
 void addLines(const BinarySymbols &Part, model::BinaryIndex Binary, const Wanted &Hits,
               model::Profile &Whole) {

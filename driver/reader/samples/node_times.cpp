@@ -23,15 +23,14 @@ void shareByFirst(uint64_t Ns, std::initializer_list<const Amounts *> Choices, A
 /// But if the thread had a core whenever it wanted one, a node that never blocked ran for as long
 /// as its wall time. Returns false, having done nothing, if the sums do not bear that out.
 bool divideCpuByClock(const model::ThreadTimes &Sums, const Evidence &Seen, Amounts &Into) {
-  constexpr uint64_t PlentyOfSamples = 500;
   constexpr uint64_t LeastCpuPerWait = 10;
   constexpr uint64_t PartsPerSlack = 20;
   Amounts Awake =
       forEachNode(Seen, [&](size_t Id) { return Seen.BlockedNs[Id] == 0 ? Seen.SelfNs[Id] : 0; });
   uint64_t AwakeNs = sumOf(Awake);
   uint64_t WantedNs = Sums.CpuNs + Sums.RunnableNs;
-  if (Seen.CpuSamples >= PlentyOfSamples || Sums.RunnableNs > Sums.CpuNs / LeastCpuPerWait ||
-      AwakeNs == 0 || AwakeNs > WantedNs + (WantedNs / PartsPerSlack))
+  if (Sums.RunnableNs > Sums.CpuNs / LeastCpuPerWait || AwakeNs == 0 ||
+      AwakeNs > WantedNs + (WantedNs / PartsPerSlack))
     return false;
   uint64_t ClockedNs = scaled(Sums.CpuNs, AwakeNs, WantedNs);
   shareOut(ClockedNs, Awake, Into);
@@ -58,6 +57,26 @@ void divideCpuBySamples(const model::ThreadTimes &Sums, const Evidence &Seen, Am
   shareByFirst(Sums.CpuNs - UnseenNs, {&Seen.CpuNs}, Into);
 }
 
+/// The two estimates err independently, so a mean of them is better than either. The watcher looks
+/// less often as a run grows, so wall times stay as good as a fixed number of samples.
+void divideCpu(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &Into) {
+  constexpr uint64_t WorthOfClock = 1500;
+  Amounts Sampled(Seen.SelfNs.size());
+  Amounts Clocked(Seen.SelfNs.size());
+  divideCpuBySamples(Sums, Seen, Sampled);
+  if (!divideCpuByClock(Sums, Seen, Clocked)) {
+    Into.CpuNs = Sampled;
+    return;
+  }
+  uint64_t Worth = WorthOfClock + Seen.CpuSamples;
+  Amounts Mean = forEachNode(Seen, [&](size_t Id) {
+    return Sampled[Id] + scaled(Clocked[Id], WorthOfClock, Worth) -
+           scaled(Sampled[Id], WorthOfClock, Worth);
+  });
+  shareByFirst(Sums.CpuNs, {&Mean}, Into.CpuNs);
+  Into.IsClocked = Seen.CpuSamples < WorthOfClock;
+}
+
 /// Blocked time goes first to the nodes that were seen to block, as far as they have room for it.
 void divideBlocked(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &Into) {
   Amounts Room =
@@ -79,9 +98,7 @@ void divideBlocked(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTim
 NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, const Evidence &Seen) {
   Amounts Zeros(Seen.SelfNs.size());
   NodeTimes Result{Zeros, Zeros, Zeros};
-  Result.IsClocked = divideCpuByClock(Sums, Seen, Result.CpuNs);
-  if (!Result.IsClocked)
-    divideCpuBySamples(Sums, Seen, Result.CpuNs);
+  divideCpu(Sums, Seen, Result);
   divideBlocked(Sums, Seen, Result);
   Amounts Left = forEachNode(Seen, [&](size_t Id) {
     return excessOf(Seen.SelfNs[Id], Result.CpuNs[Id] + Result.BlockedNs[Id]);

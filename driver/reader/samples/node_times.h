@@ -25,7 +25,7 @@ struct NodeTimes {
   Amounts CpuNs;
   Amounts RunnableNs;
   Amounts BlockedNs;
-  /// The CPU time of nodes that never blocked comes from their wall time, not from samples.
+  /// The CPU time of nodes that never blocked comes more from their wall time than from samples.
   bool IsClocked = false;
 };
 

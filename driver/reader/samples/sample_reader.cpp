@@ -50,26 +50,48 @@ model::ThreadTimes timesOf(const layout::ThreadTimes &Record, llvm::ArrayRef<Sam
   return Times;
 }
 
+/// The symbols of the C library's functions that mostly waited. Their insides only lead to a system
+/// call, and would split one familiar row in several.
+llvm::DenseSet<const char *> sleepersAmong(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
+  llvm::DenseMap<const char *, SiteSamples> Sums;
+  for (const Sample &One : Samples) {
+    Stack Seen = Frames.stackAt(One.Stack);
+    SiteSamples &Sum = Sums[dropInsidesOfLibc(Seen)];
+    Sum.CpuNs += One.CpuNs;
+    Sum.BlockedNs += One.BlockedNs;
+  }
+  llvm::DenseSet<const char *> Sleepers;
+  for (const auto &[Symbol, Sum] : Sums)
+    if (Symbol && Sum.BlockedNs > Sum.CpuNs)
+      Sleepers.insert(Symbol);
+  return Sleepers;
+}
+
 /// Places each sample. One or two that stray into code without probes would only add rows at
 /// random, so such code opens where it has a few more, or is all that there is.
 void place(llvm::ArrayRef<Sample> Samples, FrameReader &Frames, StackPaths &Tree,
            const std::vector<model::Path> &Paths, ThreadSightings &Into) {
   constexpr uint64_t FewestToOpen = 3;
   bool HasNodes = Paths.size() > 1;
+  constexpr uint64_t BlockedNsPerSample = 4'000'000;
   llvm::DenseMap<model::FunctionId, uint64_t> Counts;
   for (const Sample &One : Samples)
-    Counts[Paths[One.Position].Fn] += One.CpuSamples;
+    Counts[Paths[One.Position].Fn] += One.CpuSamples + (One.BlockedNs / BlockedNsPerSample);
+  llvm::DenseSet<const char *> Sleepers = sleepersAmong(Samples, Frames);
   for (const Sample &One : Samples) {
     Into.StalledNs[One.Position] += One.StalledNs;
     if (One.CpuNs == 0 && One.BlockedNs == 0)
       continue;
     Stack Seen = Frames.stackAt(One.Stack);
     bool MayAdd = !HasNodes || Counts[Paths[One.Position].Fn] >= FewestToOpen;
+    Stack Outer = Seen;
+    if (Sleepers.contains(dropInsidesOfLibc(Outer)))
+      Seen = Outer;
     if (One.CpuNs != 0)
       Into.All.push_back(
           {Tree.placeOfWork(One.Position, One.Caller, Seen, MayAdd), One.CpuNs, One.CpuSamples});
     if (One.BlockedNs != 0)
-      Into.All.push_back({Tree.placeOfWait(One.Position, Seen), 0, 0, One.BlockedNs});
+      Into.All.push_back({Tree.placeOfWait(One.Position, Outer, MayAdd), 0, 0, One.BlockedNs});
   }
 }
 

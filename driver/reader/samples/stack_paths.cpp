@@ -46,7 +46,16 @@ bool differInOneDigit(StringRef A, StringRef B) {
          A.drop_front(At + 1) == B.drop_front(At + 1);
 }
 
+/// The forms of operator delete all lead to one.
+bool isDelete(StringRef Symbol) { return Symbol.starts_with("_Zdl") || Symbol.starts_with("_Zda"); }
+
 } // namespace
+
+const char *dropInsidesOfLibc(Stack &Seen) {
+  while (Seen.size() > 1 && Seen.back()->IsInLibc && Seen[Seen.size() - 2]->IsInLibc)
+    Seen.pop_back();
+  return !Seen.empty() && Seen.back()->IsInLibc ? Seen.back()->Symbol.data() : nullptr;
+}
 
 StackPaths::StackPaths(std::vector<model::Path> &Paths, FrameReader &Frames,
                        const CatalogAccess &Code, uint64_t &PathsLeft)
@@ -71,8 +80,11 @@ bool StackPaths::isEntryOf(const Frame &One, PathId Id) const {
   const model::Function &Fn = Code.function(Paths[Id].Fn);
   if (isCodeOf(One, Id) || !Fn.IsNative)
     return isCodeOf(One, Id);
-  return !One.IsNamed || One.IsInLibc || One.Symbol.ltrim('_') == Fn.Symbol.ltrim('_') ||
-         differInOneDigit(One.Symbol, Fn.Symbol);
+  bool IsInItsLibrary = Fn.Library.empty() || One.Library == Fn.Library;
+  return (IsInItsLibrary && !One.IsNamed) ||
+         (One.IsInLibc && (Fn.Library.empty() || isPartOfLibc(Fn.Library))) ||
+         One.Symbol.ltrim('_') == Fn.Symbol.ltrim('_') || differInOneDigit(One.Symbol, Fn.Symbol) ||
+         (isDelete(One.Symbol) && isDelete(Fn.Symbol));
 }
 
 /// The node of the probed function that One is a frame of.
@@ -92,11 +104,17 @@ PathId StackPaths::nodeRunning(const Frame &One, PathId Position, PathId Caller)
 
 /// How many of the outer frames the position stands for.
 size_t StackPaths::framesOfPosition(llvm::ArrayRef<Frame *> Seen, PathId Position) const {
-  if (Seen.front()->has(layout::FrameHasNode)) {
-    if (isCodeOf(*Seen.front(), Position) || Seen.size() == 1)
-      return 1;
-    bool IsStub = Seen[1]->Symbol.ends_with("@plt");
-    return IsStub || isEntryOf(*Seen[1], Position) ? 2 : 1;
+  size_t Probed = Seen.front()->has(layout::FrameHasNode) ? 1 : 0;
+  // The runtime walks on past a caller that it does not recognise, such as a copy of it.
+  PathId Caller = Paths[Position].Parent;
+  if (Code.function(Paths[Position].Fn).IsNative && !Code.function(Paths[Caller].Fn).IsNative)
+    for (size_t At = Probed; At < Seen.size(); ++At)
+      Probed = isCodeOf(*Seen[At], Caller) ? At + 1 : Probed;
+  if (Probed != 0) {
+    if (Probed == Seen.size() || isCodeOf(*Seen[Probed - 1], Position))
+      return Probed;
+    bool IsStub = Seen[Probed]->Symbol.ends_with("@plt");
+    return Probed + (IsStub || isEntryOf(*Seen[Probed], Position) ? 1 : 0);
   }
   const auto *Own = llvm::find_if(Seen, [&](Frame *One) { return isCodeOf(*One, Position); });
   if (Own != Seen.end())
@@ -146,12 +164,10 @@ Place StackPaths::placeOfWork(PathId Position, PathId Caller, Stack Seen, bool M
   return {Node, Node, Seen.front()->At};
 }
 
-Place StackPaths::placeOfWait(PathId Position, Stack Seen) {
+Place StackPaths::placeOfWait(PathId Position, Stack Seen, bool MayAdd) {
   dropTallysFrames(Seen);
-  while (Seen.size() > 1 && Seen.back()->IsInLibc && Seen[Seen.size() - 2]->IsInLibc)
-    Seen.pop_back();
   // The node's wall time has this wait, so it must stay in or below the node.
-  Place Found = descend(Position, Seen, /*MayAdd=*/true);
+  Place Found = descend(Position, Seen, MayAdd);
   return Found.Node == Position ? Found : Place{Position, Position};
 }
 

@@ -18,6 +18,10 @@ struct Place {
   model::CodeAddress At = {};
 };
 
+/// Leaves out the insides of the C library's function that the program called. Returns that
+/// function's interned symbol, or null if the stack ends elsewhere.
+const char *dropInsidesOfLibc(Stack &Seen);
+
 class StackPaths {
 public:
   /// Paths has the thread's nodes. No more than PathsLeft are added, which counts down.
@@ -26,8 +30,7 @@ public:
 
   /// Caller is the node that called Position. Unless MayAdd, the place is a node's.
   Place placeOfWork(model::PathId Position, model::PathId Caller, Stack Seen, bool MayAdd);
-  /// A wait is that of the C library's function which the program called, not of its insides.
-  Place placeOfWait(model::PathId Position, Stack Seen);
+  Place placeOfWait(model::PathId Position, Stack Seen, bool MayAdd);
 
 private:
   bool isCodeOf(const Frame &One, model::PathId Id) const;

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace tally::reports {
 namespace {
@@ -39,6 +40,22 @@ std::vector<SourceLine> linesOf(llvm::ArrayRef<LineRow> Rows) {
   return Lines;
 }
 
+/// A line of source says most at its start.
+std::string startOf(std::string Printable, size_t Width) {
+  constexpr llvm::StringRef Dots = "...";
+  if (widthOf(Printable) <= Width)
+    return Printable;
+  size_t End = 0;
+  for (size_t Used = Dots.size(); End < Printable.size();) {
+    size_t Bytes = llvm::getNumBytesForUTF8(Printable[End]);
+    Used += widthOf(llvm::StringRef(Printable).substr(End, Bytes));
+    if (Used > Width)
+      break;
+    End += Bytes;
+  }
+  return Printable.replace(End, std::string::npos, Dots);
+}
+
 /// Adds a last column with the source, which takes what the others leave of the width.
 void writeWithSource(Printer &Out, std::vector<Column> Columns, std::vector<std::vector<Cell>> Rows,
                      llvm::ArrayRef<SourceLine> Lines, const SourceLines &Source) {
@@ -57,7 +74,7 @@ void writeWithSource(Printer &Out, std::vector<Column> Columns, std::vector<std:
   Table Whole(std::move(Columns));
   for (auto [Row, Line] : llvm::zip(Rows, Lines)) {
     std::string Text = printable(Source.textOf(Line).value_or(""));
-    Row.emplace_back(Out.subject().Options.FullNames ? Text : elide(Text, Room));
+    Row.emplace_back(Out.subject().Options.FullNames ? Text : startOf(Text, Room));
     Whole.add(std::move(Row));
   }
   Out.table(Whole);
@@ -156,6 +173,11 @@ void writeLines(Printer &Out, analysis::Threads Scope) {
   Wanted Keeps(Subject);
   std::vector<LineRow> All = analysis::sumLines(Subject.Whole, Scope, Keeps, /*ByOwner=*/false);
   writeTitle(Out, All, AllCpuNs);
+  // Many functions get a trace of the time that no sample saw.
+  constexpr uint64_t PartsPerTrace = 200;
+  llvm::erase_if(All, [&](const LineRow &Row) {
+    return !Out.showsAll() && Row.Samples == 0 && Row.CpuNs < AllCpuNs / PartsPerTrace;
+  });
   analysis::Shown<LineRow> Hot = Subject.Options.Rows.keepTop(std::move(All));
   analysis::InlinedTree Tree =
       analysis::sumInlined(Subject.Whole, Scope, Keeps, Subject.Options.Rows.Top);

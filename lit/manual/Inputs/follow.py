@@ -14,6 +14,8 @@ VARYING = re.compile(r"""
   | pid\ \d+ | \S+\.tally | \S+\.h:\d+                                     # the machine's own
   | [|`]-?                                                                 # the lines of a tree
 """, re.VERBOSE)
+# A row that only samples saw has a dash for its calls. Its name depends on the machine's libraries.
+SAMPLED = re.compile(r"\s-\s.*\[native\]")
 
 
 def steady(line):
@@ -24,7 +26,8 @@ def steps(page):
     for block in re.findall(r"^```console\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, *shown = step.splitlines()
-            yield command, [line for line in shown if re.search(r"\d", line)]
+            yield command, [line for line in shown
+                            if re.search(r"\d", line) and not SAMPLED.search(line)]
 
 
 count = 0

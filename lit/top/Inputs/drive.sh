@@ -19,7 +19,9 @@ in_tmux new-session -d -x 100 -y 30 \
 shows 'Waiting for a profiled process'
 
 "$program" "$private/first" &
-shows '1 process and 2 threads running; all threads over the last.*pause +parked.* tock .*\[s:self\]'
+shows '1 process and 2 threads running; all threads over the last.* tock .*1 idle thread.*\[p:cpu\]'
+in_tmux send-keys s
+shows 'pause +parked.* tock .*\[s:self\]'
 eventually lacks early
 
 in_tmux send-keys c
