@@ -17,8 +17,7 @@ template <typename Value> void store(Value &To, std::common_type_t<Value> New) {
 }
 template <typename Value>
 bool replace(Value &To, std::common_type_t<Value> Expected, std::common_type_t<Value> New) {
-  return __atomic_compare_exchange_n(&To, &Expected, New, false, __ATOMIC_ACQ_REL,
-                                     __ATOMIC_ACQUIRE);
+  return __atomic_compare_exchange(&To, &Expected, &New, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 template <typename Value> Value fetchAdd(Value &To, std::common_type_t<Value> Amount) {
   return __atomic_fetch_add(&To, Amount, __ATOMIC_RELAXED);
