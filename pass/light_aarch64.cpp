@@ -64,13 +64,14 @@ class LightAArch64 final : public LightAssembly {
   Snippet count(llvm::StringRef Features, int64_t Offset) const override {
     return {findCounter(Offset) + countUp(Features), "r,~{x15},~{x16},~{x17}"};
   }
-  Snippet countTarget(llvm::StringRef Features, int64_t Offset) const override {
+  Snippet countTarget(llvm::StringRef Features, int64_t Offset, bool Hashes) const override {
     static_assert(offsetof(LightSite, Mask) == offsetof(LightSite, Multiplier) + 4);
-    return {findCounter(Offset) + "ldp w16, w17, " + field("x15", offsetof(LightSite, Multiplier)) +
-                "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr x17, " +
-                field("x15", offsetof(LightSite, Table)) +
-                "add x16, x16, x17\nldr x17, [x15, x16]\ncmp x17, x14\nb.eq 2f\nbl $2\n"
-                "2: add x15, x15, x16\nadd x15, x15, #" +
+    const string Compare = "ldr x17, [x15, x16]\ncmp x17, x14\nb.eq 2f\n";
+    const string Hash = "ldp w16, w17, " + field("x15", offsetof(LightSite, Multiplier)) +
+                        "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr w17, " +
+                        field("x15", offsetof(LightSite, Table)) + "add x16, x16, x17\n" + Compare;
+    return {findCounter(Offset) + "ldr w16, " + field("x15", offsetof(LightSite, Busiest)) +
+                Compare + (Hashes ? Hash : "") + "bl $2\n2: add x15, x15, x16\nadd x15, x15, #" +
                 to_string(offsetof(layout::LightTarget, Calls)) + "\n" + countUp(Features),
             string("r,{x14},i,~{x15}") + CallChanges};
   }

@@ -30,8 +30,9 @@ public:
 
   /// <- place
   virtual Snippet count(llvm::StringRef Features, int64_t Offset) const = 0;
-  /// <- place, target, target hook
-  virtual Snippet countTarget(llvm::StringRef Features, int64_t Offset) const = 0;
+  /// <- place, target, target hook. With Hashes, it finds any target without the hook, and else
+  /// only the busiest.
+  virtual Snippet countTarget(llvm::StringRef Features, int64_t Offset, bool Hashes) const = 0;
   /// Shorter and slower. <- place, target, site hook
   virtual Snippet countTargetBriefly(int64_t Offset) const = 0;
 

@@ -192,7 +192,7 @@ private:
       emit(At, nullptr, Light.countTargetBriefly(Site.Offset),
            {Place, Call->getCalledOperand(), hook(TALLY_ABI_NAME(light_site))});
     else
-      emit(At, nullptr, Light.countTarget(Features, Site.Offset),
+      emit(At, nullptr, Light.countTarget(Features, Site.Offset, Site.Call->IsBusy),
            {Place, Call->getCalledOperand(), hook(TALLY_ABI_NAME(light_target))});
   }
 

@@ -15,8 +15,8 @@ enum class Jump : uint8_t { IfNoCarry = 0x73, IfNotEqual = 0x75 };
 /// eight-byte nop, whose last five bytes are the call. All ten bytes are given as data, so that no
 /// assembler changes their length.
 string callIf(Jump Condition, unsigned HookOperand) {
-  return ".byte " + to_string(static_cast<unsigned>(Condition)) +
-         ", 3, 0x0f, 0x1f, 0x84, 0xe8\n.long ${" + to_string(HookOperand) + ":c} - . - 4\n";
+  return ".short " + to_string(0x300 + static_cast<unsigned>(Condition)) +
+         "\n.long 0xe8841f0f, ${" + to_string(HookOperand) + ":c} - . - 4\n";
 }
 
 string findSite(int64_t Offset) { return "leaq " + to_string(Offset) + "($0), %r11\n"; }
@@ -38,13 +38,15 @@ class LightX86 final : public LightAssembly {
   Snippet count(llvm::StringRef /*Features*/, int64_t Offset) const override {
     return {"incq " + to_string(Offset) + "($0)", "r"};
   }
-  Snippet countTarget(llvm::StringRef /*Features*/, int64_t Offset) const override {
-    auto Field = [](size_t At) { return to_string(At) + "(%r11), "; };
-    return {findSite(Offset) + "movl " + Field(offsetof(LightSite, Multiplier)) +
-                "%eax\nimulq %r10, %rax\nshrq $$32, %rax\nandl " +
-                Field(offsetof(LightSite, Mask)) + "%eax\naddq " +
-                Field(offsetof(LightSite, Table)) + "%rax\ncmpq %r10, (%r11,%rax)\n" +
-                callIf(Jump::IfNotEqual, 2) + "incq " +
+  Snippet countTarget(llvm::StringRef /*Features*/, int64_t Offset, bool Hashes) const override {
+    auto Field = [](size_t At) { return to_string(At) + "(%r11), %eax\n"; };
+    const string Compare = "cmpq %r10, (%r11,%rax)\n";
+    const string Hash = "je 1f\nmovl " + Field(offsetof(LightSite, Multiplier)) +
+                        "imulq %r10, %rax\nshrq $$32, %rax\nandl " +
+                        Field(offsetof(LightSite, Mask)) + "addl " +
+                        Field(offsetof(LightSite, Table)) + Compare;
+    return {findSite(Offset) + "movl " + Field(offsetof(LightSite, Busiest)) + Compare +
+                (Hashes ? Hash : "") + callIf(Jump::IfNotEqual, 2) + "1: incq " +
                 to_string(offsetof(layout::LightTarget, Calls)) + "(%r11,%rax)",
             "r,{r10},i,~{r11},~{rax}"};
   }

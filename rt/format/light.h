@@ -41,13 +41,18 @@ struct LightTarget {
 };
 constexpr uintptr_t TargetIsGone = uintptr_t{1} << 63;
 
-/// The probe looks for its target `Table + ((target * Multiplier >> 32) & Mask)` bytes after the
-/// site's start. While those three are zero, that is First.
+/// The probe looks for its target Busiest bytes after the site's start, and if that is another,
+/// `Table + ((target * Multiplier >> 32) & Mask)` bytes after it. While all are zero, both lead to
+/// First.
+///
+/// The first look is for speed. A store whose address depends on the target holds up the loads of
+/// the callee, which the processor otherwise starts before it has even fetched the target.
 struct LightSite {
   LightTarget First;
   uint32_t Multiplier;
   uint32_t Mask;
-  int64_t Table; // leads to the targets of the newest LightTable
+  uint32_t Table; // leads to the targets of the newest LightTable
+  uint32_t Busiest;
 };
 
 /// Gives the sites of a function their offsets from its place, in the order of its descriptor.
@@ -77,10 +82,12 @@ constexpr uint64_t lightSpareBytes(uint64_t Sites) {
 /// Capacity targets follow it. Counts never move, so a site's older tables keep theirs.
 struct LightTable {
   LightTable *Previous;
-  uint32_t Capacity;   // a power of two
-  uint32_t Multiplier; // runtime
-  uint32_t Used;       // runtime
-  uint32_t Rehashes;   // runtime: how often a busy target had lost its entry to another
+  uint32_t Capacity;     // a power of two
+  uint32_t Multiplier;   // runtime
+  uint32_t Used;         // runtime
+  uint32_t Rehashes;     // runtime: how many of the site's tables were made for speed, not for room
+  uint64_t SlowCalls;    // runtime: those that the probe could not count by itself
+  uint64_t BusiestCalls; // runtime: of the site's busiest target, when the table was made
   uint64_t Padding;
 };
 
@@ -153,15 +160,15 @@ struct AliasSet {
 // Compiled probes depend on these.
 static_assert(sizeof(LightHandle) == 16 && sizeof(LightTarget) == 16 && sizeof(LightSite) == 32);
 // Files depend on these.
-static_assert(sizeof(LightTable) == 32 && sizeof(LightFunction) == 56 && sizeof(Alias) == 24);
+static_assert(sizeof(LightTable) == 48 && sizeof(LightFunction) == 56 && sizeof(Alias) == 24);
 static_assert(sizeof(LightAddress) == 48 && sizeof(LightCode) == 232);
 static_assert(sizeof(LightFrame) == 24 && sizeof(LightCounters) == 216);
 
 constexpr bool isLight(const Function *Fn) { return Fn && (Fn->Flags & FunctionIsLight) != 0; }
 
 /// Address is where the site was recorded, and Distance is its Table. Null if it has none.
-inline LightTable *tableOf(const LightSite *Address, int64_t Distance) {
-  uintptr_t Targets = reinterpret_cast<uintptr_t>(Address) + static_cast<uintptr_t>(Distance);
+inline LightTable *tableOf(const LightSite *Address, uint32_t Distance) {
+  uintptr_t Targets = reinterpret_cast<uintptr_t>(Address) + Distance;
   return reinterpret_cast<LightTable *>(Distance != 0 ? Targets - sizeof(LightTable) : 0);
 }
 inline LightTarget *targetsOf(LightTable &Table) {

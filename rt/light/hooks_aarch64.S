@@ -21,9 +21,23 @@ BEGIN   HOOK(light_place)
         ret
 END     HOOK(light_place)
 
+// From the site in x15 and the target in x14 to x15 plus x16. The flags say if that is its entry.
+.macro  LOOK_UP
+        ldp     w16, w17, [x15, #16]
+        mul     x16, x16, x14
+        and     x16, x17, x16, lsr #32
+        ldr     w17, [x15, #24]
+        add     x16, x16, x17
+        ldr     x17, [x15, x16]
+        cmp     x17, x14
+.endm
+
 // In: x15 the site, x14 the target. Out: x15 plus x16 is the target's entry.
 BEGIN   HOOK(light_target)
-        CALL_CXX tallyLightTarget
+        LOOK_UP
+        b.ne    1f
+        ret
+1:      CALL_CXX tallyLightTarget
         mov     x16, #0
         ret
 END     HOOK(light_target)
@@ -31,13 +45,11 @@ END     HOOK(light_target)
 // The whole probe of a virtual or indirect site. In: x15 the site, which is lost, and x14 the
 // target.
 BEGIN   HOOK(light_site)
-        ldp     w16, w17, [x15, #16]
-        mul     x16, x16, x14
-        and     x16, x17, x16, lsr #32
-        ldr     x17, [x15, #24]
-        add     x16, x16, x17
+        ldr     w16, [x15, #28]
         ldr     x17, [x15, x16]
         cmp     x17, x14
+        b.eq    1f
+        LOOK_UP
         b.eq    1f
         CALL_CXX tallyLightTarget
         mov     x16, #0

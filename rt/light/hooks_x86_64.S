@@ -37,9 +37,22 @@ BEGIN   HOOK(light_miss)
         ret
 END     HOOK(light_miss)
 
+// From the site in %r11 and the target in %r10 to the entry at %r11 plus %rax, or else to Miss.
+.macro  LOOK_UP miss
+        mov     16(%r11), %eax
+        imul    %r10, %rax
+        shr     $32, %rax
+        and     20(%r11), %eax
+        add     24(%r11), %eax
+        cmp     %r10, (%r11, %rax)
+        jne     \miss
+.endm
+
 // In: %r11 the site, %r10 the target. Out: %r11 plus %rax is the target's entry.
 BEGIN   HOOK(light_target)
-        CALL_CXX tallyLightTarget
+        LOOK_UP 1f
+        ret
+1:      CALL_CXX tallyLightTarget
         xor     %eax, %eax
         ret
 END     HOOK(light_target)
@@ -47,16 +60,13 @@ END     HOOK(light_target)
 // The whole probe of a virtual or indirect site. In: %r11 the site, %r10 the target. Changes %r11
 // and %rax.
 BEGIN   HOOK(light_site)
-        mov     16(%r11), %eax
-        imul    %r10, %rax
-        shr     $32, %rax
-        and     20(%r11), %eax
-        add     24(%r11), %rax
+        mov     28(%r11), %eax
         cmp     %r10, (%r11, %rax)
-        jne     1f
-        incq    8(%r11, %rax)
+        je      1f
+        LOOK_UP 2f
+1:      incq    8(%r11, %rax)
         ret
-1:      CALL_CXX tallyLightTarget
+2:      CALL_CXX tallyLightTarget
         incq    8(%r11)
         ret
 END     HOOK(light_site)

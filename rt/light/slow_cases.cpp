@@ -13,7 +13,7 @@ using namespace layout;
 // hooks_*.S read these.
 static_assert(offsetof(LightHandle, Offset) == 8 && offsetof(LightTarget, Calls) == 8);
 static_assert(offsetof(LightSite, Multiplier) == 16 && offsetof(LightSite, Mask) == 20 &&
-              offsetof(LightSite, Table) == 24);
+              offsetof(LightSite, Table) == 24 && offsetof(LightSite, Busiest) == 28);
 
 TALLY_THREAD_LOCAL AnnouncedCall Announced;
 

@@ -17,11 +17,19 @@ using namespace layout;
 
 constexpr uint32_t SmallestCapacity = 8;
 constexpr uint32_t LargestCapacity = uint32_t{1} << 26;
-/// A busy target takes this many slow calls, and twice as many each later time, before it gets a
-/// new table. Tables are never freed, so that bounds their number.
-constexpr uint64_t CallsBeforeRehash = 1024;
+/// A site makes this many slow calls, and twice as many each later time, before it gets a new
+/// table. Tables are never freed, so that bounds their number.
+constexpr uint64_t CallsBeforeRehash = 256;
 
 uint32_t maskOf(const LightTable &Table) { return (Table.Capacity - 1) * sizeof(LightTarget); }
+
+uint64_t distanceOf(const layout::LightTarget &Entry, const layout::LightSite &Site) {
+  return reinterpret_cast<uintptr_t>(&Entry) - reinterpret_cast<uintptr_t>(&Site);
+}
+
+LightTarget &busiestOf(LightSite &Site) {
+  return *reinterpret_cast<LightTarget *>(reinterpret_cast<char *>(&Site) + load(Site.Busiest));
+}
 
 /// The entry at which the probe looks.
 LightTarget &homeOf(LightTable &Table, uintptr_t Target) {
@@ -85,8 +93,32 @@ void fill(LightTable &New, LightSite &Site, uint32_t Tries) {
   });
 }
 
+/// Goes by the calls since the table before New was made.
+void chooseBusiest(LightSite &Site, LightTable &New) {
+  uint64_t Most = load(busiestOf(Site).Calls) - New.Previous->BusiestCalls;
+  uintptr_t Busier = 0;
+  forEachTarget(Site, New.Previous, [&](uintptr_t Target, uint64_t Calls) {
+    if (Calls > Most && Target != load(busiestOf(Site).Target)) {
+      Most = Calls;
+      Busier = Target;
+    }
+  });
+  if (LightTarget *Entry = Busier != 0 ? search(New, Busier) : nullptr)
+    store(Site.Busiest, static_cast<uint32_t>(distanceOf(*Entry, Site)));
+}
+
+/// It must lie after the site, and within reach of 32 bits.
+LightTable *allocateTable(Thread &Me, const LightSite &Site, uint32_t Capacity) {
+  uint64_t Bytes = sizeof(LightTable) + (Capacity * sizeof(LightTarget));
+  void *Room = allocateBytes(Me, Part::Edges, Bytes);
+  if (Room && Room < &Site && (Room = reserve(Bytes)))
+    addLocally(bytesOf(Me, Part::Edges), Bytes);
+  auto *New = static_cast<LightTable *>(Room);
+  return New && distanceOf(targetsOf(*New)[Capacity - 1], Site) <= UINT32_MAX ? New : nullptr;
+}
+
 /// Returns false when memory has run out.
-bool replaceTable(Thread &Me, LightSite &Site, int64_t Distance, bool IsRehash) {
+bool replaceTable(Thread &Me, LightSite &Site, uint32_t Distance, bool IsRehash) {
   constexpr uint32_t MostTries = 48;
   constexpr uint32_t MostEntriesToTry = 1 << 17;
   if (mappingIsExhausted())
@@ -99,7 +131,7 @@ bool replaceTable(Thread &Me, LightSite &Site, int64_t Distance, bool IsRehash) 
   uint32_t Capacity = Old ? Old->Capacity : SmallestCapacity;
   while (Capacity < Targets * (Rehashes > 2 ? 8 : 3) && Capacity < LargestCapacity)
     Capacity *= 2;
-  auto *New = allocate<LightTable>(Me, Part::Edges, Capacity * sizeof(LightTarget));
+  LightTable *New = allocateTable(Me, Site, Capacity);
   if (!New)
     return false;
   New->Previous = Old;
@@ -107,8 +139,10 @@ bool replaceTable(Thread &Me, LightSite &Site, int64_t Distance, bool IsRehash) 
   New->Rehashes = Rehashes;
   fill(*New, Site, IsRehash ? std::clamp(MostEntriesToTry / Capacity, 1U, MostTries) : 1);
   // A signal handler may have been quicker, and then its table stays.
-  replace(Site.Table, Distance,
-          reinterpret_cast<intptr_t>(targetsOf(*New)) - reinterpret_cast<intptr_t>(&Site));
+  if (replace(Site.Table, Distance, static_cast<uint32_t>(distanceOf(*targetsOf(*New), Site))) &&
+      IsRehash)
+    chooseBusiest(Site, *New);
+  New->BusiestCalls = load(busiestOf(Site).Calls);
   return true;
 }
 
@@ -120,16 +154,17 @@ bool claim(LightTarget &Entry, uintptr_t Target) {
 
 LightTarget *findLightTarget(Thread &Me, LightSite &Site, uintptr_t Target) {
   for (;;) {
-    int64_t Distance = load(Site.Table);
+    uint32_t Distance = load(Site.Table);
     LightTable *Table = tableOf(&Site, Distance);
-    if (Table) {
+    // The probe gets no hash at first, so that the runtime sees which target is the busiest.
+    if (Table && Table->Rehashes != 0) {
       store(Site.Multiplier, Table->Multiplier);
       store(Site.Mask, maskOf(*Table));
     }
     LightTarget *Entry = Table ? search(*Table, Target) : &Site.First;
     if (Entry && load(Entry->Target) == Target) {
-      bool IsBusy = Table && Entry != &homeOf(*Table, Target) &&
-                    Entry->Calls >> Table->Rehashes >= CallsBeforeRehash;
+      bool IsBusy =
+          Table && ++Table->SlowCalls >> Table->Rehashes >= CallsBeforeRehash + Table->Capacity;
       if (!IsBusy || !replaceTable(Me, Site, Distance, /*IsRehash=*/true))
         return Entry;
       continue;
