@@ -99,6 +99,15 @@ model::Figures figuresOf(const model::Call &Call, const model::Path &Callee) {
   return Result;
 }
 
+/// Light probes may have told a path's count on some threads only.
+void hidePartialCounts(std::vector<model::Path> &Paths) {
+  for (model::Path &Path : llvm::drop_begin(Paths))
+    if (Paths[Path.Parent].Own.LacksCountsBelow) {
+      Path.Own.Calls = Path.Own.ChildCalls = 0;
+      Path.Own.LacksCount = Path.Own.LacksCountsBelow = true;
+    }
+}
+
 } // namespace
 
 std::vector<const model::Thread *> threadsOf(const model::Profile &Whole) {
@@ -260,7 +269,7 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
     for (const model::Path &Path : llvm::drop_begin(Paths)) {
       model::Figures Times = model::shareOfFunction(Path);
       Times.Calls = 0;
-      if (!Path.IsCut)
+      if (!Path.IsCut && !Path.IsPathless)
         Add(Paths[Path.Parent].Fn, Path.Fn, Times, 0, !Path.IsRecursive);
     }
   }
@@ -276,22 +285,27 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
   return Result;
 }
 
-std::vector<model::Path> sumPaths(Threads Scope) {
+std::vector<model::Path> sumPaths(Threads Scope, bool KeepsPathless) {
   std::vector<model::Path> Merged(1);
   llvm::DenseMap<std::tuple<model::PathId, FunctionId, unsigned>, model::PathId> Children;
   for (const model::Thread *Thread : Scope) {
     std::vector<model::PathId> Ids(Thread->Paths.size());
     for (size_t Id = firstShownPath(*Thread); Id < Ids.size(); ++Id) {
       const model::Path &Path = Thread->Paths[Id];
+      if (Path.IsPathless && (!KeepsPathless || Path.Own.Calls == 0))
+        continue;
       model::PathId Parent = Ids[Path.Parent];
-      auto [Entry, IsNew] = Children.try_emplace({Parent, Path.Fn, Path.IsCut}, Merged.size());
+      bool IsCut = Path.IsCut || Path.IsPathless;
+      auto [Entry, IsNew] = Children.try_emplace({Parent, Path.Fn, IsCut}, Merged.size());
       if (IsNew)
-        Merged.push_back({Path.Fn, Parent, {}, 0, Path.IsRecursive, Path.IsCut, Path.IsFolded});
+        Merged.push_back({Path.Fn, Parent, {}, 0, Path.IsRecursive, IsCut, Path.IsFolded});
       Merged[Entry->second].Own += Path.Own;
       Merged[Entry->second].FunctionTotalNs += Path.FunctionTotalNs;
       Ids[Id] = Id == 0 ? 0 : Entry->second;
     }
   }
+  if (!KeepsPathless)
+    hidePartialCounts(Merged);
   return Merged;
 }
 

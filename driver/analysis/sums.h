@@ -108,7 +108,8 @@ struct Neighbourhood {
 std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<model::FunctionId> Centres);
 
 /// The threads' paths, merged. The root holds nothing: unprobed time is one of its children.
-std::vector<model::Path> sumPaths(Threads Scope);
+/// With KeepsPathless, the counts that belong to no known path are on cut ones.
+std::vector<model::Path> sumPaths(Threads Scope, bool KeepsPathless = false);
 
 } // namespace tally::analysis
 

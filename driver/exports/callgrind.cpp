@@ -115,10 +115,21 @@ private:
     std::vector<uint64_t> CallsLeft(Paths.size());
     for (const model::Call &Call : Thread.Calls)
       CallsLeft[Call.Callee] += Shares(Call) ? Call.Calls : 0;
-    // Nobody counted the calls of a sampled path, or those that a forked child inherited.
+    // Nobody counted the calls of a sampled path, or those that a forked child inherited. Light
+    // probes have counted them by function, and the busiest site stands for the others.
+    llvm::DenseMap<std::pair<model::FunctionId, model::FunctionId>,
+                   std::pair<uint64_t, model::SiteId>>
+        Busiest;
+    for (const model::Call &Call : Thread.Calls)
+      if (Paths[Call.Caller].IsPathless) {
+        auto &Site = Busiest[{Paths[Call.Caller].Fn, Paths[Call.Callee].Fn}];
+        Site = std::max(Site, {Call.Calls, Call.From});
+      }
     for (model::PathId Id = 1; Id < Paths.size(); ++Id)
-      if (CallsLeft[Id] == 0)
-        add(EdgeOf(Paths[Id].Parent, Id, model::NoSite).Inclusive, Left[Id]);
+      if (const model::Path &Path = Paths[Id]; CallsLeft[Id] == 0 && !Path.IsPathless)
+        add(EdgeOf(Path.Parent, Id, Busiest.lookup({Paths[Path.Parent].Fn, Path.Fn}).second)
+                .Inclusive,
+            Left[Id]);
     for (const model::Call &Call : Thread.Calls) {
       Costs Part(Measures.size());
       if (uint64_t &Calls = CallsLeft[Call.Callee]; Shares(Call) && Calls != 0) {

@@ -88,7 +88,7 @@ Frames::Frames(const Export &Subject, void (*Respell)(std::string &Name)) {
 
 void forEachStack(analysis::Threads Scope, const Frames &Known,
                   llvm::function_ref<void(llvm::ArrayRef<FrameId>, const model::Path &)> Visit) {
-  std::vector<model::Path> Paths = analysis::sumPaths(Scope);
+  std::vector<model::Path> Paths = analysis::sumPaths(Scope, /*KeepsPathless=*/true);
   model::Preorder Walk = model::preorderOf(Paths);
   std::vector<uint32_t> Depths(Paths.size());
   std::vector<FrameId> Stack;

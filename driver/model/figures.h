@@ -25,7 +25,8 @@ struct Figures {
   bool AllTimed = true;
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
-  bool LacksCount = false; // only samples saw it, or some of the paths in a sum
+  bool LacksCount = false;       // only samples saw it, or some of the paths in a sum
+  bool LacksCountsBelow = false; // light probes counted its calls, but not by path those it made
   CpuFigures Cpu;
   HeapFigures Heap;
   MetricFigures Metrics;
@@ -50,6 +51,7 @@ inline Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
   Sum.LacksCount |= More.LacksCount;
+  Sum.LacksCountsBelow |= More.LacksCountsBelow;
   Sum.Cpu += More.Cpu;
   Sum.Heap += More.Heap;
   for (const Value &One : More.Values)

@@ -9,7 +9,9 @@ using model::Path;
 using model::PathId;
 
 Path withoutFigures(const Path &Part, PathId Parent) {
-  return {Part.Fn, Parent, {}, 0, Part.IsRecursive, Part.IsCut, Part.IsFolded};
+  Path Bare = {Part.Fn, Parent, {}, 0, Part.IsRecursive, Part.IsCut, Part.IsFolded};
+  Bare.IsPathless = Part.IsPathless;
+  return Bare;
 }
 
 std::vector<Path> pathTo(PathId Last, const std::vector<Path> &Paths) {
@@ -30,7 +32,8 @@ void PathPool::absorb(PoolIndex &Index, model::Thread &Sum, const model::Thread 
   std::vector<PathId> Ids(Paths.size());
   for (size_t Id = 0; Id < Paths.size(); ++Id) {
     const Path &Part = Paths[Id];
-    unsigned Marks = (Part.IsCut ? 1U : 0U) | (Part.IsRecursive ? 2U : 0U) | (Id == 0 ? 4U : 0U);
+    unsigned Marks = (Part.IsCut ? 1U : 0U) | (Part.IsRecursive ? 2U : 0U) | (Id == 0 ? 4U : 0U) |
+                     (Part.IsPathless ? 32U : 0U);
     auto [Entry, IsNew] =
         Index.Paths.try_emplace({Ids[Part.Parent], Part.Fn, Marks}, Sum.Paths.size());
     if (IsNew)

@@ -19,6 +19,7 @@ COMPILERS = ["%clang", "%clangxx", "%tally-cc", "%tally-cxx"]
 KEPT_FEATURES = {"gold", "lld", "lld-plugins", "mold", "ninja"}
 
 CHOSEN = """
+    light/counts.cpp light/targets.cpp light/libraries.test
     calls/* code/* signals/* stacks/* startup/* threads/* time/* unwinding/* regions/*
     events/formats.c events/marks.c events/trace.cpp heap/malloc_family.c heap/operators.cpp
     linking/linkers.test linking/lto.test loading/lazy_libraries.c loading/reload.c

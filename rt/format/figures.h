@@ -46,6 +46,7 @@ struct PathFigures {
   bool TotalIsEstimated = false;
   bool IsRecursive = false; // its function is also further up the path
   bool IsPathless = false;  // holds counts of light probes, and no time; Parent is the root
+  bool LacksCount = false;  // a light function's node, which only says where it has allocated
   bool IsShared = false;    // stands for many paths below Parent
   bool IsFolded = false;    // is shared for the sake of a recursion, not of the memory limit
   bool CallsShared = false; // is shared, or leads to a shared path that others may call too

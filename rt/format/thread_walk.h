@@ -250,7 +250,9 @@ private:
       bool IsNative = (Result.Functions[Id]->Flags & layout::FunctionIsNative) != 0;
       layout::Opener By = Result.Nodes[Id]->OpenedBy;
       bool WasOpen = IsNative ? By == layout::Opener::Interval : By != layout::Opener::OwnCall;
-      Path.IsUnused = Path.Calls == 0 && Path.ChildCalls == 0 && !HasChildren[Id] && !WasOpen;
+      Path.LacksCount = layout::isLight(Result.Functions[Id]);
+      Path.IsUnused = !Path.LacksCount && Path.Calls == 0 && Path.ChildCalls == 0 &&
+                      !HasChildren[Id] && !WasOpen;
       if (Path.IsUnused) {
         Result.Paths[Path.Parent].SelfNs += Path.SelfNs;
         Path.SelfNs = 0;

@@ -10,6 +10,8 @@
 #include "rt/calls/tree.h"
 #include "rt/format/hash.h"
 #include "rt/heap/live_blocks.h"
+#include "rt/light/callers.h"
+#include "rt/light/places.h"
 #include "rt/os/single_threaded.h"
 #include "rt/store/arena.h"
 #include "rt/store/sections.h"
@@ -170,7 +172,7 @@ HeapAccount *currentAccount() {
 /// The account of the probed function whose call to native code the thread is in, if it is at hand.
 HeapAccount *callersAccount() {
   Slot &Via = *Position;
-  return Via.Key == 0 && Via.Index != 0 ? findAccount(callerOf(Via)) : nullptr;
+  return Via.Key == 0 && Via.Index != 0 && !TheLightCode ? findAccount(callerOf(Via)) : nullptr;
 }
 
 /// By size in sixteens, rounded up. Counting leading zeroes is slow on some processors.
@@ -217,7 +219,8 @@ Node *allocatingNode() {
     Path = &callerOf(*Via);
   while (Path && Path->Fn && isNative(*Path->Fn))
     Path = Path->Parent;
-  return Path && Path->Fn ? Path : nullptr;
+  Path = Path && Path->Fn ? Path : nullptr;
+  return TheLightCode ? findLightPath(Path) : Path;
 }
 
 HeapAccount *findAccount(const Node &Path) { return findSection<HeapAccount>(Path.Sections); }

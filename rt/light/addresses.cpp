@@ -6,6 +6,7 @@
 #include "rt/calls/threads.h"
 #include "rt/format/hash.h"
 #include "rt/format/light_walk.h"
+#include "rt/light/callers.h"
 #include "rt/light/places.h"
 #include "rt/os/loaded_code.h"
 #include "rt/store/arena.h"
@@ -89,6 +90,7 @@ Function *lightFunctionAt(uintptr_t Address) {
 void retireUnloadedTargets() {
   if (!load(TheLightCode) || !ownsProfile())
     return;
+  forgetLightCallers();
   bool AnyIsGone = false;
   forEachInTrie(load(Addresses), [&](LightAddress &Known) {
     Known.IsUnloaded = isUnloaded(Known);
@@ -103,6 +105,9 @@ void retireUnloadedTargets() {
   });
 }
 
-void forgetAddressesInChild() { Addresses = nullptr; }
+void forgetAddressesInChild() {
+  Addresses = nullptr;
+  forgetLightCallers();
+}
 
 } // namespace tally::rt

@@ -231,6 +231,7 @@ private:
     LightOffsets Extent = extentOf(*Fn);
     claimInherited(Place - Extent.bytesBelow(), Extent.bytesBelow() + Extent.bytesAbove());
     bytesOf(Me, Part::Slots) += Extent.bytesBelow() + Extent.bytesAbove();
+    noteEntry(Me, Fn->LoadedAt, *Fn);
     Frame->Fn = Fn;
     Frame->Place = Place;
     pushOnList(OwnCounters->NewestFrame, *Frame);

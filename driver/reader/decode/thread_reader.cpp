@@ -17,6 +17,7 @@ model::Path pathOf(const PathFigures &From, model::FunctionId Fn, model::PathId 
   Result.IsFolded = From.IsFolded;
   model::Figures &Own = Result.Own;
   Own.Calls = From.Calls;
+  Own.LacksCount = From.LacksCount;
   Own.ChildCalls = From.ChildCalls;
   Own.SelfNs = From.SelfNs;
   Own.TotalNs = From.TotalNs;

@@ -49,6 +49,14 @@ bool isUnnamed(const model::Function &Fn) {
          (Rest == "]" || Rest.starts_with("+0x"));
 }
 
+bool differInOneDigit(StringRef A, StringRef B) {
+  if (A.size() != B.size() || !A.starts_with("_Z"))
+    return false;
+  size_t At = std::mismatch(A.begin(), A.end(), B.begin()).first - A.begin();
+  return At != 0 && At < A.size() && StringRef("CD").contains(A[At - 1]) &&
+         A.drop_front(At + 1) == B.drop_front(At + 1);
+}
+
 void FrameReader::name(Frame &One, uint32_t IntoFunction) {
   One.Library = One.Unit = Code.intern("");
   if (!One.Binary) {
@@ -58,6 +66,12 @@ void FrameReader::name(Frame &One, uint32_t IntoFunction) {
   One.Library = Code.intern(libraryOf(*One.Binary));
   One.IsInLibc = isPartOfLibc(One.Library);
   uint64_t Address = One.At.second;
+  if (model::FunctionId Fn = Starts.lookup({One.Library.data(), Address - IntoFunction})) {
+    One.Fn = Fn;
+    One.Symbol = Code.function(Fn).Symbol;
+    One.IsNamed = true;
+    return;
+  }
   symbols::FunctionName Found = One.Binary->functionAt(Address);
   One.IsNamed = !Found.Symbol.empty();
   if (One.IsNamed) {
@@ -123,6 +137,11 @@ void FrameReader::know(model::FunctionId Fn) {
   auto &Namesakes = Known[Record.Symbol.data()];
   if (Namesakes.size() < MostNamesakes && !llvm::is_contained(Namesakes, Fn))
     Namesakes.push_back(Fn);
+}
+
+void FrameReader::knowAt(model::FunctionId Fn, StringRef Library, uint64_t Address) {
+  know(Fn);
+  Starts.try_emplace({Code.intern(Library.take_front(NAME_MAX)).data(), Address}, Fn);
 }
 
 model::FunctionId FrameReader::functionOf(Frame &One) {

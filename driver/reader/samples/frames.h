@@ -32,6 +32,8 @@ llvm::StringRef libraryOf(const SampledBinary &Binary);
 bool isPartOfLibc(llvm::StringRef Library);
 /// Whether it is a function whose name had to be made from its library's.
 bool isUnnamed(const model::Function &Fn);
+/// A constructor or destructor has two symbols, which differ in one digit.
+bool differInOneDigit(llvm::StringRef A, llvm::StringRef B);
 
 using Stack = llvm::SmallVector<Frame *, 32>; // the outermost frame is first
 
@@ -44,6 +46,8 @@ public:
   Stack stackAt(const layout::StackFrame *Innermost);
   /// Frames with the symbol of this function, which the profile has a record of, then stand for it.
   void know(model::FunctionId Fn);
+  /// So do those in the function that starts there, whatever its symbol, and if it has none.
+  void knowAt(model::FunctionId Fn, llvm::StringRef Library, uint64_t Address);
   model::FunctionId functionOf(Frame &One);
   bool isDamaged() const { return Damaged; }
 
@@ -59,6 +63,8 @@ private:
   llvm::DenseMap<const layout::SampledObject *, SampledBinary *> Objects;
   /// By interned symbol, which static functions may share.
   llvm::DenseMap<const char *, llvm::SmallVector<model::FunctionId, 1>> Known;
+  /// By interned library and address.
+  llvm::DenseMap<std::pair<const char *, uint64_t>, model::FunctionId> Starts;
   /// Stacks share frames, so a damaged file could describe far more steps than it has bytes.
   uint64_t StepsLeft = 16 * Records.size();
   bool Damaged = false;

@@ -2,6 +2,8 @@
 
 #include "driver/reader/samples/sample_reader.h"
 
+#include "driver/reader/light/light_paths.h"
+#include "driver/reader/light/light_times.h"
 #include "driver/reader/samples/path_times.h"
 #include "driver/reader/samples/site_times.h"
 
@@ -70,9 +72,8 @@ llvm::DenseSet<const char *> sleepersAmong(llvm::ArrayRef<Sample> Samples, Frame
 /// Places each sample. One or two that stray into code without probes would only add rows at
 /// random, so such code opens where it has a few more, or is all that there is.
 void place(llvm::ArrayRef<Sample> Samples, FrameReader &Frames, StackPaths &Tree,
-           const std::vector<model::Path> &Paths, ThreadSightings &Into) {
+           const std::vector<model::Path> &Paths, bool HasNodes, ThreadSightings &Into) {
   constexpr uint64_t FewestToOpen = 3;
-  bool HasNodes = Paths.size() > 1;
   constexpr uint64_t BlockedNsPerSample = 4'000'000;
   llvm::DenseMap<model::FunctionId, uint64_t> Counts;
   for (const Sample &One : Samples)
@@ -114,13 +115,26 @@ SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledB
     : Records(Records), Threads(Threads), Code(Code), Lists(Records),
       Frames(Records, Binaries, Code),
       Process(Lists.findSection<layout::Sampling>(Records.header().Sections)),
-      KeepsHits(Binaries.hasLines()), PathsLeft(Records.size() / 4) {}
+      KeepsHits(Binaries.hasLines()),
+      HasLightCode(introduceLightFunctions(Records, Threads, Frames)),
+      PathsLeft(Records.size() / 4) {}
 
 void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
-                        model::Thread &Into) {
+                        bool IsNet, model::Thread &Into) {
   const auto *Own = Process ? Lists.findSection<layout::ThreadTimes>(Record.Sections) : nullptr;
-  if (!Own)
+  if (Own)
+    addSamples(Own, Figures, Into);
+  if (!HasLightCode)
     return;
+  Stack Start = Frames.stackAt(Own ? Own->Start : nullptr);
+  joinLightPaths(Figures, Start.empty() ? model::Unprobed : Frames.functionOf(*Start.back()), Code,
+                 Into);
+  settleLightOverhead(Into, IsNet);
+  settleLightSiteTimes(Into);
+}
+
+void SampleReader::addSamples(const layout::ThreadTimes *Own,
+                              const ThreadFigures<std::vector> &Figures, model::Thread &Into) {
   llvm::ArrayRef<PathId> Ids = Threads.pathIds();
   std::vector<Sample> Samples;
   Lists.forEach(Own->NewestSample, [&](const layout::Sample &One) {
@@ -141,7 +155,8 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
   Into.IsSampled = true;
   Into.Times = timesOf(*Own, Samples, Into.WallNs);
   // A thread without probes that ended before its first sample spent its time in its function.
-  if (Into.Paths.size() == 1 && llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
+  if (Into.Paths.front().Own.SelfNs == Into.WallNs &&
+      llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
     Samples.push_back({0, 0, model::NoSite, Own->Start, Into.Times.CpuNs});
 
   ThreadSightings Seen(Into.Paths.size());
@@ -150,7 +165,7 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
     Seen.MovedNs[Ids[Id]] += Figures.Paths[Id].MovedNs;
   if (!Samples.empty()) {
     StackPaths Tree(Into.Paths, Frames, Code, PathsLeft);
-    place(Samples, Frames, Tree, Into.Paths, Seen);
+    place(Samples, Frames, Tree, Into.Paths, Into.Paths.size() > 1 && !HasLightCode, Seen);
   }
   auto StallRow = [&] {
     return Code.addFunction(

@@ -14,8 +14,9 @@ public:
                CatalogAccess &Code);
 
   /// Into is what Threads has just made of Record and Figures. It gains CPU figures, and a path
-  /// with LacksCount for each stack that has no node.
-  void read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
+  /// with LacksCount for each stack that has no node. The counts of light probes
+  /// are then joined with those paths.
+  void read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures, bool IsNet,
             model::Thread &Into);
   /// Into has all its threads.
   void complete(model::Process &Into) const;
@@ -24,6 +25,9 @@ public:
   bool isDamaged() const { return Lists.isDamaged() || Frames.isDamaged(); }
 
 private:
+  void addSamples(const layout::ThreadTimes *Own, const ThreadFigures<std::vector> &Figures,
+                  model::Thread &Into);
+
   const Image &Records;
   ThreadReader &Threads;
   CatalogAccess &Code;
@@ -31,6 +35,7 @@ private:
   FrameReader Frames;
   const layout::Sampling *Process; // null if it was not sampled
   bool KeepsHits;
+  bool HasLightCode;
   /// Stacks share frames, so a damaged file could describe far more paths than it has bytes.
   uint64_t PathsLeft;
 };

@@ -37,15 +37,6 @@ size_t startUpFrames(llvm::ArrayRef<Frame *> Seen) {
   return Count;
 }
 
-/// A constructor or destructor has two symbols, which differ in one digit.
-bool differInOneDigit(StringRef A, StringRef B) {
-  if (A.size() != B.size() || !A.starts_with("_Z"))
-    return false;
-  size_t At = std::mismatch(A.begin(), A.end(), B.begin()).first - A.begin();
-  return At != 0 && At < A.size() && StringRef("CD").contains(A[At - 1]) &&
-         A.drop_front(At + 1) == B.drop_front(At + 1);
-}
-
 /// The forms of operator delete all lead to one.
 bool isDelete(StringRef Symbol) { return Symbol.starts_with("_Zdl") || Symbol.starts_with("_Zda"); }
 
@@ -64,7 +55,7 @@ StackPaths::StackPaths(std::vector<model::Path> &Paths, FrameReader &Frames,
   for (PathId Id = 1; Id < Paths.size(); ++Id) {
     const model::Function &Fn = Code.function(Paths[Id].Fn);
     Hosts[Id] = Fn.IsRegion ? Hosts[Paths[Id].Parent] : Id;
-    if (!Fn.IsRegion && !Paths[Id].IsCut)
+    if (!Fn.IsRegion && !Paths[Id].IsCut && !Paths[Id].IsPathless && !Paths[Id].Own.LacksCount)
       NodesBySymbol.try_emplace({Paths[Id].Parent, Fn.Symbol.data()}, Id);
     Frames.know(Paths[Id].Fn);
   }
@@ -121,8 +112,9 @@ size_t StackPaths::framesOfPosition(llvm::ArrayRef<Frame *> Seen, PathId Positio
     return Own + 1 - Seen.begin();
   if (Seen.front()->has(layout::FrameLacksCallers))
     return Position != 0 && isEntryOf(*Seen.front(), Position) ? 1 : 0;
-  // A whole stack that does not pass through the position cannot be placed below it.
-  return Position == 0 ? startUpFrames(Seen) : Seen.size();
+  // A whole stack that does not pass through the position cannot be placed below it. Nothing says
+  // which frame a region was begun in, unless that has a node, so it gets them all.
+  return Hosts[Position] == 0 ? startUpFrames(Seen) : Seen.size();
 }
 
 Place StackPaths::descend(PathId Position, llvm::ArrayRef<Frame *> Seen, bool MayAdd) {

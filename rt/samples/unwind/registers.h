@@ -11,10 +11,17 @@
 
 namespace tally::rt::cpu {
 
+struct FrameAddresses {
+  uintptr_t Pc;
+  uintptr_t Sp;
+  uintptr_t Fp;
+};
+
 #ifdef __x86_64__
 
 constexpr unsigned RegisterCount = 17;
 constexpr unsigned StackPointer = 7;
+constexpr unsigned FramePointer = 6;
 /// The column of the return address, and the register that holds the program counter.
 constexpr unsigned ReturnAddress = 16;
 constexpr unsigned ProgramCounter = 16;
@@ -51,10 +58,19 @@ inline bool isRestOfStub(const uint8_t *Code) {
 
 inline uintptr_t withoutSignature(uintptr_t Address) { return Address; }
 
+/// Those of the calling function, as if it had made a call that returns to Pc.
+[[gnu::always_inline]] inline FrameAddresses here() {
+  FrameAddresses Now;
+  asm volatile("lea 0(%%rip), %0\n\tmov %%rsp, %1\n\tmov %%rbp, %2"
+               : "=a"(Now.Pc), "=c"(Now.Sp), "=d"(Now.Fp));
+  return Now;
+}
+
 #else
 
 constexpr unsigned RegisterCount = 33;
 constexpr unsigned StackPointer = 31;
+constexpr unsigned FramePointer = 29;
 constexpr unsigned ReturnAddress = 30;
 constexpr unsigned ProgramCounter = 32;
 /// x19 to x29.
@@ -93,6 +109,16 @@ inline bool isRestOfStub(const uint8_t *Code) {
 inline uintptr_t withoutSignature(uintptr_t Address) {
   asm("mov x30, %0\n\thint #7\n\tmov %0, x30" : "+r"(Address) : : "x30");
   return Address;
+}
+
+/// Claiming x30 makes the function save its return address first.
+[[gnu::always_inline]] inline FrameAddresses here() {
+  FrameAddresses Now;
+  asm volatile("mov %2, x29\n\tmov %1, sp\n\tadr %0, ."
+               : "=r"(Now.Pc), "=r"(Now.Sp), "=r"(Now.Fp)
+               :
+               : "x30");
+  return Now;
 }
 
 #endif
