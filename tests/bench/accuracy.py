@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from builds import EXACT, TALLY, Program, Way, Workshop, pinned
+from builds import EXACT, LIGHT, TALLY, Program, Way, Workshop, pinned
 from tables import medians, print_table
 
 Weights = Counter[str]
@@ -65,6 +65,8 @@ def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
                 shop.run(program, way, program.rounds)
                 others.append(tally_times(shop))
             others.append(tally_times(shop, "--net"))
+            shop.run(program, LIGHT, program.rounds)
+            others.append(tally_times(shop))
             # Its times are not samples, so a tenth of the work tells as much.
             shop.run(program, EXACT, program.rounds // 10)
             others += [tally_times(shop), tally_times(shop, "--net")]
@@ -72,6 +74,6 @@ def measure(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
         results[program.name] = medians(turns)
     results["worst"] = [max(column) for column in zip(*results.values())]
     print_table("Own time given to the wrong function, against perf on the plain binary",
-                ["program", "perf again", "Tally, one core", "Tally", "Tally, --net", "exact",
-                 "exact, --net"],
+                ["program", "perf again", "Tally, one core", "Tally", "Tally, --net", "light",
+                 "exact", "exact, --net"],
                 [[name, *(f"{share:.1%}" for share in row)] for name, row in results.items()])

@@ -30,13 +30,17 @@ PROGRAMS = [
     Program("raytracer", ("raytracer.cpp",), 130),
     Program("indexer", ("indexer.cpp",), 200, threads=2),
     Program("codec", ("codec.c",), 100),
+    Program("evaluator", ("evaluator.cpp",), 80),
+    Program("server", ("server.cpp",), 80),
 ]
 CALLS = Program("calls", ("calls.cpp", "callees.cpp"))
 IDLE = Program("idle", ("idle.c",))
+STOPWATCH = Program("stopwatch", ("stopwatch.c",))
 
 BUILD_FLAGS: dict[str, list[str]] = {
     "plain": [],
     "tally": [],
+    "light": ["--tally-light"],
     "counters": ["-fprofile-generate"],
     "pg": ["-pg"],
     "xray": ["-fxray-instrument", "-fxray-instruction-threshold=1",
@@ -53,10 +57,12 @@ class Way:
     build: str
     variables: dict[str, str] = field(default_factory=dict)
     prefix: tuple[str, ...] = ()
+    timed_inside: bool = False  # the prefix's own start and end are left out
 
 
 PLAIN = Way("plain", "plain")
 TALLY = Way("Tally", "tally")
+LIGHT = Way("light", "light")
 EXACT = Way("exact", "tally", {"TALLY_TIMING": "exact"})
 OFF = Way("off", "tally", {"TALLY_TIMING": "off"})
 
@@ -88,7 +94,7 @@ class Workshop:
     def compile(self, program: Program, build: str) -> float:
         """Returns the processor time that it took."""
         is_c = program.sources[0].endswith(".c")
-        if build == "tally":
+        if build in ("tally", "light"):
             compiler = f"{self.tally}-{'cc' if is_c else 'c++'}"
         else:
             compiler = f"{self.clang}{'' if is_c else '++'}"
@@ -107,7 +113,8 @@ class Workshop:
 
     def run(self, program: Program, way: Way, *arguments: object) -> Run:
         """What the run writes stays in the scratch folder until the next."""
-        command = [*way.prefix, str(self.binary(program, way.build)), *map(str, arguments)]
+        stopwatch = [str(self.binary(STOPWATCH, "plain"))] if way.timed_inside else []
+        command = [*way.prefix, *stopwatch, str(self.binary(program, way.build)), *map(str, arguments)]
         shutil.rmtree(self.scratch)
         self.scratch.mkdir()
         start = time.perf_counter()
@@ -116,6 +123,8 @@ class Workshop:
         seconds = time.perf_counter() - start
         if done.returncode != 0:
             raise SystemExit(f"bench: error: {' '.join(command)} failed:\n{done.stderr}")
+        if way.timed_inside:
+            seconds = float((self.scratch / "seconds").read_text())
         return Run(seconds, done.stdout)
 
     def output_of(self, *command: object) -> str:

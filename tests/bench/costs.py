@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from builds import CALLS, EXACT, IDLE, PLAIN, TALLY, Program, Way, Workshop
+from builds import CALLS, EXACT, IDLE, LIGHT, PLAIN, TALLY, Program, Way, Workshop
 from tables import medians, print_table, with_spread
 
 SETTINGS = {
@@ -26,15 +26,18 @@ def nanoseconds(shop: Workshop, way: Way, calls: int) -> dict[str, float]:
 
 def measure_calls(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     turns = [(nanoseconds(shop, PLAIN, 300_000), nanoseconds(shop, TALLY, 300_000),
-              nanoseconds(shop, EXACT, 30_000)) for _ in range(6 * repeats)]
-    rows = [[text, with_spread([plain[name] for plain, _, _ in turns]),
-             with_spread([tally[name] - plain[name] for plain, tally, _ in turns]),
+              nanoseconds(shop, LIGHT, 300_000), nanoseconds(shop, EXACT, 30_000))
+             for _ in range(6 * repeats)]
+    rows = [[text, with_spread([plain[name] for plain, _, _, _ in turns]),
+             with_spread([tally[name] - plain[name] for plain, tally, _, _ in turns]),
+             with_spread([light[name] - plain[name] for plain, _, light, _ in turns]),
              with_spread([exact[name] - plain[name] - 2 * exact["clock"]
-                          for plain, _, exact in turns])]
+                          for plain, _, _, exact in turns])]
             for name, text in SETTINGS.items()]
-    clock = statistics.median(exact["clock"] for _, _, exact in turns)
+    clock = statistics.median(exact["clock"] for _, _, _, exact in turns)
     print_table(f"Nanoseconds for each call (a clock read takes {clock:.1f})",
-                ["call", "plain", "Tally adds", "exact adds to two clock reads"], rows)
+                ["call", "plain", "Tally adds", "light adds", "exact adds to two clock reads"],
+                rows)
 
 
 def measure_start(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
@@ -98,14 +101,16 @@ def sizes(shop: Workshop, binary: Path) -> tuple[int, int, int]:
 
 
 def measure_builds(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
+    builds = ["plain", "tally", "light"]
     results = {}
     for program in programs:
-        turns = [[shop.compile(program, build) for build in ("plain", "tally")]
-                 for _ in range(min(repeats, 2))]
-        plain_time, tally_time = (min(column) for column in zip(*turns))
-        plain, tally = (sizes(shop, shop.binary(program, build)) for build in ("plain", "tally"))
-        results[program.name] = [tally_time / plain_time, *(t / p for t, p in zip(tally, plain))]
+        turns = [[shop.compile(program, build) for build in builds] for _ in range(min(repeats, 2))]
+        plain, *others = ([min(times), *sizes(shop, shop.binary(program, build))]
+                          for build, times in zip(builds, zip(*turns)))
+        results[program.name] = [figure / base for other in others
+                                 for figure, base in zip(other, plain)]
     results["mean"] = [statistics.mean(column) for column in zip(*results.values())]
+    figures = ["compile time", ".text", "binary", "stripped"]
     print_table("Builds, as ratios to the plain ones",
-                ["program", "compile time", ".text", "binary", "stripped binary"],
+                ["program", *figures, *(f"light: {figure}" for figure in figures)],
                 [[name, *(f"{ratio:.2f}" for ratio in row)] for name, row in results.items()])

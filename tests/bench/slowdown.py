@@ -1,11 +1,14 @@
 """How much slower whole programs run, with Tally and with its peers."""
 
+import json
 import statistics
 from collections.abc import Sequence
 
-from builds import EXACT, OFF, PLAIN, TALLY, Program, Way, Workshop, pinned
+from builds import EXACT, LIGHT, OFF, PLAIN, TALLY, Program, Way, Workshop, pinned
 from tables import print_table, with_spread
 
+PERF = Way("perf record", "plain", timed_inside=True,
+           prefix=("perf", "record", "--quiet", "--no-buildid-cache", "--output", "perf.data"))
 PEERS = [
     Way("-fprofile-generate", "counters"),
     Way("gprof", "pg"),
@@ -43,8 +46,14 @@ def print_ratios(title: str, ways: Sequence[Way], results: dict[str, list[list[f
     print_table(title, ["program", *(way.name for way in ways)], rows)
 
 
+def estimate(shop: Workshop, program: Program, way: Way) -> float:
+    shop.run(program, way, program.rounds)
+    [process] = json.loads(shop.output_of(shop.tally, "report", "--format", "json"))["processes"]
+    return float(process["overhead_ns"] / process["cpu_ns"])
+
+
 def measure_tally(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
-    ways = [TALLY, OFF]
+    ways = [TALLY, LIGHT, PERF, OFF]
     results = {
         program.name: ratios(shop, program, ways, PLAIN, program.rounds, repeats)
         + ratios(shop, program, [pinned(TALLY)], pinned(PLAIN), program.rounds // program.threads,
@@ -52,9 +61,16 @@ def measure_tally(shop: Workshop, programs: Sequence[Program], repeats: int) -> 
         for program in programs}
     print_ratios("Slowdown in wall time", [*ways, pinned(TALLY)], results)
 
+    rows = [[program.name,
+             *(f"{share:.1%}" for way, measured in zip((TALLY, LIGHT), results[program.name])
+               for share in (1 - 1 / statistics.median(measured), estimate(shop, program, way)))]
+            for program in programs]
+    print_table("The probes' share of the time, as measured and as the report estimates it",
+                ["program", "Tally", "estimate", "light", "estimate"], rows)
+
 
 def measure_peers(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
-    ways = [TALLY, EXACT, *PEERS]
+    ways = [TALLY, LIGHT, EXACT, PERF, *PEERS]
     results = {program.name: ratios(shop, program, ways, PLAIN,
                                     program.rounds // PEERS_SHARE_OF_WORK, min(repeats, 3))
                for program in programs}

@@ -1,4 +1,4 @@
-// A server with over a megabyte of code, which does not fit the processor's caches. It has 768
+// A server with over a megabyte of code, which does not fit the processor's caches. It has 896
 // kinds of request, of which a few are common and most are rare. Each has its own code to decode,
 // check, apply and answer it, and for errors that hardly ever happen.
 
@@ -13,7 +13,7 @@
 #define KEPT __attribute__((noinline))
 
 using Word = unsigned long;
-constexpr unsigned Kinds = 768;
+constexpr unsigned Kinds = 896;
 constexpr unsigned Fields = 6;
 
 struct Session {
@@ -26,7 +26,8 @@ using Message = std::array<Word, Fields>;
 
 KEPT void complain(Session &Client, const char *Problem, unsigned Kind, Word Detail) {
   char Line[80];
-  Client.Errors += std::snprintf(Line, sizeof(Line), "%s in request %u: %lu", Problem, Kind, Detail);
+  Client.Errors +=
+      std::snprintf(Line, sizeof(Line), "%s in request %u: %lu", Problem, Kind, Detail);
 }
 
 KEPT Word &lookUp(Session &Client, Word Key) {
