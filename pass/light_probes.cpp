@@ -106,6 +106,7 @@ private:
     unsigned Index = 0;
     int64_t Offset = 0;
     bool IsRare = false;
+    bool IsInLoop = false;
   };
 
   GlobalVariable *makeHandle(const EmittedDescriptor &Described) {
@@ -138,6 +139,7 @@ private:
       if (Site.IsRare || !Dominators.isReachableFromEntry(Block))
         continue;
       Fork = Fork ? Dominators.findNearestCommonDominator(Fork, Block) : Block;
+      Site.IsInLoop = Loops.getLoopFor(Block) != nullptr;
       ++OrdinarySites;
     }
     while (Loop *Around = Fork ? Loops.getLoopFor(Fork) : nullptr)
@@ -181,6 +183,8 @@ private:
   }
 
   void count(Instruction &At, const CountedSite &Site, Value *Place) {
+    // In a function with many calls, most of those outside loops are seldom made.
+    constexpr size_t FewSites = 6;
     auto *Call = dyn_cast<CallBase>(&At);
     if (Call && !isa<IntrinsicInst>(Call))
       dropStaleAttributes(*Call);
@@ -192,7 +196,8 @@ private:
       emit(At, nullptr, Light.countTargetBriefly(Site.Offset),
            {Place, Call->getCalledOperand(), hook(TALLY_ABI_NAME(light_site))});
     else
-      emit(At, nullptr, Light.countTarget(Features, Site.Offset, Site.Call->IsBusy),
+      emit(At, nullptr,
+           Light.countTarget(Features, Site.Offset, Site.IsInLoop || OrdinarySites <= FewSites),
            {Place, Call->getCalledOperand(), hook(TALLY_ABI_NAME(light_target))});
   }
 

@@ -138,6 +138,7 @@ Node *findLightPath(Node *Probed) {
   Node *Path = Probed ? Probed : Me->Root;
   for (uint32_t I = Frames.Count; Path && I-- > 0;)
     Path = findCallee(*Me, *Path, *Frames.Functions[I]);
+  Path = Path ? &recordedNodeOf(*Path) : nullptr;
   return Path && Path->Fn ? Path : Probed;
 }
 

@@ -117,7 +117,9 @@ LightFunction *placeFunction(Thread &Me, LightHandle &Handle) {
   LightFunction *Copy = findOrAdd(Placed, keyOf(Handle), isCopyWith(Handle), [&] {
     LightCode *Code = openLightCode(Me);
     Function *Fn = Code ? probedFunction(Me, Described) : nullptr;
-    auto *New = Fn && nameCallees(Me, *Fn) ? allocate<LightFunction>(Me, Part::Functions) : nullptr;
+    // Once the profile cannot grow, functions are described outside it.
+    bool IsRecorded = Fn && nameCallees(Me, *Fn) && !mappingIsExhausted();
+    auto *New = IsRecorded ? allocate<LightFunction>(Me, Part::Functions) : nullptr;
     if (!New)
       return New;
     New->Fn = Fn;
