@@ -97,7 +97,7 @@ config.substitutions += [
     ("%python", python),
 ]
 
-for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb",
+for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb", "go",
                 "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc",
                 "dpkg-shlibdeps", "gfortran"]:
     if shutil.which(program, path=path):

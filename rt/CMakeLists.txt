@@ -47,6 +47,14 @@ target_link_options(tally-shared PRIVATE
 # Before glibc 2.34, these parts of libc are libraries of their own.
 target_link_libraries(tally-shared PRIVATE pthread dl)
 
+# What `tally run` preloads. It brings the runtime in where that is wanted.
+add_library(tally-preload SHARED preload/preload.cpp)
+set_target_properties(tally-preload PROPERTIES LINKER_LANGUAGE C CXX_VISIBILITY_PRESET hidden)
+target_compile_options(tally-preload PRIVATE -O2 -fno-exceptions -U_GLIBCXX_ASSERTIONS)
+target_link_libraries(tally-preload PRIVATE dl)
+target_link_options(tally-preload PRIVATE "LINKER:-z,now,-z,defs,--as-needed")
+add_dependencies(tally-shared tally-preload)
+
 configure_file(libtally.exports "${PROJECT_BINARY_DIR}/lib/libtally.exports" COPYONLY)
 configure_file(include/tally.f90 "${PROJECT_BINARY_DIR}/include/tally.f90" COPYONLY)
 foreach(header tally.h detail.h disabled.h folder.h inputs.h)

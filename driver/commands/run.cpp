@@ -2,6 +2,7 @@
 
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
+#include "driver/commands/preloading.h"
 #include "driver/reader/runs/profile_file.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -110,6 +111,8 @@ int runAndReport(const std::vector<std::string> &Command, const render::ReportOp
                      std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
   setenv("TALLY_RUN", Name.c_str(), /*replace=*/1);
   setenv("TALLY_PRINT", "none", /*replace=*/0);
+  if (llvm::Error Failure = preloadRuntime())
+    printWarning(takeProblem(std::move(Failure)));
 
   // If SIGCHLD was left ignored, the child's status would be thrown away.
   std::signal(SIGCHLD, SIG_DFL);
@@ -131,13 +134,18 @@ int runAndReport(const std::vector<std::string> &Command, const render::ReportOp
   std::signal(SIGPIPE, SIG_IGN);
   reader::Run Files = runNamed(Name);
   recordEnding(Files, Child, Signal);
+  dropLaunchers(Files);
   reader::Selection Chosen;
   for (const reader::Origin &File : Files)
     Chosen.Files.push_back(File.Path);
-  if (Files.empty())
-    printWarning({"'" + Command[0] + "' wrote no profile in '" + reader::outputFolder() + "'",
-                  "build it with tally-cc or tally-c++, and check that the folder is writable"});
-  else
+  if (std::optional<Problem> Obstacle = findObstacleToPreloading(Command))
+    printWarning(*Obstacle);
+  else if (Files.empty())
+    printWarning(
+        {"'" + Command[0] + "' wrote no profile in '" + reader::outputFolder() + "'",
+         "shells and launchers get none, nor do static or setuid programs without probes; "
+         "check also that the folder is writable, and that no launcher clears LD_PRELOAD"});
+  if (!Files.empty())
     report(Chosen, Options, STDERR_FILENO);
   llvm::errs().clear_error();
 
@@ -178,7 +186,7 @@ Command runCommand() {
   return {"run",
           "-- PROGRAM [ARGS...]",
           "Run a program, then report on stderr",
-          "It ends as PROGRAM does.",
+          "PROGRAM needs no probes, and may be a launcher or a script. It ends as PROGRAM does.",
           optionsOf(RunOptions, reportOptions()),
           run,
           /*TakesProgram=*/true};

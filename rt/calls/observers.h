@@ -21,8 +21,9 @@ enum Observer : uint8_t {
 
 inline bool isObserved() { return __builtin_expect(Observers != 0, false); }
 
-/// The thread's time has passed to NewOwner. It comes before each of the two below.
-[[gnu::cold]] void observeHandOver(layout::Thread &Me, layout::Node &NewOwner, uint64_t Now);
+/// The thread's time has passed to NewOwner. It comes before each of the two below. Returns
+/// whether the thread has lost its core meanwhile.
+[[gnu::cold]] bool observeHandOver(layout::Thread &Me, layout::Node &NewOwner, uint64_t Now);
 /// A timed call has begun. A site's first call of a probed function begins twice: for the native
 /// node that was guessed, which gets no return, and then for the right one.
 [[gnu::cold]] void observeEntry(layout::Thread &Me, layout::Node &Callee, uint64_t Now);

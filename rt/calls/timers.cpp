@@ -53,6 +53,15 @@ void poolDuration(layout::Function &Fn, uint64_t Ticks) {
   store(Fn.WindowCalls, IsFull ? 0 : Calls);
 }
 
+uint64_t handOverWait(layout::Thread &Me, layout::Node &Owner, layout::Node &NewOwner,
+                      uint64_t Now) {
+  uint64_t Later = readClock();
+  if (Later < Now || !tryHandOver(Me, Owner, NewOwner, Now, Later))
+    return Now;
+  leaveOutPauses(Me, Owner, Later - Now, Later);
+  return Later;
+}
+
 void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now) {
   // A parent's Id is lower than its children's, so this climbs both paths to where they meet.
   layout::Node *Kept = &Caller;

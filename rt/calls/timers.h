@@ -56,6 +56,11 @@ inline bool tryHandOver(layout::Thread &Me, layout::Node &Owner, layout::Node &N
 [[gnu::cold]] void leaveOutPauses(layout::Thread &Me, layout::Node &Owner, uint64_t Ticks,
                                   uint64_t Now);
 
+/// Reading a CPU clock makes the kernel notice that the thread's turn is over. The wait for a core
+/// since Now so goes to Owner, which has used that turn up. Returns the time to go on with.
+[[gnu::cold]] uint64_t handOverWait(layout::Thread &Me, layout::Node &Owner, layout::Node &NewOwner,
+                                    uint64_t Now);
+
 /// Gives the time since the last clock read to its owner, and returns the time now.
 inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
   for (;;) {
@@ -68,7 +73,8 @@ inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
       continue;
     if (isObserved()) {
       leaveOutPauses(Me, Owner, Now - Before, Now);
-      observeHandOver(Me, NewOwner, Now);
+      if (observeHandOver(Me, NewOwner, Now))
+        Now = handOverWait(Me, Owner, NewOwner, Now);
     }
     return Now;
   }

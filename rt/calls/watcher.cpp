@@ -10,6 +10,7 @@
 #include "rt/os/system.h"
 #include "rt/store/mapping.h"
 #include "rt/store/overflow.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
 #include <ctime>
@@ -29,6 +30,9 @@ using namespace layout;
 constexpr uint64_t ShortestPauseNs = 250'000;
 // Waking takes tens of microseconds, which the program pays for if it has to make way.
 constexpr uint64_t ShortestSharedPauseNs = 1'000'000;
+// Without nodes there is no time to hand on, and only the features need it to wake.
+constexpr uint64_t ShortestIdlePauseNs = 2'000'000;
+constexpr uint64_t PausesPerIdleRun = 50;
 constexpr uint64_t LongestPauseNs = 16'000'000;
 constexpr uint64_t ShortRunNs = 2'000'000'000;
 constexpr uint64_t PausesPerShortRun = 2000;
@@ -166,14 +170,18 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
   bool IsCostly = Newest && Newest->Index >= ManyThreads;
   uint64_t Began = IsCostly ? cpuNs() : 0;
   uint32_t Live = 0;
+  bool HasNodes = false;
   for (Thread *Other = Newest; Other; Other = Other->Previous) {
     Live += load(Other->HasEnded) != 0 ? 0 : 1;
+    HasNodes |= load(Other->NewestNode) != Other->Root;
     lookAt(*Other);
   }
   store(TheHeader->LastAliveTicks, readClock());
   uint64_t Pause =
       std::clamp(Slept / (Slept < ShortRunNs ? PausesPerShortRun : PausesPerLongRun),
                  Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs, LongestPauseNs);
+  if (!HasNodes && TheSettings.IsPreloaded)
+    Pause = std::clamp(Slept / PausesPerIdleRun, ShortestIdlePauseNs, LongestPauseNs);
   // A short run needs its samples, whatever they cost.
   uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
   return std::max(Pause, Thrifty);

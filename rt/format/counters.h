@@ -176,7 +176,10 @@ private:
 
   void section(const layout::ThreadTimes &Times, uint32_t /*Size*/) {
     fields(Times);
-    list(Times.NewestSample, [&](const layout::Sample &Place) { fields(Place); });
+    list(Times.NewestSample, [&](const layout::Sample &Place) {
+      fields(Place);
+      fieldsAt(Place.Heap);
+    });
   }
 
   void section(const layout::MpiRank &Rank, uint32_t /*Size*/) {

@@ -12,6 +12,7 @@
 #ifndef TALLY_RT_FORMAT_SAMPLES_H
 #define TALLY_RT_FORMAT_SAMPLES_H
 
+#include "rt/format/heap.h"
 #include "rt/format/section_kinds.h"
 
 #include <string_view>
@@ -83,9 +84,12 @@ struct Sample {
   /// throttled. They say nothing about the code that happened to be running. They are part of
   /// Path's own self time, where Path is the innermost timed call, and Stack is null.
   uint64_t StalledNs;
+  /// What this stack has allocated, in a program without probes. Else it is null.
+  HeapAccount *Heap;
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(CpuNs, CpuCount, BlockedNs, StalledNs);
+    Sort.levels(Heap);
     Sort.others(Previous, Siblings, Path, Stack, Caller, SiteIndex);
   }
 };
@@ -147,7 +151,7 @@ struct Sampling {
   }
 };
 
-static_assert(sizeof(SampledObject) == 72 && sizeof(StackFrame) == 48 && sizeof(Sample) == 88);
+static_assert(sizeof(SampledObject) == 72 && sizeof(StackFrame) == 48 && sizeof(Sample) == 96);
 static_assert(sizeof(ThreadTimes) == 56 && sizeof(Sampling) == 40);
 
 } // namespace tally::layout

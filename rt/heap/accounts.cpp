@@ -13,6 +13,7 @@
 #include "rt/light/callers.h"
 #include "rt/light/places.h"
 #include "rt/os/single_threaded.h"
+#include "rt/samples/allocations.h"
 #include "rt/store/arena.h"
 #include "rt/store/sections.h"
 
@@ -164,8 +165,20 @@ HeapAccount *accountOf(Node *Path) {
   return Path && !Account ? openAccount(*Path) : Account;
 }
 
+/// For code that no probed function has called.
+HeapAccount *accountOfStack() {
+  Thread *Me = ThisThread;
+  Sample *Place = Me ? findAllocatingSample(*Me) : nullptr;
+  if (auto *New = Place && !load(Place->Heap) ? reserveRecord<HeapAccount>(*Me) : nullptr) {
+    New->Owner = Me;
+    replace(Place->Heap, nullptr, New);
+  }
+  return Place ? load(Place->Heap) : nullptr;
+}
+
 HeapAccount *currentAccount() {
-  HeapAccount *Account = accountOf(allocatingNode());
+  Node *Path = allocatingNode();
+  HeapAccount *Account = Path ? accountOf(Path) : accountOfStack();
   return Account ? Account : TheHeap->Unprobed;
 }
 

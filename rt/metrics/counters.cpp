@@ -4,8 +4,8 @@
 
 #include "rt/os/kernel_text.h"
 #include "rt/os/system.h"
+#include "rt/samples/thread_account.h"
 
-#include <ctime>
 #include <sys/resource.h>
 
 namespace tally::rt {
@@ -20,12 +20,6 @@ constexpr uint32_t InStat = bitOf(MetricSource::KernelTime) | bitOf(MetricSource
 
 uint64_t &at(ThreadCounters &Counters, MetricSource Source) {
   return Counters.Values[static_cast<size_t>(Source)];
-}
-
-uint64_t readNs(clockid_t Clock) {
-  timespec Now = {0, 0};
-  sys(SYS_clock_gettime, Clock, &Now);
-  return (static_cast<uint64_t>(Now.tv_sec) * Second) + static_cast<uint64_t>(Now.tv_nsec);
 }
 
 void setFaults(ThreadCounters &Into, uint64_t Minor, uint64_t Major) {
@@ -70,7 +64,7 @@ uint64_t countSwitches(std::string_view Status) {
 void readOwnCounters(uint32_t Sources, ThreadCounters &Into) {
   clear(Into);
   if ((Sources & bitOf(MetricSource::CpuTime)) != 0)
-    at(Into, MetricSource::CpuTime) = readNs(CLOCK_THREAD_CPUTIME_ID);
+    at(Into, MetricSource::CpuTime) = readCpuNs(0);
   rusage Usage;
   if ((Sources & (InStat | bitOf(MetricSource::Switches))) == 0 ||
       sys(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
@@ -83,10 +77,8 @@ void readOwnCounters(uint32_t Sources, ThreadCounters &Into) {
 
 void readCountersOf(int Tid, uint32_t Sources, ThreadCounters &Into) {
   clear(Into);
-  // The kernel's name for the CPU clock of one thread.
-  auto Clock = static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 | 6);
   if ((Sources & bitOf(MetricSource::CpuTime)) != 0)
-    at(Into, MetricSource::CpuTime) = readNs(Clock);
+    at(Into, MetricSource::CpuTime) = readCpuNs(Tid);
   char Room[4096];
   if ((Sources & InStat) != 0)
     readStat(readTaskFile(Tid, "/stat", Room), Into);

@@ -67,10 +67,12 @@ void startMetrics(Thread &First) {
   Meter::of(First);
 }
 
-void measureHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
+bool measureHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
+  // No read takes this long unless the thread has lost its core.
+  constexpr uint64_t LongestReadNs = 100'000;
   Meter *Mine = TheMetrics ? Meter::of(Me) : nullptr;
   if (!Mine)
-    return;
+    return false;
   PathMetrics *Record = metricsOf(Me, NewOwner);
   auto Calls = static_cast<uint32_t>(NewOwner.TimedCalls);
   if (Record && Record->IsDropped == 0 && Record->Calls != Calls) {
@@ -79,6 +81,7 @@ void measureHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
   }
   if (Node &Next = measuredFor(Me, NewOwner); &Next != Mine->measured())
     Mine->moveTo(Next);
+  return Mine->lastReadTicks() > Now && Mine->lastReadTicks() - Now > ticksIn(LongestReadNs);
 }
 
 void pauseMetrics(bool Pauses) {

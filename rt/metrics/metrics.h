@@ -15,7 +15,7 @@ namespace tally::rt {
 void startMetrics(layout::Thread &First);
 
 // See observers.h.
-void measureHandOver(layout::Thread &Me, layout::Node &NewOwner, uint64_t Now);
+bool measureHandOver(layout::Thread &Me, layout::Node &NewOwner, uint64_t Now);
 
 /// For each pause and resumption of the process.
 void pauseMetrics(bool Pauses);

@@ -12,11 +12,11 @@ using namespace layout;
 
 uint8_t Observers;
 
-void observeHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
-  if ((Observers & ObserverOfMetrics) != 0)
-    measureHandOver(Me, NewOwner, Now);
+bool observeHandOver(Thread &Me, Node &NewOwner, uint64_t Now) {
+  bool HasLostCore = (Observers & ObserverOfMetrics) != 0 && measureHandOver(Me, NewOwner, Now);
   if ((Observers & ObserverOfTrace) != 0)
     traceHandOver();
+  return HasLostCore;
 }
 
 void observeEntry(Thread &Me, Node &Callee, uint64_t Now) {

@@ -9,6 +9,7 @@
 #include "rt/calls/roles.h"
 #include "rt/calls/timers.h"
 #include "rt/calls/watcher.h"
+#include "rt/format/preloading.h"
 #include "rt/heap/wrappers.h"
 #include "rt/light/places.h"
 #include "rt/memory/sampler.h"
@@ -208,6 +209,8 @@ void finish() {
     printTables(IsForkedChild ? TheSettings.Print & AllTables : TheSettings.Print);
   });
 }
+
+[[gnu::used, gnu::section(".note.tally"), gnu::aligned(4)]] const ElfNote Note = RuntimesNote;
 
 // Before and after all of the program's own, whose priorities begin at 101.
 [[gnu::used, gnu::section(".init_array.00050")]] void (*const Constructor)() = start;

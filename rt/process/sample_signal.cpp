@@ -4,11 +4,14 @@
 
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/threads.h"
+#include "rt/os/kernel_text.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
 
 #include <algorithm>
+#include <dirent.h>
+#include <fcntl.h>
 #include <ucontext.h>
 
 // Sanitizers and programs put their own function in the place of sigaction, but not of this name.
@@ -18,6 +21,7 @@ namespace tally::rt {
 namespace {
 
 using layout::NoSamples;
+using namespace std::string_view_literals;
 
 constexpr uint64_t SampleBit = maskOf(SampleSignal);
 
@@ -82,6 +86,56 @@ void sendAgain(siginfo_t &Info, ucontext_t &Context) {
     sys(SYS_kill, Pid, SampleSignal);
 }
 
+stack_t readSignalStack() {
+  stack_t Stack = {nullptr, SS_DISABLE, 0};
+  sys(SYS_sigaltstack, nullptr, &Stack);
+  return Stack;
+}
+
+/// For a thread that was there before the runtime, in the handler of its invitation.
+void adoptThread(ucontext_t &Context) {
+  if (!isSampling() || ThisThread)
+    return;
+  currentThread();
+  // The handler's mask is not the thread's, and its return would take the lent stack away.
+  IsHeldOpen = false;
+  stack_t Stack = readSignalStack();
+  if (isLentSignalStack(Stack.ss_sp))
+    Context.uc_stack = {Stack.ss_sp, 0, Stack.ss_size};
+}
+
+/// libc blocks every signal, even its own two, only in a thread that has yet to start. That will
+/// then have the mask of the thread that made it, which is most likely this one.
+bool mayBlockSampleSignal(int Tid) {
+  constexpr uint64_t LibcsOwn = maskOf(SIGSYS + 1);
+  Buffer<64> Path;
+  Path << "/proc/self/task/" << static_cast<uint64_t>(Tid) << "/status";
+  KernelText Status(Path.chars());
+  for (std::string_view Line; Status.nextLine(Line);)
+    if (same(takeUntil(Line, '\t'), "SigBlk:"sv)) {
+      uint64_t Mask = parseHex(Line);
+      return (((Mask & LibcsOwn) != 0 ? changeMask(SIG_BLOCK, 0) : Mask) & SampleBit) != 0;
+    }
+  return true;
+}
+
+/// A library such as OpenBLAS starts its threads as it is loaded, which may be before the runtime.
+void inviteEarlierThreads() {
+  if (countThreads() <= 1)
+    return;
+  long Own = sys(SYS_gettid);
+  long Folder = sys(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  alignas(dirent64) char Entries[1024];
+  for (long Size = 0; (Size = sys(SYS_getdents64, Folder, Entries, sizeof(Entries))) > 0;)
+    for (long At = 0; At < Size; At += reinterpret_cast<dirent64 *>(Entries + At)->d_reclen) {
+      std::string_view Name = viewOf(reinterpret_cast<dirent64 *>(Entries + At)->d_name);
+      auto Tid = static_cast<int>(takeNumber(Name));
+      if (Tid != 0 && Tid != Own && !mayBlockSampleSignal(Tid))
+        inviteThread(Tid);
+    }
+  sys(SYS_close, Folder);
+}
+
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context);
 
 bool isInFront() {
@@ -113,7 +167,7 @@ void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
     return stopSampling(NoSamples::SignalIsTaken);
   auto &Interrupted = *static_cast<ucontext_t *>(Context);
   if (isFromCpuTimer(*Info))
-    return takeSample(Interrupted);
+    return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(Interrupted);
   if (IsHeldOpen && isWholesale(bitsOf(Interrupted.uc_sigmask)))
     return sendAgain(*Info, Interrupted);
   if (ProgramsAction.sa_handler == SIG_DFL)
@@ -122,12 +176,6 @@ void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
   if ((ProgramsAction.sa_flags & SA_RESETHAND) != 0)
     ProgramsAction.sa_handler = SIG_DFL;
   Handler(Signal, Info, Context);
-}
-
-stack_t readSignalStack() {
-  stack_t Stack = {nullptr, SS_DISABLE, 0};
-  sys(SYS_sigaltstack, nullptr, &Stack);
-  return Stack;
 }
 
 /// A stack of the program's must have room for the kernel's frame. One that is a local variable is
@@ -163,6 +211,7 @@ void borrowSampleSignal() {
   store(IsBorrowed, true);
   wantSignalStacksForSamples(true);
   standInFront();
+  inviteEarlierThreads();
 }
 
 void returnSampleSignal() {

@@ -23,11 +23,11 @@ using namespace layout;
 using namespace std::string_view_literals;
 
 /// The kernel looks at timers on its tick, so they fire no more often than that.
-constexpr long PeriodNs = 2'000'000;
+constexpr long PeriodNs = 1'000'000;
 /// Deep stacks are sampled less often, so that samples take no more than this share of a thread's
 /// time. A short run needs its samples, so some time comes free.
-constexpr uint64_t BudgetOneIn = 200;
-constexpr uint64_t FreeBudgetNs = 1'000'000;
+constexpr uint64_t BudgetOneIn = 100;
+constexpr uint64_t FreeBudgetNs = 5'000'000;
 constexpr uint64_t LongestGapNs = 500'000'000;
 
 /// The kernel's number for each timer plus 1, or 0. A thread keeps its place until it ends.
@@ -77,6 +77,28 @@ int32_t *takePlace() {
     if (load(*Place) == 0 && replace(*Place, 0, Deleted))
       return Place;
   return nullptr;
+}
+
+/// Returns its place, or null.
+int32_t *startTimer(int Tid) {
+  int32_t *Place = takePlace();
+  if (!Place)
+    return nullptr;
+  sigevent Event;
+  Event.sigev_value.sival_ptr = Place;
+  Event.sigev_signo = SampleSignal;
+  Event.sigev_notify = SIGEV_THREAD_ID;
+  Event._sigev_un._tid = Tid;
+  int32_t Timer = 0;
+  if (sys(SYS_timer_create, cpuClockOf(Tid), &Event, &Timer) != 0) {
+    store(*Place, 0);
+    return nullptr;
+  }
+  __atomic_store_n(Place, Timer + 1, __ATOMIC_SEQ_CST);
+  // The first tick is to find it due. A time that has passed by now would fire at once.
+  constexpr uint64_t FirstNs = 50'000;
+  cpuTimersAreStopped() ? deleteTimer(*Place, Deleted) : arm(Timer, FirstNs);
+  return Place;
 }
 
 struct Interruption {
@@ -137,26 +159,21 @@ void startCpuTimer(Thread &Me) {
   ThreadAccount *Account = ThreadAccount::find(Me);
   if (Mine.Place || cpuTimersAreStopped() || !Account || !Account->isOpen())
     return;
-  sigevent Event;
-  Event.sigev_value.sival_ptr = static_cast<void *>(Timers);
-  Event.sigev_signo = SampleSignal;
-  Event.sigev_notify = SIGEV_THREAD_ID;
-  Event._sigev_un._tid = Me.Tid;
-  int32_t Timer = 0;
-  int32_t *Place = takePlace();
-  if (!Place || sys(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &Event, &Timer) != 0) {
-    if (Place)
-      store(*Place, 0);
-    return noteObstacle(NoSamples::NoTimers);
-  }
-  Mine = {Place, &Me, Account, FreeBudgetNs, Account->CpuAtOpening};
-  __atomic_store_n(Place, Timer + 1, __ATOMIC_SEQ_CST);
-  if (cpuTimersAreStopped())
-    return deleteTimer(*Place, Deleted);
-  store(Account->HasTimer, true);
-  // The first tick is to find it due. A time that has passed by now would fire at once.
-  constexpr uint64_t FirstNs = 20'000;
-  arm(Timer, FirstNs);
+  Mine = {startTimer(Me.Tid), &Me, Account, FreeBudgetNs, Account->CpuAtOpening};
+  store(Account->HasTimer, Mine.Place != nullptr);
+  if (!Mine.Place)
+    noteObstacle(NoSamples::NoTimers);
+}
+
+void inviteThread(int Tid) { startTimer(Tid); }
+
+bool acceptInvitation(const siginfo_t &Info) {
+  auto *Place = static_cast<int32_t *>(Info.si_value.sival_ptr);
+  // An older kernel delivers the last signal of a timer that has been deleted.
+  if (Place == Mine.Place || !replace(*Place, Info.si_timerid + 1, 0))
+    return false;
+  sys(SYS_timer_delete, Info.si_timerid);
+  return true;
 }
 
 void stopCpuTimer() {
@@ -192,7 +209,9 @@ void forgetCpuTimersInChild() {
 }
 
 bool isFromCpuTimer(const siginfo_t &Info) {
-  return Info.si_code == SI_TIMER && Info.si_value.sival_ptr == static_cast<void *>(Timers);
+  return Info.si_code == SI_TIMER && reinterpret_cast<uintptr_t>(Info.si_value.sival_ptr) -
+                                             reinterpret_cast<uintptr_t>(Timers) <
+                                         sizeof(Timers);
 }
 
 void takeSample(const ucontext_t &Context) {

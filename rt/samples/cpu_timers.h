@@ -23,6 +23,10 @@ layout::NoSamples findObstacleToTimers();
 /// For the calling thread. They do nothing if it has a timer already, or none.
 void startCpuTimer(layout::Thread &Me);
 void stopCpuTimer();
+/// Has a signal sent to a thread that has no record yet, once it runs.
+void inviteThread(int Tid);
+/// Whether a timer's signal is that one. No other follows it.
+bool acceptInvitation(const siginfo_t &Info);
 /// Deletes all threads' timers, for good. A forked child gets none either.
 void stopAllCpuTimers();
 bool cpuTimersAreStopped();

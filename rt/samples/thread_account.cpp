@@ -29,10 +29,8 @@ uint64_t countSleeps() {
 } // namespace
 
 uint64_t readCpuNs(int Tid) {
-  // The kernel's name for the CPU clock of one thread.
-  auto Clock = static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 | 6);
   timespec Used = {0, 0};
-  sys(SYS_clock_gettime, Clock, &Used);
+  sys(SYS_clock_gettime, cpuClockOf(Tid), &Used);
   return static_cast<uint64_t>((Used.tv_sec * 1'000'000'000) + Used.tv_nsec);
 }
 

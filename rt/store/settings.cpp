@@ -3,6 +3,7 @@
 #include "rt/store/settings.h"
 
 #include "rt/format/events.h"
+#include "rt/format/preloading.h"
 #include "rt/os/environment.h"
 #include "rt/os/system.h"
 #include "rt/store/messages.h"
@@ -252,6 +253,7 @@ void readSettings() {
     TheSettings.Mode = layout::Timing::Off;
     return;
   }
+  TheSettings.IsPreloaded = &IsPreloading && IsPreloading;
   TheSettings.Print = SummaryOnTerminal;
   rememberStandardError();
   for (const char *const *Entry = environment(); *Entry; ++Entry)

@@ -15,12 +15,11 @@ public:
 
   /// Path is in the image.
   model::HeapFigures figuresOf(const layout::Node &Path);
+  model::HeapFigures figuresOf(const layout::HeapAccount *Account) const;
   /// Adds what belongs to no path, once Into has its threads and Tally's other memory.
   void complete(model::Process &Into) const;
 
 private:
-  model::HeapFigures figuresOf(const layout::HeapAccount *Account) const;
-
   const Image &Records;
   ListWalk Lists;
   const layout::HeapTotals *Totals;

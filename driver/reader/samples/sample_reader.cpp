@@ -24,6 +24,7 @@ struct Sample {
   uint64_t CpuSamples = 0;
   uint64_t BlockedNs = 0;
   uint64_t StalledNs = 0;
+  const layout::HeapAccount *Heap = nullptr;
 };
 
 /// No sum of damaged times may overflow. One record holds at most this, some 417 days.
@@ -141,9 +142,10 @@ void SampleReader::addSamples(const layout::ThreadTimes *Own,
     std::optional<uint32_t> Node = idOf(Records, Figures, One.Path);
     if (!Node)
       return;
-    Sample &Added = Samples.emplace_back(Sample{
-        Ids[*Node], Into.Paths[Ids[*Node]].Parent, model::NoSite, One.Stack, plausible(One.CpuNs),
-        plausible(One.CpuCount), plausible(One.BlockedNs), plausible(One.StalledNs)});
+    Sample &Added = Samples.emplace_back(Sample{Ids[*Node], Into.Paths[Ids[*Node]].Parent,
+                                                model::NoSite, One.Stack, plausible(One.CpuNs),
+                                                plausible(One.CpuCount), plausible(One.BlockedNs),
+                                                plausible(One.StalledNs), Records.find(One.Heap)});
     if (std::optional<uint32_t> Caller = idOf(Records, Figures, One.Caller)) {
       Added.Caller = Ids[*Caller];
       const layout::Function *Fn = Figures.Functions[*Caller];
@@ -166,6 +168,11 @@ void SampleReader::addSamples(const layout::ThreadTimes *Own,
   if (!Samples.empty()) {
     StackPaths Tree(Into.Paths, Frames, Code, PathsLeft);
     place(Samples, Frames, Tree, Into.Paths, Into.Paths.size() > 1 && !HasLightCode, Seen);
+    for (const Sample &One : Samples)
+      if (One.Heap) {
+        PathId Allocating = Tree.placeOfAllocation(Frames.stackAt(One.Stack));
+        Into.Paths[Allocating].Own.Heap += Threads.heap().figuresOf(One.Heap);
+      }
   }
   auto StallRow = [&] {
     return Code.addFunction(

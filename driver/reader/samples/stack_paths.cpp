@@ -40,6 +40,11 @@ size_t startUpFrames(llvm::ArrayRef<Frame *> Seen) {
 /// The forms of operator delete all lead to one.
 bool isDelete(StringRef Symbol) { return Symbol.starts_with("_Zdl") || Symbol.starts_with("_Zda"); }
 
+bool isOfCxxLibrary(const Frame &One) {
+  return One.Library.starts_with("libstdc++") || One.Library.starts_with("libc++") ||
+         One.Symbol.starts_with("_Znw") || One.Symbol.starts_with("_Zna");
+}
+
 } // namespace
 
 const char *dropInsidesOfLibc(Stack &Seen) {
@@ -161,6 +166,13 @@ Place StackPaths::placeOfWait(PathId Position, Stack Seen, bool MayAdd) {
   // The node's wall time has this wait, so it must stay in or below the node.
   Place Found = descend(Position, Seen, MayAdd);
   return Found.Node == Position ? Found : Place{Position, Position};
+}
+
+PathId StackPaths::placeOfAllocation(Stack Seen) {
+  dropTallysFrames(Seen);
+  while (Seen.size() > 1 && (Seen.back()->IsInLibc || isOfCxxLibrary(*Seen.back())))
+    Seen.pop_back();
+  return descend(0, Seen, /*MayAdd=*/true).Path;
 }
 
 } // namespace tally::reader

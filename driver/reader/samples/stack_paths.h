@@ -31,6 +31,8 @@ public:
   /// Caller is the node that called Position. Unless MayAdd, the place is a node's.
   Place placeOfWork(model::PathId Position, model::PathId Caller, Stack Seen, bool MayAdd);
   Place placeOfWait(model::PathId Position, Stack Seen, bool MayAdd);
+  /// As with probes, a block belongs to the function that has called the C or C++ library for it.
+  model::PathId placeOfAllocation(Stack Seen);
 
 private:
   bool isCodeOf(const Frame &One, model::PathId Id) const;

@@ -1,0 +1,25 @@
+// What the runtime, the library that preloads it and `tally run` know of one another.
+
+#ifndef TALLY_RT_FORMAT_PRELOADING_H
+#define TALLY_RT_FORMAT_PRELOADING_H
+
+#include <cstdint>
+
+namespace tally::rt {
+
+/// It lies beside libtally.so.
+constexpr char PreloadLibrary[] = "libtally-preload.so";
+
+/// That library defines it, and sets it before it loads the runtime.
+[[gnu::weak, gnu::visibility("default")]] extern bool IsPreloading asm("__tally_is_preloading");
+
+/// An ELF note with no contents. It shows that a file holds the runtime, even once it is stripped.
+struct ElfNote {
+  uint32_t NameSize, ContentsSize, Type;
+  char Name[8];
+};
+constexpr ElfNote RuntimesNote = {sizeof("Tally"), 0, 1, "Tally"};
+
+} // namespace tally::rt
+
+#endif
