@@ -14,6 +14,7 @@ import regions
 import report
 import ranks
 import samples
+import sampling
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -28,6 +29,8 @@ PARTS = {
     "cpu": samples.measure_functions,
     "lines": samples.measure_lines,
     "debug-info": samples.measure_large,
+    "sampling": sampling.measure,
+    "interruptions": sampling.measure_direct,
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
     "mpi": mpi.measure,

@@ -66,6 +66,12 @@ inline uintptr_t withoutSignature(uintptr_t Address) { return Address; }
   return Now;
 }
 
+/// Where the instruction that ends at Return goes if it is a direct call, or else 0. Code holds the
+/// eight bytes before Return.
+constexpr uintptr_t targetOfCall(uint64_t Code, uintptr_t Return) {
+  return (Code >> 24 & 0xff) == 0xe8 ? Return + static_cast<int32_t>(Code >> 32) : 0;
+}
+
 #else
 
 constexpr unsigned RegisterCount = 33;
@@ -119,6 +125,12 @@ inline uintptr_t withoutSignature(uintptr_t Address) {
                :
                : "x30");
   return Now;
+}
+
+/// The instruction is bl, whose low 26 bits count words.
+constexpr uintptr_t targetOfCall(uint64_t Code, uintptr_t Return) {
+  auto Words = static_cast<int32_t>(Code >> 32 << 6) >> 6;
+  return Code >> 58 == 0x25 ? Return - 4 + (4 * static_cast<intptr_t>(Words)) : 0;
 }
 
 #endif

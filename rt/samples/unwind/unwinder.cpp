@@ -116,10 +116,27 @@ bool Unwinder::applyRules() {
   return !IsOutermost;
 }
 
+/// A frame pointer points just below its function's return address, which can be told from other
+/// words on the stack if the call was a direct one.
+bool Unwinder::findFramePointer(uint64_t &Pointer) {
+  constexpr uintptr_t LargestFrame = 16 << 10;
+  uint64_t Word = 0;
+  for (Pointer = Sp; Pointer < Sp + LargestFrame && Memory.readStack(Pointer + sizeof(Word), Word);
+       Pointer += sizeof(Word)) {
+    uintptr_t Return = cpu::withoutSignature(Word);
+    if (uint64_t Code = 0; Object->Range.contains(Return) &&
+                           Memory.read(Return - sizeof(Code), Code) &&
+                           cpu::targetOfCall(Code, Return) == functionStart())
+      return true;
+  }
+  return false;
+}
+
 bool Unwinder::findCfa(uint64_t &Cfa) {
   if (Rules.Shape.CfaRegister == FrameShape::CfaIsExpression)
     return evaluate(Memory, expressionAt(Rules.Shape.CfaOperand), Frame, Cfa);
-  if (!Frame.get(Rules.Shape.CfaRegister, Cfa))
+  if (!Frame.get(Rules.Shape.CfaRegister, Cfa) &&
+      (Rules.Shape.CfaRegister != cpu::FramePointer || !findFramePointer(Cfa)))
     return false;
   Cfa += Rules.Shape.CfaOperand;
   return true;

@@ -22,7 +22,8 @@ public:
 
   explicit Unwinder(const ucontext_t &Context);
   /// For a thread that is blocked in the kernel. The walk fails at the first frame that needs
-  /// another register, unless a frame before it has saved that register.
+  /// another register, unless a frame before it has saved that register. A frame pointer is
+  /// searched for on the stack.
   Unwinder(uintptr_t Pc, uintptr_t StackPointer);
 
   /// Moves to the caller. If there is none or it cannot be found, the frame stays as it is.
@@ -50,6 +51,7 @@ private:
   const CodeObject *findObject();
   bool restoreContext();
   bool applyRules();
+  bool findFramePointer(uint64_t &Pointer);
   bool findCfa(uint64_t &Cfa);
   bool findValue(RegisterRule Rule, uint64_t Cfa, uint64_t &Value);
   uintptr_t expressionAt(int32_t Distance) const {
