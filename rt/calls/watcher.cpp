@@ -31,8 +31,8 @@ constexpr uint64_t ShortestPauseNs = 250'000;
 // Waking takes tens of microseconds, which the program pays for if it has to make way.
 constexpr uint64_t ShortestSharedPauseNs = 1'000'000;
 // Without nodes there is no time to hand on, and only the features need it to wake.
-constexpr uint64_t ShortestIdlePauseNs = 2'000'000;
-constexpr uint64_t PausesPerIdleRun = 50;
+constexpr uint64_t ShortestIdlePauseNs = 4'000'000;
+constexpr uint64_t PausesPerIdleRun = 20;
 constexpr uint64_t LongestPauseNs = 16'000'000;
 constexpr uint64_t ShortRunNs = 2'000'000'000;
 constexpr uint64_t PausesPerShortRun = 2000;
