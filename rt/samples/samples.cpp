@@ -98,6 +98,8 @@ void sweepSamples() {
     // A thread that has not run since the watcher's last look has waited no more either.
     if (Its.updateCpu() != load(Its.Look.CpuNs))
       Its.updateRunnable();
+    // A mark may follow, and a sample after it must bring no time from before it.
+    Its.writeOffUnsampled();
   });
 }
 

@@ -71,6 +71,7 @@ public:
   uint64_t unsampledNs() const;
   /// Gives that time to a sample.
   void chargeCpu(const SampleKey &Key);
+  void writeOffUnsampled() { store(SampledNs, load(Record.CpuNs)); }
   layout::Sample &sampleAt(const SampleKey &Key) { return Samples.find(Record, Key); }
 
   layout::ThreadTimes Record;
