@@ -138,7 +138,9 @@ int runAndReport(const std::vector<std::string> &Command, const render::ReportOp
   reader::Selection Chosen;
   for (const reader::Origin &File : Files)
     Chosen.Files.push_back(File.Path);
-  if (std::optional<Problem> Obstacle = findObstacleToPreloading(Command))
+  // Where something was profiled, an argument that names a program may be a mere argument.
+  if (std::optional<Problem> Obstacle =
+          findObstacleToPreloading(Files.empty() ? Command : std::vector{Command[0]}))
     printWarning(*Obstacle);
   else if (Files.empty())
     printWarning(

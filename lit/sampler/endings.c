@@ -24,9 +24,9 @@ int main(int Count, char **Arguments) {
   if (strcmp(Arguments[1], "kill") == 0)
     raise(SIGKILL);
   if (strcmp(Arguments[1], "exec") == 0)
-    execv("/bin/sh", (char *[]){"sh", "-c",
-                                "trap 'exit 1' URG; i=0; while [ $i != 20000 ]; do i=$((i+1)); done",
-                                NULL});
+    execv("/bin/sh",
+          (char *[]){"sh", "-c",
+                     "trap 'exit 1' URG; i=0; while [ $i != 20000 ]; do i=$((i+1)); done", NULL});
   prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT);
   for (volatile int Spin = 0; Spin < 30000000; Spin = Spin + 1) {
   }

@@ -30,7 +30,7 @@ struct SeenFrame {
 
 /// The record for Count frames, of which the outermost comes first. Where memory is short, it has
 /// the innermost frame alone, or is null.
-const layout::StackFrame *findStack(const SeenFrame *Frames, size_t Count);
+const layout::StackFrame *findStack(const SeenFrame *Seen, size_t Count);
 
 /// The fields that tell one Sample of a thread from another.
 struct SampleKey {
