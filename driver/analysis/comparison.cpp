@@ -94,7 +94,11 @@ TimeChange judge(Time Before, Time After, const Side &Old, const Side &New) {
        ShareOfItself * static_cast<double>(std::max(Before.Ns, After.Ns)),
        ShareOfRun * static_cast<double>(std::max(Old.LongestProcessNs, New.LongestProcessNs)),
        SmallestChangeNs});
-  Noise += After.Ns > Before.Ns ? waitForCore(After, New) : waitForCore(Before, Old);
+  // A wait for a core stretches a time and its noise alike, and is noise itself.
+  auto LongerNs = static_cast<double>(std::max<uint64_t>({Before.Ns, After.Ns, 1}));
+  double WaitNs =
+      std::min(After.Ns > Before.Ns ? waitForCore(After, New) : waitForCore(Before, Old), LongerNs);
+  Noise = WaitNs + std::max(Noise * (1 - (WaitNs / LongerNs)), SmallestChangeNs);
   auto NoiseNs = static_cast<uint64_t>(std::min(Noise, 1e18));
   return {Before.Ns, After.Ns, NoiseNs,
           Old.IsTimed && New.IsTimed && distance(Before.Ns, After.Ns) > NoiseNs};

@@ -15,7 +15,7 @@ from tables import medians, print_table
 
 SECONDS = 10  # a program's rounds take about one
 DEBUG_BYTES = 100 * 10**6
-CLASSES_PER_UNIT = 40
+CLASSES_PER_UNIT = 8
 
 
 def cpu_times(shop: Workshop, program: Program, build: str) -> Weights:
@@ -110,10 +110,11 @@ def measure_lines(shop: Workshop, programs: Sequence[Program], _: int) -> None:
 def write_large_program(shop: Workshop) -> Program:
     """Copies of one unit full of templates, which all run, until the debug information is large."""
     folder = shop.folder / "large"
-    folder.mkdir(exist_ok=True)
     program = Program("large", ())
     if (shop.folder / "large.plain").exists():
         return program
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
     classes = range(CLASSES_PER_UNIT)
     (folder / "unit.cpp").write_text("\n".join([
         "#include <map>", "#include <vector>", "extern std::vector<long (*)()> &all();",

@@ -120,6 +120,20 @@ TEST_CASE("Waiting for a core is neither CPU time nor a change") {
     CHECK(One.Is == analysis::Fate::Same);
 }
 
+TEST_CASE("A real change shows, however busy the machine was") {
+  auto ProfileOf = [](uint64_t CpuNs, uint64_t RunnableNs) {
+    ProfileBuilder Made;
+    layout::Node *Root = Made.thread("");
+    layout::Node *Main = Made.call(Root, 0, Made.function("main"), 1, CpuNs + RunnableNs);
+    Made.sample(Made.times(Root, CpuNs, RunnableNs), Main, CpuNs);
+    return Made.read();
+  };
+  model::Profile Old = ProfileOf(400 * Ms, 8000 * Ms);
+  model::Profile New = ProfileOf(200 * Ms, 0);
+  model::Names OldNames(Old.Code), NewNames(New.Code);
+  CHECK(analysis::compare({Old, OldNames}, {New, NewNames}, {}).Sum.Self.IsReal);
+}
+
 TEST_CASE("A short run has its CPU time by the clock, unless it slept unseen") {
   auto CpuOfShort = [](uint64_t CpuNs) {
     ProfileBuilder Made;
