@@ -64,7 +64,7 @@ void writeDifferences(Printer &Out) {
   Out.prose("Ranks differ in: " + llvm::join(Names, ", ") + " (--about).", Tone::Warm);
 }
 
-/// Shows self time, total time or calls, as Key says.
+/// Shows self time, total time, CPU time or calls, as Key says.
 Table spreadTable(Printer &Out, llvm::ArrayRef<const model::FunctionSpread *> Functions,
                   StringRef Key) {
   Table Rows({{"min"},
@@ -78,10 +78,15 @@ Table spreadTable(Printer &Out, llvm::ArrayRef<const model::FunctionSpread *> Fu
               {"function", Column::Names},
               {"where", Column::Words, 3}});
   for (const model::FunctionSpread *One : Functions) {
-    const model::Spread &Time = Key == SortKey::Total ? One->TotalNs : One->SelfNs;
+    const model::Spread &Time = Key == SortKey::Total ? One->TotalNs
+                                : Key == SortKey::Cpu ? One->CpuNs
+                                                      : One->SelfNs;
     const model::Spread &Values = Key == SortKey::Calls ? One->Calls : Time;
-    bool IsEstimated = Key == SortKey::Total ? One->TotalIsEstimated : One->SelfIsEstimated;
+    bool IsEstimated =
+        Key == SortKey::Total ? One->TotalIsEstimated : One->SelfIsEstimated || Key == SortKey::Cpu;
     auto Figure = [&](double Value) {
+      if (Key == SortKey::Calls && One->LacksCount && Values.Most == 0)
+        return Cell("-", Tone::Faint);
       return Key == SortKey::Calls ? Cell(grouped(wording::rounded(Value)))
                                    : Out.time(Value, IsEstimated);
     };
@@ -99,8 +104,12 @@ Table spreadTable(Printer &Out, llvm::ArrayRef<const model::FunctionSpread *> Fu
 void writeSpreads(Printer &Out, bool IsTimed) {
   const Report &Subject = Out.subject();
   StringRef Key = IsTimed ? Subject.Options.Rows.Sort.value_or(SortKey::Self) : SortKey::Calls;
+  if (Key == SortKey::Cpu && !Subject.HasCpuTimes)
+    Key = SortKey::Self;
   auto [Functions, Omitted] = selectSpreads(Subject);
-  StringRef Time = Key == SortKey::Total ? "Total time" : "Self time";
+  StringRef Time = Key == SortKey::Total ? "Total time"
+                   : Key == SortKey::Cpu ? "CPU time"
+                                         : "Self time";
   Out.prose((Key == SortKey::Calls ? StringRef("Calls") : Time) + " per rank", Tone::Strong);
   Table Rows = spreadTable(Out, Functions, Key);
   Out.table(Rows, Omitted, "function");
