@@ -37,6 +37,7 @@ With `--param emulate=aarch64` the programs are built for AArch64 and run under 
 Inputs/emulation.py. The programs' architecture, x86_64 or aarch64, is a feature.
 """
 
+import glob
 import os
 import platform
 import shlex
@@ -129,6 +130,11 @@ other_clangs = [name for name in ["clang-14", "clang-19", "clang-22"] if shutil.
 config.substitutions.append(("%other-clangs", " ".join(other_clangs)))
 if other_clangs:
     config.available_features.add("other-clangs")
+
+# conda-forge's Clang links against an old glibc of its own, which can also run the programs.
+for folder in glob.glob(os.path.join(glob.escape(config.llvm_tools), "../*-conda-*/sysroot/lib64")):
+    config.substitutions.append(("%sysroot-lib", shlex.quote(os.path.normpath(folder))))
+    config.available_features.add("sysroot")
 
 config.available_features.add(platform.machine())
 if os.geteuid() == 0:
