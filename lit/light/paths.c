@@ -1,7 +1,8 @@
 // Light functions get paths and times from samples, even in a stripped program. A path has a count
 // where the counts leave no doubt, and a function that has left by a tail call keeps its total.
 //
-// RUN: %tally-cc %O --tally-light %s -o %t && llvm-strip %t && %t
+// RUN: %tally-cc %O --tally-light %s -o %t && llvm-strip %t && env TALLY_PRINT=timers %t 2> %t.log
+// RUN: grep -E '~[0-9.]+ m?s +~[0-9.]+ m?s +4 .* burn$' %t.log
 // RUN: %facts --check 'total("burn") > 100e6 and row("burn")["estimated"]' \
 // RUN:   --check 'total("main > relay") > total("burn") / 4' \
 // RUN:   --check 'total("main") > 0.9 * wall and total("usleep") > 20e6' | FileCheck %s

@@ -4,6 +4,7 @@
 #include "rt/calls/clock.h"
 #include "rt/calls/regions/names.h"
 #include "rt/calls/threads.h"
+#include "rt/print/light_times.h"
 #include "rt/print/rows.h"
 #include "rt/print/short_name.h"
 #include "rt/print/since_reset.h"
@@ -80,9 +81,12 @@ bool addUp(const char *Name, tally_figures &Sum) {
   RecordsSinceReset Recorded;
   ThreadWalk<ScratchVector> Records(Recorded.image());
   Rows All;
-  for (const layout::Thread *Record : Records.threads())
-    for (const Row &Entry : rowsOf(Records.figuresOf(*Record)))
+  for (const layout::Thread *Record : Records.threads()) {
+    ThreadFigures<ScratchVector> Figures = Records.figuresOf(*Record);
+    addLightTimes(Recorded.image(), *Record, Figures);
+    for (const Row &Entry : rowsOf(Figures))
       All.push_back(Entry);
+  }
   mergeAndRank(All);
   bool IsKnown = false;
   for (const Row &Entry : All) {

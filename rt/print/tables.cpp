@@ -8,6 +8,7 @@
 #include "rt/print/about.h"
 #include "rt/print/api_tables.h"
 #include "rt/print/heap.h"
+#include "rt/print/light_times.h"
 #include "rt/print/memory.h"
 #include "rt/print/rows.h"
 #include "rt/print/since_reset.h"
@@ -82,10 +83,11 @@ void printRows(const Rows &Table, uint64_t WallNs, size_t MostRows = SIZE_MAX) {
   }
 }
 
-Sums addUpThreads(Walk &Records, bool PrintsEach) {
+Sums addUpThreads(const Image &Recorded, Walk &Records, bool PrintsEach) {
   Sums All;
   for (const layout::Thread *Record : Records.threads()) {
     ThreadFigures<ScratchVector> Figures = Records.figuresOf(*Record);
+    addLightTimes(Recorded, *Record, Figures);
     Rows Table = rowsOf(Figures);
     if (PrintsEach) {
       addThreadName(addTitle(Line(), "timers") << ", thread "sv << plain(Record->Index) << ": "sv,
@@ -170,7 +172,7 @@ void printChosen(uint32_t Chosen) {
   RecordsSinceReset Recorded;
   Walk Records(Recorded.image());
   bool HasManyThreads = Records.threads().size() > 1;
-  Sums All = addUpThreads(Records, (Chosen & TimerTable) != 0 && HasManyThreads);
+  Sums All = addUpThreads(Recorded.image(), Records, (Chosen & TimerTable) != 0 && HasManyThreads);
   if ((Chosen & SummaryOnTerminal) != 0)
     printSummary(Records, All, Recorded.skippedNs());
   if ((Chosen & TimerTable) != 0) {
