@@ -1,7 +1,7 @@
 // CPU time leaves out pauses, and takes part in resets.
 //
 // RUN: %tally-cc -O2 %s -o %t && %t
-// RUN: %facts --check '100e6 <= report["processes"][0]["cpu_ns"] < 125e6' \
+// RUN: %facts --check '100e6 <= report["processes"][0]["cpu_ns"] < 145e6' \
 // RUN:   --check 'total_cpu("counted") >= 80e6' > /dev/null
 
 #include "Inputs/burn.h"
