@@ -11,15 +11,22 @@ namespace tally::secrets {
 
 // Each list is of words in lower case, with spaces between them.
 
-/// No harmless word holds one of these, so they count anywhere in a name.
+/// No harmless word holds one of these, so they count anywhere in a name. The last is the key of
+/// Open MPI's networks.
 constexpr std::string_view SureWords =
-    "passw passphrase passcode secret credential authoriz authoris requirepass masterauth bearer";
-/// These count at the end of any word of a name, as in "apikey" and "db_pass". Open MPI's
-/// "precondition" is the key of its transports.
+    "passw passphrase passcode secret credential authoriz authoris requirepass masterauth bearer "
+    "precondition_transports";
+/// These count at the end of any word of a name, as in "apikey" and "db_pass".
 constexpr std::string_view LikelyWords = "key token pass pwd pw cred auth cookie jwt private cert "
-                                         "signature sig psk otp sessionid precondition";
+                                         "signature sig psk otp session sessionid";
 /// These end like a likely word, by chance.
-constexpr std::string_view Lookalikes = "bypass compass lowpass highpass bandpass multipass monkey";
+constexpr std::string_view Lookalikes =
+    "bypass compass lowpass highpass bandpass multipass monkey sortkey";
+/// These count only as the whole last word of a name.
+constexpr std::string_view ShortWords = "pin pat";
+/// After one of these, a key is a field of a record and a pin is a place on a processor.
+constexpr std::string_view KindsOfKey = "sort order foreign partition shard";
+constexpr std::string_view KindsOfPin = "mpi cpu core thread threads numa no";
 /// As the last word of a name, these show that its value only describes a secret.
 constexpr std::string_view Descriptions =
     "file path dir size count length len bits type method mode format timeout ttl range stdin";
@@ -104,6 +111,11 @@ constexpr std::string_view lastWord(std::string_view Name) {
   return Last;
 }
 
+constexpr bool isLookalike(std::string_view Before, std::string_view Word) {
+  return isAny(Word, Lookalikes) || (isAny(Word, "key keys") && isAny(Before, KindsOfKey)) ||
+         (isAny(Word, "pin") && isAny(Before, KindsOfPin));
+}
+
 enum class Verdict : unsigned char {
   Harmless,
   SecretUnlessNumber, // a plural: "--keys 100" is a count, but "--api-keys a,b" is not
@@ -116,8 +128,13 @@ constexpr Verdict judgeName(std::string_view Name) {
   if (holdsAny(Name, SureWords))
     return Verdict::Secret;
   Verdict Result = Verdict::Harmless;
-  for (std::string_view Word = takeWord(Name); !Word.empty(); Word = takeWord(Name)) {
-    if (endsWithAny(Word, LikelyWords) && !isAny(Word, Lookalikes))
+  std::string_view Last = lastWord(Name);
+  std::string_view Before;
+  for (std::string_view Word = takeWord(Name); !Word.empty();
+       Before = Word, Word = takeWord(Name)) {
+    if (isLookalike(Before, Word))
+      continue;
+    if (endsWithAny(Word, LikelyWords) || (isAny(Word, ShortWords) && Word.data() == Last.data()))
       return Verdict::Secret;
     if (endsWithAny(Word, "s") && endsWithAny(slice(Word, 0, Word.size() - 1), LikelyWords))
       Result = Verdict::SecretUnlessNumber;

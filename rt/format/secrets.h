@@ -19,7 +19,12 @@ constexpr std::string_view OptionsWithP =
     "pthread pedantic pipe pie pic print port path prefix pre pro par pc_ petsc pin pix_ plot "
     "plugin pool point poly post perf period perm phase pid pad page pack partition prune ppn";
 /// As the first word of an option, these show that it is a switch, and takes no value.
-constexpr std::string_view Switches = "no use ask skip enable disable with without";
+constexpr std::string_view Switches = "no ask skip disable without";
+/// As the last word of an option, these show that its value may be USER:PASSWORD.
+constexpr std::string_view Logins = "user username login account";
+constexpr std::string_view FileEndings =
+    "/ .in .inp .txt .dat .json .yaml .yml .toml .xml .conf .cfg .ini .pid .csv .h5 .hdf5 .nc .mtx "
+    ".msh .mesh .vtk .xyz .pdb .npy .bin .nml .par .prm .param .params .log .out .gz";
 /// How the tokens of well-known services begin. "eyj" begins every JSON web token.
 constexpr std::string_view TokenPrefixes =
     "ghp_ gho_ ghs_ ghu_ github_pat_ glpat- xoxb- xoxp- sk- sk_live_ hf_ akia aiza eyj";
@@ -51,9 +56,10 @@ public:
     while (At < Text.size()) {
       size_t Begin = At;
       At = skipWhile(At, isInName);
-      if (At == Begin) {
-        ++At;
-      } else if (Span Found = secretAt(Begin); Found.Begin < Found.End) {
+      Span Found = At == Begin ? afterMark(At++) : secretAt(Begin);
+      if (Found.Begin < Found.End) {
+        // What was taken for a value may be an option, with a secret of its own to follow.
+        HidesNextArgument |= takesSecret(Found);
         At = Found.End;
         return Found;
       }
@@ -86,6 +92,25 @@ private:
     return At < Text.size() && Text[At] == 0 ? At + 1 : skipWhile(At, isSpace);
   }
 
+  constexpr bool takesSecret(Span Option) const {
+    std::string_view Name = slice(Text, Option.Begin, Option.End);
+    return (hasAt(Name, 0, "--") || isAny(Name, "auth token")) &&
+           skipWhile(Option.Begin, isInName) == Option.End &&
+           (judgeName(Name) != Verdict::Harmless || isAny(lastWord(Name), Logins));
+  }
+
+  /// The character at Place is in no name. Redis gives a user a password by >SECRET.
+  constexpr Span afterMark(size_t Place) {
+    if (Text[Place] == 0 && HidesNextArgument) {
+      HidesNextArgument = false;
+      return restOfArgument(At);
+    }
+    bool StartsWord = !isInWord(charAt(Place - 1)) || isOneOf(charAt(Place - 1), "\"'");
+    if (HasNamedUser && StartsWord && isOneOf(Text[Place], "><") && isInWord(charAt(At)))
+      return restOfArgument(At);
+    return {};
+  }
+
   /// The name that was just passed runs from Begin to At.
   constexpr Span secretAt(size_t Begin) {
     std::string_view Name = slice(Text, Begin, At);
@@ -103,6 +128,14 @@ private:
     // As in bob:hunter2@db, but not in a list of folders.
     if (Found.End == 0 && charAt(At) == ':' && Before != '/' && !isOneOf(charAt(At + 1), "/:"))
       Found = {At + 1, lastAtSign()};
+    // As in Oracle's bob/hunter2@db.
+    if (Found.End == 0 && StartsWord && charAt(At) == '/' && isLetter(Name[0]) &&
+        charAt(skipWhile(At + 1,
+                         [](char Char) { return isInWord(Char) && !isOneOf(Char, "/@"); })) == '@')
+      Found = {At + 1, lastAtSign()};
+    HasNamedUser |= isAny(Name, "--user user setuser");
+    // Redis's AUTH takes a password, or a user and a password.
+    HidesNextArgument |= Found.Begin < Found.End && charAt(At) == 0 && isAny(Name, "auth");
     for (const PasswordOption &Known : PasswordOptions)
       if (!isInWord(charAt(At)) && startsWithAny(Name, Known.Programs))
         PasswordLetter = Known.Letter;
@@ -170,7 +203,10 @@ private:
   constexpr Span afterWord(std::string_view Name, size_t Begin) const {
     size_t Value = nextWord();
     std::string_view Rest = Name;
-    if (hasAt(Text, Value, "--") || isAny(takeWord(Rest), Switches))
+    // A password may begin with dashes, but many an option that is only likely is a switch.
+    bool IsSure =
+        holdsAny(Name, SureWords) || endsWithAny(Name, "-pass -pwd -token -apikey -api-key");
+    if ((hasAt(Text, Value, "--") && !IsSure) || isAny(takeWord(Rest), Switches))
       return {};
     if (Name[0] == '-')
       return valueOf(Name, Value);
@@ -178,15 +214,15 @@ private:
       return restOfArgument(Value);
     bool IsProgram = Begin == 0 && charAt(At) == 0;
     std::string_view Last = lastWord(Name);
-    bool IsPlain =
-        holdsAny(Last, SureWords) || (holdsAny(Name, SureWords) && endsWithAny(Last, LikelyWords));
+    bool IsPlain = isAny(Name, "auth token") || holdsAny(Last, SureWords) ||
+                   (holdsAny(Name, SureWords) && endsWithAny(Last, LikelyWords));
     return IsPlain && !IsProgram ? restOfArgument(Value) : Span{};
   }
 
   /// -pSECRET, -p SECRET and -u USER:SECRET.
   constexpr Span afterShortOption(size_t Begin) const {
     std::string_view Name = slice(Text, Begin, At);
-    if (isAny(Name, "--user --proxy-user"))
+    if (isAny(lastWord(Name), Logins))
       return afterUser(charAt(At) == '=' ? At + 1 : nextWord());
     char Letter = charAt(Begin + 1);
     if (!isLetter(Letter))
@@ -214,7 +250,7 @@ private:
     return restOfArgument(End + 1);
   }
 
-  /// Such as 8080, 127.0.0.1:80:80/tcp, 0.5, ./out and params.in.
+  /// Such as 8080, 127.0.0.1:80:80/tcp, 0.5, 1e-3, ./out and params.in.
   constexpr bool isPortOrFile(size_t Begin) const {
     constexpr size_t LongestPort = 5;
     if (!isInWord(charAt(skipAny(Begin, "0123456789"))))
@@ -222,11 +258,15 @@ private:
     size_t End = skipAny(Begin, "0123456789.:,-x");
     if (!isInWord(charAt(End)) || hasAt(Text, End, "/tcp") || hasAt(Text, End, "/udp"))
       return true;
+    if (size_t Exponent = skipAny(Begin, "0123456789.");
+        Exponent != Begin && isOneOf(charAt(Exponent), "eE") && isOneOf(charAt(Exponent + 1), "+-"))
+      return !isInWord(charAt(skipWhile(Exponent + 2, isDigit)));
     End = skipWhile(Begin, [](char Char) { return isInName(Char) || Char == '/'; });
     std::string_view Path = slice(Text, Begin, End);
+    // Base64 has slashes, but no dots.
     return !isInWord(charAt(End)) &&
-           (startsWithAny(Path, "/ ./ ../") ||
-            endsWithAny(Path, "/ .in .txt .dat .json .yaml .yml .toml .xml .conf .cfg .ini .pid"));
+           (startsWithAny(Path, "/ ./ ../") || endsWithAny(Path, FileEndings) ||
+            (isOneOf('/', Path) && isOneOf('.', Path)));
   }
 
   /// Such as -pthread and -pc_type, or a few switches together, such as -pv.
@@ -245,15 +285,29 @@ private:
   size_t At = 0;
   size_t SearchedTo = 0;
   size_t LastAtSign = 0;
+  bool HidesNextArgument = false;
+  bool HasNamedUser = false;
   char PasswordLetter = 0; // of the last program in PasswordOptions that the text has named
 };
 
+/// Variables are taken unasked, so a part of a word is enough to withhold one.
+constexpr bool hasPartOfSecretsName(std::string_view Name) {
+  std::string_view Before;
+  for (std::string_view Word = takeWord(Name); !Word.empty(); Before = Word, Word = takeWord(Name))
+    if (holdsAny(Word, "key token pass pwd cred auth cookie jwt cert") &&
+        !isLookalike(Before, Word))
+      return true;
+  return false;
+}
+
 /// Whether the value of a fact must be withheld, because of its name or of what it holds.
 constexpr bool mayBeSecret(std::string_view Name, std::string_view Value) {
-  // A program records a note on purpose, but variables are taken unasked, so a part of a word is
-  // enough to withhold one.
-  if (!hasAt(Name, 0, "note.") &&
-      (holdsAny(Name, SureWords) || holdsAny(Name, "key token pass pwd cred auth cookie jwt cert")))
+  // InfiniBand's partition key is a number of 16 bits, which no private key is.
+  constexpr size_t LongestPartitionKey = 6;
+  if (endsWithAny(Name, "_pkey") && Value.size() <= LongestPartitionKey)
+    Name.remove_suffix(sizeof("pkey"));
+  // A program records a note on purpose.
+  if (!hasAt(Name, 0, "note.") && (holdsAny(Name, SureWords) || hasPartOfSecretsName(Name)))
     return true;
   size_t Digits = 0;
   while (Digits < Value.size() && isDigit(Value[Digits]))

@@ -47,6 +47,18 @@ constexpr const char *Commands[][2] = {
     {"sh|-c|job.sh --password S3CR", "sh|-c|job.sh --password ***"},
     {"a|create user b identified by 'S3CR'", "a|create user b identified ***"},
     {"a|ghp_S3CRS3CRS3CRS3CRS3CR|x", "a|***|x"},
+    {"a|--password|--S3CR|x|--token|--S3CR", "a|--password|***|x|--token|***"},
+    {"a|--password|--token|S3CR|x", "a|--password|***|***|x"},
+    {"a|--with-password|S3CR|--use-token|S3CR", "a|--with-password|***|--use-token|***"},
+    {"a|--login|bob:S3CR|--db-user=bob:S3CR", "a|--login|bob:***|--db-user=bob:***"},
+    {"a|--dsn|bob/S3CR@orcl|userid=bob/S3CR@//h/x", "a|--dsn|bob/***@orcl|userid=bob/***@//h/x"},
+    {"a|--pin|1234|--pat=S3CR|GITHUB_PAT=S3CR", "a|--pin|***|--pat=***|GITHUB_PAT=***"},
+    {"a|--header=X-Session: S3CR", "a|--header=X-Session: ***"},
+    {"a|AUTH|bob|S3CR|x|token|S3CR", "a|AUTH|***|***|x|token|***"},
+    {"a|auth|S3CR|AUTH|S3CR", "a|auth|***|***|***"},
+    {"a|--user|default|on|>S3CR|~*", "a|--user|default|on|>***|~*"},
+    {"a|acl setuser bob on >S3CR", "a|acl setuser bob on >***"},
+    {"a|--pkey|S3CR|--primary-key|S3CR|-p|S3/CR+x", "a|--pkey|***|--primary-key|***|-p|***"},
 };
 
 } // namespace
@@ -66,10 +78,14 @@ TEST_CASE("A variable or a note is withheld if it holds what a command would hid
     CHECK(mayBeSecret("env.SLURM_SUBMIT_LINE", Line));
     CHECK(mayBeSecret("note.launch", Line));
   }
-  for (const char *Name : {"env.NCCL_TOKENID", "note.db_pass", "note.APIKEY", "note.cookies"})
+  for (const char *Name : {"env.NCCL_TOKENID", "env.OMPI_MCA_orte_precondition_transports",
+                           "note.db_pass", "note.APIKEY", "note.cookies"})
     CHECK(mayBeSecret(Name, "x"));
-  for (const char *Name : {"env.I_MPI_PIN", "note.passes", "note.author", "note.keys"})
+  for (const char *Name :
+       {"env.I_MPI_PIN", "env.MPICH_SMP_BYPASS", "note.passes", "note.author", "note.keys"})
     CHECK_FALSE(mayBeSecret(Name, "3"));
+  CHECK_FALSE(mayBeSecret("env.UCX_IB_PKEY", "0x8001"));
+  CHECK(mayBeSecret("env.SLURM_PKEY", "MIIEvQIBADANBg"));
   CHECK_FALSE(mayBeSecret("env.LD_LIBRARY_PATH", "lib:/opt/a:/opt/gcc@12/lib"));
 }
 
@@ -78,7 +94,9 @@ TEST_CASE("Ordinary commands stay as they are", "[secrets]") {
            "a|-p|8080|-p8080|-p|127.0.0.1:80:80/tcp|-p|0.5|-p|4x4|-p|./out|-p|params.in|-p|-v|-p",
            "cc|-pthread|-pedantic-errors|-pipe|-pg|-pie|-print-file-name=x|-pc_type|ilu|-parallel",
            "a|--keys|100|--passes=3|--max-tokens=4k|--keyframes|3|--author|bob|--bypass|cache",
-           "a|--password-file|/etc/p|--key-size=32|--no-auth|in.dat|--password|--verbose",
+           "a|--password-file|/etc/p|--key-size=32|--no-auth|in.dat|--auth|--verbose",
+           "a|-p|data/mesh.h5|-p|in.mtx|-p1e-3|-p|2.5E+10|--precondition|jacobi|--sort-key|name",
+           "a|--pin-threads|4|--cpu-pin|0-3|--pattern|x|--path|y|opt/spack/gcc@12|sort <in >out",
            "a|http://auth:8080/x|http://[::1]:80/|https://h/pkg@1.2|bob@host:dir|file:///a",
            "passwd|bob|-u|1000:1000|--user|bob|--filter=Token::next|key|value|secrets.txt|out",
        })
@@ -86,7 +104,8 @@ TEST_CASE("Ordinary commands stay as they are", "[secrets]") {
 }
 
 TEST_CASE("Hiding never lengthens any text", "[secrets]") {
-  const char *Pieces[] = {"|", " ", "-p", "-u", "--", "key", "=", ":", "://", "@", "a", "1", "%3d"};
+  const char *Pieces[] = {"|", " ", "-p", "-u",  "--", "key", "=",    ":",    "://",
+                          "@", "a", "1",  "%3d", "/",  ">",   "auth", "user", "-token"};
   std::mt19937 Chance(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int Round = 0; Round < 2000; ++Round) {
     std::string Text;
