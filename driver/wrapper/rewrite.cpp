@@ -226,6 +226,8 @@ private:
   void addStaticRuntime() {
     const std::string Archive = runtimeFolder() + "/libtally.a";
     forward(Before, "-Xlinker", {"-u", TALLY_ABI_NAME(enter), Archive});
+    // For ifunc resolvers without probes; see rt/calls/resolvers.cpp.
+    forward(Before, "-Xlinker", {"-u", "__libc_start_main", "--wrap=__libc_start_main"});
     // The runtime's weak reference to the demangler would not bring it in.
     if (Command.HasCxxLibrary)
       forward(Before, "-Xlinker", {"-u", "__cxa_demangle"});

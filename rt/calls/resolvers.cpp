@@ -47,6 +47,20 @@ extern "C" void (*tallyResolveFirst())() {
 [[gnu::ifunc("tallyResolveFirst")]] static void resolvedFirst();
 [[gnu::used]] static void (*const ResolvedFirst)() = resolvedFirst;
 
+// In a static program the order of resolvers is the linker's whim, and they run before there is a
+// thread pointer. So the wrappers have the linker put this ahead of libc's start, which runs them.
+// The program may not be relocated yet.
+using StartOfLibc = int(long, long, long, long, long, long, long);
+[[gnu::weak, gnu::visibility("hidden")]] StartOfLibc startLibc asm("__real___libc_start_main");
+StartOfLibc startStaticProgram asm("__wrap___libc_start_main");
+[[gnu::weak]] int startStaticProgram(long A, long B, long C, long D, long E, long F, long G) {
+  if (!hasThreadPointer()) {
+    makeThreadPointer();
+    muteUntilStorageIsFilledIn();
+  }
+  return startLibc(A, B, C, D, E, F, G);
+}
+
 [[gnu::visibility("default")]] void
 enterResolver(Interrupted &Before) asm(TALLY_ABI_NAME(enter_resolver));
 [[gnu::visibility("default")]] void
