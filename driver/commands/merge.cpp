@@ -8,6 +8,8 @@
 #include "driver/support/output.h"
 #include "driver/support/text.h"
 
+#include "llvm/Support/Path.h"
+
 #include <set>
 
 namespace tally::commands {
@@ -68,13 +70,18 @@ std::string backupName(const std::string &Path) {
       return Name;
 }
 
-void warnOfDamagedSnapshots(const reader::Listing &Run) {
+/// Returns the profiles whose snapshots those are.
+std::set<std::string> warnOfDamagedSnapshots(const reader::Listing &Run) {
   std::vector<Problem> Damage;
+  std::set<std::string> Profiles;
   for (const reader::Source &One : Run.Sources)
     if (auto List = llvm::expectedToOptional(reader::SnapshotList::read(One));
-        List && List->damage())
+        List && List->damage()) {
       Damage.push_back(*List->damage());
+      Profiles.insert(One.From.Path);
+    }
   printLosses(Damage, /*AreFatal=*/false);
+  return Profiles;
 }
 
 /// The profiles that can no longer change, so that a merge that starts now gets all of each.
@@ -96,6 +103,17 @@ std::vector<std::string> finishedProfiles(const reader::Listing &Run) {
   return Paths;
 }
 
+/// The process of such a profile may yet fork workers, which need their folder though it is empty.
+bool holdsLiveProfile(const std::string &Folder) {
+  std::error_code Failure;
+  for (fs::directory_iterator Entry(Folder, Failure), End; !Failure && Entry != End;
+       Entry.increment(Failure))
+    if (auto File = llvm::expectedToOptional(reader::ProfileFile::open(Entry->path()));
+        File && !File->hasSurelyEnded())
+      return true;
+  return false;
+}
+
 llvm::Error removeProfiles(llvm::ArrayRef<std::string> Profiles, std::vector<std::string> Named) {
   for (const std::string &Profile : Profiles)
     for (const std::string &Path : {Profile, reader::snapshotsPath(Profile)})
@@ -105,8 +123,12 @@ llvm::Error removeProfiles(llvm::ArrayRef<std::string> Profiles, std::vector<std
   if (Named.empty())
     Named.push_back(reader::outputFolder());
   // This fails for anything but an empty folder.
-  for (const std::string &Path : Named)
+  for (const std::string &Path : Named) {
+    std::string Inner = Path + "/" + layout::ChildrensFolder;
+    if (!holdsLiveProfile(Path) && rmdir(Inner.c_str()) == 0)
+      rmdir(llvm::sys::path::parent_path(Inner).str().c_str());
     rmdir(Path.c_str());
+  }
   return llvm::Error::success();
 }
 
@@ -125,10 +147,16 @@ int runMerge(const Arguments &Given) {
     return FailureStatus;
   if (Chosen.OlderRuns != 0)
     printNote("merging the newest run; --all adds the older ones");
-  warnOfDamagedSnapshots(Run);
+  std::set<std::string> Damaged = warnOfDamagedSnapshots(Run);
   if (To.Path != "-" && holdsMoreThan(Run, To.Path))
     To.Backup = backupName(To.Path);
   auto Finished = Wanted.Removes ? finishedProfiles(Run) : std::vector<std::string>();
+  // A sound copy of the snapshots may turn up, and is of use only beside its profile.
+  size_t Removable = Finished.size();
+  llvm::erase_if(Finished, [&](const std::string &Path) { return Damaged.count(Path) != 0; });
+  if (size_t Kept = Removable - Finished.size())
+    printNote("not removing the files of " + counted(Kept, "process", "processes") +
+              " with damaged snapshots");
   if (llvm::Error Failure =
           writeOutput(To, [&](llvm::raw_ostream &Out) { return reader::writePack(Run, Out); }))
     return finish(std::move(Failure));

@@ -20,6 +20,11 @@
 // RUN: cp %t.tally %t.pack && not %tally report -o %t.pack 2>&1 | grep 'that file is a profile'
 // RUN: not %tally merge -o "$TALLY_OUTPUT"/*.snapshots 2>&1 | grep "a profile's snapshots"
 // RUN: not %tally merge --remove -o - 2>&1 | grep 'give -o a file'
+//
+// Damaged snapshots stay, with their profile.
+// RUN: rm -r "$TALLY_OUTPUT" && %t && truncate -s -8 "$TALLY_OUTPUT"/*.snapshots
+// RUN: %tally merge --remove -o %t.damaged 2>&1 | grep 'not removing the files of 1 process with'
+// RUN: ls "$TALLY_OUTPUT" | count 2
 
 #include <stdlib.h>
 #include <tally/tally.h>
