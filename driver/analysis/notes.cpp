@@ -30,8 +30,10 @@ constexpr FlagNote FlagNotes[] = {
      "This report is partial: there was no room to record some calls, so counts are too low. Check "
      "the free disk space and the limits on memory and file size (`ulimit -v -f`)."},
     {layout::ChildrenWereLost,
-     "This report is partial: forked children could not make profiles, so their calls are missing. "
-     "They had no right to the folder TALLY_OUTPUT, no room there, or a seccomp filter."},
+     "This report is partial: forked children could not make profiles, or new programs could not "
+     "have, so their calls are missing. They had no right to the folder TALLY_OUTPUT, no room "
+     "there, "
+     "or a seccomp filter."},
     {layout::WasSandboxed,
      "The program installed a seccomp filter, and Tally made no system call from then on. Calls "
      "were still counted, but the time of short, hot functions stayed with their callers."},

@@ -30,6 +30,8 @@ CHOSEN = """
 LEFT_OUT = {
     "processes/fork_own_calls.c": "qemu ignores MADV_WIPEONFORK, by which _Fork is noticed",
     "regions/faults.c": "also builds with this machine's gcc",
+    "signals/crash_handler.c": "counts threads, of which qemu has its own",
+    "signals/masks.c": "qemu keeps the signal mask to itself, and turns vfork into fork",
     "signals/crash_report.cpp": "qemu refuses the clone in which names are demangled",
     "signals/sanitizer_handler.c": "needs the sanitizers' runtime for the target",
     "stacks/moving_fiber.cpp": "needs Boost.Context for the target",

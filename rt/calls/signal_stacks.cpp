@@ -108,9 +108,32 @@ void takeSignalStackBack() {
 
 bool isLentSignalStack(const void *Stack) { return Stack && Stack == Lent; }
 
-void runOnSpareStack(void (*Work)(void *), void *Argument) {
-  if (auto *Stack = static_cast<char *>(mapMemory(StackBytes)))
-    callOnStack(Stack + StackBytes, Work, Argument);
+bool runOnSpareStack(void (*Work)(void *), void *Argument) {
+  struct Job {
+    void (*Work)(void *);
+    void *Argument;
+    uint64_t Mask;
+  } Given = {Work, Argument, 0};
+  auto *Stack = static_cast<char *>(mapMemory(StackBytes));
+  if (!Stack)
+    return false;
+  // Off the alternate stack, the kernel would start a handler at its top, over the caller's frames.
+  // So no signal may come while the thread has one.
+  auto RunWithoutAlternateStack = [](void *Same) {
+    const Job &Mine = *static_cast<Job *>(Same);
+    stack_t None = {nullptr, SS_DISABLE, 0};
+    stack_t Old = None;
+    sys(SYS_sigaltstack, &None, &Old);
+    changeMask(SIG_SETMASK, Mine.Mask | SignalsBlocked::AllButFaults);
+    Mine.Work(Mine.Argument);
+    changeMask(SIG_SETMASK, UINT64_MAX);
+    sys(SYS_sigaltstack, &Old, nullptr);
+  };
+  Given.Mask = changeMask(SIG_SETMASK, UINT64_MAX);
+  callOnStack(Stack + StackBytes, RunWithoutAlternateStack, &Given);
+  changeMask(SIG_SETMASK, Given.Mask);
+  sys(SYS_munmap, Stack, StackBytes);
+  return true;
 }
 
 } // namespace tally::rt

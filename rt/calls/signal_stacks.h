@@ -16,8 +16,13 @@ void lendSignalStack();
 void takeSignalStackBack();
 bool isLentSignalStack(const void *Stack);
 
-/// Runs Work on a roomy stack, or not at all if there is no memory. Signals must be blocked.
-void runOnSpareStack(void (*Work)(void *), void *Argument);
+/// Runs Work on a roomy stack, with all signals but faults blocked. If there is no memory for one,
+/// it runs nothing and returns false.
+bool runOnSpareStack(void (*Work)(void *), void *Argument);
+
+template <typename Callable> bool runOnSpareStack(Callable Work) {
+  return runOnSpareStack([](void *Same) { (*static_cast<Callable *>(Same))(); }, &Work);
+}
 
 } // namespace tally::rt
 

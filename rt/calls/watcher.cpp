@@ -268,11 +268,13 @@ bool stopWatcher(bool UntilItIsGone) {
   return true;
 }
 
-void dismissWatcher() {
+bool dismissWatcher() {
   static constexpr timespec Patience = {1, 0};
-  tellWatcherToStop();
-  if (!isOnWatcher())
-    waitForEnd(&Patience);
+  bool WasRunning = tellWatcherToStop();
+  if (isOnWatcher())
+    return false;
+  waitForEnd(&Patience);
+  return WasRunning && load(LiveTid) == 0 && replace(WatcherState, Stopping, Absent);
 }
 
 bool isOnWatcher() { return sys(SYS_gettid) == load(LiveTid); }

@@ -16,8 +16,9 @@ void startWatcher();
 /// Returns whether it was running. It is gone once the kernel, too, no longer counts it as a
 /// thread.
 bool stopWatcher(bool UntilItIsGone = false);
-/// Stops it for good. Safe on the watcher itself, and while holding a lock that it waits for.
-void dismissWatcher();
+/// Stops it, and is safe on the watcher itself and while holding a lock that it waits for. Returns
+/// whether it has ended now, and so can be started again.
+bool dismissWatcher();
 bool isOnWatcher();
 /// Starts it again if it has ended because the program gave up rights.
 void reviveWatcher();

@@ -6,6 +6,7 @@
 #include "rt/format/layout.h"
 
 #include <string_view>
+#include <sys/syscall.h>
 
 namespace tally::layout {
 
@@ -14,6 +15,8 @@ struct NativeRole {
   Role Does;
   /// Whether a stand-in can pass its arguments on, so that code without probes is seen to call it.
   bool HasStandIn;
+  /// The number by which syscall() does the same, or -1.
+  long SystemCall = -1;
 };
 
 constexpr NativeRole NativeRoles[] = {
@@ -21,12 +24,12 @@ constexpr NativeRole NativeRoles[] = {
     {"execle", Role::Execs, false},
     {"execlp", Role::Execs, false},
     {"execv", Role::Execs, true},
-    {"execve", Role::Execs, true},
-    {"execveat", Role::Execs, true},
+    {"execve", Role::Execs, true, SYS_execve},
+    {"execveat", Role::Execs, true, SYS_execveat},
     {"execvp", Role::Execs, true},
     {"execvpe", Role::Execs, true},
     {"fexecve", Role::Execs, true},
-    {"_exit", Role::ExitsAtOnce, true},
+    {"_exit", Role::ExitsAtOnce, true, SYS_exit_group},
     {"_Exit", Role::ExitsAtOnce, true},
     {"quick_exit", Role::ExitsAtOnce, true},
     {"daemon", Role::ExitsAtOnce, true},
@@ -35,20 +38,24 @@ constexpr NativeRole NativeRoles[] = {
     {"vfork", Role::SharesMemory, false},
     {"_Fork", Role::SharesMemory, false},
     {"clone", Role::SharesMemory, false},
-    {"unshare", Role::NeedsOneThread, true},
-    {"setns", Role::NeedsOneThread, true},
-    {"setgid", Role::NeedsOneThread, true},
+    {"unshare", Role::NeedsOneThread, true, SYS_unshare},
+    {"setns", Role::NeedsOneThread, true, SYS_setns},
+    {"landlock_restrict_self", Role::NeedsOneThread, true, 446}, // on every architecture
+    {"setgid", Role::NeedsOneThread, true, SYS_setgid},
     {"setegid", Role::NeedsOneThread, true},
-    {"setregid", Role::NeedsOneThread, true},
-    {"setresgid", Role::NeedsOneThread, true},
-    {"setgroups", Role::NeedsOneThread, true},
+    {"setregid", Role::NeedsOneThread, true, SYS_setregid},
+    {"setresgid", Role::NeedsOneThread, true, SYS_setresgid},
+    {"setfsgid", Role::NeedsOneThread, true, SYS_setfsgid},
+    {"setgroups", Role::NeedsOneThread, true, SYS_setgroups},
     {"initgroups", Role::NeedsOneThread, true},
-    {"setuid", Role::GivesUpRights, true},
+    {"setuid", Role::GivesUpRights, true, SYS_setuid},
     {"seteuid", Role::GivesUpRights, true},
-    {"setreuid", Role::GivesUpRights, true},
-    {"setresuid", Role::GivesUpRights, true},
-    {"capset", Role::GivesUpRights, true},
-    {"chroot", Role::GivesUpRights, true},
+    {"setreuid", Role::GivesUpRights, true, SYS_setreuid},
+    {"setresuid", Role::GivesUpRights, true, SYS_setresuid},
+    {"setfsuid", Role::GivesUpRights, true, SYS_setfsuid},
+    {"capset", Role::GivesUpRights, true, SYS_capset},
+    {"chroot", Role::GivesUpRights, true, SYS_chroot},
+    {"pivot_root", Role::GivesUpRights, true, SYS_pivot_root},
     {"longjmp", Role::Unwinds, false},
     {"_longjmp", Role::Unwinds, false},
     {"siglongjmp", Role::Unwinds, false},

@@ -130,6 +130,14 @@ void forbidSystemCalls();
 void forgetBlockedSignalsInChild();
 
 constexpr uint64_t maskOf(int Signal) { return uint64_t{1} << (Signal - 1); }
+/// The kernel has no more signals than these.
+inline uint64_t &bitsOf(sigset_t &Set) { return *reinterpret_cast<uint64_t *>(&Set); }
+/// Returns the calling thread's old mask, or 0 where system calls are forbidden.
+inline uint64_t changeMask(int How, uint64_t Signals) {
+  uint64_t Old = 0;
+  sys(SYS_rt_sigprocmask, How, &Signals, &Old, sizeof(Old));
+  return Old;
+}
 
 /// Keeps signal handlers off this thread while it lives, unless system calls are forbidden.
 class SignalsBlocked {

@@ -8,7 +8,9 @@
 #include "rt/os/system.h"
 #include "rt/print/crash_report.h"
 #include "rt/print/heap.h"
+#include "rt/process/lost_profile.h"
 #include "rt/process/process.h"
+#include "rt/process/sandbox.h"
 #include "rt/store/mapping.h"
 
 #include <csignal>
@@ -49,33 +51,41 @@ void recordEnding(int Signal) {
   store(TheHeader->Ended, layout::Ending::Signal);
 }
 
-void recordCrash(bool IsOwnDoing, Crash Cause) {
-  // A signal that was sent from outside may come to any thread.
-  if (ThisThread && IsOwnDoing)
-    store(ThisThread->HasCrashed, 1);
+/// The handler may be on a small stack of the program's, most of which is used up.
+void recordCrash(Crash Cause) {
   recordEnding(Cause.Signal);
-  if (Cause.Signal == SIGABRT)
-    reportUncaughtBadAlloc();
-  noteLastWords();
-  runOnSpareStack([](void *Same) { printCrashReport(*static_cast<Crash *>(Same)); }, &Cause);
-  sampleMemory();
+  bool HadRoom = runOnSpareStack([&] {
+    if (Cause.Signal == SIGABRT)
+      reportUncaughtBadAlloc();
+    noteLastWords();
+    printCrashReport(Cause);
+    sampleMemory();
+  });
+  if (!HadRoom)
+    noteLiveThreads();
 }
 
 } // namespace
 
 void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
-  if (Signal == SIGTERM || Signal == SIGINT || Signal == SIGHUP || Signal == SIGPIPE) {
-    if (ownsProfile() && load(TheHeader->Ended) != layout::Ending::Signal) {
+  if (load(SystemCallsAreForbidden)) {
+    if (Canary.IsOwnProcess) {
       recordEnding(Signal);
-      noteLastWords();
+      noteLiveThreads();
+    }
+    return dieInSandbox(Signal);
+  }
+  if (Signal == SIGTERM || Signal == SIGINT || Signal == SIGHUP || Signal == SIGPIPE) {
+    if (ownsProfile() && isProfileIntact() && load(TheHeader->Ended) != layout::Ending::Signal) {
+      recordEnding(Signal);
+      runOnSpareStack(noteLastWords);
     }
     return dieOf(Signal);
   }
   SignalsBlocked Blocked(UINT64_MAX);
   bool IsFault = Info && isFault(Signal, *Info);
-  if (ownsProfile() && isFirstToCrash())
-    recordCrash(!Info || Info->si_code != SI_USER,
-                {Signal, IsFault,
+  if (ownsProfile() && isFirstToCrash() && isProfileIntact())
+    recordCrash({Signal, IsFault,
                  IsFault && Signal == SIGSEGV &&
                      isStackOverflow(*Info, *static_cast<ucontext_t *>(Context)),
                  IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0});

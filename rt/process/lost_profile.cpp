@@ -8,8 +8,6 @@
 #include "rt/store/messages.h"
 #include "rt/store/profile_file.h"
 
-#include <sys/mman.h>
-
 // The linker's names for the ends of the code of the library or program that the runtime is in.
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const char __ehdr_start[], _etext[];
@@ -22,13 +20,22 @@ using namespace std::string_view_literals;
 
 enum Fate : uint8_t { Kept, Detaching, Lost, Reported };
 Fate ProfilesFate;
+bool IsDetached;
 
 uint64_t *StampInFile;
 uint64_t LastStamp;
 
+bool canRead(const void *Address) { return load(SystemCallsAreForbidden) || isReadable(Address); }
+
+/// The watcher may be stamping meanwhile, and writes the file's stamp first.
 bool wasWrittenOver() {
-  uint64_t Expected = load(LastStamp);
-  return StampInFile && (!isReadable(StampInFile) || load(*StampInFile) < Expected);
+  if (!StampInFile)
+    return false;
+  if (!canRead(StampInFile))
+    return true;
+  uint64_t Earliest = load(LastStamp);
+  uint64_t Found = load(*StampInFile);
+  return Found < Earliest || Found > load(LastStamp) + 1;
 }
 
 /// Any number of threads may come here at once. None returns before the zeroes are in place.
@@ -42,7 +49,7 @@ void loseProfile() {
   }
   if (headerIsWritable() && load(TheHeader->Base) == reinterpret_cast<uintptr_t>(TheHeader))
     raiseFlag(layout::RecordingWasStopped);
-  detachFromFile();
+  store(IsDetached, detachFromFile());
   store(ProfilesFate, Lost);
   // The watcher does not share the program's standard error.
   if (!isOnWatcher())
@@ -53,7 +60,7 @@ void loseProfile() {
 /// hook that finds the profile lost.
 bool isInRuntime(const ucontext_t &Context) {
   const auto *Code = reinterpret_cast<const char *>(programCounterIn(Context));
-  return Code >= __ehdr_start && Code < _etext && (isOnWatcher() || ThisThread);
+  return Code >= __ehdr_start && Code < _etext && (isOnWatcher() || ThisThread || IsMuted);
 }
 
 bool sendToSpareMemory(ucontext_t &Context) {
@@ -61,22 +68,32 @@ bool sendToSpareMemory(ucontext_t &Context) {
   constexpr uint32_t MostFaults = 100'000;
   static uint32_t Faults;
   static char *Spare;
-  if (!load(Spare))
-    replace(Spare, nullptr, static_cast<char *>(mapMemory(SpareBytes)));
   uint64_t *Address = addressRegisterIn(Context);
-  if (!Address || !load(Spare) || fetchAdd(Faults, 1) > MostFaults)
+  if (!Address || fetchAdd(Faults, 1) > MostFaults)
     return false;
-  // What earlier stores have left there must not pass for pointers.
-  sys(SYS_madvise, Spare, SpareBytes, MADV_DONTNEED);
-  *Address = reinterpret_cast<uintptr_t>(Spare + (SpareBytes / 2));
-  return true;
+  // It is mapped anew, since what earlier stores have left there must not pass for pointers.
+  auto *Zeroes = static_cast<char *>(mapZeroesInAnyCase(load(Spare), SpareBytes));
+  store(Spare, Zeroes);
+  *Address = reinterpret_cast<uintptr_t>(Zeroes + (SpareBytes / 2));
+  return Zeroes != nullptr;
+}
+
+/// The probe of an indirect call adds two 32-bit numbers from the profile to an address in it.
+bool isReachOfProbe(const siginfo_t &Fault) {
+  constexpr uint64_t Reach = uint64_t{1} << 33;
+  return Fault.si_signo == SIGSEGV && Fault.si_code == SEGV_MAPERR &&
+         reinterpret_cast<uintptr_t>(Fault.si_addr) - reinterpret_cast<uintptr_t>(TheHeader) <
+             mappedSize() + Reach;
 }
 
 } // namespace
 
 void guardProfile() {
-  LastStamp = 0;
+  // Neither zeroes nor another process's profile will have this stamp.
+  LastStamp = TheHeader->StartTicks + 1;
   StampInFile = static_cast<uint64_t *>(reserve(sizeof(uint64_t), /*IsOptional=*/true));
+  if (StampInFile)
+    *StampInFile = LastStamp;
 }
 
 bool stampProfile() {
@@ -88,6 +105,12 @@ bool stampProfile() {
   return load(ProfilesFate) == Kept;
 }
 
+bool isProfileIntact() {
+  if (load(ProfilesFate) == Kept && wasWrittenOver())
+    loseProfile();
+  return load(ProfilesFate) == Kept;
+}
+
 void warnOfLostProfile() {
   if (load(ProfilesFate) == Lost && replace(ProfilesFate, Lost, Reported))
     warn({"the profile '"sv, profileFilePath(),
@@ -96,20 +119,20 @@ void warnOfLostProfile() {
 }
 
 bool recoverFromLostProfile(const siginfo_t &Fault, ucontext_t &Context) {
-  if (Fault.si_signo == SIGBUS) {
+  auto Address = reinterpret_cast<uintptr_t>(Fault.si_addr);
+  // A wild address in the frame pointer's register raises SIGBUS too, from the kernel itself.
+  if (Fault.si_signo == SIGBUS && Fault.si_code != SI_KERNEL) {
     if (Fault.si_code != BUS_ADRERR || !isInMapping(Fault.si_addr))
       return false;
     loseProfile();
-    // The watcher still has a round to finish.
-    if (isOnWatcher())
-      sigdelset(&Context.uc_sigmask, SIGSEGV);
-    return isReadable(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(Fault.si_addr) & ~7UL));
+    return load(IsDetached);
   }
-  if (!isInRuntime(Context))
-    return false;
-  if (load(ProfilesFate) == Kept && wasWrittenOver())
-    loseProfile();
-  return load(ProfilesFate) != Kept && sendToSpareMemory(Context);
+  if (isInRuntime(Context))
+    return !isProfileIntact() && sendToSpareMemory(Context);
+  // Zeroes lead such a probe back to its own slot.
+  return isReachOfProbe(Fault) && !isProfileIntact() &&
+         mapZeroesInAnyCase(reinterpret_cast<void *>(Address / pageSize() * pageSize()),
+                            pageSize());
 }
 
 } // namespace tally::rt

@@ -18,8 +18,10 @@ namespace tally::rt {
 void guardProfile();
 
 /// For each of the watcher's rounds. A file that is written over need not fault, but its stamp
-/// then goes back. Returns false if the profile is lost.
+/// is then wrong. Returns false if the profile is lost.
 bool stampProfile();
+/// The same check for any thread, as before the last words.
+bool isProfileIntact();
 
 /// Says once that the profile is lost, if it is. The watcher leaves this to the program's threads.
 void warnOfLostProfile();

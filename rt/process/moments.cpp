@@ -15,6 +15,7 @@
 #include "rt/process/entry_values.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/sample_signal.h"
+#include "rt/process/signal_actions.h"
 #include "rt/samples/samples.h"
 #include "rt/samples/waits.h"
 #include "rt/store/mapping.h"
@@ -63,6 +64,9 @@ void onThreadEnd(layout::Thread &Me) {
 void afterThreadEnd() { noteThreadEndInHeap(); }
 
 void onWatcherStart() {
+  // A profile that is written over in the middle of a round leads it to wild addresses.
+  if (isCaught(SIGSEGV))
+    changeMask(SIG_UNBLOCK, maskOf(SIGSEGV));
   WatcherMayOpenFiles = leaveSharedDescriptors();
   startWatchingWaits(WatcherMayOpenFiles);
 }

@@ -7,6 +7,7 @@
 #include "rt/calls/inherit.h"
 #include "rt/calls/regions/regions.h"
 #include "rt/calls/roles.h"
+#include "rt/calls/signal_stacks.h"
 #include "rt/calls/timers.h"
 #include "rt/calls/watcher.h"
 #include "rt/format/preloading.h"
@@ -18,10 +19,12 @@
 #include "rt/process/identity.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/moments.h"
+#include "rt/process/open_signals.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/second_runtime.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
+#include "rt/process/stillness.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
@@ -46,6 +49,9 @@ bool IsForkedChild;
 TALLY_THREAD_LOCAL Thread *SetAside;
 TALLY_THREAD_LOCAL Role SetAsideFor;
 TALLY_THREAD_LOCAL bool MustEndRole;
+// What beginRole() leaves for endRole().
+TALLY_THREAD_LOCAL uint64_t ClosedForExec;
+TALLY_THREAD_LOCAL bool HadWatcher;
 
 void setAside(Thread &Me, Role Reason) {
   SetAsideFor = Reason;
@@ -183,8 +189,30 @@ void start() {
   sampleThisThread();
 }
 
+/// In a sandbox the check could fault, and the recovery be forbidden.
+bool canRecordEnding() { return load(SystemCallsAreForbidden) || isProfileIntact(); }
+
+/// Returns whether it has written an ending, which is wrong should the call return.
+bool prepareToEnd(Role Does) {
+  // A handler of a crash may end the process by _exit, and a process may end twice.
+  if (!ownsProfile() || !canRecordEnding() || load(TheHeader->Ended) != Ending::Unknown)
+    return false;
+  // Such a handler may be on a small stack.
+  bool HadRoom = runOnSpareStack([Does] {
+    if (Does == Role::ExitsAtOnce)
+      sampleMemory();
+    noteLastWords();
+    if (Does == Role::ExitsAtOnce)
+      warnIfFileIsLost();
+  });
+  if (!HadRoom)
+    noteLastWords();
+  return Does != Role::Aborts && replace(TheHeader->Ended, Ending::Unknown,
+                                         Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
+}
+
 void finish() {
-  if (load(CurrentStage) != Recording)
+  if (load(CurrentStage) != Recording || !canRecordEnding())
     return warnOfLostProfile();
   // A thread that has run no probe gets no record for running exit.
   bool HasRecord = ThisThread || SetAside || !ownsProfile();
@@ -198,6 +226,8 @@ void finish() {
     returnTo(*Me, *Me->Root);
   }
   callLibcMuted([&] {
+    if (standsStill() && TheHeader->Mode == Timing::Adaptive)
+      raiseFlag(WatcherWasMissing);
     stopAllCpuTimers();
     stopWatcher();
     nameAllNativeFunctions(*Me);
@@ -247,45 +277,59 @@ bool hasOnlyOneThread() {
 void stopRecording() {
   store(CurrentStage, Failed);
   store(Canary.IsOwnProcess, false);
-  lookFirstAtAllFaults();
+}
+
+void prepareForNewProgram() {
+  if (Canary.IsOwnProcess && newProgramsLackFolder())
+    raiseFlag(ChildrenWereLost);
 }
 
 bool beginRole(Role Does) {
+  if (Does == Role::Execs) {
+    prepareForNewProgram();
+    bool HasEnded = prepareToEnd(Does);
+    ClosedForExec = closeOpenSignals();
+    return HasEnded || ClosedForExec != 0;
+  }
+  if (Does != Role::NeedsOneThread && Does != Role::GivesUpRights)
+    return prepareToEnd(Does);
   if (!ownsProfile())
     return false;
-  if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights) {
-    // Without rights, a change of user is one that changes nothing.
-    if (bool HasRights = rightsOf(0) != 0; HasRights || Does == Role::NeedsOneThread)
-      prepareToLoseRights(/*ChildrenWillToo=*/Does == Role::GivesUpRights);
-    return stopWatcher(/*UntilItIsGone=*/true);
-  }
-  // A handler of a crash may end the process by _exit, and a process may end twice.
-  if (load(TheHeader->Ended) != Ending::Unknown)
-    return false;
-  if (Does == Role::ExitsAtOnce)
-    sampleMemory();
-  noteLastWords();
-  if (Does == Role::ExitsAtOnce)
-    warnIfFileIsLost();
-  return Does != Role::Aborts && replace(TheHeader->Ended, Ending::Unknown,
-                                         Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
+  // Without rights, a change of user is one that changes nothing.
+  if (bool HasRights = rightsOf(0) != 0; HasRights || Does == Role::NeedsOneThread)
+    prepareToLoseRights(/*ChildrenWillToo=*/Does == Role::GivesUpRights);
+  HadWatcher = stopWatcher(/*UntilItIsGone=*/true);
+  return true;
 }
 
 void endRole(Role Does) {
+  if (Does == Role::Execs)
+    reopenSignals(ClosedForExec);
   if (!ownsProfile())
     return;
-  if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights)
-    startWatcher();
-  else
-    store(TheHeader->Ended, Ending::Unknown);
+  if (Does == Role::SharesMemory) {
+    stepBackAfterVfork();
+  } else if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights) {
+    handFolderOnIfOutOfReach();
+    if (HadWatcher)
+      startWatcher();
+  } else {
+    replace(TheHeader->Ended, Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce,
+            Ending::Unknown);
+  }
 }
 
 void prepareFor(Thread &Me, const Function &Native) {
+  using namespace std::string_view_literals;
   Role Does = Native.Does;
-  if (Does == Role::Unwinds || Does == Role::LeavesRegion ||
-      (rolesHaveStandIns() && hasStandIn(viewOf(Native.Symbol))))
+  if (Does == Role::Unwinds)
+    return carryOn();
+  if (Does == Role::LeavesRegion || (rolesHaveStandIns() && hasStandIn(viewOf(Native.Symbol))))
     return;
-  MustEndRole = Does != Role::SharesMemory && beginRole(Does);
+  if (Does != Role::SharesMemory)
+    MustEndRole = beginRole(Does);
+  else if (MustEndRole = same(viewOf(Native.Symbol), "vfork"sv); MustEndRole)
+    stepAsideForVfork();
   if (MustEndRole || Does == Role::SharesMemory)
     setAside(Me, Does);
 }

@@ -14,6 +14,9 @@ bool hasOnlyOneThread();
 /// Has the hooks record nothing from now on. It may be called on the watcher.
 void stopRecording();
 
+/// Comes before an exec or a posix_spawn.
+void prepareForNewProgram();
+
 /// Comes before any code's call of a function that has a role. If it returns true, endRole() must
 /// follow should that call return.
 bool beginRole(layout::Role Does);

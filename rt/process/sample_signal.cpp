@@ -34,8 +34,6 @@ uint64_t Shielded;
 /// Whether the thread believes the signal blocked, as long as it blocks signals wholesale.
 TALLY_THREAD_LOCAL bool IsHeldOpen;
 
-uint64_t &bitsOf(sigset_t &Set) { return *reinterpret_cast<uint64_t *>(&Set); }
-
 /// Programs that block "all" signals often leave out those of faults, and a few that they handle.
 bool isWholesale(uint64_t Mask) {
   constexpr int Most = 16;
@@ -43,12 +41,6 @@ bool isWholesale(uint64_t Mask) {
   for (Mask &= maskOf(SIGSYS + 1) - 1; Mask != 0; Mask &= Mask - 1)
     ++Count;
   return Count > Most;
-}
-
-uint64_t changeMask(int How, uint64_t Signals) {
-  uint64_t Old = 0;
-  sys(SYS_rt_sigprocmask, How, &Signals, &Old, sizeof(Old));
-  return Old;
 }
 
 bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }

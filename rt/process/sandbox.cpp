@@ -3,6 +3,7 @@
 #include "rt/process/sandbox.h"
 
 #include "rt/calls/clock.h"
+#include "rt/calls/process_copy.h"
 #include "rt/calls/watcher.h"
 #include "rt/memory/sampler.h"
 #include "rt/process/crash.h"
@@ -13,6 +14,7 @@
 #include "rt/samples/records.h"
 #include "rt/store/mapping.h"
 
+#include <sys/mman.h>
 #include <utility>
 
 namespace tally::rt {
@@ -22,6 +24,16 @@ using namespace layout;
 
 /// Whether this thread's attempt is the one that has forbidden system calls.
 TALLY_THREAD_LOCAL bool IsOnTrial;
+
+/// To read it raises SIGBUS, as it lies past the end of what is mapped there.
+const volatile char *PastTheEnd;
+
+void prepareToRaiseBusError() {
+  void *Page = PastTheEnd || !isCaught(SIGBUS) ? nullptr : mapSharedMemory(pageSize());
+  if (long Start = Page ? sys(SYS_mremap, Page, pageSize(), 2 * pageSize(), MREMAP_MAYMOVE) : -1;
+      Start > 0)
+    PastTheEnd = reinterpret_cast<char *>(Start + pageSize());
+}
 
 } // namespace
 
@@ -33,7 +45,8 @@ void prepareForSandbox(bool IsStrict) {
   if (Canary.IsOwnProcess && !ownsProfile())
     return;
   callLibc(returnSampleSignal);
-  callLibc(stopCatchingSignals);
+  callLibc(catchOnlyMemoryFaults);
+  prepareToRaiseBusError();
   if (IsRecording) {
     // It would either be killed by the filter, or be a thread that escapes it.
     stopWatcher(/*UntilItIsGone=*/true);
@@ -65,6 +78,11 @@ void settleSandbox(bool HasFailed) {
   noteObstacle(NoSamples::Sandbox);
   if (!load(UsesCycleCounter))
     raiseFlag(ClockWasStopped);
+}
+
+void dieInSandbox(int Signal) {
+  const volatile char *volatile Bad = Signal == SIGBUS ? PastTheEnd : nullptr;
+  static_cast<void>(*Bad); // NOLINT(clang-analyzer-core.NullDereference): the fault is the aim.
 }
 
 } // namespace tally::rt

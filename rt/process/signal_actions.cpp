@@ -4,8 +4,11 @@
 
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/threads.h"
+#include "rt/calls/watcher.h"
 #include "rt/os/system.h"
 #include "rt/process/lost_profile.h"
+#include "rt/process/open_signals.h"
+#include "rt/process/stillness.h"
 
 // Sanitizers and programs put their own function in the place of sigaction, but not of this name.
 extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -17,46 +20,80 @@ constexpr uint64_t CrashSignals = maskOf(SIGSEGV) | maskOf(SIGBUS) | maskOf(SIGI
                                   maskOf(SIGFPE) | maskOf(SIGABRT) | maskOf(SIGTRAP);
 constexpr uint64_t EndingSignals =
     maskOf(SIGTERM) | maskOf(SIGINT) | maskOf(SIGHUP) | maskOf(SIGPIPE);
-/// Nobody blocks these but by blocking all signals.
-constexpr uint64_t SignOfBlockingAll = maskOf(SIGSEGV) | maskOf(SIGILL) | maskOf(SIGFPE);
+/// Those that a lost profile can raise.
+constexpr uint64_t MemoryFaults = maskOf(SIGSEGV) | maskOf(SIGBUS);
 
 uint64_t Caught;
-uint64_t LookedAtFirst = maskOf(SIGBUS);
 /// The child of vfork has actions of its own, but shares this memory.
 long CatchingPid;
 SignalHandler OnDefaultAction;
 struct sigaction ProgramsActions[SIGSYS];
 
-uint64_t &bitsOf(sigset_t &Set) { return *reinterpret_cast<uint64_t *>(&Set); }
-bool blocksAll(sigset_t &Set) { return (bitsOf(Set) & SignOfBlockingAll) == SignOfBlockingAll; }
-
 bool isAmong(uint64_t Signals, int Signal) {
   return Signal > 0 && Signal < SIGSYS && (Signals & maskOf(Signal)) != 0;
 }
 
-void onSignal(int Signal, siginfo_t *Info, void *Context) {
-  KernelSignalAction Installed = {};
-  sys(SYS_rt_sigaction, Signal, nullptr, &Installed, sizeof(Installed.Mask));
-  // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
-  if (Installed.Handler != reinterpret_cast<uintptr_t>(&onSignal))
-    return OnDefaultAction(Signal, nullptr, nullptr);
-  auto &Interrupted = *static_cast<ucontext_t *>(Context);
-  bool WasSent = Info->si_code <= 0;
-  if ((Signal == SIGBUS || Signal == SIGSEGV) && !WasSent &&
-      recoverFromLostProfile(*Info, Interrupted))
-    return;
-  if (Signal == SIGBUS && WasSent && blocksAll(Interrupted.uc_sigmask)) {
-    // It should have stayed pending, or gone to another thread.
-    bitsOf(Interrupted.uc_sigmask) |= maskOf(SIGBUS);
-    Info->si_code == SI_TKILL ? sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), SIGBUS)
-                              : sys(SYS_kill, sys(SYS_getpid), SIGBUS);
-    return;
-  }
+bool isForOneUse(const struct sigaction &Action) { return (Action.sa_flags & SA_RESETHAND) != 0; }
+
+/// A handler that gets over faults, as a virtual machine's does, stays and leaves SIGABRT alone.
+bool isCrashHandler(const struct sigaction &Action) {
+  return isForOneUse(Action) || Action.sa_handler == ProgramsActions[SIGABRT].sa_handler;
+}
+
+void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
   struct sigaction &Programs = ProgramsActions[Signal];
   SignalHandler Handler = Programs.sa_sigaction;
-  if (Handler && (Programs.sa_flags & SA_RESETHAND) != 0)
+  if (!Handler)
+    return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
+  // This is a jump, so the handler has all of its stack.
+  if (!isCrashHandler(Programs))
+    return Handler(Signal, Info, Context);
+  if (isForOneUse(Programs))
     Programs.sa_handler = SIG_DFL;
-  (Handler ? Handler : OnDefaultAction)(Signal, Info, Context);
+  standStill();
+  Handler(Signal, Info, Context);
+  carryOn();
+}
+
+/// The signal should have stayed pending, or gone to another thread.
+void sendAgain(const siginfo_t &Info, ucontext_t &Context) {
+  bitsOf(Context.uc_sigmask) |= maskOf(Info.si_signo);
+  changeMask(SIG_BLOCK, maskOf(Info.si_signo));
+  Info.si_code == SI_TKILL ? sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), Info.si_signo)
+                           : sys(SYS_kill, sys(SYS_getpid), Info.si_signo);
+}
+
+void onSignal(int Signal, siginfo_t *Info, void *Context);
+
+[[gnu::noinline]] bool isInFrontOf(int Signal) {
+  KernelSignalAction Installed = {};
+  return sys(SYS_rt_sigaction, Signal, nullptr, &Installed, sizeof(Installed.Mask)) != 0 ||
+         Installed.Handler == reinterpret_cast<uintptr_t>(&onSignal);
+}
+
+/// Deals with a memory fault's signal if it has come only because of Tally, and says whether so.
+[[gnu::noinline]] bool intercept(const siginfo_t &Info, ucontext_t &Context) {
+  bool WasSent = Info.si_code <= 0;
+  if (!WasSent && recoverFromLostProfile(Info, Context))
+    return true;
+  // No handler of the program's can run on the watcher.
+  if (isOnWatcher()) {
+    WasSent ? sendAgain(Info, Context) : dieOf(Info.si_signo);
+    return true;
+  }
+  if (!WasSent || Info.si_signo != SIGBUS || load(SystemCallsAreForbidden) ||
+      !holdsFaultsOpen(bitsOf(Context.uc_sigmask)))
+    return false;
+  sendAgain(Info, Context);
+  return true;
+}
+
+void onSignal(int Signal, siginfo_t *Info, void *Context) {
+  // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
+  bool AreKnown = isInFrontOf(Signal);
+  if (!AreKnown || !isAmong(MemoryFaults, Signal) ||
+      !intercept(*Info, *static_cast<ucontext_t *>(Context)))
+    passOn(Signal, Info, Context, AreKnown);
 }
 
 /// Returns whether the signal has Tally's handler.
@@ -65,7 +102,7 @@ bool standInFrontOf(int Signal) {
   if (__sigaction(Signal, nullptr, &Now) != 0 || Now.sa_sigaction == onSignal)
     return Now.sa_sigaction == onSignal;
   bool IsDefault = Now.sa_handler == SIG_DFL;
-  if (!IsDefault && (Now.sa_handler == SIG_IGN || !isAmong(load(LookedAtFirst), Signal)))
+  if (!IsDefault && (Now.sa_handler == SIG_IGN || !isAmong(CrashSignals, Signal)))
     return false;
   ProgramsActions[Signal] = Now;
   struct sigaction Own = Now;
@@ -95,6 +132,21 @@ void catchSignal(int Signal) {
     takeSignalStackBack();
 }
 
+/// Gives the program's actions back to the kernel.
+void giveBack(uint64_t Signals) {
+  for (int Signal = 1; Signal < SIGSYS; ++Signal)
+    if (struct sigaction Now; isAmong(Signals, Signal) && __sigaction(Signal, nullptr, &Now) == 0 &&
+                              Now.sa_sigaction == onSignal)
+      __sigaction(Signal, &ProgramsActions[Signal], nullptr);
+}
+
+void stopCatching(uint64_t Signals) {
+  giveBack(__atomic_fetch_and(&Caught, ~Signals, __ATOMIC_RELAXED) & Signals);
+}
+
+/// False in the child of vfork, and where system calls are forbidden.
+bool mayChangeActions() { return sys(SYS_getpid) == CatchingPid; }
+
 } // namespace
 
 void catchSignals(SignalHandler Handler) {
@@ -107,32 +159,42 @@ void catchSignals(SignalHandler Handler) {
       catchSignal(Signal);
 }
 
-void stopCatchingSignals() {
-  uint64_t Signals = __atomic_exchange_n(&Caught, 0, __ATOMIC_RELAXED);
-  for (int Signal = 1; Signal < SIGSYS; ++Signal)
-    if (struct sigaction Now; isAmong(Signals, Signal) && __sigaction(Signal, nullptr, &Now) == 0 &&
-                              Now.sa_sigaction == onSignal)
-      __sigaction(Signal, &ProgramsActions[Signal], nullptr);
+bool isCaught(int Signal) { return isAmong(load(Caught), Signal); }
+
+void catchOnlyMemoryFaults() {
+  uint64_t Kept = MemoryFaults;
+  // Such an action changes as its signal comes, which would take a system call.
+  for (int Signal : {SIGSEGV, SIGBUS})
+    if (isForOneUse(ProgramsActions[Signal]))
+      Kept &= ~maskOf(Signal);
+  stopCatching(~Kept);
   wantSignalStacks(false);
 }
 
-void lookFirstAtAllFaults() {
-  store(LookedAtFirst, maskOf(SIGBUS) | maskOf(SIGSEGV));
-  if (load(Caught) != 0)
-    standInFrontOf(SIGSEGV);
+void keepCatchingSignalsInChild() {
+  forgetStillnessInChild();
+  CatchingPid = sys(SYS_getpid);
+  if (CatchingPid == 1)
+    stopCatching(EndingSignals);
 }
 
-void keepCatchingSignalsInChild() {
-  CatchingPid = sys(SYS_getpid);
-  if (CatchingPid == 1 && Caught != 0) {
-    stopCatchingSignals();
-    catchSignals(OnDefaultAction);
-  }
+void stepAsideForVfork() {
+  if (mayChangeActions())
+    callLibc([] { giveBack(load(Caught) & EndingSignals); });
+}
+
+void stepBackAfterVfork() {
+  for (int Signal : {SIGTERM, SIGINT, SIGHUP, SIGPIPE})
+    noteNewAction(Signal);
 }
 
 void noteNewAction(int Signal) {
-  if (isAmong(load(Caught), Signal) && sys(SYS_getpid) == CatchingPid)
-    callLibc([&] { catchSignal(Signal); });
+  if (!isCaught(Signal) || !mayChangeActions())
+    return;
+  callLibc([&] { catchSignal(Signal); });
+  // A program that makes ready for another crash has got over the last, maybe by a longjmp.
+  if (isAmong(CrashSignals, Signal) && ProgramsActions[Signal].sa_handler != SIG_DFL)
+    carryOn();
 }
 
 void hideHandler(int Signal, struct sigaction &Reported) {
@@ -143,16 +205,6 @@ void hideHandler(int Signal, struct sigaction &Reported) {
 sighandler_t hideHandler(int Signal, sighandler_t Reported) {
   bool IsOwn = reinterpret_cast<uintptr_t>(Reported) == reinterpret_cast<uintptr_t>(&onSignal);
   return IsOwn ? ProgramsActions[Signal].sa_handler : Reported;
-}
-
-void keepFaultsOpen(sigset_t &Blocked) {
-  if (load(Caught) != 0 && blocksAll(Blocked))
-    bitsOf(Blocked) &= ~maskOf(SIGBUS);
-}
-
-void hideOpenFaults(sigset_t &Blocked) {
-  if (OnDefaultAction && blocksAll(Blocked))
-    bitsOf(Blocked) |= maskOf(SIGBUS);
 }
 
 } // namespace tally::rt

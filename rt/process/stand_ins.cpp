@@ -10,12 +10,17 @@
 #include "rt/light/addresses.h"
 #include "rt/os/rebinding.h"
 #include "rt/process/new_threads.h"
+#include "rt/process/open_signals.h"
 #include "rt/process/process.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
 #include "rt/process/signal_actions.h"
 #include "rt/store/mapping.h"
+#include "rt/store/profile_file.h"
 
+#include <algorithm>
+#include <array>
+#include <climits>
 #include <iterator>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -108,14 +113,13 @@ long setMask(const Call &Passed) {
   const auto *Given = Passed.pointer<const sigset_t>(1);
   if (Given) {
     copyBytes(&Blocked, Given, sizeof(uint64_t)); // the kernel has no more signals than that
-    if (Passed.number(0) != SIG_UNBLOCK)
-      keepFaultsOpen(Blocked);
     Changed.Arguments[1] = reinterpret_cast<long>(&Blocked);
   }
+  bool MayHaveHeldFaults = keepFaultsOpen(Passed.number(0), Given ? &Blocked : nullptr);
   bool WasHeldOpen = beforeMaskCall(Passed.number(0), Given ? &Blocked : nullptr);
   long Result = Changed.make();
   if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0) {
-    hideOpenFaults(*Old);
+    hideOpenFaults(MayHaveHeldFaults, *Old);
     hideSampleSignal(WasHeldOpen, *Old);
   }
   return Result;
@@ -138,29 +142,63 @@ long control(const Call &Passed, size_t First) {
   bool IsStrict = Value == SECCOMP_MODE_STRICT;
   if (Option == PR_SET_SECCOMP && (IsStrict || Passed.Arguments[First + 2] != 0))
     return installFilter(IsStrict, Passed);
-  return Passed.make();
+  // These change only the calling thread's rights. A new watcher inherits them.
+  bool ChangesRights = Option == PR_CAPBSET_DROP || Option == PR_SET_NO_NEW_PRIVS ||
+                       Option == PR_SET_SECUREBITS ||
+                       (Option == PR_CAP_AMBIENT && Value != PR_CAP_AMBIENT_IS_SET);
+  bool HadWatcher = ChangesRights && ownsProfile() && stopWatcher(/*UntilItIsGone=*/true);
+  long Result = Passed.make();
+  if (HadWatcher)
+    startWatcher();
+  return Result;
 }
 
 long controlProcess(const Call &Passed) { return control(Passed, 0); }
 
-constexpr long LandlockRestrictSelf = 446; // on every architecture
-
-constexpr Role roleOfSystemCall(long Number) {
-  switch (Number) {
-  case SYS_exit_group:
-    return Role::ExitsAtOnce;
-  case SYS_unshare:
-  case SYS_setns:
-  case LandlockRestrictSelf:
-    return Role::NeedsOneThread;
-  case SYS_setuid:
-  case SYS_setresuid:
-  case SYS_capset:
-  case SYS_pivot_root:
-    return Role::GivesUpRights;
-  default:
-    return Role::None;
+/// Closes the range but for the descriptors that Tally holds, which workers need for their
+/// profiles.
+long closeRange(const Call &Passed, size_t First) {
+  Call Part = Passed;
+  auto From = static_cast<unsigned>(Passed.number(First));
+  auto To = static_cast<unsigned>(Passed.number(First + 1));
+  if (From > To)
+    return Passed.make();
+  for (unsigned Held = 0; (Held = spareHeldDescriptor(From, To)) != 0; From = Held + 1) {
+    Part.Arguments[First] = From;
+    Part.Arguments[First + 1] = Held - 1;
+    if (long Result = From < Held ? Part.make() : 0; hasFailed(Result))
+      return Result;
   }
+  Part.Arguments[First] = From;
+  Part.Arguments[First + 1] = To;
+  return From <= To ? Part.make() : 0;
+}
+
+long closeBetween(const Call &Passed) { return closeRange(Passed, 0); }
+
+long closeFrom(const Call &Passed) {
+  Call Rest = Passed;
+  auto From = static_cast<unsigned>(std::max(Passed.number(0), 0));
+  for (unsigned Held = 0; (Held = spareHeldDescriptor(From, UINT_MAX)) != 0; From = Held + 1)
+    for (; From < Held; ++From)
+      sys(SYS_close, From);
+  Rest.Arguments[0] = From;
+  return Rest.make();
+}
+
+constexpr long CloseRange = 436; // on every architecture
+
+/// NativeRoles by number, since syscall() must be quick.
+constexpr auto RolesOfSystemCalls = [] {
+  std::array<Role, 512> Roles = {};
+  for (const NativeRole &Entry : NativeRoles)
+    if (Entry.SystemCall >= 0)
+      Roles[Entry.SystemCall] = Entry.Does;
+  return Roles;
+}();
+
+constexpr Role roleOfSystemCall(unsigned long Number) {
+  return Number < RolesOfSystemCalls.size() ? RolesOfSystemCalls[Number] : Role::None;
 }
 
 [[gnu::noinline]] long makeNotableSystemCall(const Call &Passed) {
@@ -172,6 +210,8 @@ constexpr Role roleOfSystemCall(long Number) {
     bool HasFilter = Passed.number(1) == SECCOMP_SET_MODE_FILTER && Passed.Arguments[3] != 0;
     return IsStrict || HasFilter ? installFilter(IsStrict, Passed) : Passed.make();
   }
+  if (Number == CloseRange)
+    return closeRange(Passed, 1);
   if (Number == SYS_exit)
     return hasOnlyOneThread() ? playRole(Role::ExitsAtOnce, Passed) : Passed.make();
   return playRole(roleOfSystemCall(Number), Passed);
@@ -181,7 +221,7 @@ constexpr Role roleOfSystemCall(long Number) {
 template <typename Function>
 [[gnu::always_inline]] inline long makeSystemCall(Function Real, long Number, long A, long B,
                                                   long C, long D, long E, long F) {
-  if (Number != SYS_prctl && Number != SYS_seccomp && Number != SYS_exit &&
+  if (Number != SYS_prctl && Number != SYS_seccomp && Number != SYS_exit && Number != CloseRange &&
       roleOfSystemCall(Number) == Role::None)
     return Real(Number, A, B, C, D, E, F);
   return makeNotableSystemCall({Real, {Number, A, B, C, D, E, F}});
@@ -206,6 +246,14 @@ long startTask(const Call &Passed) {
   for (;;)
     if (long Result = Passed.make(); static_cast<int>(Result) != EAGAIN || !makeRoomForTask())
       return Result;
+}
+
+long spawnProgram(const Call &Passed) {
+  prepareForNewProgram();
+  uint64_t Closed = closeOpenSignals();
+  long Result = startTask(Passed);
+  reopenSignals(Closed);
+  return Result;
 }
 
 long closeLibrary(const Call &Passed) {
@@ -246,8 +294,10 @@ constexpr StandIn StandIns[] = {
     {"fork", forkProcess},
     {"pthread_create", startThread<2>},
     {"thrd_create", startThread<1>},
-    {"posix_spawn", startTask},
-    {"posix_spawnp", startTask},
+    {"posix_spawn", spawnProgram},
+    {"posix_spawnp", spawnProgram},
+    {"closefrom", closeFrom},
+    {"close_range", closeBetween},
 };
 
 /// Those of StandIns, and then those of NativeRoles.

@@ -200,6 +200,22 @@ void waitForSampleHandlers() {
     pauseBriefly();
 }
 
+/// A first time of 0 disarms a timer.
+static void armAll(uint64_t FirstNs) {
+  for (int32_t *Place = Timers; Place != Timers + MostTimers; ++Place)
+    if (int32_t Timer = load(*Place); Timer > 0)
+      arm(Timer - 1, FirstNs);
+}
+
+void pauseAllCpuTimers() {
+  armAll(0);
+  // A handler that is at work may arm its timer again.
+  waitForSampleHandlers();
+  armAll(0);
+}
+
+void resumeAllCpuTimers() { armAll(PeriodNs); }
+
 void forgetCpuTimersInChild() {
   for (int32_t *Place = Timers; Place != Timers + MostTimers; ++Place)
     if (*Place != 0)

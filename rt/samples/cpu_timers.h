@@ -30,6 +30,9 @@ bool acceptInvitation(const siginfo_t &Info);
 /// Deletes all threads' timers, for good. A forked child gets none either.
 void stopAllCpuTimers();
 bool cpuTimersAreStopped();
+/// These are for the timers that exist. A thread that starts in between is sampled.
+void pauseAllCpuTimers();
+void resumeAllCpuTimers();
 /// Returns once no handler is at work, or after a moment.
 void waitForSampleHandlers();
 /// A forked child inherits no timer.

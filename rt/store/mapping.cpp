@@ -383,12 +383,18 @@ bool isInMapping(const void *Address) {
   return reinterpret_cast<uintptr_t>(Address) - Base < load(Mapping);
 }
 
-bool headerIsWritable() { return populate(0, PageSize) == 0; }
+bool headerIsWritable() { return !load(SystemCallsAreForbidden) && populate(0, PageSize) == 0; }
 
-void detachFromFile() {
+void *mapZeroesInAnyCase(void *Address, uint64_t Size) {
+  long Result = rawSyscall(SYS_mmap, reinterpret_cast<long>(Address), static_cast<long>(Size),
+                           ReadWrite, MAP_PRIVATE | MAP_ANONYMOUS | (Address ? MAP_FIXED : 0), -1);
+  return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+}
+
+bool detachFromFile() {
   store(IsExhausted, true);
   store(InFile, 0);
-  mapPrivately(0, load(Mapping));
+  return mapZeroesInAnyCase(TheHeader, load(Mapping)) != nullptr;
 }
 
 } // namespace tally::rt

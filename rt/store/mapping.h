@@ -57,10 +57,13 @@ void prepareToLoseRights(bool ChildrenWillToo);
 void setRoomAside();
 
 bool isInMapping(const void *Address);
-/// Whether the header's page is still there, and has its disk block.
+/// Whether the header's page is known to be still there, with its disk block.
 bool headerIsWritable();
-/// Puts private zeroes in the place of all records, and refuses new ones.
-void detachFromFile();
+/// Maps private memory over Address, or anywhere if that is null. It tries even where system calls
+/// are forbidden, so it is only for a thread that would otherwise die of a fault.
+void *mapZeroesInAnyCase(void *Address, uint64_t Size);
+/// Puts such zeroes in the place of all records, and refuses new ones. False if it cannot.
+bool detachFromFile();
 
 /// Returns whether the flag is new.
 inline bool raiseFlag(layout::ProfileFlags Flag, layout::Header &Profile = *TheHeader) {

@@ -38,18 +38,30 @@ FileId idOf(long File) {
   return sys(SYS_fstat, File, &Status) == 0 ? FileId{Status.st_dev, Status.st_ino} : FileId{0, 0};
 }
 
+/// Held descriptors have the last numbers below this, or below the process's limit.
+constexpr uint64_t SelectLimit = 1024;
+constexpr uint64_t HeldNumbers = 8;
+constexpr mode_t ChildrensMode = 01733;
+
+uint64_t firstHeldNumber() {
+  rlimit Limit = {0, 0};
+  sys(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);
+  return std::min(Limit.rlim_cur, SelectLimit) - HeldNumbers;
+}
+
 /// A descriptor in the program's table, which the program may close and give to another file.
 class HeldDescriptor {
 public:
   /// Takes File over, and moves it far above the numbers that the program expects to be given.
   void hold(long File) {
-    constexpr uint64_t SelectLimit = 1024;
-    constexpr uint64_t Margin = 8;
-    rlimit Limit = {0, 0};
-    sys(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);
-    Number = sys(SYS_fcntl, File, F_DUPFD_CLOEXEC, std::min(Limit.rlim_cur, SelectLimit) - Margin);
+    Number = sys(SYS_fcntl, File, F_DUPFD_CLOEXEC, firstHeldNumber());
     Id = idOf(Number);
     sys(SYS_close, File);
+  }
+  /// Takes one over from the program that the process ran before.
+  void adopt(long File) {
+    Number = File;
+    Id = idOf(File);
   }
   /// Negative unless it still is what it was.
   long get() const { return Number > 0 && Id.isOf(Number) ? Number : -EBADF; }
@@ -71,6 +83,8 @@ size_t FolderSize;
 FileId OwnId;
 HeldDescriptor HeldFile;
 HeldDescriptor HeldFolder;
+/// Whether the process has lost the right to the output folder, or its way there.
+bool IsOutOfReach;
 
 /// What system calls resolve paths from, and how much of a path leads there.
 long Origin = AT_FDCWD;
@@ -159,9 +173,34 @@ long openChildrensFolder() {
   long Outer = openOwnFolder(AT_FDCWD, Name.chars(), 0700);
   if (Outer < 0)
     return Outer;
-  long Folder = openOwnFolder(Outer, Inner.data(), 01733);
+  long Folder = openOwnFolder(Outer, Inner.data(), ChildrensMode);
+  // Whoever gets this descriptor must not be able to list the folder.
+  long Place = Folder < 0 ? Folder : sys(SYS_openat, Folder, ".", O_PATH | O_CLOEXEC);
+  sys(SYS_close, Folder);
   sys(SYS_close, Outer);
-  return Folder;
+  return Place;
+}
+
+/// Finds the descriptor that handFolderOnIfOutOfReach() has left open.
+long adoptChildrensFolder() {
+  for (uint64_t First : {firstHeldNumber(), SelectLimit - HeldNumbers})
+    for (uint64_t File = First; File != First + HeldNumbers; ++File)
+      if (struct stat Status; sys(SYS_fstat, File, &Status) == 0 &&
+                              Status.st_mode == (S_IFDIR | ChildrensMode) &&
+                              (sys(SYS_fcntl, File, F_GETFL) & O_PATH) != 0) {
+        HeldFolder.adopt(static_cast<long>(File));
+        IsOutOfReach = true;
+        return HeldFolder.get();
+      }
+  return -EBADF;
+}
+
+/// By the real user, whose rights a new program must have if it is to record anything.
+bool mayWriteToFolder() {
+  static Buffer<PATH_MAX> Folder(nullptr);
+  if (Folder.view().empty())
+    Folder << std::string_view(Path.chars(), FolderSize);
+  return sys(SYS_faccessat, AT_FDCWD, Folder.chars(), W_OK) == 0;
 }
 
 /// Gives Act the path at which the kernel now knows the file that is mapped at an address.
@@ -237,6 +276,7 @@ long createProfileFile(std::string_view Name) {
   long File = Folder >= 0 && sys(SYS_faccessat, AT_FDCWD, Path.chars(), F_OK) != 0 ? -ENOENT
                                                                                    : checkFolder();
   File = File == 0 ? createInFolder(Name) : File;
+  Folder = File < 0 && Folder < 0 ? adoptChildrensFolder() : Folder;
   if (File >= 0 || Folder < 0)
     return File;
   Path.shorten(FolderSize);
@@ -282,6 +322,30 @@ void keepProfileWithinReach(bool WithChildren) {
     HeldFile.hold(File);
   if (long Folder = WithChildren && HeldFolder.get() < 0 ? openChildrensFolder() : -1; Folder >= 0)
     HeldFolder.hold(Folder);
+}
+
+void handFolderOnIfOutOfReach() {
+  long Folder = HeldFolder.get();
+  if (Folder < 0 || IsOutOfReach != mayWriteToFolder())
+    return;
+  IsOutOfReach = !IsOutOfReach;
+  sys(SYS_fcntl, Folder, F_SETFD, IsOutOfReach ? 0 : FD_CLOEXEC);
+}
+
+bool newProgramsLackFolder() {
+  return IsOutOfReach && !load(SystemCallsAreForbidden) &&
+         sys(SYS_fcntl, HeldFolder.get(), F_GETFD) != 0;
+}
+
+unsigned spareHeldDescriptor(unsigned From, unsigned To) {
+  unsigned Lowest = 0;
+  for (long Held : {HeldFile.get(), HeldFolder.get()})
+    if (Held >= From && Held <= To && (Lowest == 0 || Held < Lowest))
+      Lowest = static_cast<unsigned>(Held);
+  // The program means to pass no descriptor on to another.
+  if (Lowest != 0)
+    sys(SYS_fcntl, Lowest, F_SETFD, FD_CLOEXEC);
+  return Lowest;
 }
 
 bool profileFileIsDeleted(const void *Mapped) {

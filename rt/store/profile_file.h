@@ -28,6 +28,13 @@ void removeProfileFile();
 /// For a process that is about to give up its right to the folder, or its way there. It holds
 /// descriptors from now on: of its file and, WithChildren, of a folder for its children's files.
 void keepProfileWithinReach(bool WithChildren);
+/// Comes after the change. Where it is needed, the folder's descriptor stays open across exec.
+void handFolderOnIfOutOfReach();
+/// Whether a program that this process starts would need that descriptor, and not get it.
+bool newProgramsLackFolder();
+/// For a program that closes a range of descriptors: the lowest held one among them, or 0. It will
+/// be closed by exec instead.
+unsigned spareHeldDescriptor(unsigned From, unsigned To);
 
 /// Whether nothing leads to the file any more, so that it goes when the process does.
 bool profileFileIsDeleted(const void *Mapped);

@@ -1,0 +1,37 @@
+// A handler that ends the process on a small alternate stack, as Rust's does after an overflow,
+// needs no room there for Tally's work.
+//
+// RUN: %run-cc %O -DEND='abort()' %s && grep 'status 134' %t.expected
+// RUN: %facts --check 'report["processes"][0]["signal"] == 6'
+// RUN: %run-cc %O -DEND='_exit(3)' %s && %facts | grep 'process ended=exit'
+// RUN: %run-cc %O -DEND='raise(SIGTERM)' %s && grep 'status 143' %t.expected
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static char *Top;
+static size_t FrameBytes;
+
+__attribute__((no_instrument_function)) static void onFault(int Signal) { END; }
+__attribute__((no_instrument_function)) static void measure(int Signal) {
+  FrameBytes = Top - (char *)__builtin_frame_address(0);
+}
+
+static void handleOnStack(int Signal, void (*Handler)(int), size_t Size) {
+  char *Start =
+      mmap(NULL, Size + getpagesize(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  mprotect(Start, getpagesize(), PROT_NONE);
+  Top = Start + getpagesize() + Size;
+  sigaltstack(&(stack_t){.ss_sp = Top - Size, .ss_size = Size}, NULL);
+  sigaction(Signal, &(struct sigaction){.sa_handler = Handler, .sa_flags = SA_ONSTACK}, NULL);
+}
+
+int main(void) {
+  handleOnStack(SIGUSR1, measure, 1 << 16);
+  raise(SIGUSR1);
+  // There is room for the kernel's frames of two signals, and little more.
+  handleOnStack(SIGSEGV, onFault, (2 * FrameBytes) + 1536);
+  *(volatile int *)0 = 0;
+}
