@@ -64,13 +64,13 @@ def tally_counts(report, is_light):
     names = {row["symbol"]: row["name"].split("(")[0] for row in report["functions"]}
     counts = Counter({f"kind {kind}": calls for kind, calls in report["call_kinds"].items()})
     for row in report["functions"]:
-        counts[f"function {names[row['symbol']]}"] += row["calls"]
+        counts[f"function {names[row['symbol']]}"] += row["calls"] or 0
     for row in [] if is_light else report["paths"]:
-        counts[f"paths to {names[row['symbol']]}"] += row["calls"]
+        counts[f"paths to {names[row['symbol']]}"] += row["calls"] or 0
     for row in report["sites"] + report["callbacks"]:
         caller, callee = (names.get(row[end], row[end]) for end in ("caller", "callee"))
         caller = "" if is_light and "kind" not in row else caller
-        counts[f"{row.get('kind', 'callback')} {caller} -> {callee}"] += row["calls"]
+        counts[f"{row.get('kind', 'callback')} {caller} -> {callee}"] += row["calls"] or 0
     return counts
 
 
