@@ -20,10 +20,13 @@ constexpr int64_t NodesPerFunction = 64;
 /// Each node of a cycle through pointers is apt to call every other, and to need an edge for it.
 constexpr int64_t CostThroughPointer = 8;
 
+constexpr uint32_t ManyThreads = 40;
+
 // The stages on the way to the memory limit, in 32nds of it.
 constexpr uint64_t CrowdedAt = 2;  // other threads have taken this much
 constexpr uint64_t ThriftyAt = 16; // the short callees of a recursion are folded with it
 constexpr uint64_t ReusingAt = 20; // new threads take over the trees of ended ones
+constexpr uint64_t FoldingAllAt = 24;
 constexpr uint64_t CuttingAt = 27; // deep paths are cut, and then ever shallower ones
 constexpr uint64_t NodesEndAt = 30;
 constexpr uint64_t EdgesEndAt = 31;
@@ -43,10 +46,18 @@ uint64_t bytesAt(uint64_t Stage) {
   return (Limit - std::min(Limit / 16, MostKeptBack)) / 32 * Stage;
 }
 
+uint64_t bytesOf(const Thread &Tree) {
+  return std::accumulate(Tree.Bytes, Tree.Bytes + PartCount, uint64_t{0});
+}
+
 /// With many threads, saving must begin early for all of them to fit.
 bool isThrifty(const Thread &Tree) {
-  uint64_t Own = std::accumulate(Tree.Bytes, Tree.Bytes + PartCount, uint64_t{0});
-  return usedBytes() > std::min(bytesAt(ThriftyAt), Own + bytesAt(CrowdedAt));
+  return usedBytes() > std::min(bytesAt(ThriftyAt), bytesOf(Tree) + bytesAt(CrowdedAt));
+}
+
+/// Whether a folded node's short callees are folded too, or keep their paths below it.
+bool foldsAllTheWay() {
+  return load(TheHeader->NewestThread)->Index >= ManyThreads || usedBytes() > bytesAt(FoldingAllAt);
 }
 
 /// Where no function is ever found to be short, the limit must hold all the same.
@@ -114,6 +125,9 @@ Placement placeCall(Node &Caller, Function &Fn, bool IsThroughPointer) {
     return {Caller.Parent, nullptr, Sharing::Cut};
   noteCycle(Caller, Fn);
   Ancestry Above(Caller, Fn);
+  if (Caller.Shared == Sharing::Folded && isShort(Fn) && isThrifty(*Caller.Tree) &&
+      foldsAllTheWay())
+    return {Caller.Parent, nullptr, Sharing::Folded};
   Placement Whole = {&Caller, Above.HasFunction ? Caller.Head : nullptr, Sharing::None};
   // A recursion's own paths are the last to go: its totals are the hardest to estimate.
   if (Above.AboveOwnCycle && !Above.OwnCycleIsShared &&
@@ -128,7 +142,12 @@ Placement placeCall(Node &Caller, Function &Fn, bool IsThroughPointer) {
     return {Above.AboveOwnCycle, nullptr, Sharing::Folded};
   // Long calls keep their paths to twice the depth, as they weigh most in the totals.
   uint64_t Most = deepestWholePath();
-  return Above.Depth < (isShort(Fn) ? Most : 2 * Most) ? Whole : cutAt(Most, Caller, Above.Depth);
+  if (Above.Depth < (isShort(Fn) ? Most : 2 * Most))
+    return Whole;
+  // A recursion's folded nodes are likely to be there already.
+  if (Above.AboveAnyCycle && !isRegion(&Fn))
+    return {Above.AboveAnyCycle, nullptr, Sharing::Folded};
+  return cutAt(Most, Caller, Above.Depth);
 }
 
 Placement placeAtRoot(Thread &Tree) { return {Tree.Root, nullptr, Sharing::Cut}; }
