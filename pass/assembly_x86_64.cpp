@@ -60,7 +60,7 @@ class X86 final : public Assembly {
     return {findPosition("$0") + "movq %fs:($0), $1", "=r,=r"};
   }
   Snippet writePosition(const ProbedFunction &F) const override {
-    return {movePosition(F, "$0", "$1", "%r11"), "r,r,~{r11}"};
+    return {movePosition(F, "$0", "$1", "%r10"), "r,r,~{r10}"};
   }
 
   Snippet enter() const override {

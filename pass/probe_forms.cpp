@@ -5,12 +5,14 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+
+#include <unordered_map>
 
 using namespace llvm;
 
@@ -19,8 +21,10 @@ namespace {
 
 /// In a function with more sites, most of those outside loops are seldom reached.
 constexpr long FewSites = 6;
-/// A site is seldom reached if the compiler expects that in under one of this many entries.
-constexpr uint64_t EntriesPerSeldomCall = 8;
+// How often the compiler expects a site to be reached, for each entry of its function. It takes
+// the cases of a switch to be equally likely, so even a busy site may have a low figure.
+constexpr double Seldom = 1.0 / 512;
+constexpr double Often = 0.4;
 
 SmallPtrSet<const BasicBlock *, 32> findBlocksInCycles(const Function &F) {
   SmallPtrSet<const BasicBlock *, 32> Found;
@@ -37,64 +41,93 @@ bool canBeCopied(const Instruction &I) {
          (!isa<IntrinsicInst>(Call) || isa<MemIntrinsic>(Call));
 }
 
-SmallPtrSet<const Instruction *, 32> findSeldomSites(Function &F, ArrayRef<CallSite> Sites) {
+SmallVector<double> estimateFrequencies(Function &F, ArrayRef<CallSite> Sites) {
+  SmallVector<double> Found(Sites.size(), 1);
+  if (Sites.empty() || F.size() == 1 || F.hasOptNone())
+    return Found;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   BranchProbabilityInfo Branches(F, Loops, nullptr, &Dominators);
   BlockFrequencyInfo Frequencies(F, Branches, Loops);
-  uint64_t Entries = Frequencies.getBlockFreq(&F.getEntryBlock()).getFrequency();
-  SmallPtrSet<const Instruction *, 32> Found;
-  for (const CallSite &Site : Sites)
-    if (Frequencies.getBlockFreq(Site.At->getParent()).getFrequency() <
-        Entries / EntriesPerSeldomCall)
-      Found.insert(Site.At);
+  auto FrequencyOf = [&](const BasicBlock *Block) {
+    return static_cast<double>(Frequencies.getBlockFreq(Block).getFrequency());
+  };
+  for (size_t I = 0; I < Sites.size(); ++I)
+    Found[I] = FrequencyOf(Sites[I].At->getParent()) / FrequencyOf(&F.getEntryBlock());
   return Found;
 }
 
+/// Beside the work of operator new and its like, a slower probe is hardly noticed.
+bool callsSlowRoutine(const CallSite &Site) {
+  return Site.Kind == layout::SiteKind::Language && Site.Callee &&
+         Site.Callee->getName().take_front(2) == "_Z";
+}
+
+/// A function, or all the pointers to functions of one type.
+struct Vertex {
+  const Function *Fn = nullptr;
+  SmallVector<Vertex *, 4> Callees;
+};
+
 } // namespace
+} // namespace tally
+
+// NOLINTBEGIN(readability-identifier-naming): LLVM's names.
+template <> struct llvm::GraphTraits<tally::Vertex *> {
+  using NodeRef = tally::Vertex *;
+  using ChildIteratorType = NodeRef *;
+  static NodeRef getEntryNode(NodeRef First) { return First; }
+  static ChildIteratorType child_begin(NodeRef From) { return From->Callees.begin(); }
+  static ChildIteratorType child_end(NodeRef From) { return From->Callees.end(); }
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace tally {
 
 SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, bool MayRecurse) {
   bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
-  SmallPtrSet<const BasicBlock *, 32> Cycles;
-  SmallPtrSet<const Instruction *, 32> Seldom;
-  if (!HasFew && !F.hasOptNone()) {
-    Cycles = findBlocksInCycles(F);
-    Seldom = findSeldomSites(F, Sites);
-  }
+  auto Cycles = findBlocksInCycles(F);
+  SmallVector<double> Frequencies = estimateFrequencies(F, Sites);
   SmallVector<ProbeForm> Forms;
-  for (const CallSite &Site : Sites) {
+  for (auto [Site, Frequency] : zip(Sites, Frequencies)) {
     bool HasTargets = layout::hasTargets(Site.Kind);
-    bool IsSeldom = Seldom.contains(Site.At);
     // Recursion is a loop too, around the calls that may continue it.
     bool Repeats = Cycles.contains(Site.At->getParent()) || Site.Callee == &F;
+    bool IsShort = !HasTargets && !Repeats && Frequency < (callsSlowRoutine(Site) ? Often : Seldom);
+    bool IsHot = !IsShort && (HasFew || Repeats);
     // With one copy, a call through a pointer keeps its edge in the frame.
-    bool NeedsTwo = MayRecurse && HasTargets;
-    bool WantsTwo = !F.hasOptSize() && (HasFew || (Repeats && !IsSeldom));
+    bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);
     if (Site.IsRare)
       Forms.push_back(ProbeForm::Rare);
-    else if ((NeedsTwo || WantsTwo) && !F.hasOptNone() && canBeCopied(*Site.At))
+    else if (WantsTwo && !F.hasOptNone() && canBeCopied(*Site.At))
       Forms.push_back(ProbeForm::TwoCopies);
     else
-      Forms.push_back(IsSeldom && !HasTargets ? ProbeForm::Short : ProbeForm::OneCopy);
+      Forms.push_back(IsShort ? ProbeForm::Short : ProbeForm::OneCopy);
   }
   return Forms;
 }
 
 SmallPtrSet<const Function *, 16> findRecursiveFunctions(Module &M) {
-  CallGraph Calls(M);
-  // Calls through pointers lead to this node, and so would declarations. A virtual function's table
-  // may be in another module.
-  CallGraphNode &Pointers = *Calls.getCallsExternalNode();
-  for (Function &F : M)
-    if (F.isDeclaration())
-      Calls.getOrInsertFunction(&F)->removeAllCalledFunctions();
-    else if (F.hasAddressTaken() || (F.hasExternalLinkage() && F.hasGlobalUnnamedAddr()))
-      Pointers.addCalledFunction(nullptr, Calls[&F]);
+  std::unordered_map<const void *, Vertex> Graph;
+  Vertex All;
+  for (const Function &F : M) {
+    Vertex &Caller = Graph[&F];
+    Caller.Fn = &F;
+    All.Callees.push_back(&Caller);
+    // A virtual function's table may be in another module.
+    if (F.hasAddressTaken() || (F.hasExternalLinkage() && F.hasGlobalUnnamedAddr()))
+      Graph[F.getFunctionType()].Callees.push_back(&Caller);
+    for (const Instruction &I : instructions(F))
+      if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
+        Caller.Callees.push_back(&Graph[Call->getFunctionType()]);
+      else if (Call)
+        Caller.Callees.push_back(&Graph[Call->getCalledOperand()->stripPointerCastsAndAliases()]);
+  }
   SmallPtrSet<const Function *, 16> Found;
-  for (auto Component = scc_begin(&Calls); !Component.isAtEnd(); ++Component)
+  for (auto Component = scc_begin(&All); !Component.isAtEnd(); ++Component)
     if (Component.hasCycle())
-      for (const CallGraphNode *Member : *Component)
-        Found.insert(Member->getFunction());
+      for (const Vertex *Member : *Component)
+        Found.insert(Member->Fn);
   return Found;
 }
 

@@ -15,6 +15,7 @@
 #include "pass/tail_calls.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -143,24 +144,25 @@ private:
     return Found;
   }
 
-  /// Whether nothing to speak of runs from First up to a rare call.
+  /// Whether nothing to speak of runs from First up to a rare call, whichever way is taken.
   bool leadsToRareCall(const Instruction &First) const {
-    constexpr unsigned MostSteps = 12;
-    const Instruction *I = &First;
-    for (unsigned Step = 0; Step < MostSteps; ++Step) {
+    constexpr unsigned MostSteps = 64;
+    SmallVector<const Instruction *> Pending = {&First};
+    for (unsigned Step = 0; Step < MostSteps && !Pending.empty(); ++Step) {
+      const Instruction *I = Pending.pop_back_val();
       if (RareCalls.contains(I) || isa<UnreachableInst>(I))
-        return true;
-      const auto *Jump = dyn_cast<BranchInst>(I);
+        continue;
       const auto *Intrinsic = dyn_cast<IntrinsicInst>(I);
-      if (Jump && Jump->isUnconditional())
-        I = &*Jump->getSuccessor(0)->getFirstInsertionPt();
+      if (isa<BranchInst>(I))
+        for (const BasicBlock *Next : successors(I))
+          Pending.push_back(&*Next->getFirstInsertionPt());
       else if (I->isTerminator() ||
                (isa<CallBase>(I) && !(Intrinsic && Intrinsic->isAssumeLikeIntrinsic())))
         return false;
       else
-        I = I->getNextNode();
+        Pending.push_back(I->getNextNode());
     }
-    return false;
+    return Pending.empty();
   }
 
   void probeCall(const CallSite &Site, ProbeForm Form, unsigned SiteIndex) {
