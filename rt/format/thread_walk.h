@@ -69,7 +69,7 @@ public:
     creditHosts(Result);
     addOpenTime(Record, Result);
     settlePaths(Result);
-    estimateOverhead(Result);
+    estimateOverhead(Result, SiteCounts);
     Result.LastSeen = idOf(Result, Record.LastSeen).Id;
     Totals<Vector>::compute(Result.Paths, Result.Calls, Result.Functions);
     settleDurations(Record, Result);
@@ -262,9 +262,19 @@ private:
     }
   }
 
+  /// As a multiple of the call that the runtime has rehearsed, which waits for no load. A profile
+  /// of format 1 keeps the estimate that it always had.
+  double costOf(CallKind Kind) const {
+    if (Profile.header().Version == 1)
+      return 1;
+    if (Kind == CallKind::Callback)
+      return 3.5;
+    return Kind == CallKind::Virtual || Kind == CallKind::Indirect ? 2 : 1.25;
+  }
+
   /// The position moves in the middle of a call's probes, and the clock is read in the middle of
   /// its timer, so caller and callee each bear half.
-  void estimateOverhead(Figures &Result) {
+  void estimateOverhead(Figures &Result, const Vector<uint32_t> &SiteCounts) {
     const layout::Header &Header = Profile.header();
     double HalfCall = Header.CallCostQ8 / 512.0;
     double HalfTimer = Header.TimerCostQ8 / 512.0;
@@ -274,9 +284,16 @@ private:
       const PathFigures &Callee = Result.Paths[Call.Callee];
       double Timed = std::min(1.0, static_cast<double>(Callee.TimedCalls) /
                                        static_cast<double>(std::max<uint64_t>(Callee.Calls, 1)));
-      double Half = static_cast<double>(Call.Calls) * (HalfCall + (Timed * HalfTimer));
+      double Half =
+          static_cast<double>(Call.Calls) * ((costOf(Call.Kind) * HalfCall) + (Timed * HalfTimer));
       Ticks[Call.Caller] += Half;
       Ticks[Call.Callee] += Half;
+    }
+    // A new node's cost is mostly that of new pages in the file: about a call for each byte.
+    for (size_t Id = 1; Header.Version != 1 && Id < Result.Paths.size(); ++Id) {
+      uint64_t Bytes = sizeof(layout::Node) + (SiteCounts[Id] * sizeof(layout::Slot));
+      if (Result.Paths[Id].Calls != 0)
+        Ticks[Result.Paths[Id].Parent] += 2 * HalfCall * static_cast<double>(Bytes);
     }
     uint64_t Moved = 0;
     for (size_t Id = 1; Id < Result.Paths.size(); ++Id) {

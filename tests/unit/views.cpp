@@ -162,6 +162,7 @@ TEST_CASE("The probes' time is stated, and --net takes it out") {
       Made.call(Made.thread(""), 0, Made.function("main", {layout::SiteKind::Bound}), 1, 50'000);
   Made.call(Main, 1, Made.function("leaf"), 1000, 50'000);
   constexpr uint32_t OneNs = 256;
+  Made.header().Version = 1; // in which every call costs the same
   Made.header().CallCostQ8 = 12 * OneNs;
   checkShows(Made, "", "\nProbes took about 12% of the time, by estimate.\n");
   Made.header().CallCostQ8 = 40 * OneNs;
@@ -172,6 +173,19 @@ TEST_CASE("The probes' time is stated, and --net takes it out") {
   checkShows(Made, "--format=json", "\"overhead_ns\": 40020,\n \"timing\"");
   checkShows(Made, "--format=json", "\"overhead_ns\": 40020,\n \"last_seen\"");
   checkShows(Made, "--format=json --filter=leaf", "\"overhead_ns\": 20000,");
+}
+
+TEST_CASE("The probes' time takes in the kind of each call, and new paths") {
+  auto Check = [](layout::SiteKind Kind, const char *Expected) {
+    ProfileBuilder Made;
+    layout::Node *Main = Made.call(Made.thread(""), 0, Made.function("main", {Kind}), 1, 50'000);
+    Made.call(Main, 1, Made.function("leaf"), 1000, 50'000);
+    Made.header().CallCostQ8 = 40 * 256;
+    checkShows(Made, "--format=json", Expected);
+  };
+  // Half a callback takes 70 ns, and the 200 bytes of the leaf's node 8,000.
+  Check(layout::SiteKind::Bound, "\"overhead_ns\": 58070,");
+  Check(layout::SiteKind::Virtual, "\"overhead_ns\": 88070,");
 }
 
 TEST_CASE("A recursive caller is said to be one") {
