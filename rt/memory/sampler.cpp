@@ -95,8 +95,11 @@ bool walkIsDue(uint64_t AgeNs, uint64_t Rss) {
                      TheSamples->Nearest.Kind != LimitKind::Unknown;
   bool IsWanted = Change > 3 * Walked || ((IsAtRest || IsNearLimit) && Change > Walked / 16) ||
                   Walks.sinceLast(AgeNs) >= (Change > Walked / 256 ? Second : 10 * Second);
-  return IsWanted &&
-         Walks.allows(AgeNs, 1000, (10 * Millisecond) + (HighestRss / pageSize() * FreeNsPerPage));
+  // Each thread's stack is two more mappings to read, and a walk holds up the making of new ones.
+  constexpr uint64_t NsPerThread = 50'000;
+  uint64_t FreeNs = (10 * Millisecond) + (HighestRss / pageSize() * FreeNsPerPage);
+  uint64_t ThreadsNs = load(TheHeader->NewestThread)->Index * NsPerThread;
+  return IsWanted && Walks.allows(AgeNs, 1000, FreeNs - std::min(ThreadsNs, 10 * Millisecond));
 }
 
 void takeWhatIsDue(uint64_t AgeNs) {
