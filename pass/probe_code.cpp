@@ -163,10 +163,9 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
                                     : Builder.CreateICmpSLT(Left, Builder.getInt64(0))};
 }
 
-void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction *After, Value *Via) {
+void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Via) {
   storePosition(Call, Via);
-  if (After)
-    storePosition(*After, Slots);
+  storePosition(After, Slots);
 }
 
 void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Via,

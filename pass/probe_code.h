@@ -39,8 +39,7 @@ public:
   };
   /// Target is null for a call that is statically bound.
   Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
-  /// After is null if the position will move again before anything happens.
-  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction *After, llvm::Value *Via);
+  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via);
   void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via,
                        bool MayRecurse);
 

@@ -14,7 +14,6 @@
 #include "pass/source_calls.h"
 #include "pass/tail_calls.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -51,7 +50,7 @@ public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                  bool MayRecurse, bool MayBeCalledBack)
       : F(F), Sites(Sites), Forms(chooseForms(F, Sites, MayRecurse)),
-        Resumptions(findResumptions(F, Sites)), MovingOn(findCallsThatMoveOn(Sites)),
+        Resumptions(findResumptions(F, Sites)),
         Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack),
              !Sites.empty() || !Resumptions.empty()) {
     for (const CallSite &Site : Sites)
@@ -120,30 +119,6 @@ private:
     return Found;
   }
 
-  /// Those after which nothing that takes time or may fault runs before another site, or a return.
-  static SmallPtrSet<const Instruction *, 16> findCallsThatMoveOn(ArrayRef<CallSite> Sites) {
-    constexpr unsigned MostSteps = 6;
-    SmallPtrSet<const Instruction *, 16> Calls;
-    for (const CallSite &Site : Sites)
-      Calls.insert(Site.At);
-    SmallPtrSet<const Instruction *, 16> Found;
-    for (const CallSite &Site : Sites) {
-      const Instruction *I = Site.At->getNextNode();
-      for (unsigned Steps = 0; I && Steps < MostSteps; I = I->getNextNode()) {
-        bool IsEnd = isa<ReturnInst>(I) || Calls.contains(I);
-        if (IsEnd)
-          Found.insert(Site.At);
-        const auto *Intrinsic = dyn_cast<IntrinsicInst>(I);
-        if (Intrinsic && Intrinsic->isAssumeLikeIntrinsic())
-          continue;
-        if (IsEnd || I->mayReadFromMemory() || !isSafeToSpeculativelyExecute(I))
-          break;
-        ++Steps;
-      }
-    }
-    return Found;
-  }
-
   /// Whether nothing to speak of runs from First up to a rare call, whichever way is taken.
   bool leadsToRareCall(const Instruction &First) const {
     constexpr unsigned MostSteps = 64;
@@ -201,8 +176,7 @@ private:
     Value *Unwanted = Choice.getCondition();
     Choice.setCondition(Count.NeedsHooks);
     RecursivelyDeleteTriviallyDeadInstructions(Unwanted);
-    Code.aroundUntimedCall(Call, MovingOn.contains(&Call) ? nullptr : &instructionAfter(Call),
-                           Count.Via);
+    Code.aroundUntimedCall(Call, instructionAfter(Call), Count.Via);
     Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Via,
                          HasTargets || Site.Callee == &F);
   }
@@ -211,7 +185,6 @@ private:
   ArrayRef<CallSite> Sites;
   SmallVector<ProbeForm> Forms;
   SmallVector<Instruction *> Resumptions;
-  SmallPtrSet<const Instruction *, 16> MovingOn;
   ProbeCode Code;
   SmallPtrSet<const Instruction *, 16> RareCalls;
 };
