@@ -100,7 +100,7 @@ config.substitutions += [
 
 for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb", "go",
                 "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc",
-                "dpkg-shlibdeps", "gfortran"]:
+                "dpkg-shlibdeps", "ip", "gfortran"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
 

@@ -4,9 +4,11 @@
 
 #include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
+#include "pass/openmp_lines.h"
 #include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
+#include "rt/format/fortran_names.h"
 #include "rt/format/light.h"
 #include "rt/format/probes.h"
 #include "llvm/ADT/MapVector.h"
@@ -122,7 +124,7 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
              (isLight(F) ? layout::FunctionIsLight : 0));
   Out.string(symbolOf(F));
   Out.string(File);
-  Out.number(Source ? Source->getLine() : 0);
+  Out.number(Source && Source->getLine() != 0 ? Source->getLine() : openMpLineOf(F));
   Out.number(OtherNames.size());
   for (const std::string &Name : OtherNames)
     Out.string(Name);
@@ -141,8 +143,9 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
                (Site.Transfers ? layout::SiteTransfers : 0));
     const DILocation *Place = Lines.find(Site.At->getDebugLoc());
     Out.string(Place ? pathOf(Place->getScope(), M) : File);
-    Out.number(Place ? Place->getLine() : 0);
-    Out.number(Place ? Place->getColumn() : 0);
+    unsigned ConstructLine = isFortranSource(File) ? openMpLineOf(*Site.At) : 0;
+    Out.number(ConstructLine != 0 ? ConstructLine : Place ? Place->getLine() : 0);
+    Out.number(Place && ConstructLine == 0 ? Place->getColumn() : 0);
     if (Callee.Data)
       Out.reference(Callee.Data, std::to_string(Callee.Hash));
     else if (!layout::hasTargets(Site.Kind))

@@ -25,13 +25,6 @@ constexpr StringRef OwnFacts[] = {"host",
                                   "env.CUDA_VISIBLE_DEVICES",
                                   "env.ROCR_VISIBLE_DEVICES"};
 
-std::string dateOf(uint64_t UnixNs) {
-  const auto Seconds = static_cast<std::time_t>(UnixNs / 1'000'000'000);
-  std::tm When;
-  char Text[32];
-  return {Text, std::strftime(Text, sizeof Text, "%F %T UTC", gmtime_r(&Seconds, &When))};
-}
-
 /// The processes that have each value of one setting, by their positions.
 struct Holders {
   std::string Name;
@@ -86,6 +79,13 @@ Setting settingOf(const Holders &All, llvm::ArrayRef<const model::Process *> Sco
 }
 
 } // namespace
+
+std::string dateOf(uint64_t UnixNs) {
+  const auto Seconds = static_cast<std::time_t>(UnixNs / 1'000'000'000);
+  std::tm When;
+  char Text[32];
+  return {Text, std::strftime(Text, sizeof Text, "%F %T UTC", gmtime_r(&Seconds, &When))};
+}
 
 void forEachFact(const model::Process &One, llvm::function_ref<void(StringRef, StringRef)> Visit) {
   Visit("command", llvm::join(One.Arguments, " "));

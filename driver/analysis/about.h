@@ -28,6 +28,9 @@ struct Setting {
 /// Of a job's ranks, or else of all processes. Variables come last.
 std::vector<Setting> settingsOf(const model::Profile &Whole);
 
+/// "2026-01-31 12:00:00 UTC"
+std::string dateOf(uint64_t UnixNs);
+
 } // namespace tally::analysis
 
 #endif

@@ -4,6 +4,7 @@
 #include "driver/analysis/lambda_matching.h"
 
 #include "pass/shared/names/demangle.h"
+#include "pass/shared/names/openmp_names.h"
 #include "pass/shared/names/shown_names.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -73,21 +74,32 @@ bool pairAlike(Sides Group, llvm::DenseMap<FunctionId, FunctionId> &NewOf) {
   return true;
 }
 
+/// 0 for a symbol that holds no such number. The first of a function's parallel regions has none
+/// yet, but must be aligned with the others.
+uint64_t hashWithoutNumbers(StringRef Symbol) {
+  Symbol = Symbol.split(".llvm.").first.split(".__uniq.").first;
+  if (std::optional<Outlined> Part = outlinedPartOf(Symbol))
+    return llvm::hash_combine(withoutLambdaNumbers(demangle(Part->Owner)), Part->What);
+  if (Symbol.starts_with("__cxx_global_"))
+    return llvm::hash_value(Symbol.split('.').first);
+  std::string Name = mayHoldLambda(Symbol) ? demangle(Symbol) : "";
+  bool HasLambda = StringRef(Name).contains("$_") || StringRef(Name).contains("'lambda");
+  return HasLambda ? uint64_t{llvm::hash_value(withoutLambdaNumbers(Name))} : 0;
+}
+
 } // namespace
 
 std::array<llvm::DenseSet<FunctionId>, 2>
 matchLambdas(const FunctionsOf &Old, const FunctionsOf &New,
              llvm::DenseMap<FunctionId, FunctionId> &NewOf) {
   std::map<std::pair<uint64_t, StringRef>, Sides> Groups;
-  llvm::DenseMap<const char *, uint64_t> Hashes; // by symbol; 0 if that has no lambda
+  llvm::DenseMap<const char *, uint64_t> Hashes; // by symbol; see hashWithoutNumbers()
   for (auto [Side, From] : {std::pair(0, &Old), std::pair(1, &New)}) {
     for (FunctionId Id : From->Ids) {
       const model::Function &Fn = From->Code.function(Id);
       auto [Hash, IsNew] = Hashes.try_emplace(Fn.Symbol.data());
-      if (IsNew && mayHoldLambda(Fn.Symbol))
-        if (std::string Name = demangle(Fn.Symbol.split(".llvm.").first.split(".__uniq.").first);
-            StringRef(Name).contains("$_") || StringRef(Name).contains("'lambda"))
-          Hash->second = llvm::hash_value(withoutLambdaNumbers(Name));
+      if (IsNew)
+        Hash->second = hashWithoutNumbers(Fn.Symbol);
       if (Hash->second != 0 && !Fn.IsRegion)
         Groups[{Hash->second, llvm::sys::path::filename(Fn.File)}][Side].push_back({Id, &Fn});
     }

@@ -1,5 +1,6 @@
 // Matches the lambdas of two builds. Their symbols hold numbers, which pass to other lambdas when
-// one is added or removed, and their lines move with any edit above them.
+// one is added or removed, and their lines move with any edit above them. The same holds for the
+// functions that compilers make of OpenMP's constructs and of globals' initialisers.
 
 #ifndef TALLY_DRIVER_ANALYSIS_LAMBDA_MATCHING_H
 #define TALLY_DRIVER_ANALYSIS_LAMBDA_MATCHING_H

@@ -49,10 +49,10 @@ std::vector<MpiRow> sumMpiOperations(const model::Profile &Whole) {
   std::vector<const model::Process *> Ranks = mpiRanksOf(Whole);
   if (Ranks.empty())
     return {};
-  llvm::DenseMap<const char *, MpiRow> Rows;
+  llvm::StringMap<MpiRow> Rows;
   for (const model::Process *One : Ranks) {
     for (const model::MpiSite &Site : One->Mpi.Sites) {
-      MpiRow &Row = Rows[Site.Place.Operation.data()];
+      MpiRow &Row = Rows[Site.Place.Operation];
       Row.Place.Operation = Site.Place.Operation;
       Row.Place.Kind = Site.Place.Kind;
       Row.Sum += Site.Sum;
@@ -60,27 +60,39 @@ std::vector<MpiRow> sumMpiOperations(const model::Profile &Whole) {
   }
   for (const FunctionRow &Called : sumFunctions(threadsOf(Whole))) {
     const model::Function &Fn = Whole.Code.function(Called.Fn);
-    if (!model::isMpiCall(Fn) || Rows.count(Fn.Symbol.data()) != 0)
+    if (!model::isMpiCall(Fn) || Called.Sum.Calls == 0)
       continue;
-    MpiRow &Row = Rows[Fn.Symbol.data()];
-    Row.Place.Operation = Fn.Symbol;
-    Row.Sum.Calls = Called.Sum.Calls;
-    Row.Sum.Ns = Called.Sum.TotalNs;
-    Row.IsEstimated = Called.Sum.TotalIsEstimated;
+    MpiRow &Row = Rows[model::mpiNameOf(Fn.Symbol)];
+    if (Row.Place.Kind != layout::MpiKind::Other)
+      continue;
+    Row.Name = std::make_shared<std::string>(model::mpiNameOf(Fn.Symbol));
+    Row.Place.Operation = *Row.Name;
+    Row.Sum.Calls += Called.Sum.Calls;
+    Row.Sum.Ns += Called.Sum.TotalNs;
+    Row.IsEstimated |= Called.Sum.TotalIsEstimated;
   }
   return rankedRowsOf(Whole.Code, Rows);
 }
 
 std::vector<MpiRow> sumMpiSites(const model::Profile &Whole,
                                 llvm::ArrayRef<const model::Process *> Ranks) {
-  llvm::DenseMap<std::tuple<const char *, uint32_t, uint32_t, uint32_t>, MpiRow> Rows;
+  using Key = std::tuple<const char *, uint32_t, uint32_t, uint32_t>;
+  auto KeyOf = [](const model::MpiPlace &Place) {
+    return Key(Place.Operation.data(), Place.Caller, Place.From, Place.CommSize);
+  };
+  llvm::DenseMap<Key, MpiRow> Rows;
+  llvm::DenseMap<Key, DelaySums> Delays;
   for (const model::Process *One : Ranks) {
-    for (const auto &[Place, Sum] : One->Mpi.Sites) {
-      MpiRow &Row = Rows[{Place.Operation.data(), Place.Caller, Place.From, Place.CommSize}];
-      Row.Place = Place;
-      Row.Sum += Sum;
+    for (const model::MpiSite &Site : One->Mpi.Sites) {
+      MpiRow &Row = Rows[KeyOf(Site.Place)];
+      Row.Place = Site.Place;
+      Row.Sum += Site.Sum;
     }
+    for (const model::Delay &Each : One->Mpi.Delays)
+      Delays[KeyOf(One->Mpi.Sites[Each.Site].Place)].add(Each);
   }
+  for (const auto &[Site, Sums] : Delays)
+    Rows[Site].Late = Sums.latecomer();
   return rankedRowsOf(Whole.Code, Rows);
 }
 
@@ -102,9 +114,12 @@ Shown<MpiRow> selectMpiRows(std::vector<MpiRow> Rows, const Query &Wanted, model
 
 MpiKindSums sumMpiKinds(llvm::ArrayRef<const model::Process *> Ranks) {
   MpiKindSums Sums;
+  // In the order of layout::MpiKind.
+  model::MpiFigures *ByKind[] = {&Sums.PointToPoint, &Sums.Collective, &Sums.PointToPoint,
+                                 &Sums.PointToPoint, &Sums.OneSided,   &Sums.File};
   for (const model::Process *One : Ranks)
-    for (const auto &[Place, Sum] : One->Mpi.Sites)
-      (Place.Kind == layout::MpiKind::Collective ? Sums.Collective : Sums.PointToPoint) += Sum;
+    for (const model::MpiSite &Site : One->Mpi.Sites)
+      *ByKind[static_cast<size_t>(Site.Place.Kind)] += Site.Sum;
   return Sums;
 }
 

@@ -3,6 +3,7 @@
 #ifndef TALLY_DRIVER_ANALYSIS_MPI_H
 #define TALLY_DRIVER_ANALYSIS_MPI_H
 
+#include "driver/analysis/delays.h"
 #include "driver/analysis/query.h"
 
 namespace tally::analysis {
@@ -13,7 +14,9 @@ std::vector<const model::Process *> mpiRanksOf(const model::Profile &Whole);
 struct MpiRow {
   model::MpiPlace Place;
   model::MpiFigures Sum;
-  bool IsEstimated = false; // only for an operation that Tally has no wrapper for
+  bool IsEstimated = false;          // only for an operation that Tally has no wrapper for
+  Latecomer Late;                    // only for a site
+  std::shared_ptr<std::string> Name; // holds that of a Fortran call without a wrapper
 };
 
 /// Every MPI function that was called, the most time first. Places have only a name and a kind.
@@ -28,6 +31,8 @@ Shown<MpiRow> selectMpiRows(std::vector<MpiRow> Rows, const Query &Wanted, model
 struct MpiKindSums {
   model::MpiFigures PointToPoint; // with the calls that complete requests
   model::MpiFigures Collective;
+  model::MpiFigures OneSided;
+  model::MpiFigures File;
 };
 MpiKindSums sumMpiKinds(llvm::ArrayRef<const model::Process *> Ranks);
 

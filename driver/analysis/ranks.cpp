@@ -2,6 +2,7 @@
 
 #include "driver/analysis/ranks.h"
 
+#include "driver/model/openmp.h"
 #include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -20,6 +21,10 @@ void addRank(model::Rank &Sum, const model::Rank &One) {
   Sum.WallNs += One.WallNs;
   Sum.MpiNs += One.MpiNs;
   Sum.MpiStartNs += One.MpiStartNs;
+  Sum.ActiveNs += One.ActiveNs;
+  Sum.WorkNs += One.WorkNs;
+  Sum.WaitingNs += One.WaitingNs;
+  Sum.UnmeasuredNs += One.UnmeasuredNs;
   Sum.PeakRssBytes += One.PeakRssBytes;
   for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
     Sum.Calls[Kind] += One.Calls[Kind];
@@ -46,25 +51,40 @@ std::map<uint32_t, Job> jobsOf(const model::Profile &Whole) {
   return Jobs;
 }
 
+const model::Rank *findRank(const model::Profile &Whole, int32_t Number) {
+  auto Found =
+      llvm::find_if(Whole.Ranks, [&](const model::Rank &One) { return One.Number == Number; });
+  return Found != Whole.Ranks.end() ? &*Found : nullptr;
+}
+
 std::optional<Straggler> findStraggler(const model::Profile &Whole, const Balance &All,
                                        double LeastNs) {
-  const model::Rank &Slowest = *llvm::find_if(
-      Whole.Ranks, [&](const model::Rank &One) { return One.Number == All.OutsideMpiNs.MostRank; });
-  auto MeanOfOthers = [&](uint64_t Sum, uint64_t Own) {
-    return static_cast<double>(Sum - Own) / static_cast<double>(Whole.Ranks.size() - 1);
+  const model::Rank &Slowest = *findRank(Whole, All.WorkNs.MostRank);
+  auto LeadOf = [&](uint64_t Own, uint64_t Sum) {
+    return static_cast<double>(Own) -
+           (static_cast<double>(Sum - Own) / static_cast<double>(Whole.Ranks.size() - 1));
   };
-  uint64_t OwnWaitNs = Slowest.MpiNs - Slowest.MpiStartNs;
-  double ExtraNs = static_cast<double>(outsideMpiNs(Slowest)) -
-                   MeanOfOthers(outsideMpiNs(All.Sum), outsideMpiNs(Slowest));
-  double WaitNs =
-      MeanOfOthers(All.Sum.MpiNs - All.Sum.MpiStartNs, OwnWaitNs) - static_cast<double>(OwnWaitNs);
-  if (ExtraNs < LeastNs || WaitNs < ExtraNs / 2)
-    return std::nullopt;
-  Straggler Result{&Slowest, ExtraNs};
-  for (const model::FunctionSpread *Fn : All.Uneven)
-    if (!Result.Cause && Fn->SelfNs.MostRank == Slowest.Number &&
-        excessOf(Fn->SelfNs) > excessOf(All.OutsideMpiNs) / 2)
-      Result.Cause = Fn;
+  double ExtraNs = LeadOf(Slowest.WorkNs, All.Sum.WorkNs);
+  double WaitNs = -LeadOf(Slowest.MpiNs - Slowest.MpiStartNs, All.Sum.MpiNs - All.Sum.MpiStartNs);
+  // Of ranks that take turns to be late, one is bound to have worked the most.
+  double MeanWaitingNs =
+      static_cast<double>(All.Sum.WaitingNs) / static_cast<double>(Whole.Ranks.size());
+  if (ExtraNs < std::max(LeastNs, MeanWaitingNs / 2) || WaitNs < ExtraNs / 2) {
+    constexpr double Most = 0.75;
+    const model::Rank *Late = findRank(Whole, All.Late.Rank);
+    bool IsClear = static_cast<double>(All.Late.Ns) > Most * static_cast<double>(All.Sum.WaitingNs);
+    return All.WaitsMuch && Late && IsClear ? std::optional(Straggler{Late, 0, All.Late.Running})
+                                            : std::nullopt;
+  }
+  Straggler Result{&Slowest, ExtraNs, {}};
+  if (All.Late.Rank == Slowest.Number)
+    Result.Cause = All.Late.Running;
+  // A function that takes this rank far longer than the others is the cause, whenever it runs.
+  for (const model::FunctionSpread *Fn : llvm::reverse(All.Uneven))
+    if (Fn->SelfNs.MostRank == Slowest.Number && excessOf(Fn->SelfNs) > excessOf(All.WorkNs) / 2)
+      Result.Cause = Fn->Fn == All.Late.Running.Callee || Fn->Fn == All.Late.Running.Fn
+                         ? All.Late.Running
+                         : model::Activity{Fn->Fn};
   return Result;
 }
 
@@ -127,6 +147,13 @@ std::vector<std::string> notesOnJobs(const model::Profile &Whole) {
                     "or wrote to another folder.");
   if (size_t Jobs = jobsOf(Whole).size(); Jobs > 1)
     Notes.push_back("The ranks of " + grouped(Jobs) + " jobs are added up by their numbers.");
+  RankSet Spawned;
+  for (const model::Process &One : Whole.Processes)
+    if (One.Mpi.FirstRank != 0 && One.Rank >= 0)
+      Spawned.add(One.Rank);
+  if (Spawned.size() != 0)
+    Notes.push_back("MPI_Comm_spawn started " + Spawned.phrase() +
+                    ". Spawned ranks are numbered on from those before them.");
   return Notes;
 }
 
@@ -148,22 +175,30 @@ Balance balanceOf(const model::Profile &Whole) {
   for (const model::Rank &One : Whole.Ranks) {
     addRank(All.Sum, One);
     All.OutsideMpiNs += model::spreadOf(outsideMpiNs(One), One.Number);
+    All.WorkNs += model::spreadOf(One.WorkNs, One.Number);
     All.MpiNs += model::spreadOf(One.MpiNs, One.Number);
     All.IsTimed &= Whole.Processes[One.LastProcess].Mode != layout::Timing::Off;
   }
   if (Whole.Ranks.size() < 2 || !All.IsTimed)
     return All;
 
-  double LeastNs =
-      std::max(NotableNs, NotableShare * static_cast<double>(All.Sum.WallNs - All.Sum.MpiStartNs) /
-                              static_cast<double>(Whole.Ranks.size()));
+  double LeastNs = std::max(NotableNs, NotableShare * static_cast<double>(All.Sum.ActiveNs) /
+                                           static_cast<double>(Whole.Ranks.size()));
   for (const model::FunctionSpread &One : Whole.Spreads)
     if (excessOf(One.SelfNs) >= LeastNs && One.Fn != model::Unprobed &&
-        !model::isMpiCall(Whole.Code.function(One.Fn)))
+        !model::isMpiCall(Whole.Code.function(One.Fn)) &&
+        !model::isOfOpenMpRuntime(Whole.Code.function(One.Fn)))
       All.Uneven.push_back(&One);
   llvm::sort(All.Uneven, [](const model::FunctionSpread *A, const model::FunctionSpread *B) {
     return std::pair(excessOf(B->SelfNs), A->Fn) < std::pair(excessOf(A->SelfNs), B->Fn);
   });
+  DelaySums Delays;
+  for (const model::Process &One : Whole.Processes)
+    for (const model::Delay &Each : One.Mpi.Delays)
+      Delays.add(Each);
+  All.Late = Delays.latecomer();
+  All.WaitsMuch =
+      static_cast<double>(All.Sum.WaitingNs) >= LeastNs * static_cast<double>(Whole.Ranks.size());
   All.WaitedFor = findStraggler(Whole, All, LeastNs);
   return All;
 }

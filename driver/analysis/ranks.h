@@ -3,6 +3,7 @@
 #ifndef TALLY_DRIVER_ANALYSIS_RANKS_H
 #define TALLY_DRIVER_ANALYSIS_RANKS_H
 
+#include "driver/analysis/delays.h"
 #include "driver/analysis/sums.h"
 
 namespace tally::analysis {
@@ -40,18 +41,21 @@ struct NodeRow {
 /// In the order of their first ranks.
 std::vector<NodeRow> sumNodes(const model::Profile &Whole);
 
-/// A rank that works for longer than the others, which meanwhile spend that time in MPI.
+/// A rank that works for longer than the others or comes later, while they wait in MPI.
 struct Straggler {
   const model::Rank *Slowest = nullptr;
-  double ExtraNs = 0;                           // outside MPI, above the mean of the others
-  const model::FunctionSpread *Cause = nullptr; // if one function has much of that
+  double ExtraNs = 0;    // its work above the mean of the others, if that is notable
+  model::Activity Cause; // if one function has much of that
 };
 
 struct Balance {
   bool IsTimed = false;
   model::Rank Sum;
   model::Spread OutsideMpiNs;
+  model::Spread WorkNs;
   model::Spread MpiNs;
+  bool WaitsMuch = false; // enough to matter to the job
+  Latecomer Late;
   std::optional<Straggler> WaitedFor;
   /// The functions other than MPI's whose slowest rank matters to the job, the worst first.
   std::vector<const model::FunctionSpread *> Uneven;

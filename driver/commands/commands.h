@@ -12,6 +12,8 @@ Command runCommand();
 Command viewCommand();
 Command topCommand();
 Command diffCommand();
+Command scaleCommand();
+Command runsCommand();
 Command snapshotCommand();
 Command exportCommand();
 Command mergeCommand();
@@ -24,8 +26,9 @@ constexpr const char *Description =
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(),   runCommand(),    viewCommand(),  topCommand(),     diffCommand(),
-      snapshotCommand(), exportCommand(), mergeCommand(), inspectCommand(), flagsCommand(),
+      reportCommand(), runCommand(),   viewCommand(),    topCommand(),
+      diffCommand(),   scaleCommand(), runsCommand(),    snapshotCommand(),
+      exportCommand(), mergeCommand(), inspectCommand(), flagsCommand(),
   };
 }
 

@@ -6,6 +6,7 @@
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
 #include "driver/render/wording.h"
+#include "driver/reports/diff/jobs.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"
 
@@ -111,6 +112,8 @@ Error checkOperands(const Arguments &Given) {
                 "put the profiles of each side in a folder, and give `tally diff OLD NEW`");
   if (Given.Operands.size() < 2 && isGiven(SelectionOptions[0], Given))
     return fail("--all needs two folders", "give them as `tally diff --all OLD NEW`");
+  if (Given.Operands.size() < 2 && isGiven(SelectionOptions[2], Given))
+    return fail("--run picks only one side", "give both, as `tally diff FOLDER@1 FOLDER@3`");
   return Error::success();
 }
 
@@ -162,7 +165,7 @@ std::vector<std::string> notesOn(const reports::Diff &Subject) {
   }
   if (!Subject.Found.HasTimes)
     Notes.emplace_back("Times are left out, as a run had TALLY_TIMING=off.");
-  if (Subject.Found.IsEvenlyScaled)
+  if (Subject.Found.IsEvenlyScaled && reports::haveEqualRanks(Subject))
     Notes.emplace_back("The calls are nearly the same and all times changed in one proportion, so "
                        "the cause may be the machine or its load.");
   return Notes;

@@ -7,9 +7,24 @@
 
 namespace tally::commands {
 
+namespace {
+
+/// The operands, each with every run that --run names.
+std::vector<std::string> pathsOf(const Arguments &Given) {
+  std::vector<std::string> Paths;
+  for (const auto &[Known, Typed] : Given.Options)
+    if (Known == &SelectionOptions[2])
+      for (const std::string &Folder :
+           Given.Operands.empty() ? std::vector<std::string>(1) : Given.Operands)
+        Paths.push_back(Folder + "@" + llvm::StringRef(Typed).trim().ltrim('@').str());
+  return Paths.empty() ? Given.Operands : Paths;
+}
+
+} // namespace
+
 reader::Selection selectionOf(const Arguments &Given) {
   reader::Selection Chosen =
-      reader::selectFiles(Given.Operands, isGiven(SelectionOptions[0], Given));
+      reader::selectFiles(pathsOf(Given), isGiven(SelectionOptions[0], Given));
   for (const auto &[Known, Typed] : Given.Options) {
     // An empty name, as from a variable that is not set, must not pass for the whole run.
     llvm::StringRef Name = llvm::StringRef(Typed).trim();

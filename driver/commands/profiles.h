@@ -13,6 +13,7 @@ namespace tally::commands {
 inline constexpr Option SelectionOptions[] = {
     {"--all", nullptr, "Take every run in a folder, not just the newest"},
     {"--rank", "N", "Keep only one rank of a job"},
+    {"--run", "N", "Take the run that `tally runs` numbers N, as FOLDER@N does"},
 };
 
 inline constexpr Option IntervalOptions[] = {

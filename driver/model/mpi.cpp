@@ -9,6 +9,8 @@ namespace tally::model {
 MpiFigures &operator+=(MpiFigures &Sum, const MpiFigures &More) {
   Sum.Calls += More.Calls;
   Sum.Ns += More.Ns;
+  Sum.WaitingNs += More.WaitingNs;
+  Sum.UnmeasuredNs += More.UnmeasuredNs;
   Sum.Failed += More.Failed;
   Sum.Cancelled += More.Cancelled;
   Sum.Abandoned += More.Abandoned;

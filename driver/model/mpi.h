@@ -4,10 +4,13 @@
 #ifndef TALLY_DRIVER_MODEL_MPI_H
 #define TALLY_DRIVER_MODEL_MPI_H
 
+#include "driver/model/samples.h"
 #include "rt/format/mpi.h"
 
 #include "llvm/ADT/StringRef.h"
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 namespace tally::model {
@@ -42,6 +45,8 @@ struct MpiFigures {
   Traffic Sent;
   Traffic Received;
   std::vector<MessageSizes> Sizes; // the classes that were used, the smallest first
+  uint64_t WaitingNs = 0;          // the part of Ns before a partner had arrived
+  uint64_t UnmeasuredNs = 0;       // the part of Ns whose waiting is estimated, or unknown
 };
 
 MpiFigures &operator+=(MpiFigures &Sum, const MpiFigures &More);
@@ -58,6 +63,7 @@ struct MpiPlace {
 struct MpiSite {
   MpiPlace Place;
   MpiFigures Sum;
+  CodeAddress At = {}; // outside probed code, by which the reader finds the caller and the site
 };
 
 struct MpiPeer {
@@ -82,11 +88,36 @@ struct MpiWait {
   uint64_t MoreRequests = 0; // awaited too, but not in Requests
 };
 
-/// A thread's time in the MPI calls that code without probes made, which its call paths lack.
-struct UnprobedMpiTime {
+/// A thread's time in the MPI calls that have wrappers.
+struct WrappedMpiTime {
   uint32_t Thread = 0; // its index
   uint64_t Ns = 0;
+  uint64_t UnprobedNs = 0; // in those that code without probes made, which its call paths lack
 };
+
+/// What a rank was seen to run. Both are FunctionIds, or 0.
+struct Activity {
+  uint32_t Fn = 0;
+  uint32_t Callee = 0; // a library's function that it had called
+};
+
+/// Part of a site's waiting, by the rank that was late and what that was running.
+struct Delay {
+  uint32_t Site = 0; // an index into Communication::Sites
+  int32_t Rank = 0;
+  Activity Running;
+  uint64_t Ns = 0;
+};
+
+/// From the start of the process, less its pauses; UINT64_MAX for what it has not reached.
+struct MpiLife {
+  uint64_t InitStartNs = 0;
+  uint64_t InitEndNs = 0;
+  uint64_t FinalizeStartNs = 0;
+  uint64_t FinalizeEndNs = 0;
+};
+
+struct ArrivalLog;
 
 struct Communication {
   bool IsOn = false; // the process has been through MPI_Init
@@ -96,7 +127,12 @@ struct Communication {
   std::vector<MpiSite> Sites;
   std::vector<MpiPeer> Peers; // by rank
   std::vector<MpiWait> Waits;
-  std::vector<UnprobedMpiTime> UnprobedTimes;
+  std::vector<WrappedMpiTime> WrappedTimes;
+  /// Spawned ranks are numbered on from those of their job. This is the first of its own world.
+  int32_t FirstRank = 0;
+  std::optional<MpiLife> Life; // none if its calls were not timed, or in an older profile
+  std::vector<Delay> Delays;   // the longest
+  std::shared_ptr<ArrivalLog> Log;
 };
 
 } // namespace tally::model

@@ -4,6 +4,7 @@
 
 #include "pass/shared/names/demangle.h"
 #include "pass/shared/names/name_parts.h"
+#include "pass/shared/names/openmp_names.h"
 #include "rt/format/fortran_names.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -28,7 +29,8 @@ NameContext Names::contextOf(FunctionId Id) const {
   // Of a library's "dgemm_" nothing is known but the language of the program that calls it.
   bool IsFortran = Fn.Line == 0 && Fn.IsNative ? HasFortran : isFortranSource(Fn.File);
   bool MayBeLambda = Fn.Symbol.size() <= MaxDemangledSymbolBytes && mayHoldLambda(Fn.Symbol);
-  return {IsFortran && Fn.Symbol.size() <= MaxDemangledSymbolBytes, MayBeLambda ? Fn.Line : 0};
+  return {IsFortran && Fn.Symbol.size() <= MaxDemangledSymbolBytes,
+          MayBeLambda || outlinedPartOf(Fn.Symbol) ? Fn.Line : 0};
 }
 
 StringRef Names::full(FunctionId Id) {
@@ -47,8 +49,13 @@ StringRef Names::full(FunctionId Id) {
 StringRef Names::brief(FunctionId Id) {
   StringRef Name = full(Id);
   auto [Entry, IsNew] = Brief.try_emplace(Name.data(), Name);
-  if (IsNew && Name.data() != symbol(Id).data())
-    Entry->second = StringRef(shortenName(Name)).copy(Memory);
+  if (IsNew && Name.data() != symbol(Id).data()) {
+    // What follows the function's name in "solve(int) [parallel region:12]" stays as it is.
+    size_t End =
+        outlinedPartOf(symbol(Id)) ? Name.take_front(Name.rfind('[')).rtrim().size() : Name.size();
+    Entry->second =
+        StringRef(shortenName(Name.take_front(End)) + Name.substr(End).str()).copy(Memory);
+  }
   return Entry->second;
 }
 

@@ -43,6 +43,17 @@ bool isMpiCall(const Function &Fn) {
           Symbol.starts_with("MPIX_") || (Symbol.starts_with("mpi_") && Symbol.ends_with("_")));
 }
 
+std::string mpiNameOf(llvm::StringRef Symbol) {
+  Symbol.consume_front_insensitive("p");
+  Symbol = Symbol.rtrim('_');
+  bool IsLarge = Symbol.consume_back("_large");
+  for (const char *Binding : {"_f08ts", "_f08"})
+    Symbol.consume_back(Binding);
+  if (!Symbol.consume_front_insensitive("mpi_") || Symbol.empty() || Symbol.starts_with("T_"))
+    return (Symbol.starts_with("T_") ? "MPI_" : "") + Symbol.str();
+  return "MPI_" + Symbol.take_front().upper() + Symbol.drop_front().lower() + (IsLarge ? "_c" : "");
+}
+
 Figures shareOfFunction(const Path &Part) {
   Figures Share = Part.Own;
   Share.TotalNs = Part.FunctionTotalNs;

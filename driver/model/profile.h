@@ -49,6 +49,8 @@ struct Function {
 
 /// Whether it is one of MPI's own functions, in C or Fortran.
 bool isMpiCall(const Function &Fn);
+/// "MPI_Send" for that, for "PMPI_Send", and for each of its Fortran names.
+std::string mpiNameOf(llvm::StringRef Symbol);
 
 /// The name of the row for the time in which threads were stopped or throttled.
 constexpr llvm::StringLiteral StalledName = "[stalled]";
@@ -134,6 +136,8 @@ struct Interval {
   bool isWhole() const { return From.empty() && To.empty() && !IsAfterReset; }
 };
 
+struct OpenMp;
+
 struct Process {
   std::string File;
   std::string Host;
@@ -157,6 +161,7 @@ struct Process {
   Memory Resident;
   HeapAccounting Heap;
   Communication Mpi;
+  std::shared_ptr<OpenMp> Teams; // null without parallel regions
   Metering Metrics;
   Sampling Samples;
   Interval Covers;

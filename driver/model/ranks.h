@@ -59,6 +59,10 @@ struct Rank {
   uint64_t WallNs = 0;
   uint64_t MpiNs = 0;      // of the thread that spent the most there
   uint64_t MpiStartNs = 0; // the part of it in MPI_Init
+  uint64_t ActiveNs = 0;   // from MPI_Init to MPI_Finalize, as far as those are known
+  uint64_t WorkNs = 0;     // the part of ActiveNs outside MPI
+  uint64_t WaitingNs = 0;  // these two as in MpiFigures
+  uint64_t UnmeasuredNs = 0;
   uint64_t PeakRssBytes = 0;
   std::array<uint64_t, CallKindCount> Calls = {};
 };

@@ -2,6 +2,8 @@
 
 #include "driver/reader/rank_sums.h"
 
+#include "driver/model/openmp.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -19,11 +21,11 @@ void addSpreads(model::FunctionSpread &Sum, const model::FunctionSpread &More) {
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
 }
 
-bool startsMpi(llvm::StringRef Symbol) {
-  Symbol.consume_front("P");
-  Symbol = Symbol.rtrim('_');
-  Symbol.consume_back("_f08");
-  return Symbol.equals_insensitive("MPI_Init") || Symbol.equals_insensitive("MPI_Init_thread");
+/// The part of the time between two moments of its life that a process's figures cover.
+uint64_t coveredNs(const model::Process &One, uint64_t WallNs, uint64_t FromNs, uint64_t ToNs) {
+  FromNs = std::max(FromNs, One.Covers.FromNs);
+  ToNs = std::min(ToNs, One.Covers.FromNs + WallNs);
+  return ToNs - std::min(FromNs, ToNs);
 }
 
 } // namespace
@@ -35,36 +37,50 @@ RankSums::Share &RankSums::shareOf(model::FunctionId Fn) {
   if (Found.Does == Role::Unknown) {
     const model::Function &Known = Whole.Code.function(Fn);
     Found.Does = Role::Other;
-    if (model::isMpiCall(Known))
-      Found.Does = startsMpi(Known.Symbol) ? Role::MpiStart : Role::Mpi;
+    if (model::isMpiCall(Known)) {
+      std::string Name = model::mpiNameOf(Known.Symbol);
+      Found.Does = Name == "MPI_Finalize" ? Role::MpiEnd : Role::Mpi;
+      if (Name == "MPI_Init" || Name == "MPI_Init_thread")
+        Found.Does = Role::MpiStart;
+    }
   }
   if (!std::exchange(Found.IsCalled, true))
     Called.push_back(Fn);
   return Found;
 }
 
-std::pair<uint64_t, uint64_t> RankSums::addThread(const model::Thread &One) {
-  uint64_t MpiNs = 0;
-  uint64_t StartNs = 0;
+RankSums::TimeByRole RankSums::addThread(const model::Thread &One) {
+  TimeByRole Ns;
   std::vector<Role> Within(One.Paths.size(), Role::Other);
+  std::vector<model::FunctionId> Owners(One.Paths.size(), model::Unprobed);
   for (size_t Id = One.IsTimed ? 0 : 1; Id < One.Paths.size(); ++Id) {
     const model::Path &Part = One.Paths[Id];
-    Share &Sum = shareOf(Part.Fn);
+    // What samples saw inside MPI or OpenMP is that call's own time, and no cause of imbalance.
+    bool IsInside = model::isOnlySampled(Part.Own) &&
+                    model::isInsideRuntime(Whole.Code.function(Owners[Part.Parent]),
+                                           Whole.Code.function(Part.Fn));
+    Owners[Id] = IsInside ? Owners[Part.Parent] : Part.Fn;
+    Share &Sum = shareOf(Owners[Id]);
     Sum.SelfNs += Part.Own.SelfNs;
-    Sum.TotalNs += Part.FunctionTotalNs;
-    Sum.Calls += Part.Own.Calls;
     Sum.CpuNs += Part.Own.Cpu.Ns;
-    Sum.LacksCount |= Part.Own.LacksCount;
-    Sum.SelfIsEstimated |= Part.Own.SelfIsEstimated;
-    Sum.TotalIsEstimated |= Part.Own.TotalIsEstimated && !Part.IsRecursive;
-    Within[Id] = Within[Part.Parent] == Role::Other ? Sum.Does : Within[Part.Parent];
-    MpiNs += Within[Id] != Role::Other ? Part.Own.SelfNs : 0;
-    StartNs += Within[Id] == Role::MpiStart ? Part.Own.SelfNs : 0;
+    if (!IsInside) {
+      Sum.TotalNs += Part.FunctionTotalNs;
+      Sum.Calls += Part.Own.Calls;
+      Sum.LacksCount |= Part.Own.LacksCount;
+      Sum.SelfIsEstimated |= Part.Own.SelfIsEstimated;
+      Sum.TotalIsEstimated |= Part.Own.TotalIsEstimated && !Part.IsRecursive;
+    }
+    // Where only samples saw a call of MPI, its wrapper has the exact time.
+    Role Own = model::isOnlySampled(Part.Own) ? Role::Other : Sum.Does;
+    Within[Id] = Within[Part.Parent] == Role::Other ? Own : Within[Part.Parent];
+    Ns.Start += Within[Id] == Role::MpiStart ? Part.Own.SelfNs : 0;
+    Ns.Calls += Within[Id] == Role::Mpi ? Part.Own.SelfNs : 0;
+    Ns.End += Within[Id] == Role::MpiEnd ? Part.Own.SelfNs : 0;
   }
   for (const model::Call &Made : One.Calls)
     if (Made.Kind != CallKind::Callback)
       Whole.Ranks.back().Calls[static_cast<size_t>(Made.Kind)] += Made.Calls;
-  return {MpiNs, StartNs};
+  return Ns;
 }
 
 void RankSums::addLast() {
@@ -80,18 +96,33 @@ void RankSums::addLast() {
   uint64_t WallNs = One.WallNs - std::min(One.PausedNs, One.WallNs);
   Sum.WallNs += WallNs;
   Sum.PeakRssBytes = std::max(Sum.PeakRssBytes, One.Resident.PeakRssBytes);
-  uint64_t StartNs = 0;
-  uint64_t LaterNs = 0;
+  TimeByRole Most;
   llvm::DenseMap<uint64_t, uint64_t> UnprobedNs;
-  for (auto [Index, Ns] : One.Mpi.UnprobedTimes)
-    UnprobedNs[Index] += Ns;
-  for (const model::Thread &Member : One.Threads) {
-    auto [InMpi, InStart] = addThread(Member);
-    StartNs = std::max(StartNs, InStart);
-    LaterNs = std::max(LaterNs, InMpi - InStart + UnprobedNs.lookup(Member.Index));
+  for (const model::WrappedMpiTime &Time : One.Mpi.WrappedTimes) {
+    UnprobedNs[Time.Thread] += Time.UnprobedNs;
+    // The paths lack the time for which a thread was stalled in MPI.
+    Most.Calls = std::max(Most.Calls, Time.Ns);
   }
-  Sum.MpiStartNs += std::min(StartNs, WallNs);
-  Sum.MpiNs += std::min(StartNs + LaterNs, WallNs);
+  for (const model::Thread &Member : One.Threads) {
+    TimeByRole Own = addThread(Member);
+    Most = {std::max(Most.Start, Own.Start),
+            std::max(Most.Calls, Own.Calls + UnprobedNs.lookup(Member.Index)),
+            std::max(Most.End, Own.End)};
+  }
+  uint64_t ActiveNs = WallNs - std::min(Most.Start + Most.End, WallNs);
+  if (const std::optional<model::MpiLife> &Life = One.Mpi.Life) {
+    Most.Start = std::max(Most.Start, coveredNs(One, WallNs, Life->InitStartNs, Life->InitEndNs));
+    Most.End =
+        std::max(Most.End, coveredNs(One, WallNs, Life->FinalizeStartNs, Life->FinalizeEndNs));
+    ActiveNs = coveredNs(One, WallNs, Life->InitEndNs, Life->FinalizeStartNs);
+    // What ran under this rank before exec was its start-up.
+    if (Whole.Processes.size() == 1 || !Whole.Processes.end()[-2].Mpi.Life)
+      Sum.ActiveNs = Sum.WorkNs = 0;
+  }
+  Sum.MpiStartNs += std::min(Most.Start, WallNs);
+  Sum.MpiNs += std::min(Most.Start + Most.Calls + Most.End, WallNs);
+  Sum.ActiveNs += ActiveNs;
+  Sum.WorkNs += ActiveNs - std::min(Most.Calls, ActiveNs);
 }
 
 void RankSums::closeRank() {

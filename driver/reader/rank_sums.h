@@ -17,7 +17,14 @@ public:
   void finish();
 
 private:
-  enum class Role : uint8_t { Unknown, Other, Mpi, MpiStart };
+  enum class Role : uint8_t { Unknown, Other, Mpi, MpiStart, MpiEnd };
+
+  /// A thread's nanoseconds in MPI_Init, in the calls after it, and in MPI_Finalize.
+  struct TimeByRole {
+    uint64_t Start = 0;
+    uint64_t Calls = 0;
+    uint64_t End = 0;
+  };
 
   /// A function's figures on the present rank.
   struct Share {
@@ -40,8 +47,7 @@ private:
   };
 
   Share &shareOf(model::FunctionId Fn);
-  /// Returns its time in MPI, and the part of that in MPI_Init.
-  std::pair<uint64_t, uint64_t> addThread(const model::Thread &One);
+  TimeByRole addThread(const model::Thread &One);
   void closeRank();
 
   model::Profile &Whole;

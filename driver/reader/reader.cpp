@@ -7,11 +7,13 @@
 
 #include "driver/reader/reader.h"
 #include "driver/model/thread_names.h"
+#include "driver/reader/code_places.h"
 #include "driver/reader/path_pool.h"
 #include "driver/reader/rank_sums.h"
 #include "driver/reader/samples/line_table.h"
 #include "driver/reader/samples/saved.h"
 #include "driver/reader/static_data.h"
+#include "driver/reader/waits/waiting.h"
 #include "driver/support/parallel.h"
 #include "driver/support/progress.h"
 
@@ -25,6 +27,25 @@ namespace {
 void keepFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
+/// A spawned rank knows its peers by their ranks in its own MPI_COMM_WORLD.
+void numberPeersFrom(int32_t First, model::Process &Spawned) {
+  auto Renumber = [&](int32_t &Rank) {
+    Rank += Rank >= 0 && Rank <= INT32_MAX - First ? First : 0;
+  };
+  auto RenumberEnds = [&](model::MpiPending &Call) {
+    for (int32_t *Rank : {&Call.Ends.To, &Call.Ends.From, &Call.Ends.Root})
+      Renumber(*Rank);
+  };
+  Spawned.Mpi.FirstRank = First;
+  Renumber(Spawned.JobSize);
+  for (model::MpiPeer &Peer : Spawned.Mpi.Peers)
+    Renumber(Peer.Rank);
+  for (model::MpiWait &Wait : Spawned.Mpi.Waits) {
+    RenumberEnds(Wait.Call);
+    llvm::for_each(Wait.Requests, RenumberEnds);
+  }
 }
 
 } // namespace
@@ -45,6 +66,7 @@ Reading::Outcome Reading::read(const Source &One, NewStrings *Shared) {
     llvm::erase_if(Result.Read->Threads, [&](const model::Thread &Member) {
       return !How.OnlyThreads.empty() && !model::isThreadNamed(Member, How.OnlyThreads);
     });
+    numberPeersFrom(One.Place.FirstRank, *Result.Read);
   });
   if (Failure)
     Result.Losses.push_back(takeProblem(std::move(Failure)));
@@ -107,6 +129,8 @@ Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
   }
   Ranks.finish();
   describeSampledCode(*this->How.Binaries, Whole);
+  settleWaiting(Whole);
+  placeUnprobedCode(*this->How.Binaries, Whole);
   if (How.ReadsStaticData)
     readStaticData(Whole);
 }

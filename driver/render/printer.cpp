@@ -63,8 +63,7 @@ std::vector<std::string> Printer::legend() const {
     Lines.emplace_back("[unprobed] is time in which no sample could see the thread's stack.");
   else if (ShowsUnprobed)
     Lines.emplace_back(
-        "[unprobed] is outside all probed functions: start-up, exit, and idle threads "
-        "such as OpenMP workers.");
+        "[unprobed] is outside all probed functions: start-up, exit, and idle threads.");
   if (ShowsLookalikes)
     Lines.emplace_back("{...} tells apart functions that would look the same (see --full-names).");
   return Lines;

@@ -22,6 +22,7 @@ enum class View : uint8_t {
   Events,
   Ranks,
   Mpi,
+  OpenMp,
   About
 };
 

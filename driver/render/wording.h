@@ -10,6 +10,8 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <cmath>
+
 namespace tally::render {
 
 static_assert(std::size(CallKindNames) == static_cast<size_t>(CallKind::Callback) + 1 &&
@@ -57,7 +59,8 @@ inline const char *keywordOf(model::BinaryState State) {
 }
 
 inline llvm::StringRef keywordOf(layout::MpiKind Kind) {
-  constexpr const char *Keywords[] = {"point_to_point", "collective", "completion", "other"};
+  constexpr const char *Keywords[] = {"point_to_point", "collective", "completion",
+                                      "other",          "one_sided",  "file"};
   return Keywords[static_cast<size_t>(Kind)];
 }
 
@@ -99,6 +102,9 @@ inline std::string pathText(llvm::ArrayRef<model::FunctionId> Frames, bool IsCut
 }
 
 using wording::shareOf;
+
+/// Four decimals, since the last digits of a double differ between compilers.
+inline double roundedShare(double Share) { return std::round(Share * 1e4) / 1e4; }
 
 } // namespace tally::render
 

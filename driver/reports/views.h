@@ -7,6 +7,7 @@
 #include "driver/reports/events/events.h"
 #include "driver/reports/memory/memory.h"
 #include "driver/reports/mpi/mpi.h"
+#include "driver/reports/openmp/openmp.h"
 #include "driver/reports/ranks/ranks.h"
 #include "driver/reports/regions/regions.h"
 #include "driver/reports/samples/samples.h"
@@ -57,6 +58,8 @@ inline constexpr ViewRow Views[] = {
      writeRanks, writeRanksCsv},
     {"--mpi", nullptr, "Show a job's messages and collectives", RefusesThreads, writeCommunication,
      writeMpiCsv},
+    {"--openmp", nullptr, "Show the work and the waiting in each parallel region", RefusesThreads,
+     writeOpenMp, writeOpenMpCsv, writeOpenMpJson},
     {"--about", nullptr, "Show what ran, and how", RefusesThreads, writeAbout, writeAboutCsv},
 };
 

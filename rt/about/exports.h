@@ -12,7 +12,8 @@ namespace tally::rt {
                                              const char *Value) asm(TALLY_ABI_NAME(note_fact));
 
 /// Replaces the rank and size that the environment gave with those of MPI_COMM_WORLD.
-[[gnu::visibility("default")]] void noteRank(int Rank, int Size) asm(TALLY_ABI_NAME(note_rank));
+[[gnu::visibility("default")]] void noteRank(int Rank, int Size,
+                                             bool IsSpawned) asm(TALLY_ABI_NAME(note_rank));
 
 } // namespace tally::rt
 

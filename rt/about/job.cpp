@@ -8,7 +8,9 @@
 #include "rt/format/hash.h"
 #include "rt/os/environment.h"
 #include "rt/os/system.h"
+#include "rt/store/arena.h"
 #include "rt/store/messages.h"
+#include "rt/store/sections.h"
 
 #include <algorithm>
 #include <sys/utsname.h>
@@ -43,6 +45,7 @@ constexpr Launcher Launchers[] = {
 constexpr const Launcher &Slurm = Launchers[std::size(Launchers) - 1];
 
 const Launcher *StartedBy;
+uint64_t Launch; // see JobFamily
 
 std::string_view firstOf(std::string_view Names) {
   while (!Names.empty())
@@ -139,18 +142,27 @@ void recordJob(Thread &Me) {
   }
   recordFact(Me, "job"sv, Name.view());
   Place.Job = hashBytes(Name.view());
+  // PRRTE numbers its jobs after an '@', and Hydra's names get their number after a '/' above.
+  std::string_view Stem = variable("OMPI_MCA_orte_hnp_uri"sv);
+  std::string_view Whole = Name.view();
+  Launch = hashBytes(Stem.empty() ? takeUntil(Whole, contains(Whole, "@"sv) ? '@' : '/') : Stem);
   // Open MPI 4 has only 16 bits of a name, and a requeued job has the name that it had before.
   for (std::string_view More : {"OMPI_MCA_orte_hnp_uri"sv, "SLURM_RESTART_COUNT"sv})
     Place.Job = hashPair(Place.Job, hashBytes(variable(More)));
 }
 
-void noteRank(int Rank, int Size) {
+void noteRank(int Rank, int Size, bool IsSpawned) {
   if (Rank < 0 || !currentThread() || !TheAbout)
     return;
   JobPlace &Place = TheAbout->Place;
   if (Place.Job == 0)
     Place.Starter = hashOfThisProcess();
   Place.Size = Size;
+  if (auto *Family = allocate<JobFamily>(*currentThread(), Part::Mpi)) {
+    Family->Launch = Launch;
+    Family->IsSpawned = IsSpawned ? 1 : 0;
+    addSection(TheHeader->Sections, *Family);
+  }
   store(TheHeader->Rank, Rank);
   store(Place.IsConfirmed, 1);
   labelLines(Rank);

@@ -7,6 +7,9 @@
 #include "rt/calls/threads.h"
 #include "rt/os/system.h"
 #include "rt/print/mpi.h"
+#include "rt/ranks/sightings.h"
+#include "rt/ranks/wrappers.h"
+#include "rt/samples/records.h"
 #include "rt/store/arena.h"
 #include "rt/store/mapping.h"
 #include "rt/store/messages.h"
@@ -40,6 +43,7 @@ void warnOf(const char *Problem, const char *Remedy) { warn({viewOf(Problem)}, {
 
 const MpiServices ForMpi = {profile,          callingThread,    allocateRecord, readRunningClock,
                             prints,           warnOf,           noteLastWords,  showWorking,
-                            othersAreWorking, sumOtherMpiCalls, printMpiTotals};
+                            othersAreWorking, sumOtherMpiCalls, printMpiTotals, followThread,
+                            seenBetween,      locateCall,       takeMpiCalls};
 
 } // namespace tally::rt

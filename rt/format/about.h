@@ -35,8 +35,17 @@ struct About {
   JobPlace Place;
 };
 
+/// Among the header's sections, from MPI_Init on. It ties the ranks that MPI_Comm_spawn has
+/// started, which are a job of their own to the launcher, to the job that started them.
+struct JobFamily {
+  static constexpr SectionKind Is = SectionKind::JobFamily;
+  Section Link;
+  uint64_t Launch; // a hash of what all jobs under one mpirun share; 0 if unknown
+  uint64_t IsSpawned;
+};
+
 // Files depend on these.
-static_assert(sizeof(Fact) == 16 && sizeof(About) == 48);
+static_assert(sizeof(Fact) == 16 && sizeof(About) == 48 && sizeof(JobFamily) == 32);
 
 } // namespace tally::layout
 

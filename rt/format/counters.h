@@ -16,6 +16,7 @@
 #include "rt/format/list_walk.h"
 #include "rt/format/metrics.h"
 #include "rt/format/mpi.h"
+#include "rt/format/openmp.h"
 #include "rt/format/regions.h"
 #include "rt/format/samples.h"
 
@@ -140,7 +141,7 @@ private:
     Lists.forEachSection(List, [&](const layout::Section &Found, uint32_t Size) {
       using namespace layout;
       sectionOf<HeapAccount, HeapTotals, ValueSet, FaultSet, PathMetrics, ThreadMetrics, MpiRank,
-                Sampling, ThreadTimes>(Found, Size);
+                Sampling, ThreadTimes, OpenMpThread>(Found, Size);
       return true;
     });
   }
@@ -190,6 +191,11 @@ private:
         fieldsAt(Account.Sizes);
       });
     });
+  }
+
+  void section(const layout::OpenMpThread &Own, uint32_t /*Size*/) {
+    list(Own.NewestRegion, [&](const layout::OpenMpRegion &Region) { fields(Region); });
+    list(Own.NewestShare, [&](const layout::OpenMpShare &Share) { fields(Share); });
   }
 
   const Image &Records;

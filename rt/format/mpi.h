@@ -29,11 +29,11 @@ struct MpiEnds {
   int32_t Root = NoPeer;
 };
 
-enum class MpiKind : uint8_t { PointToPoint, Collective, Completion, Other };
+enum class MpiKind : uint8_t { PointToPoint, Collective, Completion, Other, OneSided, File };
 enum MpiDirection : uint8_t { Sent, Received };
 
 struct MpiTraffic {
-  uint64_t Messages; // a collective has bytes only
+  uint64_t Messages; // point to point only
   uint64_t Bytes;
 };
 
@@ -73,6 +73,16 @@ struct MpiAccount {
     Sort.others(Previous, Siblings, Owner, Caller, Sizes, SiteIndex, CommSize, Operation, Kind,
                 Name);
   }
+};
+
+struct SampledObject;
+
+/// It follows an account that has this SiteIndex, whose calls came from outside all probed code.
+struct MpiCallAddress {
+  static constexpr uint32_t SiteIndex = UINT32_MAX;
+  const SampledObject *Binary;
+  uint64_t Address;   // inside the call, as the ELF file counts
+  const void *Return; // runtime
 };
 
 /// One thread's point-to-point messages to and from one peer.

@@ -13,6 +13,9 @@ constexpr char PreloadLibrary[] = "libtally-preload.so";
 /// That library defines it, and sets it before it loads the runtime.
 [[gnu::weak, gnu::visibility("default")]] extern bool IsPreloading asm("__tally_is_preloading");
 
+/// The runtime's form of ompt_start_tool, which also takes the next tool's, or null.
+#define TALLY_START_OPENMP_TOOL "__tally_start_openmp_tool"
+
 /// An ELF note with no contents. It shows that a file holds the runtime, even once it is stripped.
 struct ElfNote {
   uint32_t NameSize, ContentsSize, Type;

@@ -16,6 +16,8 @@ enum class SectionKind : uint32_t {
   MetricSet = 64,
   LastReset = 67,
   MpiRank = 80,
+  MpiTimeline = 81,
+  JobFamily = 82,
   About = 96,
   Sampling = 112,
   LightCode = 128,
@@ -26,6 +28,7 @@ enum class SectionKind : uint32_t {
   ThreadMetrics = 65,
   ThreadTimes = 113,
   LightCounters = 129,
+  OpenMpThread = 83,
   // Among a node's.
   HeapAccount = 16,
   ValueSet = 32,

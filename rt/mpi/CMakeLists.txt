@@ -55,6 +55,8 @@ foreach(compiler IN LISTS TALLY_MPI_COMPILERS)
     # MPI keeps the address of a callback in it.
     target_link_options(${target} PRIVATE "LINKER:-z,nodelete,--as-needed")
     add_dependencies(tally-mpi ${target} ${target}.a)
+    # The address of MPI_Send must be this library's own, wherever it comes in the loader's order.
+    target_link_options(${target} PRIVATE "LINKER:-Bsymbolic-functions")
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN")
     install(TARGETS ${target} ${target}.a DESTINATION ${TALLY_HOME}/lib)
     set(is_first OFF)

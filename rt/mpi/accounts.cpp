@@ -14,6 +14,8 @@ using namespace layout;
 using rt::ForMpi;
 
 TALLY_THREAD_LOCAL MpiThread *ThisThread;
+TALLY_THREAD_LOCAL uint64_t PollingSince;
+TALLY_THREAD_LOCAL const void *WrapperReturn;
 
 namespace {
 
@@ -22,12 +24,25 @@ struct AccountKey {
   uint32_t SiteIndex;
   uint32_t CommSize;
   uint16_t Operation;
+  const void *Return = nullptr; // only outside probed code
 };
 
+struct AddressedAccount : MpiAccount {
+  MpiCallAddress From;
+};
+
+const void *returnOf(const MpiAccount &Account) {
+  return Account.SiteIndex == MpiCallAddress::SiteIndex
+             ? static_cast<const AddressedAccount &>(Account).From.Return
+             : nullptr;
+}
+
 [[gnu::noinline]] MpiAccount *openAccount(MpiThread &Me, const AccountKey &Key) {
-  auto *New = allocate<MpiAccount>();
+  auto *New = allocate<AddressedAccount>();
   if (!New)
     return nullptr;
+  New->From.Return = Key.Return;
+  New->From.Binary = Key.Return ? ForMpi.LocateCall(Key.Return, New->From.Address) : nullptr;
   New->Owner = &Me;
   New->Caller = Key.Caller;
   New->SiteIndex = Key.SiteIndex;
@@ -35,16 +50,18 @@ struct AccountKey {
   New->Operation = Key.Operation;
   New->Kind = OperationKinds[Key.Operation];
   std::strncpy(New->Name, OperationNames[Key.Operation], sizeof(New->Name) - 1);
-  rt::pushOnList(Me.NewestAccount, *New);
+  rt::pushOnList<MpiAccount>(Me.NewestAccount, *New);
   return New;
 }
 
 [[gnu::always_inline]] inline MpiAccount *findAccount(MpiThread &Me, const AccountKey &Key) {
-  uint64_t Hash = spread(numberOf(Key.Caller) + (uint64_t{Key.SiteIndex} << 40) +
-                         (uint64_t{Key.CommSize} << 16) + Key.Operation);
+  uint64_t Hash =
+      spread(numberOf(Key.Caller) + numberOf(Key.Return) + (uint64_t{Key.SiteIndex} << 40) +
+             (uint64_t{Key.CommSize} << 16) + Key.Operation);
   auto Matches = [&](const MpiAccount &Old) {
     return Old.SiteIndex == Key.SiteIndex && Old.Caller == Key.Caller &&
-           Old.Operation == Key.Operation && Old.CommSize == Key.CommSize;
+           Old.Operation == Key.Operation && Old.CommSize == Key.CommSize &&
+           (!Key.Return || returnOf(Old) == Key.Return);
   };
   return rt::findOrAdd(Me.Accounts, Hash, Matches, [&] { return openAccount(Me, Key); });
 }
@@ -58,6 +75,10 @@ AccountKey keyOfPosition(Operation Op, uint32_t CommSize) {
   } else if (Slot &Via = *rt::Position; Via.Callee) {
     Key.Caller = rt::callerOf(Via).Fn;
     Key.SiteIndex = Via.Index == EdgeIndex ? rt::edgeOf(Via).SiteIndex : Via.Index;
+  }
+  if (!Key.Caller) {
+    Key.SiteIndex = MpiCallAddress::SiteIndex;
+    Key.Return = WrapperReturn;
   }
   return Key;
 }
@@ -105,20 +126,23 @@ Call::Call(MpiThread *Me, Operation Op, const MpiEnds &Ends, uint32_t CommSize) 
   Account = rt::load(IsPaused) ? nullptr : Found;
   if (Account)
     ++Account->Calls;
+  bool PollsAgain = Me->Activity == MpiActivity::Polling && Me->Latest == Found;
   Me->Latest = Found;
   Me->Ends = Ends;
   Me->RequestCount = 0;
   Me->StartTicks = StartTicks = IsTimed ? ForMpi.ReadClock() : 0;
+  WaitingSince = PollsAgain ? PollingSince : StartTicks;
   rt::store(Me->Activity, MpiActivity::InCall);
 }
 
 bool Call::end(int Returned) {
   Result = Returned;
-  if (Me)
+  if (Me) {
     rt::store(Me->Activity, MpiActivity::Outside);
+    EndTicks = IsTimed ? ForMpi.ReadClock() : 0;
+  }
   if (Account) {
-    uint64_t Now = IsTimed ? ForMpi.ReadClock() : 0;
-    Account->Ticks += Now > StartTicks ? Now - StartTicks : 0;
+    Account->Ticks += EndTicks > StartTicks ? EndTicks - StartTicks : 0;
     if (Returned != MPI_SUCCESS)
       ++Account->Failed;
   }
@@ -128,8 +152,8 @@ bool Call::end(int Returned) {
 MpiAccount *ownTwinOf(MpiThread &Me, MpiAccount *Account) {
   if (!Account || Account->Owner == &Me)
     return Account;
-  return findAccount(Me,
-                     {Account->Caller, Account->SiteIndex, Account->CommSize, Account->Operation});
+  return findAccount(Me, {Account->Caller, Account->SiteIndex, Account->CommSize,
+                          Account->Operation, returnOf(*Account)});
 }
 
 void countMessage(MpiThread &Me, MpiAccount *Account, MpiDirection Direction, int32_t Peer,

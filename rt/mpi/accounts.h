@@ -10,6 +10,9 @@
 namespace tally::mpi {
 
 extern TALLY_THREAD_LOCAL layout::MpiThread *ThisThread;
+extern TALLY_THREAD_LOCAL uint64_t PollingSince;
+/// Where the wrapper that the thread has last entered will return to.
+extern TALLY_THREAD_LOCAL const void *WrapperReturn;
 layout::MpiThread *attachThread();
 /// Null if nothing is recorded.
 inline layout::MpiThread *currentThread() {
@@ -32,15 +35,19 @@ public:
   void noteMiss() const {
     if (Me)
       Me->Activity = layout::MpiActivity::Polling;
+    PollingSince = WaitingSince;
   }
 
   layout::MpiThread *const Me;
   /// Null if the call is not counted, as in a pause.
   layout::MpiAccount *Account = nullptr;
   int Result = MPI_SUCCESS;
-
-private:
+  /// How many messages or collectives it waits for.
+  uint32_t Awaited = 0;
   uint64_t StartTicks = 0;
+  /// Its start, unless it follows polls from the same site that found nothing: then the first's.
+  uint64_t WaitingSince = 0;
+  uint64_t EndTicks = 0;
 };
 
 /// Me's own account for the same operation and site as Account, which may be null.

@@ -2,6 +2,9 @@
 
 #include "rt/mpi/communicators.h"
 
+#include "rt/format/hash.h"
+#include "rt/mpi/arrivals.h"
+
 #include <algorithm>
 #include <sys/mman.h>
 
@@ -66,6 +69,18 @@ bool describe(MPI_Comm Handle, Communicator &Into) {
   return true;
 }
 
+/// Collectives are numbered by their members, not by their communicator, which has no name that its
+/// members share. A large group is known by a few of them, since each may take MPI a search.
+void findChannels(Communicator &Comm) {
+  int Count = std::min(Comm.PeerCount, Communicator::FewPeers);
+  uint64_t Hash = numberOf(Comm.PeerCount);
+  for (int64_t I = 0; I < Count && !Comm.IsInter; ++I) {
+    auto Member = static_cast<int>(I * (Comm.PeerCount - 1) / std::max(Count - 1, 1));
+    Hash = hashPair(Hash, numberOf(peerOf(&Comm, Member)));
+  }
+  Comm.Collectives = Comm.IsInter ? nullptr : channelsOfGroup(static_cast<uint32_t>(Hash >> 32));
+}
+
 Communicator *findOrDescribe(MPI_Comm Handle) {
   Exclusive Guard(ListLock);
   for (Communicator *Old = Newest; Old; Old = Old->Previous)
@@ -78,6 +93,7 @@ Communicator *findOrDescribe(MPI_Comm Handle) {
   New->WorldRanks = New->PeerCount <= Communicator::FewPeers
                         ? New->FewWorldRanks
                         : static_cast<int32_t *>(mapPages(bytesForRanks(*New)));
+  findChannels(*New);
   rt::store(New->Handle, Handle);
   return New;
 }
@@ -87,6 +103,7 @@ Communicator *findOrDescribe(MPI_Comm Handle) {
 void startCommunicators() {
   describe(MPI_COMM_WORLD, World);
   World.IsWorld = true;
+  findChannels(World);
   PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &FarewellKey, nullptr);
 }
 

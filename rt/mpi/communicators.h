@@ -8,6 +8,8 @@
 
 namespace tally::mpi {
 
+struct Channel;
+
 /// Its record is used again once the program has freed it and no request needs it.
 struct Communicator {
   static constexpr int FewPeers = 32;
@@ -18,7 +20,8 @@ struct Communicator {
   int Rank;
   int Size;
   int PeerCount;
-  uint32_t Users; // the wildcard receives that are open on it
+  uint32_t Users;       // the wildcard receives that are open on it
+  Channel *Collectives; // see channelsOfGroup(); null for an intercommunicator
   bool IsInter;
   bool IsWorld;
   /// Worked out as they are needed, since each may take MPI a search. Zero stands for unknown.

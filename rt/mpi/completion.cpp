@@ -47,6 +47,7 @@ Completion::Completion(Operation Op, int Count, MPI_Request *Requests, MPI_Statu
       This.Me->Requests[Open - 1] = numberOf(Handles[I]);
   }
   This.Me->RequestCount = Open;
+  This.Awaited = static_cast<uint32_t>(Open);
   Serial = latestSerial();
   if (Statuses == MPI_STATUS_IGNORE || Statuses == MPI_STATUSES_IGNORE)
     this->Statuses = OwnStatuses;
@@ -67,14 +68,14 @@ bool Completion::end(int Returned) {
   HasErrorsInStatuses = Class == MPI_ERR_IN_STATUS;
   for (int I = 0; I < Count && !HasErrorsInStatuses; ++I)
     if (Requests[I] != Handles[I])
-      noteCompletion(*This.Me, Handles[I], Serial, nullptr);
+      noteCompletion(This, Handles[I], Serial, nullptr);
   return HasErrorsInStatuses;
 }
 
 void Completion::complete(int Index, const MPI_Status &Status) {
   int Error = HasErrorsInStatuses ? Status.MPI_ERROR : MPI_SUCCESS;
   if (Index >= 0 && Index < Count && Error != MPI_ERR_PENDING)
-    noteCompletion(*This.Me, Handles[Index], Serial, Error == MPI_SUCCESS ? &Status : nullptr);
+    noteCompletion(This, Handles[Index], Serial, Error == MPI_SUCCESS ? &Status : nullptr);
 }
 
 int Completion::endStart(int Returned) {
@@ -98,6 +99,7 @@ int Completion::endAll(int Returned, const int *Flag) {
 int Completion::endAny(int Returned, const int *Index, const int *Flag) {
   if (!end(Returned))
     return Returned;
+  This.Awaited = 1;
   if (Flag && *Flag == 0)
     This.noteMiss();
   else
@@ -108,6 +110,7 @@ int Completion::endAny(int Returned, const int *Index, const int *Flag) {
 int Completion::endSome(int Returned, const int *DoneCount, const int *Indices) {
   if (!end(Returned) || *DoneCount == MPI_UNDEFINED)
     return Returned;
+  This.Awaited = static_cast<uint32_t>(*DoneCount);
   if (*DoneCount == 0)
     This.noteMiss();
   for (int I = 0; I < *DoneCount; ++I)

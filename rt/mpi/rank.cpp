@@ -4,6 +4,7 @@
 
 #include "rt/about/exports.h"
 #include "rt/include/tally/tally.h"
+#include "rt/mpi/arrivals.h"
 #include "rt/mpi/communicators.h"
 #include "rt/mpi/facts.h"
 #include "rt/mpi/requests.h"
@@ -28,6 +29,7 @@ namespace {
 
 uint32_t StartLock;
 bool HasStarted;
+uint64_t InitTicks;
 
 bool isLive() {
   int IsInitialized = 0;
@@ -44,20 +46,25 @@ void openRecords(layout::Header &Profile, bool IsInInit) {
   PMPI_Comm_rank(MPI_COMM_WORLD, &New->Rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &New->Size);
   rt::addSection(Profile.Sections, *New);
-  rt::noteRank(New->Rank, New->Size);
+  MPI_Comm Parent = MPI_COMM_NULL;
+  PMPI_Comm_get_parent(&Parent);
+  rt::noteRank(New->Rank, New->Size, Parent != MPI_COMM_NULL);
 
   int ThreadLevel = MPI_THREAD_SINGLE;
   PMPI_Query_thread(&ThreadLevel);
   IsThreaded = ThreadLevel == MPI_THREAD_MULTIPLE;
   IsTimed = Profile.Mode != layout::Timing::Off;
+  noteLibraryFacts(ThreadLevel);
+  startArrivals(Profile, New->Size, InitTicks);
   startCommunicators();
   startRequests();
-  noteLibraryFacts(ThreadLevel);
   pthread_atfork(nullptr, nullptr, [] { TheRank = nullptr; });
   if (ForMpi.Prints(rt::MpiTable))
     planJobTotals(IsInInit);
   rt::store(TheRank, New);
 }
+
+void beforeInit() { InitTicks = ForMpi.Profile() ? ForMpi.ReadClock() : 0; }
 
 int afterInit(int Result) {
   if (Result == MPI_SUCCESS)
@@ -77,7 +84,8 @@ void startRank(bool IsInInit) {
 }
 
 void *mapPages(size_t Size) {
-  void *Pages = mmap(nullptr, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *Pages = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return Pages == MAP_FAILED ? nullptr : Pages;
 }
 
@@ -85,22 +93,28 @@ void *mapPages(size_t Size) {
 extern "C" {
 
 [[gnu::visibility("default")]] int MPI_Init(int *Count, char ***Arguments) {
+  beforeInit();
   return afterInit(PMPI_Init(Count, Arguments));
 }
 
 [[gnu::visibility("default")]] int MPI_Init_thread(int *Count, char ***Arguments, int Required,
                                                    int *Provided) {
+  beforeInit();
   return afterInit(PMPI_Init_thread(Count, Arguments, Required, Provided));
 }
 
 [[gnu::visibility("default")]] int MPI_Finalize() {
   startRank();
   if (TheRank) {
+    if (TheTimeline)
+      TheTimeline->FinalizeStartTicks = ForMpi.ReadClock();
     TheRank->Stage = MpiStage::Finalizing;
     noteLibraryStatistics();
   }
   // It runs the program's callbacks, which may still communicate.
   int Result = PMPI_Finalize();
+  if (TheRank && TheTimeline)
+    TheTimeline->FinalizeEndTicks = ForMpi.ReadClock();
   if (TheRank)
     TheRank->Stage = MpiStage::Finalized;
   TheRank = nullptr;

@@ -2,6 +2,8 @@
 
 #include "rt/mpi/requests.h"
 
+#include <utility>
+
 namespace tally::mpi {
 
 MPI_Request AlreadyComplete;
@@ -16,6 +18,15 @@ constexpr bool ExchangesHaveStatus = false;
 #else
 constexpr bool ExchangesHaveStatus = true;
 #endif
+
+/// A request's record, and what follows it that no reader needs.
+struct Followed : MpiRequest {
+  Ticket Held;
+  uint64_t PostedTicks;
+  Channel *Collectives;
+  std::optional<MpiDirection> OfFile;
+};
+Followed &restOf(MpiRequest &Request) { return static_cast<Followed &>(Request); }
 
 /// Each chain has its newest request first.
 constexpr unsigned BucketBits = 14;
@@ -66,7 +77,7 @@ void insert(MpiRequest &Request, uint64_t Handle) {
 MpiRequest *add(uint64_t Handle, bool IsMessage) {
   if (MpiRequest *&Old = find(Handle, IsMessage); Old && !mayStillBeNeeded(*Old))
     drop(Old);
-  MpiRequest *New = Spare ? Spare : allocate<MpiRequest>();
+  MpiRequest *New = Spare ? Spare : allocate<Followed>();
   if (!New)
     return nullptr;
   if (Spare)
@@ -91,25 +102,39 @@ bool wasCancelled(const MpiRequest &Request, const MPI_Status &Status) {
   return Was != 0;
 }
 
-void settle(MpiThread &Me, MpiRequest &Request, const MPI_Status *Status) {
-  MpiAccount *Account = Request.IsActive ? ownTwinOf(Me, Request.Account) : nullptr;
-  Request.IsActive = 0;
-  if (!Account)
+void settle(const Call &Completing, MpiRequest &Request, const MPI_Status *Status) {
+  if (std::exchange(Request.IsActive, 0) == 0)
     return;
-  if (!Status) {
-    ++Account->Failed;
-  } else if (wasCancelled(Request, *Status)) {
-    ++Account->Cancelled;
-    countMessage(Me, Account, Sent, Request.Ends.To, Request.Bytes[Sent], -1);
+  MpiThread &Me = *Completing.Me;
+  MpiAccount *Account = ownTwinOf(Me, Request.Account);
+  if (!Status || wasCancelled(Request, *Status)) {
+    if (Account)
+      ++(Status ? Account->Cancelled : Account->Failed);
+    if (Status)
+      countMessage(Me, Account, Sent, Request.Ends.To, Request.Bytes[Sent], -1);
+    return;
+  }
+  const Followed &Rest = restOf(Request);
+  logArrival(Completing, Rest.Held);
+  if (Rest.OfFile) {
+    countFileAccess(Account, *Rest.OfFile, *Status);
   } else if (!ExchangesHaveStatus && Request.Ends.To != NoPeer) {
     countMessage(Me, Account, Received, Request.Ends.From, Request.Bytes[Received]);
+    logArrival(Completing, ticketForMessage(MpiRole::Receiver, Request.Ends.From,
+                                            Request.Ends.ReceiveTag, Rest.PostedTicks));
   } else if (Request.Ends.From != NoPeer) {
-    countArrival(Me, Account, transferOf(Request), *Status);
+    countArrival(Completing, Account, transferOf(Request), *Status, Rest.PostedTicks);
   }
 }
 
 bool isCollective(const MpiAccount *Account) {
   return Account && Account->Kind == MpiKind::Collective;
+}
+
+/// A receive gets its ticket later, when its sender and tag are known.
+Ticket ticketForStart(const Call &Starter, const MpiEnds &Ends, Channel *Collectives) {
+  return Collectives ? takeTicket(Collectives, MpiRole::PostingMember, Starter.StartTicks)
+                     : ticketForMessage(MpiRole::Sender, Ends.To, Ends.SendTag, Starter.StartTicks);
 }
 
 } // namespace
@@ -124,29 +149,43 @@ void startRequests() {
 }
 
 void countStart(MpiThread &Me, MpiAccount *Account, const Transfer &Moved) {
-  if (!isCollective(Account))
+  if (!Account || Account->Kind == MpiKind::PointToPoint)
     return countMessage(Me, Account, Sent, Moved.Ends.To, Moved.Bytes[Sent]);
   for (MpiDirection Direction : {Sent, Received})
     Account->Traffic[Direction].Bytes += Moved.Bytes[Direction];
 }
 
-void countArrival(MpiThread &Me, MpiAccount *Account, const Transfer &Moved,
-                  const MPI_Status &Status) {
+void countArrival(const Call &Completing, MpiAccount *Account, const Transfer &Moved,
+                  const MPI_Status &Status, uint64_t PostedTicks) {
   int32_t From = Moved.Ends.From;
-  if (From != NoPeer)
-    countMessage(Me, Account, Received,
-                 From == AnyPeer ? peerOf(Moved.Comm, Status.MPI_SOURCE) : From, bytesIn(Status));
+  if (From == NoPeer)
+    return;
+  From = From == AnyPeer ? peerOf(Moved.Comm, Status.MPI_SOURCE) : From;
+  countMessage(*Completing.Me, Account, Received, From, bytesIn(Status));
+  logArrival(Completing, ticketForMessage(MpiRole::Receiver, From, Status.MPI_TAG, PostedTicks));
+}
+
+void countFileAccess(MpiAccount *Account, MpiDirection Direction, const MPI_Status &Status) {
+  if (Account)
+    Account->Traffic[Direction].Bytes += bytesIn(Status);
 }
 
 void noteRequest(const Call &Made, Form How, MPI_Request Handle, const Transfer &Moved) {
-  if (How == Form::Posted)
+  Ticket Held;
+  if (How == Form::Posted) {
     countStart(*Made.Me, Made.Account, Moved);
+    Held = ticketForStart(Made, Moved.Ends, Moved.Collectives);
+  }
   if (!isFollowed(Handle))
-    return;
+    return logArrival(Made, Held);
   Exclusive Guard(TableLock);
   MpiRequest *New = add(numberOf(Handle), /*IsMessage=*/false);
   if (!New)
     return;
+  restOf(*New).Held = Held;
+  restOf(*New).PostedTicks = Made.StartTicks;
+  restOf(*New).Collectives = Moved.Collectives;
+  restOf(*New).OfFile = Moved.OfFile;
   New->Account = Made.Account;
   New->Ends = Moved.Ends;
   New->Bytes[Sent] = Moved.Bytes[Sent];
@@ -172,6 +211,8 @@ void noteStart(const Call &Starter, MPI_Request Handle, MPI_Request NewHandle) {
   // A collective's bytes stay with the call that says which collective it is.
   if (!isCollective(Request->Account))
     Request->Account = Starter.Account;
+  restOf(*Request).Held = ticketForStart(Starter, Request->Ends, restOf(*Request).Collectives);
+  restOf(*Request).PostedTicks = Starter.StartTicks;
   Request->IsCancelled = false;
   Request->IsActive = 1;
   if (Starter.Account)
@@ -184,7 +225,7 @@ void noteCancel(MPI_Request Handle) {
     Request->IsCancelled = true;
 }
 
-void noteFree(MpiThread &Me, MPI_Request Handle) {
+void noteFree(const Call &Freeing, MPI_Request Handle) {
   bool HasOutcome = false;
   {
     Exclusive Guard(TableLock);
@@ -204,23 +245,24 @@ void noteFree(MpiThread &Me, MPI_Request Handle) {
   if (!Request)
     return;
   if (IsComplete != 0)
-    settle(Me, *Request, &Status);
+    settle(Freeing, *Request, &Status);
   else if (HasOutcome && Request->Ends.From != NoPeer)
-    if (MpiAccount *Account = ownTwinOf(Me, Request->Account))
+    if (MpiAccount *Account = ownTwinOf(*Freeing.Me, Request->Account))
       ++Account->Abandoned;
   drop(Request);
 }
 
 uint64_t latestSerial() { return rt::load(LatestSerial); }
 
-void noteCompletion(MpiThread &Me, MPI_Request Handle, uint64_t Serial, const MPI_Status *Status) {
+void noteCompletion(const Call &Completing, MPI_Request Handle, uint64_t Serial,
+                    const MPI_Status *Status) {
   if (!isFollowed(Handle))
     return;
   Exclusive Guard(TableLock);
   MpiRequest *&Request = find(numberOf(Handle), /*IsMessage=*/false, Serial);
   if (!Request)
     return;
-  settle(Me, *Request, Status);
+  settle(Completing, *Request, Status);
   if (!Request->IsPersistent)
     drop(Request);
 }

@@ -6,8 +6,10 @@
 #ifndef TALLY_RT_MPI_REQUESTS_H
 #define TALLY_RT_MPI_REQUESTS_H
 
-#include "rt/mpi/accounts.h"
+#include "rt/mpi/arrivals.h"
 #include "rt/mpi/communicators.h"
+
+#include <optional>
 
 namespace tally::mpi {
 
@@ -15,7 +17,9 @@ namespace tally::mpi {
 struct Transfer {
   layout::MpiEnds Ends;
   Communicator *Comm = nullptr;
-  uint64_t Bytes[2] = {}; // by layout::MpiDirection; a receive may get fewer
+  uint64_t Bytes[2] = {};         // by layout::MpiDirection; a receive may get fewer
+  Channel *Collectives = nullptr; // of a collective that does not block
+  std::optional<layout::MpiDirection> OfFile = std::nullopt;
 };
 
 /// The one handle, if there is such, that MPI gives to all sends that are complete at once.
@@ -28,9 +32,15 @@ inline bool isFollowed(MPI_Request Handle) {
 
 /// Counts what a successful call has sent, or a collective's bytes.
 void countStart(layout::MpiThread &Me, layout::MpiAccount *Account, const Transfer &Moved);
-/// Counts the message, if any, that a receive has got.
-void countArrival(layout::MpiThread &Me, layout::MpiAccount *Account, const Transfer &Moved,
-                  const MPI_Status &Status);
+/// Counts the message, if any, that Completing has got for a receive that was posted on Account.
+void countArrival(const Call &Completing, layout::MpiAccount *Account, const Transfer &Moved,
+                  const MPI_Status &Status, uint64_t PostedTicks);
+inline void countArrival(const Call &Blocking, const Transfer &Moved, const MPI_Status &Status) {
+  countArrival(Blocking, Blocking.Account, Moved, Status, Blocking.StartTicks);
+}
+/// Counts the bytes that a read or write of a file has moved.
+void countFileAccess(layout::MpiAccount *Account, layout::MpiDirection Direction,
+                     const MPI_Status &Status);
 
 /// For a successful call that is not blocking.
 void noteRequest(const Call &Made, Form How, MPI_Request Handle, const Transfer &Moved);
@@ -38,13 +48,13 @@ void noteRequest(const Call &Made, Form How, MPI_Request Handle, const Transfer 
 void noteStart(const Call &Starter, MPI_Request Handle, MPI_Request NewHandle);
 void noteCancel(MPI_Request Handle);
 /// Comes before MPI frees the request.
-void noteFree(layout::MpiThread &Me, MPI_Request Handle);
+void noteFree(const Call &Freeing, MPI_Request Handle);
 
 /// Once MPI has completed a request, another thread may get its handle for a new one. So a call
 /// takes this number before it goes into MPI, and completes only the requests made until then.
 uint64_t latestSerial();
 /// Status is null if the request has failed.
-void noteCompletion(layout::MpiThread &Me, MPI_Request Handle, uint64_t Serial,
+void noteCompletion(const Call &Completing, MPI_Request Handle, uint64_t Serial,
                     const MPI_Status *Status);
 
 void noteMatch(MPI_Message Handle, const layout::MpiEnds &Sender);

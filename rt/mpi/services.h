@@ -18,7 +18,7 @@ struct MpiOperationTotals {
 
 /// Nothing but sums of uint64_t, so that one reduction adds it up.
 struct MpiJobTotals {
-  static constexpr size_t MaxOperations = 256;
+  static constexpr size_t MaxOperations = 384;
 
   uint64_t Ranks;
   uint64_t Nodes;
@@ -27,6 +27,11 @@ struct MpiJobTotals {
   layout::MpiTraffic Traffic[2]; // point to point, by layout::MpiDirection
   MpiOperationTotals Operations[MaxOperations];
   MpiOperationTotals Others; // the calls without wrappers, less MPI_Init and MPI_Finalize
+};
+
+struct MpiWrapper {
+  const char *RealName; // such as "PMPI_Send"
+  uintptr_t Address;
 };
 
 struct MpiServices {
@@ -49,6 +54,14 @@ struct MpiServices {
   MpiOperationTotals (*SumOtherCalls)(const char *const *Names, size_t Count);
   /// Names has an entry for each operation that has calls.
   void (*PrintTotals)(const MpiJobTotals &Totals, const char *const *Names);
+  /// From now on the watcher remembers where it has lately seen the calling thread.
+  void (*FollowThread)();
+  /// Where it was at about the middle of this time, or null if it was not seen then.
+  const layout::Node *(*SeenBetween)(uint64_t FromTicks, uint64_t ToTicks);
+  /// See locateCall() in rt/samples/records.h.
+  const layout::SampledObject *(*LocateCall)(const void *Return, uint64_t &Address);
+  /// Sends to these wrappers the calls that the loader has bound past them.
+  void (*TakeCalls)(const MpiWrapper *Wrappers, size_t Count);
 };
 
 [[gnu::visibility("default")]] extern const MpiServices ForMpi asm(TALLY_ABI_NAME(for_mpi));

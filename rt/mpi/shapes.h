@@ -49,10 +49,14 @@ int block(Operation Op, MPI_Comm Comm, const Side &To, const Side &From, MPI_Sta
   KeptStatus Status(Given);
   Call This(Me, Op, Moved.Ends);
   if (This.end(Run(Status.get()))) {
-    if (Moved.Ends.To != layout::NoPeer)
+    This.Awaited = Moved.Ends.To != layout::NoPeer && Moved.Ends.From != layout::NoPeer ? 2 : 1;
+    if (Moved.Ends.To != layout::NoPeer) {
       countMessage(*Me, This.Account, layout::Sent, Moved.Ends.To, bytesOf(To.Count, To.Type));
+      logArrival(This,
+                 ticketForMessage(layout::MpiRole::Sender, Moved.Ends.To, To.Tag, This.StartTicks));
+    }
     if (Moved.Ends.From != layout::NoPeer)
-      countArrival(*Me, This.Account, Moved, *Status.get());
+      countArrival(This, Moved, *Status.get());
   }
   return This.Result;
 }
@@ -176,10 +180,16 @@ int look(Operation Op, int From, int Tag, MPI_Comm Comm, const int *Flag,
   Call This(Me, Op, between(Comm, {}, {From, Tag}).Ends);
   if (!This.end(Run(Status.get())))
     return This.Result;
-  if (Flag && *Flag == 0)
+  if (Flag && *Flag == 0) {
     This.noteMiss();
-  else if (Message)
-    noteMatch(*Message, between(Comm, {}, {Status.get()->MPI_SOURCE, Status.get()->MPI_TAG}).Ends);
+    return This.Result;
+  }
+  layout::MpiEnds Found = between(Comm, {}, {Status.get()->MPI_SOURCE, Status.get()->MPI_TAG}).Ends;
+  This.Awaited = 1;
+  logArrival(This, ticketForMessage(layout::MpiRole::Prober, Found.From, Found.ReceiveTag,
+                                    This.WaitingSince));
+  if (Message)
+    noteMatch(*Message, Found);
   return This.Result;
 }
 
@@ -218,7 +228,7 @@ int receiveMatched(Operation Op, Fn Real, void *Room, MPI_Count Count, MPI_Datat
   KeptStatus Status(Given);
   Call This(Me, Op, Moved.Ends);
   if (This.end(Real(Room, Count, Type, Message, Status.get())))
-    countArrival(*Me, This.Account, Moved, *Status.get());
+    countArrival(This, Moved, *Status.get());
   return This.Result;
 }
 
@@ -304,7 +314,7 @@ template <typename Fn> int cancel(Operation Op, Fn Real, MPI_Request *Request) {
 template <typename Fn> int freeRequest(Operation Op, Fn Real, MPI_Request *Request) {
   Call This(currentThread(), Op);
   if (This.Me && Request)
-    noteFree(*This.Me, *Request);
+    noteFree(This, *Request);
   This.end(Real(Request));
   return This.Result;
 }

@@ -1,5 +1,6 @@
 // Defines MPI's functions from operations.def. Their parameters' types come from MPI's own header.
 
+#include "rt/mpi/remote_shapes.h"
 #include "rt/mpi/shapes.h"
 
 #include <tuple>
@@ -29,10 +30,13 @@ layout::MpiEnds rootedAt(int32_t Root) {
 [[gnu::noinline]] void Collective::count(volumes::Volume Moved, Form How,
                                          const MPI_Request *Request) {
   Transfer Whole = {Ends, Comm, {Moved.Sent, Moved.Received}};
-  if (Request)
-    noteRequest(This, How, *Request, Whole);
-  else
-    countStart(*Me, This.Account, Whole);
+  if (Request) {
+    Whole.Collectives = Comm->Collectives ? Comm->Collectives + 1 : nullptr;
+    return noteRequest(This, How, *Request, Whole);
+  }
+  countStart(*Me, This.Account, Whole);
+  This.Awaited = 1;
+  logArrival(This, takeTicket(Comm->Collectives, layout::MpiRole::Member, This.StartTicks));
 }
 
 // clang-format off
@@ -45,7 +49,9 @@ layout::MpiEnds rootedAt(int32_t Root) {
 #define LIST_7(Each, Name) LIST_6(Each, Name), Each(Name, 7)
 #define LIST_8(Each, Name) LIST_7(Each, Name), Each(Name, 8)
 #define LIST_9(Each, Name) LIST_8(Each, Name), Each(Name, 9)
-#define LIST_12(Each, Name) LIST_9(Each, Name), Each(Name, 10), Each(Name, 11), Each(Name, 12)
+#define LIST_10(Each, Name) LIST_9(Each, Name), Each(Name, 10)
+#define LIST_12(Each, Name) LIST_10(Each, Name), Each(Name, 11), Each(Name, 12)
+#define LIST_13(Each, Name) LIST_12(Each, Name), Each(Name, 13)
 #define PARAMETER(Name, Index) decltype(parameterOf<Index>(PMPI_##Name)) P##Index
 #define ARGUMENT(Name, Index) P##Index
 
@@ -64,12 +70,14 @@ constexpr MPI_Request *Request = nullptr;
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TALLY_CALL(Name, Kind, Count, Shape)                                                       \
   extern "C" [[gnu::visibility("default")]] int MPI_##Name(LIST_##Count(PARAMETER, Name)) {        \
+    WrapperReturn = __builtin_return_address(0);                                                   \
     return Shape(Operation::Name, PMPI_##Name, LIST_##Count(ARGUMENT, Name));                      \
   }
 
 #define TALLY_COLLECTIVE(Name, Count, How, Volume, Root)                                           \
   extern "C" [[gnu::visibility("default")]] int MPI_##Name(LIST_##Count(PARAMETER, Name)           \
                                                                PARAMETERS_##How) {                 \
+    WrapperReturn = __builtin_return_address(0);                                                   \
     Collective This(Operation::Name, P##Count, Root);                                              \
     if (This.end(PMPI_##Name(LIST_##Count(ARGUMENT, Name) ARGUMENTS_##How)))                       \
       This.count(volumes::Volume(This.communicator(), LIST_##Count(ARGUMENT, Name)), Form::How,    \

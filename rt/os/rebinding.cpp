@@ -19,7 +19,7 @@ struct BindingSet {
   const Binding *First;
   const Binding *End;
 };
-BindingSet Sets[4];
+BindingSet Sets[8];
 size_t SetCount;
 
 template <typename Action> void forEachObject(Action Act) {
@@ -118,6 +118,21 @@ void Rebinder::rebindAllBut(const ElfObject &Spared) {
   forEachObject([&](const ElfObject &Each) {
     if (!Each.is(Spared))
       rebind(Each);
+    return Succeeded;
+  });
+}
+
+void Rebinder::redirectIn(std::string_view Marker, std::string_view Prefix,
+                          const ElfObject &Spared) {
+  forEachObject([&](const ElfObject &User) {
+    if (User.is(Spared) || User.addressOf(Marker) == 0)
+      return true;
+    forEachBoundWord(User, [&](const uintptr_t &Word, const char *Name, bool /*IsCall*/) {
+      std::string_view Called = viewOf(Name);
+      for (const Binding *Each = First; Each != End && startsWith(Called, Prefix); ++Each)
+        if (same(after(Called, Prefix.size()), Each->Symbol))
+          overwrite(User, Word, Each->Wrapper);
+    });
     return Succeeded;
   });
 }

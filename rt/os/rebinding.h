@@ -60,6 +60,8 @@ public:
   void redefine(const ElfObject &Definer, const Binding &Function);
   /// Replaces what the loader has bound so far, in all objects but one.
   void rebindAllBut(const ElfObject &Spared);
+  /// In each object that defines Marker, sends the calls of Prefix and a symbol to its wrapper.
+  void redirectIn(std::string_view Marker, std::string_view Prefix, const ElfObject &Spared);
   /// False if the system has forbidden a change.
   bool hasSucceeded() const { return Succeeded; }
 

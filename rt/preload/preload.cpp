@@ -65,4 +65,16 @@ int isRuntime(dl_phdr_info *Object, size_t /*Size*/, void * /*Argument*/) {
 }
 
 } // namespace
+
+/// OpenMP looks for its tool among the global symbols, which those of the runtime are not.
+extern "C" [[gnu::visibility("default")]] void *
+ompt_start_tool(unsigned Version, const char *OpenMp) { // NOLINT(readability-identifier-naming)
+  using Starter = void *(*)(unsigned, const char *);
+  auto Next = reinterpret_cast<Starter>(dlsym(RTLD_NEXT, "ompt_start_tool"));
+  void *Runtime = IsPreloading ? dlopen("$ORIGIN/libtally.so", RTLD_NOW | RTLD_NOLOAD) : nullptr;
+  if (void *Own = Runtime ? dlsym(Runtime, TALLY_START_OPENMP_TOOL) : nullptr)
+    return reinterpret_cast<void *(*)(unsigned, const char *, Starter)>(Own)(Version, OpenMp, Next);
+  return Next ? Next(Version, OpenMp) : nullptr;
+}
+
 } // namespace tally::rt

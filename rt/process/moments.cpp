@@ -10,12 +10,14 @@
 #include "rt/light/places.h"
 #include "rt/memory/sampler.h"
 #include "rt/metrics/metrics.h"
+#include "rt/openmp/teams.h"
 #include "rt/os/descriptors.h"
 #include "rt/print/heap.h"
 #include "rt/process/entry_values.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/signal_actions.h"
+#include "rt/ranks/sightings.h"
 #include "rt/samples/samples.h"
 #include "rt/samples/waits.h"
 #include "rt/store/mapping.h"
@@ -42,6 +44,8 @@ void forgetFeaturesInChild() {
   forgetRecordersInChild();
   forgetLightCodeInChild();
   forgetSamplesInChild();
+  forgetSightingsInChild();
+  forgetTeamsInChild();
   ParentHadHeap = std::exchange(TheHeap, nullptr) != nullptr;
 }
 
@@ -80,6 +84,7 @@ bool beforeWatcherRound(uint64_t LateNs) {
 }
 
 void afterWatcherRound() {
+  noteSighting();
   if (!WatcherMayOpenFiles)
     return;
   watchMemory();

@@ -12,8 +12,10 @@
 #include "rt/calls/watcher.h"
 #include "rt/format/preloading.h"
 #include "rt/heap/wrappers.h"
+#include "rt/kokkos/kernels.h"
 #include "rt/light/places.h"
 #include "rt/memory/sampler.h"
+#include "rt/openmp/tool.h"
 #include "rt/print/tables.h"
 #include "rt/process/crash.h"
 #include "rt/process/identity.h"
@@ -25,6 +27,7 @@
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/process/stillness.h"
+#include "rt/ranks/wrappers.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
@@ -185,6 +188,10 @@ void start() {
     pthread_atfork(nullptr, nullptr, afterForkInChild);
     if (TheSettings.AccountsForHeap || TheSettings.SamplesHeap)
       startHeapAccounting();
+    if (!TheSettings.IsPrivileged)
+      loadMpiWrappers();
+    noteOpenMpLibrary();
+    listenToKokkos();
   });
   sampleThisThread();
 }

@@ -140,6 +140,12 @@ void raiseSamplingFlag(SamplingFlags Flag) {
   __atomic_fetch_or(&TheSampling->Flags, Flag, __ATOMIC_RELAXED);
 }
 
+const SampledObject *locateCall(const void *Return, uint64_t &Address) {
+  const CodeObject *Code = TheSampling ? findCodeObject(numberOf(Return)) : nullptr;
+  Address = Code ? numberOf(Return) - 1 - Code->Bias : 0;
+  return Code ? findObject(*Code) : nullptr;
+}
+
 const StackFrame *findStack(const SeenFrame *Seen, size_t Count) {
   const StackFrame *Stack = nullptr;
   for (size_t I = 0; I < Count && (I == 0 || Stack); ++I)

@@ -32,6 +32,10 @@ struct SeenFrame {
 /// the innermost frame alone, or is null.
 const layout::StackFrame *findStack(const SeenFrame *Seen, size_t Count);
 
+/// The binary that holds a call, by where that returns to, and in Address the call's place in its
+/// file. Null if it is unknown, or the profile has no samples.
+const layout::SampledObject *locateCall(const void *Return, uint64_t &Address);
+
 /// The fields that tell one Sample of a thread from another.
 struct SampleKey {
   const layout::Node *Path;

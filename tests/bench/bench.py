@@ -9,6 +9,7 @@ import events
 import heap
 import metrics
 import mpi
+import openmp
 import page
 import regions
 import report
@@ -34,6 +35,7 @@ PARTS = {
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
     "mpi": mpi.measure,
+    "openmp": openmp.measure,
     "regions": regions.measure,
     "events": events.measure,
     "metrics": metrics.measure,

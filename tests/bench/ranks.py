@@ -9,13 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from builds import ENVIRONMENT, Program, Workshop
+from builds import ENVIRONMENT, SOURCES, Program, Workshop
 from tables import medians, print_table
 
-RANK = Program("rank", ("rank.c",))
 SIZES = (1_000, 10_000)
 MEGABYTE = 1e6
-TARGET_SECONDS = 10
+TARGET_SECONDS = 15
 TARGET_MEGABYTES = 1_000
 # A rank of the largest job may cost this many times one of the smallest, for noise and caches.
 TARGET_GROWTH = 1.25
@@ -25,6 +24,14 @@ class Cost(NamedTuple):
     read_megabytes: float
     seconds: float
     peak_megabytes: float
+
+
+def build_rank(shop: Workshop) -> Path:
+    binary = shop.folder / "rank.tally"
+    if not binary.exists():
+        subprocess.run(["mpicc.openmpi", "-O2", SOURCES / "rank.c", SOURCES / "pretend_mpi.c",
+                        "-o", binary], env=ENVIRONMENT | {"OMPI_CC": f"{shop.tally}-cc"}, check=True)
+    return binary
 
 
 def run_job(binary: Path, size: int, folder: Path) -> None:
@@ -52,10 +59,11 @@ def cost_of(*command: object) -> list[float]:
 
 def costs_for(shop: Workshop, size: int, folder: Path, repeats: int) -> dict[str, Cost]:
     files, merged = folder / "files", folder / "merged.tally"
-    run_job(shop.binary(RANK, "tally"), size, files)
+    run_job(build_rank(shop), size, files)
     one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
     commands: dict[str, tuple[object, ...]] = {
         "report": (shop.tally, "report", files),
+        "report --mpi": (shop.tally, "report", "--mpi", files),
         "report on one core": (*one_core, shop.tally, "report", files),
         "merge": (shop.tally, "merge", "-o", merged, files),
         "report of the merged file": (shop.tally, "report", merged),

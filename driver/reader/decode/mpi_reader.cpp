@@ -2,6 +2,7 @@
 
 #include "driver/reader/decode/sections.h"
 
+#include "driver/reader/decode/arrival_reader.h"
 #include "rt/format/list_walk.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -21,9 +22,9 @@ model::Traffic trafficOf(const layout::MpiTraffic &Record) {
 class CommunicationReader {
 public:
   CommunicationReader(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
-                      model::Process &Into)
-      : Records(Records), Reader(Reader), Code(Code), Process(Into), Result(Into.Mpi),
-        Lists(Records) {}
+                      SampledBinaries &Binaries, model::Process &Into)
+      : Records(Records), Reader(Reader), Code(Code), Binaries(Binaries), Process(Into),
+        Result(Into.Mpi), Lists(Records) {}
 
   bool read(const layout::MpiRank &Rank) {
     Result.IsOn = true;
@@ -38,8 +39,15 @@ public:
     findSitesOfMpiCalls();
     forEach(Rank.NewestThread, [&](const layout::MpiThread &Thread) { readThread(Thread); });
     Result.Sites.reserve(Sites.size());
-    for (auto &Entry : Sites)
+    llvm::DenseMap<const model::MpiSite *, uint32_t> Indices;
+    for (auto &Entry : Sites) {
+      Indices[&Entry.second] = Result.Sites.size();
       Result.Sites.push_back(std::move(Entry.second));
+    }
+    llvm::DenseMap<const layout::MpiAccount *, uint32_t> IndicesOfAccounts;
+    for (auto [Account, Site] : SitesOfAccounts)
+      IndicesOfAccounts[Account] = Indices.lookup(Site);
+    IsDamaged |= !readTimeline(Records, Reader, IndicesOfAccounts, Result);
     Result.Peers.reserve(Peers.size());
     for (const auto &Entry : Peers)
       Result.Peers.push_back(Entry.second);
@@ -77,10 +85,10 @@ private:
   model::MpiPlace placeOf(const layout::MpiAccount &Account) {
     model::MpiPlace Place;
     Place.Operation = Code.intern({Account.Name, strnlen(Account.Name, sizeof(Account.Name))});
-    Place.Kind = checked(Account.Kind, layout::MpiKind::Other);
+    Place.Kind = checked(Account.Kind, layout::MpiKind::File);
     Place.CommSize = Account.CommSize;
     const layout::Function *Address = Account.Caller;
-    uint32_t Index = Account.SiteIndex;
+    uint32_t Index = Address ? Account.SiteIndex : 0;
     const layout::Function *Caller = Records.find(Address, Index * sizeof(layout::Site));
     IsDamaged |= Address && !Caller;
     Place.From = Caller && Index <= Caller->SiteCount ? Reader.siteOf(Caller, Index) : 0;
@@ -108,38 +116,49 @@ private:
     return Sum;
   }
 
-  model::MpiFigures &sumAt(const model::MpiPlace &Place) {
-    model::MpiSite &Site = Sites[{Place.Operation, Place.Caller, Place.From, Place.CommSize}];
+  model::MpiSite &siteAt(const model::MpiPlace &Place, const layout::MpiAccount &Account) {
+    const auto *Rest = reinterpret_cast<const layout::MpiCallAddress *>(&Account + 1);
+    bool HasAddress = Account.SiteIndex == layout::MpiCallAddress::SiteIndex &&
+                      Records.bytesFrom(Rest) >= sizeof(*Rest);
+    model::CodeAddress At = HasAddress ? addressOf(Records, Rest->Binary, Rest->Address, Binaries)
+                                       : model::CodeAddress();
+    model::MpiSite &Site =
+        Sites[{Place.Operation, Place.Caller, Place.From, Place.CommSize, At.second}];
+    Site.At = At;
     Site.Place = Place;
-    return Site.Sum;
+    return Site;
   }
 
   void findSitesOfMpiCalls() {
     for (const model::Thread &Thread : Process.Threads)
       for (const model::Call &Made : Thread.Calls)
-        if (Made.Kind != CallKind::Direct &&
+        if (Made.Kind != CallKind::Direct && Made.From != model::NoSite &&
             model::isMpiCall(Code.function(Thread.Paths[Made.Callee].Fn)))
           SitesOfMpiCalls.insert(Made.From);
   }
 
   /// If the site did not call MPI itself, it called a library without probes that did. The call
-  /// paths lack that time in MPI, so it is noted here.
-  void noteIfUnprobed(const layout::MpiThread &Thread, const model::MpiPlace &Place, uint64_t Ns) {
+  /// paths lack that time in MPI, so it is noted apart.
+  void noteTime(const layout::MpiThread &Thread, const model::MpiPlace &Place, uint64_t Ns) {
     const layout::Thread *Of = Records.find(Thread.Of);
-    if (!Of || SitesOfMpiCalls.contains(Place.From))
+    if (!Of)
       return;
-    std::vector<model::UnprobedMpiTime> &Times = Result.UnprobedTimes;
+    std::vector<model::WrappedMpiTime> &Times = Result.WrappedTimes;
     if (Times.empty() || Times.back().Thread != Of->Index)
       Times.push_back({Of->Index});
     Times.back().Ns += Ns;
+    Times.back().UnprobedNs += SitesOfMpiCalls.contains(Place.From) ? 0 : Ns;
   }
 
   void readThread(const layout::MpiThread &Thread) {
-    forEach(Thread.NewestAccount, [&](const layout::MpiAccount &Account) {
+    Lists.forEach(Thread.NewestAccount, [&](const layout::MpiAccount &Live) {
+      const layout::MpiAccount Account = Live;
       model::MpiPlace Place = placeOf(Account);
       model::MpiFigures Figures = figuresOf(Account);
-      sumAt(Place) += Figures;
-      noteIfUnprobed(Thread, Place, Figures.Ns);
+      model::MpiSite &Site = siteAt(Place, Live);
+      Site.Sum += Figures;
+      SitesOfAccounts.emplace_back(&Live, &Site);
+      noteTime(Thread, Place, Figures.Ns);
     });
     forEach(Thread.NewestPeer, [&](const layout::MpiPeer &Record) {
       if (Record.Rank >= Size || (Record.Rank < 0 && Record.Rank != layout::PeerOutsideWorld)) {
@@ -171,8 +190,8 @@ private:
     Wait.Call = {placeOf(*Latest), Thread.Ends};
     Wait.IsPolling = Activity == MpiActivity::Polling;
     Wait.Ns = Wait.IsPolling ? 0 : nsSinceStartOf(Thread);
-    sumAt(Wait.Call.Place).Ns += Wait.Ns;
-    noteIfUnprobed(Thread, Wait.Call.Place, Wait.Ns);
+    siteAt(Wait.Call.Place, *Latest).Sum.Ns += Wait.Ns;
+    noteTime(Thread, Wait.Call.Place, Wait.Ns);
     uint64_t Listed = std::min<uint64_t>(Thread.RequestCount, layout::MaxAwaitedRequests);
     Wait.MoreRequests = Thread.RequestCount - Listed;
     for (uint64_t Handle : llvm::ArrayRef<uint64_t>(Thread.Requests, Listed)) {
@@ -199,17 +218,18 @@ private:
     for (size_t At = 0; At < Result.Waits.size(); ++At)
       Waiting[Result.Waits[At].Thread] = At;
     // A polling loop often calls MPI_Wtime, which must not pass for the call that it waits in.
-    llvm::DenseSet<llvm::StringRef> Skipped = {"MPI_Wtime"};
+    llvm::StringSet<> Skipped = {"MPI_Wtime"};
     for (const model::MpiSite &Site : Result.Sites)
       Skipped.insert(Site.Place.Operation);
     for (const model::Thread &Thread : Process.Threads) {
       const model::Path &Last = Thread.Paths[Thread.LastSeen];
       const model::Function &Fn = Code.function(Last.Fn);
-      if (!isInMpi() || Thread.HasEnded || !model::isMpiCall(Fn) || Skipped.contains(Fn.Symbol))
+      if (!isInMpi() || Thread.HasEnded || !model::isMpiCall(Fn) ||
+          Skipped.contains(model::mpiNameOf(Fn.Symbol)))
         continue;
       model::MpiWait Wait;
       Wait.Thread = Thread.Index;
-      Wait.Call.Place.Operation = Fn.Symbol;
+      Wait.Call.Place.Operation = Code.intern(model::mpiNameOf(Fn.Symbol));
       Wait.Call.Place.Caller = Thread.Paths[Last.Parent].Fn;
       Wait.Call.Place.From = onlySiteOf(Thread, Thread.LastSeen);
       if (auto Old = Waiting.find(Thread.Index); Old == Waiting.end())
@@ -222,12 +242,15 @@ private:
   const Image &Records;
   ThreadReader &Reader;
   CatalogAccess &Code;
+  SampledBinaries &Binaries;
   const model::Process &Process;
   model::Communication &Result;
   ListWalk Lists;
   int32_t Size = 0;
   bool IsDamaged = false;
-  std::map<std::tuple<llvm::StringRef, uint32_t, uint32_t, uint32_t>, model::MpiSite> Sites;
+  std::map<std::tuple<llvm::StringRef, uint32_t, uint32_t, uint32_t, uint64_t>, model::MpiSite>
+      Sites;
+  std::vector<std::pair<const layout::MpiAccount *, const model::MpiSite *>> SitesOfAccounts;
   std::map<int64_t, model::MpiPeer> Peers;
   std::map<uint64_t, layout::MpiRequest> OpenRequests;
   llvm::DenseSet<model::SiteId> SitesOfMpiCalls;
@@ -236,9 +259,9 @@ private:
 } // namespace
 
 bool readCommunication(const Image &Records, ThreadReader &Reader, CatalogAccess &Code,
-                       model::Process &Into) {
+                       SampledBinaries &Binaries, model::Process &Into) {
   const auto *Rank = ListWalk(Records).findSection<layout::MpiRank>(Records.header().Sections);
-  return !Rank || CommunicationReader(Records, Reader, Code, Into).read(*Rank);
+  return !Rank || CommunicationReader(Records, Reader, Code, Binaries, Into).read(*Rank);
 }
 
 } // namespace tally::reader

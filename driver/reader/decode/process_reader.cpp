@@ -123,7 +123,8 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
   ThreadWalk<std::vector> Walk(Records, How.IsNet);
   ThreadReader Reader(Records, Symbols, Code);
   SampledBinaries OwnBinaries(symbols::Detail::Names);
-  SampleReader Samples(Records, Reader, How.Binaries ? *How.Binaries : OwnBinaries, Code);
+  SampledBinaries &Binaries = How.Binaries ? *How.Binaries : OwnBinaries;
+  SampleReader Samples(Records, Reader, Binaries, Code);
   std::vector<layout::Role> LastCalls;
   for (const layout::Thread *Record : Walk.threads()) {
     ThreadFigures<std::vector> Figures = Walk.figuresOf(*Record);
@@ -146,7 +147,8 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
   IsDamaged |= !readFacts(Records, Code, Result);
   if (How.ReadsEvents)
     Result.Events = readEvents(Records, Walk.threads(), Reader);
-  IsDamaged |= !readCommunication(Records, Reader, Code, Result);
+  IsDamaged |= !readCommunication(Records, Reader, Code, Binaries, Result);
+  IsDamaged |= !readOpenMp(Records, Walk.threads(), Reader, Code, Binaries, Result);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   Result.Metrics = Reader.metering();

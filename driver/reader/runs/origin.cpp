@@ -3,6 +3,7 @@
 #include "driver/reader/runs/origin.h"
 
 #include "driver/reader/decode/about_reader.h"
+#include "rt/format/list_walk.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -46,6 +47,40 @@ private:
   uint32_t Count = 0;
 };
 
+/// Makes the ranks that MPI_Comm_spawn has started part of the job that started them, which is the
+/// latest one of the same launch. They are numbered on from its last rank.
+class Families {
+public:
+  void noteParent(const Origin &File, uint32_t Job) {
+    Family &Latest = ByLaunch[File.Launch];
+    if (Latest.Job != Job)
+      Latest = {Job, std::max(File.Place.Size, 1), {}};
+  }
+
+  std::optional<Standing> placeOfSpawned(const Origin &File) {
+    auto Found = ByLaunch.find(File.Launch);
+    // A parent that no launcher started knows of no launch.
+    Found = Found != ByLaunch.end() ? Found : ByLaunch.find(0);
+    if (Found == ByLaunch.end())
+      return std::nullopt;
+    Family &Own = Found->second;
+    int32_t Size = std::max(File.Place.Size, 1);
+    if (std::max(Size, File.Rank) >= INT32_MAX - Own.Size)
+      return std::nullopt;
+    auto [World, IsNew] = Own.FirstRanks.try_emplace(File.Place.Job, Own.Size);
+    Own.Size += IsNew ? Size : 0;
+    return Standing{Own.Job, World->second + File.Rank, World->second};
+  }
+
+private:
+  struct Family {
+    uint32_t Job = 0;
+    int32_t Size = 0;
+    std::map<uint64_t, int32_t> FirstRanks; // by what the launcher calls each world
+  };
+  std::map<uint64_t, Family> ByLaunch;
+};
+
 /// Scripts and helpers inherit a rank's variables. If MPI has confirmed that rank for one process,
 /// the others lose it.
 void yieldToConfirmed(llvm::ArrayRef<const Origin *> Files, std::vector<Standing> &Standings) {
@@ -71,6 +106,10 @@ Origin originOf(const Image &Records, const std::string &Path) {
   llvm::copy(Header.Lineage, Result.Lineage.begin());
   Result.Rank = std::max(int32_t{Header.Rank}, -1);
   Result.Place = placeOf(Records);
+  if (const auto *Family = ListWalk(Records).findSection<layout::JobFamily>(Header.Sections)) {
+    Result.Launch = Family->Launch;
+    Result.IsSpawned = Family->IsSpawned != 0;
+  }
   Result.Bytes = std::min<uint64_t>(Records.size(), Header.FileBytes);
   return Result;
 }
@@ -79,6 +118,7 @@ std::vector<Standing> settleJobs(llvm::ArrayRef<const Origin *> Files) {
   std::vector<Standing> Standings(Files.size());
   std::map<std::pair<ProcessKey, int32_t>, size_t> Claims;
   JobNumbers Jobs;
+  Families Spawns;
   for (size_t Index : claimantsOf(Files)) {
     const Origin &File = *Files[Index];
     Standing &Place = Standings[Index];
@@ -90,8 +130,12 @@ std::vector<Standing> settleJobs(llvm::ArrayRef<const Origin *> Files) {
         break;
       }
     }
+    if (File.IsSpawned)
+      Place = Spawns.placeOfSpawned(File).value_or(Place);
     if (Place.Job == 0)
       Place.Job = Jobs.numberOf(File);
+    if (File.Place.IsConfirmed != 0 && !File.IsSpawned)
+      Spawns.noteParent(File, Place.Job);
     if (File.Lineage[0].Pid != 0)
       Claims.try_emplace({keyOf(File, File.Lineage[0]), File.Rank}, Index);
   }

@@ -28,6 +28,8 @@ struct Origin {
   layout::JobPlace Place = {};
   uint64_t Bytes = 0;
   std::optional<llvm::sys::fs::UniqueID> Identity = std::nullopt; // none within a pack
+  uint64_t Launch = 0; // these two as in layout::JobFamily
+  bool IsSpawned = false;
 };
 
 Origin originOf(const Image &Records, const std::string &Path);
@@ -39,8 +41,9 @@ inline ProcessKey keyOf(const Origin &File, layout::ProcessId Id) {
 }
 
 struct Standing {
-  uint32_t Job = 0;  // counts from 1; 0 outside any
-  int32_t Rank = -1; // or -1 for a process that only inherited its variables
+  uint32_t Job = 0;      // counts from 1; 0 outside any
+  int32_t Rank = -1;     // or -1 for a process that only inherited its variables
+  int32_t FirstRank = 0; // of its MPI_COMM_WORLD, where spawned ranks follow those of their job
 };
 
 /// One for each of Files.

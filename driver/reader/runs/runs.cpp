@@ -4,6 +4,7 @@
 
 #include "driver/reader/runs/sources.h"
 #include "driver/support/parallel.h"
+#include "driver/support/text.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -61,11 +62,31 @@ llvm::Error addFolder(const std::string &Folder, bool AllRuns, Selection &Chosen
   size_t Older = AllRuns || Runs->empty() ? 0 : Runs->size() - 1;
   Chosen.OlderRuns += Older;
   for (const Run &Files : llvm::drop_begin(*Runs, Older))
-    for (const Origin &File : Files) {
-      Chosen.Files.push_back(File.Path);
-      if (File.Identity)
-        Chosen.Origins.try_emplace(File.Path, File);
-    }
+    addRun(Files, Chosen);
+  return llvm::Error::success();
+}
+
+/// The folder of a path such as "out@2", if that is how it is meant.
+std::optional<std::string> folderBeforeNumber(llvm::StringRef Path) {
+  size_t Mark = Path.rfind('@');
+  if (Mark == llvm::StringRef::npos || Path.substr(Mark).contains('/') || fs::exists(Path))
+    return std::nullopt;
+  std::string Folder = Mark == 0 ? outputFolder() : Path.take_front(Mark).str();
+  return Mark == 0 || fs::exists(Folder) ? std::optional(Folder) : std::nullopt;
+}
+
+/// A negative number counts back from the newest run, which is -1.
+llvm::Error addNumberedRun(const std::string &Folder, llvm::StringRef Typed, Selection &Chosen) {
+  llvm::Expected<std::vector<Run>> Runs = runsIn(Folder, Chosen.Skipped);
+  if (!Runs)
+    return Runs.takeError();
+  auto Count = static_cast<int64_t>(Runs->size());
+  int64_t Number = 0;
+  if (Typed.getAsInteger(10, Number) || Number == 0 || Number > Count || Number < -Count)
+    return fail("there is no run '" + Typed + "' in '" + Folder + "', which holds " +
+                    counted(Runs->size(), "run"),
+                "`tally runs` lists them by number; -1 is the newest");
+  addRun((*Runs)[Number > 0 ? Number - 1 : Count + Number], Chosen);
   return llvm::Error::success();
 }
 
@@ -125,11 +146,24 @@ llvm::Expected<std::vector<Run>> runsIn(const std::string &Folder, std::vector<P
   return groupIntoRuns(std::move(Files));
 }
 
+void addRun(const Run &Files, Selection &Chosen) {
+  for (const Origin &File : Files) {
+    Chosen.Files.push_back(File.Path);
+    if (File.Identity)
+      Chosen.Origins.try_emplace(File.Path, File);
+  }
+}
+
 Selection selectFiles(std::vector<std::string> Paths, bool AllRuns) {
   if (Paths.empty())
     Paths.push_back(outputFolder());
   Selection Chosen;
   for (const std::string &Path : Paths) {
+    if (std::optional<std::string> Folder = folderBeforeNumber(Path)) {
+      if (llvm::Error Failure = addNumberedRun(*Folder, Path.substr(Path.rfind('@') + 1), Chosen))
+        Chosen.Skipped.push_back(takeProblem(std::move(Failure)));
+      continue;
+    }
     if (fs::access(Path, fs::AccessMode::Exist) == std::errc::no_such_file_or_directory)
       Chosen.Skipped.push_back({"cannot read '" + Path + "': it does not exist", HowToProfile});
     else if (llvm::sys::path::extension(Path) == ".snapshots")

@@ -31,7 +31,10 @@ struct Selection {
   llvm::StringMap<Origin> Origins; // of those files that have been opened already
 };
 
-/// Each named file, and the newest run (or all runs) of each folder. No path means outputFolder().
+void addRun(const Run &Files, Selection &Chosen);
+
+/// Each named file, the newest run (or all runs) of each folder, and for FOLDER@N its Nth run. No
+/// path, or no FOLDER, means outputFolder().
 Selection selectFiles(std::vector<std::string> Paths, bool AllRuns);
 
 } // namespace tally::reader

@@ -2,6 +2,8 @@
 
 #include "driver/reader/samples/stack_paths.h"
 
+#include "rt/format/openmp.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::reader {
@@ -124,6 +126,9 @@ size_t StackPaths::framesOfPosition(llvm::ArrayRef<Frame *> Seen, PathId Positio
 
 Place StackPaths::descend(PathId Position, llvm::ArrayRef<Frame *> Seen, bool MayAdd) {
   Place Found{Position, Position};
+  // How OpenMP's runtime spins is of no interest beside the fact that it does.
+  if (layout::isOpenMpWait(Code.function(Paths[Position].Fn).Symbol))
+    return Found;
   size_t Outer = Seen.empty() ? 0 : framesOfPosition(Seen, Position);
   if (Outer != 0 && Position != 0)
     Found.At = Seen[Outer - 1]->At;

@@ -1,6 +1,7 @@
 // A comparison as JSON or CSV. Its keys keep their names and meanings; docs/diff.md lists them.
 
 #include "driver/reports/diff/diff.h"
+#include "driver/reports/diff/jobs.h"
 
 namespace tally::reports {
 namespace {
@@ -52,6 +53,8 @@ void putChange(FieldWriter &Out, const Diff &Subject, const Change &One) {
     putTime(Out, "self", One.Self);
     putTime(Out, "total", One.Total);
   }
+  if (comparesJobs(Subject))
+    putRankTimes(Out, Subject, One);
 }
 
 std::vector<Change> shownFunctions(const Diff &Subject) {
@@ -69,6 +72,8 @@ void writeDiffJson(const Diff &Subject, llvm::raw_ostream &Stream) {
       putCounts(Json, Subject.Found, Subject.Found.Sum);
       if (Subject.Found.HasTimes)
         putTime(Json, "self", Subject.Found.Sum.Self);
+      if (comparesJobs(Subject))
+        putJobTotals(Json, Subject);
     });
     Json.putRows("functions", shownFunctions(Subject),
                  [&](JsonWriter &, const Change &One) { putChange(Json, Subject, One); });

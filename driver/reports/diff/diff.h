@@ -21,6 +21,8 @@ void writeDiffText(const Diff &Subject, llvm::raw_ostream &Out);
 void writeDiffJson(const Diff &Subject, llvm::raw_ostream &Stream);
 void writeDiffCsv(const Diff &Subject, llvm::raw_ostream &Stream);
 
+/// "+1.2 s (+12%)", or "=" for noise.
+Cell timeCell(const analysis::TimeChange &Time, bool IsEstimated);
 /// "+1,200 (+12.5%)"
 std::string countChange(uint64_t Old, uint64_t New);
 

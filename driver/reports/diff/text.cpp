@@ -1,6 +1,7 @@
 // A comparison as text: the totals, then the functions that changed, came and went.
 
 #include "driver/reports/diff/diff.h"
+#include "driver/reports/diff/jobs.h"
 #include "driver/reports/report.h"
 
 namespace tally::reports {
@@ -28,16 +29,6 @@ Cell countCell(uint64_t Old, uint64_t New) {
   return Old == New ? Cell() : Cell(countChange(Old, New), toneOf(Old, New));
 }
 
-Cell timeCell(const analysis::TimeChange &Time, bool IsEstimated) {
-  if (!Time.IsReal)
-    return {"=", Tone::Faint};
-  auto Ns = static_cast<double>(distance(Time.OldNs, Time.NewNs));
-  std::string Amount = duration(Ns, IsEstimated);
-  return {Amount.insert(IsEstimated ? 1 : 0, signOf(Time.OldNs, Time.NewNs)) +
-              relativeChange(Time.OldNs, Time.NewNs, /*HasDecimal=*/false),
-          toneOf(Time.OldNs, Time.NewNs)};
-}
-
 Cell selfChange(const Change &One) {
   return timeCell(One.Self, One.Old.Sum.SelfIsEstimated || One.New.Sum.SelfIsEstimated);
 }
@@ -59,8 +50,13 @@ public:
     describe("New: ", Subject.New.Whole);
     Out.blankLine();
     writeTotals();
-    writeChanged();
-    writeKindChanges();
+    if (comparesJobs(Subject))
+      writeJobChanges(Subject, OldOut, Out);
+    // With other ranks, every sum has changed, and that says nothing.
+    if (haveEqualRanks(Subject) || !comparesJobs(Subject)) {
+      writeChanged();
+      writeKindChanges();
+    }
     writeOneSided("Only in the new profile", Fate::Added, &Change::New, Out);
     writeOneSided("Only in the old profile", Fate::Removed, &Change::Old, OldOut);
     Out.blankLine();
@@ -91,7 +87,9 @@ private:
   void writeTotals() {
     const Change &Sum = Found.Sum;
     Table Rows({{"", Column::Words}, {"old"}, {"new"}, {"change"}});
-    if (Found.HasTimes)
+    if (comparesJobs(Subject))
+      addJobTotals(Subject, Rows);
+    else if (Found.HasTimes)
       Rows.add({Cell("time"), Out.self(Sum.Old.Sum), Out.self(Sum.New.Sum), selfChange(Sum)});
     for (const analysis::Count *Figure : Found.Known) {
       uint64_t Old = Figure->Of(Sum.Old);
@@ -200,6 +198,16 @@ private:
 };
 
 } // namespace
+
+Cell timeCell(const analysis::TimeChange &Time, bool IsEstimated) {
+  if (!Time.IsReal)
+    return {"=", Tone::Faint};
+  auto Ns = static_cast<double>(distance(Time.OldNs, Time.NewNs));
+  std::string Amount = duration(Ns, IsEstimated);
+  return {Amount.insert(IsEstimated ? 1 : 0, signOf(Time.OldNs, Time.NewNs)) +
+              relativeChange(Time.OldNs, Time.NewNs, /*HasDecimal=*/false),
+          toneOf(Time.OldNs, Time.NewNs)};
+}
 
 std::string countChange(uint64_t Old, uint64_t New) {
   return signOf(Old, New) + grouped(distance(Old, New)) +

@@ -60,13 +60,26 @@ void putSum(FieldWriter &Out, const model::MpiFigures &Sum) {
   Out.put({{"calls", Sum.Calls}, {"time_ns", Sum.Ns}});
   putTraffic(Out, Sum.Sent, Sum.Received);
   Out.put({{"failed", Sum.Failed}, {"cancelled", Sum.Cancelled}, {"abandoned", Sum.Abandoned}});
+  Out.put({{"waiting_ns", Sum.WaitingNs},
+           {"waiting_estimated", analysis::waitingIsEstimated(Sum.UnmeasuredNs, Sum.Ns)}});
   if (Out.json())
     Out.json()->putRows("sizes", Sum.Sizes, putSizes);
+}
+
+void putLatecomer(FieldWriter &Out, const analysis::Latecomer &Late) {
+  auto SymbolOf = [&](model::FunctionId Fn) {
+    return nullUnless(Fn != model::Unprobed, Out.Subject.symbol(Fn));
+  };
+  Out.put({{"late_rank", nullUnless(Late.Rank >= 0, Late.Rank)},
+           {"late_rank_ns", Late.Ns},
+           {"late_function", SymbolOf(Late.Running.Fn)},
+           {"late_callee", SymbolOf(Late.Running.Callee)}});
 }
 
 void putSite(FieldWriter &Out, const MpiRow &Row) {
   putPlace(Out, Row.Place);
   putSum(Out, Row.Sum);
+  putLatecomer(Out, Row.Late);
 }
 
 void putMessages(JsonWriter &Json, const analysis::MessageMatrix &Matrix) {
@@ -110,6 +123,8 @@ void putRank(JsonWriter &Json, const model::Process *One) {
   analysis::MpiKindSums Sums = analysis::sumMpiKinds(One);
   Json.attributeObject("point_to_point", [&] { putSum(Json, Sums.PointToPoint); });
   Json.attributeObject("collective", [&] { putSum(Json, Sums.Collective); });
+  Json.attributeObject("one_sided", [&] { putSum(Json, Sums.OneSided); });
+  Json.attributeObject("file", [&] { putSum(Json, Sums.File); });
   Json.putRows("waiting", One->Mpi.Waits, putWait);
   if (Json.Subject.Options.Shows == View::Mpi)
     Json.putRows("sites", sitesOf(Json.Subject, One), putSite);
@@ -144,6 +159,7 @@ void writeMpiCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
     putPeer(Out, "peer", 0);
     putSizes(Out, {});
     putSum(Out, {});
+    putLatecomer(Out, {});
   });
   for (const model::Process *One : analysis::mpiRanksOf(Out.Subject.Whole)) {
     for (const MpiRow &Row : sitesOf(Out.Subject, One)) {

@@ -9,6 +9,8 @@
 namespace tally::reports {
 
 void writeCommunication(Printer &Out, analysis::Threads Scope);
+/// "refine", or "refine > usleep".
+std::string activityText(const Printer &Out, model::Activity Running);
 /// Says which ranks aborted or left early, and what call each of the others was in.
 void writeUnfinishedRanks(Printer &Out);
 /// The same of one process. Empty if it has finished with MPI, or never used it.

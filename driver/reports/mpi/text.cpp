@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <deque>
+
 namespace tally::reports {
 namespace {
 
@@ -24,6 +26,7 @@ public:
   CommunicationText(Printer &Out, Ranks All) : Out(Out), Subject(Out.subject()), All(All) {
     for (const model::Process *One : All) {
       WallNs += One->WallNs - std::min(One->PausedNs, One->WallNs);
+      HasWaiting |= One->Mpi.Life.has_value();
       IsTimed |= One->Mode != layout::Timing::Off;
     }
   }
@@ -33,7 +36,9 @@ public:
                   (IsTimed ? "; percentages are of the ranks' wall time" : ""),
               Tone::Strong);
     writeRows(analysis::sumMpiOperations(Subject.Whole), /*AreSites=*/false);
-    writeRows(analysis::sumMpiSites(Subject.Whole, All), /*AreSites=*/true);
+    std::vector<MpiRow> Sites = analysis::sumMpiSites(Subject.Whole, All);
+    writeRows(Sites, /*AreSites=*/true);
+    writeLatecomers(std::move(Sites));
     writeRanks();
     analysis::MessageMatrix Matrix = analysis::sumMessages(Subject.Whole);
     analysis::MpiKindSums Sums = analysis::sumMpiKinds(All);
@@ -43,7 +48,7 @@ public:
       writeSizes(Sums.PointToPoint.Sizes);
       writeMismatches(Matrix.Cells);
     }
-    writeRemarks(Sums.PointToPoint += Sums.Collective);
+    writeRemarks(((Sums.PointToPoint += Sums.Collective) += Sums.OneSided) += Sums.File);
   }
 
 private:
@@ -53,6 +58,7 @@ private:
     int OfSites = AreSites ? Column::Needed : Column::Hidden;
     Table Rows({numbersIf(IsTimed, "time"),
                 numbersIf(IsTimed, "%", 1),
+                numbersIf(HasWaiting, "waiting"),
                 {"calls"},
                 {"sent"},
                 {"received"},
@@ -60,19 +66,59 @@ private:
                 {"operation", Column::Words},
                 {"at", Column::Words, OfSites},
                 {"called by", Column::Names, OfSites}});
-    for (const auto &[Place, Sum, IsEstimated] : Chosen.Rows) {
+    for (const MpiRow &Row : Chosen.Rows) {
+      const model::MpiPlace &Place = Row.Place;
+      const model::MpiFigures &Sum = Row.Sum;
       const model::Site &From = Subject.Whole.Code.site(Place.From);
       model::Figures Time;
       Time.TotalNs = Sum.Ns;
-      Time.TotalIsEstimated = IsEstimated;
-      Rows.add({Out.total(Time), Printer::totalShare(Time, WallNs), grouped(Sum.Calls),
-                bytesIfAny(Sum.Sent.Bytes), bytesIfAny(Sum.Received.Bytes),
+      Time.TotalIsEstimated = Row.IsEstimated;
+      Rows.add({Out.total(Time), Printer::totalShare(Time, WallNs), waitingCell(Sum),
+                grouped(Sum.Calls), bytesIfAny(Sum.Sent.Bytes), bytesIfAny(Sum.Received.Bytes),
                 Place.CommSize != 0 ? grouped(Place.CommSize) : "",
                 elide(printable(Place.Operation.take_front(256)), 40),
                 Printer::place(From.File, From.Line), AreSites ? Out.name(Place.Caller) : Cell()});
     }
     Out.blankLine();
     Out.table(Rows, Chosen.Omitted, AreSites ? "site" : "operation");
+  }
+
+  Cell waitingCell(const model::MpiFigures &Sum) {
+    bool IsEstimated = analysis::waitingIsEstimated(Sum.UnmeasuredNs, Sum.Ns);
+    if (Sum.WaitingNs == 0 && IsEstimated && HasWaiting)
+      Out.explain("? marks waiting that is unknown, since the partners' arrivals are.");
+    if (Sum.WaitingNs == 0)
+      return Cell(IsEstimated ? "?" : "", Tone::Faint);
+    return Out.time(static_cast<double>(Sum.WaitingNs), IsEstimated);
+  }
+
+  void writeLatecomers(std::vector<MpiRow> Sites) {
+    constexpr uint64_t Negligible = 1000;
+    constexpr size_t FewSites = 10;
+    Sites =
+        analysis::selectMpiRows(std::move(Sites), Subject.Options.Rows.withAllRows(), Subject.Names)
+            .Rows;
+    llvm::erase_if(Sites, [&](const MpiRow &Row) {
+      return Row.Late.Rank < 0 || (Row.Sum.WaitingNs < WallNs / Negligible && !Out.showsAll());
+    });
+    llvm::stable_sort(
+        Sites, [](const MpiRow &A, const MpiRow &B) { return A.Sum.WaitingNs > B.Sum.WaitingNs; });
+    std::vector<Column> Columns = {
+        {"waiting"},           {"transfer", Column::Numbers, 1}, {"operation", Column::Words},
+        {"at", Column::Words}, {"mostly for", Column::Words},    {"which was in", Column::Names}};
+    std::deque<std::string> Texts;
+    Out.firstRows(Columns, Sites, Out.rowLimit(FewSites), "site", [&](const MpiRow &Row) {
+      const model::Site &From = Subject.Whole.Code.site(Row.Place.From);
+      return std::vector<Cell>{
+          waitingCell(Row.Sum),
+          Out.time(static_cast<double>(Row.Sum.Ns - Row.Sum.WaitingNs),
+                   analysis::waitingIsEstimated(Row.Sum.UnmeasuredNs, Row.Sum.Ns)),
+          elide(printable(Row.Place.Operation.take_front(256)), 40),
+          Printer::place(From.File, From.Line),
+          "rank " + rankText(Row.Late.Rank) + " (" +
+              percentage(shareOf(Row.Late.Ns, Row.Sum.WaitingNs), /*HasDecimal=*/false) + ")",
+          named(Texts.emplace_back(activityText(Out, Row.Late.Running)))};
+    });
   }
 
   void writeRanks() {
@@ -88,7 +134,7 @@ private:
         {"sent", Column::Numbers, 1},
         {"received", Column::Numbers, 1}};
     Out.firstRows(Columns, All, Out.rowLimit(), "rank", [](const model::Process *One) {
-      auto [Pairs, Groups] = analysis::sumMpiKinds(One);
+      auto [Pairs, Groups, Windows, Files] = analysis::sumMpiKinds(One);
       return std::vector<Cell>{rankText(One->Rank),
                                timeText(Pairs.Ns),
                                grouped(Pairs.Sent.Messages),
@@ -211,15 +257,33 @@ private:
   Ranks All;
   uint64_t WallNs = 0;
   bool IsTimed = false;
+  bool HasWaiting = false;
 };
 
+std::string whyThereAreNone(const model::Profile &Whole) {
+  for (const model::Process &One : Whole.Processes)
+    for (const auto &[Name, Value] : One.Facts)
+      if (Name == "mpi.lacks_wrappers")
+        return "This Tally has no MPI library that fits " + Value.str() +
+               ". Build it again with `cmake -DTALLY_MPI_COMPILERS=/path/to/mpicc`, naming this "
+               "MPI's mpicc.";
+  return "No process here went through MPI_Init with Tally's MPI library. The program must link "
+         "MPI as a shared library, and be linked by Tally's wrappers or started by `tally run`.";
+}
+
 } // namespace
+
+std::string activityText(const Printer &Out, model::Activity Running) {
+  if (Running.Fn == model::Unprobed)
+    return "";
+  return Running.Callee == model::Unprobed ? Out.path(Running.Fn)
+                                           : Out.path({Running.Fn, Running.Callee});
+}
 
 void writeCommunication(Printer &Out, analysis::Threads /*Scope*/) {
   std::vector<const model::Process *> All = analysis::mpiRanksOf(Out.subject().Whole);
   if (All.empty())
-    Out.prose("No process here went through MPI_Init with Tally's MPI library. Link the program "
-              "with `OMPI_CC=tally-cc mpicc` or `MPICH_CC=tally-cc mpicc`.");
+    Out.prose(whyThereAreNone(Out.subject().Whole));
   else
     CommunicationText(Out, All).write();
 }

@@ -1,6 +1,7 @@
 // The text that says what ran, and how it ended.
 
 #include "driver/analysis/notes.h"
+#include "driver/reports/openmp/openmp.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/ranks/ranks.h"
 #include "driver/reports/samples/samples.h"
@@ -207,6 +208,7 @@ void writeHeading(Printer &Out) {
   writeTimeSums(Out);
   writeEndings(Out);
   writeJobSummary(Out);
+  writeOpenMpSummary(Out);
   writeOverhead(Out);
 }
 

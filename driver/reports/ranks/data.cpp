@@ -10,9 +10,6 @@ namespace {
 using llvm::StringRef;
 using model::FunctionSpread;
 
-/// Four decimals, since the last digits of a double differ between compilers.
-double roundedShare(double Share) { return std::round(Share * 1e4) / 1e4; }
-
 void putSpread(FieldWriter &Out, const model::Spread &Values) {
   Out.put({{"min", Values.Least},
            {"mean", roundedShare(Values.Mean)},
@@ -28,6 +25,9 @@ void putLoad(FieldWriter &Out, const model::Rank &Sum) {
            {"mpi_ns", Sum.MpiNs},
            {"mpi_init_ns", Sum.MpiStartNs},
            {"mpi_share", roundedShare(shareOf(Sum.MpiNs, Sum.WallNs))},
+           {"active_ns", Sum.ActiveNs},
+           {"work_ns", Sum.WorkNs},
+           {"waiting_ns", Sum.WaitingNs},
            {"peak_rss_bytes", Sum.PeakRssBytes}});
   if (Out.json())
     Out.json()->putCallKinds(Sum.Calls);
@@ -72,6 +72,14 @@ void putKeysOfJob(JsonWriter &Json) {
             {"missing_ranks", analysis::missingRanks(Whole).text()}});
   putLoad(Json, All.Sum);
   Json.attributeObject("outside_mpi_ns", [&] { putSpread(Json, All.OutsideMpiNs); });
+  if (std::optional<analysis::Efficiencies> Job = analysis::efficienciesOf(Whole))
+    Json.putObject("efficiency", {{"parallel", roundedShare(Job->Parallel)},
+                                  {"load_balance", roundedShare(Job->LoadBalance)},
+                                  {"serialisation", roundedShare(Job->Serialisation)},
+                                  {"transfer", roundedShare(Job->Transfer)},
+                                  {"estimated", Job->IsEstimated}});
+  else
+    Json.put("efficiency", Datum());
   Json.put("waited_for", All.WaitedFor ? All.WaitedFor->Slowest->Number : Datum());
   std::vector<analysis::Setting> Settings = analysis::settingsOf(Whole);
   llvm::erase_if(Settings, [](const analysis::Setting &One) { return !One.Differs; });

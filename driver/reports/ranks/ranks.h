@@ -13,6 +13,9 @@ analysis::Shown<const model::FunctionSpread *> selectSpreads(const Report &Subje
 
 /// "3 of 4 ranks on 2 nodes"
 std::string jobText(const model::Profile &Whole);
+/// "12%"
+std::string imbalanceText(const model::Spread &Values);
+void writeVerdict(Printer &Out, const analysis::Balance &All);
 /// What matters most about a job, in a few lines; nothing for any other run.
 void writeJobSummary(Printer &Out);
 /// The few functions that keep a job out of balance, if there are any.

@@ -17,39 +17,6 @@ constexpr size_t FewRanks = 16;
 constexpr size_t FewNodes = 8;
 constexpr size_t FewDifferences = 6;
 
-std::string onRank(uint64_t Ns, int32_t Rank) {
-  return timeText(Ns) + " (rank " + std::to_string(Rank) + ")";
-}
-std::string rangeText(const model::Spread &Ns) {
-  return "from " + onRank(Ns.Least, Ns.LeastRank) + " to " + onRank(Ns.Most, Ns.MostRank);
-}
-std::string imbalanceText(const model::Spread &Values) {
-  return grouped(wording::rounded(100 * model::imbalanceOf(Values))) + "%";
-}
-
-void writeBalance(Printer &Out, const analysis::Balance &All) {
-  const model::Rank &Sum = All.Sum;
-  bool HasMpi = Sum.MpiNs != 0;
-  if (HasMpi) {
-    std::string Text = "MPI took " + percentage(shareOf(Sum.MpiNs, Sum.WallNs)) + " of the time";
-    if (double Start = shareOf(Sum.MpiStartNs, Sum.WallNs); Start >= 0.01)
-      Text += " (" + percentage(Start) + " in MPI_Init)";
-    Out.prose(Text + (All.MpiNs.Count > 1 ? ", " + rangeText(All.MpiNs) : "") + ".");
-  }
-  if (All.MpiNs.Count > 1)
-    Out.prose("Imbalance " + imbalanceText(All.OutsideMpiNs) + ": ranks " +
-              (HasMpi ? "worked outside MPI " : "ran ") + rangeText(All.OutsideMpiNs) + ".");
-  if (!All.WaitedFor)
-    return;
-  const analysis::Straggler &Late = *All.WaitedFor;
-  std::string Text = "The others wait for rank " + std::to_string(Late.Slowest->Number) + " on " +
-                     Out.subject().Whole.Processes[Late.Slowest->LastProcess].Host + ": it works " +
-                     duration(Late.ExtraNs) + " longer than their mean";
-  if (Late.Cause)
-    Text += ", mostly in " + Out.nameOf(Late.Cause->Fn).str();
-  Out.prose(Text + ".", Tone::Warm);
-}
-
 void writeDifferences(Printer &Out) {
   std::vector<std::string> Names;
   for (const analysis::Setting &One : analysis::settingsOf(Out.subject().Whole))
@@ -120,6 +87,7 @@ Table loadTable(std::vector<Column> First, bool IsTimed, llvm::ArrayRef<Column> 
   llvm::append_range(First, std::initializer_list<Column>{{"wall", Column::Numbers, 1},
                                                           numbersIf(IsTimed, "outside MPI"),
                                                           numbersIf(IsTimed, "MPI%"),
+                                                          numbersIf(IsTimed, "waiting", 1),
                                                           {"peak RSS"}});
   for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
     First.push_back({CallKindNames[Kind], Column::Numbers, static_cast<int>(Kind) + 2});
@@ -132,6 +100,7 @@ std::vector<Cell> loadRow(std::vector<Cell> Row, const model::Rank &Sum, uint64_
   Row.emplace_back(timeText(Sum.WallNs / Count));
   Row.emplace_back(timeText(analysis::outsideMpiNs(Sum) / Count));
   Row.emplace_back(percentage(shareOf(Sum.MpiNs, Sum.WallNs)));
+  Row.emplace_back(Sum.WaitingNs != 0 ? timeText(Sum.WaitingNs / Count) : "");
   Row.emplace_back(Sum.PeakRssBytes != 0 ? bytesText(Sum.PeakRssBytes) : "n/a");
   for (uint64_t Calls : Sum.Calls)
     Row.emplace_back(grouped(Calls));
@@ -221,7 +190,7 @@ void writeJobSummary(Printer &Out) {
   if (Out.subject().Whole.Ranks.empty())
     return;
   if (analysis::Balance All = analysis::balanceOf(Out.subject().Whole); All.IsTimed)
-    writeBalance(Out, All);
+    writeVerdict(Out, All);
   if (Out.subject().Options.Shows != View::About)
     writeDifferences(Out);
 }

@@ -4,6 +4,7 @@
 
 #include "pass/shared/names/demangle.h"
 #include "pass/shared/names/name_parts.h"
+#include "pass/shared/names/openmp_names.h"
 #include "rt/format/fortran_names.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -47,6 +48,11 @@ std::string withoutLambdaNumbers(StringRef Demangled) {
 }
 
 std::string shownName(StringRef Symbol, NameContext Context) {
+  if (std::optional<Outlined> Part = outlinedPartOf(Symbol)) {
+    std::string Owner = shownName(Part->Owner, {Context.IsFortran, 0});
+    return Owner + (Owner.empty() ? "[" : " [") + Part->What.str() +
+           (Context.Line != 0 ? ":" + std::to_string(Context.Line) : "") + "]";
+  }
   if (size_t Mark = findExternalMark(Symbol); Context.IsFortran && Mark != StringRef::npos)
     return Symbol.str().erase(Mark, 1);
   std::string Name = demangle(Symbol);

@@ -1,5 +1,6 @@
 // The full name that people are shown for a function. It is the demangled symbol, except that a
-// lambda is named by its line, and an external procedure of Fortran has no underscore.
+// lambda or an OpenMP construct is named by its line, and an external procedure of Fortran has no
+// underscore.
 
 #ifndef TALLY_PASS_SHARED_NAMES_SHOWN_NAMES_H
 #define TALLY_PASS_SHARED_NAMES_SHOWN_NAMES_H

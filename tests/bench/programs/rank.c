@@ -1,6 +1,9 @@
 // One rank of a large job: 1,011 call paths, each with a function of its own.
 
+#include <mpi.h>
 #include <stdlib.h>
+
+void communicate(void); // in pretend_mpi.c
 
 static volatile unsigned Sink;
 
@@ -29,7 +32,10 @@ static volatile unsigned Sink;
 PHASES(PHASE)
 
 int main(int Count, char **Arguments) {
+  MPI_Init(&Count, &Arguments);
   for (long Rounds = Count > 1 ? strtol(Arguments[1], NULL, 10) : 1; Rounds > 0; --Rounds) {
     PHASES(CALL)
   }
+  communicate();
+  MPI_Finalize();
 }

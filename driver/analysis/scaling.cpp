@@ -1,0 +1,116 @@
+// See scaling.h.
+
+#include "driver/analysis/scaling.h"
+
+#include "driver/analysis/matching.h"
+#include "driver/analysis/openmp.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace tally::analysis {
+namespace {
+
+/// A function has stopped scaling when it is below this efficiency, and loses this share of the
+/// run.
+constexpr double PoorEfficiency = 0.8;
+constexpr double NotableShare = 0.02;
+
+/// Where there is no OpenMP to say so, a thread that only waits is none of the workers.
+uint32_t threadsOf(const model::Process &One) {
+  if (uint32_t Team = teamSizeOf(One))
+    return Team;
+  auto Count = llvm::count_if(One.Threads, [&](const model::Thread &Member) {
+    return !Member.IsIdle && (Member.Index == 0 || !One.Mpi.IsOn || Member.OverheadNs != 0);
+  });
+  return static_cast<uint32_t>(Count);
+}
+
+FunctionsOf functionsIn(const ScaledRun &Run) {
+  FunctionsOf Result{Run.Whole.Code, {}};
+  llvm::append_range(Result.Ids, llvm::make_first_range(Run.SlowestNs));
+  llvm::sort(Result.Ids);
+  return Result;
+}
+
+} // namespace
+
+ScaledRun::ScaledRun(const model::Profile &Whole)
+    : Whole(Whole), Ranks(std::max<uint32_t>(Whole.Ranks.size(), 1)) {
+  for (const model::Process &One : Whole.Processes) {
+    if (One.Rank < 0 && !Whole.Ranks.empty())
+      continue;
+    Threads = std::max(Threads, threadsOf(One));
+    WallNs = std::max(WallNs, One.WallNs - std::min(One.PausedNs, One.WallNs));
+  }
+}
+
+void ScaledRun::addThread(const model::Thread &One) {
+  if (One.Index != 0 && One.IsIdle && One.OverheadNs == 0)
+    return;
+  auto FunctionOf = [&](model::FunctionId Id) -> const model::Function & {
+    return Whole.Code.function(Id);
+  };
+  std::vector<model::FunctionId> Answering = model::answeringFunctions(One, FunctionOf);
+  llvm::DenseMap<model::FunctionId, uint64_t> Own;
+  // An idle worker is the effect of serial code, which has a row of its own.
+  std::vector<bool> IsIdle(One.Paths.size());
+  for (size_t Id = 1; Id < One.Paths.size(); ++Id) {
+    const model::Path &Part = One.Paths[Id];
+    IsIdle[Id] = IsIdle[Part.Parent] ||
+                 std::string_view(FunctionOf(Part.Fn).Symbol) == layout::OpenMpIdleName;
+    if (!IsIdle[Id] && Part.Own.SelfNs != 0)
+      Own[Answering[Id]] += Part.Own.SelfNs;
+  }
+  for (auto [Fn, Ns] : Own)
+    SlowestNs[Fn] = std::max(SlowestNs[Fn], Ns);
+}
+
+double Scaling::idealNs(uint64_t BaselineNs, size_t Run) const {
+  double Growth =
+      static_cast<double>(Runs[Run]->workers()) / static_cast<double>(Runs.front()->workers());
+  return static_cast<double>(BaselineNs) / (IsWeak ? 1 : Growth);
+}
+
+std::optional<double> Scaling::efficiency(uint64_t BaselineNs, uint64_t Ns, size_t Run) const {
+  if (BaselineNs == 0 || Ns == 0)
+    return std::nullopt;
+  return idealNs(BaselineNs, Run) / static_cast<double>(Ns);
+}
+
+std::vector<ScaledFunction> Scaling::functions() const {
+  std::vector<ScaledFunction> Rows;
+  // Each run is matched with the next larger one, since the runs may be of different builds.
+  llvm::DenseMap<model::FunctionId, size_t> RowsOfLarger;
+  for (size_t Run = Runs.size(); Run-- > 0;) {
+    FunctionsOf Own = functionsIn(*Runs[Run]);
+    llvm::DenseMap<model::FunctionId, model::FunctionId> InLarger;
+    if (Run + 1 < Runs.size())
+      InLarger = matchFunctions(Own, functionsIn(*Runs[Run + 1]));
+    llvm::DenseMap<model::FunctionId, size_t> OwnRows;
+    for (model::FunctionId Fn : Own.Ids) {
+      auto Match = InLarger.find(Fn);
+      size_t Row = Match != InLarger.end() ? RowsOfLarger.lookup(Match->second) : Rows.size();
+      if (Row == Rows.size())
+        Rows.push_back({Fn, Run, std::vector<uint64_t>(Runs.size()), 0, std::nullopt});
+      Rows[Row].Ns[Run] = Runs[Run]->SlowestNs.lookup(Fn);
+      OwnRows[Fn] = Row;
+    }
+    RowsOfLarger = std::move(OwnRows);
+  }
+  for (ScaledFunction &Row : Rows)
+    for (size_t Run = 1; Run < Runs.size(); ++Run) {
+      auto Ns = static_cast<double>(Row.Ns[Run]);
+      Row.LostNs = Ns - idealNs(Row.Ns.front(), Run);
+      bool IsPoor = Row.LostNs > (1 - PoorEfficiency) * Ns &&
+                    Row.LostNs > NotableShare * static_cast<double>(Runs[Run]->WallNs);
+      // One that recovers in a larger run has only met noise.
+      Row.StopsAt = IsPoor ? std::optional(Row.StopsAt.value_or(Run)) : std::nullopt;
+    }
+  llvm::stable_sort(Rows, [](const ScaledFunction &A, const ScaledFunction &B) {
+    return std::pair(A.StopsAt.value_or(SIZE_MAX), -A.LostNs) <
+           std::pair(B.StopsAt.value_or(SIZE_MAX), -B.LostNs);
+  });
+  return Rows;
+}
+
+} // namespace tally::analysis

@@ -1,0 +1,139 @@
+// See arrivals.h.
+
+#include "rt/mpi/arrivals.h"
+
+#include "rt/store/sections.h"
+
+#include <ctime>
+#include <iterator>
+
+namespace tally::mpi {
+
+using namespace layout;
+using rt::ForMpi;
+
+MpiTimeline *TheTimeline;
+Channel *PeerChannels;
+
+namespace {
+
+/// A report holds the arrivals of all ranks at once, so the ranks of a large job keep fewer each.
+constexpr size_t ArrivalsInJob = size_t{1} << 21;
+constexpr size_t FewestArrivals = 256;
+constexpr size_t MostArrivals = 2048;
+
+struct Kept {
+  uint64_t Priority;
+  MpiArrival *Record;
+};
+bool outranks(const Kept &A, const Kept &B) { return A.Priority > B.Priority; }
+
+/// A heap, with the lowest priority on top.
+Kept Log[MostArrivals];
+size_t LogSize;
+size_t LogCapacity;
+uint32_t LogLock;
+
+/// Open addressing, by Channel::Name. A group that is made again and again keeps its channels.
+Channel GroupChannels[4096][2];
+
+uint64_t pausedTicks() { return rt::load(ForMpi.Profile()->Pauses) / 2; }
+
+/// The record for an arrival of this priority, or null if it is not worth one.
+MpiArrival *makeRoom(uint64_t Priority) {
+  if (LogSize < LogCapacity && LogSize % MpiArrivalBlock::Capacity == 0) {
+    if (auto *New = allocate<MpiArrivalBlock>())
+      rt::pushOnList(TheTimeline->NewestBlock, *New);
+    else
+      LogCapacity = LogSize;
+  }
+  if (LogSize < LogCapacity) {
+    Log[LogSize].Record = &TheTimeline->NewestBlock->Arrivals[LogSize % MpiArrivalBlock::Capacity];
+    ++LogSize;
+  } else {
+    uint64_t Dropped = LogSize != 0 ? std::min(Priority, Log[0].Priority) : Priority;
+    rt::store(TheTimeline->ThresholdTicks, std::max(Dropped, TheTimeline->ThresholdTicks));
+    if (Dropped == Priority)
+      return nullptr;
+    std::pop_heap(Log, Log + LogSize, outranks);
+  }
+  MpiArrival *Record = Log[LogSize - 1].Record;
+  Log[LogSize - 1].Priority = Priority;
+  std::push_heap(Log, Log + LogSize, outranks);
+  return Record;
+}
+
+void noteWhatWasRunning(MpiArrival &Into) {
+  uint64_t Gap = Into.PostedTicks - std::min(Into.PreviousTicks, Into.PostedTicks);
+  auto Base = reinterpret_cast<uintptr_t>(ForMpi.Profile());
+  for (size_t Window = 0; Window < ArrivalWindows; ++Window) {
+    const Node *Seen = ForMpi.SeenBetween(Into.PostedTicks - windowStart(Gap, Window),
+                                          Into.PostedTicks - windowStart(Gap, Window + 1));
+    uint64_t Offset = Seen ? (reinterpret_cast<uintptr_t>(Seen) - Base) / 8 : 0;
+    Into.Running[Window] = Offset <= UINT32_MAX ? static_cast<uint32_t>(Offset) : 0;
+  }
+}
+
+} // namespace
+
+void startArrivals(Header &Profile, int WorldSize, uint64_t InitTicks) {
+  auto *New = IsTimed ? allocate<MpiTimeline>() : nullptr;
+  if (!New)
+    return;
+  timespec Now = {};
+  clock_gettime(CLOCK_REALTIME, &Now);
+  New->InitEndTicks = ForMpi.ReadClock();
+  New->InitStartTicks = InitTicks != 0 ? InitTicks : New->InitEndTicks;
+  New->AnchorTicks = New->InitEndTicks + pausedTicksAt(Profile.Pauses, New->InitEndTicks);
+  New->AnchorUnixNs = static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+  rt::addSection(Profile.Sections, *New);
+  TheTimeline = New;
+  LogCapacity = std::clamp(ArrivalsInJob / numberOf(WorldSize), FewestArrivals, MostArrivals);
+  // Only the pages of real peers are ever touched.
+  PeerChannels =
+      static_cast<Channel *>(mapPages(numberOf(WorldSize) * 2 * TagClasses * sizeof(Channel)));
+  ForMpi.FollowThread();
+}
+
+Channel *channelsOfGroup(uint32_t Hash) {
+  constexpr size_t MostTries = 64;
+  Hash |= 1;
+  for (size_t Try = 0; TheTimeline && Try < MostTries; ++Try) {
+    Channel *Pair = GroupChannels[((Hash >> 1) + Try) % std::size(GroupChannels)];
+    if (Pair[0].Name == 0)
+      Pair[0].Name = Pair[1].Name = Hash;
+    if (Pair[0].Name == Hash)
+      return Pair;
+  }
+  return nullptr;
+}
+
+[[gnu::noinline]] void keepArrival(const Call &Completing, const Ticket &Held) {
+  uint64_t Previous =
+      std::min(std::max(Held.PreviousTicks, TheTimeline->InitEndTicks), Completing.WaitingSince);
+  if (Completing.EndTicks < Completing.WaitingSince)
+    return;
+  uint64_t Paused = pausedTicks();
+  MpiArrival New = {};
+  New.PostedTicks = Held.PostedTicks + Paused;
+  New.StartTicks = Completing.WaitingSince + Paused;
+  New.EndTicks = Completing.EndTicks + Paused;
+  New.PreviousTicks = Previous + Paused;
+  New.Channel = Held.On->Name;
+  New.Number = Held.Number;
+  New.Awaited = static_cast<uint16_t>(std::min<uint32_t>(Completing.Awaited, UINT16_MAX));
+  New.Role = Held.Role;
+  noteWhatWasRunning(New);
+
+  Wide Quotient = (Wide{Completing.EndTicks - Previous} << 32) / fractionOf(Held.Number);
+  auto Priority = static_cast<uint64_t>(std::min<Wide>(Quotient, UINT64_MAX));
+  Exclusive Guard(LogLock);
+  if (MpiArrival *Record = makeRoom(Priority)) {
+    rt::store(Record->Account, nullptr);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    *Record = New;
+    rt::store(Record->Account, Completing.Account);
+  }
+}
+
+} // namespace tally::mpi
