@@ -2,7 +2,8 @@
 //
 // RUN: %tally-cxx %O --tally-light -pthread %s -o %t && %t
 // RUN: %facts | FileCheck %s
-// RUN: %tally inspect %t | FileCheck %s --check-prefix=INSPECT
+// RUN: %tally-cxx %O --tally-light -shared -fPIC %s -o %t.so
+// RUN: %tally inspect %t.so | FileCheck %s --check-prefix=INSPECT
 //
 // CHECK-DAG: function main calls=1 {{.*}} native=0
 // CHECK-DAG: function work calls=301 child_calls=903000 native=0

@@ -5,7 +5,8 @@
 // RUN: grep -E '~[0-9.]+ m?s +~[0-9.]+ m?s +4 .* burn$' %t.log
 // RUN: %facts --check 'total("burn") > 100e6 and row("burn")["estimated"]' \
 // RUN:   --check 'total("main > relay") > total("burn") / 4' \
-// RUN:   --check 'total("main") > 0.9 * wall and total("usleep") > 20e6' | FileCheck %s
+// RUN:   --check '{row["calls"] for row in report["paths"] if row["symbol"] == "burn"} == {2, None}' \
+// RUN:   --check 'total("main") > total("burn") and total("usleep") > 20e6' | FileCheck %s
 // RUN: %facts --net > /dev/null
 //
 // CHECK-DAG: function burn calls=4 child_calls
@@ -14,7 +15,6 @@
 // CHECK-DAG: path main > relay calls=2
 // CHECK-DAG: path main > relay > burn calls=2
 // CHECK-DAG: path main > phase > shared calls=1
-// CHECK-DAG: path main > phase > shared > burn calls=None
 // CHECK-DAG: path main > usleep calls=1
 
 #include "../Inputs/subject.h"

@@ -11,6 +11,7 @@
 #include "rt/format/wording.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace tally {
@@ -143,7 +144,8 @@ public:
       if (Account *Found = matchTarget(Native))
         return Found;
     Account *Best = nullptr;
-    unsigned BestScore = 0;
+    using Merits = std::tuple<bool, bool, bool, bool, uint64_t>;
+    Merits BestScore;
     forEachNamesake(Native, [&](const Function *Fn) {
       Account *One = mayReach(From, *Fn) ? accountOf(*Fn) : nullptr;
       // A kill or a snapshot may come between a call and its entry.
@@ -154,8 +156,9 @@ public:
       bool IsLikely = IsNear || Fn->Library == Native.Library || !Native.Library ||
                       (Fn->Flags & layout::FunctionIsInline) != 0;
       bool HasEnough = One->Unexplained >= Calls;
-      unsigned Score = 1 + (HasEnough ? 4 : 0) + (IsWrapper ? 2 : 0) + (IsNear ? 1 : 0);
-      if (Score > BestScore && (IsLikely || (Guesses && HasEnough)) &&
+      // ThinLTO makes static functions global, and several may then have one name.
+      Merits Score = {HasEnough, IsWrapper, IsNear, Fn->File == Caller.File, ~One->Unexplained};
+      if ((!Best || Score > BestScore) && (IsLikely || (Guesses && HasEnough)) &&
           !(IsWrapper && isNamed(From.CalleeSymbol, "__real_"))) {
         Best = One;
         BestScore = Score;

@@ -1,4 +1,4 @@
-// Measures what light probes cost on this machine, for the reports' estimate of their overhead.
+// What light probes cost on this machine, for the reports' estimate of their overhead.
 
 #ifndef TALLY_RT_LIGHT_COSTS_H
 #define TALLY_RT_LIGHT_COSTS_H

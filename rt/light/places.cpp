@@ -61,8 +61,10 @@ LightCounters *openCounters(Thread &Me) {
   SignalsBlocked Blocked;
   // The thread may have taken its record over from one that has ended.
   OwnCounters = findSection<LightCounters>(Me.Sections);
-  if (!OwnCounters && (OwnCounters = allocate<LightCounters>(Me, Part::Threads)))
-    addSection(Me.Sections, *OwnCounters);
+  if (auto *New = OwnCounters ? nullptr : allocate<LightCounters>(Me, Part::Threads)) {
+    addSection(Me.Sections, *New);
+    OwnCounters = New;
+  }
   // A function with a node finds a known callback quickly only from a position in the tree.
   if (Position == &Nowhere)
     Position = &Me.Root->Self;

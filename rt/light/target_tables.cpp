@@ -111,8 +111,10 @@ void chooseBusiest(LightSite &Site, LightTable &New) {
 LightTable *allocateTable(Thread &Me, const LightSite &Site, uint32_t Capacity) {
   uint64_t Bytes = sizeof(LightTable) + (Capacity * sizeof(LightTarget));
   void *Room = allocateBytes(Me, Part::Edges, Bytes);
-  if (Room && Room < &Site && (Room = reserve(Bytes)))
-    addLocally(bytesOf(Me, Part::Edges), Bytes);
+  if (Room && Room < &Site) {
+    Room = reserve(Bytes);
+    addLocally(bytesOf(Me, Part::Edges), Room ? Bytes : 0);
+  }
   auto *New = static_cast<LightTable *>(Room);
   return New && distanceOf(targetsOf(*New)[Capacity - 1], Site) <= UINT32_MAX ? New : nullptr;
 }

@@ -114,7 +114,8 @@ class Workshop:
     def run(self, program: Program, way: Way, *arguments: object) -> Run:
         """What the run writes stays in the scratch folder until the next."""
         stopwatch = [str(self.binary(STOPWATCH, "plain"))] if way.timed_inside else []
-        command = [*way.prefix, *stopwatch, str(self.binary(program, way.build)), *map(str, arguments)]
+        command = [*way.prefix, *stopwatch, str(self.binary(program, way.build)),
+                   *map(str, arguments)]
         shutil.rmtree(self.scratch)
         self.scratch.mkdir()
         start = time.perf_counter()
