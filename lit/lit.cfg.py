@@ -17,6 +17,7 @@ Substitutions, beside lit's own:
     %facts ARGS           `tally report ARGS` as sorted one-line facts, having checked that the
                           report adds up; Inputs/facts.py lists the facts and explains --check
     %heap-facts           the same for the heap figures; see heap/Inputs/heap.py
+    %rows KEY ARGS        a line for each row of one list of the JSON report; see Inputs/rows.py
     %clang %clangxx %opt  the bare tools that the plugin was built for; %flang too
     %other-clangs         the installed Clangs of other versions; needs the feature of that name
     %verify               Clang's option to verify the IR, from Clang 18 on
@@ -74,6 +75,7 @@ config.environment["PATH"] = path
 
 python = shlex.quote(sys.executable)
 facts = shlex.quote(os.path.join(source, "Inputs", "facts.py"))
+rows = shlex.quote(os.path.join(source, "Inputs", "rows.py"))
 heap_facts = shlex.quote(os.path.join(source, "heap", "Inputs", "heap.py"))
 like_plain = "bash " + shlex.quote(os.path.join(source, "Inputs", "like_plain.sh"))
 
@@ -86,6 +88,7 @@ config.substitutions += [
     ("%tally-fortran", built("bin/tally-fortran")),
     ("%tally", built("bin/tally")),
     ("%facts", f"{python} {facts} {built('bin/tally')}"),
+    ("%rows", f"{python} {rows} {built('bin/tally')}"),
     ("%heap-facts", f"{built('bin/tally')} report --format json --tree | {python} {heap_facts}"),
     ("%clangxx", llvm_tool("clang++")),
     ("%clang", llvm_tool("clang")),

@@ -18,19 +18,12 @@ namespace {
 
 /// Gives each call a tally_place_, as the C header's macros do.
 void addPlaces(Function &Begin) {
-  Module &M = *Begin.getParent();
   for (User *Mention : Begin.users()) {
     auto *Call = dyn_cast<CallBase>(Mention);
     if (!Call || Call->getCalledFunction() != &Begin || Call->arg_size() != 5)
       continue;
     IRBuilder<> Builder(Call);
-    const DILocation *At = Call->getDebugLoc();
-    Constant *Fields = ConstantStruct::getAnon(
-        {Builder.getInt64(0), Builder.getInt64(0),
-         Builder.CreateGlobalString(pathOf(At ? At->getScope() : nullptr, M)),
-         Builder.getInt32(At ? At->getLine() : 0), Builder.getInt32(0)});
-    Call->setArgOperand(2, new GlobalVariable(M, Fields->getType(), false,
-                                              GlobalValue::PrivateLinkage, Fields, "tally.place"));
+    Call->setArgOperand(2, makePlace(Builder, Call->getDebugLoc()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "pass/probe_pass.h"
 
+#include "pass/allocator_calls.h"
 #include "pass/explanations.h"
 #include "pass/library_calls.h"
 #include "pass/light_probes.h"
@@ -213,6 +214,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
   for (Function *F : Selected) {
     removePins(*F);
     Library.expandInline(*F, Analyses);
+    tellOfAllocations(*F);
     Plans.push_back({F, findCallSites(*F, Library), mayBeCalledBack(*F, Selected)});
     remarkOnProbes(*F, Plans.back().Sites, Selected);
   }

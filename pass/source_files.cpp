@@ -3,6 +3,7 @@
 #include "pass/source_files.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -50,6 +51,16 @@ NameContext contextOf(const DISubprogram *Source) {
 bool isInMainFile(const DIScope *Scope, const Module &M) {
   return Scope &&
          sys::path::filename(Scope->getFilename()) == sys::path::filename(M.getSourceFileName());
+}
+
+Constant *makePlace(IRBuilderBase &Builder, const DILocation *At) {
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  Constant *Fields =
+      ConstantStruct::getAnon({Builder.getInt64(0), Builder.getInt64(0),
+                               Builder.CreateGlobalString(pathOf(At ? At->getScope() : nullptr, M)),
+                               Builder.getInt32(At ? At->getLine() : 0), Builder.getInt32(0)});
+  return new GlobalVariable(M, Fields->getType(), false, GlobalValue::PrivateLinkage, Fields,
+                            "tally.place");
 }
 
 } // namespace tally

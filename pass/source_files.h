@@ -11,6 +11,12 @@ class DISubprogram;
 class Module;
 } // namespace llvm
 
+namespace llvm {
+class Constant;
+class DILocation;
+class IRBuilderBase;
+} // namespace llvm
+
 namespace tally {
 
 /// Scope may be null, which means the file that is being compiled.
@@ -24,6 +30,9 @@ bool isInMainFile(const llvm::DIScope *Scope, const llvm::Module &M);
 
 /// Source may be null.
 NameContext contextOf(const llvm::DISubprogram *Source);
+
+/// A new tally_place_, as the C header's macros make. At may be null.
+llvm::Constant *makePlace(llvm::IRBuilderBase &Builder, const llvm::DILocation *At);
 
 } // namespace tally
 

@@ -31,8 +31,8 @@ function(add_rooms target)
 endfunction()
 
 # These can run inside a probe, while the program's vector registers are live.
-add_rooms(tally-probe-side os store calls about events heap kokkos light memory metrics openmp ranks
-  samples snapshots process)
+add_rooms(tally-probe-side os store calls about events heap io kokkos latency light locks memory
+  metrics openmp origins ranks samples snapshots process)
 target_sources(tally-probe-side PRIVATE calls/hooks_${machine}.S light/hooks_${machine}.S)
 target_compile_options(tally-probe-side PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${no_vectors}>")
 # These are reached by an ordinary call, or through callLibc(), and may use floating point.

@@ -31,6 +31,8 @@ Figure::Value isEstimated(const Figures &Sum) {
   return Sum.SelfIsEstimated || Sum.TotalIsEstimated;
 }
 
+bool hasLifetimes(const model::Profile &Whole) { return sumAccounting(Whole).HasLifetimes; }
+
 constexpr unsigned InAllData = InPaths | InNeighbours | InGroups;
 constexpr unsigned WithCpu = InPaths | InNeighbours | OnPageFunctions | OnPagePaths;
 constexpr unsigned WithHeap = InPaths | InHeapTotals | OnPageFunctions | OnPagePaths;
@@ -50,12 +52,15 @@ constexpr Figure Table[] = {
     {"overhead_ns", nullptr, Unit::Ns, InPaths, get<&Figures::OverheadNs>},
     {"shortest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions, ifAllTimed<&Figures::ShortestNs>},
     {"longest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions, ifAllTimed<&Figures::LongestNs>},
-    {"alloc_count", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::Allocations>, hasHeap},
-    {"alloc_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::Bytes>, hasHeap},
+    {"alloc_count", "allocations", Unit::Count, WithHeap, ofHeap<&HeapFigures::Allocations>,
+     hasHeap},
+    {"alloc_bytes", "bytes", Unit::Bytes, WithHeap, ofHeap<&HeapFigures::Bytes>, hasHeap},
     {"live_blocks", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::LiveBlocks>, hasHeap},
-    {"live_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::LiveBytes>, hasHeap},
-    {"peak_bytes", nullptr, Unit::Bytes, WithHeap, ofHeap<&HeapFigures::PeakBytes>, hasHeap},
+    {"live_bytes", "live", Unit::Bytes, WithHeap, ofHeap<&HeapFigures::LiveBytes>, hasHeap},
+    {"peak_bytes", "peak", Unit::Bytes, WithHeap, ofHeap<&HeapFigures::PeakBytes>, hasHeap},
     {"failed_allocs", nullptr, Unit::Count, WithHeap, ofHeap<&HeapFigures::Failures>, hasHeap},
+    {"short_lived", "short-lived", Unit::Count, InPaths | InHeapTotals,
+     ofHeap<&HeapFigures::ShortLived>, hasLifetimes},
     {"alloc_sizes", nullptr, Unit::SizeClasses, InPaths | InHeapTotals, nullptr, hasHeap},
     {"cpu_ns", "cpu", Unit::Ns, WithCpu, ofCpu<&CpuFigures::Ns>, hasCpuTimes},
     {"total_cpu_ns", "total-cpu", Unit::Ns, WithCpu, ofCpu<&CpuFigures::TotalNs>, hasCpuTimes},

@@ -18,6 +18,7 @@ model::HeapAccounting sumAccounting(const model::Profile &Whole) {
   model::HeapAccounting Sum;
   for (const model::Process &Process : Whole.Processes) {
     Sum.IsOn |= Process.Heap.IsOn;
+    Sum.HasLifetimes |= Process.Heap.HasLifetimes;
     Sum.PeakMargin += Process.Heap.PeakMargin;
     Sum.LostBlocks += Process.Heap.LostBlocks;
   }

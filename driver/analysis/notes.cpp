@@ -3,6 +3,8 @@
 #include "driver/analysis/notes.h"
 
 #include "driver/analysis/filter_note.h"
+#include "driver/analysis/heap_lines.h"
+#include "driver/analysis/latency.h"
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/ranks.h"
 #include "driver/analysis/regions.h"
@@ -150,6 +152,8 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
   addNoteOnInterval(Whole, Notes);
   addNotesOnMetrics(Whole, Notes);
   addNotesOnRegions(Whole, Notes);
+  addNotesOnLatencies(Whole, Notes);
+  addNoteOnHeap(Whole, Notes);
   if (Whole.IsNet)
     Notes.emplace_back(
         "The probes' estimated time is moved from each function to [unprobed] (--net).");

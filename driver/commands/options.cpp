@@ -95,7 +95,9 @@ constexpr OptionFor<ReportOptions> Options[] = {
     {"--group", "NAME", "Keep only the members of a group; may be repeated",
      addWord<&analysis::Query::Groups>},
     {"--sort", "KEY",
-     "Sort by cpu, total-cpu, blocked, self, total, calls, per-call, name or a metric", setSort},
+     "Sort by cpu, total-cpu, blocked, self, total, calls, per-call, name, a metric, or the "
+     "heap's peak, live, allocations, bytes or short-lived",
+     setSort},
     {"--top", "N", "Show N rows, or all", setTop},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&ReportOptions::IsNet>},
@@ -134,6 +136,10 @@ Error checkTogether(const ReportOptions &Chosen) {
     return fail("sites cannot be sorted by " + Key, "sort them by calls, total, cpu or name");
   if (Chosen.Shows == View::Lines && Chosen.Rows.Sort.value_or(SortKey::Cpu) != SortKey::Cpu)
     return fail("lines are always in the order of their CPU time", "leave --sort out");
+  if (StringRef Order = Chosen.Rows.Sort.value_or(SortKey::Calls);
+      hasTrait(Chosen, reports::HasOwnOrder) && Order != SortKey::Calls && Order != SortKey::Name)
+    return fail("this view cannot be sorted by " + Order,
+                "leave --sort out for the order of time, or sort by calls or name");
   if (Chosen.Shows == View::Values && Chosen.Rows.Sort)
     return fail("values are always in the order of their names", "leave --sort out");
   if (Chosen.Shows == View::Events && Chosen.Rows.Sort)

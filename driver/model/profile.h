@@ -17,6 +17,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -137,6 +138,10 @@ struct Interval {
 };
 
 struct OpenMp;
+// See locks.h, io.h and latency.h.
+struct LockLog;
+struct IoLog;
+struct LatencyLog;
 
 struct Process {
   std::string File;
@@ -166,6 +171,10 @@ struct Process {
   Sampling Samples;
   Interval Covers;
   EventLog Events;
+  // Each of these three is null unless it was recorded.
+  std::shared_ptr<const LockLog> Locks;
+  std::shared_ptr<const IoLog> Io;
+  std::shared_ptr<const LatencyLog> Latencies;
   std::vector<Fact> Facts;
   std::vector<RegionFault> RegionFaults;
   std::vector<Thread> Threads;

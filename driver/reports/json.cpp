@@ -45,6 +45,9 @@ void writeJson(const Report &Subject, llvm::raw_ostream &Stream) {
     putKeysOfView(Json, Subject.AllThreads);
     Json.attributeObject("memory", [&] { putMemory(Json); });
     putEvents(Json);
+    putLatencies(Json);
+    putLocks(Json);
+    putIo(Json);
     Json.attributeObject("mpi", [&] { putCommunication(Json); });
   });
   Stream << '\n';

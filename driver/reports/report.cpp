@@ -50,6 +50,10 @@ llvm::Error writeReport(const model::Profile &Whole, const ReportOptions &Option
     return Failure;
   if (llvm::Error Failure = checkGroups(Subject))
     return Failure;
+  if (const analysis::Figure *Key = analysis::figureTitled(Options.Rows.Sort.value_or(""));
+      Key && (Key->ShownIn & analysis::InHeapTotals) != 0 && !Key->IsPresent(Whole))
+    return fail("cannot sort by " + *Options.Rows.Sort + ": the run did not count that",
+                "run the program with TALLY_HEAP=1");
   if (Options.Rows.Metric && !showsCpuFirst(Subject) &&
       !llvm::is_contained(Subject.Metrics, *Options.Rows.Metric))
     return fail("cannot sort by " + *Options.Rows.Sort + ": the run did not measure it",

@@ -1,5 +1,9 @@
 // The report as text: a heading, the chosen view for all threads or for each, and notes.
 
+#include "driver/analysis/io.h"
+#include "driver/analysis/latency.h"
+#include "driver/analysis/locks.h"
+#include "driver/analysis/memory.h"
 #include "driver/analysis/notes.h"
 #include "driver/render/waits.h"
 #include "driver/reports/processes/processes.h"
@@ -21,6 +25,20 @@ void writeThread(Printer &Out, const model::Process &Process, const model::Threa
     Title += "; shared by " + counted(Thread.Members, "thread") + " that ran one after another";
   Out.prose(Title, Tone::Strong);
   viewOf(Out.subject().Options).WriteText(Out, &Thread);
+}
+
+/// What the user asked to have recorded does not show in the table of functions.
+void pointToOtherViews(Printer &Out) {
+  const model::Profile &Whole = Out.subject().Whole;
+  std::vector<llvm::StringRef> Options;
+  for (auto [IsThere, Option] : {std::pair(analysis::hasLatencies(Whole), "--latency"),
+                                 {analysis::hasLocks(Whole), "--locks"},
+                                 {analysis::hasIo(Whole), "--io"},
+                                 {analysis::hasHeap(Whole), "--memory"}})
+    if (IsThere)
+      Options.emplace_back(Option);
+  if (!Options.empty())
+    Out.prose("The run recorded more: see " + llvm::join(Options, ", ") + ".");
 }
 
 } // namespace
@@ -51,11 +69,14 @@ void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
     Out.blankLine();
   if (IsDefault && Subject.HasCounts)
     writeKindTotals(Out, Subject.AllThreads);
+  if (IsDefault)
+    pointToOtherViews(Out);
   for (const std::string &Line : Legend)
     Out.prose(Line, Tone::Faint);
   for (const std::string &Note : Notes)
     Out.prose("Note: " + Note);
   writeLastSeen(Out);
+  writeDeadlocks(Out);
   writeUnfinishedRanks(Out);
 }
 

@@ -5,6 +5,9 @@
 
 #include "driver/reports/calls/calls.h"
 #include "driver/reports/events/events.h"
+#include "driver/reports/io/io.h"
+#include "driver/reports/latency/latency.h"
+#include "driver/reports/locks/locks.h"
 #include "driver/reports/memory/memory.h"
 #include "driver/reports/mpi/mpi.h"
 #include "driver/reports/openmp/openmp.h"
@@ -21,6 +24,7 @@ enum ViewTraits : uint8_t {
   HoldsThreads = 4,   // it shows each thread anyway, so --threads does not repeat it
   IsOfTotals = 8,     // a metric sorts by its total
   ShowsShares = 16,   // of the time of all threads
+  HasOwnOrder = 32,   // --sort takes only calls and name
 };
 
 struct ViewRow {
@@ -52,6 +56,12 @@ inline constexpr ViewRow Views[] = {
      writeValuesCsv},
     {"--memory", nullptr, "Show where the memory is, and how it grew", HoldsThreads, writeMemory,
      writeMemoryCsv},
+    {"--latency", nullptr, "Show percentiles and the slowest calls (TALLY_LATENCY)",
+     RefusesThreads | HasOwnOrder, writeLatencies, writeLatenciesCsv},
+    {"--locks", nullptr, "Show who waited for which lock, and who held it (TALLY_LOCKS)",
+     RefusesThreads | HasOwnOrder, writeLocks, writeLocksCsv},
+    {"--io", nullptr, "Show reads and writes by file, socket and pipe (TALLY_IO)",
+     RefusesThreads | HasOwnOrder, writeIo, writeIoCsv},
     {"--events", nullptr, "Show the last events, oldest first", HoldsThreads, writeEvents,
      writeEventsCsv},
     {"--ranks", nullptr, "Set the ranks and nodes of a job side by side", RefusesThreads,

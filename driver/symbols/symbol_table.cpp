@@ -50,14 +50,18 @@ void SymbolTable::addSymbols(const ElfFile &File, const Elf::Shdr &Table) {
   for (const Elf::Sym &Next : orEmpty(File.elf().symbols(&Table))) {
     if (Next.getType() == ELF::STT_FILE && Next.st_name < Names.size())
       Unit = Names.data() + Next.st_name;
-    if (!isCode(Next) || Next.st_shndx >= Sections.size() || Next.st_name >= Names.size())
+    // Variables are there to name locks.
+    const bool IsVariable = Next.getType() == ELF::STT_OBJECT && Next.st_size != 0;
+    if (!(isCode(Next) || IsVariable) || Next.st_shndx >= Sections.size() ||
+        Next.st_name >= Names.size())
       continue;
     const Elf::Shdr &Section = Sections[Next.st_shndx];
     // A full table spells out versions, as in pthread_cond_wait@@GLIBC_2.3.2.
     const StringRef Name = StringRef(Names.data() + Next.st_name).split('@').first;
     // A function without a size lasts until the next, which only a full table is sure to have.
     const bool HasSize = Next.st_size != 0;
-    if (Name.empty() || (Section.sh_flags & ELF::SHF_EXECINSTR) == 0 ||
+    if (Name.empty() ||
+        (Section.sh_flags & (IsVariable ? ELF::SHF_WRITE : ELF::SHF_EXECINSTR)) == 0 ||
         Next.st_value < Section.sh_addr || (!HasSize && Table.sh_type != ELF::SHT_SYMTAB))
       continue;
     const uint64_t End = HasSize ? Next.st_value + Next.st_size : Section.sh_addr + Section.sh_size;

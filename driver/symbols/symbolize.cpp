@@ -29,7 +29,7 @@ Symbolizer::~Symbolizer() = default;
 
 FunctionName Symbolizer::functionAt(uint64_t Address) const {
   const SymbolTable::Symbol *Found = Table ? Table->find(Address) : nullptr;
-  return Found ? FunctionName{Found->fullName(), Found->Unit.str()} : FunctionName();
+  return Found ? FunctionName{Found->fullName(), Found->Unit.str(), Found->Start} : FunctionName();
 }
 
 BinarySymbols Symbolizer::describe(llvm::ArrayRef<uint64_t> Addresses) const {

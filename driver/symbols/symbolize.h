@@ -21,6 +21,7 @@ constexpr const char *SystemDebugFolder = "/usr/lib/debug";
 struct FunctionName {
   std::string Symbol; // empty if it is unknown
   std::string Unit;   // see CodePlace
+  uint64_t Start = 0;
 };
 
 /// A binary with its symbol table, which is read once for any number of questions.

@@ -67,8 +67,14 @@ Node *connectSite(Thread &Me, Slot &Via) {
 bool startCall(Thread &Me, Slot &Via, Node &Caller, Node &Callee) {
   const Site *Call = siteOf(Via);
   // Nobody would notice the return of an untimed function's tail call.
-  if (__builtin_expect(!isTimed(Caller), false) && Call && (Call->Flags & SiteIsTail) != 0)
-    Callee.Timer = TimerState::Hot;
+  bool MustBeTimed = (Callee.Latencies & NodeStaysTimed) != 0;
+  if (__builtin_expect(!isTimed(Caller) || MustBeTimed, false) && Call &&
+      (Call->Flags & SiteIsTail) != 0) {
+    if (!MustBeTimed)
+      Callee.Timer = TimerState::Hot;
+    else if (!keepTimed(Caller))
+      return false;
+  }
   bool EndsTurn = isTransfer(Call) && isTimed(Caller);
   Node &Outside = isTransfer(Call) ? resumerOf(Caller) : Caller;
   if (EndsTurn && Caller.OuterStart != 0 && &Outside != &Caller)

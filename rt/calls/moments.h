@@ -23,6 +23,9 @@ void onThreadEnd(layout::Thread &Me);
 /// It has given its record up.
 void afterThreadEnd();
 
+/// The node is in its tree, and no call has entered it yet.
+void onNewNode(layout::Node &New);
+
 /// Probed code is about to call a function that has a role.
 void prepareFor(layout::Thread &Me, const layout::Function &Native);
 

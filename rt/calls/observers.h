@@ -32,6 +32,10 @@ inline bool isObserved() { return __builtin_expect(Observers != 0, false); }
 [[gnu::cold]] void observeReturn(layout::Thread &Me, layout::Node &Left, layout::Node &Caller,
                                  uint64_t Now);
 
+/// A timed call of a node with NodeIsFollowed has ended. It does not depend on Observers, and comes
+/// on the quick case too. The call's start has been cleared.
+void observeDuration(layout::Node &Left, uint64_t Began, uint64_t Now);
+
 } // namespace tally::rt
 
 #endif

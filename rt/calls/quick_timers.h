@@ -54,9 +54,10 @@ namespace tally::rt {
   uint64_t Now = handOverQuickly(*Me, Self, Callee, *Callee.Parent);
   if (__builtin_expect(Now == 0, false))
     return false;
-  if (uint64_t Began = Callee.OuterStart; Began != 0 && Began <= Now)
-    noteDuration(Callee, Now - Began);
+  uint64_t Began = Callee.OuterStart;
   Callee.OuterStart = 0;
+  if (Began != 0 && Began <= Now)
+    noteDuration(Callee, Began, Now);
   return true;
 }
 

@@ -2,7 +2,9 @@
 
 #include "rt/calls/timers.h"
 
+#include "rt/calls/regions/stack.h"
 #include "rt/store/mapping.h"
+#include "rt/store/trie.h"
 
 #include <algorithm>
 
@@ -60,6 +62,19 @@ uint64_t handOverWait(layout::Thread &Me, layout::Node &Owner, layout::Node &New
     return Now;
   leaveOutPauses(Me, Owner, Later - Now, Later);
   return Later;
+}
+
+bool keepTimed(layout::Node &Caller) {
+  Caller.Latencies |= layout::NodeStaysTimed;
+  if (Caller.Timer == layout::TimerState::Hot) {
+    Caller.Timer = layout::TimerState::On;
+    arm(*Caller.Parent);
+    forEachInTrie(load(Caller.Parent->Callbacks), [](layout::Edge &Entry) {
+      if (Entry.Via.Counter > 0)
+        addLocally(Entry.Via.Counter, -layout::UntimedBias);
+    });
+  }
+  return Caller.OuterStart != 0 || Caller.InnerStart != 0;
 }
 
 void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now) {

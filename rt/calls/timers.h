@@ -83,6 +83,10 @@ inline uint64_t handOver(layout::Thread &Me, layout::Node &NewOwner) {
 /// Makes the node's timer say whether the function's timing is switched off.
 [[gnu::cold]] void followSwitch(layout::Node &Callee);
 
+/// For the caller of a tail call that must stay timed, since only its own return ends that call.
+/// Returns whether the present call of Caller is timed.
+[[gnu::cold]] bool keepTimed(layout::Node &Caller);
+
 /// Whether the call that Callee is about to get is to be timed.
 inline bool staysTimed(layout::Node &Callee) {
   if (__builtin_expect(Callee.Fn->IsSwitchedOff || Callee.Timer == layout::TimerState::SwitchedOff,
@@ -99,6 +103,7 @@ inline bool staysTimed(layout::Node &Callee) {
     IsHot = Callee.WindowTicks < ShortWindowTicks;
     Callee.WindowTicks = 0;
   }
+  IsHot = IsHot && (Callee.Latencies & layout::NodeStaysTimed) == 0;
   if (IsHot)
     Callee.Timer = layout::TimerState::Hot;
   return !IsHot;
@@ -130,10 +135,14 @@ inline layout::Node &ownerFor(layout::Node &Path) {
 /// Pools the first calls of all paths and threads, so that each need not find out for itself.
 void poolDuration(layout::Function &Fn, uint64_t Ticks);
 
-inline void noteDuration(layout::Node &Callee, uint64_t Ticks) {
+/// The call's start has been cleared.
+inline void noteDuration(layout::Node &Callee, uint64_t Began, uint64_t Now) {
+  uint64_t Ticks = Now - Began;
   Callee.Shortest = Ticks < Callee.Shortest ? Ticks : Callee.Shortest;
   Callee.Longest = Ticks > Callee.Longest ? Ticks : Callee.Longest;
   Callee.WindowTicks += Ticks;
+  if (__builtin_expect((Callee.Latencies & layout::NodeIsFollowed) != 0, false))
+    observeDuration(Callee, Began, Now);
 }
 
 inline void endCall(layout::Node &Callee, uint64_t &Start, uint64_t Now) {
@@ -141,7 +150,7 @@ inline void endCall(layout::Node &Callee, uint64_t &Start, uint64_t Now) {
   Start = 0;
   if (Began == 0 || Began > Now)
     return;
-  noteDuration(Callee, Now - Began);
+  noteDuration(Callee, Began, Now);
   if (Callee.TimedCalls <= WindowCalls)
     poolDuration(*Callee.Fn, Now - Began);
 }

@@ -106,6 +106,7 @@ Node &plantNode(Node &Place, const Placement &Where, Function &Fn) {
     Place.Previous = load(Tree.NewestNode);
     Place.Id = Place.Previous->Id + 1;
   } while (!replace(Tree.NewestNode, Place.Previous, &Place));
+  onNewNode(Place);
   // The watcher may meet it through the position, which probes store without any ordering.
   orderStores();
   if (isShared(Place)) {

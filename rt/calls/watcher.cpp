@@ -33,7 +33,6 @@ constexpr uint64_t ShortestSharedPauseNs = 1'000'000;
 // Without nodes there is no time to hand on, and only the features need it to wake.
 constexpr uint64_t ShortestIdlePauseNs = 4'000'000;
 constexpr uint64_t PausesPerIdleRun = 20;
-constexpr uint64_t LongestPauseNs = 16'000'000;
 constexpr uint64_t ShortRunNs = 2'000'000'000;
 constexpr uint64_t PausesPerShortRun = 2000;
 constexpr uint64_t PausesPerLongRun = 500;
@@ -177,11 +176,12 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
     lookAt(*Other);
   }
   store(TheHeader->LastAliveTicks, readClock());
-  uint64_t Pause =
-      std::clamp(Slept / (Slept < ShortRunNs ? PausesPerShortRun : PausesPerLongRun),
-                 Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs, LongestPauseNs);
+  uint64_t Pause = std::clamp(Slept / (Slept < ShortRunNs ? PausesPerShortRun : PausesPerLongRun),
+                              Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs,
+                              LongestWatcherPauseNs);
   if (!HasNodes && TheSettings.IsPreloaded)
-    Pause = std::clamp(Slept / PausesPerIdleRun, ShortestIdlePauseNs, LongestPauseNs);
+    Pause = std::clamp(Slept / PausesPerIdleRun, ShortestIdlePauseNs,
+                       std::max(ShortestIdlePauseNs, LongestWatcherPauseNs));
   // A short run needs its samples, whatever they cost.
   uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
   return std::max(Pause, Thrifty);

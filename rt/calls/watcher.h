@@ -11,6 +11,9 @@
 
 namespace tally::rt {
 
+/// A feature that needs its looks may lower this before it starts, to no less than a millisecond.
+[[gnu::visibility("hidden")]] inline uint64_t LongestWatcherPauseNs = 16'000'000;
+
 /// Does nothing unless timing is adaptive. It has the rights of the thread that starts it.
 void startWatcher();
 /// Returns whether it was running. It is gone once the kernel, too, no longer counts it as a

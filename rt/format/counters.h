@@ -12,8 +12,11 @@
 #define TALLY_RT_FORMAT_COUNTERS_H
 
 #include "rt/format/heap.h"
+#include "rt/format/io.h"
+#include "rt/format/latency.h"
 #include "rt/format/light_walk.h"
 #include "rt/format/list_walk.h"
+#include "rt/format/locks.h"
 #include "rt/format/metrics.h"
 #include "rt/format/mpi.h"
 #include "rt/format/openmp.h"
@@ -36,6 +39,8 @@ struct CounterVisitor {
   void thread(const layout::Thread & /*Record*/) {}
   void node(const layout::Node & /*Path*/) {}
   void value(const layout::ValueSums & /*Sums*/) {}
+  void slowCall(const layout::SlowCall & /*Call*/) {}
+  void locks(const layout::ThreadLocks & /*Set*/) {}
 };
 
 /// Adds up the sizes of the fields that a record sorts.
@@ -142,6 +147,7 @@ private:
       using namespace layout;
       sectionOf<HeapAccount, HeapTotals, ValueSet, FaultSet, PathMetrics, ThreadMetrics, MpiRank,
                 Sampling, ThreadTimes, OpenMpThread>(Found, Size);
+      sectionOf<ThreadLocks, ThreadIo, ThreadLatencies>(Found, Size);
       return true;
     });
   }
@@ -157,7 +163,20 @@ private:
   /// For a section that neither leads to other records nor is followed by counters.
   template <typename Record> void section(const Record &Found, uint32_t /*Size*/) { fields(Found); }
 
+  void section(const layout::HeapAccount &Account, uint32_t Size) {
+    fields(Account);
+    if (Size >= layout::AccountWithLineBytes)
+      fields(layout::lineOf(Account));
+  }
+
   void section(const layout::HeapTotals &Totals, uint32_t /*Size*/) { fieldsAt(Totals.Unprobed); }
+
+  /// For an account that is in no list of sections.
+  void fieldsAt(const layout::HeapAccount *Address) {
+    const layout::HeapAccount *Found = Records.find(Address);
+    if (Found && Lists.spend(sizeof(*Found)))
+      section(*Found, Found->Head.Size <= Records.bytesFrom(Found) ? Found->Head.Size : 0);
+  }
 
   void section(const layout::ValueSet &Set, uint32_t /*Size*/) {
     list(Set.Newest, [&](const layout::ValueSums &Sums) {
@@ -168,6 +187,31 @@ private:
 
   void section(const layout::FaultSet &Set, uint32_t /*Size*/) {
     list(Set.Newest, [&](const layout::RegionFaults &Faults) { fields(Faults); });
+  }
+
+  void section(const layout::ThreadLocks &Set, uint32_t /*Size*/) {
+    list(Set.Newest, [&](const layout::LockAccount &Account) { fields(Account); });
+    Visit.locks(Set);
+  }
+
+  void section(const layout::ThreadIo &Set, uint32_t /*Size*/) {
+    list(Set.Newest, [&](const layout::IoAccount &Account) { fields(Account); });
+  }
+
+  void section(const layout::ThreadLatencies &Set, uint32_t /*Size*/) {
+    auto SlowCalls = [&](const auto &Calls) {
+      for (const layout::SlowCall &Call : Calls) {
+        fields(Call);
+        Visit.slowCall(Call);
+      }
+    };
+    list(Set.Newest, [&](const layout::Latency &Record) {
+      fields(Record);
+      for (const layout::Octave *Address : Record.Octaves)
+        fieldsAt(Address);
+      SlowCalls(Record.Slowest);
+      SlowCalls(Record.Unbeaten);
+    });
   }
 
   void section(const layout::PathMetrics &Record, uint32_t Size) {

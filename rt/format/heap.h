@@ -22,7 +22,8 @@ struct HeapSum {
   uint64_t Bytes;
 };
 
-/// What one call path has allocated. It is among its node's sections.
+/// What one call path has allocated at one line. It is among its node's sections, and a HeapLine
+/// follows it there. In format 1 none does, and a node has one account for all its lines.
 struct HeapAccount {
   static constexpr SectionKind Is = SectionKind::HeapAccount;
   Section Head;
@@ -43,6 +44,24 @@ struct HeapAccount {
   }
 };
 
+struct HeapLine {
+  const void *Key; // runtime: the slot of the call, or the tally_place_ that tells of it
+  const Text *File;
+  uint32_t Line; // 0 if it is unknown
+  uint32_t IsPool;
+  uint64_t ShortLived; // the blocks that their thread freed before it allocated another
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(ShortLived);
+    Sort.others(Key, File, Line, IsPool);
+  }
+};
+
+inline HeapLine &lineOf(const HeapAccount &Account) {
+  return *reinterpret_cast<HeapLine *>(const_cast<HeapAccount *>(&Account) + 1);
+}
+constexpr size_t AccountWithLineBytes = sizeof(HeapAccount) + sizeof(HeapLine);
+
 /// Among the header's sections, if the heap was accounted for.
 struct HeapTotals {
   static constexpr SectionKind Is = SectionKind::HeapTotals;
@@ -54,7 +73,7 @@ struct HeapTotals {
   uint64_t LostBlocks; // that the table had no room for; they count as freed at once
 };
 
-static_assert(sizeof(HeapAccount) == 320 && sizeof(HeapTotals) == 56);
+static_assert(sizeof(HeapAccount) == 320 && sizeof(HeapLine) == 32 && sizeof(HeapTotals) == 56);
 
 /// A running thread may free a block between the reads of two counters.
 constexpr uint64_t remainderOf(uint64_t Whole, uint64_t Gone) {

@@ -35,8 +35,9 @@ public:
     std::memcpy(Copy.bytes(), &Header, Copy.size());
     Image Records(Copy.bytes(), Copy.size());
     IntervalMaker Maker(Records, From, *To, Others);
+    Maker.IsToEnd = End.bytes() != nullptr;
     CounterWalk(Records, Maker).run();
-    Maker.finish(/*IsToEnd=*/End.bytes() != nullptr);
+    Maker.finish();
     return Copy;
   }
 
@@ -85,6 +86,17 @@ public:
       edit(Sums.Least) = __builtin_nan("");
     if (after(Sums.Most) == before(Sums.Most))
       edit(Sums.Most) = __builtin_nan("");
+  }
+
+  void slowCall(const layout::SlowCall &Call) {
+    if (From && Call.EndTicks <= From->Ticks)
+      edit(Call.Ticks) = 0;
+  }
+
+  /// A wait that is still open is part of the interval only if it began before that ended.
+  void locks(const layout::ThreadLocks &Set) {
+    if (!IsToEnd && Set.WaitingSince > To.Ticks - after(Records.header().Pauses))
+      edit(Set.Awaited.Address) = 0;
   }
 
 private:
@@ -155,7 +167,7 @@ private:
     const Image &Records;
   };
 
-  void finish(bool IsToEnd) {
+  void finish() {
     using namespace layout;
     if (DebtCollector Collector(Records); HasDebts)
       CounterWalk(Records, Collector).run();
@@ -173,6 +185,7 @@ private:
   MarkList Others;
   ListWalk Lists;
   bool HasDebts = false;
+  bool IsToEnd = false;
 };
 
 } // namespace tally

@@ -172,6 +172,11 @@ enum class Sharing : uint8_t {
   Folded, // they lie in a recursion with too many paths
 };
 
+enum LatencyFlags : uint8_t {
+  NodeIsFollowed = 1 << 0, // it is in TALLY_LATENCY or below such a node, so its calls are observed
+  NodeStaysTimed = 1 << 1, // however short its calls are
+};
+
 /// One function on one call path of one thread. A slot for each of its sites follows it.
 ///
 /// A call to a function that is already on the path adds nothing to the path's set of functions.
@@ -208,7 +213,7 @@ struct Node {
   uint8_t IsPlain;       // runtime: its calls from Parent need nothing but their timer
   uint16_t StackMark;    // runtime: the highest stack address of a callback to it, in kilobytes
   uint8_t CallsWhileOff; // runtime: since its timer was switched off
-  uint8_t Padding;
+  uint8_t Latencies;     // runtime: LatencyFlags
   Slot Self; // its Counter is the runtime's: what the recursions below it have spent on nodes
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
@@ -216,7 +221,7 @@ struct Node {
     Sort.levels(Shortest, Longest, OuterStart, Timer);
     Sort.others(Fn, Parent, Head, Previous, Tree, Children, Siblings, Callbacks, Sections, Settled,
                 InnerStart, WindowTicks, Id, Shared, OpenedBy, IsPlain, StackMark, CallsWhileOff,
-                Padding, Self);
+                Latencies, Self);
   }
 };
 
@@ -255,12 +260,13 @@ enum class Part : uint8_t {
   HeapBlocks,
   Events,
   Mpi,
-  Stacks
+  Stacks,
+  Extras
 };
 constexpr const char *PartNames[] = {
     "tree_nodes",    "site_slots",     "edges",       "functions",      "names",
     "lookup_tables", "thread_records", "header",      "memory_samples", "heap_accounts",
-    "heap_blocks",   "events",         "mpi_records", "cpu_samples"};
+    "heap_blocks",   "events",         "mpi_records", "cpu_samples",    "locks_io_latency"};
 constexpr size_t PartCount = sizeof(PartNames) / sizeof(PartNames[0]);
 constexpr size_t MaxParts = 16;
 /// The name for what is reserved but holds no record.

@@ -22,6 +22,9 @@ enum class SectionKind : uint32_t {
   Sampling = 112,
   LightCode = 128,
   AliasSet = 130,
+  LockRecording = 160,
+  IoRecording = 164,
+  LatencyNames = 168,
   // Among a thread's.
   FaultSet = 33,
   EventRing = 48,
@@ -29,10 +32,14 @@ enum class SectionKind : uint32_t {
   ThreadTimes = 113,
   LightCounters = 129,
   OpenMpThread = 83,
+  ThreadLocks = 161,
+  ThreadIo = 165,
+  ThreadLatencies = 169,
   // Among a node's.
   HeapAccount = 16,
   ValueSet = 32,
   PathMetrics = 66,
+  FollowedPath = 170,
 };
 
 } // namespace tally::layout

@@ -10,6 +10,7 @@
 #include "rt/calls/tree.h"
 #include "rt/format/hash.h"
 #include "rt/heap/live_blocks.h"
+#include "rt/include/tally/tally.h"
 #include "rt/light/callers.h"
 #include "rt/light/places.h"
 #include "rt/os/single_threaded.h"
@@ -40,6 +41,8 @@ TALLY_THREAD_LOCAL struct {
   int64_t Bytes;
   int64_t Most;
 } Unreported;
+/// The block that the thread allocated last, until it frees that.
+TALLY_THREAD_LOCAL const void *LatestBlock;
 uint64_t Margin; // for the threads that are running now
 
 void raiseTo(uint64_t &Highest, uint64_t Value) {
@@ -122,6 +125,16 @@ void addToFreed(HeapAccount &Account, HeapSum Freed, const Thread *Me) {
   }
 }
 
+void noteLifetime(const void *Address, HeapAccount &Account, const Thread *Me) {
+  if (Address != LatestBlock)
+    return;
+  LatestBlock = nullptr;
+  if (__builtin_expect(isOwn(Account, Me), true))
+    addLocally(lineOf(Account).ShortLived, uint64_t{1});
+  else
+    fetchAdd(lineOf(Account).ShortLived, 1);
+}
+
 void credit(Block Freed, const Thread *Me) {
   notePeak(*Freed.Account);
   addToFreed(*Freed.Account, {1, Freed.Size}, Me);
@@ -142,34 +155,65 @@ void remember(void *Address, Block New) {
 
 bool isAccounting() { return TheHeap && Canary.IsOwnProcess; }
 
-template <typename Record> Record *reserveRecord(Thread &Payer) {
-  auto *New = mappedSize() < TableValue::AccountRange / 2
-                  ? static_cast<Record *>(reserve(sizeof(Record)))
-                  : nullptr;
+template <typename Record> Record *reserveRecord(Thread &Payer, uint64_t Size = sizeof(Record)) {
+  auto *New =
+      mappedSize() < TableValue::AccountRange / 2 ? static_cast<Record *>(reserve(Size)) : nullptr;
   if (New)
-    fetchAdd(bytesOf(Payer, Part::HeapAccounts), sizeof(Record));
+    fetchAdd(bytesOf(Payer, Part::HeapAccounts), Size);
   return New;
 }
 
-[[gnu::noinline]] HeapAccount *openAccount(Node &Path) {
-  auto *New = reserveRecord<HeapAccount>(*Path.Tree);
+/// Every account has its line, and the size that says so, though it may be in no list.
+HeapAccount *reserveAccount(Thread &Payer) {
+  auto *New = reserveRecord<HeapAccount>(Payer, AccountWithLineBytes);
+  if (New)
+    New->Head = {nullptr, HeapAccount::Is, AccountWithLineBytes};
+  return New;
+}
+
+HeapAccount *findAccount(const Node &Path, const void *Key) {
+  auto *Found = findSection<HeapAccount>(Path.Sections);
+  while (Found && lineOf(*Found).Key != Key)
+    Found = findSection<HeapAccount>(Found->Head.Previous);
+  return Found;
+}
+
+[[gnu::noinline]] HeapAccount *openAccount(Node &Path, const HeapLine &Line) {
+  HeapAccount *New = reserveAccount(*Path.Tree);
   if (New) {
     New->Owner = Path.Tree;
-    addSection(Path.Sections, *New);
+    lineOf(*New) = Line;
+    addSection(Path.Sections, *New, AccountWithLineBytes);
   }
   return New;
 }
 
-HeapAccount *accountOf(Node *Path) {
-  HeapAccount *Account = Path ? findAccount(*Path) : nullptr;
-  return Path && !Account ? openAccount(*Path) : Account;
+/// By the slots of their calls, so that a function with many lines needs no search.
+constexpr unsigned RecentBits = 13;
+HeapAccount *RecentAccounts[1 << RecentBits];
+
+HeapAccount *&recentAccount(const Slot *Via) {
+  return RecentAccounts[reinterpret_cast<uintptr_t>(Via) * 0x9e3779b97f4a7c15 >> (64 - RecentBits)];
+}
+
+/// Of the line that the thread's innermost probed call is at, which is in Path.
+HeapAccount *accountOfPosition(Node *Path) {
+  Slot *Via = Position;
+  const Site *Call =
+      Via->Key == 0 && Via->Index != 0 && &callerOf(*Via) == Path ? siteOf(*Via) : nullptr;
+  HeapAccount *Account = findAccount(*Path, Call ? Via : nullptr);
+  if (!Account)
+    Account = openAccount(*Path, Call ? HeapLine{Via, Call->File, Call->Line, 0, 0} : HeapLine{});
+  if (Account && Call)
+    store(recentAccount(Via), Account);
+  return Account;
 }
 
 /// For code that no probed function has called.
 HeapAccount *accountOfStack() {
   Thread *Me = ThisThread;
   Sample *Place = Me ? findAllocatingSample(*Me) : nullptr;
-  if (auto *New = Place && !load(Place->Heap) ? reserveRecord<HeapAccount>(*Me) : nullptr) {
+  if (auto *New = Place && !load(Place->Heap) ? reserveAccount(*Me) : nullptr) {
     New->Owner = Me;
     replace(Place->Heap, nullptr, New);
   }
@@ -178,14 +222,15 @@ HeapAccount *accountOfStack() {
 
 HeapAccount *currentAccount() {
   Node *Path = allocatingNode();
-  HeapAccount *Account = Path ? accountOf(Path) : accountOfStack();
+  HeapAccount *Account = Path ? accountOfPosition(Path) : accountOfStack();
   return Account ? Account : TheHeap->Unprobed;
 }
 
-/// The account of the probed function whose call to native code the thread is in, if it is at hand.
+/// The account of the call to native code that the thread is in, if it is at hand.
 HeapAccount *callersAccount() {
-  Slot &Via = *Position;
-  return Via.Key == 0 && Via.Index != 0 && !TheLightCode ? findAccount(callerOf(Via)) : nullptr;
+  const Slot *Via = Position;
+  HeapAccount *Recent = load(recentAccount(Via));
+  return Recent && lineOf(*Recent).Key == Via && Via->Key == 0 && !TheLightCode ? Recent : nullptr;
 }
 
 /// By size in sixteens, rounded up. Counting leading zeroes is slow on some processors.
@@ -199,6 +244,7 @@ constexpr auto SmallSizeClasses = [] {
 [[gnu::noinline]] void *noteAnyAllocation(void *Address, uint64_t Size) {
   if (isAccounting() && !IsMuted) {
     Block New = {currentAccount(), Size};
+    LatestBlock = Address;
     charge(New, sizeClassOf(Size), ThisThread);
     remember(Address, New);
   }
@@ -233,20 +279,42 @@ Node *allocatingNode() {
   while (Path && Path->Fn && isNative(*Path->Fn))
     Path = Path->Parent;
   Path = Path && Path->Fn ? Path : nullptr;
-  return TheLightCode ? findLightPath(Path) : Path;
+  Path = TheLightCode ? findLightPath(Path) : Path;
+  Path = Path ? &recordedNodeOf(*Path) : nullptr;
+  return Path && Path->Fn ? Path : nullptr;
 }
 
-HeapAccount *findAccount(const Node &Path) { return findSection<HeapAccount>(Path.Sections); }
+bool isLatestAllocation(const void *Address) { return Address == LatestBlock; }
+
+void noteAllocationAt(const tally_place_ &Place, bool IsPool, void *Address, uint64_t Size) {
+  Thread *Me = isAccounting() && !IsMuted ? ThisThread : nullptr;
+  Node *Path = Me ? allocatingNode() : nullptr;
+  HeapAccount *Account = Path ? findAccount(*Path, &Place) : nullptr;
+  if (Path && !Account)
+    Account = openAccount(*Path, {&Place, internText(*Me, viewOf(Place.File)),
+                                  static_cast<uint32_t>(Place.Line), IsPool, 0});
+  if (!Account) {
+    noteAnyAllocation(Address, Size);
+    return;
+  }
+  LatestBlock = Address;
+  charge({Account, Size}, sizeClassOf(Size), Me);
+  remember(Address, {Account, Size});
+}
 
 void setBlockSpacing(unsigned Bits) { BlockSpacingBits = Bits; }
 
 void openHeapAccounts() {
   openLiveBlocks(BlockSpacingBits);
   Margin = 0;
+  // Only a forked child has any, and pages that were never used are better left alone.
+  for (HeapAccount *&Recent : RecentAccounts)
+    if (Recent)
+      Recent = nullptr;
   Live.Bytes = Unreported.Bytes = Unreported.Most = 0;
   Thread *Payer = load(TheHeader->NewestThread);
   auto *Totals = Payer ? reserveRecord<HeapTotals>(*Payer) : nullptr;
-  auto *Unprobed = Totals ? reserveRecord<HeapAccount>(*Payer) : nullptr;
+  auto *Unprobed = Totals ? reserveAccount(*Payer) : nullptr;
   if (!Unprobed)
     return;
   Totals->Unprobed = Unprobed;
@@ -262,6 +330,7 @@ void openHeapAccounts() {
   if (__builtin_expect(!New.Account || !ShadowWord::fits(New) || !isOwn(*New.Account, Me), false))
     return noteAnyAllocation(Address, Size);
   *Word = static_cast<uint32_t>(ShadowWord::pack(New));
+  LatestBlock = Address;
   charge(New, SmallSizeClasses[(Size + 15) / 16], Me);
   return Address;
 }
@@ -273,6 +342,7 @@ void openHeapAccounts() {
   Block Freed = ShadowWord::unpack(std::exchange(*Word, 0));
   notePeak(*Freed.Account);
   addToFreed(*Freed.Account, {1, Freed.Size}, ThisThread);
+  noteLifetime(Address, *Freed.Account, ThisThread);
   // Ending in a call either way saves the function a frame.
   return removeLiveBytes(Freed.Size) ? reportAndRelease(Address, Second, Third, Real)
                                      : Real(Address, Second, Third);
@@ -281,8 +351,10 @@ void openHeapAccounts() {
 Block noteRelease(void *Address) {
   Block Freed =
       Address && isAccounting() ? forgetBlock(reinterpret_cast<uintptr_t>(Address)) : Block{};
-  if (Freed.Account)
+  if (Freed.Account) {
     credit(Freed, ThisThread);
+    noteLifetime(Address, *Freed.Account, ThisThread);
+  }
   return Freed;
 }
 
@@ -306,7 +378,10 @@ bool noteFailure(uint64_t Size) {
   uint64_t Call = hashPair(reinterpret_cast<uintptr_t>(Position), callsIn(Position->Counter));
   if (Position->Index != 0 && __atomic_exchange_n(&LastCall, Call, __ATOMIC_RELAXED) == Call)
     return false;
-  if (HeapAccount *Account = TheHeap ? currentAccount() : accountOf(allocatingNode())) {
+  Node *Path = TheHeap ? nullptr : allocatingNode();
+  if (HeapAccount *Account = TheHeap ? currentAccount()
+                             : Path  ? accountOfPosition(Path)
+                                     : nullptr) {
     store(Account->FailedBytes, Size);
     fetchAdd(Account->Failures, 1);
   }

@@ -1,4 +1,4 @@
-// Charges each block to the call path that allocated it, until any thread frees it.
+// Charges each block to the call path and the line that allocated it, until any thread frees it.
 //
 // Blocks get no header: their sizes and accounts are in side tables, where one that predates the
 // accounting is simply not found. Nothing here changes errno or gives a thread a record.
@@ -7,6 +7,8 @@
 #define TALLY_RT_HEAP_ACCOUNTS_H
 
 #include "rt/format/heap.h"
+
+struct tally_place_;
 
 namespace tally::rt {
 
@@ -25,6 +27,10 @@ struct Block {
 
 /// Returns Address, so that a wrapper can end in this call.
 void *noteAllocation(void *Address, uint64_t Size);
+/// For a block that no wrapper has seen, of which probed code tells afterwards.
+void noteAllocationAt(const tally_place_ &Place, bool IsPool, void *Address, uint64_t Size);
+/// Whether it is the block that this thread allocated last, and is live.
+bool isLatestAllocation(const void *Address);
 /// Comes before the allocator has the block back, when another thread could be given its address.
 Block noteRelease(void *Address);
 using Releaser = void *(*)(void *, uintptr_t, uintptr_t);
@@ -42,8 +48,6 @@ uint64_t liveHeapBytes();
 
 /// The innermost probed call of this thread, or null.
 layout::Node *allocatingNode();
-/// Null if Path has never allocated.
-layout::HeapAccount *findAccount(const layout::Node &Path);
 
 } // namespace tally::rt
 

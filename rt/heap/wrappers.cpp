@@ -4,6 +4,7 @@
 
 #include "rt/calls/moments.h"
 #include "rt/heap/accounts.h"
+#include "rt/heap/own_entries.h"
 #include "rt/os/rebinding.h"
 #include "rt/os/system.h"
 #include "rt/store/messages.h"
@@ -38,10 +39,8 @@ struct Wrapped {
 constexpr Wrapped Functions[] = {
     {"malloc", Shape::Size},
     {"aligned_alloc", Shape::AlignmentAndSize},
-    {"mallocx", Shape::Size},
     {"calloc", Shape::CountAndSize},
     {"realloc", Shape::BlockAndSize},
-    {"rallocx", Shape::BlockAndSize},
     {"memalign", Shape::AlignmentAndSize},
     {"posix_memalign", Shape::PlaceAlignmentAndSize},
     {"valloc", Shape::Size},
@@ -49,6 +48,8 @@ constexpr Wrapped Functions[] = {
     {"free", Shape::Release},
     {"free_sized", Shape::Release},
     {"free_aligned_sized", Shape::Release},
+    {"mallocx", Shape::Size},
+    {"rallocx", Shape::BlockAndSize},
     {"dallocx", Shape::Release},
     {"sdallocx", Shape::Release},
     {"_Znwm", Shape::New},
@@ -72,9 +73,13 @@ constexpr Wrapped Functions[] = {
     {"_ZdlPvSt11align_val_tRKSt9nothrow_t", Shape::Release},
     {"_ZdaPvSt11align_val_tRKSt9nothrow_t", Shape::Release},
 };
-enum KnownIndex : uint8_t { Malloc, AlignedAlloc, Mallocx };
+enum KnownIndex : uint8_t { Malloc, AlignedAlloc, Mallocx = 11, FirstOfOtherAllocators = Mallocx };
+static_assert(Functions[Mallocx].Symbol == "mallocx"sv);
 
-Binding Bindings[std::size(Functions)] = {};
+/// Those of the allocator, and then libc's own where that is another. A library that is opened with
+/// RTLD_DEEPBIND finds libc's first.
+constexpr size_t FunctionCount = std::size(Functions);
+Binding Bindings[FunctionCount + FirstOfOtherAllocators] = {};
 
 template <typename Result = void *>
 Result callReal(size_t Index, uintptr_t First, uintptr_t Second = 0, uintptr_t Third = 0) {
@@ -112,7 +117,7 @@ void *allocateObject(size_t Index, uint64_t Size, uintptr_t Second, uintptr_t Th
 }
 
 template <size_t Index> void *wrapper(uintptr_t First, uintptr_t Second, uintptr_t Third) {
-  constexpr Shape Takes = Functions[Index].Takes;
+  constexpr Shape Takes = Functions[Index % FunctionCount].Takes;
   if constexpr (Takes == Shape::Size) {
     return noteResult(callReal(Index, First, Second), First);
   } else if constexpr (Takes == Shape::CountAndSize) {
@@ -138,9 +143,17 @@ template <size_t Index> void *wrapper(uintptr_t First, uintptr_t Second, uintptr
 }
 
 template <size_t... Indices> void fillBindings(std::index_sequence<Indices...> /*All*/) {
-  ((Bindings[Indices] = {Functions[Indices].Symbol, reinterpret_cast<uintptr_t>(&wrapper<Indices>),
-                         0}),
+  ((Bindings[Indices] = {Functions[Indices % FunctionCount].Symbol,
+                         reinterpret_cast<uintptr_t>(&wrapper<Indices>), 0}),
    ...);
+}
+
+void redefineLibcsOwn(const ElfObject &Allocator, const ElfObject &Libc) {
+  Rebinder Work(Bindings + FunctionCount, std::size(Bindings) - FunctionCount);
+  for (Binding *Each = Bindings + FunctionCount; Each != std::end(Bindings); ++Each) {
+    Each->Real = Allocator.addressOf(Each->Symbol) != 0 ? Libc.addressOf(Each->Symbol) : 0;
+    Work.redefine(Libc, *Each);
+  }
 }
 
 /// Returns what stands in the way, if anything does.
@@ -154,13 +167,19 @@ std::string_view rebindAllocator() {
   if (Allocator.isProgram())
     return "the program has its own malloc"sv;
   bool IsGlibc = Allocator.is(Libc);
-  setBlockSpacing(IsGlibc ? 5 : 4); // glibc's smallest chunk has 32 bytes
-  Rebinder Work(Bindings, std::size(Bindings));
-  for (Binding &Each : Bindings) {
+  bool HasOwnEntries = coverOwnEntries();
+  setBlockSpacing(IsGlibc && !HasOwnEntries ? 5 : 4); // glibc's smallest chunk has 32 bytes
+  // Any other library with a malloc may be one that passes its calls on to libc's.
+  if (!IsGlibc && (HasOwnEntries || Allocator.addressOf("mallocx"sv) != 0))
+    redefineLibcsOwn(Allocator, Libc);
+  Rebinder Work(Bindings, FunctionCount);
+  for (size_t Index = 0; Index < FunctionCount; ++Index) {
+    Binding &Each = Bindings[Index];
     const ElfObject &Definer = Allocator.addressOf(Each.Symbol) != 0 ? Allocator : Libc;
     Each.Real = Definer.addressOf(Each.Symbol);
   }
-  for (const Binding &Each : Bindings) {
+  for (size_t Index = 0; Index < FunctionCount; ++Index) {
+    const Binding &Each = Bindings[Index];
     // Where one of the allocator's functions calls another, the block must not be counted twice.
     // But a program may have its own operator new over any allocator.
     if (!IsGlibc && Each.Real != 0 &&
@@ -175,7 +194,7 @@ std::string_view rebindAllocator() {
 } // namespace
 
 void startHeapAccounting() {
-  fillBindings(std::make_index_sequence<std::size(Functions)>());
+  fillBindings(std::make_index_sequence<std::size(Bindings)>());
   std::string_view Obstacle = rebindAllocator();
   if (Obstacle.empty())
     return openHeapAccounts();

@@ -134,7 +134,7 @@ void prepareMemorySamples(Thread &First) {
   HighestRss = RssAtLimits = ChangedAtNs = 0;
   for (Budget *Job : {&Readings, &Charges, &Limits, &Walks})
     Job->reset();
-  TheSamples = TheSettings.IsPrivileged ? nullptr : allocate<MemorySamples>(First, Part::Samples);
+  TheSamples = TheSettings.IsDisabled ? nullptr : allocate<MemorySamples>(First, Part::Samples);
   if (TheSamples)
     addSection(TheHeader->Sections, *TheSamples);
 }

@@ -129,7 +129,7 @@ ompt::Tool *startTool(unsigned Version, const char *Runtime, ompt::StartTool Nex
     return nullptr;
   layout::Thread *Me = currentThread();
   // With no tool, OpenMP loads Archer, without which ThreadSanitizer reports races that are none.
-  if (!Me || __tsan_init || TheSettings.IsPrivileged)
+  if (!Me || __tsan_init || TheSettings.IsDisabled)
     return findGuest(Next, {}, Version, Runtime);
   recordFact(*Me, "openmp.runtime"sv, viewOf(Runtime));
   Guest = findGuest(Next, variable("OMP_TOOL_LIBRARIES"sv), Version, Runtime);

@@ -19,7 +19,7 @@ struct BindingSet {
   const Binding *First;
   const Binding *End;
 };
-BindingSet Sets[8];
+BindingSet Sets[16];
 size_t SetCount;
 
 template <typename Action> void forEachObject(Action Act) {
@@ -112,6 +112,18 @@ void Rebinder::redefine(const ElfObject &Definer, const Binding &Function) {
   for (const Symbol *Found = nullptr; (Found = findDefinition(Loaded, Function.Symbol, Found));)
     if (Loaded.Bias + Found->st_value == Function.Real)
       overwrite(Definer, Found->st_value, Function.Wrapper - Loaded.Bias);
+}
+
+void Rebinder::rebindTablesOf(const ElfObject &Holder) {
+  for (const Segment *Each = Holder.Segments; Each != Holder.Segments + Holder.SegmentCount;
+       ++Each) {
+    if (Each->p_type != PT_LOAD || (Each->p_flags & PF_W) == 0)
+      continue;
+    const auto *Words = reinterpret_cast<const uintptr_t *>(
+        roundUp(Holder.Loaded.Bias + Each->p_vaddr, sizeof(uintptr_t)));
+    for (size_t I = 0; I < Each->p_filesz / sizeof(uintptr_t); ++I)
+      rebindWord(Holder, Words[I], nullptr);
+  }
 }
 
 void Rebinder::rebindAllBut(const ElfObject &Spared) {

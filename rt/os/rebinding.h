@@ -58,6 +58,8 @@ public:
   void keepInnerCalls(const ElfObject &Definer, const Binding &Function);
   /// Has the loader find the wrapper in Definer from now on.
   void redefine(const ElfObject &Definer, const Binding &Function);
+  /// Replaces the functions in the tables of operations that are among Holder's own data.
+  void rebindTablesOf(const ElfObject &Holder);
   /// Replaces what the loader has bound so far, in all objects but one.
   void rebindAllBut(const ElfObject &Spared);
   /// In each object that defines Marker, sends the calls of Prefix and a symbol to its wrapper.

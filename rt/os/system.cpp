@@ -61,6 +61,15 @@ std::string_view takeUntil(std::string_view &Rest, char Separator) {
   return Taken;
 }
 
+std::string_view trimmed(std::string_view Text) {
+  auto IsBlank = [](char Char) { return Char == ' ' || (Char >= '\t' && Char <= '\r'); };
+  while (!Text.empty() && IsBlank(Text.front()))
+    Text.remove_prefix(1);
+  while (!Text.empty() && IsBlank(Text.back()))
+    Text.remove_suffix(1);
+  return Text;
+}
+
 std::string_view baseName(std::string_view Path) {
   std::string_view Last;
   while (!Path.empty())

@@ -59,6 +59,11 @@ void copyBytes(void *To, const void *From, size_t Size);
 inline std::string_view after(std::string_view Whole, size_t Count) {
   return {Whole.data() + Count, Whole.size() - Count};
 }
+constexpr char lowered(char Char) {
+  return Char >= 'A' && Char <= 'Z' ? static_cast<char>(Char - 'A' + 'a') : Char;
+}
+/// Without the blanks at its ends.
+std::string_view trimmed(std::string_view Text);
 /// Takes what precedes the next Separator off the front of Rest.
 std::string_view takeUntil(std::string_view &Rest, char Separator);
 std::string_view baseName(std::string_view Path);

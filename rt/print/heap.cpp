@@ -8,6 +8,7 @@
 #include "rt/memory/sampler.h"
 #include "rt/print/memory.h"
 #include "rt/print/text.h"
+#include "rt/store/sections.h"
 
 #include <link.h>
 
@@ -27,28 +28,46 @@ constexpr size_t NumberWidth = 16;
 int32_t ToldInProcess;
 TALLY_THREAD_LOCAL bool LastFailureWasTold;
 
+template <typename Action> void forEachAccountOf(const Node &Path, Action Act) {
+  for (const auto *Each = findSection<HeapAccount>(Path.Sections); Each;
+       Each = findSection<HeapAccount>(Each->Head.Previous))
+    Act(*Each);
+}
+
 template <typename Action> void forEachAccount(Action Act) {
   Act(nullptr, *TheHeap->Unprobed);
   for (const Thread *Each = load(TheHeader->NewestThread); Each; Each = Each->Previous)
     for (const Node *Path = load(Each->NewestNode); Path; Path = Path->Previous)
-      if (const HeapAccount *Account = findAccount(*Path))
-        Act(Path, *Account);
+      forEachAccountOf(*Path, [&](const HeapAccount &Account) { Act(Path, Account); });
 }
 
 uint64_t bytesAtPeak(const HeapAccount &Account) { return peakBytesIn(Account, TheHeap->Peak); }
 
-void printHolders(uint64_t (*Weigh)(const HeapAccount &), bool MayAllocate) {
-  struct Holder {
-    uint64_t Weight;
-    const Node *Path;
-    const HeapAccount *Account;
-  } Top[10] = {};
-  forEachAccount([&](const Node *Path, const HeapAccount &Account) {
-    Holder Next = {Weigh(Account), Path, &Account};
+/// The accounts of one path's lines, added up.
+struct Holder {
+  const Node *Path;
+  uint64_t LiveBytes;
+  uint64_t PeakBytes;
+  uint64_t Allocations;
+  uint64_t Bytes;
+};
+
+void printHolders(uint64_t Holder::*Weight, bool MayAllocate) {
+  Holder Top[10] = {};
+  Holder Next = {};
+  auto Rank = [&] {
     for (Holder &Place : Top)
-      if (Next.Account && (!Place.Account || Next.Weight > Place.Weight))
+      if (Next.Allocations != 0 && (Place.Allocations == 0 || Next.*Weight > Place.*Weight))
         std::swap(Place, Next);
+    Next = {};
+  };
+  forEachAccount([&](const Node *Path, const HeapAccount &Account) {
+    if (Path != Next.Path)
+      Rank();
+    Next = {Path, Next.LiveBytes + liveBytesIn(Account), Next.PeakBytes + bytesAtPeak(Account),
+            Next.Allocations + allocationsIn(Account), Next.Bytes + Account.Bytes};
   });
+  Rank();
   {
     Line Titles;
     for (std::string_view Title : {"live bytes"sv, "at the peak"sv, "allocations"sv, "asked for"sv})
@@ -56,12 +75,10 @@ void printHolders(uint64_t (*Weigh)(const HeapAccount &), bool MayAllocate) {
     Titles << "  call path"sv;
   }
   for (const Holder &Each : Top) {
-    if (!Each.Account || allocationsIn(*Each.Account) == 0)
+    if (Each.Allocations == 0)
       continue;
-    const HeapAccount &Account = *Each.Account;
     Line Out;
-    for (uint64_t Number :
-         {liveBytesIn(Account), bytesAtPeak(Account), allocationsIn(Account), Account.Bytes})
+    for (uint64_t Number : {Each.LiveBytes, Each.PeakBytes, Each.Allocations, Each.Bytes})
       Out.alignRight(groupDigits(Number), NumberWidth);
     addPath(Out << "  "sv, Each.Path, MayAllocate);
   }
@@ -120,7 +137,7 @@ void printOutOfMemory(uint64_t Size) {
   printResidentMemory(/*MayAllocate=*/false);
   if (TheHeap) {
     printTotals();
-    printHolders(liveBytesIn, /*MayAllocate=*/false);
+    printHolders(&Holder::LiveBytes, /*MayAllocate=*/false);
   } else {
     Line() << "tally: note: run with TALLY_HEAP=1 to see which call paths hold the heap"sv;
   }
@@ -146,7 +163,7 @@ void printHeap() {
   if (!TheHeap)
     return;
   printTotals();
-  printHolders(bytesAtPeak, /*MayAllocate=*/true);
+  printHolders(&Holder::PeakBytes, /*MayAllocate=*/true);
   printSizes();
 }
 
@@ -168,8 +185,11 @@ void reportUncaughtBadAlloc() {
   if (!Type || !same(viewOf(Type[1]), "St9bad_alloc"sv))
     return;
   const Node *Path = allocatingNode();
-  const HeapAccount *Account = Path ? findAccount(*Path) : nullptr;
-  bool HasFailedHere = Account && Account->Failures != 0;
+  const HeapAccount *Account = nullptr;
+  if (Path)
+    forEachAccountOf(*Path,
+                     [&](const HeapAccount &One) { Account = One.Failures != 0 ? &One : Account; });
+  bool HasFailedHere = Account != nullptr;
   if (!HasFailedHere)
     noteFailure(0);
   if (!HasFailedHere || !LastFailureWasTold)

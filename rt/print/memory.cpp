@@ -3,9 +3,9 @@
 #include "rt/print/memory.h"
 
 #include "rt/calls/functions.h"
+#include "rt/calls/short_name.h"
 #include "rt/memory/mapped_files.h"
 #include "rt/memory/sampler.h"
-#include "rt/print/short_name.h"
 
 #include <algorithm>
 #include <numeric>

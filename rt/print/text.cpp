@@ -3,9 +3,9 @@
 #include "rt/print/text.h"
 
 #include "rt/calls/functions.h"
+#include "rt/calls/short_name.h"
 #include "rt/format/figures.h"
 #include "rt/format/wording.h"
-#include "rt/print/short_name.h"
 #include "rt/store/messages.h"
 
 #include <cstdlib>

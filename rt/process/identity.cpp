@@ -76,7 +76,7 @@ Buffer<160> profileName() {
 void describeProcess(Thread &Me) {
   Header &Profile = *TheHeader;
   noteStart(Profile);
-  if (TheSettings.IsPrivileged)
+  if (TheSettings.IsDisabled)
     return;
   size_t CommandSize = readFile("/proc/self/cmdline", Room, sizeof(Room)).size();
   Profile.Command = internText(Me, secrets::hideInArguments(Room, CommandSize));

@@ -7,10 +7,14 @@
 #include "rt/calls/threads.h"
 #include "rt/events/ring.h"
 #include "rt/heap/accounts.h"
+#include "rt/io/io.h"
+#include "rt/latency/latency.h"
 #include "rt/light/places.h"
+#include "rt/locks/locks.h"
 #include "rt/memory/sampler.h"
 #include "rt/metrics/metrics.h"
 #include "rt/openmp/teams.h"
+#include "rt/origins/origins.h"
 #include "rt/os/descriptors.h"
 #include "rt/print/heap.h"
 #include "rt/process/entry_values.h"
@@ -37,6 +41,7 @@ void startFeatures(layout::Thread &First) {
   prepareMemorySamples(First);
   startMetrics(First);
   startSamples(First);
+  startLatencies(First);
   startEntryValues();
 }
 
@@ -46,12 +51,16 @@ void forgetFeaturesInChild() {
   forgetSamplesInChild();
   forgetSightingsInChild();
   forgetTeamsInChild();
+  forgetOriginsInChild();
+  forgetLocksInChild();
   ParentHadHeap = std::exchange(TheHeap, nullptr) != nullptr;
 }
 
 void resumeFeaturesInChild() {
   if (ParentHadHeap)
     openHeapAccounts();
+  resumeLockRecordingInChild();
+  resumeIoRecordingInChild();
 }
 
 void onThreadStart(layout::Thread &Me) {
@@ -66,6 +75,8 @@ void onThreadEnd(layout::Thread &Me) {
 }
 
 void afterThreadEnd() { noteThreadEndInHeap(); }
+
+void onNewNode(layout::Node &New) { considerForLatency(New); }
 
 void onWatcherStart() {
   // A profile that is written over in the middle of a round leads it to wild addresses.
@@ -85,6 +96,7 @@ bool beforeWatcherRound(uint64_t LateNs) {
 
 void afterWatcherRound() {
   noteSighting();
+  watchLatencies();
   if (!WatcherMayOpenFiles)
     return;
   watchMemory();

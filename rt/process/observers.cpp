@@ -3,6 +3,7 @@
 #include "rt/calls/observers.h"
 
 #include "rt/events/spans.h"
+#include "rt/latency/latency.h"
 #include "rt/metrics/metrics.h"
 #include "rt/process/entry_values.h"
 
@@ -30,5 +31,7 @@ void observeReturn(Thread &, Node &Left, Node &Caller, uint64_t Now) {
   if ((Observers & ObserverOfTrace) != 0)
     traceReturn(Left, Caller, Now);
 }
+
+void observeDuration(Node &Left, uint64_t Began, uint64_t Now) { noteLatency(Left, Began, Now); }
 
 } // namespace tally::rt

@@ -12,8 +12,11 @@
 #include "rt/calls/watcher.h"
 #include "rt/format/preloading.h"
 #include "rt/heap/wrappers.h"
+#include "rt/io/io.h"
 #include "rt/kokkos/kernels.h"
+#include "rt/latency/names.h"
 #include "rt/light/places.h"
+#include "rt/locks/locks.h"
 #include "rt/memory/sampler.h"
 #include "rt/openmp/tool.h"
 #include "rt/print/tables.h"
@@ -179,7 +182,7 @@ void start() {
     return;
   watchForThreadEnds();
   callLibcMuted([] {
-    if (!TheSettings.IsPrivileged)
+    if (!TheSettings.IsDisabled)
       placeStandIns();
     if (signalActionsAreHidden())
       catchSignals(onFatalSignal);
@@ -188,10 +191,14 @@ void start() {
     pthread_atfork(nullptr, nullptr, afterForkInChild);
     if (TheSettings.AccountsForHeap || TheSettings.SamplesHeap)
       startHeapAccounting();
-    if (!TheSettings.IsPrivileged)
+    if (!TheSettings.IsDisabled)
       loadMpiWrappers();
     noteOpenMpLibrary();
     listenToKokkos();
+    if (TheSettings.RecordsLocks)
+      startLockRecording();
+    if (TheSettings.RecordsIo)
+      startIoRecording();
   });
   sampleThisThread();
 }
@@ -242,6 +249,8 @@ void finish() {
     noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
     warnIfFileIsLost();
+    if (!IsForkedChild && !TheSettings.IsPreloaded)
+      warnOfUnmatchedNames();
     // A program that forks workers would fill the terminal with their summaries.
     printTables(IsForkedChild ? TheSettings.Print & AllTables : TheSettings.Print);
   });

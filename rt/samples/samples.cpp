@@ -33,7 +33,7 @@ void recordRoutine(ThreadTimes &Times) {
 
 void startSamples(Thread &First) {
   bool IsWanted = TheSettings.Mode != Timing::Off || TheSettings.Samples == Wish::On;
-  if (TheSettings.IsPrivileged || !(IsWanted || TheSettings.IsPreloaded))
+  if (TheSettings.IsDisabled || !(IsWanted || TheSettings.IsPreloaded))
     return;
   startCodeMap();
   openSampleRecords(First);

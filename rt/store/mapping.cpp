@@ -141,7 +141,7 @@ void startMapping(std::string_view FileName, uint64_t FirstUsed, layout::Header 
   Mapping = Mapped;
   Used = std::max(FirstUsed, roundUp(sizeof(layout::Header), CacheLine));
   InFile = 0;
-  if (!TheSettings.IsPrivileged) {
+  if (!TheSettings.IsDisabled) {
     long File = createProfileFile(FileName);
     long Error = File < 0 ? File : mapFile(File, FirstUsed);
     if (File >= 0)

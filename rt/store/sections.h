@@ -5,6 +5,7 @@
 #define TALLY_RT_STORE_SECTIONS_H
 
 #include "rt/format/layout.h"
+#include "rt/store/arena.h"
 #include "rt/store/trie.h"
 
 namespace tally::rt {
@@ -24,6 +25,14 @@ void addSection(layout::Section *&List, Record &New, uint64_t Size = sizeof(Reco
   Link.Kind = Record::Is;
   Link.Size = static_cast<uint32_t>(Size);
   pushOnList(List, Link);
+}
+
+/// Returns the thread's section of that kind, which it adds if need be, or null.
+template <typename Set> Set *sectionOfThread(layout::Thread &Me) {
+  Set *Found = findSection<Set>(Me.Sections);
+  if (!Found && (Found = allocateExtra<Set>(Me)))
+    addSection(Me.Sections, *Found);
+  return Found;
 }
 
 } // namespace tally::rt

@@ -23,20 +23,6 @@ struct Choice {
   uint32_t Value;
 };
 
-char lowered(char Char) {
-  return Char >= 'A' && Char <= 'Z' ? static_cast<char>(Char - 'A' + 'a') : Char;
-}
-
-bool isBlank(char Char) { return Char == ' ' || (Char >= '\t' && Char <= '\r'); }
-
-std::string_view trimmed(std::string_view Text) {
-  while (!Text.empty() && isBlank(Text.front()))
-    Text.remove_prefix(1);
-  while (!Text.empty() && isBlank(Text.back()))
-    Text.remove_suffix(1);
-  return Text;
-}
-
 /// Whether at most Edits typing slips, and letter case, are all that tells the two apart.
 bool isNear(std::string_view First, std::string_view Second, int Edits) {
   while (!First.empty() && !Second.empty() && lowered(First[0]) == lowered(Second[0])) {
@@ -196,6 +182,11 @@ bool parseRunName(std::string_view Text) {
   return true;
 }
 
+bool parseLatency(std::string_view Text) {
+  TheSettings.LatencyNames = same(Text, "0"sv) ? ""sv : Text;
+  return true;
+}
+
 struct Variable {
   std::string_view Name;
   bool (*Parse)(std::string_view Value);
@@ -204,12 +195,16 @@ struct Variable {
 };
 
 constexpr Variable Variables[] = {
+    {"TALLY_DISABLE", parseSwitch<&Settings::IsDisabled>, "using 0", "1 or 0"},
     {"TALLY_OUTPUT", parseOutput, "", ""},
     {"TALLY_RUN", parseRunName, "", ""},
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
     {"TALLY_SAMPLES", parseSamples, "using 'auto'", "auto, 1 or 0"},
     {"TALLY_HEAP", parseSwitch<&Settings::AccountsForHeap>, "using 0", "1 or 0"},
+    {"TALLY_LOCKS", parseSwitch<&Settings::RecordsLocks>, "using 0", "1 or 0"},
+    {"TALLY_IO", parseSwitch<&Settings::RecordsIo>, "using 0", "1 or 0"},
+    {"TALLY_LATENCY", parseLatency, "", ""},
     {"TALLY_METRICS", parseMetrics, "", ""},
     {"TALLY_TRACE", parseSwitch<&Settings::Traces>, "using 0", "1 or 0"},
     {"TALLY_EVENTS", parseEvents, "using 8192", "a number of events from 1 to 16M, such as 64K"},
@@ -248,8 +243,10 @@ void readSettings() {
   TheSettings.Output = "tally.out"sv;
   TheSettings.MemoryLimit = uint64_t{64} << 20;
   TheSettings.EventCells = 8192;
-  TheSettings.IsPrivileged = getauxval(AT_SECURE) != 0;
-  if (TheSettings.IsPrivileged) {
+  // It comes first, since the other variables' warnings are messages too.
+  parseSwitch<&Settings::IsDisabled>(variable("TALLY_DISABLE"sv));
+  TheSettings.IsDisabled |= getauxval(AT_SECURE) != 0;
+  if (TheSettings.IsDisabled) {
     TheSettings.Mode = layout::Timing::Off;
     return;
   }

@@ -24,9 +24,10 @@ enum Tables : uint32_t {
 enum class Wish : uint8_t { Auto, On, Off };
 
 struct Settings {
-  /// These two point into the environment, which a program may overwrite once it runs.
+  /// These three point into the environment, which a program may overwrite once it runs.
   std::string_view Output;
   std::string_view RunName;
+  std::string_view LatencyNames;
   uint64_t MemoryLimit;
   uint64_t EventCells; // in each thread's ring; a power of two
   uint32_t Print;      // Tables
@@ -36,13 +37,17 @@ struct Settings {
   bool IsPreloaded;
   bool AvoidsCycleCounter;
   bool AccountsForHeap;
+  bool RecordsLocks;
+  bool RecordsIo;
   bool Traces;
   bool SamplesHeap;
   bool SamplesHeadroom;
   uint8_t MetricCount;
   uint8_t Metrics[layout::MaxMetrics]; // positions in layout::MetricKinds
-  /// Its user may not be the one whose rights it has, so it records nothing and writes nothing.
-  bool IsPrivileged;
+  /// It has no file, thread, timer or message: because of TALLY_DISABLE, or because its user may
+  /// not be the one whose rights it has. Probes still count, in private memory, which keeps them
+  /// quick.
+  bool IsDisabled;
 };
 
 extern Settings TheSettings;

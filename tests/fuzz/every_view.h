@@ -43,12 +43,14 @@ inline bool viewsAreWellFormed(const model::Profile &Whole, size_t Choice) {
                       Options.Shows == render::View::Sites ||
                       Options.Rows.Sort == analysis::SortKey::TotalCpu ||
                       Options.Rows.Sort == analysis::SortKey::Blocked;
+  const analysis::Figure *Key = analysis::figureTitled(*Options.Rows.Sort);
+  bool NeedsHeap = Key && (Key->ShownIn & analysis::InHeapTotals) != 0;
   for (render::Format As : {render::Format::Text, render::Format::Csv, render::Format::Json}) {
     Options.As = As;
     std::string Text;
     llvm::raw_string_ostream Out(Text);
     if (llvm::errorToBool(reports::writeReport(Whole, Options, Out)))
-      return Text.empty() && (Options.Shows == render::View::Function || NeedsSamples ||
+      return Text.empty() && (Options.Shows == render::View::Function || NeedsSamples || NeedsHeap ||
                               !analysis::hasCounts(Whole));
     auto IsControl = [](uint8_t Byte) { return Byte < ' ' && Byte != '\n' && Byte != '\r'; };
     if (!llvm::json::isUTF8(Text) || llvm::any_of(Text, IsControl) ||

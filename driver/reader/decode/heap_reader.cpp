@@ -2,41 +2,62 @@
 
 #include "driver/reader/decode/heap_reader.h"
 
+#include <climits>
+
 namespace tally::reader {
 
-HeapReader::HeapReader(const Image &Records)
-    : Records(Records), Lists(Records),
+HeapReader::HeapReader(const Image &Records, CatalogAccess &Code)
+    : Records(Records), Code(Code), Lists(Records),
       Totals(Lists.findSection<layout::HeapTotals>(Records.header().Sections)) {}
+
+bool HeapReader::hasLine(const layout::HeapAccount &Account) const {
+  return std::min<uint64_t>(Account.Head.Size, Records.bytesFrom(&Account)) >=
+         layout::AccountWithLineBytes;
+}
 
 model::HeapFigures HeapReader::figuresOf(const layout::HeapAccount *Account) const {
   if (!Account)
     return {};
   // A running process may be changing it.
   layout::HeapAccount Copy = *Account;
-  model::HeapFigures Result{allocationsIn(Copy),
-                            Copy.Bytes,
-                            liveBlocksIn(Copy),
-                            liveBytesIn(Copy),
-                            peakBytesIn(Copy, Totals ? Totals->Peak : 0),
+  layout::HeapLine Line = hasLine(*Account) ? lineOf(*Account) : layout::HeapLine{};
+  model::HeapCounts Sum = {allocationsIn(Copy),
+                           Copy.Bytes,
+                           liveBlocksIn(Copy),
+                           liveBytesIn(Copy),
+                           peakBytesIn(Copy, Totals ? Totals->Peak : 0),
+                           Line.ShortLived};
+  llvm::StringRef File = Code.intern(Records.text(Line.File).substr(0, PATH_MAX));
+  model::HeapFigures Result{Sum,
                             Copy.Failures,
                             Copy.FailedBytes,
-                            {std::begin(Copy.Sizes), std::end(Copy.Sizes)}};
+                            {std::begin(Copy.Sizes), std::end(Copy.Sizes)},
+                            {{File, Line.Line, Line.IsPool != 0, Sum}}};
   while (!Result.Sizes.empty() && Result.Sizes.back() == 0)
     Result.Sizes.pop_back();
   return Result;
 }
 
 model::HeapFigures HeapReader::figuresOf(const layout::Node &Path) {
-  return figuresOf(Lists.findSection<layout::HeapAccount>(Path.Sections));
+  model::HeapFigures Sum;
+  Lists.forEachSection(Path.Sections, [&](const layout::Section &Found, uint32_t Size) {
+    if (Found.Kind == layout::HeapAccount::Is && Size >= sizeof(layout::HeapAccount) &&
+        Lists.spend(Size - sizeof(Found)))
+      Sum += figuresOf(reinterpret_cast<const layout::HeapAccount *>(&Found));
+    return true;
+  });
+  return Sum;
 }
 
 void HeapReader::complete(model::Process &Into) const {
   if (!Totals)
     return;
-  Into.Heap = {/*IsOn=*/true, Totals->PeakMargin, Totals->LostBlocks};
+  const layout::HeapAccount *Unprobed = Records.find(Totals->Unprobed);
+  Into.Heap = {/*IsOn=*/true, /*HasLifetimes=*/Unprobed && hasLine(*Unprobed), Totals->PeakMargin,
+               Totals->LostBlocks};
   Into.ToolBytes[static_cast<size_t>(layout::Part::HeapBlocks)] = Totals->TableBytes;
   if (!Into.Threads.empty())
-    Into.Threads.front().Paths.front().Own.Heap += figuresOf(Records.find(Totals->Unprobed));
+    Into.Threads.front().Paths.front().Own.Heap += figuresOf(Unprobed);
 }
 
 } // namespace tally::reader

@@ -5,6 +5,7 @@
 #include "driver/reader/decode/about_reader.h"
 #include "driver/reader/decode/sections.h"
 #include "driver/reader/decode/thread_reader.h"
+#include "driver/reader/extras/extras.h"
 #include "driver/reader/samples/sample_reader.h"
 #include "driver/support/text.h"
 #include "rt/format/secrets.h"
@@ -149,6 +150,9 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
     Result.Events = readEvents(Records, Walk.threads(), Reader);
   IsDamaged |= !readCommunication(Records, Reader, Code, Binaries, Result);
   IsDamaged |= !readOpenMp(Records, Walk.threads(), Reader, Code, Binaries, Result);
+  ExtrasReader Extras{Records, Walk.threads(), Reader, Samples.frames(), Code, Result};
+  for (auto *Read : {readLatencies, readLocks, readIo})
+    IsDamaged |= !Read(Extras);
   countToolMemory(Records.header(), Walk.threads(), Result);
   Reader.heap().complete(Result);
   Result.Metrics = Reader.metering();

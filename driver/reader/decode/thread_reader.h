@@ -15,7 +15,7 @@ namespace tally::reader {
 class ThreadReader {
 public:
   ThreadReader(const Image &Records, ElfSymbols &Symbols, CatalogAccess &Code)
-      : Records(Records), Symbols(Symbols), Code(Code), Lists(Records), Heap(Records),
+      : Records(Records), Symbols(Symbols), Code(Code), Lists(Records), Heap(Records, Code),
         Metrics(Records), TextBytesLeft(Records.size()) {}
 
   /// Figures has at least the root.

@@ -24,7 +24,7 @@ const symbols::Symbolizer &SampledBinary::file() {
 symbols::FunctionName SampledBinary::functionAt(uint64_t Address) {
   for (const symbols::BinarySymbols &Part : Saved)
     if (const symbols::CodePlace *Place = Part.find(Address); Place && Place->Symbol != 0)
-      return {Part.Names[Place->Symbol], Part.Names[Place->Unit]};
+      return {Part.Names[Place->Symbol], Part.Names[Place->Unit], Place->SymbolStart};
   return file().functionAt(Address);
 }
 

@@ -87,6 +87,22 @@ void FrameReader::name(Frame &One, uint32_t IntoFunction) {
   }
 }
 
+SampledBinary *FrameReader::binaryOf(const layout::SampledObject *Object) {
+  const layout::SampledObject *Record = Records.find(Object);
+  if (!Record)
+    return nullptr;
+  SampledBinary *&Binary = Objects[Record];
+  return Binary = Binary ? Binary : &Binaries.find(identityOf(Records, *Record));
+}
+
+model::FunctionId FrameReader::functionAt(const layout::SampledObject *Object, uint64_t Address) {
+  Frame One;
+  One.Binary = binaryOf(Object);
+  One.At.second = Address & INT64_MAX;
+  name(One, layout::NoFunctionStart);
+  return functionOf(One);
+}
+
 Frame *FrameReader::frameAt(const layout::StackFrame *Address) {
   const layout::StackFrame *Record = Records.find(Address);
   if (!Record)
@@ -97,9 +113,7 @@ Frame *FrameReader::frameAt(const layout::StackFrame *Address) {
   Frame &Added = Frames.emplace_back();
   Added.Caller = Record->Caller;
   Added.Flags = Record->Flags;
-  if (const layout::SampledObject *Object = Records.find(Record->Object)) {
-    SampledBinary *&Binary = Objects[Object];
-    Binary = Binary ? Binary : &Binaries.find(identityOf(Records, *Object));
+  if (SampledBinary *Binary = binaryOf(Record->Object)) {
     Added.Binary = Binary;
     // A hash table keeps the largest numbers for itself, and no code lies there.
     Added.At = {Binary->Index, Record->Address & INT64_MAX};

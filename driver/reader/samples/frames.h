@@ -49,6 +49,9 @@ public:
   /// So do those in the function that starts there, whatever its symbol, and if it has none.
   void knowAt(model::FunctionId Fn, llvm::StringRef Library, uint64_t Address);
   model::FunctionId functionOf(Frame &One);
+  /// These two are for an address that is in no stack. Object need not be in the image.
+  SampledBinary *binaryOf(const layout::SampledObject *Object);
+  model::FunctionId functionAt(const layout::SampledObject *Object, uint64_t Address);
   bool isDamaged() const { return Damaged; }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "driver/reader/samples/saved.h"
 
+#include "driver/reader/extras/extras.h"
 #include "driver/reader/samples/sample_reader.h"
 #include "driver/support/parallel.h"
 #include "driver/symbols/saved_symbols.h"
@@ -37,9 +38,11 @@ SymbolSaver::SymbolSaver(llvm::ArrayRef<Source> Sources) {
 
 void SymbolSaver::add(const Image &Records) {
   llvm::DenseMap<const layout::SampledObject *, std::vector<uint64_t>> Met;
-  forEachSampledAddress(Records, [&](const layout::SampledObject &Object, uint64_t Address) {
+  auto Add = [&](const layout::SampledObject &Object, uint64_t Address) {
     Met[&Object].push_back(Address);
-  });
+  };
+  forEachSampledAddress(Records, Add);
+  forEachAddressInExtras(Records, Add);
   std::lock_guard<std::mutex> Guard(Lock);
   for (const auto &[Object, Own] : Met)
     Addresses[Binaries.find(identityOf(Records, *Object)).Index].insert(Own.begin(), Own.end());

@@ -1,6 +1,8 @@
 // The view of memory for other programs: its JSON keys and its CSV rows. docs/memory.md lists them.
 
 #include "driver/reports/memory/memory.h"
+
+#include "driver/analysis/heap_lines.h"
 #include "pass/shared/names/demangle.h"
 
 #include <numeric>
@@ -171,7 +173,13 @@ void putMemory(JsonWriter &Json) {
   putResident(Json, analysis::sumResident(Whole));
   Json.putRows("processes", Whole.Processes, putSample);
   Json.attribute("static_data", arrayOf(Whole.Binaries, binaryOf));
-  Json.attributeObject("heap", [&] { putHeapTotals(Json); });
+  Json.attributeObject("heap", [&] {
+    putHeapTotals(Json);
+    if (const Report &Subject = Json.Subject; analysis::hasHeap(Whole))
+      Json.putRows("lines",
+                   Subject.Options.Rows.keepTop(selectHeapLines(Subject, Subject.AllThreads)).Rows,
+                   putHeapLine);
+  });
 }
 
 void writeMemoryCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
@@ -186,6 +194,9 @@ void writeMemoryCsv(CsvWriter &Out, analysis::Threads /*Scope*/) {
         if (uint64_t Bytes = Thread.ToolBytes[Part])
           Visit({Process.Pid, "tool", layout::PartNames[Part], std::to_string(Thread.Tid), Bytes});
   }
+  visitHeapLines(Subject, [&](const char *Key, StringRef Place, uint64_t Amount) {
+    Visit({{}, "heap_lines", Key, Place, Amount});
+  });
   for (const model::Binary &One : Subject.Whole.Binaries) {
     Visit({{}, "binaries", keywordOf(One.State), One.Path, 1});
     for (const model::StaticItem &Section : One.Sections)

@@ -3,7 +3,6 @@
 #include "driver/reports/memory/memory.h"
 #include "rt/format/heap.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::reports {
@@ -23,6 +22,14 @@ std::string innermostCalls(const Printer &Out, llvm::ArrayRef<model::Path> Paths
   return Paths[Id].Parent != 0 || Paths[Id].IsCut ? "... > " + Text : Text;
 }
 
+std::string processOf(const Printer &Out, const model::Thread &Thread) {
+  for (const model::Process &One : Out.subject().Whole.Processes)
+    if (One.Rank >= 0 && &Thread >= One.Threads.data() &&
+        &Thread < One.Threads.data() + One.Threads.size())
+      return "rank " + std::to_string(One.Rank);
+  return "process " + std::to_string(Thread.Pid);
+}
+
 void writeFailures(Printer &Out, analysis::Threads Scope) {
   constexpr size_t FewFailures = 5;
   size_t Count = 0;
@@ -36,7 +43,7 @@ void writeFailures(Printer &Out, analysis::Threads Scope) {
                              : counted(Heap.Failures, "failed allocation") + ", the last of " +
                                    counted(Heap.FailedBytes, "byte") + ",";
       Out.blankLine();
-      Out.prose("Out of memory: process " + std::to_string(Thread->Pid) + " had " + What + " in " +
+      Out.prose("Out of memory: " + processOf(Out, *Thread) + " had " + What + " in " +
                     innermostCalls(Out, Thread->Paths, Id),
                 Tone::Hot);
     }
@@ -51,7 +58,6 @@ void writeTotals(Printer &Out, const HeapFigures &Sum) {
       Out.subject().Whole.Processes.size() > 1 ? " at the processes' peaks" : " at the peak";
   if (Accounting.PeakMargin != 0)
     Peak += " (to within " + bytesText(Accounting.PeakMargin) + ")";
-  Out.blankLine();
   Out.prose("Heap: " + counted(Sum.Allocations, "allocation") + " of " + bytesText(Sum.Bytes) +
                 "; " + bytesText(Sum.PeakBytes) + Peak + "; " + bytesText(Sum.LiveBytes) +
                 " live at the end, in " + counted(Sum.LiveBlocks, "block"),
@@ -62,50 +68,26 @@ void writeTotals(Printer &Out, const HeapFigures &Sum) {
               Tone::Warm);
 }
 
-struct Holder {
-  const HeapFigures *Heap;
-  uint32_t Id; // of its function or path
-};
-
-/// Name gives the cell for an Id.
-void writeHolders(Printer &Out, std::vector<Holder> Holders, const char *Title,
-                  llvm::function_ref<Cell(uint32_t)> Name) {
-  llvm::erase_if(Holders, [](const Holder &Each) { return Each.Heap->Allocations == 0; });
-  llvm::sort(Holders, [](const Holder &A, const Holder &B) {
-    return std::tie(B.Heap->PeakBytes, B.Heap->LiveBytes, B.Heap->Bytes, A.Id) <
-           std::tie(A.Heap->PeakBytes, A.Heap->LiveBytes, A.Heap->Bytes, B.Id);
-  });
-  Table Rows({{"at peak"}, {"at end"}, {"allocations"}, {"asked for"}, {Title, Column::Names}});
-  analysis::Shown<Holder> Shown = Out.subject().Options.Rows.keepTop(std::move(Holders));
-  for (const Holder &Each : Shown.Rows)
-    Rows.add({bytesText(Each.Heap->PeakBytes), bytesText(Each.Heap->LiveBytes),
-              grouped(Each.Heap->Allocations), bytesText(Each.Heap->Bytes), Name(Each.Id)});
-  Out.blankLine();
-  Out.table(Rows, Shown.Omitted, Title);
-}
-
-void writeFunctionsAndPaths(Printer &Out, analysis::Threads Scope) {
-  std::vector<analysis::FunctionRow> Functions =
-      analysis::Selector(Out.subject().Options.Rows.withAllRows(), Out.subject().Names)
-          .functions(Scope)
-          .Rows;
-  std::vector<Holder> Holders;
-  llvm::DenseSet<model::FunctionId> Selected;
-  for (const analysis::FunctionRow &Row : Functions) {
-    Holders.push_back({&Row.Sum.Heap, Row.Fn});
-    Selected.insert(Row.Fn);
-  }
-  writeHolders(Out, Holders, "function", [&](uint32_t Fn) { return Out.name(Fn); });
-
+void writePaths(Printer &Out, analysis::Threads Scope) {
+  constexpr size_t FewPaths = 10;
+  const Report &Subject = Out.subject();
   std::vector<model::Path> Paths = analysis::sumPaths(Scope);
-  Holders.clear();
+  std::vector<model::PathId> Holders;
   for (model::PathId Id = 1; Id < Paths.size(); ++Id)
-    if (Selected.contains(Paths[Id].Fn))
-      Holders.push_back({&Paths[Id].Own.Heap, Id});
-  llvm::BumpPtrAllocator Texts;
-  writeHolders(Out, Holders, "call path", [&](uint32_t Id) {
-    return named(llvm::StringRef(innermostCalls(Out, Paths, Id)).copy(Texts));
+    if (Paths[Id].Own.Heap.Allocations != 0 && Subject.Select.keeps(Paths[Id].Fn))
+      Holders.push_back(Id);
+  llvm::stable_sort(Holders, [&](model::PathId A, model::PathId B) {
+    return comesFirstInHeap(Subject, Paths[A].Own.Heap, Paths[B].Own.Heap);
   });
+  llvm::BumpPtrAllocator Texts;
+  Out.firstRows(
+      {{"at peak"}, {"at end"}, {"allocations"}, {"asked for"}, {"call path", Column::Names}},
+      Holders, Out.rowLimit(FewPaths), "call path", [&](model::PathId Id) -> std::vector<Cell> {
+        const HeapFigures &Heap = Paths[Id].Own.Heap;
+        return {bytesText(Heap.PeakBytes), bytesText(Heap.LiveBytes), grouped(Heap.Allocations),
+                bytesText(Heap.Bytes),
+                named(llvm::StringRef(innermostCalls(Out, Paths, Id)).copy(Texts))};
+      });
 }
 
 void writeSizes(Printer &Out, const HeapFigures &Sum) {
@@ -123,16 +105,18 @@ void writeSizes(Printer &Out, const HeapFigures &Sum) {
 } // namespace
 
 void writeHeap(Printer &Out, analysis::Threads Scope) {
-  writeFailures(Out, Scope);
   if (!analysis::hasHeap(Out.subject().Whole)) {
+    writeFailures(Out, Scope);
     Out.blankLine();
     Out.prose("To see which functions allocate, run with TALLY_HEAP=1.", Tone::Faint);
     return;
   }
   HeapFigures Sum = analysis::sumHeap(Scope);
   writeTotals(Out, Sum);
+  writeFailures(Out, Scope);
   if (Sum.Allocations != 0) {
-    writeFunctionsAndPaths(Out, Scope);
+    writeHeapLines(Out, Scope);
+    writePaths(Out, Scope);
     writeSizes(Out, Sum);
   }
 }

@@ -153,14 +153,17 @@ void writeAllProcesses(Printer &Out, llvm::ArrayRef<const model::Process *> Proc
   Out.prose("The processes' RSS adds up to " + bytesText(Sum) +
                 ", in which a shared page counts once for each",
             Tone::Strong);
-  Out.firstRows({{"pid"}, {"peak RSS"}, {"last RSS"}, {"program", Column::Names}}, Processes,
-                Out.rowLimit(FewRows), "row", [](const model::Process *One) -> std::vector<Cell> {
-                  auto Text = [&](uint64_t Bytes) {
-                    return One->Resident.IsSampled ? bytesText(Bytes) : "n/a";
-                  };
-                  return {std::to_string(One->Pid), Text(One->Resident.PeakRssBytes),
-                          Text(One->Resident.RssBytes), fileCell(One->Executable)};
-                });
+  bool HasRanks = llvm::any_of(Processes, [](const model::Process *One) { return One->Rank >= 0; });
+  Out.firstRows(
+      {{HasRanks ? "rank" : "pid"}, {"peak RSS"}, {"last RSS"}, {"program", Column::Names}},
+      Processes, Out.rowLimit(FewRows), "row", [&](const model::Process *One) -> std::vector<Cell> {
+        auto Text = [&](uint64_t Bytes) {
+          return One->Resident.IsSampled ? bytesText(Bytes) : "n/a";
+        };
+        std::string Pid = (HasRanks ? "pid " : "") + std::to_string(One->Pid);
+        return {One->Rank >= 0 ? std::to_string(One->Rank) : Pid, Text(One->Resident.PeakRssBytes),
+                Text(One->Resident.RssBytes), fileCell(One->Executable)};
+      });
 }
 
 template <typename Chooser>
@@ -209,6 +212,11 @@ void writeMemory(Printer &Out, analysis::Threads Scope) {
   auto Processes = llvm::to_vector(llvm::make_pointer_range(Out.subject().Whole.Processes));
   llvm::sort(Processes,
              [](auto *A, auto *B) { return A->Resident.PeakRssBytes > B->Resident.PeakRssBytes; });
+  bool HasHeap = analysis::hasHeap(Out.subject().Whole);
+  if (HasHeap) {
+    writeHeap(Out, Scope);
+    Out.blankLine();
+  }
   if (Processes.size() > 1)
     writeAllProcesses(Out, Processes);
   size_t Shown = std::min(Processes.size(), Out.rowLimit(FewProcesses));
@@ -217,7 +225,8 @@ void writeMemory(Printer &Out, analysis::Threads Scope) {
       Out.blankLine();
     writeProcess(Out, *Process);
   }
-  writeHeap(Out, Scope);
+  if (!HasHeap)
+    writeHeap(Out, Scope);
   writeStaticData(Out);
 }
 

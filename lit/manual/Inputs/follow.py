@@ -1,7 +1,8 @@
-"""Usage: follow.py PAGE. Runs the commands of a page's `console` blocks in the current folder.
+"""Usage: follow.py PAGE [--any-counts]. Runs the commands of a page's `console` blocks here.
 
 Each line of figures that the page shows must be one that its command prints, but for what changes
 from run to run. Rows are in the order of their times, so no table is cut and any order will do.
+With --any-counts, numbers that stand alone may differ too, as those of racing threads do.
 """
 
 import re
@@ -19,7 +20,8 @@ SAMPLED = re.compile(r"\s-\s.*\[native\]")
 
 
 def steady(line):
-    return VARYING.sub(" ", line).split()
+    words = VARYING.sub(" ", line).split()
+    return [word for word in words if "--any-counts" not in sys.argv or word.strip("0123456789,#")]
 
 
 def steps(page):

@@ -298,7 +298,7 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
   }
   Region.OuterStart = 0;
   if (Began <= Now)
-    noteDuration(Region, Now - Began);
+    noteDuration(Region, Began, Now);
   store(Me.InHook, 0);
   return true;
 }

@@ -87,6 +87,7 @@ struct tally_place_ {
 #define TALLY_END_(Name) TALLY_STATEMENT_(Name, "", tally_end_, Name)
 #define TALLY_VALUE_(Name, Number)                                                                 \
   TALLY_STATEMENT_(Name, "", tally_value_, Name, TALLY_DOUBLE_(Number))
+#define TALLY_ALLOCATED_(Address, Size) TALLY_STATEMENT_("", "", tally_allocated_, Address, Size)
 #define TALLY_LOG_(...) TALLY_CALL_(tally_log_(__VA_ARGS__))
 #define TALLY_MARK_(...)                                                                           \
   TALLY_COUNTED_ TALLY_SCOPED_(int, tally_mark_end_, tally_mark_begin_(__VA_ARGS__))               \
@@ -99,6 +100,8 @@ TALLY_API_ uint64_t tally_begin_scope_(const char *Name, const char *Groups,
                                        struct tally_place_ *Place);
 TALLY_API_ void tally_end_scope_(const uint64_t *Token);
 TALLY_API_ void tally_value_(const char *Name, double Sample, struct tally_place_ *Place);
+TALLY_API_ void tally_allocated_(const void *Address, uint64_t Size, struct tally_place_ *Place);
+TALLY_API_ void tally_freed_(const void *Address);
 __attribute__((__format__(__printf__, 1, 2))) TALLY_API_ void tally_log_(const char *Format, ...);
 __attribute__((__format__(__printf__, 1, 2))) TALLY_API_ int tally_mark_begin_(const char *Format,
                                                                                ...);

@@ -32,6 +32,8 @@ TALLY_API_ uint64_t tally_begin_scope_(const char *Name, const char *Groups,
 }
 TALLY_API_ void tally_end_scope_(const uint64_t *Token) {}
 TALLY_API_ void tally_value_(const char *Name, double Sample, struct tally_place_ *Place) {}
+TALLY_API_ void tally_allocated_(const void *Address, uint64_t Size, struct tally_place_ *Place) {}
+TALLY_API_ void tally_freed_(const void *Address) {}
 TALLY_API_ void tally_log_(const char *Format, ...) {}
 TALLY_API_ int tally_mark_begin_(const char *Format, ...) { return 0; }
 TALLY_API_ void tally_mark_end_(const int *Mark) {}

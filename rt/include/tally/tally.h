@@ -39,6 +39,13 @@ TALLY_API_ void tally_name_thread(const char *Name);
 /* Records the process's resident pages, its headroom and its allocator's view, as of now. */
 TALLY_API_ void tally_sample_memory(void);
 
+/* ---- Pools ---- */
+
+/* Under TALLY_HEAP=1 these count the blocks of the program's own allocator as malloc's are counted.
+ * TALLY_FREED comes before the block can be given out again. A null address is ignored. */
+#define TALLY_ALLOCATED(Address, Size) TALLY_ALLOCATED_(Address, Size)
+#define TALLY_FREED(Address) TALLY_CALL_(tally_freed_(Address))
+
 /* ---- Control, of all threads at once ---- */
 
 /* No time is recorded from a pause to the next resume. Calls are still counted. */

@@ -1,7 +1,7 @@
 // Readable C++ names for when memory cannot be allocated, as the C++ library's demangler needs to.
 
-#ifndef TALLY_RT_PRINT_SHORT_NAME_H
-#define TALLY_RT_PRINT_SHORT_NAME_H
+#ifndef TALLY_RT_CALLS_SHORT_NAME_H
+#define TALLY_RT_CALLS_SHORT_NAME_H
 
 #include "rt/format/layout.h"
 #include "rt/os/system.h"

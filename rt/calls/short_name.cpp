@@ -1,6 +1,6 @@
 // See short_name.h. The grammar is that of the Itanium C++ ABI, without its expressions.
 
-#include "rt/print/short_name.h"
+#include "rt/calls/short_name.h"
 
 #include "rt/calls/functions.h"
 #include "rt/format/fortran_names.h"
