@@ -17,6 +17,7 @@ Command runsCommand();
 Command snapshotCommand();
 Command exportCommand();
 Command mergeCommand();
+Command pruneCommand();
 Command inspectCommand();
 Command flagsCommand();
 
@@ -26,9 +27,9 @@ constexpr const char *Description =
 /// In the order of the help.
 inline std::vector<Command> allCommands() {
   return {
-      reportCommand(), runCommand(),   viewCommand(),    topCommand(),
-      diffCommand(),   scaleCommand(), runsCommand(),    snapshotCommand(),
-      exportCommand(), mergeCommand(), inspectCommand(), flagsCommand(),
+      reportCommand(), runCommand(),     viewCommand(),     topCommand(),    diffCommand(),
+      scaleCommand(),  runsCommand(),    snapshotCommand(), exportCommand(), mergeCommand(),
+      pruneCommand(),  inspectCommand(), flagsCommand(),
   };
 }
 

@@ -25,6 +25,7 @@ enum class SectionKind : uint32_t {
   LockRecording = 160,
   IoRecording = 164,
   LatencyNames = 168,
+  LiveCopy = 172,
   // Among a thread's.
   FaultSet = 33,
   EventRing = 48,

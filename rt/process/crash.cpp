@@ -11,6 +11,7 @@
 #include "rt/process/lost_profile.h"
 #include "rt/process/process.h"
 #include "rt/process/sandbox.h"
+#include "rt/store/live_copy.h"
 #include "rt/store/mapping.h"
 
 #include <csignal>
@@ -60,6 +61,7 @@ void recordCrash(Crash Cause) {
     noteLastWords();
     printCrashReport(Cause);
     sampleMemory();
+    saveLiveCopy(/*IsLast=*/true);
   });
   if (!HadRoom)
     noteLiveThreads();
@@ -78,7 +80,10 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   if (Signal == SIGTERM || Signal == SIGINT || Signal == SIGHUP || Signal == SIGPIPE) {
     if (ownsProfile() && isProfileIntact() && load(TheHeader->Ended) != layout::Ending::Signal) {
       recordEnding(Signal);
-      runOnSpareStack(noteLastWords);
+      runOnSpareStack([] {
+        noteLastWords();
+        saveLiveCopy(/*IsLast=*/true);
+      });
     }
     return dieOf(Signal);
   }

@@ -31,7 +31,7 @@ bool canRead(const void *Address) { return load(SystemCallsAreForbidden) || isRe
 bool wasWrittenOver() {
   if (!StampInFile)
     return false;
-  if (!canRead(StampInFile))
+  if (!canRead(StampInFile) && !faultCameOfMove(StampInFile, /*IsForkedChild=*/false))
     return true;
   uint64_t Earliest = load(LastStamp);
   uint64_t Found = load(*StampInFile);
@@ -124,6 +124,8 @@ bool recoverFromLostProfile(const siginfo_t &Fault, ucontext_t &Context) {
   if (Fault.si_signo == SIGBUS && Fault.si_code != SI_KERNEL) {
     if (Fault.si_code != BUS_ADRERR || !isInMapping(Fault.si_addr))
       return false;
+    if (faultCameOfMove(Fault.si_addr, /*IsForkedChild=*/!Canary.IsOwnProcess))
+      return true;
     loseProfile();
     return load(IsDetached);
   }

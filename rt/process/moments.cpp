@@ -17,6 +17,7 @@
 #include "rt/origins/origins.h"
 #include "rt/os/descriptors.h"
 #include "rt/print/heap.h"
+#include "rt/process/disk_writes.h"
 #include "rt/process/entry_values.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/sample_signal.h"
@@ -53,6 +54,7 @@ void forgetFeaturesInChild() {
   forgetTeamsInChild();
   forgetOriginsInChild();
   forgetLocksInChild();
+  forgetDiskWritesInChild();
   ParentHadHeap = std::exchange(TheHeap, nullptr) != nullptr;
 }
 
@@ -101,6 +103,7 @@ void afterWatcherRound() {
     return;
   watchMemory();
   watchMetrics();
+  watchDiskWrites();
 }
 
 void onFailedAllocation(uint64_t Size) { reportFailedAllocation(Size); }

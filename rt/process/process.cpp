@@ -32,6 +32,7 @@
 #include "rt/process/stillness.h"
 #include "rt/ranks/wrappers.h"
 #include "rt/samples/cpu_timers.h"
+#include "rt/store/live_copy.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
 #include "rt/store/settings.h"
@@ -221,8 +222,14 @@ bool prepareToEnd(Role Does) {
   });
   if (!HadRoom)
     noteLastWords();
-  return Does != Role::Aborts && replace(TheHeader->Ended, Ending::Unknown,
-                                         Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
+  if (Does == Role::Aborts)
+    return false;
+  bool HasEnded = replace(TheHeader->Ended, Ending::Unknown,
+                          Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
+  // An exec may fail, and the process then goes on recording.
+  if (hasLiveCopy())
+    runOnSpareStack([Does] { saveLiveCopy(/*IsLast=*/Does == Role::ExitsAtOnce); });
+  return HasEnded;
 }
 
 void finish() {
@@ -248,6 +255,7 @@ void finish() {
     sampleMemory();
     noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
+    saveLiveCopy(/*IsLast=*/true);
     warnIfFileIsLost();
     if (!IsForkedChild && !TheSettings.IsPreloaded)
       warnOfUnmatchedNames();

@@ -44,6 +44,19 @@ bool IsExhausted;
 long WhyOutOfReach; // the error that kept the file from being lengthened, or 0
 bool HasWarned;
 
+/// A second mapping of the profile's file, once the records have begun to leave it. It also keeps the
+/// file locked.
+uintptr_t FileAlias;
+bool IsMoving;
+bool HasBegunMove;
+
+/// Ends a move that has failed, or that a forked child has no thread to finish.
+void moveBack() {
+  sys(SYS_mremap, FileAlias, Mapping, Mapping, MREMAP_MAYMOVE | MREMAP_FIXED, Base);
+  store(IsMoving, false);
+  store(FileAlias, 0);
+}
+
 void warnOnce(Pieces Problem, std::string_view Remedy) {
   if (!HasWarned)
     warn(Problem, {Remedy});
@@ -175,7 +188,7 @@ long lengthenFile(uint64_t To) {
   uint64_t NewSize = fileSizeFor(To);
   if (To <= FileSize && (To + (To / 2) + (Slack / 2) <= FileSize || WhyOutOfReach != 0))
     return 0;
-  long Error = NewSize > FileSize ? resizeProfileFile(TheHeader, NewSize) : -EFBIG;
+  long Error = NewSize > FileSize ? resizeProfileFile(fileMapping(), NewSize) : -EFBIG;
   WhyOutOfReach = Error;
   if (Error == 0)
     FileSize = NewSize;
@@ -285,6 +298,9 @@ bool createMapping(std::string_view FileName) {
 ParentMapping replaceMappingInChild(std::string_view FileName) {
   // Another thread may have been halfway through grow().
   GrowthLock = 0;
+  if (IsMoving)
+    moveBack();
+  FileAlias = 0;
   WhyOutOfReach = 0;
   if (Mapping > Mapped)
     sys(SYS_munmap, Base + Mapped, Mapping - Mapped);
@@ -342,7 +358,7 @@ std::string_view profilePath() { return InFile != 0 ? profileFilePath() : std::s
 
 void trimFile() {
   Locked Guard(GrowthLock);
-  if (InFile != 0 && FileSize > InFile && resizeProfileFile(TheHeader, InFile) == 0)
+  if (InFile != 0 && FileSize > InFile && resizeProfileFile(fileMapping(), InFile) == 0)
     FileSize = InFile;
 }
 
@@ -350,10 +366,10 @@ void warnIfFileIsLost() {
   Locked Guard(GrowthLock);
   if (InFile == 0)
     return;
-  if (profileFileIsDeleted(TheHeader))
+  if (profileFileIsDeleted(fileMapping()))
     warn({"the profile '"sv, profileFilePath(), "' was deleted while the program ran"sv},
          {"run it again, and leave the folder TALLY_OUTPUT alone until it has ended"sv});
-  else if (long Error = findWriteBackError(TheHeader))
+  else if (long Error = findWriteBackError(fileMapping()))
     warn({"the profile '"sv, profileFilePath(), "' could not be written back: "sv,
           describeError(Error), "; some or all of it is lost"sv},
          {remedyFor(Error)});
@@ -377,6 +393,59 @@ void setRoomAside() {
     if (extendMapping(Mapped + Room) == 0)
       break;
   lowerMemoryLimit(Mapping - Mapped);
+}
+
+const void *fileMapping() { return reinterpret_cast<void *>(FileAlias != 0 ? FileAlias : Base); }
+
+MappingMove::MappingMove(long NewFile, uint64_t ItsLength) : Guard(GrowthLock), NewFile(NewFile) {
+  if (!Guard.isHeld() || InFile != Mapping || FileAlias != 0)
+    return;
+  long Alias = sys(SYS_mremap, Base, 0, Mapping, MREMAP_MAYMOVE);
+  if (Alias < 0)
+    return;
+  store(FileAlias, static_cast<uintptr_t>(Alias));
+  store(HasBegunMove, true);
+  store(IsMoving, true);
+  // There are no pages past the end of a file.
+  if (sys(SYS_mmap, Base, Mapping, ReadWrite, MAP_SHARED | MAP_FIXED, NewFile, ItsLength) < 0)
+    moveBack();
+}
+
+MappingMove::~MappingMove() {
+  if (IsMoving)
+    moveBack();
+}
+
+const void *MappingMove::records() const { return IsMoving ? fileMapping() : nullptr; }
+
+uint64_t MappingMove::size() const { return Mapping; }
+
+bool MappingMove::finish(uint64_t Offset) {
+  auto &Word = *reinterpret_cast<uint64_t *>(FileAlias + Offset);
+  store(Word, 1);
+  if (sys(SYS_mmap, Base, Mapping, ReadWrite, MAP_SHARED | MAP_FIXED, NewFile, 0) < 0) {
+    store(Word, 0);
+    return false;
+  }
+  store(IsMoving, false);
+  sys(SYS_madvise, Base, Mapping, MADV_RANDOM);
+  sys(SYS_madvise, FileAlias, PageSize, MADV_DONTFORK);
+  sys(SYS_munmap, FileAlias + PageSize, Mapping - PageSize);
+  return true;
+}
+
+bool faultCameOfMove(const void *Address, bool IsForkedChild) {
+  if (!load(HasBegunMove))
+    return false;
+  if (IsForkedChild && IsMoving)
+    moveBack();
+  while (load(IsMoving))
+    pauseBriefly();
+  // The signal may have taken until now to arrive. Nothing else is cured by trying again.
+  constexpr uint32_t MostLateFaults = 100'000;
+  static uint32_t Faults;
+  return fetchAdd(Faults, 1) < MostLateFaults &&
+         isReadable(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(Address) & ~7UL));
 }
 
 bool isInMapping(const void *Address) {

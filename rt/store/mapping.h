@@ -8,6 +8,7 @@
 #define TALLY_RT_STORE_MAPPING_H
 
 #include "rt/format/layout.h"
+#include "rt/os/system.h"
 
 #include <string_view>
 
@@ -55,6 +56,31 @@ void warnIfFileIsLost();
 void prepareToLoseRights(bool ChildrenWillToo);
 /// For one that is about to lose its system calls. It maps the room for all later records now.
 void setRoomAside();
+
+/// Where the profile's own file is mapped, by which it is found if it has been moved.
+const void *fileMapping();
+
+/// Puts another file behind the records, while other threads are using them. From the constructor
+/// until finish() or the destructor, any access to them raises SIGBUS, so none is lost.
+class MappingMove {
+public:
+  MappingMove(long NewFile, uint64_t ItsLength);
+  ~MappingMove();
+  MappingMove(const MappingMove &) = delete;
+  MappingMove &operator=(const MappingMove &) = delete;
+
+  /// The records, for copying them into the new file. Null if they cannot move.
+  const void *records() const;
+  uint64_t size() const;
+  /// Sets the word at Offset to 1 in the old file, and then goes on in the new one.
+  bool finish(uint64_t Offset);
+
+private:
+  Locked Guard;
+  long NewFile;
+};
+/// For the handler of SIGBUS. If the fault came of a move, it waits until that is over.
+bool faultCameOfMove(const void *Address, bool IsForkedChild);
 
 bool isInMapping(const void *Address);
 /// Whether the header's page is known to be still there, with its disk block.

@@ -373,6 +373,14 @@ long findWriteBackError(const void *Mapped) {
   return Result == -EDQUOT || Result == -ENOSPC || Result == -EIO || Result == -ESTALE ? Result : 0;
 }
 
+long reopenProfileFile(const void *Mapped) { return reopen(Mapped); }
+
+bool isOnOwnDisk(long Descriptor) {
+  struct statfs Disk;
+  return sys(SYS_fstatfs, Descriptor, &Disk) == 0 &&
+         static_cast<uint32_t>(Disk.f_type) != TMPFS_MAGIC && isOnLocalDisk(Descriptor);
+}
+
 std::string_view profileFilePath() { return Path.view(); }
 
 } // namespace tally::rt

@@ -41,6 +41,11 @@ bool profileFileIsDeleted(const void *Mapped);
 /// The negated number of an error that writing the file back has met, or 0.
 long findWriteBackError(const void *Mapped);
 
+/// A new descriptor for writing to the file, or the negated error number.
+long reopenProfileFile(const void *Mapped);
+/// Whether the file is on a disk of this machine's, and not in memory or across a network.
+bool isOnOwnDisk(long Descriptor);
+
 /// The absolute path last tried.
 std::string_view profileFilePath();
 /// The largest file that the process may write.

@@ -29,6 +29,7 @@ struct Settings {
   std::string_view RunName;
   std::string_view LatencyNames;
   uint64_t MemoryLimit;
+  uint64_t SecondsOnDisk; // before a large profile moves to shared memory
   uint64_t EventCells; // in each thread's ring; a power of two
   uint32_t Print;      // Tables
   layout::Timing Mode;
@@ -39,6 +40,7 @@ struct Settings {
   bool AccountsForHeap;
   bool RecordsLocks;
   bool RecordsIo;
+  bool StaysOnDisk;
   bool Traces;
   bool SamplesHeap;
   bool SamplesHeadroom;

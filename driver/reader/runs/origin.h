@@ -30,6 +30,7 @@ struct Origin {
   std::optional<llvm::sys::fs::UniqueID> Identity = std::nullopt; // none within a pack
   uint64_t Launch = 0; // these two as in layout::JobFamily
   bool IsSpawned = false;
+  bool LacksLiveCopy = false; // see ProfileFile
 };
 
 Origin originOf(const Image &Records, const std::string &Path);

@@ -2,6 +2,7 @@
 
 #include "driver/reader/runs/profile_file.h"
 
+#include "driver/reader/runs/live_copy.h"
 #include "driver/support/problem.h"
 #include "driver/support/text.h"
 #include "rt/format/hash.h"
@@ -120,7 +121,13 @@ llvm::Expected<ProfileFile> ProfileFile::open(const std::string &Path) {
   llvm::Expected<Image> Records = checkHeader(Bytes, Path);
   if (!Records)
     return Records.takeError();
-  return ProfileFile(std::move(*File), std::move(Mapping), *Records);
+  if (isBehind(*Records)) {
+    if (Region Copy = takeLiveCopy(Path, *File, *Records)) {
+      Image Newer(Copy.const_data(), Copy.size());
+      return ProfileFile(std::move(*File), std::move(Copy), Newer, /*IsLiveCopy=*/true);
+    }
+  }
+  return ProfileFile(std::move(*File), std::move(Mapping), *Records, /*IsLiveCopy=*/false);
 }
 
 Image ProfileFile::load(llvm::SmallVectorImpl<uint64_t> &Room) const {
@@ -128,7 +135,7 @@ Image ProfileFile::load(llvm::SmallVectorImpl<uint64_t> &Room) const {
   size_t Size =
       std::clamp<uint64_t>(Records.header().FileBytes, sizeof(layout::Header), Records.size());
   // A copy of a file that is changing need not be consistent.
-  if (Size <= LargestCopy && !isLive()) {
+  if (Size <= LargestCopy && !IsLiveCopy && !isLive()) {
     Room.resize_for_overwrite(llvm::divideCeil(Size, sizeof(uint64_t)));
     if (pread(File.descriptor(), Room.data(), Size, 0) == static_cast<ssize_t>(Size))
       return {Room.data(), Size};
@@ -137,10 +144,13 @@ Image ProfileFile::load(llvm::SmallVectorImpl<uint64_t> &Room) const {
   return Records;
 }
 
+bool ProfileFile::lacksLiveCopy() const { return !IsLiveCopy && isBehind(Records); }
+
 bool ProfileFile::hasSurelyEnded() const {
   const layout::Header &Header = Records.header();
   return !isLive() && (Header.Ended == layout::Ending::Exit ||
-                       Header.Ended == layout::Ending::Signal || isFromHere(Header));
+                       Header.Ended == layout::Ending::Signal || isFromHere(Header) ||
+ Records.text(Header.Host) == std::string_view(contentsOf("/proc/sys/kernel/hostname")));
 }
 
 bool ProfileFile::isLive() const {

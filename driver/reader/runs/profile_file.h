@@ -23,6 +23,8 @@ public:
   llvm::sys::fs::UniqueID identity() const { return File.identity(); }
   /// Whether the process that made it is still writing to it.
   bool isLive() const;
+  /// Whether its later records were in a live copy, which is gone or on another machine.
+  bool lacksLiveCopy() const;
   /// Stricter than !isLive(), since locks need not reach a process on another machine.
   bool hasSurelyEnded() const;
   /// The image of all its records, for a reader that will visit them all. A small file is copied
@@ -30,12 +32,13 @@ public:
   Image load(llvm::SmallVectorImpl<uint64_t> &Room) const;
 
 private:
-  ProfileFile(RegularFile File, llvm::sys::fs::mapped_file_region Mapping, const Image &Records)
-      : File(std::move(File)), Mapping(std::move(Mapping)), Records(Records) {}
+  ProfileFile(RegularFile File, llvm::sys::fs::mapped_file_region Mapping, const Image &Records, bool IsLiveCopy)
+      : File(std::move(File)), Mapping(std::move(Mapping)), Records(Records), IsLiveCopy(IsLiveCopy) {}
 
   RegularFile File;
   llvm::sys::fs::mapped_file_region Mapping;
   Image Records;
+  bool IsLiveCopy; // Mapping is of that, and not of File
 };
 
 } // namespace tally::reader

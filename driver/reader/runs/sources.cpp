@@ -82,6 +82,7 @@ Listing listFile(const std::string &Path, size_t MostMembers) {
   if (File) {
     Source One{originOf(File->image(), Path), nullptr};
     One.From.Identity = File->identity();
+    One.From.LacksLiveCopy = File->lacksLiveCopy();
     return {{std::move(One)}, {}};
   }
   Problem NoProfile = takeProblem(File.takeError());
@@ -110,6 +111,12 @@ Listing listSources(const Selection &Chosen) {
   putRanksFirst(All.Sources);
   if (Chosen.OnlyRank && !All.Sources.empty())
     keepOnly(*Chosen.OnlyRank, All);
+  for (const Source &One : All.Sources)
+    if (One.From.LacksLiveCopy)
+      All.Losses.push_back({"'" + One.From.Path + "' lacks the later part of its run, which was kept in "
+                                "/dev/shm of the machine that it ran on",
+                            "run `tally report` on the original file there, unless that machine has "
+                            "restarted; TALLY_ON_DISK=always keeps a profile on disk"});
   return All;
 }
 
