@@ -104,12 +104,6 @@ TimeChange judge(Time Before, Time After, const Side &Old, const Side &New) {
           Old.IsTimed && New.IsTimed && distance(Before.Ns, After.Ns) > NoiseNs};
 }
 
-void addTo(FunctionRow &Sum, const FunctionRow &More) {
-  Sum.Sum += More.Sum;
-  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
-    Sum.Made[Kind] += More.Made[Kind];
-}
-
 std::vector<Change> pairRows(const Side &Old, const Side &New) {
   auto NewOf = matchFunctions(Old.Functions, New.Functions);
   std::vector<Change> Pairs;
@@ -135,8 +129,26 @@ std::vector<Change> pairRows(const Side &Old, const Side &New) {
   return Pairs;
 }
 
-/// Whether the calls stayed the same while all times changed by one factor. Another machine or
-/// another load does that, and a change to the program seldom does.
+} // namespace
+
+void addTo(FunctionRow &Sum, const FunctionRow &More) {
+  Sum.Sum += More.Sum;
+  for (size_t Kind = 0; Kind < CallKindCount; ++Kind)
+    Sum.Made[Kind] += More.Made[Kind];
+}
+
+double impactOf(const Change &One) {
+  const model::Figures &Old = One.Old.Sum;
+  const model::Figures &New = One.New.Sum;
+  double OfTime = One.Self.IsReal ? static_cast<double>(distance(Old.SelfNs, New.SelfNs)) : 0;
+  if (!One.hasChanged(Counts[0]) || model::isOnlySampled(Old) || model::isOnlySampled(New))
+    return OfTime;
+  // Even a call that no timer or sample has seen takes some time.
+  double NsPerCall =
+      std::max(wording::shareOf(Old.SelfNs + New.SelfNs, Old.Calls + New.Calls), 1.0);
+  return std::max(OfTime, NsPerCall * static_cast<double>(distance(Old.Calls, New.Calls)));
+}
+
 bool isEvenlyScaled(const Comparison &Found) {
   constexpr double SameCalls = 0.01;
   const Change &Sum = Found.Sum;
@@ -156,8 +168,6 @@ bool isEvenlyScaled(const Comparison &Found) {
   });
 }
 
-} // namespace
-
 Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &NewProfile,
                    const Query &Wanted) {
   Side Old = sideOf(OldProfile, Wanted);
@@ -173,7 +183,7 @@ Comparison compare(const ComparedProfile &OldProfile, const ComparedProfile &New
   for (Change &One : Result.Functions) {
     One.Self = judge(selfOf(One.Old.Sum), selfOf(One.New.Sum), Old, New);
     One.Total = judge(totalOf(One.Old.Sum), totalOf(One.New.Sum), Old, New);
-    auto Differs = [&](const Count *Figure) { return Figure->Of(One.Old) != Figure->Of(One.New); };
+    auto Differs = [&](const Count *Figure) { return One.hasChanged(*Figure); };
     if (One.Is == Fate::Same &&
         (One.Self.IsReal || One.Total.IsReal || llvm::any_of(Result.Known, Differs)))
       One.Is = Fate::Changed;

@@ -3,14 +3,13 @@
 #include "driver/reports/diff/diff.h"
 #include "driver/analysis/notes.h"
 #include "driver/commands/commands.h"
+#include "driver/commands/diff_sides.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
 #include "driver/render/wording.h"
 #include "driver/reports/diff/jobs.h"
 #include "driver/support/output.h"
 #include "driver/support/text.h"
-
-#include "llvm/Support/FileSystem.h"
 
 #include <cmath>
 
@@ -32,11 +31,11 @@ struct Threshold {
   std::string Typed;
 };
 
-enum class Order : uint8_t { Self, Total, Calls, Allocations, Bytes, Name };
+enum class Order : uint8_t { Impact, Self, Total, Calls, Allocations, Bytes, Name };
 
 struct Settings {
   std::vector<Threshold> Thresholds;
-  Order By = Order::Self;
+  Order By = Order::Impact;
 };
 
 Error addThreshold(StringRef Value, Settings &Into) {
@@ -58,7 +57,8 @@ Error addThreshold(StringRef Value, Settings &Into) {
 
 Error setOrder(StringRef Value, Settings &Into) {
   return choose<Order>("sort key", Value,
-                       {{"self", Order::Self},
+                       {{"impact", Order::Impact},
+                        {"self", Order::Self},
                         {"total", Order::Total},
                         {"calls", Order::Calls},
                         {"allocations", Order::Allocations},
@@ -71,40 +71,10 @@ constexpr OptionFor<Settings> Options[] = {
     {"--threshold", "[COUNT=]LIMIT",
      "Exit with status 3 if COUNT grew by more than LIMIT, such as 5% or 100; may be repeated",
      addThreshold},
-    {"--sort", "KEY", "Sort by the change in self, total, calls, allocations or bytes, or by name",
+    {"--sort", "KEY",
+     "Sort by impact, by the change in self, total, calls, allocations or bytes, or by name",
      setOrder},
 };
-
-using Selections = std::array<reader::Selection, 2>;
-
-llvm::Expected<Selections> lastTwoRunsIn(const std::string &Folder, const GivenOptions &Given) {
-  constexpr const char *Advice = "give two profiles or folders, as `tally diff OLD NEW`";
-  if (!llvm::sys::fs::is_directory(Folder))
-    return fail("'" + Folder + "' is not a folder of runs to compare", Advice);
-  std::vector<Problem> Skipped;
-  llvm::Expected<std::vector<reader::Run>> Runs = reader::runsIn(Folder, Skipped);
-  if (!Runs)
-    return Runs.takeError();
-  if (Runs->size() < 2)
-    return fail("'" + Folder + "' holds " + counted(Runs->size(), "run"), Advice);
-  Selections Chosen;
-  for (size_t Side : {0, 1}) {
-    Arguments Files{Given, {}};
-    for (const reader::Origin &File : (*Runs)[Runs->size() - 2 + Side])
-      Files.Operands.push_back(File.Path);
-    Chosen[Side] = selectionOf(Files);
-  }
-  llvm::append_range(Chosen[1].Skipped, Skipped);
-  return Chosen;
-}
-
-llvm::Expected<Selections> selectSides(const Arguments &Given) {
-  const std::vector<std::string> &Paths = Given.Operands;
-  if (Paths.size() == 2)
-    return Selections{selectionOf({Given.Options, {Paths[0]}}),
-                      selectionOf({Given.Options, {Paths[1]}})};
-  return lastTwoRunsIn(Paths.empty() ? reader::outputFolder() : Paths[0], Given.Options);
-}
 
 Error checkOperands(const Arguments &Given) {
   if (Given.Operands.size() > 2)
@@ -128,7 +98,10 @@ void sortChanges(analysis::Comparison &Found, Order By, model::Names &Old, model
     uint64_t Calls = distance(A.Calls, B.Calls);
     uint64_t Total = One.Total.IsReal ? distance(A.TotalNs, B.TotalNs) : 0;
     // In the order of Order.
-    uint64_t Sizes[] = {One.Self.IsReal ? distance(A.SelfNs, B.SelfNs) : 0, Total, Calls,
+    uint64_t Sizes[] = {wording::rounded(std::min(analysis::impactOf(One), 1e18)),
+                        One.Self.IsReal ? distance(A.SelfNs, B.SelfNs) : 0,
+                        Total,
+                        Calls,
                         distance(A.Heap.Allocations, B.Heap.Allocations),
                         distance(A.Heap.Bytes, B.Heap.Bytes)};
     return std::tuple(Sizes[static_cast<size_t>(By)], Calls, Total, One.Is != analysis::Fate::Same);
@@ -156,13 +129,15 @@ std::vector<std::string> notesOn(const reports::Diff &Subject) {
     if (Sums.StalledNs != 0)
       Notes.push_back(Start + "Threads were stopped or held back for " + timeText(Sums.StalledNs) +
                       ", which is left out.");
-    if (analysis::lackedCores(Sums))
+    if (analysis::lackedCores(Sums) && !Subject.Found.isOfSets())
       Notes.push_back(Start + "Threads waited for a core for " + timeText(Sums.RunnableNs) +
                       ", which counts as noise.");
     if (!Subject.Found.HasHeap &&
         llvm::any_of(All, [](const model::Process &One) { return One.Heap.IsOn; }))
       Notes.push_back(Start + "Allocations are left out, as not every process counted them.");
   }
+  if (Subject.Found.HasTimes && Subject.Found.LeavesOutWaits)
+    Notes.emplace_back("The machine was busy, so the times leave out waits for a core.");
   if (!Subject.Found.HasTimes)
     Notes.emplace_back("Times are left out, as a run had TALLY_TIMING=off.");
   if (Subject.Found.IsEvenlyScaled && reports::haveEqualRanks(Subject))
@@ -189,12 +164,12 @@ Error judge(llvm::ArrayRef<Threshold> Thresholds, reports::Diff &Subject) {
     if (Found.Functions.empty())
       return fail("cannot check a threshold: no function is selected",
                   "check the words of --filter and --exclude");
-    uint64_t Old = One.Of->Of(Found.Sum.Old);
-    uint64_t New = One.Of->Of(Found.Sum.New);
+    uint64_t Old = One.Of->of(Found.Sum.Old);
+    uint64_t New = One.Of->of(Found.Sum.New);
     // The slack keeps a growth of exactly 0.7% from exceeding 0.7%.
     double Allowed =
         One.IsPercentage ? static_cast<double>(Old) * One.Growth / 100 * (1 + 1e-15) : One.Growth;
-    if (New > Old && static_cast<double>(New - Old) > Allowed)
+    if (New > Old && Found.Sum.hasChanged(*One.Of) && static_cast<double>(New - Old) > Allowed)
       Subject.Breaches.push_back(std::string(One.Of->Title) + " grew from " + grouped(Old) +
                                  " to " + grouped(New) + ", " + reports::countChange(Old, New) +
                                  ", which is over the threshold of " + One.Typed);
@@ -214,16 +189,20 @@ Error write(const reports::Diff &Subject, llvm::raw_ostream &Out) {
   return Error::success();
 }
 
-int diff(const Selections &Sides, const Settings &Chosen, const render::ReportOptions &Shown,
+int diff(const DiffSides &Sides, const Settings &Chosen, const render::ReportOptions &Shown,
          const Output &To) {
-  std::unique_ptr<reader::Reading> Old = readOrExplain(Sides[0], {{Shown.IsNet}});
-  std::unique_ptr<reader::Reading> New = readOrExplain(Sides[1], {{Shown.IsNet}});
+  std::unique_ptr<reader::Reading> Old = readOrExplain(Sides[0].Chosen, {{Shown.IsNet}});
+  std::unique_ptr<reader::Reading> New = readOrExplain(Sides[1].Chosen, {{Shown.IsNet}});
   if (!Old || !New)
     return FailureStatus;
   model::Names OldNames(Old->Whole.Code);
   model::Names NewNames(New->Whole.Code);
   analysis::Comparison Found =
       analysis::compare({Old->Whole, OldNames}, {New->Whole, NewNames}, Shown.Rows);
+  analysis::RunSet OldRuns = runsOf(Sides[0], Old->Whole);
+  analysis::RunSet NewRuns = runsOf(Sides[1], New->Whole);
+  if (OldRuns.size() > 1 || NewRuns.size() > 1)
+    analysis::judgeSets(OldRuns, NewRuns, Found);
   sortChanges(Found, Chosen.By, OldNames, NewNames);
   reports::Diff Subject{
       Shown, {Old->Whole, Shown, OldNames, {}}, {New->Whole, Shown, NewNames, {}}, Found, {}, {}};
@@ -250,21 +229,23 @@ int runDiff(const Arguments &Given) {
   if (Error Mistake = checkOutput(To))
     return refuse(std::move(Mistake));
   Shown->Width = widthFor(To, Shown->Width);
-  llvm::Expected<Selections> Sides = selectSides(Given);
+  llvm::Expected<DiffSides> Sides = selectSides(Given);
   return Sides ? diff(*Sides, Chosen, *Shown, To) : finish(Sides.takeError());
 }
 
 } // namespace
 
 Command diffCommand() {
-  Command Diff{"diff",
-               "[OLD NEW | FOLDER]",
-               "Show what changed between two runs",
-               "OLD and NEW are each a profile, or a folder whose newest run is meant. Given one\n"
-               "FOLDER (default TALLY_OUTPUT, or else tally.out), it compares its last two runs.\n"
-               "COUNT is one of these, by default the first:\n ",
-               optionsOf(Options, SelectionOptions, IntervalOptions),
-               runDiff};
+  Command Diff{
+      "diff",
+      "[OLD NEW | FOLDER]",
+      "Show what changed between two runs",
+      "OLD and NEW are each a profile, or a folder whose newest run is meant. Given one\n"
+      "FOLDER (default TALLY_OUTPUT, or else tally.out), it compares its last two runs.\n"
+      "The runs of one `tally run --repeat` go together, and show how large the noise is.\n"
+      "COUNT is one of these, by default the first:\n ",
+      optionsOf(Options, SelectionOptions, IntervalOptions),
+      runDiff};
   for (const Count &One : analysis::Counts)
     Diff.Details += std::string(" ") + One.Name;
   borrowOptions(

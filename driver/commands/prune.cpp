@@ -65,7 +65,8 @@ llvm::Error setAge(StringRef Value, Settings &Into) {
 constexpr OptionFor<Settings> Options[] = {
     {"--max-size", "SIZE", "Remove the oldest profiles until the rest fit in SIZE, such as 500M",
      setSize},
-    {"--max-age", "AGE", "Remove the profiles last written over AGE ago, such as 12h or 7d", setAge},
+    {"--max-age", "AGE", "Remove the profiles last written over AGE ago, such as 12h or 7d",
+     setAge},
     {"--dry-run", nullptr, "List what would be removed, and remove nothing",
      setFlag<&Settings::OnlyLists>},
 };
@@ -85,8 +86,9 @@ bool addFile(const std::string &Path, Candidate &Into) {
     return false;
   Into.Files.push_back(Path);
   Into.Bytes += std::max<uint64_t>(Status.st_size, Status.st_blocks * BlockBytes);
-  Into.WrittenAt = std::max(Into.WrittenAt, static_cast<double>(Status.st_mtim.tv_sec) +
-                                                (static_cast<double>(Status.st_mtim.tv_nsec) / 1e9));
+  Into.WrittenAt =
+      std::max(Into.WrittenAt, static_cast<double>(Status.st_mtim.tv_sec) +
+                                   (static_cast<double>(Status.st_mtim.tv_nsec) / 1e9));
   return true;
 }
 
@@ -146,8 +148,9 @@ int prune(const std::string &Folder, const Settings &Wanted) {
     Left -= One.HasEnded ? One.Bytes : 0;
   }
   llvm::outs() << (Wanted.OnlyLists ? "Would remove " : "Removed ") << counted(Removed, "profile")
-               << " (" << bytesText(Whole - Left) << ") from '" << printable(Folder) << "', leaving "
-               << grouped(All.size() - Removed) << " (" << bytesText(Left) << ").\n";
+               << " (" << bytesText(Whole - Left) << ") from '" << printable(Folder)
+               << "', leaving " << grouped(All.size() - Removed) << " (" << bytesText(Left)
+               << ").\n";
   llvm::outs().flush();
   if (Spared != 0)
     printNote("spared the files of " + counted(Spared, "process", "processes") +

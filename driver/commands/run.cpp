@@ -4,6 +4,8 @@
 #include "driver/commands/options.h"
 #include "driver/commands/preloading.h"
 #include "driver/reader/runs/profile_file.h"
+#include "driver/reader/runs/sets.h"
+#include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -47,18 +49,53 @@ int spawn(std::vector<std::string> Command, const sigset_t &Mask, pid_t &Child) 
   return Failure;
 }
 
-/// Returns the child's wait status.
-int forwardSignalsUntilEnd(pid_t Child, const sigset_t &Awaited) {
-  int Status = 0;
-  while (waitpid(Child, &Status, WNOHANG) == 0) {
+struct Outcome {
+  int SpawnFailure = 0;
+  pid_t Child = 0;
+  int Status = 0; // as from waitpid()
+  bool WasAskedToStop = false;
+  std::string RunName;
+};
+
+void forwardSignalsUntilEnd(const sigset_t &Awaited, Outcome &Last) {
+  pid_t Child = Last.Child;
+  while (waitpid(Child, &Last.Status, WNOHANG) == 0) {
     siginfo_t Sender;
     int Signal = sigwaitinfo(&Awaited, &Sender);
     // The terminal sends Ctrl-C to the child as well, and twice may mean "stop at once".
     bool IsFromKeyboard = (Signal == SIGINT || Signal == SIGQUIT) && Sender.si_code == SI_KERNEL;
     if (Signal > 0 && Signal != SIGCHLD && !IsFromKeyboard && Sender.si_pid != Child)
       kill(Child, Signal);
+    Last.WasAskedToStop |= llvm::is_contained({SIGINT, SIGQUIT, SIGTERM, SIGHUP}, Signal);
   }
-  return Status;
+}
+
+/// Returns how the last run went. It is the last if it fails.
+Outcome runRepeatedly(const std::vector<std::string> &Command, unsigned Times) {
+  std::string Name = "run-" + std::to_string(getpid()) + "-" +
+                     std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+  // If SIGCHLD was left ignored, the child's status would be thrown away.
+  std::signal(SIGCHLD, SIG_DFL);
+  sigset_t Awaited = awaitedSignals();
+  sigset_t Original;
+  sigprocmask(SIG_BLOCK, &Awaited, &Original);
+  Outcome Last;
+  for (unsigned Number = 1; Number <= Times && !Last.WasAskedToStop; ++Number) {
+    std::string Which = "run " + grouped(Number) + " of " + grouped(Times);
+    if (Times > 1)
+      printNote(Which);
+    Last.RunName = Times > 1 ? reader::nameInSet(Name, Number) : Name;
+    setenv("TALLY_RUN", Last.RunName.c_str(), /*replace=*/1);
+    Last.SpawnFailure = spawn(Command, Original, Last.Child);
+    if (Last.SpawnFailure != 0)
+      break;
+    forwardSignalsUntilEnd(Awaited, Last);
+    if (Last.Status != 0 && Number < Times) {
+      printWarning({Which + " failed, so the set ends with it", ""});
+      break;
+    }
+  }
+  return Last;
 }
 
 /// Only a parent is sure to learn how a process ended. Later reports find it in the header.
@@ -106,34 +143,26 @@ void dieOf(int Signal) {
 }
 
 /// If a signal ends the program, it ends this process too.
-int runAndReport(const std::vector<std::string> &Command, const render::ReportOptions &Options) {
-  std::string Name = "run-" + std::to_string(getpid()) + "-" +
-                     std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
-  setenv("TALLY_RUN", Name.c_str(), /*replace=*/1);
+int runAndReport(const std::vector<std::string> &Command, unsigned Times,
+                 const render::ReportOptions &Options) {
   setenv("TALLY_PRINT", "none", /*replace=*/0);
   if (llvm::Error Failure = preloadRuntime())
     printWarning(takeProblem(std::move(Failure)));
 
-  // If SIGCHLD was left ignored, the child's status would be thrown away.
-  std::signal(SIGCHLD, SIG_DFL);
-  sigset_t Awaited = awaitedSignals();
-  sigset_t Original;
-  sigprocmask(SIG_BLOCK, &Awaited, &Original);
-  pid_t Child = 0;
-  if (int Failure = spawn(Command, Original, Child)) {
+  Outcome Last = runRepeatedly(Command, Times);
+  if (int Failure = Last.SpawnFailure) {
     bool IsBareName = Failure == ENOENT && !llvm::StringRef(Command[0]).contains('/');
     printError(
         {"cannot run '" + Command[0] + "': " + std::strerror(Failure),
          IsBareName ? "it is not in PATH; a program in this folder is ./" + Command[0] : ""});
     return Failure == ENOENT ? NotFoundStatus : CannotRunStatus;
   }
-  int Status = forwardSignalsUntilEnd(Child, Awaited);
-  int Signal = WIFSIGNALED(Status) ? WTERMSIG(Status) : 0;
+  int Signal = WIFSIGNALED(Last.Status) ? WTERMSIG(Last.Status) : 0;
 
   // A closed stderr must not change the exit status.
   std::signal(SIGPIPE, SIG_IGN);
-  reader::Run Files = runNamed(Name);
-  recordEnding(Files, Child, Signal);
+  reader::Run Files = runNamed(Last.RunName);
+  recordEnding(Files, Last.Child, Signal);
   dropLaunchers(Files);
   reader::Selection Chosen;
   for (const reader::Origin &File : Files)
@@ -153,23 +182,44 @@ int runAndReport(const std::vector<std::string> &Command, const render::ReportOp
 
   if (Signal != 0)
     dieOf(Signal);
-  return Signal != 0 ? SignalStatusBase + Signal : WEXITSTATUS(Status);
+  return Signal != 0 ? SignalStatusBase + Signal : WEXITSTATUS(Last.Status);
 }
 
-/// The variables that the program is to find in its environment.
-using Variables = std::vector<std::pair<const char *, std::string>>;
+struct Settings {
+  bool CountsHeap = false;
+  unsigned Times = 1;
+};
 
-llvm::Error setHeap(llvm::StringRef /*Value*/, Variables &Into) {
-  Into.emplace_back("TALLY_HEAP", "1");
+llvm::Error setHeap(llvm::StringRef /*Value*/, Settings &Into) {
+  Into.CountsHeap = true;
   return llvm::Error::success();
 }
 
-constexpr OptionFor<Variables> RunOptions[] = {
+llvm::Error setTimes(llvm::StringRef Value, Settings &Into) {
+  if (Value.trim().getAsInteger(10, Into.Times) || Into.Times == 0)
+    return fail("--repeat cannot be '" + Value + "'", "give the number of runs, such as 10");
+  return llvm::Error::success();
+}
+
+constexpr OptionFor<Settings> RunOptions[] = {
     {"--heap", nullptr, "Count each function's allocations too; --memory shows them", setHeap},
+    {"--repeat", "N", "Make a set of N runs, for `tally diff` to tell changes from noise",
+     setTimes},
 };
 
+/// A view that is asked for needs what it shows to be recorded.
+void askForRecords(const Settings &Wanted, const GivenOptions &Given) {
+  if (Wanted.CountsHeap)
+    setenv("TALLY_HEAP", "1", /*replace=*/1);
+  for (auto [View, Variable] : {std::pair("--locks", "TALLY_LOCKS"), std::pair("--io", "TALLY_IO"),
+                                std::pair("--latency", "TALLY_LATENCY")})
+    for (const auto &One : Given)
+      if (llvm::StringRef(One.first->Name) == View)
+        setenv(Variable, "1", /*replace=*/0);
+}
+
 int run(const Arguments &Given) {
-  Variables Wanted;
+  Settings Wanted;
   if (llvm::Error Mistake = applyTable(RunOptions, Given.Options, Wanted))
     return refuse(std::move(Mistake));
   llvm::Expected<render::ReportOptions> Options = checkedReportOptions(Given.Options);
@@ -177,9 +227,8 @@ int run(const Arguments &Given) {
     return refuse(Options.takeError());
   if (Given.Operands.empty())
     return refuse(fail("there is no program to run", "give it as `tally run -- PROGRAM ARGS`"));
-  for (const auto &[Name, Value] : Wanted)
-    setenv(Name, Value.c_str(), /*replace=*/1);
-  return runAndReport(Given.Operands, *Options);
+  askForRecords(Wanted, Given.Options);
+  return runAndReport(Given.Operands, Wanted.Times, *Options);
 }
 
 } // namespace

@@ -23,8 +23,8 @@ struct LiveCopy {
   /// These tell the file from a duplicate of it, which must not take the live copy away.
   uint64_t Device;
   uint64_t Inode;
-  /// Set while the copy has more than the file. It is cleared in the file only after all the rest of
-  /// that has been written.
+  /// Set while the copy has more than the file. It is cleared in the file only after all the rest
+  /// of that has been written.
   uint64_t FileIsBehind;
 };
 

@@ -61,8 +61,9 @@ void tryToMove() {
   if (TheHeader->Rank >= 0 || (load(TheHeader->Flags) & FileIsIncomplete) != 0 ||
       !isOutsideContainers() || !allThreadsCanWait())
     return;
-  if (!Record && (Record = static_cast<LiveCopy *>(reserve(
-                      sizeof(LiveCopy) + sizeof(Text) + profilePath().size() + 1, /*IsOptional=*/true)))) {
+  if (!Record &&
+      (Record = static_cast<LiveCopy *>(reserve(
+           sizeof(LiveCopy) + sizeof(Text) + profilePath().size() + 1, /*IsOptional=*/true)))) {
     auto *Path = reinterpret_cast<Text *>(Record + 1);
     Path->Size = profilePath().size();
     copyBytes(Path + 1, profilePath().data(), Path->Size);
@@ -79,7 +80,8 @@ void watchDiskWrites() {
   constexpr uint64_t RetryNs = 5 * SecondNs;
   uint64_t Now = readClock();
   if (Now < NextTicks || TheSettings.StaysOnDisk || mappedSize() <= LargestOnDisk ||
-      profilePath().empty() || Now - TheHeader->StartTicks < ticksIn(TheSettings.SecondsOnDisk * SecondNs))
+      profilePath().empty() ||
+      Now - TheHeader->StartTicks < ticksIn(TheSettings.SecondsOnDisk * SecondNs))
     return;
   if (hasLiveCopy())
     saveLiveCopy(/*IsLast=*/false);

@@ -213,7 +213,8 @@ bool handlersLetBusErrorsThrough() {
   for (int Signal = 1; Signal <= SignalCount; ++Signal) {
     KernelSignalAction Action = {};
     sys(SYS_rt_sigaction, Signal, nullptr, &Action, sizeof(Action.Mask));
-    if (Action.Handler > reinterpret_cast<uintptr_t>(SIG_IGN) && (Action.Mask & maskOf(SIGBUS)) != 0)
+    if (Action.Handler > reinterpret_cast<uintptr_t>(SIG_IGN) &&
+        (Action.Mask & maskOf(SIGBUS)) != 0)
       return false;
     // While its own handler runs, SIGBUS is blocked unless the action says otherwise.
     bool IsAlone = (~(Action.Mask | Unblockable) & SignalsBlocked::AllButFaults) == 0;

@@ -42,8 +42,8 @@ public:
 
 bool writeAt(long File, const void *Bytes, uint64_t Size, uint64_t Offset) {
   for (uint64_t Done = 0; Done < Size;) {
-    long Written =
-        sys(SYS_pwrite64, File, static_cast<const char *>(Bytes) + Done, Size - Done, Offset + Done);
+    long Written = sys(SYS_pwrite64, File, static_cast<const char *>(Bytes) + Done, Size - Done,
+                       Offset + Done);
     if (Written <= 0)
       return false;
     Done += static_cast<uint64_t>(Written);
@@ -56,7 +56,8 @@ bool save(const Image &Copy, const LiveCopy &Record, long File, bool IsLast) {
   constexpr uint64_t UpToDate = 0;
   uint64_t Size = std::min<uint64_t>(load(Copy.header().FileBytes), Copy.size());
   return writeAt(File, &Copy.header(), Size, 0) &&
-         (!IsLast || writeAt(File, &UpToDate, sizeof(UpToDate), Copy.offsetOf(&Record.FileIsBehind)));
+         (!IsLast ||
+          writeAt(File, &UpToDate, sizeof(UpToDate), Copy.offsetOf(&Record.FileIsBehind)));
 }
 
 bool hasRoomInMemory(uint64_t Size) {

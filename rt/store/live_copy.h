@@ -8,8 +8,9 @@
 
 namespace tally::rt {
 
-/// Record has its path, and is in no list yet. The other threads must be able to take a SIGBUS, whose
-/// handler asks faultCameOfMove(). IsStillSafe is asked at the last moment. False if nothing changed.
+/// Record has its path, and is in no list yet. The other threads must be able to take a SIGBUS,
+/// whose handler asks faultCameOfMove(). IsStillSafe is asked at the last moment. False if nothing
+/// changed.
 bool moveToLiveCopy(layout::LiveCopy &Record, bool (*IsStillSafe)());
 bool hasLiveCopy();
 /// Brings the file up to date. The last time it removes the copy, after which nothing is recorded.

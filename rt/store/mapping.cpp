@@ -44,8 +44,8 @@ bool IsExhausted;
 long WhyOutOfReach; // the error that kept the file from being lengthened, or 0
 bool HasWarned;
 
-/// A second mapping of the profile's file, once the records have begun to leave it. It also keeps the
-/// file locked.
+/// A second mapping of the profile's file, once the records have begun to leave it. It also keeps
+/// the file locked.
 uintptr_t FileAlias;
 bool IsMoving;
 bool HasBegunMove;

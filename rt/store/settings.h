@@ -30,8 +30,8 @@ struct Settings {
   std::string_view LatencyNames;
   uint64_t MemoryLimit;
   uint64_t SecondsOnDisk; // before a large profile moves to shared memory
-  uint64_t EventCells; // in each thread's ring; a power of two
-  uint32_t Print;      // Tables
+  uint64_t EventCells;    // in each thread's ring; a power of two
+  uint32_t Print;         // Tables
   layout::Timing Mode;
   Wish Samples;
   /// `tally run` has loaded the runtime into a program that would not have had it.

@@ -16,6 +16,7 @@ import report
 import ranks
 import samples
 import sampling
+import servers
 import slowdown
 from builds import PROGRAMS, Workshop
 
@@ -34,6 +35,7 @@ PARTS = {
     "interruptions": sampling.measure_direct,
     "peers": slowdown.measure_peers,
     "heap": heap.measure,
+    "servers": servers.measure,
     "mpi": mpi.measure,
     "openmp": openmp.measure,
     "regions": regions.measure,

@@ -148,9 +148,10 @@ bool ProfileFile::lacksLiveCopy() const { return !IsLiveCopy && isBehind(Records
 
 bool ProfileFile::hasSurelyEnded() const {
   const layout::Header &Header = Records.header();
-  return !isLive() && (Header.Ended == layout::Ending::Exit ||
-                       Header.Ended == layout::Ending::Signal || isFromHere(Header) ||
- Records.text(Header.Host) == std::string_view(contentsOf("/proc/sys/kernel/hostname")));
+  return !isLive() &&
+         (Header.Ended == layout::Ending::Exit || Header.Ended == layout::Ending::Signal ||
+          isFromHere(Header) ||
+          Records.text(Header.Host) == std::string_view(contentsOf("/proc/sys/kernel/hostname")));
 }
 
 bool ProfileFile::isLive() const {

@@ -32,8 +32,10 @@ public:
   Image load(llvm::SmallVectorImpl<uint64_t> &Room) const;
 
 private:
-  ProfileFile(RegularFile File, llvm::sys::fs::mapped_file_region Mapping, const Image &Records, bool IsLiveCopy)
-      : File(std::move(File)), Mapping(std::move(Mapping)), Records(Records), IsLiveCopy(IsLiveCopy) {}
+  ProfileFile(RegularFile File, llvm::sys::fs::mapped_file_region Mapping, const Image &Records,
+              bool IsLiveCopy)
+      : File(std::move(File)), Mapping(std::move(Mapping)), Records(Records),
+        IsLiveCopy(IsLiveCopy) {}
 
   RegularFile File;
   llvm::sys::fs::mapped_file_region Mapping;

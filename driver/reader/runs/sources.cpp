@@ -113,10 +113,12 @@ Listing listSources(const Selection &Chosen) {
     keepOnly(*Chosen.OnlyRank, All);
   for (const Source &One : All.Sources)
     if (One.From.LacksLiveCopy)
-      All.Losses.push_back({"'" + One.From.Path + "' lacks the later part of its run, which was kept in "
-                                "/dev/shm of the machine that it ran on",
-                            "run `tally report` on the original file there, unless that machine has "
-                            "restarted; TALLY_ON_DISK=always keeps a profile on disk"});
+      All.Losses.push_back(
+          {"'" + One.From.Path +
+               "' lacks the later part of its run, which was kept in "
+               "/dev/shm of the machine that it ran on",
+           "run `tally report` on the original file there, unless that machine has "
+           "restarted; TALLY_ON_DISK=always keeps a profile on disk"});
   return All;
 }
 

@@ -16,12 +16,17 @@ void putCounts(FieldWriter &Out, const analysis::Comparison &Found, const Change
   for (const analysis::Count *Figure : Found.Known) {
     std::string Key = Figure->Key;
     auto CountOf = [&](const analysis::FunctionRow &Row) {
-      return nullUnless(Figure->IsOfHeap || !model::isOnlySampled(Row.Sum), Figure->Of(Row));
+      return nullUnless(Figure->IsOfHeap || !model::isOnlySampled(Row.Sum), Figure->of(Row));
     };
     if (Out.json())
-      Out.json()->putObject(Key, {{"old", CountOf(One.Old)}, {"new", CountOf(One.New)}});
+      Out.json()->putObject(Key, {{"old", CountOf(One.Old)},
+                                  {"new", CountOf(One.New)},
+                                  {"noise", One.noiseOf(*Figure)},
+                                  {"changed", One.hasChanged(*Figure)}});
     else
       Out.put({{"old_" + Key, CountOf(One.Old)}, {"new_" + Key, CountOf(One.New)}});
+    if (!Out.json() && Found.isOfSets())
+      Out.put({{Key + "_noise", One.noiseOf(*Figure)}});
   }
 }
 
@@ -68,6 +73,7 @@ void writeDiffJson(const Diff &Subject, llvm::raw_ostream &Stream) {
   Json.object([&] {
     Json.putSentences("notes", Subject.Notes);
     Json.putSentences("thresholds_exceeded", Subject.Breaches);
+    Json.putObject("runs", {{"old", Subject.Found.OldRuns}, {"new", Subject.Found.NewRuns}});
     Json.attributeObject("totals", [&] {
       putCounts(Json, Subject.Found, Subject.Found.Sum);
       if (Subject.Found.HasTimes)

@@ -48,7 +48,8 @@ analysis::TimeChange judge(uint64_t OldNs, uint64_t NewNs, uint64_t RunNs) {
 } // namespace
 
 bool comparesJobs(const Diff &Subject) {
-  return Subject.Found.HasTimes && std::max(ranksOf(Subject.Old), ranksOf(Subject.New)) > 1;
+  return Subject.Found.HasTimes && !Subject.Found.isOfSets() &&
+         std::max(ranksOf(Subject.Old), ranksOf(Subject.New)) > 1;
 }
 
 bool haveEqualRanks(const Diff &Subject) { return ranksOf(Subject.Old) == ranksOf(Subject.New); }
