@@ -20,7 +20,7 @@ uint32_t threadsOf(const model::Process &One) {
   if (uint32_t Team = teamSizeOf(One))
     return Team;
   auto Count = llvm::count_if(One.Threads, [&](const model::Thread &Member) {
-    return !Member.IsIdle && (Member.Index == 0 || !One.Mpi.IsOn || Member.OverheadNs != 0);
+    return !Member.IsIdle && !model::isMpiHelper(One, Member);
   });
   return static_cast<uint32_t>(Count);
 }
@@ -44,8 +44,9 @@ ScaledRun::ScaledRun(const model::Profile &Whole)
   }
 }
 
-void ScaledRun::addThread(const model::Thread &One) {
-  if (One.Index != 0 && One.IsIdle && One.OverheadNs == 0)
+void ScaledRun::addThread(const model::Process &Of, const model::Thread &One) {
+  if (model::isMpiHelper(Of, One) ||
+      (One.Index != 0 && One.IsIdle && One.OverheadNs == 0 && !Of.Teams))
     return;
   auto FunctionOf = [&](model::FunctionId Id) -> const model::Function & {
     return Whole.Code.function(Id);

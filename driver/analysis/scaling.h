@@ -11,7 +11,7 @@ namespace tally::analysis {
 struct ScaledRun {
   explicit ScaledRun(const model::Profile &Whole);
   /// Takes each of the run's threads, with its own paths.
-  void addThread(const model::Thread &One);
+  void addThread(const model::Process &Of, const model::Thread &One);
   uint64_t workers() const { return uint64_t{Ranks} * Threads; }
 
   const model::Profile &Whole;

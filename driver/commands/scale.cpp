@@ -26,7 +26,7 @@ struct Run {
         Subject(Read->Whole, Shown, Names, {}, Read->rereader()), Figures(Read->Whole) {
     Subject.forEachThread([&](const model::Process &Process, const model::Thread &One) {
       if (Process.Rank >= 0 || Read->Whole.Ranks.empty())
-        Figures.addThread(One);
+        Figures.addThread(Process, One);
     });
   }
 

@@ -4,6 +4,8 @@
 
 #include "pass/shared/names/openmp_names.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace tally::model {
 
 TeamFigures &operator+=(TeamFigures &Sum, const TeamFigures &More) {
@@ -22,6 +24,13 @@ bool isOfOpenMpRuntime(const Function &Fn) {
     return layout::isOpenMpWait(Fn.Symbol);
   return Fn.IsNative && (Fn.Symbol.starts_with("__kmp") || Fn.Symbol.starts_with("GOMP_") ||
                          Fn.Symbol.starts_with("gomp_"));
+}
+
+bool isMpiHelper(const Process &Of, const Thread &One) {
+  constexpr uint64_t OfItsLife = 10;
+  bool IsInTeam = Of.Teams && llvm::is_contained(Of.Teams->Members, One.Index);
+  return Of.Mpi.IsOn && One.Index != 0 && One.IsSampled && !IsInTeam && One.OverheadNs == 0 &&
+         One.Times.CpuNs < One.WallNs / OfItsLife;
 }
 
 bool isInsideRuntime(const Function &Caller, const Function &Fn) {

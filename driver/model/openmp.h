@@ -47,6 +47,7 @@ struct Construct {
 
 struct OpenMp {
   std::vector<Construct> Constructs; // one for each call path; regions come first
+  std::vector<uint32_t> Members;     // the indices of the threads that were in one
   uint64_t SerialNs = 0;             // of the first thread, outside all regions
   /// The few with the most of that time, where a function has that of its calls into libraries.
   std::vector<std::pair<FunctionId, uint64_t>> SerialFunctions;
@@ -54,6 +55,10 @@ struct OpenMp {
 
 /// Whether it is a row for threads that wait in OpenMP's runtime, or one of that runtime's entries.
 bool isOfOpenMpRuntime(const Function &Fn);
+
+/// Whether a thread is likely to be one that MPI keeps for itself: it runs no probed code, is in no
+/// parallel region, and is nearly always asleep.
+bool isMpiHelper(const Process &Of, const Thread &One);
 
 /// Whether Fn, which Caller has called, is only the inside of MPI or of OpenMP's runtime.
 bool isInsideRuntime(const Function &Caller, const Function &Fn);

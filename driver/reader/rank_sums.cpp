@@ -104,6 +104,8 @@ void RankSums::addLast() {
     Most.Calls = std::max(Most.Calls, Time.Ns);
   }
   for (const model::Thread &Member : One.Threads) {
+    if (model::isMpiHelper(One, Member))
+      continue;
     TimeByRole Own = addThread(Member);
     Most = {std::max(Most.Start, Own.Start),
             std::max(Most.Calls, Own.Calls + UnprobedNs.lookup(Member.Index)),

@@ -166,14 +166,18 @@ bool readOpenMp(const Image &Records, llvm::ArrayRef<const layout::Thread *> Thr
                 ThreadReader &Reader, CatalogAccess &Code, SampledBinaries &Binaries,
                 model::Process &Into) {
   std::vector<const layout::OpenMpThread *> Found;
+  std::vector<uint32_t> Members;
   ListWalk Lists(Records);
   for (const layout::Thread *Record : Threads)
-    if (const auto *Own = Lists.findSection<layout::OpenMpThread>(Record->Sections))
+    if (const auto *Own = Lists.findSection<layout::OpenMpThread>(Record->Sections)) {
       Found.push_back(Own);
+      Members.push_back(Record->Index);
+    }
   if (Found.empty() || Into.Threads.empty())
     return true;
   Into.Teams = std::make_shared<model::OpenMp>();
   model::OpenMp &Result = *Into.Teams;
+  Result.Members = std::move(Members);
   bool IsSound = TeamReader(Records, Reader, Code, Binaries, Result).read(Found);
   Result.SerialNs = Into.Threads.front().WallNs;
   for (const model::Construct &One : Result.Constructs)

@@ -124,7 +124,10 @@ void writeSerialFunctions(Printer &Out, const analysis::SerialTime &Serial) {
 void writeOpenMpSummary(Printer &Out) {
   const model::Profile &Whole = Out.subject().Whole;
   analysis::SerialTime Serial = analysis::sumSerialTime(Whole);
-  if (Serial.Processes != 0 && isTimed(Whole))
+  // Teams of one thread have no efficiency to speak of.
+  bool HasTeams = llvm::any_of(
+      Whole.Processes, [](const model::Process &One) { return analysis::teamSizeOf(One) > 1; });
+  if (HasTeams && isTimed(Whole))
     Out.prose(summaryOf(analysis::sumParallelRegions(Whole), Serial) +
               (Out.subject().Options.Shows == View::OpenMp ? "." : " (--openmp)."));
 }
