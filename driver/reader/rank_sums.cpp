@@ -42,6 +42,9 @@ RankSums::Share &RankSums::shareOf(model::FunctionId Fn) {
       Found.Does = Name == "MPI_Finalize" ? Role::MpiEnd : Role::Mpi;
       if (Name == "MPI_Init" || Name == "MPI_Init_thread")
         Found.Does = Role::MpiStart;
+      // Reading the clock is the program's own work.
+      if (Name == "MPI_Wtime")
+        Found.Does = Role::Other;
     }
   }
   if (!std::exchange(Found.IsCalled, true))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from builds import ENVIRONMENT, SOURCES, Program, Way, Workshop
 from tables import medians, print_table
 
-TARGET_NS = 60
+TARGET_NS = 85  # 60 for the counts and the time, and 25 for the log of arrivals
 KINDS = ("Sendrecv", "Irecv, Isend, Waitall", "Iprobe", "Allreduce")
 COMPILER_VARIABLES = {"openmpi": "OMPI_CC", "mpich": "MPICH_CC"}
 # One rank needs no launcher and no network.

@@ -27,7 +27,7 @@ def measure(shop: Workshop, _: Sequence[Program], repeats: int) -> None:
     added, ratio = tally - plain, busy_tally / busy_plain
     print_table("A parallel loop on two threads",
                 ["region", "plain ns", "with Tally", "figure", "at most", "met"],
-                [["empty", f"{plain:.0f}", f"{tally:.0f}", f"{added:.0f} ns added", f"{TARGET_NS:,}",
-                  "yes" if added <= TARGET_NS else "NO"],
+                [["empty", f"{plain:.0f}", f"{tally:.0f}", f"{added:.0f} ns added",
+                  f"{TARGET_NS:,}", "yes" if added <= TARGET_NS else "NO"],
                  ["20,000 a second", f"{busy_plain:.0f}", f"{busy_tally:.0f}", f"{ratio:.3f}x",
                   f"{TARGET_RATIO}", "yes" if ratio <= TARGET_RATIO else "NO"]])

@@ -30,7 +30,8 @@ def build_rank(shop: Workshop) -> Path:
     binary = shop.folder / "rank.tally"
     if not binary.exists():
         subprocess.run(["mpicc.openmpi", "-O2", SOURCES / "rank.c", SOURCES / "pretend_mpi.c",
-                        "-o", binary], env=ENVIRONMENT | {"OMPI_CC": f"{shop.tally}-cc"}, check=True)
+                        "-o", binary],
+                       env=ENVIRONMENT | {"OMPI_CC": f"{shop.tally}-cc"}, check=True)
     return binary
 
 

@@ -21,7 +21,8 @@ Row = dict[str, Any]
 
 
 def check_sums(row: Row) -> None:
-    assert row["wait_ns"] == sum(row[f"{at}_ns"] for at in ["barrier", "lock", "critical", "taskwait"])
+    waits = ["barrier", "lock", "critical", "taskwait"]
+    assert row["wait_ns"] == sum(row[f"{at}_ns"] for at in waits)
     assert row["least_work_ns"] <= row["mean_work_ns"] <= row["most_work_ns"], row
     parts = sum(row[f"{part}_ns"] for part in ["work", "wait", "fork", "join"])
     assert abs(parts - row["wall_ns"] * row["threads"]) <= 0.01 * parts + 1000, row
