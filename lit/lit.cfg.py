@@ -144,7 +144,8 @@ config.available_features.add(platform.machine())
 if os.geteuid() == 0:
     config.available_features.add("root")
 disk = subprocess.run(["stat", "-fc%T", config.tally_build], capture_output=True, text=True).stdout
-if os.stat("/proc/self/ns/pid").st_ino == 0xeffffffc and disk.strip() in ("ext2/ext3", "xfs", "btrfs"):
+if (os.stat("/proc/self/ns/pid").st_ino == 0xeffffffc
+        and disk.strip() in ("ext2/ext3", "xfs", "btrfs")):
     config.available_features.add("live-copies")
 if subprocess.run("unshare -Urm true", shell=True, capture_output=True).returncode == 0:
     config.available_features.add("namespaces")

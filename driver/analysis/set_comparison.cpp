@@ -6,7 +6,8 @@
 //   among the functions by their time, so that thousands of small ones cannot blunt the test of a
 //   hot one.
 // - The sets were made one after the other, so the machine may have drifted between them, and more
-//   runs do not average that out. It is allowed for by how much whole runs differ within a set.
+//   runs do not average that out. It is allowed for by how much whole runs differ within a set, or
+//   the figure itself if that is steadier.
 // - On a busy machine, times leave out the waits for a core.
 
 #include "driver/analysis/set_comparison.h"
@@ -167,7 +168,8 @@ private:
     });
     // A thread that waits for another also waits while that one has no core.
     MeanDifference Waiting = compare(Rows.Old, Rows.New, ItsRisk, Blocked);
-    double Noise = Time.Margin + (Drift * std::max(Time.Old, Time.New)) +
+    double LongerNs = std::max(Time.Old, Time.New);
+    double Noise = Time.Margin + std::clamp(Time.Spread, LeastDrift * LongerNs, Drift * LongerNs) +
                    ((WaitsChange + WallSpread) * std::max(Waiting.Old, Waiting.New));
     Noise = std::min(std::max(Noise, Floor), 1e18);
     return {wording::rounded(Time.Old), wording::rounded(Time.New), wording::rounded(Noise),
@@ -184,9 +186,15 @@ private:
                           [&](const FunctionRow &Row) { return CountOf(Row) != CountOf(Set[0]); });
     };
     double Noise = 0;
-    if (Varies(Rows.Old) || Varies(Rows.New))
+    if (Varies(Rows.Old) || Varies(Rows.New)) {
+      // If it did, it would vary about as much as the runs' lengths do.
+      constexpr double Leeway = 3;
+      double Larger = std::max(Counted.Old, Counted.New);
+      double Following =
+          std::min(Larger, Leeway * Counted.Spread / std::max(WallSpread, LeastDrift));
       Noise = 1 + Counted.Margin + (2 * Counted.Spread) +
-              (std::max(WallChange, WaitsChange) * std::max(Counted.Old, Counted.New));
+              (std::max(WallChange, WaitsChange) * Following);
+    }
     Figure.In(One.Old) = wording::rounded(Counted.Old);
     Figure.In(One.New) = wording::rounded(Counted.New);
     One.CountNoise[&Figure - Counts] = wording::rounded(std::min(Noise, 1e18));

@@ -54,7 +54,9 @@ struct Outcome {
   pid_t Child = 0;
   int Status = 0; // as from waitpid()
   bool WasAskedToStop = false;
-  std::string RunName;
+  reader::Run Files;
+
+  int signal() const { return WIFSIGNALED(Status) ? WTERMSIG(Status) : 0; }
 };
 
 void forwardSignalsUntilEnd(const sigset_t &Awaited, Outcome &Last) {
@@ -68,34 +70,6 @@ void forwardSignalsUntilEnd(const sigset_t &Awaited, Outcome &Last) {
       kill(Child, Signal);
     Last.WasAskedToStop |= llvm::is_contained({SIGINT, SIGQUIT, SIGTERM, SIGHUP}, Signal);
   }
-}
-
-/// Returns how the last run went. It is the last if it fails.
-Outcome runRepeatedly(const std::vector<std::string> &Command, unsigned Times) {
-  std::string Name = "run-" + std::to_string(getpid()) + "-" +
-                     std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
-  // If SIGCHLD was left ignored, the child's status would be thrown away.
-  std::signal(SIGCHLD, SIG_DFL);
-  sigset_t Awaited = awaitedSignals();
-  sigset_t Original;
-  sigprocmask(SIG_BLOCK, &Awaited, &Original);
-  Outcome Last;
-  for (unsigned Number = 1; Number <= Times && !Last.WasAskedToStop; ++Number) {
-    std::string Which = "run " + grouped(Number) + " of " + grouped(Times);
-    if (Times > 1)
-      printNote(Which);
-    Last.RunName = Times > 1 ? reader::nameInSet(Name, Number) : Name;
-    setenv("TALLY_RUN", Last.RunName.c_str(), /*replace=*/1);
-    Last.SpawnFailure = spawn(Command, Original, Last.Child);
-    if (Last.SpawnFailure != 0)
-      break;
-    forwardSignalsUntilEnd(Awaited, Last);
-    if (Last.Status != 0 && Number < Times) {
-      printWarning({Which + " failed, so the set ends with it", ""});
-      break;
-    }
-  }
-  return Last;
 }
 
 /// Only a parent is sure to learn how a process ended. Later reports find it in the header.
@@ -131,6 +105,40 @@ reader::Run runNamed(const std::string &Name) {
   return {};
 }
 
+/// Returns how the last run went. It is the last if it fails.
+Outcome runRepeatedly(const std::vector<std::string> &Command, unsigned Times) {
+  std::string Name = "run-" + std::to_string(getpid()) + "-" +
+                     std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+  // If SIGCHLD was left ignored, the child's status would be thrown away.
+  std::signal(SIGCHLD, SIG_DFL);
+  sigset_t Awaited = awaitedSignals();
+  sigset_t Original;
+  sigset_t Blocked = Awaited;
+  // Ignoring it would pass on to the runs.
+  sigaddset(&Blocked, SIGPIPE);
+  sigprocmask(SIG_BLOCK, &Blocked, &Original);
+  Outcome Last;
+  for (unsigned Number = 1; Number <= Times && !Last.WasAskedToStop; ++Number) {
+    std::string Which = "run " + grouped(Number) + " of " + grouped(Times);
+    if (Times > 1)
+      printNote(Which);
+    std::string RunName = Times > 1 ? reader::nameInSet(Name, Number) : Name;
+    setenv("TALLY_RUN", RunName.c_str(), /*replace=*/1);
+    Last.SpawnFailure = spawn(Command, Original, Last.Child);
+    if (Last.SpawnFailure != 0)
+      break;
+    forwardSignalsUntilEnd(Awaited, Last);
+    Last.Files = runNamed(RunName);
+    recordEnding(Last.Files, Last.Child, Last.signal());
+    dropLaunchers(Last.Files);
+    if (Last.Status != 0 && Number < Times) {
+      printWarning({Which + " failed, so the set ends with it", ""});
+      break;
+    }
+  }
+  return Last;
+}
+
 void dieOf(int Signal) {
   // Any core dump should be the program's.
   prctl(PR_SET_DUMPABLE, 0);
@@ -157,13 +165,11 @@ int runAndReport(const std::vector<std::string> &Command, unsigned Times,
          IsBareName ? "it is not in PATH; a program in this folder is ./" + Command[0] : ""});
     return Failure == ENOENT ? NotFoundStatus : CannotRunStatus;
   }
-  int Signal = WIFSIGNALED(Last.Status) ? WTERMSIG(Last.Status) : 0;
+  int Signal = Last.signal();
 
   // A closed stderr must not change the exit status.
   std::signal(SIGPIPE, SIG_IGN);
-  reader::Run Files = runNamed(Last.RunName);
-  recordEnding(Files, Last.Child, Signal);
-  dropLaunchers(Files);
+  const reader::Run &Files = Last.Files;
   reader::Selection Chosen;
   for (const reader::Origin &File : Files)
     Chosen.Files.push_back(File.Path);

@@ -44,7 +44,8 @@ def main() -> None:
 
     def row(text: str) -> Row:
         return next(one for one in rows
-                    if any(isinstance(value, str) and value.endswith(text) for value in one.values()))
+                    if any(isinstance(value, str) and value.endswith(text)
+                           for value in one.values()))
 
     for expression in options.check:
         if not eval(expression, {"report": report, "rows": rows, "row": row}):

@@ -31,6 +31,10 @@
 // NAMED: Old: ./app 5 (2 runs)
 // NAMED: New: ./app 7 (2 runs)
 
+// Every run is rid of the tools that a script used, not only the last.
+// RUN: env TALLY_OUTPUT=script %tally run --repeat 2 -- sh -c 'ls; ./app 1; ls' > /dev/null 2>&1
+// RUN: ls script/*.tally | count 2
+
 // A run that fails ends the set.
 // RUN: not env TALLY_OUTPUT=failed %tally run --repeat 3 -- ./app 2>&1 | grep 'run 1 of 3 failed'
 // RUN: ls failed/*.tally | count 1
