@@ -137,15 +137,16 @@ std::vector<FunctionId> functionsWithInlined(const model::Profile &Whole) {
   return All;
 }
 
-SourceLines::SourceLines(const model::Profile &Whole, llvm::ArrayRef<SourceLine> Wanted) {
+SourceLines::SourceLines(const model::Profile &Whole, llvm::ArrayRef<SourceLine> Wanted,
+                         uint32_t LinesAround) {
   llvm::MapVector<llvm::StringRef, std::vector<uint32_t>> Numbers;
   for (const SourceLine &Line : Wanted)
     if (Line.Line != 0 && !Line.File.empty())
       Numbers[Line.File].push_back(Line.Line);
   for (const auto &[File, Lines] : Numbers) {
     model::SourceVersion Version = Whole.Source.Versions.lookup(File.data());
-    symbols::SourceText Text =
-        symbols::readSourceLines({File.str(), Version.Md5.str()}, Version.BuiltNs, Lines);
+    symbols::SourceText Text = symbols::readSourceLines({File.str(), Version.Md5.str()},
+                                                        Version.BuiltNs, Lines, LinesAround);
     if (Text.State != symbols::SourceState::Found)
       Gaps.push_back(("'" + File + "' " + symbols::describe(Text.State)).str());
     ByFile[File.data()] = std::move(Text.Lines);
@@ -153,9 +154,14 @@ SourceLines::SourceLines(const model::Profile &Whole, llvm::ArrayRef<SourceLine>
 }
 
 std::optional<llvm::StringRef> SourceLines::textOf(const SourceLine &Line) const {
+  std::optional<llvm::StringRef> Text = indentedTextOf(Line);
+  return Text ? Text->ltrim(' ') : Text;
+}
+
+std::optional<llvm::StringRef> SourceLines::indentedTextOf(const SourceLine &Line) const {
   if (auto File = ByFile.find(Line.File.data()); File != ByFile.end())
     if (auto Found = File->second.find(Line.Line); Found != File->second.end())
-      return llvm::StringRef(Found->second).ltrim(' ');
+      return llvm::StringRef(Found->second);
   return std::nullopt;
 }
 

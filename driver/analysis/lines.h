@@ -40,10 +40,12 @@ std::vector<model::FunctionId> functionsWithInlined(const model::Profile &Whole)
 /// The text of some lines, as far as their files are still those that were compiled.
 class SourceLines {
 public:
-  SourceLines(const model::Profile &Whole, llvm::ArrayRef<model::SourceLine> Wanted);
+  SourceLines(const model::Profile &Whole, llvm::ArrayRef<model::SourceLine> Wanted,
+              uint32_t LinesAround = 0);
 
   /// Without its indentation. Any byte may occur in it.
   std::optional<llvm::StringRef> textOf(const model::SourceLine &Line) const;
+  std::optional<llvm::StringRef> indentedTextOf(const model::SourceLine &Line) const;
 
   /// Why text is missing, such as "'a.c' is gone", for each file in the order of Wanted.
   std::vector<std::string> Gaps;

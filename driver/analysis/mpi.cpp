@@ -45,6 +45,13 @@ std::vector<const model::Process *> mpiRanksOf(const model::Profile &Whole) {
   return Ranks;
 }
 
+uint64_t recordedWallNsOf(llvm::ArrayRef<const model::Process *> Ranks) {
+  uint64_t Ns = 0;
+  for (const model::Process *One : Ranks)
+    Ns += One->WallNs - std::min(One->PausedNs, One->WallNs);
+  return Ns;
+}
+
 std::vector<MpiRow> sumMpiOperations(const model::Profile &Whole) {
   std::vector<const model::Process *> Ranks = mpiRanksOf(Whole);
   if (Ranks.empty())

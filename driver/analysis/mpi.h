@@ -11,6 +11,9 @@ namespace tally::analysis {
 /// The processes that have been through MPI_Init, by rank.
 std::vector<const model::Process *> mpiRanksOf(const model::Profile &Whole);
 
+/// Added up, and without their pauses. Shares of MPI's time are of this.
+uint64_t recordedWallNsOf(llvm::ArrayRef<const model::Process *> Ranks);
+
 struct MpiRow {
   model::MpiPlace Place;
   model::MpiFigures Sum;

@@ -6,6 +6,7 @@
 #include "driver/commands/diff_sides.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
+#include "driver/page/page.h"
 #include "driver/render/wording.h"
 #include "driver/reports/diff/jobs.h"
 #include "driver/support/output.h"
@@ -178,6 +179,8 @@ Error judge(llvm::ArrayRef<Threshold> Thresholds, reports::Diff &Subject) {
 }
 
 Error write(const reports::Diff &Subject, llvm::raw_ostream &Out) {
+  if (Subject.Options.As == render::Format::Html)
+    return page::writeDiffPage(Subject, Out);
   if (Subject.Options.As == render::Format::Text) {
     reports::writeDiffText(Subject, Out);
   } else if (Subject.Options.As == render::Format::Json) {

@@ -18,6 +18,7 @@ struct Settings {
   std::string OutputFile;
   const Weight *By = nullptr;
   bool IsNet = false;
+  bool LeavesOutSource = false;
 };
 
 Error setFormat(llvm::StringRef Value, Settings &Into) {
@@ -36,6 +37,8 @@ constexpr OptionFor<Settings> Options[] = {
      setWeight},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&Settings::IsNet>},
+    {"--no-source", nullptr, "Leave the text of the source out of the page",
+     setFlag<&Settings::LeavesOutSource>},
 };
 
 Error check(const Settings &Chosen, const Output &To) {
@@ -49,15 +52,6 @@ Error check(const Settings &Chosen, const Output &To) {
   if (To.Path.empty() && isatty(To.Descriptor) != 0)
     return fail("the export would fill the terminal", "give -o FILE, or -o - to see it anyway");
   return checkOutput(To);
-}
-
-reader::ReadOptions readingFor(const Format &As, bool IsNet) {
-  reader::ReadOptions How = {{IsNet, (As.Traits & exports::ShowsEvents) != 0},
-                             (As.Traits & exports::TakesPools) != 0 ? reader::UsualWholePaths
-                                                                    : SIZE_MAX,
-                             (As.Traits & exports::ShowsStaticData) != 0};
-  How.ReadsLines = (As.Traits & exports::ShowsLines) != 0;
-  return How;
 }
 
 int runExport(const Arguments &Given) {
@@ -76,7 +70,7 @@ int runExport(const Arguments &Given) {
     printNotes(Read->Whole);
   model::Names Names(Read->Whole.Code);
   exports::Export Subject{Read->Whole, Names, Read->rereader(),
-                          Chosen.By ? Chosen.By : exports::Weights};
+                          Chosen.By ? Chosen.By : exports::Weights, !Chosen.LeavesOutSource};
   if (As.WriteFolder)
     return finish(
         writeFolder(To, As.IsOwn, [&](AddFile Add) { return As.WriteFolder(Subject, Add); }));

@@ -50,7 +50,10 @@ Error addThread(StringRef Value, ReportOptions &Into) {
 Error setFormat(StringRef Value, ReportOptions &Into) {
   using render::Format;
   return choose<Format>("format", Value,
-                        {{"text", Format::Text}, {"json", Format::Json}, {"csv", Format::Csv}},
+                        {{"text", Format::Text},
+                         {"json", Format::Json},
+                         {"csv", Format::Csv},
+                         {"html", Format::Html}},
                         Into.As);
 }
 
@@ -102,7 +105,8 @@ constexpr OptionFor<ReportOptions> Options[] = {
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&ReportOptions::IsNet>},
     {"--full-names", nullptr, "Do not shorten names", setFlag<&ReportOptions::FullNames>},
-    {"--format", "FORMAT", "Write text (the default), json or csv", setFormat},
+    {"--format", "FORMAT", "Write text (the default), json or csv; diff and scale also write html",
+     setFormat},
     {"-o,--output", "FILE", "Write the report to FILE, whole or not at all",
      setText<&ReportOptions::OutputFile>},
 };

@@ -4,6 +4,7 @@
 
 #include "driver/reader/runs/profile_file.h"
 #include "driver/support/elf_file.h"
+#include "rt/format/light.h"
 #include "rt/format/list_walk.h"
 #include "rt/format/preloading.h"
 #include "rt/format/samples.h"
@@ -61,7 +62,8 @@ Traits readTraits(const reader::Origin &File) {
   Result.MayBeDropped =
       Sampling && (Sampling->Flags & layout::WasPreloaded) != 0 && !Opened->isLive();
   Lists.forEach(Header.NewestThread, [&](const layout::Thread &Record) {
-    Result.MayBeDropped &= Record.NewestNode == Record.Root;
+    Result.MayBeDropped &= Record.NewestNode == Record.Root &&
+                           !Lists.findSection<layout::LightCounters>(Record.Sections);
     if (const auto *Times = Lists.findSection<layout::ThreadTimes>(Record.Sections))
       Result.CpuNs += Times->CpuNs;
   });

@@ -55,6 +55,15 @@ std::unique_ptr<reader::Reading> readOrExplain(const reader::Selection &Chosen,
   return IsEmpty ? nullptr : std::move(Read);
 }
 
+reader::ReadOptions readingFor(const exports::Format &As, bool IsNet) {
+  reader::ReadOptions How = {{IsNet, (As.Traits & exports::ShowsEvents) != 0},
+                             (As.Traits & exports::TakesPools) != 0 ? reader::UsualWholePaths
+                                                                    : SIZE_MAX,
+                             (As.Traits & exports::ShowsStaticData) != 0};
+  How.ReadsLines = (As.Traits & exports::ShowsLines) != 0;
+  return How;
+}
+
 void printNotes(const model::Profile &Whole) {
   for (const std::string &Note : analysis::notesOn(Whole))
     printNote(Note);

@@ -4,6 +4,7 @@
 #define TALLY_DRIVER_COMMANDS_PROFILES_H
 
 #include "driver/commands/command.h"
+#include "driver/exports/formats.h"
 #include "driver/reader/reader.h"
 
 #include <optional>
@@ -37,6 +38,9 @@ void printLosses(llvm::ArrayRef<Problem> Losses, bool AreFatal);
 
 /// On stderr, for formats that have no place for them.
 void printNotes(const model::Profile &Whole);
+
+/// What must be read for an export.
+reader::ReadOptions readingFor(const exports::Format &As, bool IsNet);
 
 } // namespace tally::commands
 

@@ -4,6 +4,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
+#include "driver/reports/findings/findings.h"
 #include "driver/support/output.h"
 
 namespace tally::commands {
@@ -58,13 +59,30 @@ void turnToLinesIfInlined(const reader::Selection &Chosen, reader::ReadOptions H
   Options.Shows = render::View::Lines;
 }
 
+/// Only a function that takes much of the time can have a line that does, so most reports need no
+/// debug information. Nobody asked for lines, so nothing is said of those that are missing.
+void addLinesIfOneMayBeHot(const reader::Selection &Chosen, reader::ReadOptions How,
+                           std::unique_ptr<reader::Reading> &Read) {
+  if (!reports::mayHaveHotLine(Read->Whole))
+    return;
+  How.ReadsLines = true;
+  auto WithLines = std::make_unique<reader::Reading>(Chosen, How);
+  WithLines->Whole.UnknownCode = Read->Whole.UnknownCode;
+  if (WithLines->Whole.Processes.size() == Read->Whole.Processes.size())
+    Read = std::move(WithLines);
+}
+
 } // namespace
 
 llvm::Expected<render::ReportOptions> checkedReportOptions(const GivenOptions &Given) {
   llvm::Expected<render::ReportOptions> Options = applyOptions(Given);
-  if (Options)
-    if (llvm::Error Failure = checkOutput({"the report", Options->OutputFile}))
-      return Failure;
+  if (!Options)
+    return Options;
+  if (Options->As == render::Format::Html)
+    return fail("a report is text, json or csv",
+                "for a page, use `tally view` or `tally export --format html`");
+  if (llvm::Error Failure = checkOutput({"the report", Options->OutputFile}))
+    return Failure;
   return Options;
 }
 
@@ -80,6 +98,8 @@ int report(const reader::Selection &Chosen, render::ReportOptions Options, int D
     return FailureStatus;
   if (Options.Shows == render::View::Function && Options.As == render::Format::Text)
     turnToLinesIfInlined(Chosen, How, Read, Options);
+  if (Options.Shows == render::View::Flat && Options.As != render::Format::Csv)
+    addLinesIfOneMayBeHot(Chosen, How, Read);
   if (Options.As == render::Format::Csv)
     printNotes(Read->Whole);
   Output To{"the report", Options.OutputFile, Descriptor};

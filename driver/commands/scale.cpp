@@ -5,6 +5,7 @@
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
+#include "driver/page/page.h"
 #include "driver/support/output.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -96,7 +97,9 @@ int scale(llvm::ArrayRef<std::string> Paths, const GivenOptions &Given, bool IsW
     Subject.Notes.emplace_back("All runs have as many workers; `tally diff` compares such runs.");
   if (Shown.As == render::Format::Csv)
     llvm::for_each(Subject.Notes, printNote);
-  return finish(writeOutput(To, [&](llvm::raw_ostream &Out) {
+  return finish(writeOutput(To, [&](llvm::raw_ostream &Out) -> llvm::Error {
+    if (Shown.As == render::Format::Html)
+      return page::writeScalePage(Subject, Out);
     reports::writeScale(Subject, Out);
     return llvm::Error::success();
   }));
@@ -106,10 +109,12 @@ int runScale(const Arguments &Given) {
   Settings Chosen;
   if (llvm::Error Mistake = applyTable(Options, Given.Options, Chosen))
     return refuse(std::move(Mistake));
-  llvm::Expected<render::ReportOptions> Shown = checkedReportOptions(Given.Options);
+  llvm::Expected<render::ReportOptions> Shown = applyOptions(Given.Options);
   if (!Shown)
     return refuse(Shown.takeError());
   Output To{"the report", Shown->OutputFile};
+  if (llvm::Error Mistake = checkOutput(To))
+    return refuse(std::move(Mistake));
   Shown->Width = widthFor(To, Shown->Width);
   llvm::Expected<std::vector<std::string>> Paths = pathsOf(Given.Operands);
   return Paths ? scale(*Paths, Given.Options, Chosen.IsWeak, *Shown, To)

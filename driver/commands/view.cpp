@@ -20,6 +20,7 @@ using llvm::StringRef;
 struct Settings {
   std::string OutputFile;
   bool IsNet = false;
+  bool LeavesOutSource = false;
 };
 
 constexpr OptionFor<Settings> Options[] = {
@@ -27,6 +28,8 @@ constexpr OptionFor<Settings> Options[] = {
      setText<&Settings::OutputFile>},
     {"--net", nullptr, "Take the probes' estimated time out of each function",
      setFlag<&Settings::IsNet>},
+    {"--no-source", nullptr, "Leave the text of the source out of the page",
+     setFlag<&Settings::LeavesOutSource>},
 };
 
 StringRef variable(const char *Name) { return StringRef(std::getenv(Name)).trim(); }
@@ -92,13 +95,13 @@ int runView(const Arguments &Given) {
   Output To{"the page", Chosen.OutputFile};
   if (Error Mistake = checkOutput(To))
     return refuse(std::move(Mistake));
-  std::unique_ptr<reader::Reading> Read = readOrExplain(
-      selectionOf(Given),
-      {{Chosen.IsNet, /*ReadsEvents=*/true}, reader::UsualWholePaths, /*ReadsStaticData=*/true});
+  std::unique_ptr<reader::Reading> Read =
+      readOrExplain(selectionOf(Given), readingFor(exports::PageFormat, Chosen.IsNet));
   if (!Read)
     return FailureStatus;
   model::Names Names(Read->Whole.Code);
-  llvm::Expected<std::string> Page = writePage({Read->Whole, Names, Read->rereader()}, To);
+  llvm::Expected<std::string> Page = writePage(
+      {Read->Whole, Names, Read->rereader(), exports::Weights, !Chosen.LeavesOutSource}, To);
   if (!Page)
     return finish(Page.takeError());
   Read.reset(); // a browser may keep this command waiting for long

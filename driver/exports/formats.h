@@ -29,6 +29,7 @@ struct Export {
   model::Names &Names;
   analysis::Rereader ReadAgain = {}; // for a format that TakesPools
   const Weight *By = Weights;        // for a format that HasOneWeight
+  bool WithSource = true;            // for the page
 };
 
 llvm::Error writeHtml(const Export &Subject, llvm::raw_ostream &Out);
@@ -61,7 +62,7 @@ struct Format {
 
 inline constexpr Format Formats[] = {
     {"html", "One page for a browser, which works offline", writeHtml,
-     ShowsNotes | ShowsEvents | TakesPools | ShowsStaticData},
+     ShowsNotes | ShowsEvents | TakesPools | ShowsStaticData | ShowsLines},
     {"pprof", "For pprof, and the services that take its format", writePprof, ShowsLines},
     {"callgrind", "For KCachegrind and callgrind_annotate", writeCallgrind, ShowsLines},
     {"folded", "A line for each call path, for flamegraph.pl", writeFolded, HasOneWeight},
@@ -69,6 +70,8 @@ inline constexpr Format Formats[] = {
     {"tau", "A folder, for ParaProf and Hatchet", nullptr, NoTraits, writeTau, isFromTauExport},
     {"perfetto", "The last events as a timeline, in trace-event JSON", writePerfetto, ShowsEvents},
 };
+
+inline constexpr const Format &PageFormat = Formats[0];
 
 } // namespace tally::exports
 

@@ -3,8 +3,9 @@
 # Each comes after those that it needs.
 set(modules array collection color format interpolate time time-format scale axis path shape
   hierarchy selection)
-set(scripts format profile address widgets table chart flame_tree flame endings overview functions
-  sites regions lanes messages memory events main)
+set(scripts format profile address widgets table chart reported flame_tree flame endings overview
+  functions source sites regions job lanes openmp messages latency locks io memory events changes
+  scaling main)
 
 find_path(TALLY_NODE_MODULES d3-selection/dist/d3-selection.min.js
   HINTS "${PROJECT_BINARY_DIR}/d3/node_modules" PATHS /usr/share/nodejs

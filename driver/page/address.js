@@ -2,7 +2,11 @@
 // change the address, and all that is drawn follows it, so Back, reload and a copied link show the
 // same.
 
-function addressedSection() { return location.hash.slice(1).split(/[/?]/)[0]; }
+/** The key of the section that the address names, or else of the first. */
+function addressedSection() {
+  const key = location.hash.slice(1).split(/[/?]/)[0];
+  return (sections.find(section => section.key === key) ?? sections[0]).key;
+}
 
 function addressedState() { return new URLSearchParams(location.hash.match(/\?(.*)/)?.[1]); }
 
@@ -17,8 +21,7 @@ function addressOf(section, state = {}) {
 
 /** The address of the present section, with some keys changed. */
 function addressWith(changes) {
-  return addressOf(addressedSection() || 'overview',
-                   {...Object.fromEntries(addressedState()), ...changes});
+  return addressOf(addressedSection(), {...Object.fromEntries(addressedState()), ...changes});
 }
 
 /** A small step, such as a letter typed, takes the place of the last one in the history. */

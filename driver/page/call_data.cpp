@@ -6,6 +6,8 @@
 #include "driver/render/lookalikes.h"
 #include "driver/reports/regions/regions.h"
 
+#include <set>
+
 namespace tally::page {
 namespace {
 
@@ -63,6 +65,7 @@ void writeFunctions(JsonWriter &Json, const std::vector<FunctionRow> &Rows) {
     Out.put({{"id", Row.Fn},
              {"name", Label},
              {"full_name", Full == Label ? "" : Full},
+             {"symbol", Names.symbol(Row.Fn) == Full ? "" : Json.Subject.symbol(Row.Fn)},
              {"file", Names.ration(Fn.fileOrLibrary())},
              {"line", Fn.Line},
              {"native", Fn.IsNative},
@@ -109,10 +112,48 @@ void writeSites(JsonWriter &Json) {
   });
 }
 
+/// Moves the CPU time of inlined code to paths of its own, which come after the real ones.
+void addInlinedPaths(const model::LineTable &Source, std::vector<model::Path> &Paths) {
+  llvm::DenseMap<std::pair<model::PathId, FunctionId>, model::PathId> Inlined;
+  for (model::PathId Real = 1, End = Paths.size(); Real < End; ++Real) {
+    for (const model::Hit &One : std::exchange(Paths[Real].Own.Cpu.Hits, {})) {
+      llvm::ArrayRef<model::SourceLine> Lines = Source.linesAt(One.At);
+      model::PathId Id = Real;
+      for (const model::SourceLine &Line : llvm::reverse(Lines.drop_back(Lines.empty() ? 0 : 1))) {
+        auto [Entry, IsNew] = Inlined.try_emplace({Id, Line.Fn}, Paths.size());
+        if (IsNew)
+          Paths.push_back({Line.Fn, Id, {}});
+        Id = Entry->second;
+      }
+      uint64_t Ns = std::min(One.CpuNs, Paths[Real].Own.Cpu.Ns);
+      Paths[Real].Own.Cpu.Ns -= Ns;
+      Paths[Id].Own.Cpu.Ns += Ns;
+    }
+  }
+}
+
+/// The names of the functions that only inlined paths may have.
+void writeInlinedFunctions(JsonWriter &Json) {
+  std::set<FunctionId> Ids;
+  for (const auto &[At, Lines] : Json.Subject.Whole.Source.Lines)
+    for (const model::SourceLine &Line : llvm::drop_end(Lines))
+      Ids.insert(Line.Fn);
+  putColumns(Json, "inlined_functions", std::vector(Ids.begin(), Ids.end()),
+             [](Columns &Out, FunctionId Id) {
+               Out.put({{"id", Id},
+                        {"name", Out.Subject.Names.brief(Id).take_front(model::LongNameBytes)},
+                        {"full_name", ""},
+                        {"file", ""}});
+             });
+}
+
 } // namespace
 
 void writePaths(analysis::Threads Scope, JsonWriter &Json) {
-  putColumns(Json, "paths", analysis::sumPaths(Scope), [](Columns &Out, const model::Path &One) {
+  std::vector<model::Path> Paths = analysis::sumPaths(Scope);
+  Json.put("first_inlined", Paths.size());
+  addInlinedPaths(Json.Subject.Whole.Source, Paths);
+  putColumns(Json, "paths", Paths, [](Columns &Out, const model::Path &One) {
     Out.put({{"parent", One.Parent}, {"fn", One.Fn}});
     Out.putFigures(One.Own);
     Out.put({{"recursive", One.IsRecursive}, {"cut", One.IsCut}, {"folded", One.IsFolded}});
@@ -129,6 +170,7 @@ void writeCalls(JsonWriter &Json) {
   });
   std::vector<FunctionRow> Functions = Subject.Select.functions(Subject.AllThreads).Rows;
   writeFunctions(Json, Functions);
+  writeInlinedFunctions(Json);
   writeEdges(Json, Functions);
   writeSites(Json);
   writePaths(Subject.AllThreads, Json);

@@ -12,7 +12,7 @@ function addEndings(section) {
     if (row.crashed)
       cell.append('strong').attr('class', 'tag alarm').text('crashed');
   };
-  const path = callPathColumn(row => paths[row.path]);
+  const path = callPathColumn(row => paths[row.path].map(functionOf));
   const drawWhere = (cell, row) => {
     path.draw(cell.classed('stacked', true), row);
     if (states[row.state])

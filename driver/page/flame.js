@@ -10,6 +10,7 @@ const GROUPS_IN_A_GROUP = 8;
 const MOST_ROWS = 200;
 
 const REGION_COLOUR = 'hsl(140 var(--cool))';
+const INLINED_COLOUR = 'hsl(56 var(--cool))';
 
 const DIRECTIONS = [
   {title : 'Top-down', treeOf : topDownTree},
@@ -35,15 +36,7 @@ class FlameGraph {
     this.box = card.append('div').attr('class', 'flame').attr('tabindex', 0);
     this.box.attr('role', 'application').attr('aria-label', 'Flame graph');
     this.addKeys();
-    addLegend(
-        card,
-        [
-          {name : 'probed', colour : 'hsl(28 var(--warm))'},
-          {name : 'native', colour : 'hsl(205 var(--cool))'},
-          ...functions.some(fn => fn.region) ? [ {name : 'region', colour : REGION_COLOUR} ] : [],
-          {name : 'unprobed', colour : OTHER_COLOUR},
-          {name : 'too narrow to draw', colour : 'var(--line)'},
-        ])
+    addLegend(card, [...this.legend(), {name : 'too narrow to draw', colour : 'var(--line)'} ])
         .append('li')
         .attr('class', 'hint')
         .text('Click a frame to zoom to it.');
@@ -60,10 +53,24 @@ class FlameGraph {
     });
   }
 
+  choices() { return {directions : DIRECTIONS, measures : FLAME_MEASURES, scopes}; }
+
+  legend() {
+    return [
+      {name : 'probed', colour : 'hsl(28 var(--warm))'},
+      inlinedFunctions.length > 0 && {name : 'inlined, by CPU time', colour : INLINED_COLOUR},
+      {name : 'native', colour : 'hsl(205 var(--cool))'},
+      functions.some(fn => fn.region) && {name : 'region', colour : REGION_COLOUR},
+      {name : 'unprobed', colour : OTHER_COLOUR},
+    ].filter(Boolean);
+  }
+
   addControls(toolbar) {
-    addChoice(toolbar, 'Direction', 'direction', DIRECTIONS, {zoom : ''});
+    const {directions, measures, scopes} = this.choices();
+    if (directions.length > 1)
+      addChoice(toolbar, 'Direction', 'direction', directions, {zoom : ''});
     const addPicker = measures.length > MOST_BUTTONS ? addMenu : addChoice;
-    addPicker(toolbar, 'Measure', 'measure', FLAME_MEASURES);
+    addPicker(toolbar, 'Measure', 'measure', measures);
     if (scopes.length > 1)
       addMenu(toolbar, 'Threads', 'of', scopes);
     this.found = toolbar.append('output');
@@ -91,9 +98,10 @@ class FlameGraph {
   }
 
   plantTree() {
+    const {directions, measures, scopes} = this.choices();
     this.scope = chosen('of', scopes);
-    this.measure = chosen('measure', FLAME_MEASURES);
-    this.tree = chosen('direction', DIRECTIONS).treeOf(this.scope.paths, this.measure);
+    this.measure = chosen('measure', measures);
+    this.tree = chosen('direction', directions).treeOf(this.scope.paths, this.measure);
   }
 
   /** A link from a function means that function alone, whatever other names hold its own. */
@@ -148,7 +156,7 @@ class FlameGraph {
         .style('left', node => `${node.x0}px`)
         .style('width', node => `${node.x1 - node.x0}px`)
         .style('top', node => `${node.depth * FRAME_HEIGHT}px`)
-        .style('--colour', frameColour)
+        .style('--colour', node => this.colourOf(node))
         .text(node => this.labelOf(node))
         .on('click', node => this.zoomTo(node))
         .on('mousemove', node => showTip(this.describe(node)))
@@ -156,6 +164,11 @@ class FlameGraph {
     this.point(this.nodes[this.trail.length - 1]);
     this.zoomOut.attr('hidden', this.trail.length > 1 ? null : '');
   }
+
+  /** A frame of the bottom-up tree has many paths, and goes by its first. */
+  isInlined(frame) { return (frame.path ?? frame.steps?.[0]) >= this.scope.firstInlined; }
+
+  colourOf({data : frame}) { return this.isInlined(frame) ? INLINED_COLOUR : frameColour(frame); }
 
   classesOf({data : frame, depth}) {
     const {result} = this;
@@ -176,7 +189,10 @@ class FlameGraph {
     return functionOf(frame.fn).name;
   }
 
-  marksOf({data : {path}}) {
+  marksOf({data : frame}) {
+    const {path} = frame;
+    if (this.isInlined(frame))
+      return ' [inlined]';
     const {cut, folded, recursive} = this.scope.paths;
     const shared = folded[path] ? ' [folded]' : ' [cut]';
     return (cut[path] ? shared : '') + (recursive[path] ? ' [recursive]' : '');
@@ -198,6 +214,8 @@ class FlameGraph {
     const share = percentage(shareOf(value, this.tree.root.value), measure.isEstimated || doubt);
     const lines =
         [ this.nameOf(node) + this.marksOf(node), `${measure.text(value, doubt)} (${share})` ];
+    if (this.isInlined(node.data))
+      return lines;
     if (path && isTimed)
       lines.push(`self ${duration(paths.self_ns[path], paths.self_estimated[path])}`);
     if (path && paths.calls[path] !== null)
@@ -261,7 +279,7 @@ function trailTo(tree, zoom) {
 }
 
 /** A function has one colour wherever it is. */
-function frameColour({data : frame}) {
+function frameColour(frame) {
   if (frame.hidden)
     return null;
   if (functionOf(frame.fn).region)
@@ -271,5 +289,3 @@ function frameColour({data : frame}) {
   return functionOf(frame.fn).native ? `hsl(${190 + 30 * spread} var(--cool))`
                                      : `hsl(${8 + 38 * spread} var(--warm))`;
 }
-
-function drawFlameGraph(section) { new FlameGraph(section); }

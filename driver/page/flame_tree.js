@@ -7,10 +7,10 @@
 
 /** The outermost first. */
 function functionsOnPath(paths, path) {
-  const ids = [];
+  const frames = [];
   for (let step = path; step !== 0; step = paths.parent[step])
-    ids.push(paths.fn[step]);
-  return ids.reverse();
+    frames.push(functionOf(paths.fn[step]));
+  return frames.reverse();
 }
 
 function heaviestFirst(frames) {
@@ -19,7 +19,7 @@ function heaviestFirst(frames) {
 
 /** Which paths have a match on them, and the sum of those paths' own figures. */
 function searchPaths(paths, own, isMatch) {
-  const matched = new Set(functions.filter(isMatch).map(fn => fn.id));
+  const matched = new Set([...functions, ...inlinedFunctions ].filter(isMatch).map(fn => fn.id));
   const isUnder = new Uint8Array(own.length);
   let value = 0;
   for (let path = 1; path < own.length; ++path) {

@@ -110,6 +110,10 @@ function drawFunction(panel, fn) {
                                                                       find : fn.name,
                                                                       exactly : fn.id
                                                                     }));
+  if (sourceLines.some(row => row.fn === fn.id))
+    addRemark(panel).append('a').text('Show its source').attr('href', addressOf('source', {
+                                                                fn : fn.id
+                                                              }));
   addNeighbours(panel, 'Called by', fn, 'callee', 'caller');
   addNeighbours(panel, 'Calls to', fn, 'caller', 'callee');
   addTargets(panel, fn);

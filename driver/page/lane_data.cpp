@@ -22,6 +22,7 @@ struct Lane {
   std::string Host;
   std::string Ended;
   uint64_t PeakRssBytes = 0;
+  uint64_t ThreadCount = 0;
   uint64_t WallNs = 0;
   uint64_t Calls = 0;
   uint64_t Entries = 0;                       // with callbacks
@@ -58,6 +59,7 @@ public:
   /// To the last lane.
   void add(const model::Thread &Thread, llvm::ArrayRef<FunctionRow> Rows) {
     Lane &Last = Lanes.back();
+    Last.ThreadCount += Thread.Members;
     Last.WallNs += analysis::wallNsOf(&Thread);
     for (const FunctionRow &Row : Rows) {
       Last.Calls += analysis::totalOf(Row.Made);
@@ -72,7 +74,8 @@ public:
   /// For ranks it writes the spreads of the text report, which compare only ranks of the same
   /// program.
   void write(const char *Title, const char *One, bool AreRanks, JsonWriter &Json) const {
-    if (Lanes.size() < 2)
+    // One lane is worth a section only if it is a part of the run.
+    if (Lanes.empty() || (Lanes.size() == 1 && Subject.Whole.Processes.size() == 1))
       return;
     Json.object([&] {
       Json.put({{"title", Title}, {"one", One}, {"omitted", Size - Lanes.size()}});
@@ -91,6 +94,7 @@ private:
               {"host", printable(One.Host)},
               {"ended", One.Ended},
               {"peak_rss_bytes", One.PeakRssBytes},
+              {"threads", One.ThreadCount},
               {"wall_ns", One.WallNs},
               {"calls", render::nullUnless(Subject.HasCounts, One.Calls)},
               {"entries", One.Entries}});
@@ -146,12 +150,18 @@ void writeLanes(JsonWriter &Json) {
   const Report &Subject = Json.Subject;
   const model::Profile &Whole = Subject.Whole;
   std::vector<FunctionRow> Heaviest = Subject.Select.functions(Subject.AllThreads).Rows;
-  Level Processes(Subject, Whole.Processes.size(), SIZE_MAX, Heaviest);
+  bool AreRanks = Whole.Ranks.size() > 1;
+  // The children of ranks are no ranks, and have a level of their own.
+  size_t RankCount =
+      !AreRanks ? 0 : llvm::count_if(Whole.Processes, [](auto &One) { return One.Rank >= 0; });
+  Level Ranks(Subject, RankCount, SIZE_MAX, Heaviest);
+  Level Others(Subject, Whole.Processes.size() - RankCount, SIZE_MAX, Heaviest);
   size_t ThreadCount = analysis::threadRecordsOf(Whole);
   Level Threads(Subject, ThreadCount, MostThreads, Heaviest);
   bool ShowsThreads = ThreadCount > Whole.Processes.size();
   Subject.forEachThread([&](const model::Process &Process, const model::Thread &Thread) {
     std::vector<FunctionRow> Rows = analysis::sumFunctions(&Thread);
+    Level &Processes = AreRanks && Process.Rank >= 0 ? Ranks : Others;
     if (&Thread == &Process.Threads.front()) {
       Lane &New = Processes.startLane(labelOf(Process), Process);
       New.Ended = render::keywordOf(Process.Ended);
@@ -163,10 +173,9 @@ void writeLanes(JsonWriter &Json) {
       Threads.add(Thread, Rows);
     }
   });
-  bool AreRanks = Whole.Ranks.size() > 1;
   Json.attributeArray("levels", [&] {
-    Processes.write(AreRanks ? "Ranks" : "Processes", AreRanks ? "rank" : "process", AreRanks,
-                    Json);
+    Ranks.write("Ranks", "rank", /*AreRanks=*/true, Json);
+    Others.write(AreRanks ? "Children" : "Processes", "process", /*AreRanks=*/false, Json);
     Threads.write("Threads", "thread", /*AreRanks=*/false, Json);
   });
 }

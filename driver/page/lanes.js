@@ -9,7 +9,14 @@ function drawLanes(section, level) {
     return {...lane, index, byFunction};
   });
   const compared = level.lanes[0].functions.id.map(functionOf);
-  const remark = level.omitted ? `${grouped(level.omitted)} more are left out` : '';
+  if (level.one === 'rank') {
+    addJobTiles(section);
+    addRankTimes(section);
+  }
+  const remark = [
+    areSums(level) && 'the threads of each are added up',
+    level.omitted && `${grouped(level.omitted)} more are left out`
+  ].filter(Boolean).join('; ');
   const card = addCard(section, `${level.title} side by side`, remark);
   const toolbar = addToolbar(card);
   const body = card.append('div');
@@ -18,15 +25,18 @@ function drawLanes(section, level) {
   addMenu(toolbar, 'Function', 'fn', choices);
   follow(body, [ 'fn' ], () => {
     const {fn} = chosen('fn', choices);
-    const view = fn ? oneFunctionView(fn) : allFunctionsView();
+    const view = fn ? oneFunctionView(fn) : allFunctionsView(level);
     body.text('');
     if (lanes.length > MOST_LANES_WITHOUT_CHART)
       addLaneChart(body, lanes, view);
     addLegend(body, view.series);
     addLaneTable(body, level, lanes, view);
   });
-  addBalance(section, level);
+  if (lanes.length > 1)
+    addBalance(section, level);
 }
+
+function areSums({one, lanes}) { return one !== 'thread' && lanes.some(lane => lane.threads > 1); }
 
 function figuresIn(lane, fn) { return lane.byFunction.get(fn.id); }
 
@@ -42,7 +52,7 @@ function ownSeries(fn, name, colour) {
   };
 }
 
-function allFunctionsView() {
+function allFunctionsView(level) {
   const series = leaders.map(fn => ownSeries(fn, fn.name, colourOf(fn)));
   const others = {
     name : 'others',
@@ -53,8 +63,11 @@ function allFunctionsView() {
   };
   return {
     series : [...series, others ],
-    columns :
-        [ isTimed && figureColumn('time', 'wall_ns', duration), figureColumn('calls', 'calls') ]
+    columns : [
+      minor(areSums(level) && figureColumn('threads', 'threads')),
+      isTimed && figureColumn(areSums(level) ? 'time of all threads' : 'time', 'wall_ns', duration),
+      figureColumn('calls', 'calls')
+    ]
   };
 }
 

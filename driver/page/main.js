@@ -1,9 +1,18 @@
 // Puts the page together: the sections that have data, the address that picks one, and the theme.
 
 const sections = [
+  profile.comparison && {key : 'changes', title : 'Changes', draw : drawChanges},
+  profile.comparison && {
+    key : 'change-graph',
+    title : 'Flame graph of changes',
+    draw : section => new ChangeGraph(section)
+  },
+  profile.scaling && {key : 'scaling', title : 'Scaling', draw : drawScaling},
   {key : 'overview', title : 'Overview', draw : drawOverview},
-  profile.paths.fn.length > 1 && {key : 'flame', title : 'Flame graph', draw : drawFlameGraph},
+  profile.paths.fn.length > 1 &&
+      {key : 'flame', title : 'Flame graph', draw : section => new FlameGraph(section)},
   functions.length > 0 && {key : 'functions', title : 'Functions', draw : drawFunctions},
+  sourceLines.length > 0 && {key : 'source', title : 'Source', draw : drawSource},
   profile.sites.site.length > 0 && {key : 'sites', title : 'Call sites', draw : drawSites},
   profile.groups.name.length > 1 && {key : 'groups', title : 'Groups', draw : drawGroups},
   profile.values.name.length > 0 && {key : 'values', title : 'Values', draw : drawValues},
@@ -12,7 +21,11 @@ const sections = [
                           title : level.title,
                           draw : section => drawLanes(section, level)
                         })),
+  reported.openmp.length > 0 && {key : 'openmp', title : 'OpenMP', draw : drawOpenMp},
   profile.mpi && {key : 'messages', title : 'Messages', draw : drawMessages},
+  reported.latencies.length > 0 && {key : 'latency', title : 'Latency', draw : drawLatencies},
+  reported.locks.length > 0 && {key : 'locks', title : 'Locks', draw : drawLocks},
+  reported.io.length > 0 && {key : 'io', title : 'I/O', draw : drawIo},
   (profile.memory.sampled > 0 || profile.memory.heap || profile.memory.failures.pid.length > 0) &&
       {key : 'memory', title : 'Memory', draw : drawMemory},
   profile.events.text.length > 0 && {key : 'events', title : 'Events', draw : drawEvents},
@@ -22,7 +35,7 @@ const sections = [
  * A section is drawn when it is first shown. Its tab then leads back to the state it was left in.
  */
 function showAddressed() {
-  const current = sections.find(section => section.key === addressedSection()) ?? sections[0];
+  const current = sections.find(section => section.key === addressedSection());
   const isAnother = !current.element || current.element.property('hidden');
   current.address = addressOf(current.key, Object.fromEntries(addressedState()));
   hideTip();

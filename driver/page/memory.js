@@ -30,8 +30,7 @@ function drawMemory(section) {
     addHolders(section);
   }
   addTimelines(section);
-  const columns = addColumns(section);
-  const [left, right] = [ columns.append('div'), columns.append('div') ];
+  const [left, right] = addTwoColumns(section);
   const pages = partsOf(memory.pages).filter(part => part.value > 0);
   if (pages.length)
     addBreakdown(addCard(left, 'Resident pages'), pages.sort((a, b) => b.value - a.value),
@@ -60,8 +59,9 @@ function addFailedAllocations(section) {
   const size = row => row.bytes === null ? 'uncaught std::bad_alloc' : bytesText(row.bytes);
   new Table(addCard(section, 'Out of memory', 'allocations that failed').classed('alarm', true),
             [
-              callPathColumn(row => row.path), minor(figureColumn('pid', 'pid', String)),
-              figureColumn('failures', 'count'), {title : 'the last asked for', text : size}
+              callPathColumn(row => row.path.map(functionOf)),
+              minor(figureColumn('pid', 'pid', String)), figureColumn('failures', 'count'),
+              {title : 'the last asked for', text : size}
             ],
             rows, {pageSize : 5});
 }

@@ -119,36 +119,66 @@ class Matrix {
 }
 
 function drawMessages(section) {
-  const {matrix, pairs, operations, sizes} = profile.mpi;
-  if (matrix.cells.from.length) {
-    const columns = addColumns(section);
-    const remark =
-        matrix.block > 1 ? `; a cell adds up ${matrix.block} by ${matrix.block} ranks` : '';
-    new Matrix(addCard(columns.append('div'), 'Who sent to whom', `point to point${remark}`),
-               matrix);
-    const right = columns.append('div');
-    new Table(addCard(right, 'The busiest pairs'),
-              [
-                figureColumn('from', 'from', String), figureColumn('to', 'to', String),
-                figureColumn('messages', 'messages'), figureColumn('bytes', 'bytes', bytesText)
-              ],
-              rowsOf(pairs), {sortedBy : 'bytes', pageSize : 8});
-    addMessageSizes(right, rowsOf(sizes));
-  }
-  const unlessNone = bytes => bytes ? bytesText(bytes) : '';
-  new Table(addCard(section, 'Operations', 'of all ranks'),
-            [
-              nameColumn('operation', row => row.name), figureColumn('calls', 'calls'),
-              timeShareColumn('total'), timeColumn('total'),
-              figureColumn('sent', 'bytes_sent', unlessNone),
-              figureColumn('received', 'bytes_received', unlessNone)
-            ],
-            rowsOf(operations), {sortedBy : isTimed ? 'total' : 'calls', pageSize : 20});
+  const {matrix, pairs, sizes} = profile.mpi;
+  const unreceived = d3.sum(matrix.cells.unreceived);
+  if (unreceived)
+    section.append('p')
+        .attr('class', 'note')
+        .text(`${counted(unreceived, 'message was', 'messages were')} sent but not received.`);
+  addMpiCalls(section);
+  if (!matrix.cells.from.length)
+    return;
+  const [left, right] = addTwoColumns(section);
+  const remark =
+      matrix.block > 1 ? `; a cell adds up ${matrix.block} by ${matrix.block} ranks` : '';
+  new Matrix(addCard(left, 'Who sent to whom', `point to point${remark}`), matrix);
+  const table =
+      new Table(addCard(right, 'The busiest pairs'),
+                [
+                  figureColumn('from', 'from', String), figureColumn('to', 'to', String),
+                  figureColumn('messages', 'messages'), figureColumn('bytes', 'bytes', bytesText),
+                  unreceived > 0 && figureColumn('not received', 'unreceived',
+                                                 count => count ? grouped(count) : '')
+                ],
+                rowsOf(pairs), {sortedBy : 'bytes', pageSize : 8});
+  table.mark(row => row.unreceived > 0);
+  addMessageSizes(right, rowsOf(sizes));
+}
+
+function addMpiCalls(section) {
+  const {operations, sites} = reported.mpi;
+  const marked = (title, key, mark) =>
+      isTimed &&
+      {title, value : row => row[key], text : row => row[key] ? duration(row[key], row[mark]) : ''};
+  const waiting = marked('waiting', 'waiting_ns', 'waiting_estimated');
+  const late = row =>
+      row.late_rank === null
+          ? ''
+          : `rank ${row.late_rank}` +
+                (row.late_function ? ` in ${functionNamed(row.late_function).name}` : '');
+  addRows(section, [ 'Waiting for a partner', 'by call site' ],
+          [
+            nameColumn('operation', row => `${row.name} in ${functionNamed(row.caller).name}`),
+            whereColumn(), waiting, minor(durationColumn('time', 'time_ns')),
+            {...wordsColumn('mostly for', late), kind : 'words whole'}
+          ],
+          sites.filter(row => row.waiting_ns > 0), {sortedBy : 'waiting', pageSize : 6});
+  addRows(section, [ 'Operations', 'of all ranks; percentages are of their wall time' ],
+          [
+            nameColumn('operation', row => row.name), figureColumn('calls', 'calls'),
+            isTimed && shareColumn('time%', 'time_ns', profile.mpi.wall_ns, 'estimated'),
+            minor(marked('time', 'time_ns', 'estimated')), minor(waiting),
+            minor(bytesColumn('sent', 'bytes_sent')),
+            minor(bytesColumn('received', 'bytes_received'))
+          ],
+          operations, {sortedBy : isTimed ? 'time' : 'calls', pageSize : 12});
 }
 
 function addMessageSizes(parent, rows) {
-  const limit = row =>
-      row.max_bytes === null ? 'larger' : `up to ${withoutZeros(bytesText(row.max_bytes))}`;
+  const bound = bytes => withoutZeros(bytesText(bytes));
+  const limit = ({min_bytes : least, max_bytes : most}) =>
+      least === most ? bound(most)
+                     : `over ${bound(least - 1)}` + (most === null ? '' : `, up to ${bound(most)}`);
   new Table(addCard(parent, 'Sizes of the messages sent').classed('wide-bars', true),
             [
               {title : 'size', kind : 'name', text : limit}, figureColumn('messages', 'messages'),

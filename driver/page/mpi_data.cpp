@@ -1,4 +1,4 @@
-// An MPI job's message matrix, message sizes and operations.
+// An MPI job's message matrix and message sizes.
 
 #include "driver/analysis/mpi.h"
 #include "driver/analysis/ranks.h"
@@ -13,6 +13,7 @@ struct Flow {
   int64_t From = 0;
   int64_t To = 0;
   model::Traffic Sum;
+  uint64_t Unreceived = 0; // messages, where both ranks left a profile
 };
 
 void writeFlows(llvm::StringRef Key, const std::vector<Flow> &Flows, JsonWriter &Json) {
@@ -20,7 +21,8 @@ void writeFlows(llvm::StringRef Key, const std::vector<Flow> &Flows, JsonWriter 
     Out.put({{"from", One.From},
              {"to", One.To},
              {"messages", One.Sum.Messages},
-             {"bytes", One.Sum.Bytes}});
+             {"bytes", One.Sum.Bytes},
+             {"unreceived", One.Unreceived}});
   });
 }
 
@@ -30,7 +32,10 @@ std::vector<Flow> flowsOf(const model::Profile &Whole) {
   std::vector<Flow> Flows;
   for (const analysis::MatrixCell &Cell : analysis::sumMessages(Whole).Cells)
     if (Cell.From >= 0 && Cell.To >= 0)
-      Flows.push_back({Cell.From, Cell.To, Cell.Sent.Messages != 0 ? Cell.Sent : Cell.Received});
+      Flows.push_back({Cell.From, Cell.To, Cell.Sent.Messages != 0 ? Cell.Sent : Cell.Received,
+                       Cell.HasBothEnds ? Cell.Sent.Messages -
+                                              std::min(Cell.Sent.Messages, Cell.Received.Messages)
+                                        : 0});
   return Flows;
 }
 
@@ -43,7 +48,8 @@ void writeMatrix(const model::Profile &Whole, llvm::ArrayRef<Flow> Flows, JsonWr
   std::vector<Flow> Cells(LongestSide * LongestSide);
   for (const Flow &One : Flows) {
     Flow &Cell = Cells[(One.From / Block * LongestSide) + (One.To / Block)];
-    Cell = {One.From / Block, One.To / Block, Cell.Sum += One.Sum};
+    Cell = {One.From / Block, One.To / Block, Cell.Sum += One.Sum,
+            Cell.Unreceived + One.Unreceived};
   }
   llvm::erase_if(Cells, [](const Flow &Cell) { return Cell.Sum.Messages == 0; });
   Json.attribute("ranks", Ranks);
@@ -51,15 +57,22 @@ void writeMatrix(const model::Profile &Whole, llvm::ArrayRef<Flow> Flows, JsonWr
   writeFlows("cells", Cells, Json);
 }
 
-void writeBusiestPairs(llvm::ArrayRef<Flow> Flows, JsonWriter &Json) {
-  constexpr size_t MostPairs = 200;
-  std::vector<Flow> Pairs(std::min(Flows.size(), MostPairs));
-  std::partial_sort_copy(Flows.begin(), Flows.end(), Pairs.begin(), Pairs.end(),
-                         [](const Flow &A, const Flow &B) {
-                           return std::tie(B.Sum.Bytes, B.Sum.Messages, A.From, A.To) <
-                                  std::tie(A.Sum.Bytes, A.Sum.Messages, B.From, B.To);
-                         });
-  writeFlows("pairs", Pairs, Json);
+/// The first by each figure that the table can be sorted by.
+void writeBusiestPairs(std::vector<Flow> Flows, JsonWriter &Json) {
+  constexpr ptrdiff_t MostByEach = 200;
+  auto End = Flows.begin();
+  auto TakeFirstBy = [&](auto FigureOf) {
+    auto NewEnd = End + std::min(MostByEach, Flows.end() - End);
+    std::partial_sort(End, NewEnd, Flows.end(), [&](const Flow &A, const Flow &B) {
+      return std::tuple(FigureOf(B), A.From, A.To) < std::tuple(FigureOf(A), B.From, B.To);
+    });
+    End = NewEnd;
+  };
+  TakeFirstBy([](const Flow &One) { return One.Sum.Bytes; });
+  TakeFirstBy([](const Flow &One) { return One.Sum.Messages; });
+  TakeFirstBy([](const Flow &One) { return One.Unreceived; });
+  Flows.erase(End, Flows.end());
+  writeFlows("pairs", Flows, Json);
 }
 
 void writeSizes(llvm::ArrayRef<const model::Process *> Ranks, JsonWriter &Json) {
@@ -68,17 +81,9 @@ void writeSizes(llvm::ArrayRef<const model::Process *> Ranks, JsonWriter &Json) 
   putColumns(Json, "sizes", Sizes, [](Columns &Out, const model::MessageSizes &Row) {
     bool IsLast = Row.Class + 1 == layout::MessageClassCount;
     Out.put({{"messages", Row.Sent},
+             {"min_bytes", Row.Class == 0 ? 0 : layout::largestMessageIn(Row.Class - 1) + 1},
              {"max_bytes", render::nullUnless(!IsLast, layout::largestMessageIn(Row.Class))}});
   });
-}
-
-void putOperation(Columns &Out, const analysis::MpiRow &Row) {
-  Out.put({{"name", Row.Place.Operation},
-           {"calls", Row.Sum.Calls},
-           {"total_ns", Row.Sum.Ns},
-           {"total_estimated", Row.IsEstimated},
-           {"bytes_sent", Row.Sum.Sent.Bytes},
-           {"bytes_received", Row.Sum.Received.Bytes}});
 }
 
 } // namespace
@@ -93,7 +98,7 @@ void writeMpi(JsonWriter &Json) {
     Json.attributeObject("matrix", [&] { writeMatrix(Subject.Whole, Flows, Json); });
     writeBusiestPairs(Flows, Json);
     writeSizes(Ranks, Json);
-    putColumns(Json, "operations", analysis::sumMpiOperations(Subject.Whole), putOperation);
+    Json.put("wall_ns", analysis::recordedWallNsOf(Ranks));
   });
 }
 

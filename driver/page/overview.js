@@ -3,29 +3,56 @@
 function drawOverview(section) {
   for (const note of profile.notes)
     section.append('p').attr('class', 'note').text(note);
+  addFindings(section);
   addRunTiles(section);
+  addDeadlocks(section);
   addFailedAllocations(section);
   addEndings(section);
-  addFindings(addLeaders(section));
-  const columns = addColumns(section);
-  const left = columns.append('div');
+  if (hasCpu)
+    addCpuLeaders(section);
+  addLeaders(section);
+  const [left, right] = addTwoColumns(section);
   if (hasCounts)
     addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
                  grouped);
   addHottestPath(left);
-  addSetting(columns.append('div'));
+  addSetting(right);
 }
 
-/** The text report's heading, without the two lines that the title and the tiles have. */
-function addFindings(card) {
-  const findings = profile.heading.split('\n').slice(2);
-  if (findings.length)
-    card.append('ul')
-        .attr('class', 'findings')
-        .selectAll('li')
-        .data(findings)
-        .join('li')
-        .text(line => line);
+/** Where each rule of reports/findings/ has its evidence. */
+function evidenceFor(rule) {
+  const hottest = d3.maxIndex(sourceLines, row => row.cpu_ns);
+  return {
+    deadlock : addressOf('locks'),
+    late_rank : addressOf(profile.mpi ? 'messages' : 'ranks'),
+    imbalanced_region : addressOf('openmp'),
+    contended_lock : addressOf('locks'),
+    mostly_waiting : addressOf('flame', {measure : 'blocked_ns'}),
+    hot_line : addressOf('source', {fn : sourceLines[hottest]?.fn, at : hottest}),
+    heap_holder : addressOf('memory'),
+    one_target : addressOf('sites', {kind : 'one-virtual'}),
+  }[rule];
+}
+
+function addFindings(section) {
+  if (!reported.findings.length)
+    return;
+  const list = addCard(section, 'Findings').append('ul').attr('class', 'findings');
+  for (const {rule, text} of reported.findings)
+    list.append('li').append('a').attr('href', evidenceFor(rule)).text(text);
+}
+
+function addCpuLeaders(section) {
+  const share = shareColumn('cpu%', 'cpu_ns', profile.cpu_ns);
+  new Table(addCard(section, 'Who used the processors').classed('wide-bars', true),
+            [
+              functionColumn('function', fn => fn), {...share, text : cpuShareText},
+              minor(figureColumn('cpu', 'cpu_ns', cpuText)),
+              minor(figureColumn('total cpu', 'total_cpu_ns', cpuText)),
+              minor(hasCounts && figureColumn('calls', 'calls')),
+              minor(wordsColumn('where', placeText))
+            ],
+            functions.filter(fn => fn.cpu_ns > 0), {sortedBy : 'cpu%', pageSize : SERIES_COLOURS});
 }
 
 function addSetting(parent) {
@@ -51,6 +78,19 @@ function addRunTiles(section) {
     [
       'Wall time', duration(profile.longest_ns),
       isTimed && threads > 1 && `${duration(wallNs)} in all threads`
+    ],
+    [
+      'On a CPU', hasCpu && duration(profile.cpu_ns),
+      profile.probe_share > 0 && `probes took about ${percentage(profile.probe_share, true)}`
+    ],
+    [
+      'Blocked', hasCpu && duration(profile.blocked_ns),
+      profile.stopped_ns > 0 && `stopped for ${duration(profile.stopped_ns)}`
+    ],
+    [ 'Waiting for a core', hasCpu && duration(profile.runnable_ns) ],
+    [
+      'Probes', !hasCpu && profile.probe_share > 0 && percentage(profile.probe_share, true),
+      'of the time, by estimate'
     ],
     [ 'Calls', hasCounts && grouped(d3.sum(functions, fn => fn.calls)), countText(functions) ],
     [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
@@ -88,7 +128,6 @@ function addLeaders(section) {
     minor(wordsColumn('where', placeText))
   ];
   new Table(card, columns, functions, {pageSize : SERIES_COLOURS});
-  return card;
 }
 
 /** Follows the heaviest callee down, for as long as it outweighs what its caller does itself. */

@@ -18,9 +18,13 @@ const UNPROBED = 0;
 const functions = rowsOf(profile.functions);
 const functionsById = new Map(functions.map(fn => [fn.id, fn]));
 
+const inlinedFunctions = rowsOf(profile.inlined_functions);
+const inlinedById = new Map(inlinedFunctions.map(fn => [fn.id, fn]));
+
 /** Where nothing is timed, what calls main has no row. */
 function functionOf(id) {
-  return functionsById.get(id) ?? {id, name : '[unprobed]', full_name : '', file : ''};
+  return functionsById.get(id) ?? inlinedById.get(id) ??
+         {id, name : '[unprobed]', full_name : '', file : ''};
 }
 
 function fullNameOf(fn) { return fn.full_name || fn.name; }
@@ -92,10 +96,10 @@ function measureText(measure, row) {
 /** What a flame graph can be drawn of. */
 const scopes =
     [
-      {label : 'All threads', paths : profile.paths},
+      {label : 'All threads', paths : profile.paths, first_inlined : profile.first_inlined},
       ...profile.levels.flatMap(level => level.lanes)
     ].filter(lane => lane.paths)
-        .map(({label, paths}) => ({title : label, paths}));
+        .map(lane => ({title : lane.label, paths : lane.paths, firstInlined : lane.first_inlined}));
 
 const SERIES_COLOURS = 8;
 const OTHER_COLOUR = 'var(--other)';

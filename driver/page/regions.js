@@ -32,7 +32,7 @@ function drawValues(section) {
   const values = rowsOf(profile.values);
   const statistic = key =>
       ({title : key, value : row => row[key] ?? -Infinity, text : row => row[`${key}_text`]});
-  const path = callPathColumn(row => row.path);
+  const path = callPathColumn(row => row.path.map(functionOf));
   const drawPath = (cell, row) => row.path.length ? path.draw(cell, row) : cell.text('(all paths)');
   const columns = [
     {...wordsColumn('value', row => row.name), kind : 'words whole'}, {...path, draw : drawPath},

@@ -4,18 +4,10 @@
 #include "driver/page/data.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/ranks/ranks.h"
+#include "driver/reports/samples/samples.h"
 
 namespace tally::page {
 namespace {
-
-/// A part of the text report.
-std::string textOf(const Report &Subject, void (*Write)(render::Printer &)) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  render::Printer Sheet(Subject, Out);
-  Write(Sheet);
-  return llvm::StringRef(Text).trim().str();
-}
 
 void putSetting(Columns &Out, const analysis::Setting &One) {
   llvm::json::Array Lines(reports::variantLines(One, /*ShowsAll=*/false));
@@ -46,7 +38,9 @@ void writeRun(JsonWriter &Json) {
             {"threads", analysis::threadCountOf(Subject.AllThreads)},
             {"longest_ns", analysis::longestWallNsOf(Whole)},
             {"wall_ns", analysis::wallNsOf(Subject.AllThreads)},
-            {"heading", textOf(Subject, reports::writeHeading)}});
+            {"probe_share", reports::probeShareOf(Subject)},
+            {"stopped_ns", analysis::longestStopOf(Whole)}});
+  reports::putTimeSums(Json, analysis::timesOf(Subject.AllThreads), Subject.HasCpuTimes);
   Json.putSentences("notes", llvm::to_vector(llvm::map_range(analysis::notesOn(Whole), printable)));
   putColumns(Json, "settings", analysis::settingsOf(Whole), putSetting);
 }

@@ -150,14 +150,14 @@ function nameColumn(title, text) {
   return {title, kind : 'name', value : text, draw};
 }
 
-/** For rows that hold the ids of a call path's functions. */
-function callPathColumn(idsOf) {
-  const value = row => idsOf(row).map(id => functionOf(id).name).join(' > ');
+/** For rows that hold a call path, whose functions framesOf(row) gives. */
+function callPathColumn(framesOf) {
+  const value = row => framesOf(row).map(fn => fn.name).join(' > ');
   return {
     title : 'call path',
     kind : 'name',
     value,
-    draw : (cell, row) => addPath(cell, idsOf(row))
+    draw : (cell, row) => addPath(cell, framesOf(row))
   };
 }
 

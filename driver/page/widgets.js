@@ -17,7 +17,11 @@ function addCardWithToolbar(parent, title, remark = '') {
   return {card, toolbar};
 }
 
-function addColumns(parent) { return parent.append('div').attr('class', 'columns'); }
+/** They stand side by side where there is room. */
+function addTwoColumns(parent) {
+  const columns = parent.append('div').attr('class', 'columns');
+  return [ columns.append('div'), columns.append('div') ];
+}
 
 function addRemark(parent, text = '') {
   return parent.append('p').attr('class', 'faint').text(text);
@@ -47,10 +51,10 @@ function addFacts(parent, facts) {
 function linkTo(fn) { return addressOf('functions', {fn : fn.id}); }
 
 /** A whole call path, the outermost function first, on as many lines as it needs. */
-function addPath(parent, ids) {
+function addPath(parent, frames) {
   const list = parent.append('ol').attr('class', 'path');
-  for (const id of ids)
-    addFunctionLink(list.append('li'), functionOf(id));
+  for (const fn of frames)
+    addFunctionLink(list.append('li'), fn);
 }
 
 function addFunctionLink(parent, fn) {

@@ -7,7 +7,7 @@
 
 namespace tally::render {
 
-enum class Format : uint8_t { Text, Json, Csv };
+enum class Format : uint8_t { Text, Json, Csv, Html };
 /// In the order of the table in reports/views.h.
 enum class View : uint8_t {
   Flat,

@@ -12,6 +12,12 @@ std::string timeSumsText(const model::ThreadTimes &Sums);
 
 class Waits {
 public:
+  struct Wait {
+    model::FunctionId Fn = model::Unprobed;
+    model::FunctionId Caller = model::Unprobed;
+    uint64_t Ns = 0;
+  };
+
   Waits(const Report &Subject, analysis::Threads Scope);
 
   /// A table of at most Most places where busy threads waited, and a line for the idle ones.
@@ -19,13 +25,10 @@ public:
   /// How many lines that takes.
   size_t height(size_t Most) const;
 
-private:
-  struct Wait {
-    model::FunctionId Fn = model::Unprobed;
-    model::FunctionId Caller = model::Unprobed;
-    uint64_t Ns = 0;
-  };
+  llvm::ArrayRef<Wait> ofBusyThreads() const { return OfBusy; }
+  uint64_t busyWallNs() const { return BusyWallNs; }
 
+private:
   std::string idleText(const Printer &Out) const;
 
   // The longest are first.

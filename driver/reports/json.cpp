@@ -1,6 +1,7 @@
 // The report as JSON. Its keys keep their names and meanings for good; docs/reports.md lists them.
 
 #include "driver/analysis/notes.h"
+#include "driver/reports/findings/findings.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/views.h"
 
@@ -35,6 +36,7 @@ void writeJson(const Report &Subject, llvm::raw_ostream &Stream) {
     Json.put("partial", analysis::isPartial(Whole));
     Json.putSentences("notes", analysis::notesOn(Whole));
     Json.put({{"older_runs", Whole.OlderRuns}, {"net", Whole.IsNet}});
+    putFindings(Json);
     Json.putRows("processes", Whole.Processes, putProcess);
     putFunctions(Json, Subject.AllThreads);
     putGroupsAndValues(Json, Subject.AllThreads);

@@ -6,6 +6,7 @@
 #include "driver/analysis/memory.h"
 #include "driver/analysis/notes.h"
 #include "driver/render/waits.h"
+#include "driver/reports/findings/findings.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/views.h"
 
@@ -46,6 +47,8 @@ void pointToOtherViews(Printer &Out) {
 void writeText(const Report &Subject, llvm::raw_ostream &Stream) {
   Printer Out(Subject, Stream);
   writeHeading(Out);
+  if (Subject.Options.Shows == View::Flat)
+    writeFindings(Out);
   if (Subject.Options.PerThread) {
     Subject.forEachThread([&](const auto &Process, const model::Thread &Thread) {
       Out.blankLine();

@@ -52,7 +52,8 @@ std::string tidied(StringRef Line) {
 
 } // namespace
 
-SourceText readSourceLines(const SourceFile &File, uint64_t BuiltNs, ArrayRef<uint32_t> Lines) {
+SourceText readSourceLines(const SourceFile &File, uint64_t BuiltNs, ArrayRef<uint32_t> Lines,
+                           uint32_t Around) {
   if (const SourceState State = checkFile(File, BuiltNs); State != SourceState::Found)
     return {State, {}};
   // A file that an editor may be rewriting is read, since a mapping of it could fault.
@@ -66,16 +67,13 @@ SourceText readSourceLines(const SourceFile &File, uint64_t BuiltNs, ArrayRef<ui
   Rest.consume_front("\xef\xbb\xbf");
 
   SourceText Result;
-  StringRef Line;
-  uint32_t Number = 0;
-  for (uint32_t Wanted : std::set<uint32_t>(Lines.begin(), Lines.end())) {
-    for (; Number < Wanted; ++Number) {
-      if (Rest.empty())
-        return {SourceState::TooShort, {}};
-      Line = takeLine(Rest);
-    }
-    if (Wanted != 0)
-      Result.Lines[Wanted] = tidied(Line);
+  uint64_t Number = 0;
+  for (uint64_t Wanted : std::set<uint32_t>(Lines.begin(), Lines.end())) {
+    while (Wanted != 0 && Number < Wanted + Around && !Rest.empty())
+      if (StringRef Line = takeLine(Rest); ++Number + Around >= Wanted)
+        Result.Lines[Number] = tidied(Line);
+    if (Number < Wanted)
+      return {SourceState::TooShort, {}};
   }
   return Result;
 }

@@ -31,9 +31,10 @@ struct SourceText {
   std::map<uint32_t, std::string> Lines;
 };
 
-/// Lines count from 1, and a 0 is passed over. BuiltNs is that of the binary's symbols.
-SourceText readSourceLines(const SourceFile &File, uint64_t BuiltNs,
-                           llvm::ArrayRef<uint32_t> Lines);
+/// Lines count from 1, and a 0 is passed over. BuiltNs is that of the binary's symbols. So many
+/// lines Around each are read too, as far as the file has them.
+SourceText readSourceLines(const SourceFile &File, uint64_t BuiltNs, llvm::ArrayRef<uint32_t> Lines,
+                           uint32_t Around = 0);
 
 /// What follows the file's name in a message: "has changed since it was compiled".
 llvm::StringRef describe(SourceState State);

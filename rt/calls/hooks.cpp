@@ -46,7 +46,7 @@ Frame loseEntry(Thread *Me, Slot *From, const Descriptor &Described) {
   Slot *Spare = Described.Spare != 0
                     ? reinterpret_cast<Slot *>(addressIn(Described, Described.Spare))
                     : SharedSpare;
-  // Putting back a position that means nothing would take a frame for each round of tail calls.
+  // Only a real position is put back. That turns tail calls into ordinary ones, which take stack.
   return {reinterpret_cast<uintptr_t>(From) | (From->Callee ? uintptr_t{ReturnRestores} : 0),
           Spare};
 }
@@ -157,7 +157,7 @@ Node *findCallerOfAbandoned(Node &Last, uintptr_t Stack) {
     Node &Above = *Head->Parent;
     bool IsCalledBack = !Above.Fn || isNative(*Above.Fn);
     Edge *Entry = IsCalledBack ? findCallback(Above, Head->Fn->Hash) : nullptr;
-    if (Entry && Stack - Entry->Target < SameStack)
+    if (Entry && Stack - Entry->StackAtEntry < SameStack)
       return &Above;
   }
   return nullptr;
@@ -183,7 +183,7 @@ bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
 }
 
 Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
-  Callback.Target = Stack;
+  Callback.StackAtEntry = Stack;
   Node &Callee = *nodeOf(Callback.Via.Callee);
   addLocally(Callback.Via.Counter, int64_t{-1});
   uintptr_t Tags = ReturnRestores;
@@ -246,7 +246,7 @@ void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
   return Via;
 }
 
-/// A function may have returned to itself, which only a return that is known to be one can tell.
+/// In a recursion the caller and the callee share a node, so only IsReturn shows that a call ended.
 [[gnu::noinline]] void resume(Slot *Self, bool IsReturn) {
   Thread *Me = currentThread();
   Node *Here = Me && Self->Callee ? nodeOf(Self) : nullptr;

@@ -16,7 +16,8 @@ enum Observer : uint8_t {
   ObserverOfTrace = 1 << 1,
   ObserverOfPauses = 1 << 7
 };
-/// Set as recording starts, before the first timer, but for the last: the first pause sets it.
+/// ObserverOfPauses is set by the first pause. The other bits are set before the first timer
+/// starts.
 [[gnu::visibility("hidden")]] extern uint8_t Observers;
 
 inline bool isObserved() { return __builtin_expect(Observers != 0, false); }

@@ -74,6 +74,8 @@ bool announceShortageOfTasks() {
   constexpr uint64_t PatienceNs = 100'000'000;
   static constexpr timespec Moment = {0, 5'000'000};
   uint64_t &Since = *load(ShortageNs);
+  // The watchers of related processes see this word and end, which frees their tasks. The caller
+  // tries again for as long as that may take, and only if there are such processes.
   replace(Since, 0, monotonicNs());
   return &Since != &OwnShortageNs && monotonicNs() - load(Since) < PatienceNs &&
          sys(SYS_nanosleep, &Moment, nullptr) != -EPERM;

@@ -81,7 +81,7 @@ public:
   void value(const layout::ValueSums &Sums) {
     if (before(Sums.Count) == 0 || Sums.Count == 0 || joinExtremes(Sums))
       return;
-    // A new record for the whole run was set in the interval.
+    // The whole run's extreme is also the interval's only if it changed in the interval.
     if (after(Sums.Least) == before(Sums.Least))
       edit(Sums.Least) = __builtin_nan("");
     if (after(Sums.Most) == before(Sums.Most))

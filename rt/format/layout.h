@@ -3,7 +3,7 @@
 // A profile is the runtime's own memory: a Header at offset 0, then records that point to one
 // another by address. Header::Base says where the file was mapped. The process can die at any
 // instruction, so every record is filled in before anything points to it, and is never freed.
-// Fields marked "runtime" mean nothing to a reader. Siblings are always such: they are the links of
+// Fields marked "runtime" mean nothing to a reader. Nor do Siblings, which are the links of
 // the trie in which the runtime looks a record up. docs/architecture.md explains the terms.
 
 #ifndef TALLY_RT_FORMAT_LAYOUT_H
@@ -152,13 +152,13 @@ struct Section;
 /// not.
 enum class TimerState : uint8_t {
   On,
-  Hot,         // they have proved too short, so the watcher gives the node its time
+  Hot,         // they have proved too short, or nothing is timed; the watcher gives it its time
   SwitchedOff, // the program has asked for that, by the function's group
 };
 
-/// Why a node may have time without a call.
+/// How a node was entered. All but the first leave it with time but no call.
 enum class Opener : uint8_t {
-  OwnCall,     // it may not
+  OwnCall,     // by a call that it counts
   Fork,        // it was entered before the fork that made this process
   Interval,    // in a reader's copy: it was entered before the interval began
   MovedRegion, // an open region was carried to it or away from it
@@ -240,8 +240,11 @@ struct Edge {
   Node *Caller;
   uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site
   uint32_t NeedsHook; // runtime: a callback may not take the assembly shortcut
-  /// Probes read it just below Via. For a callback, the stack pointer at its latest entry.
-  uintptr_t Target;
+  /// Probes read it just below Via.
+  union {
+    uintptr_t Target;       // of a virtual or indirect call
+    uintptr_t StackAtEntry; // of a callback: the stack pointer at its latest entry
+  };
   Slot Via;
 };
 

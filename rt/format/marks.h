@@ -66,7 +66,8 @@ public:
     addOpenMetrics(Record);
   }
 
-  /// If its thread is quicker than this, the next interval's extremes are not known.
+  /// Asks the value's thread to start a new minimum and maximum for the next interval. If that
+  /// thread adds a sample before the request lands, the interval's extremes stay unknown.
   void value(const layout::ValueSums &Sums) const {
     if (Taken.Kind != layout::MarkKind::FromOutside)
       rt::store(const_cast<uint64_t &>(Sums.RestartAt), rt::load(Sums.Count));

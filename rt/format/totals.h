@@ -19,7 +19,7 @@
 namespace tally {
 
 /// Works out TotalNs, FunctionTotalNs and TotalIsEstimated from the rest.
-/// Vector is std::vector, or the runtime's stand-in for it.
+/// Vector is std::vector, or the runtime's own kind of vector.
 template <template <typename...> class Vector> class Totals {
 public:
   /// Functions tells for each path which function it is.

@@ -133,7 +133,7 @@ public:
     if (Last.Asleep)
       fetchAdd(Last.Asleep->BlockedNs, gain(UnpausedNs, StoppedNs));
     if (!Last.WasAsleep)
-      standInForSignals();
+      homeOfSignals();
     if (WasAsleep && Last.WasAsleep)
       return false;
     return noteStall(RanNs == 0 && !WasAsleep ? OffNs : std::min(OffNs, StoppedNs + WaitedNs));
@@ -211,7 +211,7 @@ private:
   }
 
   /// Without a node it would say nothing, and the time is better left to a late signal.
-  void standInForSignals() {
+  void homeOfSignals() {
     SampleKey Key = keyOfPosition(Who, *Via);
     if (load(TheHeader->Pauses) % 2 != 0)
       return;

@@ -132,7 +132,7 @@ void putRank(JsonWriter &Json, const model::Process *One) {
 
 } // namespace
 
-void putCommunication(JsonWriter &Json) {
+void putOperationsAndSites(JsonWriter &Json) {
   const Report &Subject = Json.Subject;
   Json.putRows("operations", select(Subject, analysis::sumMpiOperations(Subject.Whole)),
                [&](JsonWriter &, const MpiRow &Row) {
@@ -141,9 +141,16 @@ void putCommunication(JsonWriter &Json) {
                  Json.put("estimated", Row.IsEstimated);
                });
   std::vector<const model::Process *> All = analysis::mpiRanksOf(Subject.Whole);
+  if (!All.empty())
+    Json.putRows("sites", sitesOf(Subject, All), putSite);
+}
+
+void putCommunication(JsonWriter &Json) {
+  const Report &Subject = Json.Subject;
+  putOperationsAndSites(Json);
+  std::vector<const model::Process *> All = analysis::mpiRanksOf(Subject.Whole);
   if (All.empty())
     return;
-  Json.putRows("sites", sitesOf(Subject, All), putSite);
   putMessages(Json, analysis::sumMessages(Subject.Whole));
   Json.putRows("ranks", All, putRank);
 }

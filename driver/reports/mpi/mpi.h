@@ -19,6 +19,8 @@ std::string unfinishedStateOf(const Printer &Out, const model::Process &One);
 void writeMpiCsv(CsvWriter &Out, analysis::Threads Scope);
 /// The keys of the JSON's `mpi`.
 void putCommunication(JsonWriter &Json);
+/// Only those of them that do not grow with the ranks.
+void putOperationsAndSites(JsonWriter &Json);
 
 } // namespace tally::reports
 

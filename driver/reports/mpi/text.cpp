@@ -25,7 +25,6 @@ class CommunicationText {
 public:
   CommunicationText(Printer &Out, Ranks All) : Out(Out), Subject(Out.subject()), All(All) {
     for (const model::Process *One : All) {
-      WallNs += One->WallNs - std::min(One->PausedNs, One->WallNs);
       HasWaiting |= One->Mpi.Life.has_value();
       IsTimed |= One->Mode != layout::Timing::Off;
     }
@@ -255,7 +254,7 @@ private:
   Printer &Out;
   const Report &Subject;
   Ranks All;
-  uint64_t WallNs = 0;
+  uint64_t WallNs = analysis::recordedWallNsOf(All);
   bool IsTimed = false;
   bool HasWaiting = false;
 };

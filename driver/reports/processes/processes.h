@@ -12,6 +12,9 @@ bool wasCutShort(model::Ending Ended);
 /// "was ended by signal 11 (Segmentation fault)"
 std::string howItEnded(const model::Process &One);
 
+/// Of the CPU time where that is known, and else of the wall time. It is an estimate.
+double probeShareOf(const Report &Subject);
+
 void writeHeading(Printer &Out);
 void writeLastSeen(Printer &Out);
 

@@ -99,11 +99,7 @@ void writeEndings(Printer &Out) {
 
 void writeOverhead(Printer &Out) {
   const Report &Subject = Out.subject();
-  // Waiting says nothing about the probes, however many threads do it.
-  uint64_t WholeNs = 0;
-  for (const model::Thread *One : Subject.AllThreads)
-    WholeNs += !One->IsTimed ? 0 : One->IsSampled ? One->Times.CpuNs : One->WallNs;
-  double Share = std::min(shareOf(analysis::overheadNsOf(Subject.AllThreads), WholeNs), 1.0);
+  double Share = probeShareOf(Subject);
   if (Share == 0)
     return;
   std::string Amount =
@@ -183,6 +179,14 @@ void writeStacks(Printer &Out, const Fate &Alike) {
 bool wasCutShort(Ending Ended) { return Ended != Ending::Exit && Ended != Ending::Exec; }
 
 std::string howItEnded(const model::Process &One) { return howTheyEnded({&One}); }
+
+double probeShareOf(const Report &Subject) {
+  // Waiting says nothing about the probes, however many threads do it.
+  uint64_t WholeNs = 0;
+  for (const model::Thread *One : Subject.AllThreads)
+    WholeNs += !One->IsTimed ? 0 : One->IsSampled ? One->Times.CpuNs : One->WallNs;
+  return std::min(shareOf(analysis::overheadNsOf(Subject.AllThreads), WholeNs), 1.0);
+}
 
 void writeHeading(Printer &Out) {
   const Report &Subject = Out.subject();

@@ -15,6 +15,8 @@ analysis::Shown<const model::FunctionSpread *> selectSpreads(const Report &Subje
 std::string jobText(const model::Profile &Whole);
 /// "12%"
 std::string imbalanceText(const model::Spread &Values);
+/// The verdict's main sentence on who waits for whom, without its full stop; empty if nobody does.
+std::string latenessText(Printer &Out, const analysis::Balance &All);
 void writeVerdict(Printer &Out, const analysis::Balance &All);
 /// What matters most about a job, in a few lines; nothing for any other run.
 void writeJobSummary(Printer &Out);

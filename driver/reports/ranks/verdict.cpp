@@ -24,14 +24,14 @@ void writeEfficiencies(Printer &Out, const analysis::Efficiencies &Job) {
             wholePercent(Job.Transfer, Job.IsEstimated) + ".");
 }
 
-void writeWaiting(Printer &Out, const analysis::Balance &All) {
+std::string waitingText(const Printer &Out, const analysis::Balance &All) {
   const model::Profile &Whole = Out.subject().Whole;
   std::vector<analysis::MpiRow> Sites = analysis::sumMpiSites(Whole, analysis::mpiRanksOf(Whole));
   auto Worst = std::max_element(Sites.begin(), Sites.end(), [](const auto &A, const auto &B) {
     return A.Sum.WaitingNs < B.Sum.WaitingNs;
   });
   if (Worst == Sites.end())
-    return;
+    return "";
   const model::Site &From = Whole.Code.site(Worst->Place.From);
   std::string Text =
       "Ranks spent " +
@@ -39,8 +39,13 @@ void writeWaiting(Printer &Out, const analysis::Balance &All) {
                    analysis::waitingIsEstimated(All.Sum.UnmeasuredNs, All.Sum.ActiveNs)) +
       " of the time after MPI_Init waiting for one another, most of all in " +
       Worst->Place.Operation.str();
-  if (From.Line != 0)
-    Text += " at " + Printer::place(From.File, From.Line).Text;
+  return From.Line != 0 ? Text + " at " + Printer::place(From.File, From.Line).Text : Text;
+}
+
+void writeWaiting(Printer &Out, const analysis::Balance &All) {
+  std::string Text = waitingText(Out, All);
+  if (Text.empty())
+    return;
   Out.prose(Text + " (--mpi).", Tone::Warm);
   if (All.WaitedFor || All.Late.Rank < 0)
     return;
@@ -51,17 +56,23 @@ void writeWaiting(Printer &Out, const analysis::Balance &All) {
   Out.prose(Text, Tone::Warm);
 }
 
-void writeStraggler(Printer &Out, const analysis::Straggler &Late) {
+std::string stragglerText(Printer &Out, const analysis::Straggler &Late) {
   std::string Text = "The others wait for rank " + std::to_string(Late.Slowest->Number) + " on " +
                      Out.subject().Whole.Processes[Late.Slowest->LastProcess].Host;
   Text += Late.ExtraNs > 0 ? ": it works " + duration(Late.ExtraNs) + " longer than their mean"
                            : ": it comes late";
   if (Late.Cause.Fn != model::Unprobed)
     Text += ", mostly in " + activityText(Out, Late.Cause);
-  Out.prose(Text + ".", Tone::Warm);
+  return Text;
 }
 
 } // namespace
+
+std::string latenessText(Printer &Out, const analysis::Balance &All) {
+  return All.WaitedFor   ? stragglerText(Out, *All.WaitedFor)
+         : All.WaitsMuch ? waitingText(Out, All)
+                         : "";
+}
 
 std::string imbalanceText(const model::Spread &Values) {
   return grouped(wording::rounded(100 * model::imbalanceOf(Values))) + "%";
@@ -89,7 +100,7 @@ void writeVerdict(Printer &Out, const analysis::Balance &All) {
   if (All.WaitsMuch)
     writeWaiting(Out, All);
   if (All.WaitedFor)
-    writeStraggler(Out, *All.WaitedFor);
+    Out.prose(stragglerText(Out, *All.WaitedFor) + ".", Tone::Warm);
 }
 
 } // namespace tally::reports

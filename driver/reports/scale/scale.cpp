@@ -67,24 +67,6 @@ std::vector<size_t> indicesOf(const Scale &Subject) {
   return Indices;
 }
 
-void writeAsJson(const Scale &Subject, llvm::raw_ostream &Stream) {
-  JsonWriter Json(*Subject.Subjects.back(), Stream, /*Indent=*/1);
-  Json.object([&] {
-    Json.put("scaling", Subject.Found.IsWeak ? "weak" : "strong");
-    Json.putSentences("notes", Subject.Notes);
-    Json.putRows("runs", indicesOf(Subject),
-                 [&](JsonWriter &, size_t Run) { putRun(Json, Subject, Run); });
-    Json.putRows("functions", selectFunctions(Subject).Rows,
-                 [&](JsonWriter &, const ScaledFunction &Row) {
-                   putFunction(Json, Subject, Row);
-                   Json.putRows("runs", indicesOf(Subject), [&](JsonWriter &, size_t Run) {
-                     putFunctionInRun(Json, Subject, Row, Run);
-                   });
-                 });
-  });
-  Stream << '\n';
-}
-
 /// A row for each function in each run.
 void writeAsCsv(const Scale &Subject, llvm::raw_ostream &Stream) {
   CsvWriter Out(*Subject.Subjects.back(), Stream);
@@ -185,9 +167,27 @@ void writeAsText(const Scale &Subject, llvm::raw_ostream &Stream) {
 
 } // namespace
 
+void writeScaleJson(const Scale &Subject, llvm::raw_ostream &Stream) {
+  JsonWriter Json(*Subject.Subjects.back(), Stream, /*Indent=*/1);
+  Json.object([&] {
+    Json.put("scaling", Subject.Found.IsWeak ? "weak" : "strong");
+    Json.putSentences("notes", Subject.Notes);
+    Json.putRows("runs", indicesOf(Subject),
+                 [&](JsonWriter &, size_t Run) { putRun(Json, Subject, Run); });
+    Json.putRows("functions", selectFunctions(Subject).Rows,
+                 [&](JsonWriter &, const ScaledFunction &Row) {
+                   putFunction(Json, Subject, Row);
+                   Json.putRows("runs", indicesOf(Subject), [&](JsonWriter &, size_t Run) {
+                     putFunctionInRun(Json, Subject, Row, Run);
+                   });
+                 });
+  });
+  Stream << '\n';
+}
+
 void writeScale(const Scale &Subject, llvm::raw_ostream &Stream) {
   Format As = Subject.Subjects.front()->Options.As;
-  (As == Format::Json  ? writeAsJson
+  (As == Format::Json  ? writeScaleJson
    : As == Format::Csv ? writeAsCsv
                        : writeAsText)(Subject, Stream);
 }

@@ -16,6 +16,8 @@ struct Scale {
   std::vector<std::string> Notes;
 };
 
+void writeScaleJson(const Scale &Subject, llvm::raw_ostream &Stream);
+/// In the format of the subjects' options, which is not HTML.
 void writeScale(const Scale &Subject, llvm::raw_ostream &Stream);
 
 } // namespace tally::reports

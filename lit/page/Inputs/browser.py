@@ -49,10 +49,10 @@ class Page:
         self.folder = folder
         self.opened = []
 
-    def open(self, *arguments):
+    def open(self, *arguments, command="export"):
         """Exports the profiles that the arguments choose, and loads the page."""
         path = self.folder / f"page{len(self.opened)}.html"
-        tally("export", "--format", "html", "-o", path, *arguments)
+        tally(command, "--format", "html", "-o", path, *arguments)
         self.opened.append(path.as_uri())
         self.driver.get(path.as_uri())
 

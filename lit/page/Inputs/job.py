@@ -20,7 +20,8 @@ with started() as page:
     page.press("6")
     same([row["rank"] for row in page.table(CARD)], [f"rank {rank}" for rank in range(16)])
     same([row["rank"] for row in page.table(CARD) if row["ended"] == "killed"], ["rank 3"])
-    page.click(f"{SHOWN} .more")
+    same(len(page.table("Wall time of each rank")), 16)
+    page.click(f'[data-card="{CARD}"] .more')
     same(len(page.table(CARD)), 20)
     same(list(page.table("Balance")[0].values()),
          ["step", "100", "rank 0", "200", "2,100", "rank 17", "+950%"])
@@ -29,7 +30,7 @@ with started() as page:
     same(page.point(f"{SHOWN} .chart", offset=(int(at_17 - width / 2), 0))[:2],
          ["rank 17", "step: 2,100"])
 
-    page.click(f"{SHOWN} th button", "calls")
+    page.click(f'[data-card="{CARD}"] th button', "calls")
     page.press(Keys.TAB, Keys.TAB, Keys.DOWN, Keys.UP, Keys.ENTER)
     same(page.texts(".status strong"), ["rank 17"])
     same(page.texts(".choice button"), ["Top-down", "Bottom-up", "Calls"])

@@ -19,7 +19,8 @@ with started() as page:
     same([tuple(row.values()) for row in page.table("The busiest pairs")],
          [("2", "0", "5", "15.0 KiB"), ("1", "2", "5", "10.0 KiB"), ("0", "1", "5", "5.00 KiB")])
     same({row["size"]: row["messages"] for row in page.table("Sizes of the messages sent")},
-         {"up to 1 KiB": "5", "up to 2 KiB": "5", "up to 4 KiB": "5"})
+         {"over 512 B, up to 1 KiB": "5", "over 1 KiB, up to 2 KiB": "5",
+          "over 2 KiB, up to 4 KiB": "5"})
     rows = {row["operation"]: row for row in page.table("Operations")}
     operations = report()["mpi"]["operations"]
     same(set(rows), {expected["name"] for expected in operations})

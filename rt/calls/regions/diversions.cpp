@@ -31,12 +31,13 @@ void armSlot(Slot &Via) {
     addLocally(Via.Counter, -UntimedBias);
 }
 
-/// Whatever belongs no higher up than Frame does, and is not Frame, has returned.
+/// Frame is running, so any other diverted frame at its depth or below it has returned. Heads are
+/// numbered as they are made, so a deeper one has a higher id.
 void dropDiversionsBelow(Node &Frame) {
   RegionStack &Stack = *OwnRegions;
-  uint32_t Level = standInFor(Frame).Head->Id;
+  uint32_t Level = proxyOf(Frame).Head->Id;
   for (uint32_t I = Stack.DiversionCount; I-- > 0;)
-    if (auto [Other, StandIn] = Stack.Diversions[I]; Other != &Frame && StandIn->Head->Id >= Level)
+    if (auto [Other, Proxy] = Stack.Diversions[I]; Other != &Frame && Proxy->Head->Id >= Level)
       divert(*Other, *Other);
 }
 
@@ -44,7 +45,7 @@ void dropDiversionsBelow(Node &Frame) {
 void redirect(Node &From, Node &To) {
   RegionStack &Stack = *OwnRegions;
   for (uint32_t I = Stack.DiversionCount; I-- > 0;)
-    if (Stack.Diversions[I].StandIn == &From)
+    if (Stack.Diversions[I].Proxy == &From)
       divert(*Stack.Diversions[I].Frame, To);
 }
 
@@ -87,7 +88,7 @@ bool carry(Thread &Me, OpenRegion &Entry, Node &Old, Node &Here) {
 
 Node &carryRegionsUp(Thread &Me, Node &Frame) {
   RegionStack &Stack = *OwnRegions;
-  Node *Here = &standInFor(Frame);
+  Node *Here = &proxyOf(Frame);
   OpenRegion *Last = Stack.Top;
   for (; Stack.Top->Path && !isInside(*Here, *Stack.Top->Path); --Stack.Top)
     if (Stack.Top->Token == 0)
@@ -108,7 +109,7 @@ Node &carryRegionsUp(Thread &Me, Node &Frame) {
   divert(Frame, *Here);
   Position = &Frame.Self;
   Me.LastSeen = Here;
-  return standInFor(Frame);
+  return proxyOf(Frame);
 }
 
 /// Gives each open call from Region down to Here a twin below Outside, and returns the last twin.
@@ -149,39 +150,39 @@ void arm(Node &Path) {
   }
 }
 
-void divert(Node &Frame, Node &StandIn) {
+void divert(Node &Frame, Node &Proxy) {
   RegionStack &Stack = *OwnRegions;
   uint32_t At = 0;
   while (At < Stack.DiversionCount && Stack.Diversions[At].Frame != &Frame)
     ++At;
   bool IsNew = At == Stack.DiversionCount;
-  if (&Frame == &StandIn) {
+  if (&Frame == &Proxy) {
     if (!IsNew)
       Stack.Diversions[At] = Stack.Diversions[--Stack.DiversionCount];
   } else {
     if (At == MaxDiversions)
       return;
-    Stack.Diversions[At] = {&Frame, &StandIn};
+    Stack.Diversions[At] = {&Frame, &Proxy};
     if (IsNew) {
       ++Stack.DiversionCount;
       arm(Frame);
     }
   }
-  store(Frame.Self.Callee, &StandIn.Self);
+  store(Frame.Self.Callee, &Proxy.Self);
 }
 
 Node &settleRegions(Thread &Me, Node &Frame) {
   RegionStack &Stack = *OwnRegions;
   if (Stack.IsChanging)
-    return standInFor(Frame);
+    return proxyOf(Frame);
   // With nothing to change, a signal handler that comes now keeps its regions.
   if (Node *Innermost = Stack.Top->Path;
-      Stack.DiversionCount == 0 && (!Innermost || isInside(standInFor(Frame), *Innermost)))
-    return standInFor(Frame);
+      Stack.DiversionCount == 0 && (!Innermost || isInside(proxyOf(Frame), *Innermost)))
+    return proxyOf(Frame);
   Changing Guard;
   if (Stack.DiversionCount != 0 && !isShared(Frame))
     dropDiversionsBelow(Frame);
-  Node &Here = standInFor(Frame);
+  Node &Here = proxyOf(Frame);
   return Stack.Top->Path && !isInside(Here, *Stack.Top->Path) ? carryRegionsUp(Me, Frame) : Here;
 }
 
@@ -207,7 +208,7 @@ Node &endInnermost(Thread &Me, Node &Frame) {
   Changing Guard;
   Node &Region = *Stack.Top->Path;
   Node &Outside = *Stack.Top->Outside;
-  Node &Here = standInFor(Frame);
+  Node &Here = proxyOf(Frame);
   pop(Stack);
   InHook Busy(Me);
   Node *Next = &Here == &Region ? &Outside : nullptr;

@@ -12,8 +12,8 @@ namespace tally::rt {
 /// The name of the ELF file that Address lies in, or null.
 const layout::Text *libraryAt(layout::Thread &Me, uintptr_t Address);
 
-/// Each completes a new function whose Groups are set: by an address in its library, by its
-/// symbol, or with its Library set too.
+/// Each gives a new function the switches of its groups, one of which is its library. The first two
+/// find that library, from an address or a symbol; the third takes it from Fn.Library.
 void joinGroupsAt(layout::Thread &Me, layout::Function &Fn, uintptr_t Address);
 void joinGroupsBySymbol(layout::Thread &Me, layout::Function &Fn,
                         const layout::Text *CallersLibrary);

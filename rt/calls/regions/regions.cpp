@@ -87,7 +87,7 @@ Node &mendInnermost(Thread &Me, Node &Frame) {
   if (!Stack.Top->Path)
     return nullptr;
   // A scope this deep is a recursion, and the outer entries still cover its time.
-  return &standInFor(Stack.Top->Token != 0 ? endInnermost(Me, Frame) : mendInnermost(Me, Frame));
+  return &proxyOf(Stack.Top->Token != 0 ? endInnermost(Me, Frame) : mendInnermost(Me, Frame));
 }
 
 /// Whether nothing has happened that the last hook did not deal with.
@@ -201,7 +201,7 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
       endMatching(Me, Frame, [&](const OpenRegion &Open) { return Open.Token == Token; }))
     return;
   // It was mended while its fiber was away, and the frame is still in it.
-  Node &Here = standInFor(Frame);
+  Node &Here = proxyOf(Frame);
   if (isRegion(Here.Fn) && &Here != OwnRegions->Top->Path && Here.Head == &Here &&
       !isShared(Here)) {
     InHook Guard(Me);

@@ -27,7 +27,7 @@ inline bool hasProbes(const layout::Function *Fn) {
 }
 
 /// Where the frame that holds this node belongs.
-inline layout::Node &standInFor(const layout::Node &Frame) {
+inline layout::Node &proxyOf(const layout::Node &Frame) {
   return *layout::nodeOf(Frame.Self.Callee);
 }
 

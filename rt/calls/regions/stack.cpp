@@ -111,9 +111,9 @@ void inheritRegions(Thread &Me, Node &(*Copy)(void *, Node *), void *Context) {
     pop(Stack);
   uint32_t Count = std::exchange(Stack.DiversionCount, 0);
   for (uint32_t I = 0; I < Count; ++I) {
-    auto [Frame, StandIn] = Stack.Diversions[I];
-    if (Inherit(Frame) && Inherit(StandIn) && sizeOfNode(Frame->Fn) == sizeOfNode(StandIn->Fn))
-      divert(*Frame, *StandIn);
+    auto [Frame, Proxy] = Stack.Diversions[I];
+    if (Inherit(Frame) && Inherit(Proxy) && sizeOfNode(Frame->Fn) == sizeOfNode(Proxy->Fn))
+      divert(*Frame, *Proxy);
   }
 }
 

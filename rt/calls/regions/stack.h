@@ -28,7 +28,7 @@ constexpr size_t MaxDiversions = 128;
 struct layout::RegionStack {
   struct Diversion {
     Node *Frame;
-    Node *StandIn;
+    Node *Proxy;
   };
 
   OpenRegion *Top;
@@ -76,8 +76,8 @@ void noteFault(layout::Thread &Me, const layout::Text *Name, uint64_t layout::Re
 
 /// Sends the next call from each of Path's sites to a hook.
 void arm(layout::Node &Path);
-/// Makes the frame that holds Frame belong in StandIn, which has the same sites or is Frame.
-void divert(layout::Node &Frame, layout::Node &StandIn);
+/// Makes the frame that holds Frame belong in Proxy, which has the same sites or is Frame.
+void divert(layout::Node &Frame, layout::Node &Proxy);
 
 /// Ends the innermost region, from wherever Frame is. Returns the node for that frame to hold.
 layout::Node &endInnermost(layout::Thread &Me, layout::Node &Frame);

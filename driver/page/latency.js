@@ -1,0 +1,41 @@
+// How long single calls took: percentiles, a histogram, and the slowest with where they spent it.
+
+function drawLatencies(section) {
+  const columns = [
+    nameColumn('function', row => row.name), minor(figureColumn('calls', 'calls')),
+    durationColumn('p50', 'p50_ns'), minor(durationColumn('p90', 'p90_ns')),
+    durationColumn('p99', 'p99_ns'), minor(durationColumn('p99.9', 'p999_ns')),
+    durationColumn('max', 'max_ns')
+  ];
+  addTableWithDetails(section, [ 'Latency', '' ], columns, reported.latencies, (below, row) => {
+    const [left, right] = addTwoColumns(below);
+    addHistogram(left, row);
+    const who = call =>
+        (call.rank === null ? '' : `rank ${call.rank}, `) + `${call.tid} ${call.thread_name}`;
+    addRows(right, [ 'The slowest calls', row.name ],
+            [
+              durationColumn('took', 'ns'), minor(durationColumn('began at', 'time_ns')),
+              minor(wordsColumn('thread', who)),
+              {title : 'of which', text : call => duration(call.path_ns, call.estimated)},
+              {...symbolPathColumn(), title : 'was in'}
+            ],
+            row.slowest);
+  });
+}
+
+/**
+ * The bars grow with the logarithm of the calls, or else a tail of a few calls could not be seen.
+ */
+function addHistogram(parent, {histogram, calls}) {
+  const most = Math.log1p(d3.max(histogram, band => band.calls));
+  addRows(parent.classed('wide-bars', true), [ 'Histogram', 'bars are logarithmic' ],
+          [
+            {title : 'up to', text : band => withoutZeros(duration(band.max_ns))},
+            {title : 'of calls', text : band => percentage(shareOf(band.calls, calls))}, {
+              title : 'calls',
+              text : band => grouped(band.calls),
+              share : band => Math.log1p(band.calls) / most
+            }
+          ],
+          histogram, {pageSize : 40});
+}

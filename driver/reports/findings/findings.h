@@ -1,0 +1,19 @@
+// What stands out in a profile, in plain words. docs/findings.md states each rule.
+
+#ifndef TALLY_DRIVER_REPORTS_FINDINGS_FINDINGS_H
+#define TALLY_DRIVER_REPORTS_FINDINGS_FINDINGS_H
+
+#include "driver/reports/report.h"
+
+namespace tally::reports {
+
+/// Whether it is worth reading the debug information to look for a hot line.
+bool mayHaveHotLine(const model::Profile &Whole);
+
+void writeFindings(Printer &Out);
+/// The key `findings`.
+void putFindings(JsonWriter &Json);
+
+} // namespace tally::reports
+
+#endif
