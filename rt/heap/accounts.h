@@ -8,7 +8,7 @@
 
 #include "rt/format/heap.h"
 
-struct tally_place_;
+struct tally_place_; // NOLINT(readability-identifier-naming)
 
 namespace tally::rt {
 

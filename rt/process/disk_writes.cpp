@@ -61,17 +61,18 @@ void tryToMove() {
   if (TheHeader->Rank >= 0 || (load(TheHeader->Flags) & FileIsIncomplete) != 0 ||
       !isOutsideContainers() || !allThreadsCanWait())
     return;
-  if (!Record &&
-      (Record = static_cast<LiveCopy *>(reserve(
-           sizeof(LiveCopy) + sizeof(Text) + profilePath().size() + 1, /*IsOptional=*/true)))) {
+  if (!Record) {
+    Record = static_cast<LiveCopy *>(
+        reserve(sizeof(LiveCopy) + sizeof(Text) + profilePath().size() + 1, /*IsOptional=*/true));
+    if (!Record)
+      return;
     auto *Path = reinterpret_cast<Text *>(Record + 1);
     Path->Size = profilePath().size();
     copyBytes(Path + 1, profilePath().data(), Path->Size);
     Record->Path = Path;
   }
   sweepLiveCopies();
-  if (Record)
-    moveToLiveCopy(*Record, allThreadsCanWait);
+  moveToLiveCopy(*Record, allThreadsCanWait);
 }
 
 } // namespace

@@ -29,10 +29,12 @@ void addSection(layout::Section *&List, Record &New, uint64_t Size = sizeof(Reco
 
 /// Returns the thread's section of that kind, which it adds if need be, or null.
 template <typename Set> Set *sectionOfThread(layout::Thread &Me) {
-  Set *Found = findSection<Set>(Me.Sections);
-  if (!Found && (Found = allocateExtra<Set>(Me)))
-    addSection(Me.Sections, *Found);
-  return Found;
+  if (Set *Found = findSection<Set>(Me.Sections))
+    return Found;
+  Set *New = allocateExtra<Set>(Me);
+  if (New)
+    addSection(Me.Sections, *New);
+  return New;
 }
 
 } // namespace tally::rt
