@@ -33,7 +33,8 @@ class Table {
     follow(this.body, [ this.sortKey, rowsKey ], () => {
       const [, sign, title] = stated(this.sortKey).match(/^(-?)(.*)/s);
       const wanted = this.columns.find(column => column.value && column.title === title);
-      this.sorted = wanted ?? this.columns.find(column => column.title === sortedBy);
+      this.sorted =
+          wanted ?? this.columns.find(column => column.value && column.title === sortedBy);
       this.isAscending = Boolean(wanted) && !sign;
       this.shown = Math.max(pageSize, Number(stated(rowsKey)) || 0);
       this.setRows(this.given);

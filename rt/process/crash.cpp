@@ -53,7 +53,10 @@ void recordEnding(int Signal) {
 }
 
 /// The handler may be on a small stack of the program's, most of which is used up.
-void recordCrash(Crash Cause) {
+void recordCrash(Crash Cause, bool WasSent) {
+  // A signal that another process has sent may come to any thread.
+  if (ThisThread && !WasSent)
+    store(ThisThread->HasCrashed, 1);
   recordEnding(Cause.Signal);
   bool HadRoom = runOnSpareStack([&] {
     if (Cause.Signal == SIGABRT)
@@ -93,7 +96,8 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
     recordCrash({Signal, IsFault,
                  IsFault && Signal == SIGSEGV &&
                      isStackOverflow(*Info, *static_cast<ucontext_t *>(Context)),
-                 IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0});
+                 IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0},
+                Info && Info->si_code == SI_USER);
   static constexpr KernelSignalAction Default = {};
   sys(SYS_rt_sigaction, Signal, &Default, nullptr, sizeof(Default.Mask));
   // Either way it comes once the handler has returned, so a core dump shows the crash itself.

@@ -34,7 +34,8 @@ for command, real in options.items():
                             for option in re.findall(OPTION, names)})
 compare("wrappers", options_in_help(f"{tally}-cc", "--tally-help"),
         set(re.findall(r"^\| `(--tally-[a-z-]+)", reference, re.MULTILINE)))
-compare("variables", set(re.findall(r'"(TALLY_[A-Z_]+)"', (top / "rt/store/settings.cpp").read_text())),
+compare("variables",
+        set(re.findall(r'"(TALLY_[A-Z_]+)"', (top / "rt/store/settings.cpp").read_text())),
         set(re.findall(r"^\| `(TALLY_\w+)`", reference, re.MULTILINE)))
 
 for page, text in pages.items():

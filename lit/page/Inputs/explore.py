@@ -28,7 +28,7 @@ def check_function_table(page):
     page.click("nav a", "Functions")
     rows = page.table("Functions")
     same([row["function"] for row in rows], list(FUNCTIONS))
-    text = re.sub(" +", " ", tally("report", "--top", "all"))
+    text = re.sub(" +", " ", tally("report", "--top", "all", "--sort", "self"))
     for row, expected in zip(rows, FUNCTIONS.values()):
         shows(row["calls"], expected["calls"])
         shows(row["total"], expected["total_ns"], expected["total_estimated"])
