@@ -41,7 +41,7 @@ void emitTrackedLines(Module &M) {
   if (hasOwnLineTable(M))
     return;
   constexpr unsigned LinkageNameOperand = 3;
-  SmallDenseMap<DICompileUnit *, DICompileUnit *> Copies;
+  DenseMap<DICompileUnit *, DICompileUnit *> Copies;
   for (Function &F : M) {
     DISubprogram *Source = F.isDeclaration() ? nullptr : F.getSubprogram();
     DICompileUnit *Unit = Source ? Source->getUnit() : nullptr;

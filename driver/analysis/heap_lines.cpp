@@ -5,10 +5,10 @@
 #include "driver/analysis/memory.h"
 #include "driver/support/text.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
+#include <set>
 
 namespace tally::analysis {
 namespace {
@@ -38,9 +38,9 @@ bool isOfStandardLibrary(StringRef Name) {
 }
 
 bool takesSizeFromCallers(const Behaviour &Seen) {
-  llvm::SmallDenseSet<uint64_t, 2> MeanSizes;
+  std::set<uint64_t> MeanSizes;
   for (const auto &[Caller, Sum] : Seen.ByCaller)
-    MeanSizes.insert(Sum.Bytes / Sum.Allocations & INT64_MAX);
+    MeanSizes.insert(Sum.Bytes / Sum.Allocations);
   return MeanSizes.size() > 1;
 }
 

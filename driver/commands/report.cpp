@@ -7,6 +7,8 @@
 #include "driver/reports/findings/findings.h"
 #include "driver/support/output.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace tally::commands {
 namespace {
 
