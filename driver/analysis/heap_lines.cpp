@@ -5,6 +5,7 @@
 #include "driver/analysis/memory.h"
 #include "driver/support/text.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>

@@ -5,7 +5,7 @@ const FRAME_HEIGHT = 22;
 const NARROWEST_FRAME = 3;
 const CHARACTER_WIDTH = 7.3;
 const MOST_FRAMES = 4000;
-const MOST_BUTTONS = 6;
+const MOST_BUTTONS = 8;
 const GROUPS_IN_A_GROUP = 8;
 const MOST_ROWS = 200;
 

@@ -13,10 +13,14 @@
 std::mutex Free, Held;
 
 __attribute__((noinline)) void victim() {
-  { std::lock_guard<std::mutex> Guard(Free); }
+  {
+    std::lock_guard<std::mutex> Guard(Free);
+  }
   // CHECK:      calls share total total cpu kind caller callee where
-  // CHECK-NEXT: 1 {{.*}} victim pthread_mutex_lock sites.cpp:[[#@LINE+1]]
-  { std::lock_guard<std::mutex> Guard(Held); }
+  // CHECK-NEXT: 1 {{.*}} victim pthread_mutex_lock sites.cpp:[[#@LINE+2]]
+  {
+    std::lock_guard<std::mutex> Guard(Held);
+  }
 }
 
 int main() {

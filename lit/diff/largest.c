@@ -11,7 +11,12 @@
 
 #define DEFINE(Name)                                                                               \
   __attribute__((noinline)) void Name(void) { __asm__ volatile(""); }
-DEFINE(a) DEFINE(b) DEFINE(c) DEFINE(d) DEFINE(e) DEFINE(f)
+DEFINE(a)
+DEFINE(b)
+DEFINE(c)
+DEFINE(d)
+DEFINE(e)
+DEFINE(f)
 
 __attribute__((noinline)) void vanishes(void) {
   for (volatile int I = 0; I < 20; ++I) {

@@ -40,8 +40,16 @@ KEPT void leaf(void) { ++Calls; }
   KEPT void Name##B(void) { Below##A(), Below##B(), WORK(), WORK(); }
 #define bottomA leaf
 #define bottomB leaf
-LEVEL(a, bottom) LEVEL(b, a) LEVEL(c, b) LEVEL(d, c) LEVEL(e, d)
-LEVEL(f, e) LEVEL(g, f) LEVEL(h, g) LEVEL(i, h) LEVEL(j, i)
+LEVEL(a, bottom)
+LEVEL(b, a)
+LEVEL(c, b)
+LEVEL(d, c)
+LEVEL(e, d)
+LEVEL(f, e)
+LEVEL(g, f)
+LEVEL(h, g)
+LEVEL(i, h)
+LEVEL(j, i)
 
 static void *count(void *Unused) {
   do

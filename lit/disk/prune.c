@@ -23,9 +23,9 @@
 // LIVE: Removed 1 profile
 // LIVE: spared the files of 1 process that may still be running
 
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
-#include <spawn.h>
 #include <tally/tally.h>
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 // RUN: %tally-cc %O --tally-light %s -o %t && llvm-strip %t && env TALLY_PRINT=timers %t 2> %t.log
 // RUN: grep -E '~[0-9.]+ m?s +~[0-9.]+ m?s +4 .* burn$' %t.log
 // RUN: %facts --check 'total("burn") > 100e6 and row("burn")["estimated"]' \
-// RUN:   --check 'total("main > relay") > total("burn") / 4' \
+// RUN:   --check 'cpu("main > relay > burn") > cpu("burn") / 4' \
 // RUN:   --check '{row["calls"] for row in report["paths"] if row["symbol"] == "burn"} == {2, None}' \
 // RUN:   --check 'total("main") > total("burn") and total("usleep") > 20e6' | FileCheck %s
 // RUN: %facts --net > /dev/null

@@ -45,13 +45,19 @@ KEPT void hold() {
 }
 
 KEPT void suffer() {
-  { std::lock_guard<std::mutex> Guard(Calm); }
-  { std::unique_lock<std::mutex> Guard(Busy); }
+  {
+    std::lock_guard<std::mutex> Guard(Calm);
+  }
+  {
+    std::unique_lock<std::mutex> Guard(Busy);
+  }
   ++Suffered;
 }
 
 int main() {
-  { std::scoped_lock Guard(Turn); }
+  {
+    std::scoped_lock Guard(Turn);
+  }
   std::thread Holder([] {
     REPEAT(3) {
       while (Suffered != Round)

@@ -97,7 +97,9 @@ public:
         }
       });
     Lists.forEach(rt::load(Code.NewestAddress), [&](const layout::LightAddress &Known) {
-      ByAddress.add({Known.Address, 0}, Records.find(rt::load(Known.Fn)));
+      // Where two threads meet an address at once, the record of the slower one stays empty.
+      if (const Function *Fn = Records.find(rt::load(Known.Fn)))
+        ByAddress.add({Known.Address, 0}, Fn);
     });
     Lists.forEachInSet<layout::AliasSet>(Records.header().Sections, [&](const layout::Alias &One) {
       if (const Function *Fn = Records.find(One.Fn))

@@ -2,7 +2,6 @@
 
 #include "rt/format/interval.h"
 #include "rt/format/thread_walk.h"
-#include "rt/format/thread_walk.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
 

@@ -64,6 +64,8 @@ StackPaths::StackPaths(std::vector<model::Path> &Paths, FrameReader &Frames,
     Hosts[Id] = Fn.IsRegion ? Hosts[Paths[Id].Parent] : Id;
     if (!Fn.IsRegion && !Paths[Id].IsCut && !Paths[Id].IsPathless && !Paths[Id].Own.LacksCount)
       NodesBySymbol.try_emplace({Paths[Id].Parent, Fn.Symbol.data()}, Id);
+    if (!Fn.IsRegion && !Fn.IsNative && !Paths[Id].IsPathless && !Paths[Id].Own.LacksCount)
+      ProbedSymbols.insert(Fn.Symbol.data());
     Frames.know(Paths[Id].Fn);
   }
 }
@@ -108,6 +110,10 @@ size_t StackPaths::framesOfPosition(llvm::ArrayRef<Frame *> Seen, PathId Positio
   if (Code.function(Paths[Position].Fn).IsNative && !Code.function(Paths[Caller].Fn).IsNative)
     for (size_t At = Probed; At < Seen.size(); ++At)
       Probed = isCodeOf(*Seen[At], Caller) ? At + 1 : Probed;
+  // A cut node stands for all of its callers, so none of them may appear below it again.
+  if (Paths[Position].IsCut)
+    for (size_t At = Probed; At < Seen.size(); ++At)
+      Probed = ProbedSymbols.contains(Seen[At]->Symbol.data()) ? At + 1 : Probed;
   if (Probed != 0) {
     if (Probed == Seen.size() || isCodeOf(*Seen[Probed - 1], Position))
       return Probed;

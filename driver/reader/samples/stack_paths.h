@@ -9,6 +9,8 @@
 
 #include "driver/reader/samples/frames.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace tally::reader {
 
 /// Where a sample's time goes.
@@ -48,6 +50,7 @@ private:
   /// For each node, itself or, if it is a region, the function around it.
   std::vector<model::PathId> Hosts;
   llvm::DenseMap<std::pair<model::PathId, const char *>, model::PathId> NodesBySymbol;
+  llvm::DenseSet<const char *> ProbedSymbols; // of the functions that have nodes
   llvm::DenseMap<std::pair<model::PathId, model::FunctionId>, model::PathId> Added;
 };
 

@@ -29,7 +29,7 @@ with started() as page:
     page.click("nav a", "I/O")
     page.click(f"{SHOWN} a", "/dev/null")
     same([(row["call path"], row["calls"], row["written"]) for row in page.table("Call paths")],
-         [("main > serve > reply", "100", "500 B")])
+         [("main > serve > reply > write", "100", "500 B")])
 
     page.click("nav a", "Flame graph")
     page.click(".choice button", "CPU time")
