@@ -94,9 +94,9 @@ FunctionSet selectFunctions(Module &M, bool InLinker) {
 bool mayBeCalledBack(const Function &F, const FunctionSet &Probed) {
   return !F.hasLocalLinkage() || any_of(F.uses(), [&](const Use &Mention) {
     auto *Call = dyn_cast<CallBase>(Mention.getUser());
-    return !isa<BlockAddress>(Mention.getUser()) &&
-           !(Call && Call->isCallee(&Mention) && Probed.contains(Call->getFunction()) &&
-             isLight(*Call->getFunction()) == isLight(F));
+    bool IsCountedCall = Call && Call->isCallee(&Mention) && Probed.contains(Call->getFunction()) &&
+                         isLight(*Call->getFunction()) == isLight(F);
+    return !isa<BlockAddress>(Mention.getUser()) && !IsCountedCall;
   });
 }
 

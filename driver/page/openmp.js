@@ -28,7 +28,7 @@ function drawOpenMp(section) {
   addTiles(section, [
     [
       'Parallel regions', grouped(regions.length),
-      `${grouped(d3.sum(regions, row => row.calls))} entries`
+      counted(d3.sum(regions, row => row.calls), 'entry', 'entries')
     ],
     [ 'In regions', duration(d3.sum(regions, row => row.level === 1 ? row.wall_ns : 0)) ],
     [ 'Serial', serial && duration(serial.wall_ns) ],

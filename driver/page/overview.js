@@ -81,7 +81,7 @@ function addRunTiles(section) {
     ],
     [
       'On a CPU', hasCpu && duration(profile.cpu_ns),
-      profile.probe_share > 0 && `probes took about ${percentage(profile.probe_share, true)}`
+      profile.probe_share > 0 && `probes: ${percentage(profile.probe_share, true)}, by estimate`
     ],
     [
       'Blocked', hasCpu && duration(profile.blocked_ns),

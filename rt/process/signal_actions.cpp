@@ -219,7 +219,7 @@ bool handlersLetBusErrorsThrough() {
     // While its own handler runs, SIGBUS is blocked unless the action says otherwise.
     bool IsAlone = (~(Action.Mask | Unblockable) & SignalsBlocked::AllButFaults) == 0;
     if (Signal == SIGBUS && (Action.Handler != reinterpret_cast<uintptr_t>(&onSignal) ||
-                             !(IsAlone || (Action.Flags & SA_NODEFER) != 0)))
+                             (!IsAlone && (Action.Flags & SA_NODEFER) == 0)))
       return false;
   }
   return true;
