@@ -11,6 +11,7 @@
 #include "pass/light_probes.h"
 #include "pass/line_tables.h"
 #include "pass/llvm_versions.h"
+#include "pass/openmp_loops.h"
 #include "pass/options.h"
 #include "pass/probe_pass.h"
 #include "pass/regions.h"
@@ -114,6 +115,7 @@ public:
       warnOfTarget(M, Target);
       return PreservedAnalyses::all();
     }
+    markOpenMpLoops(M);
     noteLightFunctions(M);
     bool IsBeforeLink = Where == Stage::Compiler &&
                         (M.getModuleFlag("EnableSplitLTOUnit") || fortranLto() != FortranLto::None);

@@ -1,7 +1,7 @@
 ! Each of a Fortran procedure's regions is named by the procedure and its own line.
 !
 ! REQUIRES: flang
-! RUN: %tally-fortran %O -fopenmp %s -o %t && env OMP_NUM_THREADS=2 %t
+! RUN: %tally-fortran %O -fopenmp %s -o %t && env OMP_NUM_THREADS=2 %t 2>&1 | not grep OMP:
 ! RUN: %openmp-facts | grep region | FileCheck %s
 ! RUN: %tally report --top all | grep -c 'two \[parallel region:1[26]\]' | grep -x '[2-9]'
 

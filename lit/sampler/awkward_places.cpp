@@ -6,6 +6,10 @@
 // RUN: %{check} > /dev/null
 // RUN: %tally run --heap -- %t.plain 2> /dev/null && %{check} > /dev/null
 
+#ifndef PLUGIN
+#define PLUGIN ""
+#endif
+
 #include "Inputs/burn.h"
 
 #include <cstdlib>

@@ -14,6 +14,10 @@
 static char *Top;
 static size_t FrameBytes;
 
+#ifndef END
+#define END abort()
+#endif
+
 __attribute__((no_instrument_function)) static void onFault(int Signal) { END; }
 __attribute__((no_instrument_function)) static void measure(int Signal) {
   FrameBytes = Top - (char *)__builtin_frame_address(0);

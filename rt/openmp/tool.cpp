@@ -74,7 +74,9 @@ int initialize(ompt::Lookup Find, int Device, ompt::Data * /*Own*/) {
   listenFor<ompt::ImplicitTask, onImplicitTask>();
   listenFor<ompt::SyncRegionWait, onSyncWait>();
   listenFor<ompt::TaskSchedule, onTaskSchedule>();
-  listenFor<ompt::Work, onWork>();
+  // Unless the pass has mended Flang's loops, OpenMP warns of them when anyone listens.
+  if (!TheSettings.IsPreloaded)
+    listenFor<ompt::Work, onWork>();
   listenFor<ompt::MutexAcquire, onMutexAcquire>();
   listenFor<ompt::MutexAcquired, onMutexAcquired>();
   if (Guest && Guest->Initialize(findForGuest, Device, &Guest->Own) == 0) {

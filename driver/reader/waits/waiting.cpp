@@ -70,6 +70,8 @@ public:
     for (auto [Site, Sum] : llvm::zip(One.Mpi.Sites, Sums))
       if (mayWait(Site.Place))
         settleSite(Sum, Site.Sum);
+      else if (Site.Place.Kind >= layout::MpiKind::OneSided) // they may wait, but leave no log
+        Site.Sum.UnmeasuredNs = Site.Sum.Ns;
     keepDelays();
   }
 

@@ -54,10 +54,19 @@ bool comparesJobs(const Diff &Subject) {
 
 bool haveEqualRanks(const Diff &Subject) { return ranksOf(Subject.Old) == ranksOf(Subject.New); }
 
+bool haveEqualThreads(const Diff &Subject) {
+  return analysis::ScaledRun(Subject.Old.Whole).Threads ==
+         analysis::ScaledRun(Subject.New.Whole).Threads;
+}
+
 void addJobTotals(const Diff &Subject, Table &Rows) {
+  Rows.add({Cell("ranks"), grouped(ranksOf(Subject.Old)), grouped(ranksOf(Subject.New)), Cell()});
+  addWallTimes(Subject, Rows);
+}
+
+void addWallTimes(const Diff &Subject, Table &Rows) {
   uint64_t OldNs = wallNsOf(Subject.Old);
   uint64_t NewNs = wallNsOf(Subject.New);
-  Rows.add({Cell("ranks"), grouped(ranksOf(Subject.Old)), grouped(ranksOf(Subject.New)), Cell()});
   Rows.add({Cell("wall time"), timeText(OldNs), timeText(NewNs),
             timeCell(judge(OldNs, NewNs, 0), /*IsEstimated=*/false)});
 }

@@ -12,6 +12,8 @@ namespace tally::reports {
 bool comparesJobs(const Diff &Subject);
 /// Whether sums over all ranks mean the same on both sides.
 bool haveEqualRanks(const Diff &Subject);
+bool haveEqualThreads(const Diff &Subject);
+void addWallTimes(const Diff &Subject, Table &Rows);
 
 /// Rows for the table of totals: a title, old, new and the change.
 void addJobTotals(const Diff &Subject, Table &Rows);

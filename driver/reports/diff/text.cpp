@@ -112,7 +112,10 @@ private:
     Table Rows({{"", Column::Words}, {"old"}, {"new"}, {"change"}});
     if (comparesJobs(Subject))
       addJobTotals(Subject, Rows);
-    else if (Found.HasTimes)
+    // More threads add up to more time, even where the run has become shorter.
+    else if (Found.HasTimes && !Found.isOfSets() && !haveEqualThreads(Subject))
+      addWallTimes(Subject, Rows);
+    if (Found.HasTimes && !comparesJobs(Subject))
       Rows.add({Cell("time"), Out.self(Sum.Old.Sum), Out.self(Sum.New.Sum), selfChange(Sum)});
     for (const analysis::Count *Figure : Found.Known) {
       uint64_t Old = Figure->of(Sum.Old);
