@@ -1,5 +1,6 @@
 // The HTML export: the template that the build put together, with a profile's data in it.
 
+#include "driver/analysis/heap_lines.h"
 #include "driver/page/data.h"
 #include "driver/page/page.h"
 #include "driver/reports/findings/findings.h"
@@ -27,6 +28,9 @@ void writeReported(const exports::Export &Source, llvm::raw_ostream &Out) {
     reports::putJob(Json);
     Json.attributeObject("mpi", [&] { reports::putOperationsAndSites(Json); });
     reports::writeOpenMpJson(Json, Subject.AllThreads);
+    Json.putRows("heap_lines",
+                 Options.Rows.keepTop(reports::selectHeapLines(Subject, Subject.AllThreads)).Rows,
+                 reports::putHeapLine);
     reports::putLatencies(Json);
     reports::putLocks(Json);
     reports::putIo(Json);

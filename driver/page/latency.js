@@ -8,11 +8,10 @@ function drawLatencies(section) {
     durationColumn('max', 'max_ns')
   ];
   addTableWithDetails(section, [ 'Latency', '' ], columns, reported.latencies, (below, row) => {
-    const [left, right] = addTwoColumns(below);
-    addHistogram(left, row);
+    addHistogram(below.append('div'), row);
     const who = call =>
         (call.rank === null ? '' : `rank ${call.rank}, `) + `${call.tid} ${call.thread_name}`;
-    addRows(right, [ 'The slowest calls', row.name ],
+    addRows(below, [ 'The slowest calls', row.name ],
             [
               durationColumn('took', 'ns'), minor(durationColumn('began at', 'time_ns')),
               minor(wordsColumn('thread', who)),

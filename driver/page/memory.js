@@ -26,6 +26,7 @@ function drawMemory(section) {
   ]);
   addFailedAllocations(section);
   if (heap) {
+    addHoldingLines(section);
     addHoldingPaths(section);
     addHolders(section);
   }
@@ -81,6 +82,16 @@ function heapColumns() {
 function heapOrder() {
   const {heap} = profile.memory;
   return {sortedBy : heap.live_bytes >= heap.peak_bytes / 10 ? 'live' : 'at peak', pageSize : 8};
+}
+
+function addHoldingLines(section) {
+  const through = row => row.through === null ? '' : functionNamed(row.through).name;
+  addRows(section, [ 'Lines that hold the heap', 'looking through wrappers of malloc' ],
+          [
+            functionColumn('function', row => functionNamed(row.symbol, row.name)), whereColumn(),
+            minor(wordsColumn('through', through)), ...heapColumns()
+          ],
+          reported.heap_lines, heapOrder());
 }
 
 function addHoldingPaths(section) {

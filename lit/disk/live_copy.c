@@ -19,7 +19,7 @@
 // RUN: %{check} > /dev/null
 //
 // It stays on disk if asked to, or if a handler would not survive the move.
-// RUN: env TALLY_ON_DISK=always %t stay | grep none
+// RUN: env TALLY_ON_DISK=always %t stay | grep none && env -u TALLY_ON_DISK %t stay | grep none
 // RUN: %t handler | grep none
 
 #include "../Inputs/subject.h"

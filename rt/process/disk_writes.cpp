@@ -80,8 +80,8 @@ void tryToMove() {
 void watchDiskWrites() {
   constexpr uint64_t RetryNs = 5 * SecondNs;
   uint64_t Now = readClock();
-  if (Now < NextTicks || TheSettings.StaysOnDisk || mappedSize() <= LargestOnDisk ||
-      profilePath().empty() ||
+  if (Now < NextTicks || TheSettings.StaysOnDisk ||
+      load(TheHeader->ReservedBytes) <= LargestOnDisk || profilePath().empty() ||
       Now - TheHeader->StartTicks < ticksIn(TheSettings.SecondsOnDisk * SecondNs))
     return;
   if (hasLiveCopy())

@@ -189,10 +189,11 @@ bool parseLatency(std::string_view Text) {
 
 bool parseSecondsOnDisk(std::string_view Text) {
   constexpr uint64_t Year = 365 * 86400;
-  TheSettings.StaysOnDisk = isNear(Text, "always"sv, 0);
-  uint64_t Seconds = takeNumber(Text);
-  if (!Text.empty() || Seconds > Year)
-    return TheSettings.StaysOnDisk;
+  std::string_view Rest = Text;
+  uint64_t Seconds = takeNumber(Rest);
+  if (Text.empty() || !Rest.empty() || Seconds > Year)
+    return isNear(Text, "always"sv, 0);
+  TheSettings.StaysOnDisk = false;
   TheSettings.SecondsOnDisk = Seconds;
   return true;
 }
@@ -207,7 +208,7 @@ struct Variable {
 constexpr Variable Variables[] = {
     {"TALLY_DISABLE", parseSwitch<&Settings::IsDisabled>, "using 0", "1 or 0"},
     {"TALLY_OUTPUT", parseOutput, "", ""},
-    {"TALLY_ON_DISK", parseSecondsOnDisk, "using 15", "a number of seconds, or always"},
+    {"TALLY_ON_DISK", parseSecondsOnDisk, "using 'always'", "a number of seconds, or always"},
     {"TALLY_RUN", parseRunName, "", ""},
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
@@ -254,7 +255,7 @@ void readSettings() {
   TheSettings.Output = "tally.out"sv;
   TheSettings.MemoryLimit = uint64_t{64} << 20;
   TheSettings.EventCells = 8192;
-  TheSettings.SecondsOnDisk = 15;
+  TheSettings.StaysOnDisk = true;
   // It comes first, since the other variables' warnings are messages too.
   parseSwitch<&Settings::IsDisabled>(variable("TALLY_DISABLE"sv));
   TheSettings.IsDisabled |= getauxval(AT_SECURE) != 0;

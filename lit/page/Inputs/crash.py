@@ -14,6 +14,8 @@ with started() as page:
     assert page.table("Out of memory")[0]["call path"].startswith("main > overreach")
 
     page.click("nav a", "Memory")
+    line = page.table("Lines that hold the heap")[0]
+    same((line["function"], line["through"], line["live"]), ("leak", "take", "1.00 MiB"))
     holder = page.table("Paths that hold the heap")[0]
     same((holder["call path"], holder["live"]), ("main > leak > take", "1.00 MiB"))
 
