@@ -75,8 +75,7 @@ public:
     Value *Result = asWord(&Call);
     if (Value *Place = argument('p')) {
       Type *Word = Builder.getInt64Ty();
-      Value *Stored =
-          Builder.CreateLoad(Word, Builder.CreatePointerCast(Place, PointerType::getUnqual(Word)));
+      Value *Stored = Builder.CreateLoad(Word, Builder.CreatePointerCast(Place, pointerTo(Word)));
       Result = Builder.CreateSelect(Builder.CreateIsNull(&Call), Stored, Builder.getInt64(0));
     }
     Value *Old = argument('b');
