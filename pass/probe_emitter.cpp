@@ -50,8 +50,10 @@ Function *ProbeEmitter::hook(StringRef Symbol) {
   return routine((Symbol + ".jump").str(), [&] { return Machine.jumpTo(Symbol.str()); });
 }
 
-Function *ProbeEmitter::routine(StringRef Name, function_ref<std::string()> Code) {
+Function *ProbeEmitter::routine(StringRef Purpose, function_ref<std::string()> Code) {
   Module &M = *F.getParent();
+  // The name must not match rt/libtally.exports, since gold warns of a hidden symbol that does.
+  const std::string Name = ("__tally__hidden" + Purpose).str();
   if (Function *Existing = M.getFunction(Name))
     return Existing;
   auto *Signature = FunctionType::get(Builder.getVoidTy(), false);

@@ -24,7 +24,7 @@ protected:
                        llvm::ArrayRef<llvm::Value *> Operands);
   llvm::Function *hook(llvm::StringRef Symbol);
   /// A function of assembly alone, once in each program or library.
-  llvm::Function *routine(llvm::StringRef Name, llvm::function_ref<std::string()> Code);
+  llvm::Function *routine(llvm::StringRef Purpose, llvm::function_ref<std::string()> Code);
   /// The instruction before which the entry probe goes.
   llvm::Instruction &firstInstruction();
 
