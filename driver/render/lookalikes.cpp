@@ -61,6 +61,14 @@ std::vector<std::string> differencesOf(llvm::ArrayRef<Identity> Alike) {
   StringRef First = Alike[Order.front()].FullName;
   StringRef Last = Alike[Order.back()].FullName;
   size_t SharedByAll = commonLength(First, Last);
+  auto WordOf = [&](size_t Rank, size_t At) -> std::string {
+    StringRef Name = Alike[Order[Rank]].FullName;
+    // A member function has no word of its own where its const twin has "const".
+    if (At == Name.size() && Rank + 1 < Order.size() &&
+        Alike[Order[Rank + 1]].FullName == (Name + " const").str())
+      return "non-const";
+    return wordAt(Name, At);
+  };
 
   std::vector<std::string> Texts(Alike.size());
   llvm::StringMap<size_t> Uses;
@@ -68,7 +76,7 @@ std::vector<std::string> differencesOf(llvm::ArrayRef<Identity> Alike) {
     const Identity &One = Alike[Order[Rank]];
     std::string &Text = Texts[Order[Rank]];
     if (First != Last)
-      Text = wordAt(One.FullName, SharedByAll);
+      Text = WordOf(Rank, SharedByAll);
     else if (Alike.front().File != Alike.back().File)
       Text = brief(llvm::sys::path::filename(One.File));
     ++Uses[Text];
@@ -83,7 +91,7 @@ std::vector<std::string> differencesOf(llvm::ArrayRef<Identity> Alike) {
       if (Other < Order.size() && Alike[Order[Other]].FullName != Name)
         Shared = std::max(Shared, commonLength(Name, Alike[Order[Other]].FullName));
     std::string &Text = Texts[Order[Rank]];
-    if (std::string Word = wordAt(Name, Shared); Uses[Text] > 1 && First != Last && Word != Text)
+    if (std::string Word = WordOf(Rank, Shared); Uses[Text] > 1 && First != Last && Word != Text)
       Text += "," + Word;
     ++LongerUses[Text];
   }

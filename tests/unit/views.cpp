@@ -211,14 +211,16 @@ TEST_CASE("Functions that would look the same are told apart") {
   std::string Long(200, 'n');
   for (const std::string &Symbol : std::vector<std::string>{
            "_Z1fv", "_Z1fi", "_Z1fPi", "_Z1gIicEvv", "_Z1gIidEvv", "_Z1gIlcEvv", "_ZN1AD0Ev",
-           "_ZN1AD2Ev", "_ZN4left200" + Long + "1B1hEv", "_ZN5right200" + Long + "1B1hEv"})
+           "_ZN1A3getEv", "_ZNK1A3getEv", "_ZN1AD2Ev", "_ZN4left200" + Long + "1B1hEv",
+           "_ZN5right200" + Long + "1B1hEv"})
     Made.call(Root, 0, Made.function(Symbol), 1, 1000);
   for (const char *File : {"a.c", "b.c"})
     Made.call(Root, 0, Made.function("local", {}, layout::FunctionIsLocal, File), 1, 1000);
   for (StringRef View : {"", "--tree"})
-    for (StringRef Name : {" f {void}", " f {int}", " f {int*}", " g<> {int,char}",
-                           " g<> {int,double}", " g<> {long}", " A::~A {#1}", " A::~A {#2}",
-                           " ...B::h {left}", " ...B::h {right}", " local {a.c}", " local {b.c}"})
+    for (StringRef Name :
+         {" f {void}", " f {int}", " f {int*}", " g<> {int,char}", " g<> {int,double}",
+          " g<> {long}", " A::get {const}", " A::get {non-const}", " A::~A {#1}", " A::~A {#2}",
+          " ...B::h {left}", " ...B::h {right}", " local {a.c}", " local {b.c}"})
       checkShows(Made, View, Name);
 }
 
@@ -274,6 +276,7 @@ TEST_CASE("The demangler refuses what would take it too long") {
   CHECK(demangle("f") == "f");
   CHECK(demangle("_Z1fIJicEEvDpT_") == "void f<int, char>(int, char)");
   CHECK(demangle("_ZN1AcvT_IiEEv") == "A::operator int<int>()");
+  CHECK(demangle("_ZN1ApmEi") == "A::operator->*(int)");
   std::string Deep = "_Z1f" + std::string(MaxDemangledSymbolBytes - 5, 'P') + "i";
   CHECK(demangle(Deep).size() == Deep.size() + 1);
   Deep.insert(4, 1'000'000, 'P');

@@ -101,6 +101,12 @@ public:
     return Parsed;
   }
 
+  /// LLVM 15 to 20 do not know that a class can define this operator.
+  itanium::Node *parseOperatorName(NameState *State) {
+    return consumeIf("pm") ? make<itanium::NameType>("operator->*")
+                           : AbstractManglingParser::parseOperatorName(State);
+  }
+
 private:
   llvm::SmallVector<itanium::Node *> Latest;
 };
