@@ -31,8 +31,8 @@ are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tool
 
 Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, libseccomp, avx2,
 avx512f, root, flang, openmp, scan-deps, llvm-14 to llvm-22; lld-plugins where lld can add
-probes under LTO; namespaces where a user may make them; live-copies on a local disk outside
-containers; and build tools, such as make. For %if: O0,
+probes under LTO; namespaces where a user may make them; live-copies where a profile can move
+to /dev/shm; and build tools, such as make. For %if: O0,
 O2, as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 
 With `--param emulate=aarch64` the programs are built for AArch64 and run under qemu-user; see
@@ -42,6 +42,7 @@ Inputs/emulation.py. The programs' architecture, x86_64 or aarch64, is a feature
 import glob
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -144,7 +145,11 @@ config.available_features.add(platform.machine())
 if os.geteuid() == 0:
     config.available_features.add("root")
 disk = subprocess.run(["stat", "-fc%T", config.tally_build], capture_output=True, text=True).stdout
-if (os.stat("/proc/self/ns/pid").st_ino == 0xeffffffc
+kernel = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
+with open("/proc/self/status") as status:
+    has_filter = bool(re.search(r"Seccomp:\s*[12]", status.read()))
+if (os.stat("/proc/self/ns/pid").st_ino == 0xeffffffc and kernel >= (5, 14) and not has_filter
+        and (os.geteuid() == 0 or not os.path.exists("/run/systemd/system"))
         and disk.strip() in ("ext2/ext3", "xfs", "btrfs")):
     config.available_features.add("live-copies")
 if subprocess.run("unshare -Urm true", shell=True, capture_output=True).returncode == 0:

@@ -69,7 +69,11 @@ Thread *PeekedAt; // its thread-local word must stay until this changes
 pthread_key_t EndKey;
 bool HasEndKey;
 
-void readOwnName(Thread &Me) { sys(SYS_prctl, PR_GET_NAME, Me.Name); }
+/// The kernel could not write into the record while the profile moves.
+void readOwnName(Thread &Me) {
+  if (char Name[sizeof(Me.Name)]; sys(SYS_prctl, PR_GET_NAME, Name) == 0)
+    copyBytes(Me.Name, Name, sizeof(Name));
+}
 
 /// libc knows it too, and hides it in the id of the thread's clock.
 int32_t ownTid() {

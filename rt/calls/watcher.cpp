@@ -8,6 +8,7 @@
 #include "rt/format/hash.h"
 #include "rt/format/pauses.h"
 #include "rt/os/system.h"
+#include "rt/store/live_copy.h"
 #include "rt/store/mapping.h"
 #include "rt/store/overflow.h"
 #include "rt/store/settings.h"
@@ -111,6 +112,7 @@ void endAsMainThreadDid() {
   store(TheHeader->Signal, WTERMSIG(Status));
   store(TheHeader->Ended, WIFSIGNALED(Status) ? Ending::Signal : Ending::ExitAtOnce);
   trimFile();
+  endLiveCopy();
   if (WIFSIGNALED(Status))
     dieOf(WTERMSIG(Status));
   sys(SYS_exit_group, WEXITSTATUS(Status));

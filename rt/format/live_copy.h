@@ -2,8 +2,9 @@
 //
 // The kernel writes a mapped file's changed pages to disk twice a minute, which for a large profile
 // comes to many gigabytes a day. A file in /dev/shm is never written back, and outlives a kill too.
-// So a long run goes on in a live copy there, and its own file is brought up to date now and then,
-// as the process ends, or by whoever next finds the copy of a process that was killed.
+// So a long run goes on in a live copy there, and its own file is brought up to date now and then.
+// The process goes back to the file as it ends. Whoever next finds the copy of one that was killed
+// saves it.
 
 #ifndef TALLY_RT_FORMAT_LIVE_COPY_H
 #define TALLY_RT_FORMAT_LIVE_COPY_H
@@ -14,6 +15,10 @@ namespace tally::layout {
 
 constexpr char LiveCopyFolder[] = "/dev/shm";
 constexpr char LiveCopyPrefix[] = "tally-";
+/// Where the copy is if its process has given up root, and holds a descriptor of this folder. The
+/// one around it keeps everybody else out.
+constexpr char HeldCopiesGuard[] = "/dev/shm/tally.unprivileged";
+constexpr char HeldCopiesFolder[] = "/dev/shm/tally.unprivileged/copies";
 
 /// Among the header's sections, in the file and in its copy alike.
 struct LiveCopy {
@@ -28,10 +33,16 @@ struct LiveCopy {
   uint64_t FileIsBehind;
 };
 
-static_assert(sizeof(LiveCopy) == 48);
+/// Follows a LiveCopy in its section. In older files none does, and the copy has the file's owner.
+struct LiveCopyOwner {
+  uint32_t User;
+  uint32_t IsInHeldFolder;
+};
 
-template <typename Stream> void writeLiveCopyPath(Stream &Out, const Header &Profile) {
-  Out << LiveCopyFolder << "/" << LiveCopyPrefix << uint64_t{Profile.StartUnixNs} << "-"
+static_assert(sizeof(LiveCopy) == 48 && sizeof(LiveCopyOwner) == 8);
+
+template <typename Stream> void writeLiveCopyName(Stream &Out, const Header &Profile) {
+  Out << LiveCopyPrefix << uint64_t{Profile.StartUnixNs} << "-"
       << static_cast<uint64_t>(Profile.Pid);
 }
 

@@ -46,4 +46,9 @@ std::string_view variable(std::string_view Name) {
   return {};
 }
 
+bool isUnderValgrind() {
+  using namespace std::string_view_literals;
+  return contains(variable("LD_PRELOAD"sv), "/vgpreload_core"sv);
+}
+
 } // namespace tally::rt

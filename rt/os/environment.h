@@ -11,6 +11,7 @@ namespace tally::rt {
 const char *const *environment();
 /// Empty if it is not set.
 std::string_view variable(std::string_view Name);
+bool isUnderValgrind();
 
 } // namespace tally::rt
 

@@ -7,6 +7,7 @@
 #include <linux/capability.h>
 #include <linux/futex.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 
 namespace tally::rt {
@@ -107,6 +108,11 @@ uint64_t rightsOf(int Tid) {
   if (sys(SYS_capget, &Request, Sets) != 0)
     return Tid != 0 ? UINT64_MAX : 0; // it has just ended, which is no news
   return uint64_t{Sets[1].effective} << 32 | Sets[0].effective;
+}
+
+bool hasSystemCallFilter() {
+  long Mode = sys(SYS_prctl, PR_GET_SECCOMP);
+  return Mode != 0 && Mode != -EINVAL; // the latter from a kernel that has no filters
 }
 
 void dieOf(int Signal) {

@@ -114,6 +114,9 @@ void *mapMemory(size_t Size);
 bool threadExists(int Tid);
 /// The effective capabilities of a thread, where 0 is the calling one.
 uint64_t rightsOf(int Tid);
+/// Whether the thread has a seccomp filter, such as a container's, which might kill for a rare
+/// call.
+bool hasSystemCallFilter();
 /// Gives the signal its default action, and sends it to the calling thread.
 void dieOf(int Signal);
 /// With the main thread, even if that has ended. 0 if it is unknown.

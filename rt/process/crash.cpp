@@ -64,7 +64,7 @@ void recordCrash(Crash Cause, bool WasSent) {
     noteLastWords();
     printCrashReport(Cause);
     sampleMemory();
-    saveLiveCopy(/*IsLast=*/true);
+    endLiveCopy();
   });
   if (!HadRoom)
     noteLiveThreads();
@@ -85,7 +85,7 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
       recordEnding(Signal);
       runOnSpareStack([] {
         noteLastWords();
-        saveLiveCopy(/*IsLast=*/true);
+        endLiveCopy();
       });
     }
     return dieOf(Signal);

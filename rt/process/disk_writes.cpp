@@ -3,14 +3,18 @@
 #include "rt/process/disk_writes.h"
 
 #include "rt/calls/clock.h"
-#include "rt/os/kernel_text.h"
-#include "rt/process/signal_actions.h"
+#include "rt/memory/sampler.h"
+#include "rt/os/descriptors.h"
+#include "rt/os/environment.h"
+#include "rt/os/shared_memory.h"
+#include "rt/store/left_copies.h"
 #include "rt/store/live_copy.h"
 #include "rt/store/mapping.h"
+#include "rt/store/profile_file.h"
 #include "rt/store/settings.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
+#include <algorithm>
+#include <utility>
 
 namespace tally::rt {
 namespace {
@@ -23,77 +27,111 @@ constexpr uint64_t SecondNs = 1'000'000'000;
 constexpr uint64_t LargestOnDisk = uint64_t{512} << 10;
 /// Saving takes a gigabyte a day.
 constexpr uint64_t NsPerSavedByte = 86'400;
+/// How often the watcher makes sure that the copy is still there.
+constexpr uint64_t CheckNs = SecondNs / 4;
+
+/// Forked children inherit these. The last is noted while the process still can find it out.
+bool IsRuledOut;
+bool HasTriedToHoldFolder;
+bool HasCleaner;
 
 uint64_t NextTicks;
-LiveCopy *Record;
+uint64_t NextSaveTicks;
+bool HadCopy;
+/// Moves that were refused or undone. Each doubles the wait for the next.
+unsigned Setbacks;
 
-bool isOutsideContainers() {
-  constexpr ino_t FirstPidNamespace = 0xeffffffc;
-  struct stat Status;
-  return sys(SYS_newfstatat, AT_FDCWD, "/proc/self/ns/pid", &Status, 0) == 0 &&
-         Status.st_ino == FirstPidNamespace;
+/// A batch system cleans /dev/shm after each job, and Valgrind complains of userfaultfd.
+bool environmentRulesOut() {
+  for (std::string_view Name : {"SLURM_JOB_ID"sv, "PBS_JOBID"sv, "LSB_JOBID"sv, "FLUX_JOB_ID"sv})
+    if (!variable(Name).empty())
+      return true;
+  return isUnderValgrind();
 }
 
-/// A debugger would stop at the signal.
-bool mayTakeBusError(const Thread &Other) {
-  Buffer<64> Path;
-  Path << "/proc/self/task/" << static_cast<uint64_t>(load(Other.Tid)) << "/status";
-  KernelText Status(Path.chars());
-  for (std::string_view Line; Status.nextLine(Line);) {
-    std::string_view Key = takeUntil(Line, ':');
-    bool IsMask = same(Key, "SigBlk"sv);
-    if ((IsMask || same(Key, "TracerPid"sv)) &&
-        (parseHex(trimmed(Line)) & (IsMask ? maskOf(SIGBUS) : UINT64_MAX)) != 0)
-      return false;
-  }
-  return true;
+bool copyWouldLast() {
+  auto User = static_cast<uint32_t>(sys(SYS_geteuid));
+  if (Descriptor(openHeldCopyFolder()).Number >= 0)
+    return !HasCleaner || isSystemUser(User);
+  return sharedMemoryIsTheMachines() && cleanerSpares(User);
 }
 
-/// A thread that meets the move with SIGBUS blocked would be killed, and the process with it.
-bool allThreadsCanWait() {
-  for (Thread *Other = load(TheHeader->NewestThread); Other; Other = Other->Previous)
-    if (load(Other->HasEnded) == 0 && !mayTakeBusError(*Other))
-      return false;
-  return handlersLetBusErrorsThrough();
+/// Unlike a file's pages, the copy's cannot be dropped when memory runs short.
+bool hasMemoryToSpare() {
+  constexpr uint64_t MostOfWhatIsLeft = 8;
+  return mappedSize() <= readHeadroom() / MostOfWhatIsLeft;
 }
 
-void tryToMove() {
+bool tryToMove() {
   if (TheHeader->Rank >= 0 || (load(TheHeader->Flags) & FileIsIncomplete) != 0 ||
-      !isOutsideContainers() || !allThreadsCanWait())
-    return;
-  if (!Record) {
-    Record = static_cast<LiveCopy *>(
-        reserve(sizeof(LiveCopy) + sizeof(Text) + profilePath().size() + 1, /*IsOptional=*/true));
-    if (!Record)
-      return;
-    auto *Path = reinterpret_cast<Text *>(Record + 1);
-    Path->Size = profilePath().size();
-    copyBytes(Path + 1, profilePath().data(), Path->Size);
-    Record->Path = Path;
-  }
+      hasSystemCallFilter() || !copyWouldLast())
+    return false;
   sweepLiveCopies();
-  moveToLiveCopy(*Record, allThreadsCanWait);
+  return hasMemoryToSpare() && moveToLiveCopy();
+}
+
+void planSave() {
+  NextSaveTicks = readClock() + ticksIn(load(TheHeader->ReservedBytes) * NsPerSavedByte);
+}
+
+void tendCopy() {
+  if (liveCopyIsUnlinked()) {
+    IsRuledOut = true;
+    if (leaveLiveCopy())
+      return;
+    // Saving is all that is left, so it comes as often as the kernel would write the file back.
+    NextSaveTicks = 0;
+    NextTicks = readClock() + ticksIn(30 * SecondNs);
+  }
+  if (readClock() >= NextSaveTicks) {
+    saveLiveCopy();
+    planSave();
+  }
 }
 
 } // namespace
 
+void startDiskWrites() {
+  IsRuledOut = IsRuledOut || TheSettings.StaysOnDisk || TheSettings.Mode != Timing::Adaptive ||
+               environmentRulesOut();
+}
+
 void watchDiskWrites() {
-  constexpr uint64_t RetryNs = 5 * SecondNs;
   uint64_t Now = readClock();
-  if (Now < NextTicks || TheSettings.StaysOnDisk ||
-      load(TheHeader->ReservedBytes) <= LargestOnDisk || profilePath().empty() ||
+  if (Now < NextTicks || load(TheHeader->ReservedBytes) <= LargestOnDisk || profilePath().empty() ||
       Now - TheHeader->StartTicks < ticksIn(TheSettings.SecondsOnDisk * SecondNs))
     return;
+  NextTicks = Now + ticksIn(CheckNs);
   if (hasLiveCopy())
-    saveLiveCopy(/*IsLast=*/false);
-  else
-    tryToMove();
-  NextTicks = readClock() + ticksIn(hasLiveCopy() ? mappedSize() * NsPerSavedByte : RetryNs);
+    return tendCopy();
+  if (IsRuledOut)
+    return;
+  if (!std::exchange(HadCopy, false) && tryToMove()) {
+    HadCopy = true;
+    return planSave();
+  }
+  constexpr unsigned MostDoublings = 8;
+  uint64_t Seconds = std::clamp<uint64_t>(TheSettings.SecondsOnDisk, 1, 15);
+  NextTicks = Now + ticksIn((Seconds << std::min(Setbacks++, MostDoublings)) * SecondNs);
+}
+
+void keepLiveCopyWithinReach(bool IsForGood) {
+  if (!liveCopyIsInHeldFolder())
+    leaveLiveCopy();
+  if (!IsForGood || IsRuledOut || profilePath().empty() ||
+      std::exchange(HasTriedToHoldFolder, true) || sys(SYS_geteuid) != 0 || hasSystemCallFilter() ||
+      hasLiveCopy() || !sharedMemoryIsTheMachines())
+    return;
+  HasCleaner = machineHasCleaner();
+  holdCopyFolder();
+  // Afterwards it could not, and a server that is killed again and again would fill the folder.
+  sweepLiveCopies();
 }
 
 void forgetDiskWritesInChild() {
   NextTicks = 0;
-  Record = nullptr;
+  HadCopy = false;
+  Setbacks = 0;
   forgetLiveCopyInChild();
 }
 

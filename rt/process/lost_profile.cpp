@@ -5,6 +5,7 @@
 #include "rt/calls/watcher.h"
 #include "rt/process/process.h"
 #include "rt/store/mapping.h"
+#include "rt/store/mapping_move.h"
 #include "rt/store/messages.h"
 #include "rt/store/profile_file.h"
 
@@ -25,13 +26,15 @@ bool IsDetached;
 uint64_t *StampInFile;
 uint64_t LastStamp;
 
-bool canRead(const void *Address) { return load(SystemCallsAreForbidden) || isReadable(Address); }
+bool canRead(const void *Address) {
+  return load(SystemCallsAreForbidden) || recordIsReadable(Address);
+}
 
 /// The watcher may be stamping meanwhile, and writes the file's stamp first.
 bool wasWrittenOver() {
   if (!StampInFile)
     return false;
-  if (!canRead(StampInFile) && !faultCameOfMove(StampInFile, /*IsForkedChild=*/false))
+  if (!canRead(StampInFile))
     return true;
   uint64_t Earliest = load(LastStamp);
   uint64_t Found = load(*StampInFile);
@@ -124,8 +127,6 @@ bool recoverFromLostProfile(const siginfo_t &Fault, ucontext_t &Context) {
   if (Fault.si_signo == SIGBUS && Fault.si_code != SI_KERNEL) {
     if (Fault.si_code != BUS_ADRERR || !isInMapping(Fault.si_addr))
       return false;
-    if (faultCameOfMove(Fault.si_addr, /*IsForkedChild=*/!Canary.IsOwnProcess))
-      return true;
     loseProfile();
     return load(IsDetached);
   }

@@ -44,6 +44,7 @@ void startFeatures(layout::Thread &First) {
   startSamples(First);
   startLatencies(First);
   startEntryValues();
+  startDiskWrites();
 }
 
 void forgetFeaturesInChild() {

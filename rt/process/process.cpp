@@ -21,6 +21,7 @@
 #include "rt/openmp/tool.h"
 #include "rt/print/tables.h"
 #include "rt/process/crash.h"
+#include "rt/process/disk_writes.h"
 #include "rt/process/identity.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/moments.h"
@@ -227,8 +228,12 @@ bool prepareToEnd(Role Does) {
   bool HasEnded = replace(TheHeader->Ended, Ending::Unknown,
                           Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce);
   // An exec may fail, and the process then goes on recording.
-  if (hasLiveCopy())
-    runOnSpareStack([Does] { saveLiveCopy(/*IsLast=*/Does == Role::ExitsAtOnce); });
+  runOnSpareStack([Does] {
+    if (Does == Role::ExitsAtOnce)
+      endLiveCopy();
+    else if (!leaveLiveCopy())
+      saveLiveCopy();
+  });
   return HasEnded;
 }
 
@@ -255,7 +260,7 @@ void finish() {
     sampleMemory();
     noteLastWords();
     store(TheHeader->Ended, Ending::Exit);
-    saveLiveCopy(/*IsLast=*/true);
+    endLiveCopy();
     warnIfFileIsLost();
     if (!IsForkedChild && !TheSettings.IsPreloaded)
       warnOfUnmatchedNames();
@@ -320,9 +325,12 @@ bool beginRole(Role Does) {
   if (!ownsProfile())
     return false;
   // Without rights, a change of user is one that changes nothing.
-  if (bool HasRights = rightsOf(0) != 0; HasRights || Does == Role::NeedsOneThread)
+  bool MayLoseRights = rightsOf(0) != 0 || Does == Role::NeedsOneThread;
+  if (MayLoseRights)
     prepareToLoseRights(/*ChildrenWillToo=*/Does == Role::GivesUpRights);
   HadWatcher = stopWatcher(/*UntilItIsGone=*/true);
+  if (MayLoseRights)
+    keepLiveCopyWithinReach(/*IsForGood=*/Does == Role::GivesUpRights);
   return true;
 }
 

@@ -4,13 +4,13 @@
 
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/threads.h"
+#include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
 
 #include <algorithm>
-#include <dirent.h>
 #include <fcntl.h>
 #include <ucontext.h>
 
@@ -116,16 +116,11 @@ void inviteEarlierThreads() {
   if (countThreads() <= 1)
     return;
   long Own = sys(SYS_gettid);
-  long Folder = sys(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  alignas(dirent64) char Entries[1024];
-  for (long Size = 0; (Size = sys(SYS_getdents64, Folder, Entries, sizeof(Entries))) > 0;)
-    for (long At = 0; At < Size; At += reinterpret_cast<dirent64 *>(Entries + At)->d_reclen) {
-      std::string_view Name = viewOf(reinterpret_cast<dirent64 *>(Entries + At)->d_name);
-      auto Tid = static_cast<int>(takeNumber(Name));
-      if (Tid != 0 && Tid != Own && !mayBlockSampleSignal(Tid))
-        inviteThread(Tid);
-    }
-  sys(SYS_close, Folder);
+  forEachInFolder("/proc/self/task", [Own](long /*Folder*/, std::string_view Name) {
+    auto Tid = static_cast<int>(takeNumber(Name));
+    if (Tid != 0 && Tid != Own && !mayBlockSampleSignal(Tid))
+      inviteThread(Tid);
+  });
 }
 
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context);

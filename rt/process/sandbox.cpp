@@ -12,6 +12,7 @@
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/records.h"
+#include "rt/store/live_copy.h"
 #include "rt/store/mapping.h"
 
 #include <sys/mman.h>
@@ -50,6 +51,7 @@ void prepareForSandbox(bool IsStrict) {
   if (IsRecording) {
     // It would either be killed by the filter, or be a thread that escapes it.
     stopWatcher(/*UntilItIsGone=*/true);
+    leaveLiveCopy();
     sampleMemory();
     noteLastWords();
     setRoomAside();

@@ -207,22 +207,4 @@ sighandler_t hideHandler(int Signal, sighandler_t Reported) {
   return IsOwn ? ProgramsActions[Signal].sa_handler : Reported;
 }
 
-bool handlersLetBusErrorsThrough() {
-  constexpr uint64_t Unblockable = maskOf(SIGKILL) | maskOf(SIGSTOP);
-  constexpr int SignalCount = 64;
-  for (int Signal = 1; Signal <= SignalCount; ++Signal) {
-    KernelSignalAction Action = {};
-    sys(SYS_rt_sigaction, Signal, nullptr, &Action, sizeof(Action.Mask));
-    if (Action.Handler > reinterpret_cast<uintptr_t>(SIG_IGN) &&
-        (Action.Mask & maskOf(SIGBUS)) != 0)
-      return false;
-    // While its own handler runs, SIGBUS is blocked unless the action says otherwise.
-    bool IsAlone = (~(Action.Mask | Unblockable) & SignalsBlocked::AllButFaults) == 0;
-    if (Signal == SIGBUS && (Action.Handler != reinterpret_cast<uintptr_t>(&onSignal) ||
-                             (!IsAlone && (Action.Flags & SA_NODEFER) == 0)))
-      return false;
-  }
-  return true;
-}
-
 } // namespace tally::rt

@@ -32,9 +32,6 @@ void noteNewAction(int Signal);
 void hideHandler(int Signal, struct sigaction &Reported);
 sighandler_t hideHandler(int Signal, sighandler_t Reported);
 
-/// Whether Tally's handler gets every SIGBUS, also one that comes while any other handler runs.
-bool handlersLetBusErrorsThrough();
-
 } // namespace tally::rt
 
 #endif

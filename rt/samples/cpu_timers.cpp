@@ -58,8 +58,7 @@ bool kernelSparesSystemCalls() {
   takeUntil(Release, '.');
   uint64_t FirstMinor = same(viewOf(Machine.machine), "x86_64"sv) ? 10 : 16;
   // Valgrind holds signals back, until the next system call at the latest.
-  return (Major > 5 || (Major == 5 && takeNumber(Release) >= FirstMinor)) &&
-         !contains(variable("LD_PRELOAD"sv), "/vgpreload_core"sv);
+  return (Major > 5 || (Major == 5 && takeNumber(Release) >= FirstMinor)) && !isUnderValgrind();
 }
 
 void arm(int32_t Timer, uint64_t FirstNs) {

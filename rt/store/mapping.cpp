@@ -3,11 +3,14 @@
 #include "rt/store/mapping.h"
 
 #include "rt/os/system.h"
+#include "rt/store/live_copy.h"
+#include "rt/store/mapping_move.h"
 #include "rt/store/messages.h"
 #include "rt/store/profile_file.h"
 #include "rt/store/settings.h"
 
 #include <algorithm>
+#include <iterator>
 #include <linux/futex.h>
 #include <sys/auxv.h>
 #include <sys/file.h>
@@ -44,18 +47,11 @@ bool IsExhausted;
 long WhyOutOfReach; // the error that kept the file from being lengthened, or 0
 bool HasWarned;
 
-/// A second mapping of the profile's file, once the records have begun to leave it. It also keeps
-/// the file locked.
-uintptr_t FileAlias;
-bool IsMoving;
-bool HasBegunMove;
-
-/// Ends a move that has failed, or that a forked child has no thread to finish.
-void moveBack() {
-  sys(SYS_mremap, FileAlias, Mapping, Mapping, MREMAP_MAYMOVE | MREMAP_FIXED, Base);
-  store(IsMoving, false);
-  store(FileAlias, 0);
-}
+/// A forked child's file has holes where its parent's records were, from the second page up to
+/// InheritedEnd. Each bit stands for a Granule of bytes there, and is set if the child uses any.
+uint64_t InheritedEnd;
+uint64_t Granule;
+uint64_t Claimed[64];
 
 void warnOnce(Pieces Problem, std::string_view Remedy) {
   if (!HasWarned)
@@ -252,7 +248,7 @@ bool isShortOfRoom() {
 }
 
 bool grow(uint64_t Needed, bool IsOptional) {
-  Locked Guard(GrowthLock);
+  HeldMapping Guard;
   if (Needed <= load(Mapping))
     return takeRoom(Needed);
   if (load(IsExhausted))
@@ -261,7 +257,11 @@ bool grow(uint64_t Needed, bool IsOptional) {
   if (Guard.isHeld()) {
     takeRoom(Mapping);
     uint64_t Step = std::clamp(TheHeader->ReservedBytes / 32, SmallestStep, LargestStep);
-    Error = extendMapping(roundUp(std::max(Needed, Mapped + Step), PageSize));
+    uint64_t To = roundUp(std::max(Needed, Mapped + Step), PageSize);
+    Error = extendMapping(To);
+    // It may be /dev/shm that is full, and not the disk.
+    if (Error == -ENOSPC && hasLiveCopy() && leaveLiveCopy(Guard))
+      Error = extendMapping(To);
   }
   if (Error == 0) {
     bool HasRoom = takeRoom(Mapping);
@@ -298,9 +298,7 @@ bool createMapping(std::string_view FileName) {
 ParentMapping replaceMappingInChild(std::string_view FileName) {
   // Another thread may have been halfway through grow().
   GrowthLock = 0;
-  if (IsMoving)
-    moveBack();
-  FileAlias = 0;
+  forgetMoveInChild(Mapping);
   WhyOutOfReach = 0;
   if (Mapping > Mapped)
     sys(SYS_munmap, Base + Mapped, Mapping - Mapped);
@@ -315,6 +313,10 @@ ParentMapping replaceMappingInChild(std::string_view FileName) {
     }
   }
   mapPrivately(0, Inherited);
+  InheritedEnd = Inherited;
+  Granule = roundUp((Inherited / (64 * std::size(Claimed))) + 1, PageSize);
+  for (uint64_t &Bits : Claimed)
+    store(Bits, 0);
   uint64_t To = Inherited + roundUp(SmallestStep, PageSize);
   IsExhausted = !growPrivately(To);
   Mapped = IsExhausted ? Inherited : To;
@@ -329,7 +331,21 @@ void claimInherited(void *Address, uint64_t Size) {
       mapPrivately(Page, Page + PageSize);
       raiseFlag(layout::FileIsIncomplete);
     }
+  for (uint64_t Bit = From / Granule; Bit * Granule < std::min(From + Size, InheritedEnd); ++Bit)
+    Claimed[Bit / 64] |= uint64_t{1} << (Bit % 64);
   TheHeader->ReservedBytes += Size;
+}
+
+Stretch usedStretchFrom(uint64_t Offset, uint64_t End) {
+  auto IsUsed = [](uint64_t At) {
+    return At == 0 || At >= InheritedEnd || (Claimed[At / Granule / 64] >> (At / Granule % 64)) % 2;
+  };
+  while (Offset < End && !IsUsed(Offset))
+    Offset += PageSize;
+  uint64_t Last = Offset;
+  while (Last < End && IsUsed(Last))
+    Last = Last >= InheritedEnd ? End : Last + PageSize;
+  return {Offset, Last - Offset};
 }
 
 void releaseParentMapping(const ParentMapping &Parent) {
@@ -395,58 +411,9 @@ void setRoomAside() {
   lowerMemoryLimit(Mapping - Mapped);
 }
 
-const void *fileMapping() { return reinterpret_cast<void *>(FileAlias != 0 ? FileAlias : Base); }
+HeldMapping::HeldMapping() : Guard(GrowthLock) {}
 
-MappingMove::MappingMove(long NewFile, uint64_t ItsLength) : Guard(GrowthLock), NewFile(NewFile) {
-  if (!Guard.isHeld() || InFile != Mapping || FileAlias != 0)
-    return;
-  long Alias = sys(SYS_mremap, Base, 0, Mapping, MREMAP_MAYMOVE);
-  if (Alias < 0)
-    return;
-  store(FileAlias, static_cast<uintptr_t>(Alias));
-  store(HasBegunMove, true);
-  store(IsMoving, true);
-  // There are no pages past the end of a file.
-  if (sys(SYS_mmap, Base, Mapping, ReadWrite, MAP_SHARED | MAP_FIXED, NewFile, ItsLength) < 0)
-    moveBack();
-}
-
-MappingMove::~MappingMove() {
-  if (IsMoving)
-    moveBack();
-}
-
-const void *MappingMove::records() const { return IsMoving ? fileMapping() : nullptr; }
-
-uint64_t MappingMove::size() const { return Mapping; }
-
-bool MappingMove::finish(uint64_t Offset) {
-  auto &Word = *reinterpret_cast<uint64_t *>(FileAlias + Offset);
-  store(Word, 1);
-  if (sys(SYS_mmap, Base, Mapping, ReadWrite, MAP_SHARED | MAP_FIXED, NewFile, 0) < 0) {
-    store(Word, 0);
-    return false;
-  }
-  store(IsMoving, false);
-  sys(SYS_madvise, Base, Mapping, MADV_RANDOM);
-  sys(SYS_madvise, FileAlias, PageSize, MADV_DONTFORK);
-  sys(SYS_munmap, FileAlias + PageSize, Mapping - PageSize);
-  return true;
-}
-
-bool faultCameOfMove(const void *Address, bool IsForkedChild) {
-  if (!load(HasBegunMove))
-    return false;
-  if (IsForkedChild && IsMoving)
-    moveBack();
-  while (load(IsMoving))
-    pauseBriefly();
-  // The signal may have taken until now to arrive. Nothing else is cured by trying again.
-  constexpr uint32_t MostLateFaults = 100'000;
-  static uint32_t Faults;
-  return fetchAdd(Faults, 1) < MostLateFaults &&
-         isReadable(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(Address) & ~7UL));
-}
+uint64_t HeldMapping::size() const { return Mapping; }
 
 bool isInMapping(const void *Address) {
   return reinterpret_cast<uintptr_t>(Address) - Base < load(Mapping);

@@ -57,30 +57,27 @@ void prepareToLoseRights(bool ChildrenWillToo);
 /// For one that is about to lose its system calls. It maps the room for all later records now.
 void setRoomAside();
 
-/// Where the profile's own file is mapped, by which it is found if it has been moved.
-const void *fileMapping();
-
-/// Puts another file behind the records, while other threads are using them. From the constructor
-/// until finish() or the destructor, any access to them raises SIGBUS, so none is lost.
-class MappingMove {
+/// Keeps the mapping at its size while it lives.
+class HeldMapping {
 public:
-  MappingMove(long NewFile, uint64_t ItsLength);
-  ~MappingMove();
-  MappingMove(const MappingMove &) = delete;
-  MappingMove &operator=(const MappingMove &) = delete;
+  HeldMapping();
 
-  /// The records, for copying them into the new file. Null if they cannot move.
-  const void *records() const;
+  /// False where system calls are forbidden.
+  bool isHeld() const { return Guard.isHeld(); }
+  /// With any room that is set aside.
   uint64_t size() const;
-  /// Sets the word at Offset to 1 in the old file, and then goes on in the new one.
-  bool finish(uint64_t Offset);
 
 private:
   Locked Guard;
-  long NewFile;
 };
-/// For the handler of SIGBUS. If the fault came of a move, it waits until that is over.
-bool faultCameOfMove(const void *Address, bool IsForkedChild);
+
+struct Stretch {
+  uint64_t Offset;
+  uint64_t Size;
+};
+/// The next whole pages from Offset up to End that may hold records. Its size is 0 if there are
+/// none.
+Stretch usedStretchFrom(uint64_t Offset, uint64_t End);
 
 bool isInMapping(const void *Address);
 /// Whether the header's page is known to be still there, with its disk block.

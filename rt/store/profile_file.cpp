@@ -3,6 +3,8 @@
 #include "rt/store/profile_file.h"
 
 #include "rt/format/layout.h"
+#include "rt/format/live_copy.h"
+#include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
 #include "rt/os/system.h"
 
@@ -19,62 +21,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// What tells a file from any other.
-struct FileId {
-  dev_t Device;
-  ino_t Inode;
-
-  bool isOf(const struct stat &Status) const {
-    return Status.st_dev == Device && Status.st_ino == Inode;
-  }
-  bool isOf(long File) const {
-    struct stat Status;
-    return sys(SYS_fstat, File, &Status) == 0 && isOf(Status);
-  }
-};
-
-FileId idOf(long File) {
-  struct stat Status;
-  return sys(SYS_fstat, File, &Status) == 0 ? FileId{Status.st_dev, Status.st_ino} : FileId{0, 0};
-}
-
-/// Held descriptors have the last numbers below this, or below the process's limit.
-constexpr uint64_t SelectLimit = 1024;
-constexpr uint64_t HeldNumbers = 8;
 constexpr mode_t ChildrensMode = 01733;
-
-uint64_t firstHeldNumber() {
-  rlimit Limit = {0, 0};
-  sys(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);
-  return std::min(Limit.rlim_cur, SelectLimit) - HeldNumbers;
-}
-
-/// A descriptor in the program's table, which the program may close and give to another file.
-class HeldDescriptor {
-public:
-  /// Takes File over, and moves it far above the numbers that the program expects to be given.
-  void hold(long File) {
-    Number = sys(SYS_fcntl, File, F_DUPFD_CLOEXEC, firstHeldNumber());
-    Id = idOf(Number);
-    sys(SYS_close, File);
-  }
-  /// Takes one over from the program that the process ran before.
-  void adopt(long File) {
-    Number = File;
-    Id = idOf(File);
-  }
-  /// Negative unless it still is what it was.
-  long get() const { return Number > 0 && Id.isOf(Number) ? Number : -EBADF; }
-  void close() {
-    if (long File = get(); File >= 0)
-      sys(SYS_close, File);
-    Number = 0;
-  }
-
-private:
-  long Number = 0;
-  FileId Id = {0, 0};
-};
 
 Buffer<PATH_MAX> Path(nullptr);
 /// Where the file is until it has a whole header; empty from then on.
@@ -83,6 +30,7 @@ size_t FolderSize;
 FileId OwnId;
 HeldDescriptor HeldFile;
 HeldDescriptor HeldFolder;
+HeldDescriptor HeldCopyFolder;
 /// Whether the process has lost the right to the output folder, or its way there.
 bool IsOutOfReach;
 
@@ -164,21 +112,20 @@ long openOwnFolder(long Parent, const char *Name, mode_t Mode) {
 }
 
 /// Any user may write to the inner folder, but the outer one lets only this user reach it by name.
-/// So it serves the children whatever user they run as, and nobody else.
+/// So it serves this process and its children whatever user they run as, and nobody else.
+long openGuardedFolder(const char *OuterPath, const char *InnerName, mode_t Mode) {
+  Descriptor Outer(openOwnFolder(AT_FDCWD, OuterPath, 0700));
+  Descriptor Inner(Outer.Number < 0 ? Outer.Number : openOwnFolder(Outer.Number, InnerName, Mode));
+  // Whoever gets this descriptor must not be able to list the folder.
+  return Inner.Number < 0 ? Inner.Number : sys(SYS_openat, Inner.Number, ".", O_PATH | O_CLOEXEC);
+}
+
 long openChildrensFolder() {
   static Buffer<PATH_MAX> Name(nullptr);
   std::string_view Inner = viewOf(layout::ChildrensFolder);
   Name.shorten(0);
   Name << std::string_view(Path.chars(), FolderSize) << '/' << takeUntil(Inner, '/');
-  long Outer = openOwnFolder(AT_FDCWD, Name.chars(), 0700);
-  if (Outer < 0)
-    return Outer;
-  long Folder = openOwnFolder(Outer, Inner.data(), ChildrensMode);
-  // Whoever gets this descriptor must not be able to list the folder.
-  long Place = Folder < 0 ? Folder : sys(SYS_openat, Folder, ".", O_PATH | O_CLOEXEC);
-  sys(SYS_close, Folder);
-  sys(SYS_close, Outer);
-  return Place;
+  return openGuardedFolder(Name.chars(), Inner.data(), ChildrensMode);
 }
 
 /// Finds the descriptor that handFolderOnIfOutOfReach() has left open.
@@ -226,9 +173,12 @@ long openIfOurs(long From, const char *Name) {
 
 /// A new descriptor of the file, or the negated error number.
 long reopen(const void *Mapped) {
-  if (long Held = HeldFile.get(); Held >= 0)
-    return sys(SYS_fcntl, Held, F_DUPFD_CLOEXEC, 0);
+  if (long Held = HeldFile.duplicate(); Held != -EBADF)
+    return Held;
   long File = openIfOurs(Origin, presentPath());
+  // The watcher has a table of descriptors of its own.
+  if (File == -EBADF)
+    File = openIfOurs(Descriptor(HeldFolder.duplicate()).Number, presentPath());
   if (File == -ENOENT)
     findMappedPath(Mapped, [&](std::string_view Moved) {
       static Buffer<PATH_MAX> Name(nullptr);
@@ -324,6 +274,16 @@ void keepProfileWithinReach(bool WithChildren) {
     HeldFolder.hold(Folder);
 }
 
+void holdCopyFolder() {
+  // It is not sticky, since a copy must be removed by whichever user the process has become.
+  if (long Folder = openGuardedFolder(layout::HeldCopiesGuard,
+                                      baseName(viewOf(layout::HeldCopiesFolder)).data(), 0733);
+      Folder >= 0)
+    HeldCopyFolder.hold(Folder);
+}
+
+long openHeldCopyFolder() { return HeldCopyFolder.duplicate(); }
+
 void handFolderOnIfOutOfReach() {
   long Folder = HeldFolder.get();
   if (Folder < 0 || IsOutOfReach != mayWriteToFolder())
@@ -339,7 +299,7 @@ bool newProgramsLackFolder() {
 
 unsigned spareHeldDescriptor(unsigned From, unsigned To) {
   unsigned Lowest = 0;
-  for (long Held : {HeldFile.get(), HeldFolder.get()})
+  for (long Held : {HeldFile.get(), HeldFolder.get(), HeldCopyFolder.get()})
     if (Held >= From && Held <= To && (Lowest == 0 || Held < Lowest))
       Lowest = static_cast<unsigned>(Held);
   // The program means to pass no descriptor on to another.

@@ -28,6 +28,10 @@ void removeProfileFile();
 /// For a process that is about to give up its right to the folder, or its way there. It holds
 /// descriptors from now on: of its file and, WithChildren, of a folder for its children's files.
 void keepProfileWithinReach(bool WithChildren);
+/// The same for layout::HeldCopiesFolder, if it is root's.
+void holdCopyFolder();
+/// A new descriptor of that folder if it is held, or else the negated error number.
+long openHeldCopyFolder();
 /// Comes after the change. Where it is needed, the folder's descriptor stays open across exec.
 void handFolderOnIfOutOfReach();
 /// Whether a program that this process starts would need that descriptor, and not get it.

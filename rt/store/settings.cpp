@@ -192,8 +192,7 @@ bool parseSecondsOnDisk(std::string_view Text) {
   std::string_view Rest = Text;
   uint64_t Seconds = takeNumber(Rest);
   if (Text.empty() || !Rest.empty() || Seconds > Year)
-    return isNear(Text, "always"sv, 0);
-  TheSettings.StaysOnDisk = false;
+    return TheSettings.StaysOnDisk = isNear(Text, "always"sv, 0);
   TheSettings.SecondsOnDisk = Seconds;
   return true;
 }
@@ -208,7 +207,7 @@ struct Variable {
 constexpr Variable Variables[] = {
     {"TALLY_DISABLE", parseSwitch<&Settings::IsDisabled>, "using 0", "1 or 0"},
     {"TALLY_OUTPUT", parseOutput, "", ""},
-    {"TALLY_ON_DISK", parseSecondsOnDisk, "using 'always'", "a number of seconds, or always"},
+    {"TALLY_ON_DISK", parseSecondsOnDisk, "using 15", "a number of seconds, or always"},
     {"TALLY_RUN", parseRunName, "", ""},
     {"TALLY_TIMING", parseTiming, "using 'adaptive'", "adaptive, exact or off"},
     {"TALLY_CLOCK", parseClock, "using 'auto'", "auto or monotonic"},
@@ -255,7 +254,7 @@ void readSettings() {
   TheSettings.Output = "tally.out"sv;
   TheSettings.MemoryLimit = uint64_t{64} << 20;
   TheSettings.EventCells = 8192;
-  TheSettings.StaysOnDisk = true;
+  TheSettings.SecondsOnDisk = 15;
   // It comes first, since the other variables' warnings are messages too.
   parseSwitch<&Settings::IsDisabled>(variable("TALLY_DISABLE"sv));
   TheSettings.IsDisabled |= getauxval(AT_SECURE) != 0;

@@ -11,8 +11,8 @@ namespace tally::reader {
 /// Whether there should be a live copy that has more than these records.
 bool isBehind(const Image &Records);
 
-/// Maps the live copy of File, whose own records are given. It is empty if there is none to be had.
-/// Once its process has ended, the copy also takes the place of the file's contents, and is
+/// Maps the live copy of File, whose own records are given. It is empty if none has more than they
+/// do. Once its process has ended, the copy also takes the place of the file's contents, and is
 /// removed.
 llvm::sys::fs::mapped_file_region takeLiveCopy(const std::string &Path, const RegularFile &File,
                                                const Image &Records);

@@ -121,11 +121,9 @@ llvm::Expected<ProfileFile> ProfileFile::open(const std::string &Path) {
   llvm::Expected<Image> Records = checkHeader(Bytes, Path);
   if (!Records)
     return Records.takeError();
-  if (isBehind(*Records)) {
-    if (Region Copy = takeLiveCopy(Path, *File, *Records)) {
-      Image Newer(Copy.const_data(), Copy.size());
-      return ProfileFile(std::move(*File), std::move(Copy), Newer, /*IsLiveCopy=*/true);
-    }
+  if (Region Copy = takeLiveCopy(Path, *File, *Records)) {
+    Image Newer(Copy.const_data(), Copy.size());
+    return ProfileFile(std::move(*File), std::move(Copy), Newer, /*IsLiveCopy=*/true);
   }
   return ProfileFile(std::move(*File), std::move(Mapping), *Records, /*IsLiveCopy=*/false);
 }
