@@ -1,10 +1,10 @@
 // `tally report`: reads the chosen files, and fits the report to where it is going.
 
+#include "driver/reports/report.h"
 #include "driver/analysis/lines.h"
 #include "driver/commands/commands.h"
 #include "driver/commands/options.h"
 #include "driver/commands/profiles.h"
-#include "driver/reports/findings/findings.h"
 #include "driver/support/output.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -61,19 +61,6 @@ void turnToLinesIfInlined(const reader::Selection &Chosen, reader::ReadOptions H
   Options.Shows = render::View::Lines;
 }
 
-/// Only a function that takes much of the time can have a line that does, so most reports need no
-/// debug information. Nobody asked for lines, so nothing is said of those that are missing.
-void addLinesIfOneMayBeHot(const reader::Selection &Chosen, reader::ReadOptions How,
-                           std::unique_ptr<reader::Reading> &Read) {
-  if (!reports::mayHaveHotLine(Read->Whole))
-    return;
-  How.ReadsLines = true;
-  auto WithLines = std::make_unique<reader::Reading>(Chosen, How);
-  WithLines->Whole.UnknownCode = Read->Whole.UnknownCode;
-  if (WithLines->Whole.Processes.size() == Read->Whole.Processes.size())
-    Read = std::move(WithLines);
-}
-
 } // namespace
 
 llvm::Expected<render::ReportOptions> checkedReportOptions(const GivenOptions &Given) {
@@ -94,14 +81,13 @@ int report(const reader::Selection &Chosen, render::ReportOptions Options, int D
   How.ReadsEvents = IsJson || Options.Shows == render::View::Events;
   How.ReadsStaticData = IsJson || Options.Shows == render::View::Memory;
   How.ReadsLines = Options.Shows == render::View::Lines;
+  How.ReadsHotLines = Options.Shows == render::View::Flat && Options.As != render::Format::Csv;
   How.OnlyThreads = Options.OnlyThreads;
   std::unique_ptr<reader::Reading> Read = readOrExplain(Chosen, How);
   if (!Read)
     return FailureStatus;
   if (Options.Shows == render::View::Function && Options.As == render::Format::Text)
     turnToLinesIfInlined(Chosen, How, Read, Options);
-  if (Options.Shows == render::View::Flat && Options.As != render::Format::Csv)
-    addLinesIfOneMayBeHot(Chosen, How, Read);
   if (Options.As == render::Format::Csv)
     printNotes(Read->Whole);
   Output To{"the report", Options.OutputFile, Descriptor};

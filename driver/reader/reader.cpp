@@ -92,9 +92,13 @@ std::vector<Reading::Outcome> Reading::readBatch(llvm::ArrayRef<Source> Batch,
 Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
   keepFreedMemory();
   Listing Listed = listSources(Chosen);
+  // Adding up the addresses of thousands of processes would hold up the report of a large job.
+  constexpr size_t MostWithHotLines = 256;
+  bool SeeksHotLines =
+      !How.ReadsLines && How.ReadsHotLines && Listed.Sources.size() <= MostWithHotLines;
   if (!How.Binaries)
-    this->How.Binaries = std::make_shared<SampledBinaries>(How.ReadsLines ? symbols::Detail::Lines
-                                                                          : symbols::Detail::Names);
+    this->How.Binaries = std::make_shared<SampledBinaries>(
+        How.ReadsLines ? symbols::Detail::Lines : symbols::Detail::Names, SeeksHotLines);
   addSavedSymbols(Listed.Sources, *this->How.Binaries, Listed.Losses);
   Whole.IsNet = How.IsNet;
   Whole.OnlyThreads = How.OnlyThreads;
@@ -129,6 +133,8 @@ Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
   }
   Ranks.finish();
   describeSampledCode(*this->How.Binaries, Whole);
+  if (SeeksHotLines)
+    describeHotFunctions(*this->How.Binaries, Whole);
   settleWaiting(Whole);
   placeUnprobedCode(*this->How.Binaries, Whole);
   if (How.ReadsStaticData)

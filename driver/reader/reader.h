@@ -20,6 +20,9 @@ struct ReadOptions : DecodeOptions {
   bool ShowsProgress = false;
   bool ReadsLines = false;                   // from the debug information of sampled binaries
   std::vector<std::string> OnlyThreads = {}; // see model::isThreadNamed(); empty for all
+  /// Without ReadsLines, only hot functions get lines. Most profiles have none, and then no debug
+  /// information is read.
+  bool ReadsHotLines = false;
 };
 
 /// A profile, with what it takes to read its processes again.

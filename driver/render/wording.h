@@ -4,6 +4,7 @@
 #define TALLY_DRIVER_RENDER_WORDING_H
 
 #include "driver/model/profile.h"
+#include "driver/support/text.h"
 #include "rt/format/wording.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -102,6 +103,11 @@ inline std::string pathText(llvm::ArrayRef<model::FunctionId> Frames, bool IsCut
 }
 
 using wording::shareOf;
+
+/// "12%", or "~12%"
+inline std::string wholePercent(double Share, bool IsEstimated = false) {
+  return (IsEstimated ? "~" : "") + percentage(Share, /*HasDecimal=*/false);
+}
 
 /// Four decimals, since the last digits of a double differ between compilers.
 inline double roundedShare(double Share) { return std::round(Share * 1e4) / 1e4; }

@@ -7,6 +7,7 @@
 // RUN:   grep -q 'in bystander' %t.live && break; sleep 0.05; done
 // RUN: FileCheck %s --check-prefixes=CHECK,OTHER < %t.live
 // RUN: kill -9 $(cat %t.pid) && env COLUMNS=200 %tally report | FileCheck %s
+// RUN: %tally report | grep "is deadlocked: 2 threads wait for one another"
 // RUN: %rows deadlocks --check 'len(rows) == 1 and len(rows[0]["cycle"]) == 2' | FileCheck %s --check-prefix=JSON
 // RUN: %rows locks --check 'row("Left")["wait_ns"] >= 10e6 and row("Left")["holders"][0]["symbol"] == "leftFirst"'
 //

@@ -28,7 +28,8 @@ symbols::FunctionName SampledBinary::functionAt(uint64_t Address) {
   return file().functionAt(Address);
 }
 
-std::vector<symbols::BinarySymbols> SampledBinary::describe(std::vector<uint64_t> Addresses) {
+std::vector<symbols::BinarySymbols> SampledBinary::describe(std::vector<uint64_t> Addresses,
+                                                            symbols::Detail Wanted) {
   std::vector<symbols::BinarySymbols> Parts;
   for (const symbols::BinarySymbols &Whole : Saved) {
     symbols::BinarySymbols Part = Whole;
@@ -43,7 +44,9 @@ std::vector<symbols::BinarySymbols> SampledBinary::describe(std::vector<uint64_t
   }
   // Where the file is not at hand, what was saved says best why some code is unknown.
   if (Parts.empty() || !Addresses.empty())
-    if (symbols::BinarySymbols Rest = file().describe(Addresses);
+    if (symbols::BinarySymbols Rest = Wanted == Level
+                                          ? file().describe(Addresses)
+                                          : symbols::Symbolizer(Id, Wanted).describe(Addresses);
         Parts.empty() || !Rest.Places.empty())
       Parts.push_back(std::move(Rest));
   return Parts;

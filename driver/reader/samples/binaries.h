@@ -22,7 +22,8 @@ public:
 
   symbols::FunctionName functionAt(uint64_t Address);
   /// Each address is in at most one of the parts.
-  std::vector<symbols::BinarySymbols> describe(std::vector<uint64_t> Addresses);
+  std::vector<symbols::BinarySymbols> describe(std::vector<uint64_t> Addresses,
+                                               symbols::Detail Wanted);
   /// No other thread may be using the binary.
   void addSaved(symbols::BinarySymbols Symbols) { Saved.push_back(std::move(Symbols)); }
 
@@ -41,15 +42,19 @@ private:
 /// All processes of a run share one. Any thread may use it.
 class SampledBinaries {
 public:
-  explicit SampledBinaries(symbols::Detail Level) : Level(Level) {}
+  /// With SeeksHotLines, paths keep their hits although Level has no lines.
+  explicit SampledBinaries(symbols::Detail Level, bool SeeksHotLines = false)
+      : Level(Level), SeeksHotLines(SeeksHotLines) {}
 
   SampledBinary &find(const symbols::BinaryId &Id);
   /// In the order of their paths.
   std::vector<SampledBinary *> all();
   bool hasLines() const { return Level == symbols::Detail::Lines; }
+  bool needsHits() const { return hasLines() || SeeksHotLines; }
 
 private:
   symbols::Detail Level;
+  bool SeeksHotLines;
   std::mutex Lock;
   std::map<std::tuple<std::string, std::string, uint64_t, uint64_t>, SampledBinary> ById;
 };

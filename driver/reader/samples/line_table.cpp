@@ -2,6 +2,7 @@
 
 #include "driver/reader/samples/line_table.h"
 
+#include "driver/model/hot.h"
 #include "driver/reader/samples/frames.h"
 #include "driver/support/parallel.h"
 
@@ -17,27 +18,29 @@ struct Wanted {
   uint64_t CpuNs = 0;
 };
 
+template <typename Action> void forEachPath(model::Profile &Whole, Action Visit) {
+  for (model::Process &One : Whole.Processes)
+    for (model::Thread &Thread : One.Threads)
+      llvm::for_each(Thread.Paths, Visit);
+  for (model::Pool &One : Whole.Pools)
+    llvm::for_each(One.Sum.Paths, Visit);
+}
+
 /// What the paths of all threads say about the binaries.
 struct Usage {
-  explicit Usage(const model::Profile &Whole) {
-    for (const model::Process &One : Whole.Processes)
-      for (const model::Thread &Thread : One.Threads)
-        add(Whole.Code, Thread);
-    for (const model::Pool &One : Whole.Pools)
-      add(Whole.Code, One.Sum);
-  }
-
-  void add(const model::Catalog &Code, const model::Thread &Thread) {
-    for (const model::Path &Part : Thread.Paths) {
+  Usage(model::Profile &Whole, bool WithHits) {
+    forEachPath(Whole, [&](const model::Path &Part) {
       CpuNs += Part.Own.Cpu.Ns;
-      if (Part.Own.LacksCount && isUnnamed(Code.function(Part.Fn)))
-        UnnamedNs[Code.function(Part.Fn).Library] += Part.Own.Cpu.Ns;
+      if (Part.Own.LacksCount && isUnnamed(Whole.Code.function(Part.Fn)))
+        UnnamedNs[Whole.Code.function(Part.Fn).Library] += Part.Own.Cpu.Ns;
+      if (!WithHits)
+        return;
       for (const model::Hit &One : Part.Own.Cpu.Hits) {
         Wanted &Own = Hits[One.At.first];
         Own.Addresses.try_emplace(One.At.second, Part.Fn);
         Own.CpuNs += One.CpuNs;
       }
-    }
+    });
   }
 
   std::map<model::BinaryIndex, Wanted> Hits;
@@ -83,13 +86,14 @@ void describeSampledCode(SampledBinaries &Binaries, model::Profile &Whole) {
   std::vector<SampledBinary *> Met = Binaries.all();
   if (Met.empty())
     return;
-  Usage Used(Whole);
+  Usage Used(Whole, Binaries.hasLines());
   llvm::erase_if(Met, [&](const SampledBinary *One) {
     return Used.Hits[One->Index].Addresses.empty() && Used.UnnamedNs.count(libraryOf(*One)) == 0;
   });
   auto Described = mapInParallel(llvm::ArrayRef<SampledBinary *>(Met), [&](SampledBinary *One) {
     auto Addresses = llvm::make_first_range(Used.Hits.at(One->Index).Addresses);
-    return One->describe({Addresses.begin(), Addresses.end()});
+    return One->describe({Addresses.begin(), Addresses.end()},
+                         Binaries.hasLines() ? symbols::Detail::Lines : symbols::Detail::Names);
   });
   for (auto [Binary, Parts] : llvm::zip(Met, Described)) {
     const Wanted &Own = Used.Hits[Binary->Index];
@@ -105,6 +109,29 @@ void describeSampledCode(SampledBinaries &Binaries, model::Profile &Whole) {
     if (std::optional<Problem> Lack = symbols::shortcomingOf(Parts.back());
         Lack && Matters && Binary->Id.Path != layout::VdsoPath)
       Whole.UnknownCode.push_back(std::move(*Lack));
+  }
+}
+
+void describeHotFunctions(SampledBinaries &Binaries, model::Profile &Whole) {
+  llvm::DenseMap<model::FunctionId, uint64_t> ByFunction;
+  uint64_t CpuNs = 0;
+  forEachPath(Whole, [&](const model::Path &Part) {
+    CpuNs += Part.Own.Cpu.Ns;
+    if (Part.Own.Cpu.Ns != 0)
+      ByFunction[Part.Fn] += Part.Own.Cpu.Ns;
+  });
+  forEachPath(Whole, [&](model::Path &Part) {
+    if (!model::isHot(ByFunction.lookup(Part.Fn), CpuNs))
+      Part.Own.Cpu.Hits = std::vector<model::Hit>();
+  });
+  Usage Used(Whole, /*WithHits=*/true);
+  for (SampledBinary *Binary : Binaries.all()) {
+    const Wanted &Own = Used.Hits[Binary->Index];
+    auto Addresses = llvm::make_first_range(Own.Addresses);
+    if (!Own.Addresses.empty())
+      for (const BinarySymbols &Part :
+           Binary->describe({Addresses.begin(), Addresses.end()}, symbols::Detail::Lines))
+        addLines(Part, Binary->Index, Own, Whole);
   }
 }
 

@@ -10,6 +10,10 @@ namespace tally::reader {
 
 /// Fills in UnknownCode and, if Binaries has lines, Source. Whole has all its processes.
 void describeSampledCode(SampledBinaries &Binaries, model::Profile &Whole);
+/// For a profile that was read with hits but without lines. Keeps the hits of the functions that
+/// are hot, by model::isHot(), and looks up their lines. Nobody asked for those, so nothing is said
+/// of any that are missing.
+void describeHotFunctions(SampledBinaries &Binaries, model::Profile &Whole);
 
 } // namespace tally::reader
 

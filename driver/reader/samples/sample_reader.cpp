@@ -116,7 +116,7 @@ SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledB
     : Records(Records), Threads(Threads), Code(Code), Lists(Records),
       Frames(Records, Binaries, Code),
       Process(Lists.findSection<layout::Sampling>(Records.header().Sections)),
-      KeepsHits(Binaries.hasLines()),
+      KeepsHits(Binaries.needsHits()),
       HasLightCode(introduceLightFunctions(Records, Threads, Frames)),
       PathsLeft(Records.size() / 4) {}
 

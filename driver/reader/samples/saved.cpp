@@ -53,7 +53,7 @@ std::vector<std::pair<std::string, std::string>> SymbolSaver::save() {
   llvm::erase_if(Met, [&](const SampledBinary *One) { return Addresses.count(One->Index) == 0; });
   auto Described = mapInParallel(llvm::ArrayRef<SampledBinary *>(Met), [&](SampledBinary *One) {
     const std::set<uint64_t> &Own = Addresses.at(One->Index);
-    return One->describe({Own.begin(), Own.end()});
+    return One->describe({Own.begin(), Own.end()}, symbols::Detail::Lines);
   });
   std::vector<std::pair<std::string, std::string>> Texts;
   for (const std::vector<symbols::BinarySymbols> &Parts : Described) {

@@ -7,9 +7,6 @@
 
 namespace tally::reports {
 
-/// Whether it is worth reading the debug information to look for a hot line.
-bool mayHaveHotLine(const model::Profile &Whole);
-
 void writeFindings(Printer &Out);
 /// The key `findings`.
 void putFindings(JsonWriter &Json);

@@ -13,9 +13,6 @@ std::string onRank(uint64_t Ns, int32_t Rank) {
 std::string rangeText(const model::Spread &Ns) {
   return "from " + onRank(Ns.Least, Ns.LeastRank) + " to " + onRank(Ns.Most, Ns.MostRank);
 }
-std::string wholePercent(double Share, bool IsEstimated = false) {
-  return (IsEstimated ? "~" : "") + percentage(Share, /*HasDecimal=*/false);
-}
 
 void writeEfficiencies(Printer &Out, const analysis::Efficiencies &Job) {
   Out.prose("Parallel efficiency " + wholePercent(Job.Parallel) + ": load balance " +
