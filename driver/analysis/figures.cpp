@@ -67,6 +67,7 @@ constexpr Figure Table[] = {
     {"runnable_ns", nullptr, Unit::Ns, InPaths, ofCpu<&CpuFigures::RunnableNs>, hasCpuTimes},
     {"blocked_ns", "blocked", Unit::Ns, InPaths | OnPageFunctions | OnPagePaths,
      ofCpu<&CpuFigures::BlockedNs>, hasCpuTimes},
+    {"idle_ns", nullptr, Unit::Ns, OnPage, ofCpu<&CpuFigures::IdleNs>, hasCpuTimes},
     {"cpu_samples", nullptr, Unit::Count, InPaths, ofCpu<&CpuFigures::Samples>, hasCpuTimes},
 };
 

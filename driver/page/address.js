@@ -33,6 +33,30 @@ function go(changes, {isSmallStep = false} = {}) {
   dispatchEvent(new Event('hashchange'));
 }
 
+/** A link within a section changes only its own keys, so tables keep their order and length. */
+function keepStateOnLinksWithin(section) {
+  section.on('click', () => {
+    const {target, ctrlKey, metaKey, shiftKey} = d3.event;
+    const [key, query] = target.closest('a[href]')?.hash.slice(1).split('?') ?? [];
+    if (key !== addressedSection() || ctrlKey || metaKey || shiftKey)
+      return;
+    d3.event.preventDefault();
+    const changes = Object.fromEntries(new URLSearchParams(query));
+    go(changes);
+    if (changes.card)
+      showAddressedCard(section);
+  });
+}
+
+/** The key 'card' names the card to scroll to. */
+function showAddressedCard(section) {
+  const cards = section.selectAll('.card[data-card]').nodes();
+  const card = cards.find(node => keyOf(node.dataset.card) === stated('card'));
+  card?.setAttribute('tabindex', '-1');
+  card?.focus({preventScroll : true});
+  card?.scrollIntoView();
+}
+
 /** "Called by" becomes "called-by". */
 function keyOf(title) { return title.toLowerCase().replaceAll(/[^a-z0-9%]+/g, '-'); }
 

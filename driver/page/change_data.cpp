@@ -11,6 +11,7 @@ namespace {
 
 using model::FunctionId;
 using model::PathId;
+using render::shareOf;
 
 /// Of a path with all below it.
 struct OldPath {
@@ -63,8 +64,16 @@ std::vector<OldPath> oldPathsOf(const reports::Diff &Subject) {
     bool IsOld = Twin != Children.end();
     Twins.push_back(IsOld ? std::optional(Twin->second) : std::nullopt);
     Rows.push_back(IsOld ? Sums[Twin->second] : OldPath());
-    Rows.back().TimeChanged = !IsOld || Changed.contains(Path.Fn);
+    // Whether samples meet a short path at all is a matter of chance.
+    Rows.back().TimeChanged =
+        (!IsOld && !model::isOnlySampled(Path.Own)) || Changed.contains(Path.Fn);
   }
+  // Paths add up all runs of a set, and the old set may be of another size.
+  double Scale = shareOf(Subject.Found.NewRuns, Subject.Found.OldRuns);
+  if (Scale != 1)
+    for (OldPath &Row : Rows)
+      for (uint64_t *Figure : {&Row.Ns, &Row.CpuNs, &Row.Calls})
+        *Figure = wording::rounded(static_cast<double>(*Figure) * Scale);
   return Rows;
 }
 
@@ -73,6 +82,14 @@ std::vector<OldPath> oldPathsOf(const reports::Diff &Subject) {
 llvm::Error writeDiffPage(const reports::Diff &Subject, llvm::raw_ostream &Out) {
   return writePage({Subject.New.Whole, Subject.New.Names}, Out, [&](JsonWriter &Json) {
     putEmbedded(Json, "comparison", [&](auto &Stream) { reports::writeDiffJson(Subject, Stream); });
+    // One for each of the comparison's functions.
+    putColumns(Json, "change_marks", Subject.Found.Functions,
+               [](Columns &Cells, const analysis::Change &One) {
+                 Cells.put({{"old_estimated", One.Old.Sum.SelfIsEstimated},
+                            {"new_estimated", One.New.Sum.SelfIsEstimated}});
+               });
+    Json.put({{"old_file", printable(Subject.Old.Whole.Processes.front().File)},
+              {"new_file", printable(Subject.New.Whole.Processes.front().File)}});
     putColumns(Json, "old_paths", oldPathsOf(Subject), [&](Columns &Cells, const OldPath &Row) {
       Cells.put({{"calls", Row.Calls}, {"time_changed", Row.TimeChanged}});
       if (Subject.Found.HasTimes)

@@ -5,36 +5,59 @@ const CHANGE_COLOURS = {
   less : strength => `hsl(212 80% ${86 - 20 * strength}%)`,
 };
 
-/** "+12%". Nothing has no share to grow by. */
-function changeText(old, now) {
+/** "+12%", or "+3" for what is too small a share to show. Nothing has no share to grow by. */
+function changeText(old, now, text) {
   if (old === now)
     return '';
-  return old === 0 ? 'new' : (now > old ? '+' : '-') + percentage(Math.abs(now - old) / old);
+  const share = percentage(shareOf(Math.abs(now - old), old));
+  const amount = share.startsWith('<') ? text(Math.abs(now - old)) : share;
+  return old === 0 ? 'new' : (now > old ? '+' : '-') + amount;
 }
 
-/** Old, new and the change, of a figure that is {old, new}. A time also says whether it changed. */
+/** Of a figure that is {old, new, changed}. */
+function changeColumn(title, figureOf, text) {
+  const size = ({old, new : now, changed}) => changed ? Math.abs(now - old) : 0;
+  const textOf = figure => figure.changed ? changeText(figure.old ?? 0, figure.new ?? 0, text) : '';
+  return {title, value : row => size(figureOf(row)), text : row => textOf(figureOf(row))};
+}
+
+/** Old, new and the change. */
 function changeColumns(title, key, text) {
-  const side = which => row => row[key][which] === null ? '' : text(row[key][which]);
-  const isNoise = row => row[key].changed === false;
-  return [
-    minor({title : `old ${title}`, value : row => row[key].old, text : side('old')}),
-    minor({title : `new ${title}`, value : row => row[key].new, text : side('new')}),
-    {
-      title : `${title} change`,
-      value : row => isNoise(row) ? 0 : Math.abs(row[key].new - row[key].old),
-      text : row => isNoise(row) ? '' : changeText(row[key].old ?? 0, row[key].new ?? 0)
-    },
-  ];
+  const side = which => minor({
+    title : `${which} ${title}`,
+    value : row => row[key][which],
+    text : row => row[key][which] === null ? '' : text(row[key][which], row[`${which}_estimated`])
+  });
+  return [ side('old'), side('new'), changeColumn(`${title} change`, row => row[key], text) ];
+}
+
+/** The calls that a function makes, of all kinds. */
+function callsMadeBy(row) {
+  const kinds = Object.keys(profile.call_kinds).map(kind => row[`${kind}_calls`]).filter(Boolean);
+  return {
+    old : d3.sum(kinds, kind => kind.old),
+    new : d3.sum(kinds, kind => kind.new),
+    changed : kinds.some(kind => kind.changed)
+  };
 }
 
 function drawChanges(section) {
-  const {notes, thresholds_exceeded : breaches, totals, functions : rows} = profile.comparison;
-  for (const note of [...breaches, ...notes])
-    section.append('p').attr('class', 'note').text(note);
-  const tile = (label, figure, text) =>
-      [label, figure && figure.new !== null && `${text(figure.old ?? 0)} to ${text(figure.new)}`,
-       figure && (figure.changed === false ? 'within the noise'
-                                           : changeText(figure.old, figure.new) || 'the same')];
+  const {notes, thresholds_exceeded : breaches, totals, runs} = profile.comparison;
+  const marks = rowsOf(profile.change_marks);
+  const rows = profile.comparison.functions.map((row, index) => ({...row, ...marks[index]}));
+  const side = (file, size) => size > 1 ? `a typical one of ${size} runs, from ${file} on` : file;
+  addFacts(
+      addCard(section, 'Compared'),
+      [ [ 'old', side(profile.old_file, runs.old) ], [ 'new', side(profile.new_file, runs.new) ] ]);
+  addNotes(section, [...breaches, ...notes ]);
+  const remark = (figure, text) => figure.old === figure.new ? 'the same'
+                                   : figure.changed ? changeText(figure.old, figure.new, text)
+                                                    : 'within the noise';
+  const tile =
+      (label, figure,
+       text) => [label,
+                 figure && figure.new !== null && `${text(figure.old ?? 0)} to ${text(figure.new)}`,
+                 figure && remark(figure, text)];
   addTiles(section, [
     tile('Time', totals.self_ns, duration), tile('Calls', totals.calls, grouped),
     tile('Bytes allocated', totals.alloc_bytes, bytesText)
@@ -45,19 +68,26 @@ function drawChanges(section) {
     functionColumn('function', row => functionNamed(row.symbol, row.name)),
     minor(wordsColumn('status', row => row.status)),
     ...totals.self_ns ? changeColumns('self', 'self_ns', duration) : [],
+    minor(totals.self_ns && changeColumn('total change', row => row.total_ns, duration)),
     ...totals.calls ? changeColumns('calls', 'calls', grouped) : [],
+    minor(totals.calls && changeColumn('calls made', callsMadeBy, grouped)),
+    minor(totals.alloc_bytes && changeColumn('allocated', row => row.alloc_bytes, bytesText)),
   ];
   const table = new Table(card, columns, [], {pageSize : 15});
-  follow(addSearch(toolbar, 'Filter by name'), [ 'find' ],
-         () => table.setRows(rows.filter(row => row.status !== 'same' && holdsSought(row.name))));
-  addRemark(section, 'The sections after the next one show the new run alone.');
+  follow(addSearch(toolbar, 'Filter by name'), [ 'find' ], () => {
+    const isMatch = matcherOf(stated('find'));
+    table.setRows(
+        rows.filter(row => row.status !== 'same' && isMatch(functionNamed(row.symbol, row.name))));
+  });
+  addRemark(section, runs.new > 1 ? `The other sections add up the ${runs.new} new runs.`
+                                  : 'The sections from Overview on show the new run alone.');
 }
 
 /** A frame is as wide as in the new run, and its colour says how that compares with the old. */
 class ChangeGraph extends FlameGraph {
   choices() {
     const measures = FLAME_MEASURES.filter(({key}) => key in profile.old_paths);
-    return {directions : DIRECTIONS.slice(0, 1), measures, scopes : scopes.slice(0, 1)};
+    return {directions : DIRECTIONS.slice(0, 1), measures, scopes : [ ALL_THREADS ]};
   }
 
   legend() {
@@ -70,12 +100,13 @@ class ChangeGraph extends FlameGraph {
 
   oldValueOf(frame) { return profile.old_paths[this.measure.key][frame.path]; }
 
+  isNoise({path}) { return this.measure.key !== 'calls' && !profile.old_paths.time_changed[path]; }
+
   colourOf({data : frame}) {
     if (frame.hidden)
       return null;
     const old = this.oldValueOf(frame);
-    const isNoise = this.measure.key !== 'calls' && !profile.old_paths.time_changed[frame.path];
-    if (old === frame.value || isNoise)
+    if (old === frame.value || this.isNoise(frame))
       return 'var(--same)';
     const strength = Math.min(1, 2 * Math.abs(frame.value - old) / Math.max(old, frame.value));
     return CHANGE_COLOURS[frame.value > old ? 'more' : 'less'](strength);
@@ -88,6 +119,9 @@ class ChangeGraph extends FlameGraph {
     if (node.data.hidden)
       return [ name, figure ];
     const old = this.oldValueOf(node.data);
-    return [ name, figure, `was ${this.measure.text(old)} ${changeText(old, node.data.value)}` ];
+    const {text} = this.measure;
+    const change = this.isNoise(node.data) ? 'within the noise'
+                                           : changeText(old, node.data.value, text) || 'the same';
+    return [ name, figure, `was ${text(old, node.data.doubt)} (${change})` ];
   }
 }

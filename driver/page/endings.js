@@ -7,6 +7,10 @@ function addEndings(section) {
     return;
   const {card, toolbar} = addCardWithToolbar(
       section, 'Last seen', `${counted(rows.length, 'thread')}; those that differ come first`);
+  const endedAlike = rows.every(row => row.ended === rows[0].ended);
+  if (endedAlike)
+    addRemark(card,
+              `${profile.processes > 1 ? 'The process of each' : 'The process'} ${rows[0].ended}.`);
   const drawWho = (cell, row) => {
     cell.append('span').text(row.label);
     if (row.crashed)
@@ -20,7 +24,7 @@ function addEndings(section) {
   };
   const columns = [
     {title : 'thread', kind : 'words whole', draw : drawWho},
-    minor({...wordsColumn('process', row => row.ended), kind : 'words whole'}),
+    minor(!endedAlike && wrappingColumn('process', row => row.ended)),
     {...path, draw : drawWhere},
   ];
   const table = new Table(card, columns, [], {pageSize : 64});

@@ -16,11 +16,18 @@ function drawEvents(section) {
           .text(text);
   const columns = [
     {title : 'time', value : row => row.index, text : row => `${(row.time_ns / 1e9).toFixed(6)} s`},
-    wordsColumn('thread', row => profile.event_threads[row.thread]),
-    figureColumn('took', 'duration_ns', ns => ns ? duration(ns) : ''),
-    wordsColumn('kind', row => row.kind),
+    wrappingColumn('thread', row => profile.event_threads[row.thread]),
+    minor(events.some(row => row.duration_ns) && durationColumn('took', 'duration_ns')),
+    minor(wordsColumn('kind', row => row.kind)),
     {title : 'event', kind : 'name', draw : drawText},
   ];
+  // Busier threads push the last words of the one that crashed far down the table.
+  const signal = events.find(row => row.kind === 'signal');
+  if (signal && threads.length > 2)
+    addRemark(card)
+        .append('a')
+        .attr('href', addressOf('events', {of : signal.thread + 1}))
+        .text(`Show only ${profile.event_threads[signal.thread]}, which got the signal`);
   const table = new Table(card, columns, [], {sortedBy : 'time', pageSize : 100});
   table.mark(row => row.kind === 'signal');
   addMenu(toolbar, 'Threads', 'of', threads);

@@ -9,8 +9,8 @@ const MOST_BUTTONS = 8;
 const GROUPS_IN_A_GROUP = 8;
 const MOST_ROWS = 200;
 
-const REGION_COLOUR = 'hsl(140 var(--cool))';
-const INLINED_COLOUR = 'hsl(56 var(--cool))';
+const REGION_COLOUR = 'hsl(160 var(--cool))';
+const INLINED_COLOUR = 'hsl(88 var(--cool))';
 
 const DIRECTIONS = [
   {title : 'Top-down', treeOf : topDownTree},

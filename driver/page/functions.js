@@ -17,14 +17,6 @@ function drawFunctions(section) {
     addRemark(card, 'Metrics are complete unless marked: > some calls went unmeasured; ' +
                         '< it takes in callees that did; ? both.');
 
-  // A link to a function keeps the table's filter and order.
-  layout.on('click', () => {
-    const id = d3.event.target.closest('a.function[href]')?.hash.match(/fn=(\d+)/)[1];
-    if (!id || d3.event.ctrlKey || d3.event.metaKey || d3.event.shiftKey)
-      return;
-    d3.event.preventDefault();
-    go({fn : id});
-  });
   onKeys(section, {Escape : () => go({fn : ''})});
   const panel = layout.append('aside').attr('class', 'card').attr('tabindex', -1);
   let shown;
@@ -71,12 +63,12 @@ function functionColumns() {
   const hasHeap = 'alloc_bytes' in profile.functions;
   return [
     functionColumn('function', fn => fn),
-    timeShareColumn('self'),
+    wideOnly(timeShareColumn('self')),
     timeColumn('self'),
     minor(hasEstimates && {title : '+/-', text : uncertaintyText}),
     minor(timeShareColumn('total')),
-    timeColumn('total'),
-    hasCpu && figureColumn('cpu', 'cpu_ns', cpuText),
+    wideOnly(timeColumn('total')),
+    wideOnly(hasCpu && figureColumn('cpu', 'cpu_ns', cpuText)),
     hasCounts && figureColumn('calls', 'calls'),
     minor(isTimed && hasCounts && {title : 'per call', value : nsPerCall, text : perCallText}),
     minor(hasHeap && figureColumn('allocated', 'alloc_bytes', bytesText)),
@@ -106,10 +98,13 @@ function drawFunction(panel, fn) {
     ],
     ...metrics.flatMap(metricColumns).map(column => [column.title, column.text(fn)]),
   ]);
-  addRemark(panel).append('a').text('Find in the flame graph').attr('href', addressOf('flame', {
-                                                                      find : fn.name,
-                                                                      exactly : fn.id
-                                                                    }));
+  addRemark(panel)
+      .append('a')
+      .text('Find in the flame graph')
+      .attr(
+          'href',
+          addressOf('flame',
+                    {find : fn.name, exactly : fn.id, of : fn.idle_ns > 0 ? ALL_THREADS.key : ''}));
   if (sourceLines.some(row => row.fn === fn.id))
     addRemark(panel).append('a').text('Show its source').attr('href', addressOf('source', {
                                                                 fn : fn.id
@@ -135,9 +130,9 @@ function addNeighbours(panel, title, fn, ownEnd, otherEnd) {
       column && {...column, text : row => row.recursive ? instead : column.text(row)};
   const columns = [
     functionColumn('function', row => functionOf(row[otherEnd])),
-    unlessRecursive(timeShareColumn('total', fn.total_ns), ''),
+    wideOnly(unlessRecursive(timeShareColumn('total', fn.total_ns), '')),
     unlessRecursive(timeColumn('total'), 'recursive'), figureColumn('calls', 'calls'),
-    wordsColumn('kind', row => row.kinds)
+    wideOnly(wordsColumn('kind', row => row.kinds))
   ];
   const part = panel.append('div').attr('data-card', title);
   part.append('h3').text(title);

@@ -3,7 +3,8 @@
 function addJobTiles(section) {
   const {job} = reported;
   const {efficiency} = job;
-  const factor = (label, key) => `${label} ${percentage(efficiency[key], true)}`;
+  const factor = (label, key, isEstimated = false) =>
+      `${label} ${isEstimated ? '~' : ''}${percentage(efficiency[key], true)}`;
   addTiles(section, [
     [
       'Ranks', grouped(job.ranks.length) + (job.missing_ranks ? ` of ${grouped(job.size)}` : ''),
@@ -17,8 +18,9 @@ function addJobTiles(section) {
       'Parallel efficiency', efficiency && percentage(efficiency.parallel, true),
       efficiency &&
           [
-            factor('load balance', 'load_balance'), factor('serialisation', 'serialisation'),
-            factor('transfer', 'transfer')
+            factor('load balance', 'load_balance'),
+            factor('serialisation', 'serialisation', efficiency.estimated),
+            factor('transfer', 'transfer', efficiency.estimated)
           ].join(', ')
     ],
   ]);
@@ -44,7 +46,27 @@ function addRankTimes(section) {
               figureColumn('rank', 'rank', String),
               minor(reported.job.nodes.length > 1 && wordsColumn('host', row => row.host)),
               {title : '', kind : 'name', draw}, durationColumn('outside MPI', 'outside_ns'),
-              minor(durationColumn('in MPI', 'mpi_ns')), minor(durationColumn('wall', 'wall_ns'))
+              minor(durationColumn('in MPI', 'mpi_ns')),
+              minor(durationColumn('waiting', 'waiting_ns')),
+              minor(durationColumn('wall', 'wall_ns'))
             ],
             rows, {sortedBy : 'outside MPI', pageSize : 16});
+}
+
+function addNodes(section) {
+  const {nodes, ranks} = reported.job;
+  const sizes = d3.rollup(ranks, alike => alike.length, rank => rank.host);
+  const meanOf = (node, ns) => ns / sizes.get(node.host);
+  const rows = nodes.map(node => ({
+                           ...node,
+                           outside_ns : meanOf(node, node.wall_ns - node.mpi_ns),
+                           mpi_ns : meanOf(node, node.mpi_ns)
+                         }));
+  addRows(section, [ 'Nodes', 'times are the mean of their ranks, and memory is the sum' ],
+          [
+            nameColumn('host', node => node.host), wrappingColumn('ranks', node => node.ranks),
+            durationColumn('outside MPI', 'outside_ns'), minor(durationColumn('in MPI', 'mpi_ns')),
+            minor(bytesColumn('peak memory', 'peak_rss_bytes'))
+          ],
+          rows.length > 1 ? rows : []);
 }

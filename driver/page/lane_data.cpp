@@ -24,11 +24,16 @@ struct Lane {
   uint64_t PeakRssBytes = 0;
   uint64_t ThreadCount = 0;
   uint64_t WallNs = 0;
+  uint64_t IdleNs = 0; // the part of WallNs in which idle threads were blocked
   uint64_t Calls = 0;
   uint64_t Entries = 0;                       // with callbacks
   std::vector<FunctionRow> Compared;          // in the level's order
   std::vector<const model::Thread *> Threads; // only if the level has paths
 };
+
+uint64_t busyNsOf(const FunctionRow &Row) {
+  return Row.Sum.SelfNs - std::min(Row.Sum.SelfNs, Row.Sum.Cpu.IdleNs);
+}
 
 class Level {
 public:
@@ -63,6 +68,7 @@ public:
     Last.WallNs += analysis::wallNsOf(&Thread);
     for (const FunctionRow &Row : Rows) {
       Last.Calls += analysis::totalOf(Row.Made);
+      Last.IdleNs += Row.Sum.Cpu.IdleNs;
       Last.Entries += Row.Sum.Calls;
       if (auto Found = Positions.find(Row.Fn); Found != Positions.end())
         Last.Compared[Found->second].Sum += Row.Sum;
@@ -96,6 +102,7 @@ private:
               {"peak_rss_bytes", One.PeakRssBytes},
               {"threads", One.ThreadCount},
               {"wall_ns", One.WallNs},
+              {"idle_ns", One.IdleNs},
               {"calls", render::nullUnless(Subject.HasCounts, One.Calls)},
               {"entries", One.Entries}});
     putColumns(Json, "functions", One.Compared, [](Columns &Out, const FunctionRow &Row) {
@@ -150,6 +157,10 @@ void writeLanes(JsonWriter &Json) {
   const Report &Subject = Json.Subject;
   const model::Profile &Whole = Subject.Whole;
   std::vector<FunctionRow> Heaviest = Subject.Select.functions(Subject.AllThreads).Rows;
+  // profile.js gives out the colours in the same order.
+  llvm::stable_sort(Heaviest, [](const FunctionRow &A, const FunctionRow &B) {
+    return busyNsOf(A) > busyNsOf(B);
+  });
   bool AreRanks = Whole.Ranks.size() > 1;
   // The children of ranks are no ranks, and have a level of their own.
   size_t RankCount =

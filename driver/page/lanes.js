@@ -12,16 +12,19 @@ function drawLanes(section, level) {
   if (level.one === 'rank') {
     addJobTiles(section);
     addRankTimes(section);
+    addNodes(section);
   }
   const remark = [
     areSums(level) && 'the threads of each are added up',
+    areSums(level) && idleNs > 0 && 'the bars of all functions leave out idle threads',
     level.omitted && `${grouped(level.omitted)} more are left out`
   ].filter(Boolean).join('; ');
   const card = addCard(section, `${level.title} side by side`, remark);
   const toolbar = addToolbar(card);
   const body = card.append('div');
-  const choices =
-      [ {title : 'All functions'}, ...compared.map(fn => ({key : fn.id, title : fn.name, fn})) ];
+  const choices = [
+    {title : 'All functions'}, ...compared.map(fn => ({key : fn.id, title : menuTitleOf(fn), fn}))
+  ];
   addMenu(toolbar, 'Function', 'fn', choices);
   follow(body, [ 'fn' ], () => {
     const {fn} = chosen('fn', choices);
@@ -38,35 +41,47 @@ function drawLanes(section, level) {
 
 function areSums({one, lanes}) { return one !== 'thread' && lanes.some(lane => lane.threads > 1); }
 
+function minorIfTimed(column) { return isTimed ? minor(column) : column; }
+
+/** The kind of a column of lanes' labels. Those of threads are long. */
+function laneKind(level) { return level.one === 'thread' ? 'words whole' : 'words'; }
+
 function figuresIn(lane, fn) { return lane.byFunction.get(fn.id); }
 
 // A view splits each lane's bar into series, which have a name, a colour, and for a lane a value
 // and whether that is estimated.
 
-function ownSeries(fn, name, colour) {
+function ownSeries(fn, name, colour, figureOf = row => row[mainMeasure.key]) {
   return {
     name,
     colour,
-    valueIn : lane => figuresIn(lane, fn)[mainMeasure.key],
+    valueIn : lane => figureOf(figuresIn(lane, fn)),
     isEstimatedIn : lane => figuresIn(lane, fn)[mainMeasure.selfDoubt]
   };
 }
 
 function allFunctionsView(level) {
-  const series = leaders.map(fn => ownSeries(fn, fn.name, colourOf(fn)));
+  const series = leaders.map(fn => ownSeries(fn, fn.name, colourOf(fn), busyFigureOf));
   const others = {
     name : 'others',
     colour : OTHER_COLOUR,
-    valueIn : lane =>
-        (isTimed ? lane.wall_ns : lane.entries) - d3.sum(series, one => one.valueIn(lane)),
+    valueIn : lane => (isTimed ? withoutIdle(lane.wall_ns, lane.idle_ns) : lane.entries) -
+                      d3.sum(series, one => one.valueIn(lane)),
     isEstimatedIn : lane => series.some(one => one.isEstimatedIn(lane))
   };
+  // In a sum over threads, idle ones would only make the bars look alike.
+  const idle = {
+    name : 'idle',
+    colour : 'var(--line)',
+    valueIn : lane => lane.idle_ns,
+    isEstimatedIn : () => false
+  };
   return {
-    series : [...series, others ],
+    series : [...series, others, ...isTimed && idleNs > 0 && !areSums(level) ? [ idle ] : [] ],
     columns : [
       minor(areSums(level) && figureColumn('threads', 'threads')),
       isTimed && figureColumn(areSums(level) ? 'time of all threads' : 'time', 'wall_ns', duration),
-      figureColumn('calls', 'calls')
+      minorIfTimed(figureColumn('calls', 'calls'))
     ]
   };
 }
@@ -87,8 +102,10 @@ function oneFunctionView(fn) {
     series : [
       ownSeries(fn, isTimed ? 'self' : 'calls', seriesColour(0)), ...isTimed ? [ callees ] : []
     ],
-    columns :
-        [ timeColumn('self'), timeColumn('total'), figureColumn('calls', 'calls') ].map(inLane)
+    columns : [
+      inLane(timeColumn('self')), minor(inLane(timeColumn('total'))),
+      minorIfTimed(inLane(figureColumn('calls', 'calls')))
+    ]
   };
 }
 
@@ -105,7 +122,7 @@ function addLaneTable(parent, level, lanes, view) {
   const longest = d3.max(lanes, lane => lengthOf(lane, view));
   const name = {
     title : level.one,
-    kind : 'words',
+    kind : laneKind(level),
     value : lane => lane.index,
     draw : (cell, lane) => cell.append('a')
                                .text(lane.label)
@@ -120,14 +137,15 @@ function addLaneTable(parent, level, lanes, view) {
     draw : (cell, lane) => addStackedBar(cell, partsIn(lane, view), longest)
   };
   const differs = key => lanes.some(lane => lane[key] !== lanes[0][key]);
-  new Table(
-      parent,
-      [
-        name, differs('host') && wordsColumn('host', lane => lane.host),
-        differs('ended') && wordsColumn('ended', lane => lane.ended), bar, ...view.columns,
-        lanes[0].peak_rss_bytes > 0 && figureColumn('peak memory', 'peak_rss_bytes', bytesText)
-      ],
-      lanes, {pageSize : MOST_LANES_WITHOUT_CHART});
+  new Table(parent,
+            [
+              name, minor(differs('host') && wordsColumn('host', lane => lane.host)),
+              minor(differs('ended') && wordsColumn('ended', lane => lane.ended)), bar,
+              ...view.columns,
+              minor(lanes[0].peak_rss_bytes > 0 &&
+                    figureColumn('peak memory', 'peak_rss_bytes', bytesText))
+            ],
+            lanes, {pageSize : MOST_LANES_WITHOUT_CHART});
 }
 
 /** Where lanes outnumber pixels, a column shows the longest of its lanes, so no outlier is lost. */
@@ -167,10 +185,10 @@ function addBalance(section, level) {
   const figure = (title, key) =>
       ({title, value : row => row[key], text : row => mainMeasure.text(row[key], row.estimated)});
   const columns = [
-    functionColumn('function', row => functionOf(row.fn)), figure('min', 'least'),
-    wordsColumn('min in', row => row.least_in), figure('mean', 'mean'), figure('max', 'most'),
-    wordsColumn('max in', row => row.most_in),
-    figureColumn('max over mean', 'imbalance', share => `+${Math.round(100 * share)}%`)
+    functionColumn('function', row => functionOf(row.fn)), minor(figure('min', 'least')),
+    minor(wordsColumn('min in', row => row.least_in)), minor(figure('mean', 'mean')),
+    figure('max', 'most'), {...wordsColumn('max in', row => row.most_in), kind : laneKind(level)},
+    minor(figureColumn('max over mean', 'imbalance', share => `+${Math.round(100 * share)}%`))
   ];
   new Table(addCard(section, 'Balance', isTimed ? 'self time' : 'calls'), columns,
             rowsOf(level.balance).filter(row => row.most > 0), {sortedBy : 'max', pageSize : 12});

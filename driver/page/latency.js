@@ -1,8 +1,11 @@
 // How long single calls took: percentiles, a histogram, and the slowest with where they spent it.
 
+function meanOf({total_ns, calls}) { return shareOf(total_ns, calls); }
+
 function drawLatencies(section) {
   const columns = [
     nameColumn('function', row => row.name), minor(figureColumn('calls', 'calls')),
+    minor({title : 'mean', value : meanOf, text : row => duration(meanOf(row))}),
     durationColumn('p50', 'p50_ns'), minor(durationColumn('p90', 'p90_ns')),
     durationColumn('p99', 'p99_ns'), minor(durationColumn('p99.9', 'p999_ns')),
     durationColumn('max', 'max_ns')
@@ -22,19 +25,19 @@ function drawLatencies(section) {
   });
 }
 
-/**
- * The bars grow with the logarithm of the calls, or else a tail of a few calls could not be seen.
- */
+/** The bars of calls are logarithmic, or else a tail of a few calls could not be seen. */
 function addHistogram(parent, {histogram, calls}) {
   const most = Math.log1p(d3.max(histogram, band => band.calls));
-  addRows(parent.classed('wide-bars', true), [ 'Histogram', 'bars are logarithmic' ],
+  const ofTime = shareColumn('of time', 'time_ns', d3.sum(histogram, band => band.time_ns));
+  addRows(parent.classed('wide-bars', true), [ 'Histogram', 'the bars of calls are logarithmic' ],
           [
-            {title : 'up to', text : band => withoutZeros(duration(band.max_ns))},
-            {title : 'of calls', text : band => percentage(shareOf(band.calls, calls))}, {
+            {title : 'up to', text : band => withoutZeros(duration(band.max_ns))}, {
               title : 'calls',
               text : band => grouped(band.calls),
               share : band => Math.log1p(band.calls) / most
-            }
+            },
+            {title : 'of calls', text : band => percentage(shareOf(band.calls, calls))},
+            {...ofTime, value : null}
           ],
           histogram, {pageSize : 40});
 }

@@ -6,8 +6,7 @@ function addDeadlocks(section) {
     new Table(card.classed('alarm', true),
               [
                 wordsColumn('thread', step => `${step.tid} ${step.thread_name}`),
-                symbolPathColumn(),
-                {...wordsColumn('waits for', step => step.lock), kind : 'words whole'},
+                symbolPathColumn(), wrappingColumn('waits for', step => step.lock),
                 minor(wordsColumn('taken at', step => placeText(step.holder)))
               ],
               cycle);

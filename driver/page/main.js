@@ -44,12 +44,15 @@ function showAddressed() {
       .attr('href', tabAddressOf);
   d3.selectAll('#sections > section')
       .attr('hidden', (_, index, all) => all[index] === current.element?.node() ? null : '');
-  if (!current.element)
-    drawSection(current);
+  // A section may scroll to a line as it is drawn.
   if (isAnother)
     scrollTo(0, 0);
-  if (isAnother)
+  if (!current.element)
+    drawSection(current);
+  if (isAnother) {
     restoreFocus(current);
+    showAddressedCard(current.element);
+  }
   updateFollowers(current.element);
   if (document.activeElement === document.body)
     restoreFocus(current);
@@ -60,6 +63,7 @@ function tabAddressOf(section) { return section.address ?? addressOf(section.key
 function drawSection(section) {
   const element = d3.select('#sections').append('section').attr('aria-label', section.title);
   element.attr('tabindex', -1).on('focusin', () => { section.focused = d3.event.target; });
+  keepStateOnLinksWithin(element);
   section.element = element;
   section.draw(element);
 }

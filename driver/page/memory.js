@@ -61,7 +61,7 @@ function addFailedAllocations(section) {
   new Table(addCard(section, 'Out of memory', 'allocations that failed').classed('alarm', true),
             [
               callPathColumn(row => row.path.map(functionOf)),
-              minor(figureColumn('pid', 'pid', String)), figureColumn('failures', 'count'),
+              minor(figureColumn('pid', 'pid', String)), minor(figureColumn('failures', 'count')),
               {title : 'the last asked for', text : size}
             ],
             rows, {pageSize : 5});
@@ -98,6 +98,8 @@ function addHoldingPaths(section) {
   const {paths} = profile;
   const rows =
       rowsOf(paths).map((row, path) => ({...row, path})).filter(row => row.alloc_count > 0);
+  // Sorting by what is live keeps this order among the many paths that have nothing left.
+  rows.sort((a, b) => b.peak_bytes - a.peak_bytes);
   new Table(addCard(section, 'Paths that hold the heap'),
             [ callPathColumn(row => functionsOnPath(paths, row.path)), ...heapColumns() ], rows,
             heapOrder());

@@ -122,9 +122,8 @@ function drawMessages(section) {
   const {matrix, pairs, sizes} = profile.mpi;
   const unreceived = d3.sum(matrix.cells.unreceived);
   if (unreceived)
-    section.append('p')
-        .attr('class', 'note')
-        .text(`${counted(unreceived, 'message was', 'messages were')} sent but not received.`);
+    addNotes(section,
+             [ `${counted(unreceived, 'message was', 'messages were')} sent but not received.` ]);
   addMpiCalls(section);
   if (!matrix.cells.from.length)
     return;
@@ -160,7 +159,7 @@ function addMpiCalls(section) {
           [
             nameColumn('operation', row => `${row.name} in ${functionNamed(row.caller).name}`),
             whereColumn(), waiting, minor(durationColumn('time', 'time_ns')),
-            {...wordsColumn('mostly for', late), kind : 'words whole'}
+            wrappingColumn('mostly for', late)
           ],
           sites.filter(row => row.waiting_ns > 0), {sortedBy : 'waiting', pageSize : 6});
   addRows(section, [ 'Operations', 'of all ranks; percentages are of their wall time' ],

@@ -1,16 +1,19 @@
-// The first section: where the time went, then the call kinds and the run's setting.
+// The first section: what stands out and where the time went, then the call kinds and the run's
+// setting.
 
 function drawOverview(section) {
-  for (const note of profile.notes)
-    section.append('p').attr('class', 'note').text(note);
   addFindings(section);
+  addNotes(section, profile.notes);
   addRunTiles(section);
   addDeadlocks(section);
   addFailedAllocations(section);
   addEndings(section);
-  if (hasCpu)
+  if (hasCpu) {
     addCpuLeaders(section);
-  addLeaders(section);
+    addWaits(section);
+  } else {
+    addLeaders(section);
+  }
   const [left, right] = addTwoColumns(section);
   if (hasCounts)
     addBreakdown(addCard(left, 'Call kinds'), partsOf(profile.call_kinds), [ 'kind', 'calls' ],
@@ -20,16 +23,22 @@ function drawOverview(section) {
 }
 
 /** Where each rule of reports/findings/ has its evidence. */
-function evidenceFor(rule) {
+function evidenceFor({rule, file, line}) {
+  const isThere = row => row.file === file && row.line === line;
   const hottest = d3.maxIndex(sourceLines, row => row.cpu_ns);
+  const lastSeen = addressOf('overview', {card : 'last-seen'});
   return {
-    deadlock : addressOf('locks'),
+    crash : lastSeen,
+    mpi_abort : lastSeen,
+    stuck_ranks : lastSeen,
+    killed : lastSeen,
+    deadlock : addressOf('overview', {card : 'deadlock'}),
     late_rank : addressOf(profile.mpi ? 'messages' : 'ranks'),
-    imbalanced_region : addressOf('openmp'),
+    imbalanced_region : addressOf('openmp', {row : reported.openmp.findIndex(isThere)}),
     contended_lock : addressOf('locks'),
     mostly_waiting : addressOf('flame', {measure : 'blocked_ns'}),
     hot_line : addressOf('source', {fn : sourceLines[hottest]?.fn, at : hottest}),
-    heap_holder : addressOf('memory'),
+    heap_holder : addressOf('memory', {card : 'paths-that-hold-the-heap'}),
     one_target : addressOf('sites', {kind : 'one-virtual'}),
   }[rule];
 }
@@ -38,8 +47,8 @@ function addFindings(section) {
   if (!reported.findings.length)
     return;
   const list = addCard(section, 'Findings').append('ul').attr('class', 'findings');
-  for (const {rule, text} of reported.findings)
-    list.append('li').append('a').attr('href', evidenceFor(rule)).text(text);
+  for (const finding of reported.findings)
+    list.append('li').append('a').attr('href', evidenceFor(finding)).text(finding.text);
 }
 
 function addCpuLeaders(section) {
@@ -48,11 +57,32 @@ function addCpuLeaders(section) {
             [
               functionColumn('function', fn => fn), {...share, text : cpuShareText},
               minor(figureColumn('cpu', 'cpu_ns', cpuText)),
-              minor(figureColumn('total cpu', 'total_cpu_ns', cpuText)),
+              minor(figureColumn('total cpu', 'total_cpu_ns', cpuText)), minor(timeColumn('total')),
               minor(hasCounts && figureColumn('calls', 'calls')),
               minor(wordsColumn('where', placeText))
             ],
             functions.filter(fn => fn.cpu_ns > 0), {sortedBy : 'cpu%', pageSize : SERIES_COLOURS});
+}
+
+function addWaits(section) {
+  const {places, busy_wall_ns : wholeNs, idle} = profile.waits;
+  const rows = rowsOf(places);
+  if (!rows.length && !idle)
+    return;
+  const card = addCard(section, 'Where threads waited', 'as a share of the busy threads\' time');
+  const share = row => shareOf(row.ns, wholeNs);
+  const caller = functionColumn('called from', row => functionOf(row.caller));
+  const columns = [
+    functionColumn('function', row => functionOf(row.fn)),
+    {...caller, draw : (cell, row) => row.caller !== UNPROBED && caller.draw(cell, row)},
+    {title : 'wait%', share, value : share, text : row => percentage(share(row), true)},
+    minor(figureColumn('blocked', 'ns', cpuText))
+  ];
+  if (rows.length)
+    new Table(card.classed('wide-bars two-names', true), columns, rows,
+              {sortedBy : 'wait%', pageSize : 5});
+  if (idle)
+    addRemark(card, idle);
 }
 
 function addSetting(parent) {
@@ -71,6 +101,11 @@ function addSetting(parent) {
   addFacts(details, facts(alike.filter(isDetail)));
 }
 
+function probeShareText() {
+  return profile.probe_share < 0.01 ? 'under 1%'
+                                    : `about ${Math.round(100 * profile.probe_share)}%`;
+}
+
 function addRunTiles(section) {
   const {processes, threads, wall_ns : wallNs} = profile;
   const peak = profile.memory.peak_rss_bytes;
@@ -81,23 +116,25 @@ function addRunTiles(section) {
     ],
     [
       'On a CPU', hasCpu && duration(profile.cpu_ns),
-      profile.probe_share > 0 && `probes: ${percentage(profile.probe_share, true)}, by estimate`
+      profile.probe_share > 0 && `probes: ${probeShareText()}`
     ],
     [
       'Blocked', hasCpu && duration(profile.blocked_ns),
-      profile.stopped_ns > 0 && `stopped for ${duration(profile.stopped_ns)}`
+      profile.stopped_ns > 0 ? `stopped for ${duration(profile.stopped_ns)}`
+                             : idleNs > 0 && `${duration(idleNs)} in idle threads`
     ],
-    [ 'Waiting for a core', hasCpu && duration(profile.runnable_ns) ],
     [
-      'Probes', !hasCpu && profile.probe_share > 0 && percentage(profile.probe_share, true),
-      'of the time, by estimate'
+      'Waiting for a core', hasCpu && duration(profile.runnable_ns),
+      profile.lacked_cores && 'inflates wall times'
     ],
+    [ 'Probes', !hasCpu && profile.probe_share > 0 && probeShareText(), 'of the time' ],
     [ 'Calls', hasCounts && grouped(d3.sum(functions, fn => fn.calls)), countText(functions) ],
     [ 'Threads', grouped(threads), counted(processes, 'process', 'processes') ],
     [ 'Peak memory', peak && bytesText(peak), processes > 1 ? 'sum of the peaks' : 'resident' ],
   ]);
 }
 
+/** For a profile without samples, which cannot tell running from waiting. */
 function addLeaders(section) {
   const {key} = mainMeasure;
   const whole = d3.sum(functions, fn => fn[key]);
@@ -132,7 +169,7 @@ function addLeaders(section) {
 
 /** Follows the heaviest callee down, for as long as it outweighs what its caller does itself. */
 function addHottestPath(parent) {
-  const tree = topDownTree(profile.paths, mainMeasure);
+  const tree = topDownTree(scopes[0].paths, mainMeasure);
   const steps = [];
   for (let frame = tree.root;;) {
     const callees = tree.childrenOf(frame);

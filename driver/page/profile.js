@@ -55,6 +55,10 @@ const hasCpu = 'cpu_ns' in profile.functions;
 
 function cpuText(ns) { return duration(ns, true); }
 
+/** Idle threads, such as those of an MPI library, are blocked all along and would hide the rest. */
+const idleNs = d3.sum(functions, fn => fn.idle_ns);
+function withoutIdle(ns, idle = 0) { return Math.max(0, ns - idle); }
+
 /**
  * Each key is a figure that a path or function has by itself, without its callees. The keys
  * `selfDoubt` and `totalDoubt` lead to what text() needs to mark that figure, and its sum with the
@@ -93,13 +97,36 @@ function measureText(measure, row) {
   return measure.text(row[measure.key], row[measure.selfDoubt]);
 }
 
-/** What a flame graph can be drawn of. */
-const scopes =
-    [
-      {label : 'All threads', paths : profile.paths, first_inlined : profile.first_inlined},
-      ...profile.levels.flatMap(level => level.lanes)
-    ].filter(lane => lane.paths)
-        .map(lane => ({title : lane.label, paths : lane.paths, firstInlined : lane.first_inlined}));
+/** A row's figure by the main measure, less the time in which idle threads were blocked. */
+function busyFigureOf(row) {
+  return isTimed ? withoutIdle(row.self_ns, row.idle_ns) : row[mainMeasure.key];
+}
+
+function scopeOf({label, paths, first_inlined}) {
+  return {title : label, paths, firstInlined : first_inlined};
+}
+
+const ALL_THREADS = {
+  ...scopeOf({...profile, label : 'All threads'}),
+  key : 'all'
+};
+
+function busyScope() {
+  const {paths} = profile;
+  const busy = key => paths[key].map((ns, path) => withoutIdle(ns, paths.idle_ns[path]));
+  return {
+    ...ALL_THREADS,
+    key : 'busy',
+    title : 'Without the waits of idle threads',
+    paths : {...paths, self_ns : busy('self_ns'), blocked_ns : busy('blocked_ns')}
+  };
+}
+
+/** What a flame graph can be drawn of. The first is the default. */
+const scopes = [
+  ...idleNs > 0 ? [ busyScope() ] : [], ALL_THREADS,
+  ...profile.levels.flatMap(level => level.lanes).filter(lane => lane.paths).map(scopeOf)
+];
 
 const SERIES_COLOURS = 8;
 const OTHER_COLOUR = 'var(--other)';
@@ -108,5 +135,8 @@ function seriesColour(index) {
 }
 
 /** The functions that keep a colour of their own in all charts. */
-const leaders = functions.slice(0, SERIES_COLOURS).filter(fn => fn[mainMeasure.key] > 0);
+const leaders = functions.slice()
+                    .sort((a, b) => isTimed ? busyFigureOf(b) - busyFigureOf(a) : 0)
+                    .slice(0, SERIES_COLOURS)
+                    .filter(fn => busyFigureOf(fn) > 0);
 function colourOf(fn) { return seriesColour(leaders.indexOf(fn)); }

@@ -3,8 +3,8 @@
 function drawGroups(section) {
   const groups = rowsOf(profile.groups).map((group, index) => ({...group, index}));
   const figures = [
-    timeShareColumn('self'), timeColumn('self'), timeShareColumn('total'), timeColumn('total'),
-    figureColumn('calls', 'calls')
+    minor(timeShareColumn('self')), timeColumn('self'), minor(timeShareColumn('total')),
+    minor(timeColumn('total')), figureColumn('calls', 'calls')
   ];
   const sortedBy = isTimed ? 'self' : 'calls';
   const draw = (cell, {name, index}) =>
@@ -13,7 +13,7 @@ function drawGroups(section) {
       new Table(addCard(section, 'Groups', 'those that the program names, and its libraries'),
                 [
                   {...nameColumn('group', row => row.name), draw},
-                  figureColumn('members', 'members'), ...figures
+                  minor(figureColumn('members', 'members')), ...figures
                 ],
                 groups, {sortedBy, pageSize : 12});
   const below = section.append('div');
@@ -35,9 +35,10 @@ function drawValues(section) {
   const path = callPathColumn(row => row.path.map(functionOf));
   const drawPath = (cell, row) => row.path.length ? path.draw(cell, row) : cell.text('(all paths)');
   const columns = [
-    {...wordsColumn('value', row => row.name), kind : 'words whole'}, {...path, draw : drawPath},
-    figureColumn('count', 'count'), ...['min', 'max', 'mean', 'deviation'].map(statistic),
-    values.some(row => row.not_finite > 0) && figureColumn('not finite', 'not_finite')
+    wrappingColumn('value', row => row.name), {...path, draw : drawPath},
+    minor(figureColumn('count', 'count')), minor(statistic('min')), minor(statistic('max')),
+    statistic('mean'), minor(statistic('deviation')),
+    minor(values.some(row => row.not_finite > 0) && figureColumn('not finite', 'not_finite'))
   ];
   const {card, toolbar} = addCardWithToolbar(section, 'Values', 'by name and call path');
   const table = new Table(card, columns, []);

@@ -2,6 +2,7 @@
 
 #include "driver/analysis/notes.h"
 #include "driver/page/data.h"
+#include "driver/render/waits.h"
 #include "driver/reports/processes/processes.h"
 #include "driver/reports/ranks/ranks.h"
 #include "driver/reports/samples/samples.h"
@@ -16,6 +17,17 @@ void putSetting(Columns &Out, const analysis::Setting &One) {
   Out.put("name", One.Name);
   Out.putJson("values", std::move(Lines));
   Out.put("differs", One.Differs);
+}
+
+void writeWaits(JsonWriter &Json) {
+  render::Waits All(Json.Subject, Json.Subject.AllThreads);
+  render::Printer Prose(Json.Subject, llvm::nulls());
+  Json.attributeObject("waits", [&] {
+    Json.put({{"busy_wall_ns", All.busyWallNs()}, {"idle", printable(All.idleText(Prose))}});
+    putColumns(Json, "places", All.ofBusyThreads().vec(), [](Columns &Out, const auto &One) {
+      Out.put({{"fn", One.Fn}, {"caller", One.Caller}, {"ns", One.Ns}});
+    });
+  });
 }
 
 } // namespace
@@ -39,8 +51,10 @@ void writeRun(JsonWriter &Json) {
             {"longest_ns", analysis::longestWallNsOf(Whole)},
             {"wall_ns", analysis::wallNsOf(Subject.AllThreads)},
             {"probe_share", reports::probeShareOf(Subject)},
+            {"lacked_cores", analysis::lackedCores(analysis::timesOf(Subject.AllThreads))},
             {"stopped_ns", analysis::longestStopOf(Whole)}});
   reports::putTimeSums(Json, analysis::timesOf(Subject.AllThreads), Subject.HasCpuTimes);
+  writeWaits(Json);
   Json.putSentences("notes", llvm::to_vector(llvm::map_range(analysis::notesOn(Whole), printable)));
   putColumns(Json, "settings", analysis::settingsOf(Whole), putSetting);
 }

@@ -2,19 +2,20 @@
 
 function drawScaling(section) {
   const {scaling : kind, notes, runs, functions : rows} = profile.scaling;
-  for (const note of notes)
-    section.append('p').attr('class', 'note').text(note);
+  addNotes(section, notes);
   const workers = runs.map(run => run.ranks * run.threads);
   const [left, right] = addTwoColumns(section);
   const hundredths = value => withoutZeros(`${(value / 100).toFixed(2)} `).trim();
-  addCurves(addCard(left, 'Speedup', `${kind} scaling`), workers, hundredths, [
-    {name : 'measured', colour : seriesColour(0), values : runs.map(run => 100 * run.speedup)},
-    {
-      name : 'ideal',
-      colour : OTHER_COLOUR,
-      values : workers.map(count => 100 * count / workers[0])
-    },
-  ]);
+  addCurves(
+      addCard(left, 'Speedup', `${kind} scaling, by the number of threads in all`), workers,
+      hundredths, [
+        {name : 'measured', colour : seriesColour(0), values : runs.map(run => 100 * run.speedup)},
+        {
+          name : 'ideal',
+          colour : OTHER_COLOUR,
+          values : workers.map(count => 100 * count / workers[0])
+        },
+      ]);
   addCurves(
       addCard(right, 'Time of the slowest thread', 'in the functions that stop scaling first'),
       workers, duration,

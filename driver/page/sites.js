@@ -43,7 +43,7 @@ function drawSites(section) {
     functionColumn('caller', site => functionOf(site.caller)),
     minor(wordsColumn('where', placeText)),
     functionColumn('callee', site => site.targets[0]),
-    wordsColumn('kind', site => site.kind),
+    minor(wordsColumn('kind', site => site.kind)),
     minor({title : 'targets', value : site => site.targets.length, text : targetsText}),
     figureColumn('calls', 'calls'),
     minor(sites.some(site => site.total_ns > 0) && timeColumn('total')),

@@ -9,16 +9,16 @@ function drawSource(section) {
       cell.append('a')
           .attr('href', addressOf('source', {fn : row.fn, at : sourceLines.indexOf(row)}))
           .text(placeText(row));
-  new Table(addCard(section, 'Hot lines'),
+  new Table(addCard(section, 'Hot lines').classed('two-names', true),
             [
               {...wordsColumn('where', placeText), draw},
-              minor({...wordsColumn('function', row => functionOf(row.fn).name)}),
-              nameColumn('source', row => row.text?.trim() ?? ''), share,
+              minor(functionColumn('function', row => functionOf(row.fn))),
+              {...nameColumn('source', row => row.text?.trim() ?? ''), kind : 'name code'}, share,
               minor(figureColumn('cpu', 'cpu_ns', cpuText))
             ],
             sourceLines.filter(row => row.cpu_ns > 0), {sortedBy : 'cpu%', pageSize : 8});
   const options = [...new Set(sourceLines.map(row => row.fn)) ].map(
-      id => ({key : id, title : functionOf(id).name}));
+      id => ({key : id, title : menuTitleOf(functionOf(id))}));
   const {card, toolbar} = addCardWithToolbar(section, 'Source', 'with all that is inlined');
   addMenu(toolbar, 'Function', 'fn', options);
   const body = card.append('div');
@@ -29,8 +29,6 @@ function drawSource(section) {
       addListing(body, file, rows, share);
     body.select('.marked').node()?.scrollIntoView({block : 'center'});
   });
-  for (const gap of profile.source.gaps)
-    addRemark(card, `No source text: ${gap}.`);
 }
 
 function cpuShareText(row) {
@@ -39,10 +37,12 @@ function cpuShareText(row) {
 
 function addListing(parent, file, rows, share) {
   parent.append('h3').attr('class', 'function').text(file);
+  for (const gap of profile.source.gaps.filter(text => text.startsWith(`'${file}'`)))
+    addRemark(parent, `No source text: ${gap}.`);
   const columns = [
     {...share, value : null},
     minor({title : 'cpu', text : row => row.cpu_ns ? cpuText(row.cpu_ns) : ''}),
-    hasCounts && {title : 'calls made', text : row => row.calls ? grouped(row.calls) : ''},
+    minor(hasCounts && {title : 'calls made', text : row => row.calls ? grouped(row.calls) : ''}),
     {title : 'line', text : row => row.line || ''},
     {title : '', kind : 'name', draw : (cell, row) => cell.append('pre').text(row.text ?? '')},
   ];

@@ -103,8 +103,10 @@ class Table {
   }
 }
 
-function classesOf({kind, share, isMinor}) {
-  return [ kind, share && 'share', isMinor && 'minor' ].filter(Boolean).join(' ');
+function classesOf({kind, share, isMinor, isWideOnly}) {
+  return [ kind, share && 'share', isMinor && 'minor', isWideOnly && 'wide-only' ]
+      .filter(Boolean)
+      .join(' ');
 }
 
 function drawCell(cell, column, row) {
@@ -124,6 +126,9 @@ function drawCell(cell, column, row) {
 /** The same column, but the first to go where room is short. */
 function minor(column) { return column && {...column, isMinor : true}; }
 
+/** The same column, which stays beside a function's panel but goes on a narrow screen. */
+function wideOnly(column) { return column && {...column, isWideOnly : true}; }
+
 function figureColumn(title, key, text = grouped) {
   return {
     title,
@@ -133,6 +138,9 @@ function figureColumn(title, key, text = grouped) {
 }
 
 function wordsColumn(title, text) { return {title, kind : 'words', text, value : text}; }
+
+/** For words that may be long, which then take several lines. */
+function wrappingColumn(title, text) { return {...wordsColumn(title, text), kind : 'words whole'}; }
 
 /** For paths, of which the end says the most. */
 function pathColumn(title, text) {

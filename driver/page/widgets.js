@@ -27,6 +27,12 @@ function addRemark(parent, text = '') {
   return parent.append('p').attr('class', 'faint').text(text);
 }
 
+/** Nothing is added where there are no notes. */
+function addNotes(parent, notes) {
+  if (notes.length)
+    parent.append('div').attr('class', 'note').selectAll('p').data(notes).join('p').text(String);
+}
+
 /** Large figures. Each tile is [label, value, remark], and is left out if it has no value. */
 function addTiles(parent, tiles) {
   const list = parent.append('dl').attr('class', 'tiles');
@@ -64,7 +70,7 @@ function addFunctionLink(parent, fn) {
   const name = link.append('bdi').attr('dir', 'ltr');
   name.append('span').attr('class', 'scope').text(fn.name.slice(0, start));
   name.append('span').text(fn.name.slice(start));
-  if (fn.region || (fn.native && fn.id !== UNPROBED))
+  if (fn.region || (fn.native && hasCounts && fn.id !== UNPROBED))
     parent.append('span').attr('class', 'tag').text(fn.region ? 'region' : 'native');
 }
 
@@ -122,6 +128,9 @@ function addMenu(parent, label, key, options) {
   follow(menu, [ key ],
          () => menu.property('selectedIndex', options.indexOf(chosen(key, options))));
 }
+
+/** A menu cuts off the end of a long name, which is the part that tells it from others. */
+function menuTitleOf(fn) { return fittedName(fn.name, 40); }
 
 /** Its key is 'find'. */
 function addSearch(parent, label, besides = {}) {

@@ -46,6 +46,8 @@ Waits::Waits(const Report &Subject, analysis::Threads Scope) {
 
 std::string Waits::idleText(const Printer &Out) const {
   constexpr size_t FewPlaces = 3;
+  if (IdleThreads == 0)
+    return "";
   std::string Text = counted(IdleThreads, "idle thread") + ": " + timeText(IdleNs) + " blocked";
   for (size_t At = 0; At < std::min(OfIdle.size(), FewPlaces); ++At)
     Text += (At == 0 ? " in " : ", ") + Out.nameOf(OfIdle[At].Fn).str();

@@ -28,9 +28,10 @@ public:
   llvm::ArrayRef<Wait> ofBusyThreads() const { return OfBusy; }
   uint64_t busyWallNs() const { return BusyWallNs; }
 
-private:
+  /// "2 idle threads: 1.20 s blocked in poll", or nothing.
   std::string idleText(const Printer &Out) const;
 
+private:
   // The longest are first.
   std::vector<Wait> OfBusy;
   std::vector<Wait> OfIdle; // whoever called

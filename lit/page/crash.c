@@ -5,6 +5,7 @@
 // RUN: %tally-cc -O1 -g -pthread %s -o %t
 // RUN: not --crash env TALLY_HEAP=1 TALLY_EVENTS=20000 %t 2>/dev/null
 // RUN: %tally report | FileCheck %s
+// CHECK: crashed in ... > layer5 > layer6 > layer7 > parse, with signal 11
 // CHECK: was ended by signal 11 (Segmentation fault):
 // CHECK-NEXT: "loader" (tid {{[0-9]+}}) [crashed] was last seen in load
 // RUN: %browse/crash.py %tally

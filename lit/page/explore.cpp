@@ -3,7 +3,7 @@
 //
 // REQUIRES: browser
 // RUN: %tally-cxx -O1 -g -pthread %s -o %t
-// RUN: env TALLY_SAMPLES=0 TALLY_HEAP=1 TALLY_METRICS=cpu %t '</script><!--<script>"&amp;@profile@'
+// RUN: env TALLY_HEAP=1 TALLY_METRICS=cpu %t '</script><!--<script>"&amp;@profile@'
 // RUN: %browse/explore.py %tally
 
 #include "../Inputs/subject.h"

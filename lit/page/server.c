@@ -3,7 +3,7 @@
 //
 // REQUIRES: browser
 // RUN: %tally-cc -O1 -g -pthread %s -o %t
-// RUN: env TALLY_OUTPUT="$TALLY_OUTPUT/old" %t
+// RUN: env TALLY_OUTPUT="$TALLY_OUTPUT/old" %tally run --repeat 2 -- %t > /dev/null 2>&1
 // RUN: env TALLY_LOCKS=1 TALLY_IO=1 TALLY_LATENCY=serve %t more
 // RUN: %browse/server.py %tally "$TALLY_OUTPUT"
 

@@ -114,7 +114,7 @@ void putSlowCall(FieldWriter &Out, const model::SlowCall &Call) {
 }
 
 void putBand(FieldWriter &Out, const Band &One) {
-  Out.put({{"max_ns", One.UpToNs}, {"calls", One.Calls}});
+  Out.put({{"max_ns", One.UpToNs}, {"calls", One.Calls}, {"time_ns", wording::rounded(One.Ns)}});
 }
 
 } // namespace

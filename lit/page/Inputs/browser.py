@@ -1,7 +1,8 @@
-"""Drives pages in headless Chromium by clicks and keys. A script's first argument is `tally`."""
+"""Drives pages in a headless browser by clicks and keys. A script's first argument is `tally`."""
 
 import contextlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -115,6 +116,22 @@ class Page:
     def style(self, selector, name):
         return self.driver.find_element(By.CSS_SELECTOR, selector).value_of_css_property(name)
 
+    def resize(self, width):
+        """Only in Chromium."""
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+        self.settle()
+
+    def check_fits_a_phone(self):
+        """No section, and no table in one, has to be scrolled sideways."""
+        self.resize(390)
+        for tab in self.texts("nav a"):
+            self.click("nav a", tab)
+            same(self.driver.execute_script(
+                "return [...document.querySelectorAll('body, .scroller')]"
+                "  .filter(one => one.scrollWidth > one.clientWidth)"
+                "  .map(one => one.closest('[data-card]')?.dataset.card ?? arguments[0])", tab), [])
+
     def check_quiet(self):
         """No script failed, nothing was refused, and nothing but the pages was asked for."""
         same(self.driver.get_log("browser"), [])
@@ -139,3 +156,19 @@ def started():
             page = Page(driver, Path(name))
             yield page
             page.check_quiet()
+
+
+@contextlib.contextmanager
+def started_in_firefox():
+    """Its driver gives no logs, so scripts must look for errors themselves."""
+    with tempfile.TemporaryDirectory() as name:
+        options = webdriver.FirefoxOptions()
+        options.binary_location = shutil.which("firefox-esr")
+        for flag in ["--headless", "--width=1280", "--height=900"]:
+            options.add_argument(flag)
+        # It then cannot reach any of the services that it would call at its start.
+        options.set_preference("network.dns.disabled", True)
+        service = webdriver.firefox.service.Service(
+            shutil.which("geckodriver"), log_path=os.devnull, env=os.environ | {"HOME": name})
+        with webdriver.Firefox(service=service, options=options) as driver:
+            yield Page(driver, Path(name))

@@ -6,6 +6,10 @@ from browser import SHOWN, report, same, started
 
 with started() as page:
     page.open()
+    page.click(".findings a")
+    assert re.fullmatch(r"Process \d+ crashed in ... > layer5 > layer6 > layer7 > parse, with "
+                        r'signal 11 .*, on thread 7 "loader" .*', page.texts(".findings a")[0])
+    same(page.focused().get_attribute("data-card"), "Last seen")
     rows = page.table("Last seen")
     same(len(rows), 8)
     assert re.search(r'"loader" .*crashed$', rows[0]["thread"]), rows[0]
@@ -26,9 +30,10 @@ with started() as page:
     page.click("nav a", "Events")
     last = page.table("Events")[0]
     same(last["event"], "The process was ended by signal 11 (Segmentation fault)")
-    page.click(f"{SHOWN} option", last["thread"])
+    page.click(f"{SHOWN} p a", f"Show only {last['thread']}, which got the signal")
     same([row["event"] for row in page.table("Events")], [last["event"], "about to parse"])
     page.click(f"{SHOWN} option", "All threads")
     page.click(f"{SHOWN} input")
     page.press(str(report()["processes"][0]["pid"]))
     same({row["event"] for row in page.table("Events")}, {"busy"})
+    page.check_fits_a_phone()

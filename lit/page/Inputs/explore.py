@@ -13,10 +13,14 @@ FUNCTIONS = {row["name"].removesuffix("() const"): row for row in REPORT["functi
 def check_overview(page):
     same(page.texts("h1"), [REPORT["processes"][0]["command"]])
     assert page.driver.title.endswith('</script><!--<script>"&amp;@profile@ - Tally')
-    same(page.texts("nav a"),
+    # There is source only if a sample has hit a line.
+    same([tab for tab in page.texts("nav a") if tab != "Source"],
          ["Overview", "Flame graph", "Functions", "Call sites", "Groups", "Values", "Threads",
           "Memory", "Events"])
-    same([row["function"] for row in page.table("Where the time went")], list(FUNCTIONS)[:8])
+    for row in page.table("Who used the processors"):
+        shows(row["cpu"], FUNCTIONS[row["function"]]["cpu_ns"], is_estimated=True)
+    waits = [(row["function"], row["called from"]) for row in page.table("Where threads waited")]
+    assert ("usleep", ODD) in waits, waits
     same({row["kind"]: row["calls"] for row in page.table("Call kinds")},
          {kind: f"{calls:,}" for kind, calls in REPORT["call_kinds"].items()})
     shows(page.facts(".tiles")["Wall time"], REPORT["processes"][0]["wall_ns"])
@@ -30,7 +34,7 @@ def check_function_table(page):
     same([row["function"] for row in rows], list(FUNCTIONS))
     text = re.sub(" +", " ", tally("report", "--top", "all", "--sort", "self"))
     for row, expected in zip(rows, FUNCTIONS.values()):
-        shows(row["calls"], expected["calls"])
+        shows(row["calls"] or "0", expected["calls"] or 0)
         shows(row["total"], expected["total_ns"], expected["total_estimated"])
         shows(row["allocated"], expected["alloc_bytes"])
         if "cpu" in expected["metrics"]:
@@ -111,15 +115,11 @@ def check_address(page):
 
 
 def check_narrow_screen(page):
-    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-        "width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False})
-    page.settle()
+    page.resize(390)
     page.click(".flame div", "Circle::draw")
     button = page.find(".status button").rect
     assert button["x"] + button["width"] <= 390 and page.find(".status a").rect["width"] > 80
-    for tab in page.texts("nav a"):
-        page.click("nav a", tab)
-        assert page.driver.execute_script("return document.body.scrollWidth") <= 390, tab
+    page.check_fits_a_phone()
 
 
 def frame_width(page, name):
@@ -128,6 +128,7 @@ def frame_width(page, name):
 
 def check_flame_graph(page):
     page.press("2")
+    page.click(f"{SHOWN} option", "All threads")
     main = next(path for path in REPORT["paths"] if path["name"] == "main")
     whole = sum(thread["wall_ns"] for thread in REPORT["threads"])
     assert abs(frame_width(page, "main") - main["total_ns"] / whole) < 0.002
@@ -146,6 +147,7 @@ def check_flame_graph(page):
     page.press("f")
     same(page.texts("aside h2"), ["paint"])
     page.click("aside a", "Find in the flame graph")
+    page.click(f"{SHOWN} option", "All threads")
     page.click(".choice button", "Calls")
     same(page.texts(".flame .match"), ["paint", "paint"])
 

@@ -12,7 +12,9 @@ with started() as page:
          ["Overview", "Flame graph", "Functions", "Call sites", "Groups", "Ranks", "Memory"])
     [killed] = page.table("Last seen")
     assert killed["thread"].startswith("rank 3, ")
-    same(killed["process"], "ended without a word")
+    same(page.texts('[data-card="Last seen"] > p'), ["The process of each ended without a word."])
+    assert page.texts(".findings a")[0].endswith(
+        "(rank 3) ended without a word in main > die > raise."), page.texts(".findings a")
     top = page.table("Where the calls went")[0]
     same((top["function"], top["calls"]), ("step", "4,000"))
     assert "self" not in top
