@@ -1,4 +1,7 @@
-"""`%browse/SCRIPT` runs a script of Inputs/, which drives a page. It needs the feature browser."""
+"""`%browse/SCRIPT` runs a script of Inputs/, which drives a page.
+
+It needs the feature browser, which is Chromium, or the feature firefox.
+"""
 
 import importlib.util
 import os
@@ -13,5 +16,10 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions.insert(0, ("%browse", "%python " + shlex.quote(os.path.join(here, "Inputs"))))
 config.available_features = set(config.available_features)
 globals()["lit_config"].load_config(config, os.path.join(here, "..", "mpi", "lit.local.cfg"))
-if all(map(shutil.which, ["chromium", "chromedriver"])) and importlib.util.find_spec("selenium"):
-    config.available_features.add("browser")
+# Debian has no geckodriver, so ./dev puts conda-forge's here.
+config.environment["PATH"] += os.pathsep + os.path.join(config.tally_build, "geckodriver", "bin")
+for feature, programs in [("browser", ["chromium", "chromedriver"]),
+                          ("firefox", ["firefox-esr", "geckodriver"])]:
+    if importlib.util.find_spec("selenium") and all(
+            shutil.which(name, path=config.environment["PATH"]) for name in programs):
+        config.available_features.add(feature)
