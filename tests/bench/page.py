@@ -57,7 +57,7 @@ def rows_for(shop: Workshop, title: str, sections: Sequence[str], repeats: int) 
     for section in sections:
         # A page whose script fails would open quickly.
         drawn = browse(f"{page.as_uri()}#{section}", "--dump-dom")
-        if f'href="#{section}" aria-current' not in drawn or 'class="card' not in drawn:
+        if f'aria-current="page" href="#{section}"' not in drawn or 'class="card' not in drawn:
             raise SystemExit(f"bench: error: the page of {title} did not draw its {section}")
     return [[title, f"{written:.2f}", f"{page.stat().st_size / 1e6:.1f}", section,
              f"{seconds_to_show(f'{page.as_uri()}#{section}', repeats):.2f}"]
