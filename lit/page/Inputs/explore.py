@@ -178,7 +178,7 @@ def check_groups_and_values(page):
     page.click("nav a", "Groups")
     for row, group in zip(page.table("Groups"), REPORT["groups"], strict=True):
         same(row["group"], group["name"])
-        shows(row["calls"], group["calls"])
+        shows(row["calls"] or "0", group["calls"] or 0)
         shows(row["total"], group["total_ns"], group["estimated"] and "~" in row["total"])
     page.click(f"{SHOWN} a", "</script>")
     same([row["function"] for row in page.table("Members")], ["<b>nap"])
