@@ -15,14 +15,16 @@ struct Arrival {
   uint64_t PostedTicks = 0;
   uint64_t StartTicks = 0;
   uint64_t EndTicks = 0;
-  float GapNs = 0;  // from the previous one on its channel
-  float Weight = 1; // how many like it this one stands for
-  uint32_t Channel = 0;
+  float GapNs = 0;      // from the previous one on its channel
+  float Weight = 1;     // how many like it this one stands for
+  uint32_t Parties = 0; // a message's peer, or half of the name of a collective's group
+  uint32_t Subject = 0; // what else sets its channel apart
   uint32_t Number = 0;
   uint32_t Site = 0;                                         // an index into Communication::Sites
   std::array<uint16_t, layout::ArrivalWindows> Running = {}; // indices into ArrivalLog::Activities
   uint16_t Awaited = 0;
   layout::MpiRole Role = layout::MpiRole::None;
+  uint8_t Flags = 0; // layout::MpiArrivalFlags
 };
 
 struct ArrivalLog {

@@ -7,6 +7,7 @@
 #include "rt/calls/threads.h"
 #include "rt/os/system.h"
 #include "rt/print/mpi.h"
+#include "rt/ranks/bindings.h"
 #include "rt/ranks/sightings.h"
 #include "rt/ranks/wrappers.h"
 #include "rt/samples/records.h"
@@ -41,9 +42,22 @@ void warnOf(const char *Problem, const char *Remedy) { warn({viewOf(Problem)}, {
 
 } // namespace
 
-const MpiServices ForMpi = {profile,          callingThread,    allocateRecord, readRunningClock,
-                            prints,           warnOf,           noteLastWords,  showWorking,
-                            othersAreWorking, sumOtherMpiCalls, printMpiTotals, followThread,
-                            seenBetween,      locateCall,       takeMpiCalls};
+const MpiServices ForMpi = {profile,
+                            callingThread,
+                            allocateRecord,
+                            readRunningClock,
+                            prints,
+                            warnOf,
+                            noteLastWords,
+                            showWorking,
+                            othersAreWorking,
+                            sumOtherMpiCalls,
+                            printMpiTotals,
+                            followThread,
+                            seenBetween,
+                            locateCall,
+                            takeMpiCalls,
+                            &UsesCycleCounter,
+                            returnPastBindings};
 
 } // namespace tally::rt

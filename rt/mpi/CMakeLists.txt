@@ -49,6 +49,8 @@ foreach(compiler IN LISTS TALLY_MPI_COMPILERS)
       EXPORT_COMPILE_COMMANDS ${is_first})
     target_include_directories(${target} SYSTEM PRIVATE ${includes})
     target_compile_definitions(${target} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+    # A vector load of fields that were just stored one by one stalls for longer than it saves.
+    target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
     target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics
       -fno-strict-aliasing -fno-plt -U_GLIBCXX_ASSERTIONS)
     target_link_libraries(${target} PRIVATE tally-shared "${library}")

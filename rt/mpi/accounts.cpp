@@ -31,6 +31,18 @@ struct AddressedAccount : MpiAccount {
   MpiCallAddress From;
 };
 
+/// A thread's record, and what it has lately looked up, which no reader needs.
+struct ThreadWithCaches : MpiThread {
+  static constexpr unsigned Bits = 6;
+  struct {
+    const Slot *Position;
+    MpiAccount *Account;
+  } RecentSites[1 << Bits];
+  MpiPeer *RecentPeers[1 << Bits];
+};
+ThreadWithCaches &cachesOf(MpiThread &Me) { return static_cast<ThreadWithCaches &>(Me); }
+size_t placeInCache(uint64_t Number) { return spread(Number) >> (64 - ThreadWithCaches::Bits); }
+
 const void *returnOf(const MpiAccount &Account) {
   return Account.SiteIndex == MpiCallAddress::SiteIndex
              ? static_cast<const AddressedAccount &>(Account).From.Return
@@ -78,12 +90,27 @@ AccountKey keyOfPosition(Operation Op, uint32_t CommSize) {
   }
   if (!Key.Caller) {
     Key.SiteIndex = MpiCallAddress::SiteIndex;
-    Key.Return = WrapperReturn;
+    Key.Return = ForMpi.ReturnPastBindings(WrapperReturn);
   }
   return Key;
 }
 
-MpiPeer *findPeer(MpiThread &Me, int32_t Rank) {
+[[gnu::noinline]] MpiAccount *lookUpPosition(MpiThread &Me, Operation Op, uint32_t CommSize) {
+  AccountKey Key = keyOfPosition(Op, CommSize);
+  MpiAccount *Found = findAccount(Me, Key);
+  if (Found && Key.Caller && !rt::Announced.Caller)
+    cachesOf(Me).RecentSites[placeInCache(numberOf(rt::Position))] = {rt::Position, Found};
+  return Found;
+}
+
+MpiAccount *accountOfPosition(MpiThread &Me, Operation Op, uint32_t CommSize) {
+  auto [Position, Account] = cachesOf(Me).RecentSites[placeInCache(numberOf(rt::Position))];
+  bool IsKnown = Position == rt::Position && !rt::Announced.Caller &&
+                 Account->Operation == static_cast<uint16_t>(Op) && Account->CommSize == CommSize;
+  return IsKnown ? Account : lookUpPosition(Me, Op, CommSize);
+}
+
+[[gnu::noinline]] MpiPeer *findPeer(MpiThread &Me, int32_t Rank) {
   auto Matches = [&](const MpiPeer &Old) { return Old.Rank == Rank; };
   return rt::findOrAdd(Me.Peers, spread(numberOf(Rank)), Matches, [&] {
     auto *New = allocate<MpiPeer>();
@@ -111,10 +138,10 @@ MpiThread *attachThread() {
   for (MpiThread *Old = rt::load(TheRank->NewestThread); Old; Old = Old->Previous)
     if (Old->Of == Record)
       return ThisThread = Old;
-  auto *New = allocate<MpiThread>();
+  auto *New = allocate<ThreadWithCaches>();
   if (New) {
     New->Of = Record;
-    rt::pushOnList(TheRank->NewestThread, *New);
+    rt::pushOnList<MpiThread>(TheRank->NewestThread, *New);
   }
   return ThisThread = New;
 }
@@ -122,31 +149,17 @@ MpiThread *attachThread() {
 Call::Call(MpiThread *Me, Operation Op, const MpiEnds &Ends, uint32_t CommSize) : Me(Me) {
   if (!Me)
     return;
-  MpiAccount *Found = findAccount(*Me, keyOfPosition(Op, CommSize));
+  MpiAccount *Found = accountOfPosition(*Me, Op, CommSize);
   Account = rt::load(IsPaused) ? nullptr : Found;
   if (Account)
     ++Account->Calls;
   bool PollsAgain = Me->Activity == MpiActivity::Polling && Me->Latest == Found;
   Me->Latest = Found;
-  Me->Ends = Ends;
+  copyEnds(Me->Ends, Ends);
   Me->RequestCount = 0;
-  Me->StartTicks = StartTicks = IsTimed ? ForMpi.ReadClock() : 0;
+  Me->StartTicks = StartTicks = readTicks();
   WaitingSince = PollsAgain ? PollingSince : StartTicks;
   rt::store(Me->Activity, MpiActivity::InCall);
-}
-
-bool Call::end(int Returned) {
-  Result = Returned;
-  if (Me) {
-    rt::store(Me->Activity, MpiActivity::Outside);
-    EndTicks = IsTimed ? ForMpi.ReadClock() : 0;
-  }
-  if (Account) {
-    Account->Ticks += EndTicks > StartTicks ? EndTicks - StartTicks : 0;
-    if (Returned != MPI_SUCCESS)
-      ++Account->Failed;
-  }
-  return Me && Returned == MPI_SUCCESS;
 }
 
 MpiAccount *ownTwinOf(MpiThread &Me, MpiAccount *Account) {
@@ -166,7 +179,10 @@ void countMessage(MpiThread &Me, MpiAccount *Account, MpiDirection Direction, in
     Account->Sizes = allocate<MpiSizes>();
   if (Account->Sizes)
     Account->Sizes->Messages[Direction][messageClassOf(Bytes)] += Messages;
-  if (MpiPeer *Partner = findPeer(Me, Peer))
+  MpiPeer *&Partner = cachesOf(Me).RecentPeers[placeInCache(numberOf(Peer))];
+  if (!Partner || Partner->Rank != Peer)
+    Partner = findPeer(Me, Peer);
+  if (Partner)
     add(Partner->Traffic[Direction], Messages, Bytes);
 }
 

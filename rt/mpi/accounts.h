@@ -19,6 +19,15 @@ inline layout::MpiThread *currentThread() {
   return __builtin_expect(ThisThread && TheRank, true) ? ThisThread : attachThread();
 }
 
+/// An assignment would load all the fields at once, which stalls if they have just been stored.
+inline void copyEnds(layout::MpiEnds &Into, const layout::MpiEnds &From) {
+  Into.To = rt::load(From.To);
+  Into.SendTag = rt::load(From.SendTag);
+  Into.From = rt::load(From.From);
+  Into.ReceiveTag = rt::load(From.ReceiveTag);
+  Into.Root = rt::load(From.Root);
+}
+
 /// One call of the program's, from before MPI has it until the wrapper returns. Until it is over,
 /// the profile says that the thread is in it.
 class Call {
@@ -30,7 +39,19 @@ public:
   Call &operator=(const Call &) = delete;
 
   /// Takes what MPI returned. Tells whether the call succeeded, and there are records to keep.
-  bool end(int Returned);
+  [[gnu::always_inline]] bool end(int Returned) {
+    Result = Returned;
+    if (!Me)
+      return false;
+    rt::store(Me->Activity, layout::MpiActivity::Outside);
+    EndTicks = readTicks();
+    if (Account) {
+      Account->Ticks += EndTicks > StartTicks ? EndTicks - StartTicks : 0;
+      if (Returned != MPI_SUCCESS)
+        ++Account->Failed;
+    }
+    return Returned == MPI_SUCCESS;
+  }
   /// The call was a test or a probe, and found nothing.
   void noteMiss() const {
     if (Me)

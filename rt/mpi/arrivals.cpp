@@ -5,7 +5,6 @@
 #include "rt/store/sections.h"
 
 #include <ctime>
-#include <iterator>
 
 namespace tally::mpi {
 
@@ -13,7 +12,6 @@ using namespace layout;
 using rt::ForMpi;
 
 MpiTimeline *TheTimeline;
-Channel *PeerChannels;
 
 namespace {
 
@@ -22,9 +20,12 @@ constexpr size_t ArrivalsInJob = size_t{1} << 21;
 constexpr size_t FewestArrivals = 256;
 constexpr size_t MostArrivals = 2048;
 
+__extension__ using Wide = unsigned __int128;
+
 struct Kept {
   uint64_t Priority;
   MpiArrival *Record;
+  uint32_t *Subject;
 };
 bool outranks(const Kept &A, const Kept &B) { return A.Priority > B.Priority; }
 
@@ -34,38 +35,37 @@ size_t LogSize;
 size_t LogCapacity;
 uint32_t LogLock;
 
-/// Open addressing, by Channel::Name. A group that is made again and again keeps its channels.
-Channel GroupChannels[4096][2];
+uint64_t pausedTicks() { return rt::load(TheProfile->Pauses) / 2; }
 
-uint64_t pausedTicks() { return rt::load(ForMpi.Profile()->Pauses) / 2; }
-
-/// The record for an arrival of this priority, or null if it is not worth one.
-MpiArrival *makeRoom(uint64_t Priority) {
-  if (LogSize < LogCapacity && LogSize % MpiArrivalBlock::Capacity == 0) {
-    if (auto *New = allocate<MpiArrivalBlock>())
-      rt::pushOnList(TheTimeline->NewestBlock, *New);
+/// The place for an arrival of this priority. It has no record if the arrival is not worth one.
+Kept makeRoom(uint64_t Priority) {
+  size_t Index = LogSize % MpiArrivalBlock::Capacity;
+  if (LogSize < LogCapacity && Index == 0) {
+    if (auto *New = allocate<MpiBlockWithSubjects>())
+      rt::pushOnList<MpiArrivalBlock>(TheTimeline->NewestBlock, *New);
     else
       LogCapacity = LogSize;
   }
   if (LogSize < LogCapacity) {
-    Log[LogSize].Record = &TheTimeline->NewestBlock->Arrivals[LogSize % MpiArrivalBlock::Capacity];
+    auto &Block = static_cast<MpiBlockWithSubjects &>(*TheTimeline->NewestBlock);
+    Log[LogSize] = {Priority, &Block.Arrivals[Index], &Block.Subjects[Index]};
     ++LogSize;
   } else {
     uint64_t Dropped = LogSize != 0 ? std::min(Priority, Log[0].Priority) : Priority;
     rt::store(TheTimeline->ThresholdTicks, std::max(Dropped, TheTimeline->ThresholdTicks));
     if (Dropped == Priority)
-      return nullptr;
+      return {};
     std::pop_heap(Log, Log + LogSize, outranks);
   }
-  MpiArrival *Record = Log[LogSize - 1].Record;
   Log[LogSize - 1].Priority = Priority;
+  Kept Place = Log[LogSize - 1];
   std::push_heap(Log, Log + LogSize, outranks);
-  return Record;
+  return Place;
 }
 
 void noteWhatWasRunning(MpiArrival &Into) {
   uint64_t Gap = Into.PostedTicks - std::min(Into.PreviousTicks, Into.PostedTicks);
-  auto Base = reinterpret_cast<uintptr_t>(ForMpi.Profile());
+  auto Base = reinterpret_cast<uintptr_t>(TheProfile);
   for (size_t Window = 0; Window < ArrivalWindows; ++Window) {
     const Node *Seen = ForMpi.SeenBetween(Into.PostedTicks - windowStart(Gap, Window),
                                           Into.PostedTicks - windowStart(Gap, Window + 1));
@@ -89,23 +89,8 @@ void startArrivals(Header &Profile, int WorldSize, uint64_t InitTicks) {
   rt::addSection(Profile.Sections, *New);
   TheTimeline = New;
   LogCapacity = std::clamp(ArrivalsInJob / numberOf(WorldSize), FewestArrivals, MostArrivals);
-  // Only the pages of real peers are ever touched.
-  PeerChannels =
-      static_cast<Channel *>(mapPages(numberOf(WorldSize) * 2 * TagClasses * sizeof(Channel)));
+  startChannels(WorldSize);
   ForMpi.FollowThread();
-}
-
-Channel *channelsOfGroup(uint32_t Hash) {
-  constexpr size_t MostTries = 64;
-  Hash |= 1;
-  for (size_t Try = 0; TheTimeline && Try < MostTries; ++Try) {
-    Channel *Pair = GroupChannels[((Hash >> 1) + Try) % std::size(GroupChannels)];
-    if (Pair[0].Name == 0)
-      Pair[0].Name = Pair[1].Name = Hash;
-    if (Pair[0].Name == Hash)
-      return Pair;
-  }
-  return nullptr;
 }
 
 [[gnu::noinline]] void keepArrival(const Call &Completing, const Ticket &Held) {
@@ -119,20 +104,22 @@ Channel *channelsOfGroup(uint32_t Hash) {
   New.StartTicks = Completing.WaitingSince + Paused;
   New.EndTicks = Completing.EndTicks + Paused;
   New.PreviousTicks = Previous + Paused;
-  New.Channel = Held.On->Name;
+  New.Channel = Held.Parties;
   New.Number = Held.Number;
   New.Awaited = static_cast<uint16_t>(std::min<uint32_t>(Completing.Awaited, UINT16_MAX));
   New.Role = Held.Role;
+  New.Flags = Held.Flags | ArrivalHasSubject;
   noteWhatWasRunning(New);
 
-  Wide Quotient = (Wide{Completing.EndTicks - Previous} << 32) / fractionOf(Held.Number);
+  Wide Quotient = (Wide{Completing.EndTicks - Previous} << 32) / fractionOf(Held.Lot);
   auto Priority = static_cast<uint64_t>(std::min<Wide>(Quotient, UINT64_MAX));
   Exclusive Guard(LogLock);
-  if (MpiArrival *Record = makeRoom(Priority)) {
-    rt::store(Record->Account, nullptr);
+  if (Kept Place = makeRoom(Priority); Place.Record) {
+    rt::store(Place.Record->Account, nullptr);
     __atomic_thread_fence(__ATOMIC_RELEASE);
-    *Record = New;
-    rt::store(Record->Account, Completing.Account);
+    *Place.Record = New;
+    *Place.Subject = Held.Subject;
+    rt::store(Place.Record->Account, Completing.Account);
   }
 }
 

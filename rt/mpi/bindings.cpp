@@ -19,7 +19,7 @@ namespace {
 #define TALLY_COLLECTIVE(Name, ...) WRAPPER(Name)
   const rt::MpiWrapper Wrappers[] = {WRAPPER(Init) WRAPPER(Init_thread) WRAPPER(Finalize)
                                          WRAPPER(Pcontrol) WRAPPER(Abort)
-#include "rt/mpi/operations.def"
+#include "rt/format/mpi_operations.def"
   };
   rt::ForMpi.TakeCalls(Wrappers, std::size(Wrappers));
 }

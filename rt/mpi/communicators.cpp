@@ -3,28 +3,40 @@
 #include "rt/mpi/communicators.h"
 
 #include "rt/format/hash.h"
-#include "rt/mpi/arrivals.h"
+#include "rt/mpi/groups.h"
 
 #include <algorithm>
+#include <iterator>
 #include <sys/mman.h>
+#include <utility>
 
 namespace tally::mpi {
 
 Communicator World;
+Communicator *RecentCommunicators[1 << RecentBits];
 
 namespace {
 
-constexpr unsigned RecentBits = 8;
-Communicator *Recent[1 << RecentBits];
 Communicator *Newest;
 uint32_t ListLock;
+uint32_t FreedCount; // of the records on the list
 /// An attribute tells when a communicator goes, however that comes about.
 int FarewellKey = MPI_KEYVAL_INVALID;
 
+/// The latest communicators that were not yet ready as they got their handles.
+struct Promise {
+  MPI_Comm Handle;
+  uint64_t Lineage; // 0 once it is kept
+};
+Promise Promises[256];
+size_t PromiseCount;
+
 /// MPI may hold locks of its own here, so the clearing up waits until the record is used again.
 int forget(MPI_Comm, int, void *Record, void *) {
-  if (TheRank)
+  if (TheRank) {
+    rt::fetchAdd(FreedCount, 1);
     rt::store(static_cast<Communicator *>(Record)->Handle, MPI_COMM_NULL);
+  }
   return MPI_SUCCESS;
 }
 
@@ -42,8 +54,9 @@ void clear(Communicator &Old) {
 }
 
 Communicator *spareRecord() {
-  for (Communicator *Old = Newest; Old; Old = Old->Previous) {
+  for (Communicator *Old = Newest; Old && rt::load(FreedCount) != 0; Old = Old->Previous) {
     if (rt::load(Old->Handle) == MPI_COMM_NULL && rt::load(Old->Users) == 0) {
+      rt::fetchAdd(FreedCount, UINT32_MAX);
       clear(*Old);
       return Old;
     }
@@ -69,16 +82,74 @@ bool describe(MPI_Comm Handle, Communicator &Into) {
   return true;
 }
 
-/// Collectives are numbered by their members, not by their communicator, which has no name that its
-/// members share. A large group is known by a few of them, since each may take MPI a search.
-void findChannels(Communicator &Comm) {
-  int Count = std::min(Comm.PeerCount, Communicator::FewPeers);
-  uint64_t Hash = numberOf(Comm.PeerCount);
-  for (int64_t I = 0; I < Count && !Comm.IsInter; ++I) {
-    auto Member = static_cast<int>(I * (Comm.PeerCount - 1) / std::max(Count - 1, 1));
-    Hash = hashPair(Hash, numberOf(peerOf(&Comm, Member)));
+/// A large group is known by at most Few of its members, since each may take MPI a search.
+uint64_t hashOfGroup(MPI_Group Members, int Few) {
+  int Size = 0;
+  PMPI_Group_size(Members, &Size);
+  int Count = std::min(Size, Few);
+  uint64_t Hash = numberOf(Size);
+  for (int64_t I = 0; I < Count; ++I) {
+    auto Member = static_cast<int>(I * (Size - 1) / std::max(Count - 1, 1));
+    int InWorld = MPI_UNDEFINED;
+    PMPI_Group_translate_ranks(Members, 1, &Member, World.Peers, &InWorld);
+    Hash = hashPair(Hash, numberOf(InWorld));
   }
-  Comm.Collectives = Comm.IsInter ? nullptr : channelsOfGroup(static_cast<uint32_t>(Hash >> 32));
+  return Hash;
+}
+
+/// Both sides of an intercommunicator get the same.
+uint64_t hashOfMembers(MPI_Comm Handle, const Communicator &Comm, int Few) {
+  uint64_t Hash = hashOfGroup(Comm.Peers, Few);
+  MPI_Group Local = MPI_GROUP_NULL;
+  if (Comm.IsInter && PMPI_Comm_group(Handle, &Local) == MPI_SUCCESS) {
+    Hash += hashOfGroup(Local, Few);
+    PMPI_Group_free(&Local);
+  }
+  return Hash;
+}
+
+/// How a communicator came about.
+struct Birth {
+  /// Ranks that first use an unseen one in different orders may name it differently, which must
+  /// not spread to those that were seen.
+  enum Kinds : uint8_t { Derived, Assembled, Unseen } Was;
+  uint64_t Lineage = 0; // if it was derived
+  uint64_t Ticks = 0;
+};
+
+uint64_t nameOf(MPI_Comm Handle, const Communicator &Comm, const Birth &Origin) {
+  // The communicators that one call derives have no member in common.
+  if (Origin.Was == Birth::Derived)
+    return hashPair(Origin.Lineage, hashOfMembers(Handle, Comm, 1));
+  return nextLineageOf(hashPair(hashOfMembers(Handle, Comm, Communicator::FewPeers), Origin.Was));
+}
+
+/// The caller holds the list's lock.
+Communicator *add(MPI_Comm Handle, const Birth &Origin) {
+  Communicator *New = spareRecord();
+  if (!New)
+    return nullptr;
+  if (!describe(Handle, *New) || PMPI_Comm_set_attr(Handle, FarewellKey, New) != MPI_SUCCESS) {
+    rt::fetchAdd(FreedCount, 1);
+    return nullptr;
+  }
+  New->WorldRanks = New->PeerCount <= Communicator::FewPeers
+                        ? New->FewWorldRanks
+                        : static_cast<int32_t *>(mapPages(bytesForRanks(*New)));
+  New->Members = newGroup(nameOf(Handle, *New, Origin),
+                          static_cast<uint32_t>(New->Size + (New->IsInter ? New->PeerCount : 0)),
+                          Origin.Ticks, New->IsInter ? layout::ArrivalIsBetweenGroups : 0);
+  rt::store(New->Handle, Handle);
+  return New;
+}
+
+Communicator *addNew(MPI_Comm Handle, const Birth &Origin) {
+  if (Handle == MPI_COMM_NULL)
+    return nullptr;
+  Exclusive Guard(ListLock);
+  Communicator *New = add(Handle, Origin);
+  rt::store(recentPlaceOf(Handle), New);
+  return New;
 }
 
 Communicator *findOrDescribe(MPI_Comm Handle) {
@@ -86,16 +157,11 @@ Communicator *findOrDescribe(MPI_Comm Handle) {
   for (Communicator *Old = Newest; Old; Old = Old->Previous)
     if (rt::load(Old->Handle) == Handle)
       return Old;
-  Communicator *New = spareRecord();
-  if (!New || !describe(Handle, *New) ||
-      PMPI_Comm_set_attr(Handle, FarewellKey, New) != MPI_SUCCESS)
-    return nullptr;
-  New->WorldRanks = New->PeerCount <= Communicator::FewPeers
-                        ? New->FewWorldRanks
-                        : static_cast<int32_t *>(mapPages(bytesForRanks(*New)));
-  findChannels(*New);
-  rt::store(New->Handle, Handle);
-  return New;
+  for (size_t Age = 1; Age <= std::min(PromiseCount, std::size(Promises)); ++Age)
+    if (Promise &Made = Promises[(PromiseCount - Age) % std::size(Promises)];
+        Made.Handle == Handle && Made.Lineage != 0)
+      return add(Handle, {Birth::Derived, std::exchange(Made.Lineage, 0)});
+  return add(Handle, {Birth::Unseen});
 }
 
 } // namespace
@@ -103,31 +169,34 @@ Communicator *findOrDescribe(MPI_Comm Handle) {
 void startCommunicators() {
   describe(MPI_COMM_WORLD, World);
   World.IsWorld = true;
-  findChannels(World);
+  World.Members =
+      newGroup(hashBytes("MPI_COMM_WORLD"), static_cast<uint32_t>(World.Size), /*MadeTicks=*/0);
   PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &FarewellKey, nullptr);
 }
 
+void noteDerived(MPI_Comm Handle, uint64_t Lineage, uint64_t MadeTicks) {
+  addNew(Handle, {Birth::Derived, Lineage, MadeTicks});
+}
+
+void notePromised(MPI_Comm Handle, uint64_t Lineage) {
+  Exclusive Guard(ListLock);
+  Promises[PromiseCount++ % std::size(Promises)] = {Handle, Lineage};
+}
+
+Communicator *noteAssembled(MPI_Comm Handle) { return addNew(Handle, {Birth::Assembled}); }
+
 Communicator *findOtherCommunicator(MPI_Comm Handle) {
-  if (Handle == MPI_COMM_NULL || numberOf(Handle) == 0 || !TheRank)
-    return nullptr;
-  Communicator *&Entry = Recent[spread(numberOf(Handle)) >> (64 - RecentBits)];
-  Communicator *Found = rt::load(Entry);
-  if (!Found || rt::load(Found->Handle) != Handle) {
-    Found = findOrDescribe(Handle);
-    rt::store(Entry, Found);
-  }
+  Communicator *Found = numberOf(Handle) != 0 ? findOrDescribe(Handle) : nullptr;
+  rt::store(recentPlaceOf(Handle), Found);
   return Found;
 }
 
 int32_t translate(Communicator &Comm, int Rank) {
-  constexpr int32_t Bias = 1 - layout::PeerOutsideWorld;
-  if (int32_t Known = Comm.WorldRanks ? rt::load(Comm.WorldRanks[Rank]) : 0)
-    return Known - Bias;
   int Peer = MPI_UNDEFINED;
   PMPI_Group_translate_ranks(Comm.Peers, 1, &Rank, World.Peers, &Peer);
   Peer = Peer == MPI_UNDEFINED ? layout::PeerOutsideWorld : Peer;
   if (Comm.WorldRanks)
-    rt::store(Comm.WorldRanks[Rank], Peer + Bias);
+    rt::store(Comm.WorldRanks[Rank], Peer + RankBias);
   return Peer;
 }
 

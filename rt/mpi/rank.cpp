@@ -21,6 +21,7 @@ using layout::MpiStage;
 using rt::ForMpi;
 
 layout::MpiRank *TheRank;
+const layout::Header *TheProfile;
 bool IsThreaded;
 bool IsTimed;
 bool IsPaused;
@@ -53,6 +54,7 @@ void openRecords(layout::Header &Profile, bool IsInInit) {
   int ThreadLevel = MPI_THREAD_SINGLE;
   PMPI_Query_thread(&ThreadLevel);
   IsThreaded = ThreadLevel == MPI_THREAD_MULTIPLE;
+  TheProfile = &Profile;
   IsTimed = Profile.Mode != layout::Timing::Off;
   noteLibraryFacts(ThreadLevel);
   startArrivals(Profile, New->Size, InitTicks);

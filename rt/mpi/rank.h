@@ -5,6 +5,7 @@
 #ifndef TALLY_RT_MPI_RANK_H
 #define TALLY_RT_MPI_RANK_H
 
+#include "rt/format/cycle_counter.h"
 #include "rt/mpi/services.h"
 #include "rt/store/trie.h"
 
@@ -20,6 +21,17 @@ extern bool IsThreaded;
 extern bool IsTimed;
 /// By MPI_Pcontrol.
 extern bool IsPaused;
+
+/// Set with TheRank.
+extern const layout::Header *TheProfile;
+
+/// As MpiServices::ReadClock, but 0 if calls are not timed.
+inline uint64_t readTicks() {
+  if (__builtin_expect(!IsTimed || !rt::load(*rt::ForMpi.UsesCycleCounter), false))
+    return IsTimed ? rt::ForMpi.ReadClock() : 0;
+  uint64_t Now = rt::readCycleCounter();
+  return Now - layout::pausedTicksAt(rt::load(TheProfile->Pauses), Now);
+}
 
 /// Another tool may have taken MPI_Init for itself, so the first call that is seen does this too.
 void startRank(bool IsInInit = false);

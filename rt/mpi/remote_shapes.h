@@ -3,6 +3,7 @@
 #ifndef TALLY_RT_MPI_REMOTE_SHAPES_H
 #define TALLY_RT_MPI_REMOTE_SHAPES_H
 
+#include "rt/mpi/group_shapes.h"
 #include "rt/mpi/shapes.h"
 
 #include <tuple>
@@ -70,23 +71,37 @@ int swapOne(Operation Op, Fn Real, const void *Data, const void *Expected, void 
       [&] { return volumes::Volume{bytesOf(2, Type), bytesOf(1, Type)}; });
 }
 
-/// The status tells what was really read or written, which is less at the end of a file.
+/// The status tells what was really read or written, which is less at the end of a file. Members is
+/// null unless the call is collective.
 template <layout::MpiDirection Direction, typename Fn, typename... Types>
-int accessFile(Operation Op, Fn Real, Types... Given) {
+int accessFile(Operation Op, Group *Members, Fn Real, Types... Given) {
   std::tuple<Types...> Arguments(Given...);
   auto &Last = std::get<sizeof...(Types) - 1>(Arguments);
-  Call This(currentThread(), Op);
+  GroupCall This(currentThread(), Op, Members);
   if constexpr (std::is_same_v<decltype(Last), MPI_Status *&>) {
     KeptStatus Status(Last);
     Last = Status.get();
-    if (This.end(std::apply(Real, Arguments)))
+    if (This.end(std::apply(Real, Arguments))) {
       countFileAccess(This.Account, Direction, *Last);
+      logMembership(This, Members);
+    }
   } else if (This.end(std::apply(Real, Arguments))) {
     Transfer Moved;
+    Moved.Members = Members;
     Moved.OfFile = Direction;
     noteRequest(This, Form::Posted, *Last, Moved);
   }
   return This.Result;
+}
+
+template <layout::MpiDirection Direction, typename Fn, typename... Types>
+int accessAlone(Operation Op, Fn Real, Types... Arguments) {
+  return accessFile<Direction>(Op, nullptr, Real, Arguments...);
+}
+
+template <layout::MpiDirection Direction, typename Fn, typename... Rest>
+int accessTogether(Operation Op, Fn Real, MPI_File File, Rest... Others) {
+  return accessFile<Direction>(Op, Files.find(numberOf(File)), Real, File, Others...);
 }
 
 } // namespace tally::mpi::shapes

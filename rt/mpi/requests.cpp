@@ -21,9 +21,11 @@ constexpr bool ExchangesHaveStatus = true;
 
 /// A request's record, and what follows it that no reader needs.
 struct Followed : MpiRequest {
-  Ticket Held;
+  Ticket Held;    // of a send or a collective
+  Ticket Receipt; // of a receive without wildcards
   uint64_t PostedTicks;
-  Channel *Collectives;
+  uint32_t Context;
+  Group *Members;
   std::optional<MpiDirection> OfFile;
 };
 Followed &restOf(MpiRequest &Request) { return static_cast<Followed &>(Request); }
@@ -91,10 +93,6 @@ MpiRequest *add(uint64_t Handle, bool IsMessage) {
   return New;
 }
 
-Transfer transferOf(const MpiRequest &Request) {
-  return {Request.Ends, sendersOf(Request), {Request.Bytes[Sent], Request.Bytes[Received]}};
-}
-
 bool wasCancelled(const MpiRequest &Request, const MPI_Status &Status) {
   int Was = 0;
   if (Request.IsCancelled)
@@ -107,34 +105,55 @@ void settle(const Call &Completing, MpiRequest &Request, const MPI_Status *Statu
     return;
   MpiThread &Me = *Completing.Me;
   MpiAccount *Account = ownTwinOf(Me, Request.Account);
+  const Followed &Rest = restOf(Request);
   if (!Status || wasCancelled(Request, *Status)) {
     if (Account)
       ++(Status ? Account->Cancelled : Account->Failed);
-    if (Status)
+    if (Status) {
       countMessage(Me, Account, Sent, Request.Ends.To, Request.Bytes[Sent], -1);
+      returnTicket(Rest.Held);
+      returnTicket(Rest.Receipt);
+    }
     return;
   }
-  const Followed &Rest = restOf(Request);
   logArrival(Completing, Rest.Held);
-  if (Rest.OfFile) {
+  int32_t From = Request.Ends.From;
+  int Tag = Request.Ends.ReceiveTag;
+  if (Rest.OfFile)
     countFileAccess(Account, *Rest.OfFile, *Status);
-  } else if (!ExchangesHaveStatus && Request.Ends.To != NoPeer) {
-    countMessage(Me, Account, Received, Request.Ends.From, Request.Bytes[Received]);
-    logArrival(Completing, ticketForMessage(MpiRole::Receiver, Request.Ends.From,
-                                            Request.Ends.ReceiveTag, Rest.PostedTicks));
-  } else if (Request.Ends.From != NoPeer) {
-    countArrival(Completing, Account, transferOf(Request), *Status, Rest.PostedTicks);
+  if (From == NoPeer)
+    return;
+  if (!ExchangesHaveStatus && Request.Ends.To != NoPeer) {
+    countMessage(Me, Account, Received, From, Request.Bytes[Received]);
+  } else {
+    From = countArrival(Completing, Account, From, sendersOf(Request), *Status);
+    Tag = Status->MPI_TAG;
   }
+  if (Rest.Receipt.On)
+    logArrival(Completing, Rest.Receipt);
+  else
+    logMessage(Completing, MpiRole::Receiver, From, Rest.Context, Tag, Rest.PostedTicks);
 }
 
 bool isCollective(const MpiAccount *Account) {
   return Account && Account->Kind == MpiKind::Collective;
 }
 
-/// A receive gets its ticket later, when its sender and tag are known.
-Ticket ticketForStart(const Call &Starter, const MpiEnds &Ends, Channel *Collectives) {
-  return Collectives ? takeTicket(Collectives, MpiRole::PostingMember, Starter.StartTicks)
-                     : ticketForMessage(MpiRole::Sender, Ends.To, Ends.SendTag, Starter.StartTicks);
+void numberOutgoing(Ticket &Into, const Call &Starter, const MpiEnds &Ends, uint32_t Context,
+                    Group *Members) {
+  if (Members)
+    numberCollective(Into, Members, MpiRole::PostingMember, Starter.StartTicks);
+  else
+    numberMessage(Into, MpiRole::Sender, Ends.To, Context, Ends.SendTag, Starter.StartTicks);
+}
+
+/// A receive with a wildcard gets its number later, when its sender and tag are known.
+void numberStart(const Call &Starter, Followed &Request) {
+  const MpiEnds &Ends = Request.Ends;
+  Request.PostedTicks = Starter.StartTicks;
+  numberOutgoing(Request.Held, Starter, Ends, Request.Context, Request.Members);
+  numberMessage(Request.Receipt, MpiRole::Receiver, Ends.ReceiveTag == AnyTag ? AnyPeer : Ends.From,
+                Request.Context, Ends.ReceiveTag, Starter.StartTicks);
 }
 
 } // namespace
@@ -155,42 +174,39 @@ void countStart(MpiThread &Me, MpiAccount *Account, const Transfer &Moved) {
     Account->Traffic[Direction].Bytes += Moved.Bytes[Direction];
 }
 
-void countArrival(const Call &Completing, MpiAccount *Account, const Transfer &Moved,
-                  const MPI_Status &Status, uint64_t PostedTicks) {
-  int32_t From = Moved.Ends.From;
-  if (From == NoPeer)
-    return;
-  From = From == AnyPeer ? peerOf(Moved.Comm, Status.MPI_SOURCE) : From;
-  countMessage(*Completing.Me, Account, Received, From, bytesIn(Status));
-  logArrival(Completing, ticketForMessage(MpiRole::Receiver, From, Status.MPI_TAG, PostedTicks));
-}
-
 void countFileAccess(MpiAccount *Account, MpiDirection Direction, const MPI_Status &Status) {
   if (Account)
     Account->Traffic[Direction].Bytes += bytesIn(Status);
 }
 
 void noteRequest(const Call &Made, Form How, MPI_Request Handle, const Transfer &Moved) {
-  Ticket Held;
-  if (How == Form::Posted) {
+  if (How == Form::Posted)
     countStart(*Made.Me, Made.Account, Moved);
-    Held = ticketForStart(Made, Moved.Ends, Moved.Collectives);
-  }
-  if (!isFollowed(Handle))
+  if (!isFollowed(Handle)) {
+    Ticket Held;
+    if (How == Form::Posted)
+      numberOutgoing(Held, Made, Moved.Ends, contextOf(Moved.Comm), Moved.Members);
     return logArrival(Made, Held);
+  }
   Exclusive Guard(TableLock);
   MpiRequest *New = add(numberOf(Handle), /*IsMessage=*/false);
   if (!New)
     return;
-  restOf(*New).Held = Held;
-  restOf(*New).PostedTicks = Made.StartTicks;
-  restOf(*New).Collectives = Moved.Collectives;
-  restOf(*New).OfFile = Moved.OfFile;
+  copyEnds(New->Ends, Moved.Ends);
+  Followed &Rest = restOf(*New);
+  Rest.Context = contextOf(Moved.Comm);
+  Rest.Members = Moved.Members;
+  Rest.OfFile = Moved.OfFile;
+  if (Moved.Matched) {
+    Rest.Held.On = nullptr;
+    Rest.Receipt = *Moved.Matched;
+  } else if (How == Form::Posted) {
+    numberStart(Made, Rest);
+  }
   New->Account = Made.Account;
-  New->Ends = Moved.Ends;
   New->Bytes[Sent] = Moved.Bytes[Sent];
   New->Bytes[Received] = Moved.Bytes[Received];
-  if (Moved.Ends.From == AnyPeer) {
+  if (Moved.Ends.From == AnyPeer || (Moved.Members && How == Form::Persistent)) {
     New->Senders = Moved.Comm;
     rt::store(Moved.Comm->Users, Moved.Comm->Users + 1);
   }
@@ -211,12 +227,12 @@ void noteStart(const Call &Starter, MPI_Request Handle, MPI_Request NewHandle) {
   // A collective's bytes stay with the call that says which collective it is.
   if (!isCollective(Request->Account))
     Request->Account = Starter.Account;
-  restOf(*Request).Held = ticketForStart(Starter, Request->Ends, restOf(*Request).Collectives);
-  restOf(*Request).PostedTicks = Starter.StartTicks;
+  numberStart(Starter, restOf(*Request));
   Request->IsCancelled = false;
   Request->IsActive = 1;
   if (Starter.Account)
-    countStart(*Starter.Me, ownTwinOf(*Starter.Me, Request->Account), transferOf(*Request));
+    countStart(*Starter.Me, ownTwinOf(*Starter.Me, Request->Account),
+               {Request->Ends, nullptr, {Request->Bytes[Sent], Request->Bytes[Received]}});
 }
 
 void noteCancel(MPI_Request Handle) {
@@ -267,22 +283,25 @@ void noteCompletion(const Call &Completing, MPI_Request Handle, uint64_t Serial,
     drop(Request);
 }
 
-void noteMatch(MPI_Message Handle, const MpiEnds &Sender) {
+void noteMatch(MPI_Message Handle, const Match &Found) {
   if (Handle == MPI_MESSAGE_NO_PROC)
     return;
   Exclusive Guard(TableLock);
-  if (MpiRequest *New = add(numberOf(Handle), /*IsMessage=*/true))
-    New->Ends = Sender;
+  if (MpiRequest *New = add(numberOf(Handle), /*IsMessage=*/true)) {
+    New->Ends = Found.Sender;
+    restOf(*New).Receipt = Found.Held;
+  }
 }
 
-MpiEnds takeMatch(MPI_Message Handle) {
+Match takeMatch(MPI_Message Handle) {
   Exclusive Guard(TableLock);
-  MpiRequest *&Match = find(numberOf(Handle), /*IsMessage=*/true);
-  if (!Match)
+  MpiRequest *&Message = find(numberOf(Handle), /*IsMessage=*/true);
+  if (!Message)
     return {};
-  MpiEnds Sender = Match->Ends;
-  drop(Match);
-  return Sender;
+  Match Found = {Message->Ends, restOf(*Message).Receipt};
+  Found.Held.Role = MpiRole::Receiver;
+  drop(Message);
+  return Found;
 }
 
 } // namespace tally::mpi

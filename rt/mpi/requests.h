@@ -1,7 +1,8 @@
 // Follows each request from the call that makes it to the one that completes or frees it.
 //
 // A send is counted as it is posted. A receive is counted when it completes, since only then are
-// its size and sender known, but on the account of the call that posted it.
+// its size and sender known, but on the account of the call that posted it. It gets its number as
+// it is posted, which is the order in which MPI matches, unless it has a wildcard.
 
 #ifndef TALLY_RT_MPI_REQUESTS_H
 #define TALLY_RT_MPI_REQUESTS_H
@@ -17,8 +18,9 @@ namespace tally::mpi {
 struct Transfer {
   layout::MpiEnds Ends;
   Communicator *Comm = nullptr;
-  uint64_t Bytes[2] = {};         // by layout::MpiDirection; a receive may get fewer
-  Channel *Collectives = nullptr; // of a collective that does not block
+  uint64_t Bytes[2] = {};          // by layout::MpiDirection; a receive may get fewer
+  Group *Members = nullptr;        // of a collective that does not block
+  const Ticket *Matched = nullptr; // of a message that a probe has taken
   std::optional<layout::MpiDirection> OfFile = std::nullopt;
 };
 
@@ -33,10 +35,15 @@ inline bool isFollowed(MPI_Request Handle) {
 /// Counts what a successful call has sent, or a collective's bytes.
 void countStart(layout::MpiThread &Me, layout::MpiAccount *Account, const Transfer &Moved);
 /// Counts the message, if any, that Completing has got for a receive that was posted on Account.
-void countArrival(const Call &Completing, layout::MpiAccount *Account, const Transfer &Moved,
-                  const MPI_Status &Status, uint64_t PostedTicks);
-inline void countArrival(const Call &Blocking, const Transfer &Moved, const MPI_Status &Status) {
-  countArrival(Blocking, Blocking.Account, Moved, Status, Blocking.StartTicks);
+/// Returns its sender.
+[[gnu::always_inline]] inline int32_t countArrival(const Call &Completing,
+                                                   layout::MpiAccount *Account, int32_t From,
+                                                   Communicator *Comm, const MPI_Status &Status) {
+  if (From == layout::NoPeer)
+    return From;
+  From = From == layout::AnyPeer ? peerOf(Comm, Status.MPI_SOURCE) : From;
+  countMessage(*Completing.Me, Account, layout::Received, From, bytesIn(Status));
+  return From;
 }
 /// Counts the bytes that a read or write of a file has moved.
 void countFileAccess(layout::MpiAccount *Account, layout::MpiDirection Direction,
@@ -57,9 +64,14 @@ uint64_t latestSerial();
 void noteCompletion(const Call &Completing, MPI_Request Handle, uint64_t Serial,
                     const MPI_Status *Status);
 
-void noteMatch(MPI_Message Handle, const layout::MpiEnds &Sender);
-/// Comes before MPI receives the message.
-layout::MpiEnds takeMatch(MPI_Message Handle);
+/// A message that a probe has taken.
+struct Match {
+  layout::MpiEnds Sender;
+  Ticket Held;
+};
+void noteMatch(MPI_Message Handle, const Match &Found);
+/// Comes before MPI receives the message. The ticket is then the receiver's.
+Match takeMatch(MPI_Message Handle);
 
 } // namespace tally::mpi
 

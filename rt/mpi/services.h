@@ -62,6 +62,10 @@ struct MpiServices {
   const layout::SampledObject *(*LocateCall)(const void *Return, uint64_t &Address);
   /// Sends to these wrappers the calls that the loader has bound past them.
   void (*TakeCalls)(const MpiWrapper *Wrappers, size_t Count);
+  /// Whether ReadClock reads the cycle counter, so that the caller may do that itself.
+  const bool *UsesCycleCounter;
+  /// See returnPastBindings() in rt/ranks/bindings.h.
+  const void *(*ReturnPastBindings)(const void *Return);
 };
 
 [[gnu::visibility("default")]] extern const MpiServices ForMpi asm(TALLY_ABI_NAME(for_mpi));

@@ -1,4 +1,4 @@
-// What the wrappers do, for each shape of call in operations.def. Real is MPI's own function.
+// What the wrappers do, for each shape of call in mpi_operations.def. Real is MPI's own function.
 //
 // Arguments may be invalid, and it is for the real call to say so. Before it, a shape only looks
 // up the communicator; it asks about datatypes and reads results once the call has succeeded.
@@ -20,7 +20,7 @@ struct Side {
   MPI_Datatype Type = MPI_DATATYPE_NULL;
 };
 
-inline Transfer between(MPI_Comm Handle, const Side &To, const Side &From) {
+[[gnu::always_inline]] inline Transfer between(MPI_Comm Handle, const Side &To, const Side &From) {
   Communicator *Comm = findCommunicator(Handle);
   return {{peerOf(Comm, To.Rank), To.Tag, peerOf(Comm, From.Rank),
            From.Tag == MPI_ANY_TAG ? layout::AnyTag : From.Tag},
@@ -42,8 +42,8 @@ private:
 
 /// Run takes the status to fill in.
 template <typename Action>
-int block(Operation Op, MPI_Comm Comm, const Side &To, const Side &From, MPI_Status *Given,
-          Action Run) {
+[[gnu::always_inline]] inline int block(Operation Op, MPI_Comm Comm, const Side &To,
+                                        const Side &From, MPI_Status *Given, Action Run) {
   layout::MpiThread *Me = currentThread();
   Transfer Moved = between(Comm, To, From);
   KeptStatus Status(Given);
@@ -52,18 +52,21 @@ int block(Operation Op, MPI_Comm Comm, const Side &To, const Side &From, MPI_Sta
     This.Awaited = Moved.Ends.To != layout::NoPeer && Moved.Ends.From != layout::NoPeer ? 2 : 1;
     if (Moved.Ends.To != layout::NoPeer) {
       countMessage(*Me, This.Account, layout::Sent, Moved.Ends.To, bytesOf(To.Count, To.Type));
-      logArrival(This,
-                 ticketForMessage(layout::MpiRole::Sender, Moved.Ends.To, To.Tag, This.StartTicks));
+      logMessage(This, layout::MpiRole::Sender, Moved.Ends.To, contextOf(Moved.Comm), To.Tag,
+                 This.StartTicks);
     }
-    if (Moved.Ends.From != layout::NoPeer)
-      countArrival(This, Moved, *Status.get());
+    if (Moved.Ends.From != layout::NoPeer) {
+      int32_t Sender = countArrival(This, This.Account, Moved.Ends.From, Moved.Comm, *Status.get());
+      logMessage(This, layout::MpiRole::Receiver, Sender, contextOf(Moved.Comm),
+                 Status.get()->MPI_TAG, This.StartTicks);
+    }
   }
   return This.Result;
 }
 
 template <typename Action>
-int post(Operation Op, Form How, MPI_Comm Comm, const Side &To, const Side &From,
-         const MPI_Request *Request, Action Run) {
+[[gnu::always_inline]] inline int post(Operation Op, Form How, MPI_Comm Comm, const Side &To,
+                                       const Side &From, const MPI_Request *Request, Action Run) {
   layout::MpiThread *Me = currentThread();
   Transfer Moved = between(Comm, To, From);
   Call This(Me, Op, Moved.Ends);
@@ -184,12 +187,14 @@ int look(Operation Op, int From, int Tag, MPI_Comm Comm, const int *Flag,
     This.noteMiss();
     return This.Result;
   }
-  layout::MpiEnds Found = between(Comm, {}, {Status.get()->MPI_SOURCE, Status.get()->MPI_TAG}).Ends;
+  Transfer Found = between(Comm, {}, {Status.get()->MPI_SOURCE, Status.get()->MPI_TAG});
+  Ticket Held;
+  numberMessage(Held, layout::MpiRole::Prober, Found.Ends.From, contextOf(Found.Comm),
+                Found.Ends.ReceiveTag, This.WaitingSince, Message ? 1 : 0);
   This.Awaited = 1;
-  logArrival(This, ticketForMessage(layout::MpiRole::Prober, Found.From, Found.ReceiveTag,
-                                    This.WaitingSince));
+  logArrival(This, Held);
   if (Message)
-    noteMatch(*Message, Found);
+    noteMatch(*Message, {Found.Ends, Held});
   return This.Result;
 }
 
@@ -224,11 +229,14 @@ template <typename Fn>
 int receiveMatched(Operation Op, Fn Real, void *Room, MPI_Count Count, MPI_Datatype Type,
                    MPI_Message *Message, MPI_Status *Given) {
   layout::MpiThread *Me = currentThread();
-  Transfer Moved = {Me && Message ? takeMatch(*Message) : layout::MpiEnds{}};
+  Match Found = Me && Message ? takeMatch(*Message) : Match();
   KeptStatus Status(Given);
-  Call This(Me, Op, Moved.Ends);
-  if (This.end(Real(Room, Count, Type, Message, Status.get())))
-    countArrival(This, Moved, *Status.get());
+  Call This(Me, Op, Found.Sender);
+  if (This.end(Real(Room, Count, Type, Message, Status.get()))) {
+    countArrival(This, This.Account, Found.Sender.From, nullptr, *Status.get());
+    This.Awaited = 1;
+    logArrival(This, Found.Held);
+  }
   return This.Result;
 }
 
@@ -236,7 +244,9 @@ template <typename Fn>
 int postMatched(Operation Op, Fn Real, void *Room, MPI_Count Count, MPI_Datatype Type,
                 MPI_Message *Message, MPI_Request *Request) {
   layout::MpiThread *Me = currentThread();
-  Transfer Moved = {Me && Message ? takeMatch(*Message) : layout::MpiEnds{}};
+  Match Found = Me && Message ? takeMatch(*Message) : Match();
+  Transfer Moved = {Found.Sender};
+  Moved.Matched = &Found.Held;
   Call This(Me, Op, Moved.Ends);
   if (This.end(Real(Room, Count, Type, Message, Request)))
     noteRequest(This, Form::Posted, *Request, Moved);

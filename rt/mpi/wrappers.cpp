@@ -1,5 +1,7 @@
-// Defines MPI's functions from operations.def. Their parameters' types come from MPI's own header.
+// Defines MPI's functions from mpi_operations.def. Their parameters' types come from MPI's own
+// header.
 
+#include "rt/mpi/group_shapes.h"
 #include "rt/mpi/remote_shapes.h"
 #include "rt/mpi/shapes.h"
 
@@ -11,10 +13,6 @@ namespace {
 template <size_t Index, typename... Types>
 std::tuple_element_t<Index - 1, std::tuple<Types...>> parameterOf(int (*)(Types...));
 
-uint32_t sizeOf(const Communicator *Comm) {
-  return Comm ? static_cast<uint32_t>(Comm->Size + (Comm->IsInter ? Comm->PeerCount : 0)) : 0;
-}
-
 layout::MpiEnds rootedAt(int32_t Root) {
   layout::MpiEnds Ends;
   Ends.Root = Root == layout::AnyPeer ? layout::NoPeer : Root;
@@ -25,18 +23,17 @@ layout::MpiEnds rootedAt(int32_t Root) {
 
 [[gnu::noinline]] Collective::Collective(Operation Op, MPI_Comm Handle, int Root)
     : Comm(findCommunicator(Handle)), Ends(rootedAt(peerOf(Comm, Root))),
-      This(Me, Op, Ends, sizeOf(Comm)) {}
+      This(Me, Op, Ends, Comm ? Comm->Members.Size : 0) {}
 
 [[gnu::noinline]] void Collective::count(volumes::Volume Moved, Form How,
                                          const MPI_Request *Request) {
   Transfer Whole = {Ends, Comm, {Moved.Sent, Moved.Received}};
   if (Request) {
-    Whole.Collectives = Comm->Collectives ? Comm->Collectives + 1 : nullptr;
+    Whole.Members = &Comm->Members;
     return noteRequest(This, How, *Request, Whole);
   }
   countStart(*Me, This.Account, Whole);
-  This.Awaited = 1;
-  logArrival(This, takeTicket(Comm->Collectives, layout::MpiRole::Member, This.StartTicks));
+  logMembership(This, &Comm->Members);
 }
 
 // clang-format off
@@ -68,13 +65,13 @@ layout::MpiEnds rootedAt(int32_t Root) {
 constexpr MPI_Request *Request = nullptr;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TALLY_CALL(Name, Kind, Count, Shape)                                                       \
+#define TALLY_CALL(Name, Kind, Waits, Count, Shape)                                                \
   extern "C" [[gnu::visibility("default")]] int MPI_##Name(LIST_##Count(PARAMETER, Name)) {        \
     WrapperReturn = __builtin_return_address(0);                                                   \
     return Shape(Operation::Name, PMPI_##Name, LIST_##Count(ARGUMENT, Name));                      \
   }
 
-#define TALLY_COLLECTIVE(Name, Count, How, Volume, Root)                                           \
+#define TALLY_COLLECTIVE(Name, Waits, Count, How, Volume, Root)                                    \
   extern "C" [[gnu::visibility("default")]] int MPI_##Name(LIST_##Count(PARAMETER, Name)           \
                                                                PARAMETERS_##How) {                 \
     WrapperReturn = __builtin_return_address(0);                                                   \
@@ -86,6 +83,6 @@ constexpr MPI_Request *Request = nullptr;
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-#include "rt/mpi/operations.def"
+#include "rt/format/mpi_operations.def"
 
 } // namespace tally::mpi::shapes

@@ -5,6 +5,7 @@
 #include "rt/about/facts.h"
 #include "rt/calls/threads.h"
 #include "rt/os/rebinding.h"
+#include "rt/ranks/bindings.h"
 #include "rt/store/mapping.h"
 
 #include <climits>
@@ -20,7 +21,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view MarkOfMpi = "PMPI_Init";
-constexpr std::string_view MarksOfFortran[] = {"pmpi_init_", "mpi_init_f08_"};
 
 bool HasWrappers;
 
@@ -62,6 +62,7 @@ void takeMpiCalls(const MpiWrapper *Wrappers, size_t Count) {
   Calls.rebindAllBut(Mpi);
   for (std::string_view Mark : MarksOfFortran)
     Calls.redirectIn(Mark, "P"sv, Mpi);
+  findBindings();
 }
 
 } // namespace tally::rt

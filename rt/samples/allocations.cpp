@@ -9,6 +9,7 @@
 #include "rt/calls/threads.h"
 #include "rt/format/hash.h"
 #include "rt/samples/stacks.h"
+#include "rt/samples/step_cache.h"
 #include "rt/samples/thread_account.h"
 #include "rt/samples/unwind/shared_state.h"
 #include "rt/store/settings.h"
@@ -23,33 +24,9 @@ using namespace layout;
 /// Stacks that agree in this many inner frames may be taken for one another.
 constexpr unsigned MostComparedFrames = 256;
 
-/// Maps the hash of some return addresses to the place of the next plus 1, or else to a sample.
-class StepCache {
-public:
-  /// 0 if it is not known.
-  uintptr_t find(uint64_t Hash) const {
-    const Entry &Found = Entries[Hash % std::size(Entries)];
-    uintptr_t Next = load(Found.Next);
-    return (load(Found.Check) ^ Next) == Hash ? Next : 0;
-  }
-  void add(uint64_t Hash, uintptr_t Next) {
-    Entry &Place = Entries[Hash % std::size(Entries)];
-    store(Place.Next, Next);
-    store(Place.Check, Hash ^ Next);
-  }
-
-private:
-  struct Entry {
-    uint64_t Check; // also fails for an entry that two threads have written at once
-    uintptr_t Next;
-  };
-  Entry Entries[1 << 18];
-};
-StepCache *TheSteps;
-
-uint64_t hashWithWordAt(uint64_t Hash, uintptr_t Place) {
-  return hashPair(Hash, *reinterpret_cast<const uintptr_t *>(Place));
-}
+/// Its results are samples.
+using SampleCache = StepCache<1 << 18>;
+SampleCache *TheSteps;
 
 struct Search {
   Thread &Me;
@@ -65,7 +42,7 @@ void walkStack(void *Argument) {
   auto &Work = *static_cast<Search *>(Argument);
   Unwinder Walk(Work.Context);
   Work.Found = &Work.Account.sampleAt(Work.Room.keyOf(Work.Me, Nowhere, Walk));
-  StepCache *Steps = cpu::PushedByCall != 0 ? mapOnce(TheSteps) : nullptr;
+  SampleCache *Steps = cpu::PushedByCall != 0 ? mapOnce(TheSteps) : nullptr;
   if (!Steps)
     return;
   uint64_t Hash = Work.Hash;
@@ -107,7 +84,7 @@ void walkStack(void *Argument) {
   auto Frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   // A forked child has other samples at the same addresses.
   uint64_t Start = hashPair(hashPair(TheHeader->StartTicks, Me.Index), Frame);
-  const StepCache *Steps = load(TheSteps);
+  const SampleCache *Steps = load(TheSteps);
   uint64_t Hash = Start;
   uintptr_t Next = 0;
   while (Steps && (Next = Steps->find(Hash)) % 2 != 0)

@@ -57,7 +57,12 @@ model::Arrival arrivalOf(const layout::MpiArrival &Record, uint64_t ThresholdTic
       toNs(NsPerTick, Record.PostedTicks - std::min(Previous, Record.PostedTicks)));
   auto Span = static_cast<float>(std::max<uint64_t>(Record.EndTicks - Previous, 1));
   Result.Weight = std::max(static_cast<float>(ThresholdTicks) / Span, 1.0F);
-  Result.Channel = Record.Channel;
+  Result.Parties = Record.Channel;
+  if ((Record.Flags & layout::ArrivalHasSubject) == 0 && Record.Role < layout::MpiRole::Member) {
+    Result.Parties = Record.Channel / layout::TagClasses;
+    Result.Subject = Record.Channel % layout::TagClasses;
+  }
+  Result.Flags = Record.Flags;
   Result.Number = Record.Number;
   Result.Awaited = Record.Awaited;
   Result.Role = Record.Role;
@@ -92,7 +97,9 @@ bool readTimeline(const Image &Records, ThreadReader &Reader,
 
   ActivityReader Activities(Records, Reader, Log);
   Lists.forEach(Timeline.NewestBlock, [&](const layout::MpiArrivalBlock &Block) {
-    for (const layout::MpiArrival Record : Block.Arrivals) {
+    bool HasSubjects = Records.bytesFrom(&Block) >= sizeof(layout::MpiBlockWithSubjects);
+    for (size_t Index = 0; Index < layout::MpiArrivalBlock::Capacity; ++Index) {
+      const layout::MpiArrival Record = Block.Arrivals[Index];
       // A running process may be replacing the record.
       auto Site = Sites.find(Records.find(Record.Account));
       if (Site == Sites.end() || Record.StartTicks > Record.EndTicks ||
@@ -101,6 +108,8 @@ bool readTimeline(const Image &Records, ThreadReader &Reader,
       model::Arrival &Added =
           Log.Arrivals.emplace_back(arrivalOf(Record, Timeline.ThresholdTicks, Log.NsPerTick));
       Added.Site = Site->second;
+      if (HasSubjects && (Record.Flags & layout::ArrivalHasSubject) != 0)
+        Added.Subject = static_cast<const layout::MpiBlockWithSubjects &>(Block).Subjects[Index];
       for (size_t Window = 0; Window < layout::ArrivalWindows; ++Window)
         Added.Running[Window] = Activities.indexOf(Record.Running[Window]);
     }

@@ -212,7 +212,7 @@ private:
     return From.size() == 1 ? *From.begin() : 0;
   }
 
-  /// A call without a wrapper, such as MPI_Comm_split, shows only in the thread's position.
+  /// A call without a wrapper, such as MPI_Comm_disconnect, shows only in the thread's position.
   void addWaitsInOtherCalls() {
     llvm::DenseMap<uint64_t, size_t> Waiting;
     for (size_t At = 0; At < Result.Waits.size(); ++At)

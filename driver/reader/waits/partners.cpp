@@ -4,6 +4,7 @@
 #include "driver/reader/waits/partners.h"
 
 #include "driver/reader/waits/clocks.h"
+#include "driver/reader/waits/operations.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,39 +15,31 @@ using layout::MpiRole;
 
 struct Entry {
   uint64_t Parties; // the two ranks of a message, or a collective's world and members
-  uint32_t Series;  // the job, and the tag's class or the kind of collective
+  uint32_t Series;  // the job, and whether it is a message or which kind of collective
+  uint32_t Subject;
   uint32_t Number;
   uint32_t Process;
   uint32_t Arrival;
 
-  auto channel() const { return std::pair(Series, Parties); }
+  auto channel() const { return std::tuple(Series, Parties, Subject); }
 };
 using Meeting = llvm::ArrayRef<Entry>;
 
 bool isCollective(MpiRole Role) { return Role >= MpiRole::Member; }
 
 Entry entryOf(const model::Process &One, uint32_t Process, uint32_t Index) {
-  constexpr uint32_t SeriesInJob = 2 * layout::TagClasses;
+  constexpr uint32_t SeriesInJob = 3;
   const model::Arrival &Own = One.Mpi.Log->Arrivals[Index];
   auto Pair = [](uint32_t High, uint32_t Low) { return (uint64_t{High} << 32) | Low; };
-  Entry Result = {0, One.Job * SeriesInJob, Own.Number, Process, Index};
+  Entry Result = {0, One.Job * SeriesInJob, Own.Subject, Own.Number, Process, Index};
   if (isCollective(Own.Role)) {
-    Result.Parties = Pair(One.Mpi.FirstRank, Own.Channel);
-    Result.Series += layout::TagClasses + (Own.Role == MpiRole::Member ? 0 : 1);
+    Result.Parties = Pair(One.Mpi.FirstRank, Own.Parties);
+    Result.Series += Own.Role == MpiRole::Member ? 1 : 2;
   } else {
-    uint32_t Peer = (Own.Channel / layout::TagClasses) + One.Mpi.FirstRank;
+    uint32_t Peer = Own.Parties + One.Mpi.FirstRank;
     Result.Parties = Own.Role == MpiRole::Sender ? Pair(One.Rank, Peer) : Pair(Peer, One.Rank);
-    Result.Series += Own.Channel % layout::TagClasses;
   }
   return Result;
-}
-
-/// Whether no member can leave it before all have come.
-bool synchronises(llvm::StringRef Operation) {
-  Operation.consume_back("_c");
-  constexpr llvm::StringRef Names[] = {"MPI_Barrier", "MPI_Allreduce", "MPI_Allgather",
-                                       "MPI_Alltoall", "MPI_Reduce_scatter_block"};
-  return llvm::is_contained(Names, Operation);
 }
 
 class PartnerSearch {
@@ -64,8 +57,8 @@ public:
         Entries.push_back(entryOf(One, Process, Index));
     }
     llvm::sort(Entries, [](const Entry &A, const Entry &B) {
-      return std::tie(A.Series, A.Parties, A.Number, A.Process, A.Arrival) <
-             std::tie(B.Series, B.Parties, B.Number, B.Process, B.Arrival);
+      return std::tie(A.Series, A.Parties, A.Subject, A.Number, A.Process, A.Arrival) <
+             std::tie(B.Series, B.Parties, B.Subject, B.Number, B.Process, B.Arrival);
     });
   }
 
@@ -75,7 +68,7 @@ public:
     Time.settle();
     forEachMeeting([&](Meeting Members, size_t Most) {
       if (!isCollective(arrivalOf(Members.front()).Role))
-        matchMessage(Members);
+        matchMessages(Members);
       else if (Members.size() == Most && agree(Members))
         matchCollective(Members);
     });
@@ -93,6 +86,11 @@ private:
     return Time.nsAt(One.Process, arrivalOf(One).PostedTicks);
   }
   double endNs(const Entry &One) const { return Time.nsAt(One.Process, arrivalOf(One).EndTicks); }
+
+  /// By how much a partner on another clock may seem to come after a call that it has let go.
+  double slackNs(const Entry &Waiter) const {
+    return (endNs(Waiter) - Time.nsAt(Waiter.Process, arrivalOf(Waiter).StartTicks)) / 2;
+  }
 
   /// Visit also gets the size of the channel's largest meeting. A smaller one lacks some member.
   void forEachMeeting(llvm::function_ref<void(Meeting, size_t)> Visit) const {
@@ -114,7 +112,14 @@ private:
     }
   }
 
-  /// Threads that call collectives at once may count them in different orders.
+  /// Whether no member can leave the collective before all have come.
+  bool synchronises(Meeting Members) const {
+    const model::Arrival &First = arrivalOf(Members.front());
+    return First.Role == MpiRole::Member && (First.Flags & layout::ArrivalIsBetweenGroups) == 0 &&
+           waitsOf(placeOf(Members.front()).Operation) == layout::MpiWaitsFor::All;
+  }
+
+  /// They may have counted differently, as after a call that failed on some of them.
   bool agree(Meeting Members) const {
     llvm::StringRef Name = placeOf(Members.front()).Operation;
     return llvm::all_of(Members, [&](const Entry &One) {
@@ -125,8 +130,7 @@ private:
   }
 
   void alignAt(Meeting Members) {
-    if (arrivalOf(Members.front()).Role != MpiRole::Member ||
-        !synchronises(placeOf(Members.front()).Operation) || !agree(Members))
+    if (!synchronises(Members) || !agree(Members))
       return;
     std::vector<std::pair<uint32_t, uint64_t>> Ends;
     for (const Entry &One : Members)
@@ -137,9 +141,36 @@ private:
   Partner &note(const Entry &Own, const Entry &Other, bool HasWaited) {
     double StartNs = Time.nsAt(Own.Process, arrivalOf(Own).StartTicks);
     double WaitNs = HasWaited ? std::min(postedNs(Other), endNs(Own)) - StartNs : 0;
-    return Found[Own.Process][Own.Arrival] = {Other.Process, Other.Arrival,
-                                              static_cast<float>(std::max(WaitNs, 0.0)),
-                                              !Time.isShared(Own.Process, Other.Process)};
+    bool MayBeMiscounted =
+        ((arrivalOf(Own).Flags | arrivalOf(Other).Flags) & layout::ArrivalMayBeMiscounted) != 0;
+    return Found[Own.Process][Own.Arrival] = {
+               Other.Process, Other.Arrival, static_cast<float>(std::max(WaitNs, 0.0)),
+               MayBeMiscounted || !Time.isShared(Own.Process, Other.Process)};
+  }
+
+  /// A number stands for several messages if their channel was forgotten in between, or a receive
+  /// was cancelled. Each receive then goes with the last send before its end.
+  void matchMessages(Meeting Ends) {
+    auto Has = [&](MpiRole Role) {
+      return [this, Role](const Entry &One) { return arrivalOf(One).Role == Role; };
+    };
+    auto IsSender = Has(MpiRole::Sender);
+    auto IsReceiver = Has(MpiRole::Receiver);
+    if (llvm::count_if(Ends, IsSender) <= 1 && llvm::count_if(Ends, IsReceiver) <= 1)
+      return matchMessage(Ends);
+    std::vector<Entry> ByTime = Ends.vec();
+    auto TimeOf = [&](const Entry &One) { return IsSender(One) ? postedNs(One) : endNs(One); };
+    llvm::stable_sort(ByTime,
+                      [&](const Entry &A, const Entry &B) { return TimeOf(A) < TimeOf(B); });
+    const Entry *Sender = nullptr;
+    for (const Entry &One : ByTime) {
+      if (IsSender(One)) {
+        Sender = &One;
+      } else if (Sender && IsReceiver(One)) {
+        matchMessage(Meeting(Sender, &One + 1));
+        Sender = nullptr;
+      }
+    }
   }
 
   void matchMessage(Meeting Ends) {
@@ -156,14 +187,16 @@ private:
     // Nothing arrives before it is sent. If it seems to, the two ends have counted differently.
     constexpr double OneClockNs = 1e4;
     constexpr double TwoClocksNs = 1e7;
-    double SlackNs = Time.isShared(Sender->Process, FirstToAsk->Process) ? OneClockNs : TwoClocksNs;
+    bool IsShared = Time.isShared(Sender->Process, FirstToAsk->Process);
+    double SlackNs = IsShared ? OneClockNs : std::max(TwoClocksNs, slackNs(*FirstToAsk));
     if (postedNs(*Sender) > endNs(*FirstToAsk) + SlackNs)
       return;
     for (const Entry &One : Ends)
       if (&One != Sender)
         note(One, *Sender, /*HasWaited=*/true);
     // A send that was over before the receiver came has gone into a buffer.
-    note(*Sender, *FirstToAsk, postedNs(*FirstToAsk) <= endNs(*Sender));
+    note(*Sender, *FirstToAsk,
+         postedNs(*FirstToAsk) <= endNs(*Sender) + (IsShared ? 0 : slackNs(*Sender)));
   }
 
   /// Each member has waited for the last of those that came before it left.
@@ -175,9 +208,12 @@ private:
     for (const Entry &One : Members)
       ByArrival.emplace_back(postedNs(One), &One);
     llvm::sort(ByArrival);
-    bool WaitsForAll = synchronises(Place.Operation);
+    bool WaitsForAll = synchronises(Members);
+    bool IsShared = llvm::all_of(Members, [&](const Entry &One) {
+      return Time.isShared(One.Process, Members.front().Process);
+    });
     for (const Entry &One : Members) {
-      double EndNs = endNs(One);
+      double EndNs = endNs(One) + (IsShared ? 0 : slackNs(One));
       auto Later = llvm::partition_point(
           ByArrival, [&](const auto &Other) { return WaitsForAll || Other.first <= EndNs; });
       const Entry &Last = Later == ByArrival.begin() ? One : *std::prev(Later)->second;

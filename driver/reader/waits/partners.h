@@ -14,7 +14,8 @@ struct Partner {
   uint32_t Process = Unknown; // an index
   uint32_t Arrival = 0;       // an index into its log
   float WaitNs = 0;           // from the start of the waiting call until the partner came
-  /// It is on another clock, or a member without a profile may have come later still.
+  /// It is on another clock or may have counted differently, or a member without a profile may
+  /// have come later still.
   bool IsUnsure = false;
 };
 

@@ -3,6 +3,7 @@
 
 #include "driver/reader/waits/waiting.h"
 
+#include "driver/reader/waits/operations.h"
 #include "driver/reader/waits/partners.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -42,15 +43,6 @@ struct SiteSums {
   }
 };
 
-bool mayWait(const model::MpiPlace &Place) {
-  llvm::StringRef Name = Place.Operation;
-  if (Place.Kind == layout::MpiKind::Completion)
-    return Name.starts_with("MPI_Wait") || Name.starts_with("MPI_Test");
-  bool OnlyStarts = (Name.starts_with("MPI_I") && !Name.ends_with("probe")) ||
-                    Name.starts_with("MPI_Start") || Name.contains("_init");
-  return Place.Kind <= layout::MpiKind::Collective && !OnlyStarts;
-}
-
 class RankWaiting {
 public:
   RankWaiting(llvm::ArrayRef<model::Process> All, model::Process &One,
@@ -68,10 +60,8 @@ public:
       Rest = Rest.drop_front(OfCall.size());
     }
     for (auto [Site, Sum] : llvm::zip(One.Mpi.Sites, Sums))
-      if (mayWait(Site.Place))
+      if (waitsOf(Site.Place.Operation) != layout::MpiWaitsFor::Nobody)
         settleSite(Sum, Site.Sum);
-      else if (Site.Place.Kind >= layout::MpiKind::OneSided) // they may wait, but leave no log
-        Site.Sum.UnmeasuredNs = Site.Sum.Ns;
     keepDelays();
   }
 

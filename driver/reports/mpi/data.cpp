@@ -31,7 +31,8 @@ void putPlace(FieldWriter &Out, const model::MpiPlace &Place) {
            {"file", Out.Subject.Names.ration(From.File)},
            {"line", From.Line},
            {"column", From.Column},
-           {"comm_size", Place.CommSize, Place.Kind == layout::MpiKind::Collective}});
+           {"comm_size", Place.CommSize,
+            Place.Kind == layout::MpiKind::Collective || Place.CommSize != 0}});
 }
 
 /// A rank of MPI_COMM_WORLD, or what stands in for one. JSON alone has words for those.

@@ -10,6 +10,8 @@ static int Data[2];
 __attribute__((noinline)) void deadlock(int Rank) {
   MPI_Comm Reversed;
   MPI_Comm_split(MPI_COMM_WORLD, 0, -Rank, &Reversed);
+  MPI_Comm Spare;
+  MPI_Comm_dup(MPI_COMM_WORLD, &Spare);
   MPI_Request Requests[2];
   if (Rank == 0) {
     MPI_Recv(Data, 1, MPI_INT, 2, 7, Reversed, MPI_STATUS_IGNORE);
@@ -25,8 +27,8 @@ __attribute__((noinline)) void deadlock(int Rank) {
     // STUCK: rank 2: in MPI_Bcast over 4 ranks with rank 0 as root
   } else {
     MPI_Iprobe(0, 9, MPI_COMM_WORLD, Data, MPI_STATUS_IGNORE);
-    MPI_Comm_dup(MPI_COMM_WORLD, &Reversed);
-    // STUCK: rank 3: in MPI_Comm_dup, called by deadlock at endings.c:[[#@LINE-1]]
+    MPI_Comm_disconnect(&Spare);
+    // STUCK: rank 3: in MPI_Comm_disconnect, called by deadlock at endings.c:[[#@LINE-1]]
   }
 }
 
