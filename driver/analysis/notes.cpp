@@ -8,6 +8,7 @@
 #include "driver/analysis/metrics.h"
 #include "driver/analysis/ranks.h"
 #include "driver/analysis/regions.h"
+#include "driver/model/openmp.h"
 #include "driver/support/text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -143,6 +144,9 @@ std::vector<std::string> notesOn(const model::Profile &Whole) {
   Add(llvm::count_if(Whole.Processes,
                      [](const model::Process &One) { return One.Mode == layout::Timing::Off; }),
       "Calls were counted but not timed (TALLY_TIMING=off).");
+  Add(llvm::count_if(Whole.Processes, model::hasPausedOpenMp),
+      "After a hard pause (omp_pause_resource), OpenMP tells no tool of its regions, so later ones "
+      "are missing from --openmp. A soft pause keeps them.");
 
   addNoteOnFilters(Whole, Notes);
   addNotesOnSamples(Whole, Add);

@@ -44,9 +44,10 @@ struct Gathering {
   }
 };
 
-std::map<std::pair<llvm::StringRef, uint32_t>, model::FunctionId>
-bodiesByPlace(const model::Profile &Whole) {
-  std::map<std::pair<llvm::StringRef, uint32_t>, model::FunctionId> Bodies;
+} // namespace
+
+BodiesByPlace bodiesByPlace(const model::Profile &Whole) {
+  BodiesByPlace Bodies;
   for (const FunctionRow &Row : sumFunctions(threadsOf(Whole))) {
     const model::Function &Fn = Whole.Code.function(Row.Fn);
     if (std::optional<Outlined> Part = outlinedPartOf(Fn.Symbol);
@@ -56,11 +57,15 @@ bodiesByPlace(const model::Profile &Whole) {
   return Bodies;
 }
 
-} // namespace
-
-double efficiencyOf(const model::TeamFigures &Sum) {
+double efficiencyOf(const ConstructRow &Row) {
+  const model::TeamFigures &Sum = Row.Sum;
   uint64_t AllNs = std::accumulate(Sum.Ns.begin(), Sum.Ns.end(), Sum.JoinNs);
-  return AllNs == 0 ? 1 : static_cast<double>(Sum.workNs()) / static_cast<double>(AllNs);
+  double Share = AllNs == 0 ? 1 : static_cast<double>(Sum.workNs()) / static_cast<double>(AllNs);
+  // A loop without a barrier of its own leaves its waiting to a later one.
+  bool MayWaitLater = Row.Is != layout::OpenMpConstruct::Region &&
+                      Sum.Ns[layout::OpenMpAtBarrier] == 0 && Row.WorkNs.Most != 0;
+  return MayWaitLater ? std::min(Share, Row.WorkNs.Mean / static_cast<double>(Row.WorkNs.Most))
+                      : Share;
 }
 
 std::vector<ConstructRow> sumParallelRegions(const model::Profile &Whole) {
@@ -131,7 +136,7 @@ SerialTime sumSerialTime(const model::Profile &Whole) {
     if (!One.Teams || One.Threads.empty())
       continue;
     ++Result.Processes;
-    Result.WallNs += One.Threads.front().WallNs;
+    Result.WallNs += One.Teams->StartersWallNs;
     Result.Ns += One.Teams->SerialNs;
     Result.IdleNs += One.Teams->SerialNs * (std::max(teamSizeOf(One), 1U) - 1);
     for (auto [Fn, Ns] : One.Teams->SerialFunctions)

@@ -6,6 +6,8 @@
 #include "driver/analysis/query.h"
 #include "driver/model/openmp.h"
 
+#include <map>
+
 namespace tally::analysis {
 
 struct ConstructRow {
@@ -20,8 +22,12 @@ struct ConstructRow {
   std::vector<ConstructRow> Parts; // the worksharing constructs of a region, in source order
 };
 
+/// The probed functions that the compiler made of regions, by file and line.
+using BodiesByPlace = std::map<std::pair<llvm::StringRef, uint32_t>, model::FunctionId>;
+BodiesByPlace bodiesByPlace(const model::Profile &Whole);
+
 /// The share of the threads' time that was work.
-double efficiencyOf(const model::TeamFigures &Sum);
+double efficiencyOf(const ConstructRow &Row);
 
 /// The most wall time first.
 std::vector<ConstructRow> sumParallelRegions(const model::Profile &Whole);
@@ -31,7 +37,7 @@ Shown<ConstructRow> selectRegions(std::vector<ConstructRow> Rows, const Query &W
 
 struct SerialTime {
   uint64_t Processes = 0; // with parallel regions
-  uint64_t WallNs = 0;    // of their first threads
+  uint64_t WallNs = 0;    // see model::OpenMp::StartersWallNs
   uint64_t Ns = 0;
   uint64_t IdleNs = 0; // that leaves the other threads of their largest teams without work
   std::vector<std::pair<model::FunctionId, uint64_t>> Functions; // the most time first

@@ -26,6 +26,12 @@ bool isOfOpenMpRuntime(const Function &Fn) {
                          Fn.Symbol.starts_with("gomp_"));
 }
 
+bool hasPausedOpenMp(const Process &One) {
+  return llvm::any_of(One.Facts, [](const Fact &Known) {
+    return std::string_view(Known.Name) == layout::OpenMpPauseFact;
+  });
+}
+
 bool isMpiHelper(const Process &Of, const Thread &One) {
   constexpr uint64_t OfItsLife = 10;
   bool IsInTeam = Of.Teams && llvm::is_contained(Of.Teams->Members, One.Index);

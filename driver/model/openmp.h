@@ -48,13 +48,18 @@ struct Construct {
 struct OpenMp {
   std::vector<Construct> Constructs; // one for each call path; regions come first
   std::vector<uint32_t> Members;     // the indices of the threads that were in one
-  uint64_t SerialNs = 0;             // of the first thread, outside all regions
+  /// Of the threads that started regions, and of the first thread while none of those was there.
+  uint64_t StartersWallNs = 0;
+  uint64_t SerialNs = 0; // the part of that outside all regions
   /// The few with the most of that time, where a function has that of its calls into libraries.
   std::vector<std::pair<FunctionId, uint64_t>> SerialFunctions;
 };
 
 /// Whether it is a row for threads that wait in OpenMP's runtime, or one of that runtime's entries.
 bool isOfOpenMpRuntime(const Function &Fn);
+
+/// Whether OpenMP stopped telling of the process's regions, as it does at a hard pause.
+bool hasPausedOpenMp(const Process &One);
 
 /// Whether a thread is likely to be one that MPI keeps for itself: it runs no probed code, is in no
 /// parallel region, and is nearly always asleep.

@@ -3,7 +3,11 @@
 ! REQUIRES: flang
 ! RUN: %tally-fortran %O -fopenmp %s -o %t && env OMP_NUM_THREADS=2 %t 2>&1 | not grep OMP:
 ! RUN: %openmp-facts | grep region | FileCheck %s
-! RUN: %tally report --top all | grep -c 'two \[parallel region:1[26]\]' | grep -x '[2-9]'
+! RUN: %tally report --top all | grep -c 'two \[parallel region:\(16\|20\)\]' | grep -x '[2-9]'
+!
+! Its loops have rows without probes too, and OpenMP does not warn of them.
+! RUN: %flang -g -fopenmp %s -o %t && env OMP_NUM_THREADS=2 %tally run -- %t 2>&1 | not grep OMP:
+! RUN: %openmp-facts | grep -c '^loop [0-9]* calls=1' | grep -x 2
 
 subroutine two(a)
   double precision :: a(100)

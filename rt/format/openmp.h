@@ -22,6 +22,10 @@ namespace tally::layout {
 constexpr std::string_view OpenMpBarrierName = "[OpenMP barrier]";
 constexpr std::string_view OpenMpIdleName = "[OpenMP idle]";
 
+/// The fact that a hard pause has ended OpenMP's tools interface, so that later regions are
+/// missing.
+constexpr std::string_view OpenMpPauseFact = "openmp.paused";
+
 constexpr bool isOpenMpWait(std::string_view Name) {
   // The runtime may not call memcmp, as std::string_view's comparison does.
   auto Is = [&](std::string_view Known) {
@@ -69,7 +73,7 @@ enum OpenMpActivity : uint8_t {
   OpenMpWorking,
   OpenMpStarting, // from the fork until the thread begins its work
   OpenMpAtLock,
-  OpenMpAtCritical, // also at `ordered`, and at an `atomic` that needs a lock
+  OpenMpAtCritical, // also at `ordered` of either kind, and at an `atomic` that needs a lock
   OpenMpAtTaskWait,
   OpenMpAtBarrier,
   OpenMpFinished, // at the last barrier, or outside the region; it has no time

@@ -16,6 +16,7 @@ struct Data {
 enum Event : int {
   ParallelBegin = 3,
   ParallelEnd = 4,
+  TaskCreate = 5,
   TaskSchedule = 6,
   ImplicitTask = 7,
   SyncRegionWait = 16,
@@ -27,6 +28,8 @@ enum Event : int {
 
 constexpr int ScopeBegin = 1;
 constexpr int InitialTaskFlag = 1;
+/// It marks the task that OpenMP makes up for a wait on dependences.
+constexpr int TaskWaitFlag = 0x10;
 constexpr int LeagueFlag = 0x40000000;
 
 enum SyncKind : int {
@@ -49,6 +52,7 @@ enum WorkKind : int {
 /// The kinds below this one are locks.
 constexpr int MutexCritical = 5;
 constexpr int TaskComplete = 1;
+constexpr int TaskWaitComplete = 8;
 
 using Routine = void (*)();
 using Lookup = Routine (*)(const char *Name);

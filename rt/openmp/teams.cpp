@@ -126,6 +126,19 @@ void turnTo(OpenMpShare &Share, OpenMpActivity Next, uint64_t Now) {
     Share.Ticks[Done] += since(Began, Now);
 }
 
+/// GCC's code never says that a `single` is over, so a barrier or the region's end must do.
+void endPart(Membership &Mine, uint64_t Now) {
+  if (Mine.Part && Mine.Part->Doing != OpenMpFinished)
+    turnTo(*Mine.Part, OpenMpFinished, Now);
+}
+
+void turnWithPart(Membership &Mine, OpenMpActivity Next) {
+  uint64_t Now = now();
+  turnTo(*Mine.Share, Next, Now);
+  if (Mine.Part && Mine.Part->Doing != OpenMpFinished)
+    turnTo(*Mine.Part, Next, Now);
+}
+
 void noteArrival(Team &Of, uint64_t Now) {
   for (uint64_t Last = load(Of.LastArrival); Last < Now && !replace(Of.LastArrival, Last, Now);)
     Last = load(Of.LastArrival);
@@ -144,6 +157,7 @@ void finishWork(ThreadState &State, Membership &Mine) {
     Rest = waitingPlace(Me, *Me.Root, OpenMpIdleName);
   uint64_t Now = Rest ? moveTo(Me, Rest->Self, ownerFor(*Rest)) : now();
   turnTo(Share, OpenMpFinished, Now);
+  endPart(Mine, Now);
   noteArrival(*Mine.Of, Now);
 }
 
@@ -200,6 +214,7 @@ void leave(ThreadState &State) {
     if (Mine->Share->Doing != OpenMpFinished) {
       uint64_t Now = now();
       turnTo(*Mine->Share, OpenMpFinished, Now);
+      endPart(*Mine, Now);
       noteArrival(*Mine->Of, Now);
     }
   }
@@ -215,9 +230,12 @@ void beginWait(Membership &Mine, int Kind, const void *Return) {
   if (isLastBarrier(Mine, Kind, Return))
     return finishWork(*ThisState, Mine);
   bool IsForTasks = Kind == ompt::SyncTaskWait || Kind == ompt::SyncTaskGroup;
-  if (!IsForTasks)
+  uint64_t Now = now();
+  if (!IsForTasks) {
     Mine.BarrierTicks = Mine.Share->Ticks[OpenMpAtBarrier];
-  turnTo(*Mine.Share, IsForTasks ? OpenMpAtTaskWait : OpenMpAtBarrier, now());
+    endPart(Mine, Now);
+  }
+  turnTo(*Mine.Share, IsForTasks ? OpenMpAtTaskWait : OpenMpAtBarrier, Now);
 }
 
 void endWait(Membership &Mine, int Kind) {
@@ -299,11 +317,19 @@ void onSyncWait(int Kind, int Scope, ompt::Data * /*Region*/, ompt::Data * /*Tas
     endWait(*Mine, Kind);
 }
 
+void onTaskCreate(ompt::Data * /*Parent*/, const void * /*Frame*/, ompt::Data * /*New*/, int Flags,
+                  int /*HasDependences*/, const void *Return) {
+  if (Membership *Mine = (Flags & ompt::TaskWaitFlag) != 0 ? currentMembership() : nullptr)
+    beginWait(*Mine, ompt::SyncTaskWait, Return);
+}
+
 /// A thread that waits runs tasks meanwhile, and is working for as long as it does.
 void onTaskSchedule(ompt::Data *Prior, int Status, ompt::Data *Next) {
-  Membership *Mine = Next ? currentMembership() : nullptr;
+  Membership *Mine = Next || Status == ompt::TaskWaitComplete ? currentMembership() : nullptr;
   if (!Mine)
     return;
+  if (Status == ompt::TaskWaitComplete)
+    return endWait(*Mine, ompt::SyncTaskWait);
   ThreadState &State = *ThisState;
   OpenMpShare &Share = *Mine->Share;
   Share.Tasks += Status == ompt::TaskComplete ? 1 : 0;
@@ -329,8 +355,7 @@ void onWork(int Kind, int Scope, ompt::Data * /*Region*/, ompt::Data * /*Task*/,
   if (!Mine)
     return;
   uint64_t Now = now();
-  if (Mine->Part)
-    turnTo(*Mine->Part, OpenMpFinished, Now);
+  endPart(*Mine, Now);
   if (Scope != ompt::ScopeBegin)
     return;
   OpenMpConstruct Is =
@@ -362,6 +387,19 @@ void onMutexAcquired(int Kind, uint64_t /*Mutex*/, const void * /*Return*/) {
            ThisState->AskedForMutex);
     turnTo(*Each, OpenMpWorking, Now);
   }
+}
+
+bool beginOrderedWait() {
+  Membership *Mine = currentMembership();
+  if (!Mine || Mine->Share->Doing != OpenMpWorking)
+    return false;
+  turnWithPart(*Mine, OpenMpAtCritical);
+  return true;
+}
+
+void endOrderedWait() {
+  if (Membership *Mine = currentMembership())
+    turnWithPart(*Mine, OpenMpWorking);
 }
 
 void forgetTeamsInChild() { ThisState = nullptr; }

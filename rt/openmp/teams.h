@@ -20,11 +20,17 @@ void onParallelEnd(ompt::Data *Region, ompt::Data *Task, int Flags, const void *
 void onImplicitTask(int Scope, ompt::Data *Region, ompt::Data *Task, unsigned Size, unsigned Member,
                     int Flags);
 void onSyncWait(int Kind, int Scope, ompt::Data *Region, ompt::Data *Task, const void *Return);
+void onTaskCreate(ompt::Data *Parent, const void *Frame, ompt::Data *New, int Flags,
+                  int HasDependences, const void *Return);
 void onTaskSchedule(ompt::Data *Prior, int Status, ompt::Data *Next);
 void onWork(int Kind, int Scope, ompt::Data *Region, ompt::Data *Task, uint64_t Count,
             const void *Return);
 void onMutexAcquire(int Kind, unsigned Hint, unsigned How, uint64_t Mutex, const void *Return);
 void onMutexAcquired(int Kind, uint64_t Mutex, const void *Return);
+
+/// For a wait on another iteration of a loop. The end is called only if the beginning says so.
+bool beginOrderedWait();
+void endOrderedWait();
 
 void forgetTeamsInChild();
 

@@ -8,6 +8,7 @@
 #include "rt/about/facts.h"
 #include "rt/calls/threads.h"
 #include "rt/format/preloading.h"
+#include "rt/openmp/stand_ins.h"
 #include "rt/openmp/teams.h"
 #include "rt/os/environment.h"
 #include "rt/os/rebinding.h"
@@ -73,9 +74,11 @@ int initialize(ompt::Lookup Find, int Device, ompt::Data * /*Own*/) {
   listenFor<ompt::ParallelEnd, onParallelEnd>();
   listenFor<ompt::ImplicitTask, onImplicitTask>();
   listenFor<ompt::SyncRegionWait, onSyncWait>();
+  listenFor<ompt::TaskCreate, onTaskCreate>();
   listenFor<ompt::TaskSchedule, onTaskSchedule>();
-  // Unless the pass has mended Flang's loops, OpenMP warns of them when anyone listens.
-  if (!TheSettings.IsPreloaded)
+  // Unless the pass or a stand-in has marked Flang's loops, OpenMP warns of them when anyone
+  // listens.
+  if (!TheSettings.IsPreloaded || hasOpenMpStandIns(reinterpret_cast<uintptr_t>(Find)))
     listenFor<ompt::Work, onWork>();
   listenFor<ompt::MutexAcquire, onMutexAcquire>();
   listenFor<ompt::MutexAcquired, onMutexAcquired>();
@@ -91,6 +94,7 @@ int initialize(ompt::Lookup Find, int Device, ompt::Data * /*Own*/) {
 }
 
 void finalize(ompt::Data * /*Own*/) {
+  noteToolsEnd();
   if (Guest && Guest->Finalize)
     Guest->Finalize(&Guest->Own);
 }
@@ -144,10 +148,12 @@ ompt_start_tool(unsigned Version, const char *Runtime) { // NOLINT(readability-i
   return startTool(Version, Runtime, nullptr);
 }
 
-void noteOpenMpLibrary() {
+void meetOpenMpLibrary() {
   LoadedObject Library = findExporter("omp_get_thread_num"sv).Object;
   if (layout::Thread *Me = load(TheHeader->NewestThread); Me && !Library.Path.empty())
     recordFact(*Me, "openmp.library"sv, baseName(Library.Path));
+  if (!Library.Path.empty() && !__tsan_init && !TheSettings.IsDisabled)
+    placeOpenMpStandIns();
 }
 
 } // namespace tally::rt

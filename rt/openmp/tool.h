@@ -5,8 +5,9 @@
 
 namespace tally::rt {
 
-/// Records which OpenMP the program has, so that a report can say why it shows no regions.
-void noteOpenMpLibrary();
+/// Records which OpenMP the program has, so that a report can say why it shows no regions, and
+/// places the stand-ins in it. Calls libc.
+void meetOpenMpLibrary();
 
 } // namespace tally::rt
 

@@ -195,7 +195,7 @@ void start() {
       startHeapAccounting();
     if (!TheSettings.IsDisabled)
       loadMpiWrappers();
-    noteOpenMpLibrary();
+    meetOpenMpLibrary();
     listenToKokkos();
     if (TheSettings.RecordsLocks)
       startLockRecording();

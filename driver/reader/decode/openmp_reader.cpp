@@ -3,10 +3,8 @@
 #include "driver/reader/decode/sections.h"
 
 #include "driver/model/openmp.h"
-#include "pass/shared/names/openmp_names.h"
+#include "driver/reader/decode/serial_time.h"
 #include "rt/format/list_walk.h"
-
-#include "llvm/ADT/MapVector.h"
 
 #include <map>
 #include <numeric>
@@ -18,7 +16,6 @@ using layout::OpenMpConstruct;
 
 /// No team is larger. It bounds what a damaged record can make the reader allocate.
 constexpr uint32_t MostMembers = 1 << 16;
-constexpr size_t FewSerialFunctions = 32;
 
 class TeamReader {
 public:
@@ -31,8 +28,9 @@ public:
   }
 
   bool read(llvm::ArrayRef<const layout::OpenMpThread *> Threads) {
-    for (const layout::OpenMpThread *Own : Threads)
-      Lists.forEach(Own->NewestRegion, [&](const layout::OpenMpRegion &Live) { addRegion(Live); });
+    for (size_t At = 0; At < Threads.size(); ++At)
+      Lists.forEach(Threads[At]->NewestRegion,
+                    [&](const layout::OpenMpRegion &Live) { addRegion(Live, Result.Members[At]); });
     for (const layout::OpenMpThread *Own : Threads)
       Lists.forEach(Own->NewestShare, [&](const layout::OpenMpShare &Live) { addShare(Live); });
     for (size_t Index = 0; Index < TeamNs.size(); ++Index) {
@@ -43,6 +41,9 @@ public:
     }
     return !IsDamaged && !Lists.isDamaged();
   }
+
+  /// See addSerialTime().
+  const std::map<uint32_t, uint64_t> &parallelNs() const { return ParallelNs; }
 
 private:
   uint64_t toNs(uint64_t Ticks) const {
@@ -68,7 +69,7 @@ private:
     return Place;
   }
 
-  void addRegion(const layout::OpenMpRegion &Live) {
+  void addRegion(const layout::OpenMpRegion &Live, uint32_t Starter) {
     const layout::OpenMpRegion Record = Live;
     Regions[&Live] = Result.Constructs.size();
     model::Construct &Added = Result.Constructs.emplace_back();
@@ -79,6 +80,8 @@ private:
     Added.Sum.WallNs = toNs(Record.Ticks + Open);
     Added.Sum.MostThreads = Record.MostThreads;
     Added.Sum.JoinNs = toNs(Record.JoinTicks);
+    if (Record.Level == 1)
+      ParallelNs[Starter] += Added.Sum.WallNs;
     TeamNs.push_back(toNs(Record.TeamTicks + (Open * Record.OpenThreads)));
   }
 
@@ -136,29 +139,8 @@ private:
   llvm::DenseMap<const layout::OpenMpRegion *, uint32_t> Regions;
   std::map<std::tuple<uint32_t, model::SiteId, model::CodeAddress, OpenMpConstruct>, size_t> Parts;
   std::vector<uint64_t> TeamNs; // of each region
+  std::map<uint32_t, uint64_t> ParallelNs;
 };
-
-void addSerialFunctions(const model::Thread &First, CatalogAccess &Code, model::OpenMp &Into) {
-  auto FunctionOf = [&](model::FunctionId Id) -> const model::Function & {
-    return Code.function(Id);
-  };
-  std::vector<model::FunctionId> Answering = model::answeringFunctions(First, FunctionOf);
-  std::vector<bool> IsParallel(First.Paths.size());
-  llvm::MapVector<model::FunctionId, uint64_t> Times;
-  for (size_t Id = 0; Id < First.Paths.size(); ++Id) {
-    const model::Path &Part = First.Paths[Id];
-    const model::Function &Fn = FunctionOf(Part.Fn);
-    IsParallel[Id] = IsParallel[Part.Parent] || model::isOfOpenMpRuntime(Fn) ||
-                     (!Fn.IsRegion && outlinedPartOf(Fn.Symbol));
-    if (!IsParallel[Id] && Part.Own.SelfNs != 0)
-      Times[Answering[Id]] += Part.Own.SelfNs;
-  }
-  llvm::append_range(Into.SerialFunctions, Times);
-  llvm::stable_sort(Into.SerialFunctions,
-                    [](const auto &A, const auto &B) { return A.second > B.second; });
-  Into.SerialFunctions.resize(std::min(Into.SerialFunctions.size(), FewSerialFunctions));
-  Into.SerialFunctions.shrink_to_fit();
-}
 
 } // namespace
 
@@ -178,11 +160,9 @@ bool readOpenMp(const Image &Records, llvm::ArrayRef<const layout::Thread *> Thr
   Into.Teams = std::make_shared<model::OpenMp>();
   model::OpenMp &Result = *Into.Teams;
   Result.Members = std::move(Members);
-  bool IsSound = TeamReader(Records, Reader, Code, Binaries, Result).read(Found);
-  Result.SerialNs = Into.Threads.front().WallNs;
-  for (const model::Construct &One : Result.Constructs)
-    Result.SerialNs -= One.Level == 1 ? std::min(Result.SerialNs, One.Sum.WallNs) : 0;
-  addSerialFunctions(Into.Threads.front(), Code, Result);
+  TeamReader Teams(Records, Reader, Code, Binaries, Result);
+  bool IsSound = Teams.read(Found);
+  addSerialTime(Into, Teams.parallelNs(), Code, Result);
   return IsSound;
 }
 

@@ -32,7 +32,7 @@ void putConstruct(FieldWriter &Out, const ConstructRow &Row) {
            {"fork_ns", Sum.Ns[layout::OpenMpStarting], IsRegion},
            {"join_ns", Sum.JoinNs, IsRegion},
            {"tasks", Sum.Tasks, IsRegion},
-           {"efficiency", roundedShare(analysis::efficiencyOf(Sum))}});
+           {"efficiency", roundedShare(analysis::efficiencyOf(Row))}});
 }
 
 void writeOpenMpJson(JsonWriter &Json, analysis::Threads /*Scope*/) {

@@ -84,7 +84,7 @@ std::vector<Cell> cellsOf(Printer &Out, const ConstructRow &Row, uint64_t WallNs
     return Ns == 0 ? "" : duration(static_cast<double>(Ns) / std::max(Row.WorkNs.Count, 1U));
   };
   constexpr double PoorEfficiency = 0.7;
-  double Efficiency = analysis::efficiencyOf(Sum);
+  double Efficiency = analysis::efficiencyOf(Row);
   Cell Name = named(withoutConstruct(Out.nameOf(functionOf(Row))));
   if (!IsRegion)
     Name = Cell(std::string("  ") + keywordOf(Row.Is), Tone::Faint);
