@@ -27,8 +27,9 @@ uint32_t threadsOf(const model::Process &One) {
 
 FunctionsOf functionsIn(const ScaledRun &Run) {
   FunctionsOf Result{Run.Whole.Code, {}};
-  llvm::append_range(Result.Ids, llvm::make_first_range(Run.SlowestNs));
-  llvm::sort(Result.Ids);
+  for (const auto &[Part, Ns] : Run.SlowestNs)
+    if (Result.Ids.empty() || Result.Ids.back() != Part.first)
+      Result.Ids.push_back(Part.first);
   return Result;
 }
 
@@ -42,28 +43,6 @@ ScaledRun::ScaledRun(const model::Profile &Whole)
     Threads = std::max(Threads, threadsOf(One));
     WallNs = std::max(WallNs, One.WallNs - std::min(One.PausedNs, One.WallNs));
   }
-}
-
-void ScaledRun::addThread(const model::Process &Of, const model::Thread &One) {
-  if (model::isMpiHelper(Of, One) ||
-      (One.Index != 0 && One.IsIdle && One.OverheadNs == 0 && !Of.Teams))
-    return;
-  auto FunctionOf = [&](model::FunctionId Id) -> const model::Function & {
-    return Whole.Code.function(Id);
-  };
-  std::vector<model::FunctionId> Answering = model::answeringFunctions(One, FunctionOf);
-  llvm::DenseMap<model::FunctionId, uint64_t> Own;
-  // An idle worker is the effect of serial code, which has a row of its own.
-  std::vector<bool> IsIdle(One.Paths.size());
-  for (size_t Id = 1; Id < One.Paths.size(); ++Id) {
-    const model::Path &Part = One.Paths[Id];
-    IsIdle[Id] = IsIdle[Part.Parent] ||
-                 std::string_view(FunctionOf(Part.Fn).Symbol) == layout::OpenMpIdleName;
-    if (!IsIdle[Id] && Part.Own.SelfNs != 0)
-      Own[Answering[Id]] += Part.Own.SelfNs;
-  }
-  for (auto [Fn, Ns] : Own)
-    SlowestNs[Fn] = std::max(SlowestNs[Fn], Ns);
 }
 
 double Scaling::idealNs(uint64_t BaselineNs, size_t Run) const {
@@ -81,20 +60,22 @@ std::optional<double> Scaling::efficiency(uint64_t BaselineNs, uint64_t Ns, size
 std::vector<ScaledFunction> Scaling::functions() const {
   std::vector<ScaledFunction> Rows;
   // Each run is matched with the next larger one, since the runs may be of different builds.
-  llvm::DenseMap<model::FunctionId, size_t> RowsOfLarger;
+  std::map<CodePart, size_t> RowsOfLarger;
   for (size_t Run = Runs.size(); Run-- > 0;) {
     FunctionsOf Own = functionsIn(*Runs[Run]);
     llvm::DenseMap<model::FunctionId, model::FunctionId> InLarger;
     if (Run + 1 < Runs.size())
       InLarger = matchFunctions(Own, functionsIn(*Runs[Run + 1]));
-    llvm::DenseMap<model::FunctionId, size_t> OwnRows;
-    for (model::FunctionId Fn : Own.Ids) {
-      auto Match = InLarger.find(Fn);
-      size_t Row = Match != InLarger.end() ? RowsOfLarger.lookup(Match->second) : Rows.size();
+    std::map<CodePart, size_t> OwnRows;
+    for (const auto &[Part, Ns] : Runs[Run]->SlowestNs) {
+      auto Match = InLarger.find(Part.first);
+      auto Known = Match != InLarger.end() ? RowsOfLarger.find({Match->second, Part.second})
+                                           : RowsOfLarger.end();
+      size_t Row = Known != RowsOfLarger.end() ? Known->second : Rows.size();
       if (Row == Rows.size())
-        Rows.push_back({Fn, Run, std::vector<uint64_t>(Runs.size()), 0, std::nullopt});
-      Rows[Row].Ns[Run] = Runs[Run]->SlowestNs.lookup(Fn);
-      OwnRows[Fn] = Row;
+        Rows.push_back({Part, Run, std::vector<uint64_t>(Runs.size()), 0, std::nullopt});
+      Rows[Row].Ns[Run] = Ns;
+      OwnRows[Part] = Row;
     }
     RowsOfLarger = std::move(OwnRows);
   }

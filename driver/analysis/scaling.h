@@ -3,31 +3,28 @@
 #ifndef TALLY_DRIVER_ANALYSIS_SCALING_H
 #define TALLY_DRIVER_ANALYSIS_SCALING_H
 
-#include "driver/model/profile.h"
+#include "driver/analysis/slowest.h"
 
 namespace tally::analysis {
 
 /// What matters of one run to its scaling.
 struct ScaledRun {
   explicit ScaledRun(const model::Profile &Whole);
-  /// Takes each of the run's threads, with its own paths.
-  void addThread(const model::Process &Of, const model::Thread &One);
   uint64_t workers() const { return uint64_t{Ranks} * Threads; }
 
   const model::Profile &Whole;
   uint32_t Ranks = 1;
   uint32_t Threads = 1; // of a rank
   uint64_t WallNs = 0;
-  /// Each function's time on the thread that had the most, its calls into libraries included.
-  llvm::DenseMap<model::FunctionId, uint64_t> SlowestNs;
+  std::map<CodePart, uint64_t> SlowestNs; // the caller fills it in from SlowestTimes
 };
 
 struct ScaledFunction {
-  model::FunctionId Fn = model::Unprobed; // in the last run that has it
-  size_t Run = 0;                         // that run's index
-  std::vector<uint64_t> Ns;               // by run
-  double LostNs = 0;                      // in the last run, against perfect scaling
-  std::optional<size_t> StopsAt;          // the first run to which it loses enough to matter
+  CodePart Part;                 // in the last run that has it
+  size_t Run = 0;                // that run's index
+  std::vector<uint64_t> Ns;      // by run
+  double LostNs = 0;             // in the last run, against perfect scaling
+  std::optional<size_t> StopsAt; // the first run to which it loses enough to matter
 };
 
 class Scaling {

@@ -25,10 +25,12 @@ struct Run {
   Run(std::string Label, std::unique_ptr<reader::Reading> Taken, const render::ReportOptions &Shown)
       : Label(std::move(Label)), Read(std::move(Taken)), Names(Read->Whole.Code),
         Subject(Read->Whole, Shown, Names, {}, Read->rereader()), Figures(Read->Whole) {
+    analysis::SlowestTimes Times(Read->Whole);
     Subject.forEachThread([&](const model::Process &Process, const model::Thread &One) {
       if (Process.Rank >= 0 || Read->Whole.Ranks.empty())
-        Figures.addThread(Process, One);
+        Times.addThread(Process, One);
     });
+    Figures.SlowestNs = Times.result();
   }
 
   std::string Label;

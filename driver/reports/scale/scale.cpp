@@ -6,6 +6,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <deque>
 #include <numeric>
 
 namespace tally::reports {
@@ -14,11 +15,19 @@ namespace {
 using analysis::ScaledFunction;
 using analysis::ScaledRun;
 
+/// Name is that of the row's function.
+std::string nameOf(const ScaledFunction &Row, llvm::StringRef Name) {
+  if (!Row.Part.second)
+    return Name.str();
+  uint32_t Line = *Row.Part.second;
+  return Name.str() + " [parallel region" + (Line != 0 ? ":" + std::to_string(Line) : "") + "]";
+}
+
 analysis::Shown<ScaledFunction> selectFunctions(const Scale &Subject) {
   const analysis::Query &Wanted = Subject.Subjects.front()->Options.Rows;
   std::vector<ScaledFunction> Rows = Subject.Found.functions();
   llvm::erase_if(Rows, [&](const ScaledFunction &Row) {
-    return !Wanted.keeps(Subject.Subjects[Row.Run]->Names.full(Row.Fn));
+    return !Wanted.keeps({nameOf(Row, Subject.Subjects[Row.Run]->Names.full(Row.Part.first))});
   });
   return Wanted.keepTop(std::move(Rows));
 }
@@ -48,8 +57,8 @@ void putRun(FieldWriter &Out, const Scale &Subject, size_t Index) {
 
 void putFunction(FieldWriter &Out, const Scale &Subject, const ScaledFunction &Row) {
   const Report &Of = *Subject.Subjects[Row.Run];
-  Out.put({{"symbol", Of.symbol(Row.Fn)},
-           {"name", Of.fullName(Row.Fn)},
+  Out.put({{"symbol", Of.symbol(Row.Part.first)},
+           {"name", nameOf(Row, Of.fullName(Row.Part.first))},
            {"lost_ns", static_cast<int64_t>(Row.LostNs)},
            {"stops_at", Row.StopsAt ? Subject.Found.Runs[*Row.StopsAt]->workers() : Datum()}});
 }
@@ -75,7 +84,7 @@ void writeAsCsv(const Scale &Subject, llvm::raw_ostream &Stream) {
     putFunction(Out, Subject, Row);
     putFunctionInRun(Out, Subject, Row, Run);
   };
-  Out.titles([&] { PutRow({model::Unprobed, 0, {0}, 0, std::nullopt}, 0); });
+  Out.titles([&] { PutRow({{}, 0, {0}, 0, std::nullopt}, 0); });
   for (const ScaledFunction &Row : selectFunctions(Subject).Rows)
     for (size_t Run : indicesOf(Subject))
       Out.row([&] { PutRow(Row, Run); });
@@ -133,6 +142,7 @@ void writeFunctions(Printer &Out, const Scale &Subject) {
                        Run == Runs.front() || Run == Runs.back() ? Column::Needed : 2});
   Columns.push_back({"function", Column::Names});
   Table Rows(Columns);
+  std::deque<std::string> Names;
   auto [Functions, Omitted] = selectFunctions(Subject);
   for (const ScaledFunction &Row : Functions) {
     std::vector<Cell> Cells = {
@@ -142,7 +152,9 @@ void writeFunctions(Printer &Out, const Scale &Subject) {
     for (uint64_t Ns : Row.Ns)
       Cells.emplace_back(Ns != 0 ? timeText(Ns) : "");
     const Report &Of = *Subject.Subjects[Row.Run];
-    Cells.push_back(named(Of.Options.FullNames ? Of.fullName(Row.Fn) : Of.briefName(Row.Fn)));
+    model::FunctionId Fn = Row.Part.first;
+    Cells.push_back(named(Names.emplace_back(
+        nameOf(Row, Of.Options.FullNames ? Of.fullName(Fn) : Of.briefName(Fn)))));
     Rows.add(std::move(Cells));
   }
   Out.prose("Functions, those that stop scaling first at the top", Tone::Strong);
@@ -158,9 +170,11 @@ void writeAsText(const Scale &Subject, llvm::raw_ostream &Stream) {
   Out.blankLine();
   writeFunctions(Out, Subject);
   Out.blankLine();
-  Out.prose("A function's time is that of its slowest thread, with its calls into libraries other "
-            "than MPI and OpenMP. Lost is how far the largest run is above the ideal.",
-            Tone::Faint);
+  Out.prose(
+      "A function's time is that of its slowest thread, with its calls into libraries and the "
+      "waiting that it caused. A parallel region's is its wall time, with all that it calls. "
+      "Lost is how far the largest run is above the ideal.",
+      Tone::Faint);
   for (const std::string &Note : Subject.Notes)
     Out.prose("Note: " + Note);
 }
