@@ -29,11 +29,12 @@ struct LockName {
 struct LockFigures {
   uint64_t Locks = 0; // that were used for the first time
   uint64_t Acquired = 0;
-  uint64_t Contended = 0;
+  uint64_t Contended = 0; // with those that are still waiting
   uint64_t TimedOut = 0;
   uint64_t WaitNs = 0;
   uint64_t LongestWaitNs = 0;
   uint64_t BlockingNs = 0; // how long others waited while it was held
+  uint64_t Waiting = 0;    // threads, at the end of the profile
 };
 
 inline LockFigures &operator+=(LockFigures &Sum, const LockFigures &More) {
@@ -44,6 +45,7 @@ inline LockFigures &operator+=(LockFigures &Sum, const LockFigures &More) {
   Sum.WaitNs += More.WaitNs;
   Sum.LongestWaitNs = std::max(Sum.LongestWaitNs, More.LongestWaitNs);
   Sum.BlockingNs += More.BlockingNs;
+  Sum.Waiting += More.Waiting;
   return Sum;
 }
 

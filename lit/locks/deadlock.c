@@ -9,7 +9,8 @@
 // RUN: kill -9 $(cat %t.pid) && env COLUMNS=200 %tally report | FileCheck %s
 // RUN: %tally report | grep "is deadlocked: 2 threads wait for one another"
 // RUN: %rows deadlocks --check 'len(rows) == 1 and len(rows[0]["cycle"]) == 2' | FileCheck %s --check-prefix=JSON
-// RUN: %rows locks --check 'row("Left")["wait_ns"] >= 10e6 and row("Left")["holders"][0]["symbol"] == "leftFirst"'
+// RUN: %rows locks --check 'row("Left")["wait_ns"] >= 10e6 and row("Left")["holders"][0]["symbol"] == "leftFirst"' \
+// RUN:   --check 'row("Left")["contended"] == 2 and row("Right")["contended"] == row("Right")["acquired"] == 1'
 //
 // OTHER: Still waiting:
 // OTHER-NEXT: in bystander {{.*}} for Left

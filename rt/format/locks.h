@@ -74,7 +74,11 @@ struct ThreadLocks {
   uint32_t HasDeadline;  // the wait ends by itself
   uint32_t HeldCount;
   LockInUse Held[MostHeldLocks];
-  LockAccount *Recent[128]; // runtime: a cache of ByKey
+  // Runtime: a cache of ByKey, in FirstCache until that is too small. See rt/locks/account_cache.h.
+  LockAccount **Cache;
+  uint32_t CacheShift;
+  uint32_t CachedCount;
+  LockAccount *FirstCache[64];
 };
 
 /// Among the header's sections, if locks were recorded.
@@ -83,7 +87,7 @@ struct LockRecording {
   Section Head;
 };
 
-static_assert(sizeof(Lock) == 56 && sizeof(LockAccount) == 152 && sizeof(ThreadLocks) == 1600);
+static_assert(sizeof(Lock) == 56 && sizeof(LockAccount) == 152 && sizeof(ThreadLocks) == 1104);
 
 } // namespace tally::layout
 

@@ -8,10 +8,11 @@
 
 namespace tally::rt {
 
-WaitBucket WaitBuckets[1 << WaitBucketBits];
+bool BucketIsInUse[1 << WaitBucketBits];
 
 namespace {
 
+WaitBucket WaitBuckets[1 << WaitBucketBits];
 bool HasHadWaiters;
 /// Keeps out a signal handler that takes a lock, as it would meet its own thread in the bucket.
 TALLY_THREAD_LOCAL bool IsInBucket;
@@ -32,14 +33,15 @@ bool enter(WaitBucket &Bucket) {
 template <typename Action> bool withBucket(uintptr_t Address, Action Work) {
   if (std::exchange(IsInBucket, true))
     return false;
-  WaitBucket &Bucket = bucketOfLock(Address);
+  WaitBucket &Bucket = WaitBuckets[bucketOfLock(Address)];
   bool HasEntered = enter(Bucket);
   if (HasEntered) {
     Work(Bucket);
     bool IsInUse = false;
     for (const WaitQueue &Queue : Bucket.Queues)
       IsInUse |= load(Queue.Waiters) != 0 || Queue.Uncharged != 0;
-    store(Bucket.IsInUse, IsInUse);
+    if (IsInUse != mayHaveWaiters(Address))
+      store(BucketIsInUse[bucketOfLock(Address)], IsInUse);
     store(Bucket.IsLocked, 0);
   }
   store(IsInBucket, false);
@@ -120,7 +122,8 @@ void forgetWaitersInChild() {
   for (WaitBucket &Bucket : WaitBuckets) {
     if (Bucket.IsLocked == 0 && Bucket.Queues[0].Address == 0)
       continue;
-    Bucket.IsInUse = Bucket.IsLocked = 0;
+    BucketIsInUse[&Bucket - WaitBuckets] = false;
+    Bucket.IsLocked = 0;
     for (WaitQueue &Queue : Bucket.Queues)
       Queue = {};
   }

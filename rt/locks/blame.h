@@ -25,18 +25,19 @@ struct WaitQueue {
 /// Locks with one hash share a bucket. If more are contended than it has room for, some waiting is
 /// charged to nobody.
 struct alignas(128) WaitBucket {
-  uint32_t IsInUse; // some queue has waiters or uncharged time
   uint32_t IsLocked;
   WaitQueue Queues[3];
 };
 
 constexpr unsigned WaitBucketBits = 10;
-[[gnu::visibility("hidden")]] extern WaitBucket WaitBuckets[1 << WaitBucketBits];
+/// Whether some queue of the bucket has waiters or uncharged time. Every release asks, so these lie
+/// close together.
+[[gnu::visibility("hidden")]] extern bool BucketIsInUse[1 << WaitBucketBits];
 
-inline WaitBucket &bucketOfLock(uintptr_t Address) {
-  return WaitBuckets[Address * 0x9e3779b97f4a7c15 >> (64 - WaitBucketBits)];
+inline size_t bucketOfLock(uintptr_t Address) {
+  return Address * 0x9e3779b97f4a7c15 >> (64 - WaitBucketBits);
 }
-inline bool mayHaveWaiters(uintptr_t Address) { return load(bucketOfLock(Address).IsInUse) != 0; }
+inline bool mayHaveWaiters(uintptr_t Address) { return load(BucketIsInUse[bucketOfLock(Address)]); }
 
 /// Null if the wait will be charged to nobody.
 WaitQueue *joinWaiters(uintptr_t Address, uint64_t Now);

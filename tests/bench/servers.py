@@ -14,8 +14,10 @@ DISABLED = Way("disabled", "tally", {"TALLY_DISABLE": "1"})
 STEPS = {
     "call": "an empty call, with TALLY_LATENCY",
     "parent": "the same with a call inside",
+    "below": "the same from a caller that is not timed",
     "mutex": "a free mutex locked and unlocked, with TALLY_LOCKS",
-    "mutexes": "the same over 4,096 mutexes",
+    "mutexes": "the same over 4,096 mutexes in turn",
+    "scattered": "the same in another order",
     "rwlock": "the same for a reader's lock",
     "write": "a write to /dev/null, with TALLY_IO",
 }

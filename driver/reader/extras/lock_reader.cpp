@@ -114,6 +114,7 @@ private:
     // In an interval, the thread's time begins with that.
     Ns = Thread != Shared.Into.Threads.end() ? std::min(Ns, Thread->WallNs) : Ns;
     model::LockFigures Open;
+    Open.Contended = Open.Waiting = 1;
     Open.WaitNs = Open.LongestWaitNs = Ns;
     Log.Uses[*Use].Sum += Open;
     Log.Waits.push_back({*Use, Ns, Set.HasDeadline != 0, {}});

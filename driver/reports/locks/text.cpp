@@ -34,10 +34,11 @@ void writeTable(Printer &Out, const analysis::Shown<LockRow> &Locks, const LockF
     Cell Name = named(llvm::StringRef(nameOfLock(Out.subject(), Row.Name)).copy(Texts));
     if (!Row.Name.IsVariable && Sum.Locks > 1)
       Name.Tag = " [" + counted(Sum.Locks, "lock") + "]";
-    Rows.add({timeCell(Sum.WaitNs), timeCell(Sum.LongestWaitNs), grouped(Sum.Contended),
-              Sum.Contended != 0 ? percentage(shareOf(Sum.Contended, Sum.Acquired)) : "",
-              grouped(Sum.TimedOut), grouped(Sum.Acquired),
-              Cell(layout::LockKindNames[static_cast<size_t>(Row.Name.Kind)]), Name});
+    Rows.add(
+        {timeCell(Sum.WaitNs), timeCell(Sum.LongestWaitNs), grouped(Sum.Contended),
+         Sum.Contended != 0 ? percentage(shareOf(Sum.Contended, Sum.Acquired + Sum.Waiting)) : "",
+         grouped(Sum.TimedOut), grouped(Sum.Acquired),
+         Cell(layout::LockKindNames[static_cast<size_t>(Row.Name.Kind)]), Name});
   }
   Out.blankLine();
   Out.table(Rows, Locks.Omitted, "lock");

@@ -19,6 +19,11 @@ __attribute__((noinline)) void outer(void) {
   __asm__ volatile("");
 }
 
+__attribute__((noinline)) void dispatch(void) {
+  watched();
+  __asm__ volatile("");
+}
+
 static double now(void) {
   struct timespec Time;
   clock_gettime(CLOCK_MONOTONIC, &Time);
@@ -50,9 +55,12 @@ int main(void) {
   MEASURE("clock", Sink = __builtin_ia32_rdtsc());
   MEASURE("call", watched());
   MEASURE("parent", outer());
+  MEASURE("below", dispatch());
   MEASURE("mutex", pthread_mutex_lock(Locks); pthread_mutex_unlock(Locks));
   MEASURE("mutexes", pthread_mutex_lock(&Locks[I % ManyLocks]);
           pthread_mutex_unlock(&Locks[I % ManyLocks]));
+  MEASURE("scattered", pthread_mutex_lock(&Locks[I * 1237 % ManyLocks]);
+          pthread_mutex_unlock(&Locks[I * 1237 % ManyLocks]));
   MEASURE("rwlock", pthread_rwlock_rdlock(&Shared); pthread_rwlock_unlock(&Shared));
   MEASURE("write", Sink = (unsigned long)write(Null, "x", 1));
 }
