@@ -40,6 +40,7 @@ struct CounterVisitor {
   void node(const layout::Node & /*Path*/) {}
   void value(const layout::ValueSums & /*Sums*/) {}
   void slowCall(const layout::SlowCall & /*Call*/) {}
+  void latency(const layout::Latency & /*Record*/) {}
   void locks(const layout::ThreadLocks & /*Set*/) {}
 };
 
@@ -211,6 +212,7 @@ private:
         fieldsAt(Address);
       SlowCalls(Record.Slowest);
       SlowCalls(Record.Unbeaten);
+      Visit.latency(Record);
     });
   }
 

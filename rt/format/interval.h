@@ -93,6 +93,9 @@ public:
       edit(Call.Ticks) = 0;
   }
 
+  /// The marks have counted their latest calls.
+  static void latency(const layout::Latency &Record) { edit(Record.Uncounted) = nullptr; }
+
   /// A wait that is still open is part of the interval only if it began before that ended.
   void locks(const layout::ThreadLocks &Set) {
     if (!IsToEnd && Set.WaitingSince > To.Ticks - after(Records.header().Pauses))

@@ -6,6 +6,7 @@
 #ifndef TALLY_RT_FORMAT_LATENCY_H
 #define TALLY_RT_FORMAT_LATENCY_H
 
+#include "rt/format/atomics.h"
 #include "rt/format/section_kinds.h"
 
 namespace tally::layout {
@@ -65,7 +66,10 @@ struct Latency {
   /// Runtime: a call is looked at if it is longer than Floor, or begins a new stretch of time.
   uint64_t Floor;
   uint64_t StretchEnd;
-  uint64_t LongestInStretch;
+  /// The bucket that the latest call belongs in, which the next call adds it to. Readers must add
+  /// it themselves. To store at an address that depends on the clock read just before would hold up
+  /// all the loads that follow, for as long as another read takes.
+  uint64_t *Uncounted;
   Octave *Octaves[OctaveCount]; // null until a call falls in one
   SlowCall Slowest[SlowestCalls];
   /// Calls that no later one has outlasted. They give an interval its slowest call, where those of
@@ -74,10 +78,20 @@ struct Latency {
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(Ticks);
-    Sort.others(Previous, Siblings, Fn, Floor, StretchEnd, LongestInStretch, Octaves, Slowest,
-                Unbeaten);
+    Sort.others(Previous, Siblings, Fn, Floor, StretchEnd, Uncounted, Octaves, Slowest, Unbeaten);
   }
 };
+
+/// The number of the bucket that Uncounted leads to, or NoBucket. Older files have a time there.
+constexpr size_t NoBucket = SIZE_MAX;
+inline size_t uncountedBucketOf(const Latency &Record) {
+  auto Address = reinterpret_cast<uintptr_t>(rt::load(Record.Uncounted));
+  for (size_t Index = 0; Index < OctaveCount; ++Index)
+    if (auto Start = reinterpret_cast<uintptr_t>(Record.Octaves[Index]);
+        Start != 0 && Address - Start < sizeof(Octave))
+      return (Index * BucketsPerOctave) + ((Address - Start) / sizeof(uint64_t));
+  return NoBucket;
+}
 
 /// Among a thread's sections.
 struct ThreadLatencies {

@@ -66,6 +66,17 @@ public:
     addOpenMetrics(Record);
   }
 
+  void latency(const layout::Latency &Record) {
+    using namespace layout;
+    size_t Bucket = uncountedBucketOf(Record);
+    if (const Octave *Counts = Bucket != NoBucket
+                                   ? Records.find(Record.Octaves[Bucket / BucketsPerOctave])
+                                   : nullptr) {
+      const uint64_t &Calls = Counts->Calls[Bucket % BucketsPerOctave];
+      add(&Calls, rt::load(Calls) + 1, /*Overrides=*/true);
+    }
+  }
+
   /// Asks the value's thread to start a new minimum and maximum for the next interval. If that
   /// thread adds a sample before the request lands, the interval's extremes stay unknown.
   void value(const layout::ValueSums &Sums) const {

@@ -74,25 +74,33 @@ void addUnbeaten(Latency &Record, const SlowCall &Call) {
   write(*Place, Call);
 }
 
+/// The stretch includes Now.
+uint64_t longestInStretch(const Latency &Record, uint64_t Now) {
+  uint64_t Start = std::min(Record.StretchEnd - ticksIn(StretchNs), Now);
+  uint64_t Longest = 0;
+  for (const SlowCall &Call : Record.Unbeaten)
+    Longest = Call.EndTicks >= Start ? std::max(Longest, Call.Ticks) : Longest;
+  return Longest;
+}
+
 [[gnu::noinline]] void considerCall(FollowedPath &Watched, uint64_t Began, uint64_t Now) {
   Latency &Record = *Watched.Own;
   SlowCall Call = {Now - Began, Now, Watched.Path, nullptr, 0, Watched.Path->Tree->Tid, 0};
   findCulprit(Watched, Began, Call);
   if (SlowCall &Quickest = quickestOfSlowest(Record); Call.Ticks > Quickest.Ticks)
     write(Quickest, Call);
-  if (Now > Record.StretchEnd) {
+  if (Now > Record.StretchEnd)
     Record.StretchEnd = Now + ticksIn(StretchNs);
-    Record.LongestInStretch = 0;
-  }
-  Record.LongestInStretch = std::max(Record.LongestInStretch, Call.Ticks);
   addUnbeaten(Record, Call);
-  Record.Floor = std::min(quickestOfSlowest(Record).Ticks, Record.LongestInStretch);
+  Record.Floor = std::min(quickestOfSlowest(Record).Ticks, longestInStretch(Record, Now));
 }
 
 [[gnu::always_inline]] inline void addToHistogram(FollowedPath &Watched, Octave &Counts,
                                                   size_t Bucket, uint64_t Began, uint64_t Now) {
   Latency &Record = *Watched.Own;
-  addLocally(Counts.Calls[Bucket % BucketsPerOctave], 1UL);
+  if (uint64_t *Earlier = Record.Uncounted; __builtin_expect(Earlier != nullptr, true))
+    addLocally(*Earlier, 1UL);
+  store(Record.Uncounted, &Counts.Calls[Bucket % BucketsPerOctave]);
   addLocally(Record.Ticks, Now - Began);
   if (__builtin_expect(Now - Began > Record.Floor || Now > Record.StretchEnd, false))
     considerCall(Watched, Began, Now);

@@ -30,6 +30,8 @@ void addRecord(const Image &Records, ListWalk &Lists, const layout::Thread &Thre
       if (uint64_t Calls = Counts->Calls[Bucket])
         Into.Calls[(Index * layout::BucketsPerOctave) + Bucket] += Calls;
   }
+  if (size_t Bucket = uncountedBucketOf(Record); Bucket != layout::NoBucket)
+    ++Into.Calls[Bucket];
   llvm::ArrayRef<layout::SlowCall> Slowest = Record.Slowest;
   for (const layout::SlowCall &Call : Slowest)
     Into.Slowest.emplace_back(Call, &Thread);
