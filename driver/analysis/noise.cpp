@@ -90,4 +90,16 @@ MeanDifference compareMeans(std::vector<double> Old, std::vector<double> New, do
           std::sqrt((Variance + OtherVariance) / 2)};
 }
 
+MeanDifference comparePairs(std::vector<double> Old, const std::vector<double> &New, double Risk) {
+  std::vector<double> Changes;
+  for (auto [Before, After] : llvm::zip(Old, New))
+    Changes.push_back(After - Before);
+  Summary Change = summaryOf(std::move(Changes));
+  double Typical = summaryOf(std::move(Old)).Mean;
+  return {Typical, std::max(Typical + Change.Mean, 0.0),
+          studentBound(static_cast<unsigned>(Change.Freedom), Risk) *
+              std::sqrt(Change.SquaredError),
+          std::sqrt(Change.SquaredError * Change.Count / 2)};
+}
+
 } // namespace tally::analysis

@@ -21,6 +21,10 @@ struct MeanDifference {
 /// One that has a single measurement is taken to vary as the other does.
 MeanDifference compareMeans(std::vector<double> Old, std::vector<double> New, double Risk);
 
+/// For measurements that were made in pairs, one right after the other, so that both met the
+/// machine in the same state. There must be at least two pairs.
+MeanDifference comparePairs(std::vector<double> Old, const std::vector<double> &New, double Risk);
+
 /// The bound that Student's t exceeds, on either side, with that chance.
 double studentBound(unsigned Freedom, double Risk);
 

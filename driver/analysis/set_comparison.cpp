@@ -7,8 +7,12 @@
 //   hot one.
 // - The sets were made one after the other, so the machine may have drifted between them, and more
 //   runs do not average that out. It is allowed for by how much whole runs differ within a set, or
-//   the figure itself if that is steadier.
+//   the figure itself if that is steadier. Sets whose runs took turns need no such allowance, and
+//   their times are compared pair by pair.
 // - On a busy machine, times leave out the waits for a core.
+//
+// Shares of the run would not cancel the machine's speed. A neighbour on the same core can slow one
+// function twofold and leave the next alone.
 
 #include "driver/analysis/set_comparison.h"
 
@@ -43,7 +47,8 @@ struct Run {
 
 std::vector<Run> runsOf(const RunSet &Set) {
   std::vector<Run> Runs;
-  for (Threads Scope : Set) {
+  for (const RunInSet &Member : Set) {
+    Threads Scope = Member.Threads;
     Run &Added = Runs.emplace_back();
     uint64_t Samples = 0;
     for (FunctionRow &Row : sumFunctions(Scope)) {
@@ -58,6 +63,18 @@ std::vector<Run> runsOf(const RunSet &Set) {
   return Runs;
 }
 
+/// Whether each run was made next to its partner in the other set, before or after it.
+bool tookTurns(const RunSet &Old, const RunSet &New) {
+  constexpr size_t FewestPairs = 5;
+  if (Old.size() != New.size() || Old.size() < FewestPairs)
+    return false;
+  for (size_t Next = 1; Next < Old.size(); ++Next)
+    if (std::max(Old[Next - 1].StartUnixNs, New[Next - 1].StartUnixNs) >
+        std::min(Old[Next].StartUnixNs, New[Next].StartUnixNs))
+      return false;
+  return true;
+}
+
 bool isBeyondNoise(const Change &One, const Comparison &Found) {
   return One.Self.IsReal || One.Total.IsReal ||
          llvm::any_of(Found.Known, [&](const Count *Figure) { return One.hasChanged(*Figure); });
@@ -66,7 +83,8 @@ bool isBeyondNoise(const Change &One, const Comparison &Found) {
 class Judge {
 public:
   Judge(const RunSet &OldSet, const RunSet &NewSet, Comparison &Found)
-      : Old(runsOf(OldSet)), New(runsOf(NewSet)), Found(Found) {
+      : Old(runsOf(OldSet)), New(runsOf(NewSet)), Found(Found),
+        AreInPairs(tookTurns(OldSet, NewSet)) {
     MeanDifference Cpu = ofRuns([](const Run &One) { return One.Times.CpuNs; });
     MeanDifference Wall = ofRuns([](const Run &One) { return One.WallNs; });
     MeanDifference Waits = ofRuns([](const Run &One) { return One.Times.RunnableNs; });
@@ -76,6 +94,7 @@ public:
     double WallNs = std::max({Wall.Old, Wall.New, 1.0});
     Drift = std::max(LeastDrift,
                      HasCpu ? Cpu.Spread / std::max(Cpu.Old, Cpu.New) : Wall.Spread / WallNs);
+    Drift = AreInPairs ? LeastDrift : Drift;
     WallSpread = Wall.Spread / WallNs;
     WallChange = std::abs(Wall.New - Wall.Old) / WallNs;
     WaitsChange = std::abs(Waits.New - Waits.Old) / WallNs;
@@ -120,7 +139,7 @@ private:
 
   template <typename Item, typename Getter>
   static MeanDifference compare(const std::vector<Item> &Before, const std::vector<Item> &After,
-                                double ItsRisk, Getter Get) {
+                                double ItsRisk, Getter Get, bool ByPairs = false) {
     auto Values = [&](const std::vector<Item> &Items) {
       std::vector<double> Result;
       Result.reserve(Items.size());
@@ -128,7 +147,8 @@ private:
         Result.push_back(static_cast<double>(Get(One)));
       return Result;
     };
-    return compareMeans(Values(Before), Values(After), ItsRisk);
+    return ByPairs ? comparePairs(Values(Before), Values(After), ItsRisk)
+                   : compareMeans(Values(Before), Values(After), ItsRisk);
   }
   template <typename Getter> MeanDifference ofRuns(Getter Get) const {
     return compare(Old, New, Risk, Get);
@@ -160,12 +180,13 @@ private:
     auto Blocked = [](const FunctionRow &Row) {
       return Row.Sum.Cpu.BlockedNs - Row.Sum.Cpu.IdleNs;
     };
-    MeanDifference Time = compare(Rows.Old, Rows.New, ItsRisk, [&](const FunctionRow &Row) {
+    auto TimeOf = [&](const FunctionRow &Row) {
       const model::Figures &Sum = Row.Sum;
       if (Found.LeavesOutWaits)
         return (IsTotal ? Sum.Cpu.TotalNs : Sum.Cpu.Ns) + Blocked(Row);
       return layout::remainderOf(IsTotal ? Sum.TotalNs : Sum.SelfNs, Sum.Cpu.IdleNs);
-    });
+    };
+    MeanDifference Time = compare(Rows.Old, Rows.New, ItsRisk, TimeOf, AreInPairs);
     // A thread that waits for another also waits while that one has no core.
     MeanDifference Waiting = compare(Rows.Old, Rows.New, ItsRisk, Blocked);
     double LongerNs = std::max(Time.Old, Time.New);
@@ -214,6 +235,7 @@ private:
   std::vector<Run> Old;
   std::vector<Run> New;
   Comparison &Found;
+  bool AreInPairs;
   double Drift = 0;
   // These three are shares of a run's wall time.
   double WallSpread = 0;

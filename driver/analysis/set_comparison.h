@@ -7,8 +7,12 @@
 
 namespace tally::analysis {
 
-/// The threads of each run.
-using RunSet = std::vector<std::vector<const model::Thread *>>;
+struct RunInSet {
+  uint64_t StartUnixNs = UINT64_MAX;
+  std::vector<const model::Thread *> Threads;
+};
+/// Oldest first.
+using RunSet = std::vector<RunInSet>;
 
 /// Found pairs the functions of all runs added up. Afterwards its figures are those of a typical
 /// run, and only what is beyond the noise has changed.

@@ -74,12 +74,16 @@ llvm::Expected<DiffSides> selectSides(const Arguments &Given) {
 }
 
 analysis::RunSet runsOf(const DiffSide &Side, const model::Profile &Whole) {
-  std::map<size_t, std::vector<const model::Thread *>> ByNumber;
-  for (const model::Process &One : Whole.Processes)
-    llvm::append_range(ByNumber[Side.RunOfFile.lookup(One.File)],
-                       llvm::make_pointer_range(One.Threads));
+  std::map<size_t, analysis::RunInSet> ByNumber;
+  for (const model::Process &One : Whole.Processes) {
+    analysis::RunInSet &Run = ByNumber[Side.RunOfFile.lookup(One.File)];
+    Run.StartUnixNs = std::min(Run.StartUnixNs, One.StartUnixNs);
+    llvm::append_range(Run.Threads, llvm::make_pointer_range(One.Threads));
+  }
   analysis::RunSet Runs;
   llvm::append_range(Runs, llvm::make_second_range(ByNumber));
+  llvm::stable_sort(Runs,
+                    [](const auto &A, const auto &B) { return A.StartUnixNs < B.StartUnixNs; });
   return Runs;
 }
 

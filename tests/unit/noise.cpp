@@ -11,6 +11,14 @@ namespace {
 
 bool differ(const MeanDifference &Found) { return std::abs(Found.New - Found.Old) > Found.Margin; }
 
+TEST_CASE("pairs show a change that the machine's drift hides", "[noise]") {
+  std::vector<double> Old = {100, 110, 120, 130, 140, 150};
+  std::vector<double> Slower = {105, 116, 126, 136, 147, 157};
+  CHECK(!differ(compareMeans(Old, Slower, 0.01)));
+  CHECK(differ(comparePairs(Old, Slower, 0.01)));
+  CHECK(!differ(comparePairs(Old, {103, 108, 125, 127, 141, 190}, 0.01)));
+}
+
 TEST_CASE("Student's bounds are those of the tables", "[noise]") {
   CHECK(std::abs(studentBound(1, 0.05) - 12.706) < 0.001);
   CHECK(std::abs(studentBound(4, 0.01) - 4.604) < 0.001);
