@@ -29,10 +29,10 @@ Each run has an empty folder of its own in $TALLY_OUTPUT, so `%t && %tally repor
 and no other TALLY_ variable is set. Files left from the last run under %t* are gone. RUN lines
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
-Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, duktape, libseccomp, avx2,
-avx512f, root, flang, openmp, scan-deps, llvm-14 to llvm-22; lld-plugins where lld can add
-probes under LTO; namespaces where a user may make them; live-copies where a profile can move
-to /dev/shm; and build tools, such as make. For %if: O0,
+Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, mimalloc, tcmalloc, duktape,
+libseccomp, avx2, avx512f, root, flang, openmp, scan-deps, llvm-14 to llvm-22;
+lld-plugins where lld can add probes under LTO; namespaces where a user may make them;
+live-copies where a profile can move to /dev/shm; and build tools, such as make. For %if: O0,
 O2, as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
 
 With `--param emulate=aarch64` the programs are built for AArch64 and run under qemu-user; see
@@ -121,7 +121,8 @@ if os.path.exists(os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):
     config.available_features.add("openmp")
 
 for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktape.h"),
-                        ("libseccomp", "seccomp.h")]:
+                        ("libseccomp", "seccomp.h"), ("mimalloc", "mimalloc.h"),
+                        ("tcmalloc", "gperftools/tcmalloc.h")]:
     if os.path.exists(os.path.join("/usr/include", header)):
         config.available_features.add(library)
 

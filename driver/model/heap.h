@@ -43,7 +43,7 @@ struct HeapFigures : HeapCounts {
   uint64_t Failures = 0;
   uint64_t FailedBytes = 0;    // the largest of the paths' last failures, or 0 if unknown
   std::vector<uint64_t> Sizes; // allocations by layout::sizeClassOf(), up to the last class used
-  std::vector<HeapLine> Lines; // they add up to the counts
+  std::vector<HeapLine> Lines; // the counts leave out a pool that is cut from other blocks
 };
 
 HeapFigures &operator+=(HeapFigures &Sum, const HeapFigures &More);

@@ -44,22 +44,30 @@ struct HeapAccount {
   }
 };
 
+/// Whether a line's blocks are those of a pool, which the program has told of.
+enum class Pool : uint32_t {
+  None,
+  WithOwnMemory,
+  InsideBlocks, // it is cut from blocks that are accounted for, so no sum may have it again
+};
+
 struct HeapLine {
   const void *Key; // runtime: the slot of the call, or the tally_place_ that tells of it
   const Text *File;
   uint32_t Line; // 0 if it is unknown
-  uint32_t IsPool;
+  Pool From;
   uint64_t ShortLived; // the blocks that their thread freed before it allocated another
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(ShortLived);
-    Sort.others(Key, File, Line, IsPool);
+    Sort.others(Key, File, Line, From);
   }
 };
 
 inline HeapLine &lineOf(const HeapAccount &Account) {
   return *reinterpret_cast<HeapLine *>(const_cast<HeapAccount *>(&Account) + 1);
 }
+inline bool countsInSums(const HeapLine &Line) { return Line.From != Pool::InsideBlocks; }
 constexpr size_t AccountWithLineBytes = sizeof(HeapAccount) + sizeof(HeapLine);
 
 /// Among the header's sections, if the heap was accounted for.

@@ -102,7 +102,7 @@ uint64_t notePeak(HeapAccount &Account) {
 
 bool isOwn(const HeapAccount &Account, const Thread *Me) { return Me && Account.Owner == Me; }
 
-void charge(Block New, size_t SizeClass, const Thread *Me) {
+void charge(Block New, size_t SizeClass, const Thread *Me, bool AddsToLive = true) {
   HeapAccount &Account = *New.Account;
   uint64_t Peak = notePeak(Account);
   if (__builtin_expect(isOwn(Account, Me), true) || isSingleThreaded()) {
@@ -112,7 +112,8 @@ void charge(Block New, size_t SizeClass, const Thread *Me) {
     fetchAdd(Account.Sizes[SizeClass], 1);
     fetchAdd(Account.Bytes, New.Size);
   }
-  addLiveBytes(New.Size, Peak);
+  if (AddsToLive)
+    addLiveBytes(New.Size, Peak);
 }
 
 void addToFreed(HeapAccount &Account, HeapSum Freed, const Thread *Me) {
@@ -138,7 +139,7 @@ void noteLifetime(const void *Address, HeapAccount &Account, const Thread *Me) {
 void credit(Block Freed, const Thread *Me) {
   notePeak(*Freed.Account);
   addToFreed(*Freed.Account, {1, Freed.Size}, Me);
-  if (removeLiveBytes(Freed.Size))
+  if (countsInSums(lineOf(*Freed.Account)) && removeLiveBytes(Freed.Size))
     report();
 }
 
@@ -203,7 +204,8 @@ HeapAccount *accountOfPosition(Node *Path) {
       Via->Key == 0 && Via->Index != 0 && &callerOf(*Via) == Path ? siteOf(*Via) : nullptr;
   HeapAccount *Account = findAccount(*Path, Call ? Via : nullptr);
   if (!Account)
-    Account = openAccount(*Path, Call ? HeapLine{Via, Call->File, Call->Line, 0, 0} : HeapLine{});
+    Account = openAccount(*Path,
+                          Call ? HeapLine{Via, Call->File, Call->Line, Pool::None, 0} : HeapLine{});
   if (Account && Call)
     store(recentAccount(Via), Account);
   return Account;
@@ -286,19 +288,22 @@ Node *allocatingNode() {
 
 bool isLatestAllocation(const void *Address) { return Address == LatestBlock; }
 
-void noteAllocationAt(const tally_place_ &Place, bool IsPool, void *Address, uint64_t Size) {
+void noteAllocationAt(const tally_place_ &Place, Pool From, void *Address, uint64_t Size) {
   Thread *Me = isAccounting() && !IsMuted ? ThisThread : nullptr;
   Node *Path = Me ? allocatingNode() : nullptr;
-  HeapAccount *Account = Path ? findAccount(*Path, &Place) : nullptr;
+  // A pool may come to take its memory from the heap only later, and then gets another account.
+  const void *Key = reinterpret_cast<const char *>(&Place) + static_cast<size_t>(From);
+  HeapAccount *Account = Path ? findAccount(*Path, Key) : nullptr;
   if (Path && !Account)
-    Account = openAccount(*Path, {&Place, internText(*Me, viewOf(Place.File)),
-                                  static_cast<uint32_t>(Place.Line), IsPool, 0});
+    Account = openAccount(*Path, {Key, internText(*Me, viewOf(Place.File)),
+                                  static_cast<uint32_t>(Place.Line), From, 0});
   if (!Account) {
-    noteAnyAllocation(Address, Size);
+    if (From != Pool::InsideBlocks)
+      noteAnyAllocation(Address, Size);
     return;
   }
   LatestBlock = Address;
-  charge({Account, Size}, sizeClassOf(Size), Me);
+  charge({Account, Size}, sizeClassOf(Size), Me, countsInSums(lineOf(*Account)));
   remember(Address, {Account, Size});
 }
 

@@ -28,7 +28,7 @@ struct Block {
 /// Returns Address, so that a wrapper can end in this call.
 void *noteAllocation(void *Address, uint64_t Size);
 /// For a block that no wrapper has seen, of which probed code tells afterwards.
-void noteAllocationAt(const tally_place_ &Place, bool IsPool, void *Address, uint64_t Size);
+void noteAllocationAt(const tally_place_ &Place, layout::Pool From, void *Address, uint64_t Size);
 /// Whether it is the block that this thread allocated last, and is live.
 bool isLatestAllocation(const void *Address);
 /// Comes before the allocator has the block back, when another thread could be given its address.

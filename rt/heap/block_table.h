@@ -48,6 +48,16 @@ public:
     return Value;
   }
 
+  /// The key must be there.
+  uint64_t get(uint64_t Key) const { return valueOf(Entries[find(Key)]); }
+
+  /// Visit takes each key and its value.
+  template <typename Action> void forEach(Action Visit) const {
+    for (const Entry *Next = Entries; Next != Entries + Capacity; ++Next)
+      if (Next->Low != 0)
+        Visit(keyOf(*Next), valueOf(*Next));
+  }
+
 private:
   struct [[gnu::packed]] Entry {
     uint64_t Low;

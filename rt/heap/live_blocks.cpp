@@ -52,11 +52,10 @@ bool IsStuck;
   return false;
 }
 
-/// Runs Work on the shard of Address, unless that cannot be done now.
-template <typename Action> void withShard(uintptr_t Address, Action Work) {
-  if ((Address & ~KeyedAddressBits) != 0 || IsInShard)
+/// Runs Work on the shard, unless that cannot be done now.
+template <typename Action> void withShard(Shard &Home, Action Work) {
+  if (IsInShard)
     return;
-  Shard &Home = Shards[(Address >> StretchBits) * 0x9e3779b97f4a7c15 >> (64 - ShardBits)];
   IsInShard = true;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (isSingleThreaded() || replace(Home.Lock, 0, 1) || waitFor(Home.Lock)) {
@@ -64,6 +63,11 @@ template <typename Action> void withShard(uintptr_t Address, Action Work) {
     store(Home.Lock, 0);
   }
   store(IsInShard, false);
+}
+
+template <typename Action> void withShard(uintptr_t Address, Action Work) {
+  if ((Address & ~KeyedAddressBits) == 0)
+    withShard(Shards[(Address >> StretchBits) * 0x9e3779b97f4a7c15 >> (64 - ShardBits)], Work);
 }
 
 /// True for every 256th block that comes to a region.
@@ -137,6 +141,29 @@ Block forgetBlock(uintptr_t Address) {
       Found = unpack(Home.Blocks, Address / 4, Home.Blocks.take(Address / 4));
     });
   return Found;
+}
+
+bool isInsideBlock(uintptr_t Address, uint64_t Spread) {
+  bool IsInside = false;
+  auto Consider = [&](uintptr_t Start, Block Live) {
+    IsInside |=
+        Address - Start < Live.Size * Spread && lineOf(*Live.Account).From == layout::Pool::None;
+  };
+  for (uint64_t Back = 0; Back <= ShadowWord::LargestSize * Spread; Back += 16)
+    if (uintptr_t Start = (Address / 16 * 16) - Back; const uint32_t *Word = TheShadow.find(Start))
+      if (uint32_t Packed = load(*Word))
+        Consider(Start, ShadowWord::unpack(Packed));
+  for (Shard &Each : Shards)
+    withShard(Each, [&](Shard &Home) {
+      Home.Blocks.forEach([&](uint64_t Key, uint64_t Value) {
+        if (Key % 2 != 0)
+          return;
+        Block Live = TableValue::unpack(Value);
+        Live.Size = Live.Size == TableValue::LargestSize ? Home.Blocks.get(Key + 1) : Live.Size;
+        Consider(Key * 4, Live);
+      });
+    });
+  return IsInside;
 }
 
 } // namespace tally::rt

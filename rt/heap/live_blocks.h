@@ -40,6 +40,9 @@ void openLiveBlocks(unsigned GranuleBits);
 /// False if there is no room. Stale gets a block at that address whose release was not seen.
 bool rememberBlock(uintptr_t Address, Block New, Block &Stale);
 Block forgetBlock(uintptr_t Address);
+/// Whether a live block that is no pool's has the address, if each is Spread times its size long.
+/// It is slow.
+bool isInsideBlock(uintptr_t Address, uint64_t Spread);
 
 } // namespace tally::rt
 

@@ -10,6 +10,7 @@
 #include "rt/format/allocators.h"
 #include "rt/format/hash.h"
 #include "rt/heap/accounts.h"
+#include "rt/heap/live_blocks.h"
 #include "rt/include/tally/tally.h"
 #include "rt/os/rebinding.h"
 
@@ -37,6 +38,24 @@ void *aliasOfLinked(uintptr_t Address) {
 void *aliasOfPooled(const void *Address) {
   uintptr_t Hash = hashPair(reinterpret_cast<uintptr_t>(Address), 0) & AllAddresses;
   return reinterpret_cast<void *>((Hash / 16 * 16) + 8);
+}
+
+/// The answer takes a search of all live blocks, so it is sought only for the place's first block,
+/// its 17th, its 257th and so on. The place's hashes, which a pool has no use for, keep the state.
+Pool kindOfPool(tally_place_ &Place, const void *Block) {
+  constexpr uint64_t LastSearch = uint64_t{1} << 16;
+  constexpr uint64_t PowersOf16 = 0x11110;
+  uint64_t &IsInside = Place.NameHash;
+  uint64_t &Seen = Place.Key;
+  if (uint64_t Count = load(Seen); load(IsInside) == 0 && Count <= LastSearch) {
+    auto Address = reinterpret_cast<uintptr_t>(Block);
+    if ((Count & (Count - 1)) == 0 && (Count & ~PowersOf16) == 0 &&
+        (isInsideBlock(Address, 1) ||
+         isInsideBlock(reinterpret_cast<uintptr_t>(aliasOfLinked(Address)), 2)))
+      store(IsInside, 1);
+    store(Seen, Count + 1);
+  }
+  return load(IsInside) != 0 ? Pool::InsideBlocks : Pool::WithOwnMemory;
 }
 
 /// What the thread has last told of releasing, in case that was a realloc which then fails.
@@ -121,7 +140,7 @@ void tellAllocation(uintptr_t Address, uint64_t Size, uintptr_t Old, tally_place
     onFailedAllocation(Size);
   } else if (Address != 0 && !isLatestAllocation(reinterpret_cast<void *>(Address))) {
     // A function by such a name may only have passed the call on to malloc.
-    noteAllocationAt(*Place, /*IsPool=*/false, aliasOfLinked(Address), Size);
+    noteAllocationAt(*Place, Pool::None, aliasOfLinked(Address), Size);
   }
 }
 
@@ -129,7 +148,7 @@ extern "C" {
 
 TALLY_API_ void tally_allocated_(const void *Address, uint64_t Size, tally_place_ *Place) {
   if (TheHeap && Address)
-    noteAllocationAt(*Place, /*IsPool=*/true, aliasOfPooled(Address), Size);
+    noteAllocationAt(*Place, kindOfPool(*Place, Address), aliasOfPooled(Address), Size);
 }
 
 TALLY_API_ void tally_freed_(const void *Address) {

@@ -31,7 +31,8 @@ TALLY_THREAD_LOCAL bool LastFailureWasTold;
 template <typename Action> void forEachAccountOf(const Node &Path, Action Act) {
   for (const auto *Each = findSection<HeapAccount>(Path.Sections); Each;
        Each = findSection<HeapAccount>(Each->Head.Previous))
-    Act(*Each);
+    if (countsInSums(lineOf(*Each)))
+      Act(*Each);
 }
 
 template <typename Action> void forEachAccount(Action Act) {

@@ -28,11 +28,11 @@ model::HeapFigures HeapReader::figuresOf(const layout::HeapAccount *Account) con
                            peakBytesIn(Copy, Totals ? Totals->Peak : 0),
                            Line.ShortLived};
   llvm::StringRef File = Code.intern(Records.text(Line.File).substr(0, PATH_MAX));
-  model::HeapFigures Result{Sum,
-                            Copy.Failures,
-                            Copy.FailedBytes,
-                            {std::begin(Copy.Sizes), std::end(Copy.Sizes)},
-                            {{File, Line.Line, Line.IsPool != 0, Sum}}};
+  model::HeapFigures Result;
+  if (countsInSums(Line))
+    Result = {
+        Sum, Copy.Failures, Copy.FailedBytes, {std::begin(Copy.Sizes), std::end(Copy.Sizes)}, {}};
+  Result.Lines = {{File, Line.Line, Line.From != layout::Pool::None, Sum}};
   while (!Result.Sizes.empty() && Result.Sizes.back() == 0)
     Result.Sizes.pop_back();
   return Result;

@@ -97,7 +97,7 @@ void writeHeapLines(Printer &Out, analysis::Threads Scope) {
   writeTable(Out, Rows, Out.rowLimit(ShowsBusiest ? FewLines : SIZE_MAX));
   if (llvm::any_of(Rows, [](const HeapLineRow &Row) { return Row.IsPool; }))
     Out.explain("[pool] marks blocks that the program told of. A pool that is cut from malloc's "
-                "blocks counts twice in the totals.");
+                "blocks is in no other figure, since those have its memory already.");
   if (!ShowsBusiest)
     return;
   llvm::stable_sort(Rows, [](const HeapLineRow &A, const HeapLineRow &B) {
