@@ -26,7 +26,7 @@ struct Ident {
 
 enum Entry : uint8_t { Loop4, Loop4u, Loop8, Loop8u, Doacross, Pause, EntryCount };
 
-Binding Bindings[EntryCount];
+Binding Bindings[EntryCount] = {};
 bool ArePlaced;
 bool ToolsHaveEnded;
 TALLY_THREAD_LOCAL Ident MarkedPlace;
