@@ -20,6 +20,13 @@ bool isOutermostRegion(const model::Construct &One) {
   return One.Is == layout::OpenMpConstruct::Region && One.Level == 1;
 }
 
+/// A stripped library's inner functions are known only by that library.
+bool isInOpenMp(const model::Function &Fn) {
+  return model::isOfOpenMpRuntime(Fn) ||
+         ((Fn.Library.starts_with("libgomp.") || Fn.Library.starts_with("libomp.")) &&
+          !Fn.Symbol.starts_with("omp_"));
+}
+
 /// Ranks wait for one another in these too, though no log shows it.
 bool startsOrEndsMpi(const model::Function &Fn) {
   if (!model::isMpiCall(Fn))
@@ -86,7 +93,7 @@ SlowestTimes::Times SlowestTimes::functionsOf(const model::Process &Of,
   std::vector<model::FunctionId> Callers(One.Paths.size(), model::Unprobed); // outside OpenMP
   for (size_t Id = 1; Id < One.Paths.size(); ++Id) {
     const model::Path &Part = One.Paths[Id];
-    bool IsOfRuntime = model::isOfOpenMpRuntime(FunctionOf(Answering[Id]));
+    bool IsOfRuntime = isInOpenMp(FunctionOf(Answering[Id]));
     Callers[Id] = IsOfRuntime ? Callers[Part.Parent] : Answering[Id];
     // Where OpenMP tells of no regions, the function that starts one answers for its waiting.
     if (Part.Own.SelfNs != 0 && (!IsOfRuntime || (!Of.Teams && One.Index == 0)))

@@ -8,6 +8,11 @@
 // RUN: rm -r $TALLY_OUTPUT && %clang -g -O2 -fopenmp %s -o %t
 // RUN: env OMP_NUM_THREADS=1 %tally run -- %t && env OMP_NUM_THREADS=4 %tally run -- %t
 // RUN: %{check}
+//
+// GCC's runtime tells of no regions, and its waits go to the code that made them.
+// RUN: %if gfortran %{ rm -r $TALLY_OUTPUT && gcc -g -O1 -fopenmp %s -o %t && \
+// RUN:   env OMP_NUM_THREADS=1 %tally run -- %t && env OMP_NUM_THREADS=4 %tally run -- %t && \
+// RUN:   %python %S/../ranks/Inputs/lost.py %tally 'lost("inTurns") > 100 > lost("libgomp")' %}
 
 #include "../Inputs/subject.h"
 

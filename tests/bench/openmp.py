@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from builds import PLAIN, TALLY, Program, Workshop
 from tables import medians, print_table
 
-TEAMS = Program("teams", ("teams.c",), flags=("-fopenmp",), threads=2)
+# The work's tiny loop takes up to twice as long if it happens to cross a cache line in one build.
+TEAMS = Program("teams", ("teams.c",), flags=("-fopenmp", "-falign-loops=64"), threads=2)
 TARGET_NS = 1_000
 TARGET_RATIO = 1.05
 SHORT_REGION_NS = 50_000
