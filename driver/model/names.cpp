@@ -50,9 +50,13 @@ StringRef Names::brief(FunctionId Id) {
   StringRef Name = full(Id);
   auto [Entry, IsNew] = Brief.try_emplace(Name.data(), Name);
   if (IsNew && Name.data() != symbol(Id).data()) {
-    // What follows the function's name in "solve(int) [parallel region:12]" stays as it is.
-    size_t End =
-        outlinedPartOf(symbol(Id)) ? Name.take_front(Name.rfind('[')).rtrim().size() : Name.size();
+    // What follows the function's name in "solve(int) [parallel region:12]" or "solve(int)@plt"
+    // stays as it is.
+    size_t End = Name.size();
+    if (outlinedPartOf(symbol(Id)))
+      End = Name.take_front(Name.rfind('[')).rtrim().size();
+    else if (symbol(Id).ends_with("@plt"))
+      End = Name.rfind('@');
     Entry->second =
         StringRef(shortenName(Name.take_front(End)) + Name.substr(End).str()).copy(Memory);
   }

@@ -224,6 +224,12 @@ TEST_CASE("Functions that would look the same are told apart") {
       checkShows(Made, View, Name);
 }
 
+TEST_CASE("An entry of a PLT is named after its function, and marked") {
+  checkShows(profileOf("_ZN3geo4areaEi@plt"), "", " geo::area@plt");
+  checkShows(profileOf("_QMshapesParea@plt"), "", " shapes::area@plt");
+  checkShows(profileOf("puts@plt"), "", " puts@plt");
+}
+
 TEST_CASE("Text fits the width") {
   ProfileBuilder Made = test::sampleProfile();
   Made.call(Made.thread("long"), 0, Made.function(std::string(3000, 'a')), 1'000'000, 9'000'000);

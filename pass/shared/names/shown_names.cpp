@@ -13,6 +13,22 @@ namespace tally {
 
 using llvm::StringRef;
 
+namespace {
+
+std::string nameOfFunction(StringRef Symbol, NameContext Context) {
+  if (std::optional<Outlined> Part = outlinedPartOf(Symbol)) {
+    std::string Owner = nameOfFunction(Part->Owner, {Context.IsFortran, 0});
+    return Owner + (Owner.empty() ? "[" : " [") + Part->What.str() +
+           (Context.Line != 0 ? ":" + std::to_string(Context.Line) : "") + "]";
+  }
+  if (size_t Mark = findExternalMark(Symbol); Context.IsFortran && Mark != StringRef::npos)
+    return Symbol.str().erase(Mark, 1);
+  std::string Name = demangle(Symbol);
+  return mayHoldLambda(Symbol) && Name != Symbol ? withLambdaAt(Name, Context.Line) : Name;
+}
+
+} // namespace
+
 NameContext contextOf(StringRef File, uint32_t Line) { return {isFortranSource(File), Line}; }
 
 bool mayHoldLambda(StringRef Symbol) {
@@ -48,15 +64,8 @@ std::string withoutLambdaNumbers(StringRef Demangled) {
 }
 
 std::string shownName(StringRef Symbol, NameContext Context) {
-  if (std::optional<Outlined> Part = outlinedPartOf(Symbol)) {
-    std::string Owner = shownName(Part->Owner, {Context.IsFortran, 0});
-    return Owner + (Owner.empty() ? "[" : " [") + Part->What.str() +
-           (Context.Line != 0 ? ":" + std::to_string(Context.Line) : "") + "]";
-  }
-  if (size_t Mark = findExternalMark(Symbol); Context.IsFortran && Mark != StringRef::npos)
-    return Symbol.str().erase(Mark, 1);
-  std::string Name = demangle(Symbol);
-  return mayHoldLambda(Symbol) && Name != Symbol ? withLambdaAt(Name, Context.Line) : Name;
+  bool IsStub = Symbol.consume_back("@plt");
+  return nameOfFunction(Symbol, Context) + (IsStub ? "@plt" : "");
 }
 
 } // namespace tally
