@@ -81,6 +81,9 @@ public:
   virtual Snippet passSlot(size_t Offset, bool NeedsScratch) const = 0;
   /// <- slots, resume hook
   virtual Snippet resume() const = 0;
+
+  /// the procedure behind it <- target, which may be a trampoline. Empty where those are not known.
+  virtual Snippet passTrampoline() const { return {}; }
 };
 
 const Assembly &assemblyForAArch64();

@@ -129,6 +129,14 @@ class X86 final : public Assembly {
             NeedsScratch ? "r,i,~{r10},~{r11}" : "r,i,~{r11}"};
   }
   Snippet resume() const override { return {"movq $0, %r11\ncallq ${1:c}", "r,i,~{r11}"}; }
+
+  /// LLVM writes `movabsq $procedure, %r11; movabsq $frame, %r10; jmpq *%r11`. Each comparison
+  /// shows that the code goes on as far as the next one reads.
+  Snippet passTrampoline() const override {
+    return {"cmpb $$0x49, ($0)\njne 1f\ncmpb $$0xbb, 1($0)\njne 1f\n"
+            "cmpw $$0xba49, 10($0)\njne 1f\nmovq 2($0), $0\n1:",
+            "=r,0"};
+  }
 };
 
 } // namespace

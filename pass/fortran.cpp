@@ -45,6 +45,7 @@ void adaptFortran(Module &M, bool IsUnoptimised) {
         F.setSection(attribute::ApiSection);
       continue;
     }
+    F.addFnAttr(attribute::Fortran);
     if (fortranLto() == FortranLto::ProbesAtLink)
       F.addFnAttr(attribute::AtLink);
     // By this the pass knows which instruction selector is to come.

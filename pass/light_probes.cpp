@@ -194,11 +194,11 @@ private:
       emit(At, nullptr, Light.count(Features, Site.Offset), {Place});
     else if (Site.IsRare || F.hasOptSize())
       emit(At, nullptr, Light.countTargetBriefly(Site.Offset),
-           {Place, Call->getCalledOperand(), hook(TALLY_ABI_NAME(light_site))});
+           {Place, targetOf(At, Call->getCalledOperand()), hook(TALLY_ABI_NAME(light_site))});
     else
       emit(At, nullptr,
            Light.countTarget(Features, Site.Offset, Site.IsInLoop || OrdinarySites <= FewSites),
-           {Place, Call->getCalledOperand(), hook(TALLY_ABI_NAME(light_target))});
+           {Place, targetOf(At, Call->getCalledOperand()), hook(TALLY_ABI_NAME(light_target))});
   }
 
   /// Tells the runtime of the call, and then of its return.

@@ -131,9 +131,10 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
 
 Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Target) {
-  Value *Both = emit(
-      Next, StructType::get(Word, Word), Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
-      {Slots, Target, hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call)), positionOperand()});
+  Value *Both =
+      emit(Next, StructType::get(Word, Word), Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
+           {Slots, targetOf(Next, Target), hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call)),
+            positionOperand()});
   return Builder.CreateExtractValue(Both, 0);
 }
 
@@ -152,7 +153,7 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
   size_t Offset = offsetOfSlot(SiteIndex);
   CallInst *Results =
       Target ? emit(Next, StructType::get(Word, Word, Sign), Machine.countCallTo(Facts, Offset),
-                    {Slots, Target, hook(TALLY_ABI_NAME(find))})
+                    {Slots, targetOf(Next, Target), hook(TALLY_ABI_NAME(find))})
              : emit(Next, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();

@@ -88,6 +88,13 @@ CallInst *ProbeEmitter::emit(Instruction &Next, Type *Result, const Snippet &Pro
   return Call;
 }
 
+/// Flang passes an internal procedure as a trampoline on the stack. That address has no name,
+/// differs from run to run, and may serve another procedure a moment later.
+Value *ProbeEmitter::targetOf(Instruction &Next, Value *Pointer) {
+  Snippet Pass = F.hasFnAttribute(attribute::Fortran) ? Machine.passTrampoline() : Snippet();
+  return Pass.Code.empty() ? Pointer : emit(Next, Pointer->getType(), Pass, {Pointer});
+}
+
 Instruction &ProbeEmitter::firstInstruction() {
   BasicBlock &Entry = F.getEntryBlock();
   Instruction &First = *find_if(

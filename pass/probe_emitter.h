@@ -25,6 +25,8 @@ protected:
   llvm::Function *hook(llvm::StringRef Symbol);
   /// A function of assembly alone, once in each program or library.
   llvm::Function *routine(llvm::StringRef Purpose, llvm::function_ref<std::string()> Code);
+  /// The address by which a call of Pointer, just before Next, is counted.
+  llvm::Value *targetOf(llvm::Instruction &Next, llvm::Value *Pointer);
   /// The instruction before which the entry probe goes.
   llvm::Instruction &firstInstruction();
 

@@ -21,6 +21,8 @@ constexpr const char *Unwanted = "tally-unwanted";
 constexpr const char *Probed = "tally-probed";
 /// The function is to get light probes, or has them.
 constexpr const char *Light = "tally-light";
+/// Flang compiled the function, so what it calls through a pointer may be a trampoline.
+constexpr const char *Fortran = "tally-fortran";
 /// On a call that went through a vtable when Clang emitted it.
 constexpr const char *Virtual = "tally-virtual";
 /// On what keeps a call of the source from the optimiser; see source_calls.h.
