@@ -22,6 +22,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tally::analysis {
@@ -202,12 +203,15 @@ private:
   void judgeCount(Change &One, const Pair &Rows, const Count &Figure, double ItsRisk) const {
     auto CountOf = [&](const FunctionRow &Row) { return Figure.of(Row); };
     MeanDifference Counted = compare(Rows.Old, Rows.New, ItsRisk, CountOf);
-    auto Varies = [&](const std::vector<FunctionRow> &Set) {
-      return llvm::any_of(Set,
-                          [&](const FunctionRow &Row) { return CountOf(Row) != CountOf(Set[0]); });
+    auto RangeOf = [&](const std::vector<FunctionRow> &Set) {
+      auto [Least, Most] =
+          std::minmax_element(Set.begin(), Set.end(), [&](const auto &A, const auto &B) {
+            return CountOf(A) < CountOf(B);
+          });
+      return static_cast<double>(CountOf(*Most) - CountOf(*Least));
     };
     double Noise = 0;
-    if (Varies(Rows.Old) || Varies(Rows.New)) {
+    if (double Range = std::max(RangeOf(Rows.Old), RangeOf(Rows.New)); Range != 0) {
       // If it did, it would vary about as much as the runs' lengths do.
       constexpr double Leeway = 3;
       double Larger = std::max(Counted.Old, Counted.New);
@@ -215,6 +219,8 @@ private:
           std::min(Larger, Leeway * Counted.Spread / std::max(WallSpread, LeastDrift));
       Noise = 1 + Counted.Margin + (2 * Counted.Spread) +
               (std::max(WallChange, WaitsChange) * Following);
+      // The middle runs often agree exactly, and then only the others show that it moves by a few.
+      Noise = std::max(Noise, std::min(Range, LeastDrift * Larger));
     }
     Figure.In(One.Old) = wording::rounded(Counted.Old);
     Figure.In(One.New) = wording::rounded(Counted.New);

@@ -31,6 +31,11 @@
 // NAMED: Old: ./app 5 (2 runs)
 // NAMED: New: ./app 7 (2 runs)
 
+// A count that moves by a few within a set has not changed by that little, though most runs agree.
+// RUN: n=0; for calls in 1000 1000 1000 998 1006; do TALLY_RUN=c#$((++n)) ./app $calls; done
+// RUN: n=0; for calls in 1002 1002 1002 1002 1004; do TALLY_RUN=d#$((++n)) ./app $calls; done
+// RUN: %tally diff --threshold 0 --filter steady
+
 // Every run is rid of the tools that a script used, not only the last.
 // RUN: env TALLY_OUTPUT=script %tally run --repeat 2 -- sh -c 'ls; ./app 1; ls' > /dev/null 2>&1
 // RUN: ls script/*.tally | count 2
