@@ -42,6 +42,9 @@ public:
   /// The body of a hook.
   virtual std::string jumpTo(const std::string &Symbol) const = 0;
 
+  /// value <- value
+  virtual Snippet copy() const = 0;
+
   /// offset, position <-
   virtual Snippet readPosition() const = 0;
   /// <- position, offset
@@ -52,28 +55,30 @@ public:
   /// nothing of use <- what to leave with
   virtual Snippet leave() const = 0;
 
-  /// These two take in their own tests, since unoptimised code spills what crosses a block.
-  /// what to leave with, slots <- descriptor
+  /// These two take in their own tests, and so add no block to the function.
+  /// what to leave with, slots <- descriptor, enter hook
   virtual Snippet testAndEnter(uint32_t Key) const = 0;
   /// nothing of use <- what to leave with
   virtual Snippet testAndLeave() const = 0;
 
   /// <- slots, call hook, offset
   virtual Snippet beforeCall(const ProbedFunction &F, size_t Offset) const = 0;
-  /// via, scratch <- slots, target, find hook, call hook, offset
+  /// via, scratch <- slots, target, find routine, call hook, offset
   virtual Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const = 0;
   /// <- slots, what Offset counts from, return hook, offset
   virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
 
   /// via, sign <- slots
   virtual Snippet count(const ProbedFunction &F, size_t Offset) const = 0;
-  /// via, scratch, sign <- slots, target, find hook
+  /// via, scratch, sign <- slots, target, find routine
   virtual Snippet countCallTo(const ProbedFunction &F, size_t Offset) const = 0;
   /// nothing of use <- via
   virtual Snippet beforeTimedCall() const = 0;
   /// <- slots, offset
   virtual Snippet afterTimedCall(const ProbedFunction &F) const = 0;
 
+  /// The body of the routine that finds the edge to any target but a site's busiest.
+  virtual std::string findAnyEdge() const = 0;
   /// The bodies of two routines, which do the work of beforeCall() and afterCall() for a slot.
   virtual std::string beforeAnyCall() const = 0;
   virtual std::string afterAnyCall() const = 0;

@@ -12,6 +12,7 @@ namespace tally {
 namespace {
 
 using layout::Slot;
+using layout::TargetCache;
 using std::string;
 using std::to_string;
 
@@ -66,18 +67,10 @@ string countDown(const ProbedFunction &F) {
 string callIfNegative(const string &Hook) { return callUnless("tbz x17, #63,", Hook); }
 
 /// From the target in x14 to its edge's slot in x15.
-string findEdge(const string &Slots, size_t Offset, const string &Hook) {
-  static_assert(offsetof(Slot, Cache.Mask) == offsetof(Slot, Cache.Multiplier) + 4);
-  auto Field = [](const char *Base, size_t At) {
-    return "[" + string(Base) + ", #" + to_string(At) + "]\n";
-  };
-  return findSlot(Slots, Offset) + "ldp w16, w17, " +
-         Field("x15", offsetof(Slot, Cache.Multiplier)) +
-         "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr w17, " +
-         Field("x15", offsetof(Slot, CacheOffset)) +
-         "add x17, x15, x17\nadd x16, x17, x16\nldr x16, " + Field("x16", layout::CacheBias) +
-         "add x15, x15, x16\nldur x16, [x15, #-" + to_string(TargetBelowSlot) +
-         "]\ncmp x16, x14\n" + callUnless("b.eq", Hook);
+string findEdge(const string &Slots, size_t Offset, const string &Routine) {
+  return findSlot(Slots, Offset) + "ldrsw x17, [x15, #" + to_string(offsetof(Slot, ToBusiest)) +
+         "]\nadd x15, x15, x17\nldur x16, [x15, #-" + to_string(TargetBelowSlot) +
+         "]\ncmp x16, x14\nb.eq 1f\nsub x15, x15, x17\nbl " + Routine + "\n1:\n";
 }
 
 class AArch64 final : public Assembly {
@@ -88,6 +81,8 @@ class AArch64 final : public Assembly {
   string jumpTo(const string &Symbol) const override {
     return LandingPad + findHook(Symbol) + "br x16";
   }
+
+  Snippet copy() const override { return {"mov $0, $1", "=r,r"}; }
 
   Snippet readPosition() const override {
     return {findPosition("$0") + "mrs $1, tpidr_el0\nldr $1, [$1, $0]", "=r,=r"};
@@ -108,9 +103,8 @@ class AArch64 final : public Assembly {
                 to_string(offsetof(Slot, Callee)) + "]\nldr w16, [x15, #" +
                 to_string(offsetof(Slot, Key)) + "]\nmov w17, #" + to_string(Key & 0xffff) +
                 "\nmovk w17, #" + to_string(Key >> 16) +
-                ", lsl #16\ncmp w16, w17\nb.eq 1f\nmov x14, $2\n" +
-                callDirectly(TALLY_ABI_NAME(enter)) + "\n1:",
-            withCall("=&{x15},=&{x14},r")};
+                ", lsl #16\ncmp w16, w17\nb.eq 1f\nmov x14, $2\nbl $3\n1:",
+            withCall("=&{x15},=&{x14},r,i")};
   }
   Snippet testAndLeave() const override {
     static_assert(layout::ReturnRestores == 1);
@@ -149,6 +143,17 @@ class AArch64 final : public Assembly {
             withCall("r,r,~{x15}")};
   }
 
+  string findAnyEdge() const override {
+    static_assert(offsetof(TargetCache, Multiplier) == offsetof(TargetCache, Mask) + 4);
+    auto Field = [](size_t At) { return "[x15, #-" + to_string(sizeof(TargetCache) - At) + "]\n"; };
+    return LandingPad + ("ldr w16, [x15, #" + to_string(offsetof(Slot, ToCache))) +
+           "]\ncbz w16, 2f\nadd x15, x15, x16\nldp w17, w16, " +
+           Field(offsetof(TargetCache, Mask)) +
+           "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr x16, [x15, x16]\n" +
+           "add x16, x15, x16\nldur x17, [x16, #-" + to_string(TargetBelowSlot) +
+           "]\ncmp x17, x14\nb.ne 1f\nmov x15, x16\nret\n1: ldur x15, " +
+           Field(offsetof(TargetCache, Site)) + "2: " + jumpTo(TALLY_ABI_NAME(find));
+  }
   string beforeAnyCall() const override {
     return LandingPad + countDown({}) + "tbnz x17, #63, 2f\n" + movePosition({}, "x15", "") +
            "ret\n2: " + jumpTo(TALLY_ABI_NAME(call));

@@ -7,6 +7,7 @@ namespace tally {
 namespace {
 
 using layout::Slot;
+using layout::TargetCache;
 using std::string;
 using std::to_string;
 
@@ -37,14 +38,12 @@ string findSlot(const string &Slots, size_t Offset) {
   return "leaq " + to_string(Offset) + "(" + Slots + "), %r11\n";
 }
 
-/// From the target in r10 to its edge's slot in r11. It changes operand 1.
-string findEdge(const string &Slots, size_t Offset, unsigned HookOperand) {
-  auto Field = [](size_t At) { return to_string(At) + "(%r11), ${1:k}\n"; };
-  return findSlot(Slots, Offset) + "movl " + Field(offsetof(Slot, Cache.Multiplier)) +
-         "imulq %r10, $1\nshrq $$32, $1\nandl " + Field(offsetof(Slot, Cache.Mask)) + "addl " +
-         Field(offsetof(Slot, CacheOffset)) + "addq " + to_string(layout::CacheBias) +
-         "(%r11,$1), %r11\ncmpq %r10, -" + to_string(TargetBelowSlot) + "(%r11)\n" +
-         callIf("ne", HookOperand);
+/// From the target in r10 to its edge's slot in r11. It leaves the site's slot in rax for the
+/// routine.
+string findEdge(const string &Slots, size_t Offset, unsigned RoutineOperand) {
+  return "leaq " + to_string(Offset) + "(" + Slots + "), %rax\nmovslq " +
+         to_string(offsetof(Slot, ToBusiest)) + "(%rax), %r11\naddq %rax, %r11\ncmpq %r10, -" +
+         to_string(TargetBelowSlot) + "(%r11)\n" + callIf("ne", RoutineOperand);
 }
 
 class X86 final : public Assembly {
@@ -55,6 +54,8 @@ class X86 final : public Assembly {
   string jumpTo(const string &Symbol) const override {
     return "jmpq *" + Symbol + "@GOTPCREL(%rip)";
   }
+
+  Snippet copy() const override { return {"movq $1, $0", "=r,r"}; }
 
   Snippet readPosition() const override {
     return {findPosition("$0") + "movq %fs:($0), $1", "=r,=r"};
@@ -72,11 +73,10 @@ class X86 final : public Assembly {
   }
 
   Snippet testAndEnter(uint32_t Key) const override {
-    return {findPosition("%r11") + "movq %fs:(%r11), %r11\nmovq " +
+    return {findPosition("%r11") + "movq %fs:(%r11), %r11\nleaq ${2:c}(%rip), %rax\nmovq " +
                 to_string(offsetof(Slot, Callee)) + "(%r11), %r10\ncmpl $$" + to_string(Key) +
-                ", " + to_string(offsetof(Slot, Key)) + "(%r11)\nje 1f\nleaq ${2:c}(%rip), %rax\n" +
-                callDirectly(TALLY_ABI_NAME(enter)) + "\n1:",
-            "={r11},={r10},i,~{rax}"};
+                ", " + to_string(offsetof(Slot, Key)) + "(%r11)\n" + callIf("ne", 3),
+            "={r11},={r10},i,i,~{rax}"};
   }
   Snippet testAndLeave() const override {
     return {"testb $$" + to_string(layout::ReturnRestores) + ", %r11b\njz 1f\n" +
@@ -92,7 +92,7 @@ class X86 final : public Assembly {
   Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
     return {findEdge("$2", Offset, 4) + "decq (%r11)\n" + callIf("s", 5) +
                 movePosition(F, "%r11", "$6", "$1"),
-            "=&{r11},=&r,r,{r10},i,i,r"};
+            "=&{r11},=&{rax},r,{r10},i,i,r"};
   }
   Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
     return {movePosition(F, "$0", "$3", "%r11") + "cmpq $$0, " + to_string(Offset) + "($1)\n" +
@@ -104,7 +104,7 @@ class X86 final : public Assembly {
     return {findSlot("$2", Offset) + "decq (%r11)", "={r11},={@ccs},r"};
   }
   Snippet countCallTo(const ProbedFunction & /*unused*/, size_t Offset) const override {
-    return {findEdge("$3", Offset, 5) + "decq (%r11)", "=&{r11},=&r,={@ccs},r,{r10},i"};
+    return {findEdge("$3", Offset, 5) + "decq (%r11)", "=&{r11},=&{rax},={@ccs},r,{r10},i"};
   }
   Snippet beforeTimedCall() const override {
     return {callDirectly(TALLY_ABI_NAME(call)), "={r11},0"};
@@ -114,6 +114,16 @@ class X86 final : public Assembly {
             "r,r,~{r11}"};
   }
 
+  string findAnyEdge() const override {
+    auto Field = [](size_t At) { return "-" + to_string(sizeof(TargetCache) - At) + "(%r11)"; };
+    return "movl " + to_string(offsetof(Slot, ToCache)) +
+           "(%rax), %r11d\naddq %rax, %r11\ncmpq %rax, %r11\nje 2f\nmovl " +
+           Field(offsetof(TargetCache, Multiplier)) +
+           ", %eax\nimulq %r10, %rax\nshrq $$32, %rax\nandl " + Field(offsetof(TargetCache, Mask)) +
+           ", %eax\nmovq (%r11,%rax), %rax\ncmpq %r10, -" + to_string(TargetBelowSlot) +
+           "(%r11,%rax)\njne 1f\naddq %rax, %r11\nretq\n1: movq " +
+           Field(offsetof(TargetCache, Site)) + ", %r11\n2: " + jumpTo(TALLY_ABI_NAME(find));
+  }
   string beforeAnyCall() const override {
     return "decq (%r11)\njs 1f\n" + movePosition({}, "%r11", "", "%r10") +
            "retq\n1: " + jumpTo(TALLY_ABI_NAME(call));

@@ -59,7 +59,6 @@ class LightAArch64 final : public LightAssembly {
   Snippet findPlaceBriefly() const override {
     return {findHandle("$1") + "bl $2", string("={x15},S,i") + CallChanges};
   }
-  Snippet copyPlace() const override { return {"mov $0, $1", "=r,r"}; }
 
   Snippet count(llvm::StringRef Features, int64_t Offset) const override {
     return {findCounter(Offset) + countUp(Features), "r,~{x15},~{x16},~{x17}"};

@@ -25,8 +25,6 @@ public:
   virtual const char *missHook() const = 0;
   /// Shorter and slower. place <- handle, place hook
   virtual Snippet findPlaceBriefly() const = 0;
-  /// place <- place
-  virtual Snippet copyPlace() const = 0;
 
   /// <- place
   virtual Snippet count(llvm::StringRef Features, int64_t Offset) const = 0;

@@ -6,6 +6,7 @@
 
 #include "pass/light_probes.h"
 
+#include "pass/early_exits.h"
 #include "pass/light_assembly.h"
 #include "pass/llvm_versions.h"
 #include "pass/options.h"
@@ -171,8 +172,7 @@ private:
     if (!PlaceAtEntry)
       return findPlace(Next, /*IsRare=*/false);
     // With a copy, the paths that make no call need not save a register for it.
-    return Next.getParent()->isEntryBlock() ? PlaceAtEntry
-                                            : emit(Next, Word, Light.copyPlace(), {PlaceAtEntry});
+    return Next.getParent()->isEntryBlock() ? PlaceAtEntry : copyOf(PlaceAtEntry, Next);
   }
 
   Value *findPlace(Instruction &Next, bool IsRare) {
@@ -236,6 +236,8 @@ bool isLight(const Function &F) { return F.hasFnAttribute(attribute::Light); }
 
 void addLightProbes(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                     bool CountsEntries) {
+  if (CountsEntries)
+    separateCallingPart(F, Sites);
   LightProber Prober(F, Sites, Described);
   if (CountsEntries)
     Prober.countEntries();

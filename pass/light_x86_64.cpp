@@ -33,7 +33,6 @@ class LightX86 final : public LightAssembly {
   Snippet findPlaceBriefly() const override {
     return {"leaq ${1:c}(%rip), %r11\ncallq ${2:c}", "={r11},i,i"};
   }
-  Snippet copyPlace() const override { return {"movq $1, $0", "=r,r"}; }
 
   Snippet count(llvm::StringRef /*Features*/, int64_t Offset) const override {
     return {"incq " + to_string(Offset) + "($0)", "r"};

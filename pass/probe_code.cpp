@@ -8,6 +8,7 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 
@@ -19,6 +20,10 @@ using layout::Slot;
 size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
 } // namespace
+
+Function *ProbeCode::edgeFinder() {
+  return routine(TALLY_ABI_NAME(edge), [&] { return Machine.findAnyEdge(); });
+}
 
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
 
@@ -63,19 +68,39 @@ Instruction &ProbeCode::seldom(Value *Condition, Instruction &Next) {
                                     unlikely(F.getContext()));
 }
 
-ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites)
+ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites,
+                     CallingPart Part)
     : ProbeEmitter(F),
       Facts{Use == Offset::Kept, F.getFnAttribute("target-features").getValueAsString().str()},
-      OffsetUse(Use) {
+      OffsetUse(Use), Part(Part) {
   Instruction &First = firstInstruction();
-  if (!F.hasOptNone()) {
+  // Unoptimised code spills what crosses a block. Optimised code would save its arguments ahead of
+  // a branch here, and so need its frame on the way to an early exit too.
+  if (!F.hasOptNone() && !Part.Entry) {
     enterInIr(First, Described, HasSites);
     return;
   }
   Value *Entered = emit(First, StructType::get(Word, Word), Machine.testAndEnter(Described.key()),
-                        {Described.Data});
+                        {Described.Data, hook(TALLY_ABI_NAME(enter))});
   Return = Builder.CreateExtractValue(Entered, 0);
   Slots = Builder.CreateExtractValue(Entered, 1);
+  if (Part.Entry)
+    Slots = copyOf(Slots, *Part.Entry->getFirstInsertionPt());
+}
+
+void ProbeCode::spareEarlyExits() {
+  if (!Part.Entry || Return->use_empty())
+    return;
+  SmallVector<Use *> Uses(make_pointer_range(Return->uses()));
+  SSAUpdater Copies;
+  Copies.Initialize(Word, "");
+  Copies.AddAvailableValue(cast<Instruction>(Return)->getParent(), Return);
+  Value *Kept = copyOf(Return, *Part.Entry->getFirstInsertionPt());
+  Copies.AddAvailableValue(Part.Entry, Kept);
+  if (Part.Exit)
+    Copies.AddAvailableValue(Part.Exit, copyOf(Kept, *Part.Exit->getFirstInsertionPt()));
+  for (Use *One : Uses)
+    Copies.RewriteUseAfterInsertions(*One);
 }
 
 void ProbeCode::enterInIr(Instruction &First, const EmittedDescriptor &Described, bool HasSites) {
@@ -131,10 +156,9 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
 
 Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Target) {
-  Value *Both =
-      emit(Next, StructType::get(Word, Word), Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
-           {Slots, targetOf(Next, Target), hook(TALLY_ABI_NAME(find)), hook(TALLY_ABI_NAME(call)),
-            positionOperand()});
+  Value *Both = emit(
+      Next, StructType::get(Word, Word), Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
+      {Slots, targetOf(Next, Target), edgeFinder(), hook(TALLY_ABI_NAME(call)), positionOperand()});
   return Builder.CreateExtractValue(Both, 0);
 }
 
@@ -153,7 +177,7 @@ ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value
   size_t Offset = offsetOfSlot(SiteIndex);
   CallInst *Results =
       Target ? emit(Next, StructType::get(Word, Word, Sign), Machine.countCallTo(Facts, Offset),
-                    {Slots, targetOf(Next, Target), hook(TALLY_ABI_NAME(find))})
+                    {Slots, targetOf(Next, Target), edgeFinder()})
              : emit(Next, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();

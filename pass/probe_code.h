@@ -4,6 +4,7 @@
 #define TALLY_PASS_PROBE_CODE_H
 
 #include "pass/descriptors.h"
+#include "pass/early_exits.h"
 #include "pass/probe_emitter.h"
 
 namespace tally {
@@ -19,7 +20,8 @@ public:
   };
 
   /// Emits the entry probe.
-  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites);
+  ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites,
+            CallingPart Part);
 
   /// Counts a call and moves the thread's position to its site.
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
@@ -55,11 +57,15 @@ public:
   void leave(llvm::Instruction &Next);
   void leaveIfNeeded(llvm::Instruction &Next);
 
+  /// Keeps what to leave with in a saved register only within the calling part. It comes after the
+  /// probes of the returns.
+  void spareEarlyExits();
   /// Has the function take its node afresh after it begins or ends a region. It comes last.
   void followRegions();
 
 private:
   void enterInIr(llvm::Instruction &First, const EmittedDescriptor &Described, bool HasSites);
+  llvm::Function *edgeFinder();
   llvm::Value *positionOperand() const;
   bool reachesPositionInIr() const;
   llvm::Value *positionWord();
@@ -70,6 +76,7 @@ private:
 
   ProbedFunction Facts;
   Offset OffsetUse;
+  CallingPart Part;
   llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags
   llvm::Value *Slots = nullptr;          // of the function's node
   llvm::Value *PositionOffset = nullptr; // in thread-local storage, if it is worth keeping

@@ -95,6 +95,10 @@ Value *ProbeEmitter::targetOf(Instruction &Next, Value *Pointer) {
   return Pass.Code.empty() ? Pointer : emit(Next, Pointer->getType(), Pass, {Pointer});
 }
 
+Value *ProbeEmitter::copyOf(Value *Original, Instruction &Next) {
+  return emit(Next, Word, Machine.copy(), {Original});
+}
+
 Instruction &ProbeEmitter::firstInstruction() {
   BasicBlock &Entry = F.getEntryBlock();
   Instruction &First = *find_if(

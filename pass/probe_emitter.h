@@ -27,6 +27,8 @@ protected:
   llvm::Function *routine(llvm::StringRef Purpose, llvm::function_ref<std::string()> Code);
   /// The address by which a call of Pointer, just before Next, is counted.
   llvm::Value *targetOf(llvm::Instruction &Next, llvm::Value *Pointer);
+  /// The same value, which the code generator may keep in another register from Next on.
+  llvm::Value *copyOf(llvm::Value *Original, llvm::Instruction &Next);
   /// The instruction before which the entry probe goes.
   llvm::Instruction &firstInstruction();
 

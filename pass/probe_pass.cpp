@@ -35,15 +35,15 @@ bool returnsTwice(const Instruction &I) {
 
 /// A frame keeps its node's slots, and what to leave with if it may be called back. A recursive one
 /// keeps no third value, so that it grows by at most 16 bytes.
-ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms,
-                                  bool MustStaySmall) {
+ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms, bool MustStaySmall,
+                                  const CallingPart &Part) {
   // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
   constexpr long SitesWorthARegister = 3;
   if (MustStaySmall)
     return ProbeCode::Offset::NeverKept;
   long Users = count(Forms, ProbeForm::TwoCopies) + count(Forms, ProbeForm::OneCopy);
-  return Users >= SitesWorthARegister && !F.hasOptNone() ? ProbeCode::Offset::Kept
-                                                         : ProbeCode::Offset::Found;
+  return Users >= SitesWorthARegister && !F.hasOptNone() && !Part.Entry ? ProbeCode::Offset::Kept
+                                                                        : ProbeCode::Offset::Found;
 }
 
 class FunctionProber {
@@ -51,9 +51,9 @@ public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                  bool MayRecurse, bool MayBeCalledBack)
       : F(F), Sites(Sites), Forms(chooseForms(F, Sites, MayRecurse)),
-        Resumptions(findResumptions(F, Sites)),
-        Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack),
-             !Sites.empty() || !Resumptions.empty()) {
+        Resumptions(findResumptions(F, Sites)), Part(separateCallingPart(F, Sites)),
+        Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack, Part),
+             !Sites.empty() || !Resumptions.empty(), Part) {
     for (const CallSite &Site : Sites)
       if (Site.IsRare)
         RareCalls.insert(Site.At);
@@ -98,6 +98,7 @@ public:
         Returns.push_back(Last);
     for (Instruction *Return : Returns)
       Code.leaveIfNeeded(*Return);
+    Code.spareEarlyExits();
   }
 
   void followRegions() { Code.followRegions(); }
@@ -186,6 +187,7 @@ private:
   ArrayRef<CallSite> Sites;
   SmallVector<ProbeForm> Forms;
   SmallVector<Instruction *> Resumptions;
+  CallingPart Part;
   ProbeCode Code;
   SmallPtrSet<const Instruction *, 16> RareCalls;
 };

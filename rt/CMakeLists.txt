@@ -48,6 +48,16 @@ target_link_options(tally-shared PRIVATE
 # Before glibc 2.34, these parts of libc are libraries of their own.
 target_link_libraries(tally-shared PRIVATE pthread dl)
 
+# See calls/position.cpp.
+add_library(tally-position OBJECT calls/position.cpp)
+set_target_properties(tally-position PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(tally-position PRIVATE -O2 -g0)
+set(position "${PROJECT_BINARY_DIR}/lib/libtally-position.o")
+add_custom_command(OUTPUT "${position}" DEPENDS tally-position $<TARGET_OBJECTS:tally-position>
+  COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:tally-position> "${position}")
+add_custom_target(tally-position-file DEPENDS "${position}")
+add_dependencies(tally-shared tally-position-file)
+
 # What `tally run` preloads. It brings the runtime in where that is wanted.
 add_library(tally-preload SHARED preload/preload.cpp)
 set_target_properties(tally-preload PROPERTIES LINKER_LANGUAGE C CXX_VISIBILITY_PRESET hidden)
@@ -65,6 +75,7 @@ endforeach()
 if(CMAKE_CROSSCOMPILING)
   # Where the wrappers look for the runtime of another architecture.
   install(TARGETS tally-shared tally-static DESTINATION lib/${machine}-linux-gnu)
+  install(FILES "${position}" DESTINATION lib/${machine}-linux-gnu)
 else()
   add_subdirectory(mpi)
 endif()

@@ -45,6 +45,20 @@ bool linksUnoptimised(const ArgList &Args) {
   return IsZero;
 }
 
+/// A script, or a file of more options, can say anything.
+bool mayHideSymbols(const ArgList &Args) {
+  const auto IsSuspect = [](StringRef Word) {
+    const StringRef Name = Word.ltrim('-');
+    return Word.starts_with("@") || Word.starts_with("-T") || Word.starts_with("-dT") ||
+           Word.contains("script") || Word.contains("retain-symbols") || Name == "shared" ||
+           Name == "Bshareable";
+  };
+  return Args.hasArg(OPT_T) ||
+         llvm::any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker), [&](const Arg *Option) {
+           return llvm::any_of(Option->getValues(), IsSuspect);
+         });
+}
+
 types::ID typeOfFile(StringRef File) {
   if (File == "-")
     return types::TY_C;
@@ -170,6 +184,7 @@ void classifyLibraries(const ArgList &Args, bool IsCxx, Invocation &Result) {
   Result.ForbidsUndefined = llvm::is_contained(Args.getAllArgValues(OPT_z), "defs");
   for (StringRef Word : {"--no-undefined", "-no-undefined", "defs", "-zdefs"})
     Result.ForbidsUndefined |= passesToLinker(Args, Word);
+  Result.MayHideSymbols = mayHideSymbols(Args);
   Result.Linker = Args.getLastArgValue(OPT_ld_path_EQ, Args.getLastArgValue(OPT_fuse_ld_EQ)).str();
 }
 

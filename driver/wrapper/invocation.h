@@ -42,6 +42,7 @@ struct Invocation {
   bool LinksUnoptimised = false; ///< The level of link-time optimisation is 0.
   bool Static = false;
   bool ForbidsUndefined = false; ///< -z defs
+  bool MayHideSymbols = false;   ///< The linker is told what to export, or may be.
   bool HasLibc = true;
   bool HasCxxLibrary = false;
   std::string Linker; ///< As the user named it; empty for the default.

@@ -191,6 +191,7 @@ private:
       addCarriedRuntime();
     } else if (Command.HasLibc || canHostProbes()) {
       // Under LTO nothing refers to the runtime yet when the linker decides what is needed.
+      addPosition();
       addSharedRuntime(Before, "--no-as-needed");
     } else if (Command.HasObjects && !Command.Freestanding) {
       // Only the link says that there is no libc, so the objects may have probes all the same.
@@ -219,6 +220,12 @@ private:
     addSharedLibrary(Place, Need, runtimeFolder() + "/libtally.so");
     // Last, so that Tally's folder never hides a library in one of the user's.
     forward(After, "-Xlinker", {"-rpath", runtimeFolder()});
+  }
+
+  /// It makes a program's probes faster, but the runtime must be able to bind to it.
+  void addPosition() {
+    if (Command.Output == LinkOutput::Executable && !Command.MayHideSymbols)
+      forward(Before, "-Xlinker", {runtimeFolder() + "/libtally-position.o"});
   }
 
   /// The archive comes first, where a libc that the user names can serve it, and again last, for

@@ -1,7 +1,7 @@
 // A site that the compiler expects never to be reached has short probes, which count and time like
 // any others, before and after the callee turns hot.
 //
-// RUN: %tally-cc -O2 %s -S -o - | grep __tally_after_v1
+// RUN: %tally-cc -O2 %s -S -o - | grep __tally_after_v
 // RUN: %run-cc -O2 %s
 // RUN: %facts --check '10e6 <= row("nap")["longest_ns"] <= total("unlikely")' | FileCheck %s
 // CHECK-DAG: site unlikely -> mix direct calls=5000

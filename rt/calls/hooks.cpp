@@ -335,14 +335,12 @@ void tallyRare(Slot *Via) {
   Position = Via->Counter < 0 ? tallyCall(Via) : Via;
 }
 
-/// The cache gave Missed, which is the site's own slot or the edge to another target.
-Slot *tallyFind(Slot *Missed, uintptr_t Target) {
+/// The site's cache does not hold the target. Site is null if the profile has just been lost.
+Slot *tallyFind(Slot *Site, uintptr_t Target) {
   Thread *Me = currentThread();
-  if (!Me || Missed->Index == 0)
+  if (!Me || !Site || Site->Index == 0)
     return loseCall(Me);
-  if (Missed->Index == EdgeIndex)
-    Missed = &slotsOf(*edgeOf(*Missed).Caller)[edgeOf(*Missed).SiteIndex];
-  Edge *Found = findTarget(*Me, *Missed, Target);
+  Edge *Found = findTarget(*Me, *Site, Target);
   return Found ? &Found->Via : loseCall(Me);
 }
 

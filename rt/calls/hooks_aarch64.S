@@ -108,7 +108,7 @@ BEGIN   HOOK(resume)
         ret
 END     HOOK(resume)
 
-// In: x15 what the site's cache gave, x14 the target. Out: x15 the edge's slot.
+// In: x15 the site's slot, x14 the target. Out: x15 the edge's slot.
 BEGIN   HOOK(find)
         CALL_CXX tallyFind
         ret

@@ -100,7 +100,7 @@ BEGIN   HOOK(resume)
         ret
 END     HOOK(resume)
 
-// In: %r11 what the site's cache gave, %r10 the target. Out: %r11 the edge's slot.
+// In: %r11 the site's slot, %r10 the target. Out: %r11 the edge's slot.
 BEGIN   HOOK(find)
         CALL_CXX tallyFind
         ret

@@ -25,55 +25,47 @@ constexpr uint32_t MultipliersToTry = 48;
 
 uintptr_t addressOf(const void *Record) { return reinterpret_cast<uintptr_t>(Record); }
 
-struct Cache {
-  Entry *Entries;
-  uint32_t Count;
-  uint32_t Multiplier;
+Entry *entriesOf(TargetCache &Table) { return reinterpret_cast<Entry *>(&Table + 1); }
+uint32_t sizeOf(const TargetCache &Table) { return (Table.Mask / sizeof(Entry)) + 1; }
 
-  uint32_t mask() const { return (Count - 1) * static_cast<uint32_t>(sizeof(Entry)); }
-  Entry &entryFor(uintptr_t Target) const {
-    return Entries[((Target * Multiplier >> 32) & mask()) / sizeof(Entry)];
-  }
-};
-
-Cache cacheOf(const Slot &Site) {
-  uint32_t Mask = load(Site.Cache.Mask);
-  uint32_t Offset = load(Site.CacheOffset);
-  if (Offset == 0)
-    return {nullptr, 0, 0};
-  return {reinterpret_cast<Entry *>(addressOf(&Site) + Offset + CacheBias),
-          (Mask / static_cast<uint32_t>(sizeof(Entry))) + 1, Site.Cache.Multiplier};
+Entry &entryFor(TargetCache &Table, uintptr_t Target) {
+  return entriesOf(Table)[((Target * Table.Multiplier >> 32) & Table.Mask) / sizeof(Entry)];
 }
 
-Entry entryOf(const Slot &Site, const Edge &Target) {
-  return addressOf(&Target.Via) - addressOf(&Site);
+Entry entryOf(TargetCache &Table, const Edge &Target) {
+  return addressOf(&Target.Via) - addressOf(entriesOf(Table));
+}
+
+TargetCache *cacheOf(const Slot &Site) {
+  uint32_t Distance = load(Site.ToCache);
+  return Distance != 0 ? reinterpret_cast<TargetCache *>(addressOf(&Site) + Distance) - 1 : nullptr;
 }
 
 /// Returns how many targets found their entry taken.
-uint32_t refill(const Cache &Table, Slot &Site) {
-  for (uint32_t I = 0; I < Table.Count; ++I)
-    store(Table.Entries[I], 0);
+uint32_t refill(TargetCache &Table, Slot &Site) {
+  for (uint32_t I = 0; I < sizeOf(Table); ++I)
+    store(entriesOf(Table)[I], 0);
   uint32_t Collisions = 0;
   forEachInTrie(load(Site.Targets), [&](const Edge &Target) {
-    Entry &Place = Table.entryFor(Target.Target);
+    Entry &Place = entryFor(Table, Target.Target);
     Collisions += Place != 0 ? 1 : 0;
-    store(Place, entryOf(Site, Target));
+    store(Place, entryOf(Table, Target));
   });
   return Collisions;
 }
 
-void chooseMultiplier(Cache &Table, Slot &Site, uint32_t Tries) {
+void chooseMultiplier(TargetCache &Table, Slot &Site, uint32_t Tries) {
   uint32_t Best = 0;
   uint32_t Fewest = UINT32_MAX;
   for (uint32_t Try = 1; Try <= Tries && Fewest != 0; ++Try) {
-    Table.Multiplier = static_cast<uint32_t>(hashPair(Try, 0)) | 0x80000001;
+    store(Table.Multiplier, static_cast<uint32_t>(hashPair(Try, 0)) | 0x80000001);
     if (uint32_t Collisions = refill(Table, Site); Collisions < Fewest) {
       Fewest = Collisions;
       Best = Table.Multiplier;
     }
   }
   if (Table.Multiplier != Best) {
-    Table.Multiplier = Best;
+    store(Table.Multiplier, Best);
     refill(Table, Site);
   }
 }
@@ -81,32 +73,43 @@ void chooseMultiplier(Cache &Table, Slot &Site, uint32_t Tries) {
 /// Makes room for a new target whose entry is taken.
 void rebuildCache(Thread &Me, Slot &Site, uint32_t Targets) {
   uint32_t Wanted = 1;
-  while (Targets > 1 && Wanted < Targets * EntriesPerTarget && Wanted < MostEntries)
+  while (Wanted < Targets * EntriesPerTarget && Wanted < MostEntries)
     Wanted *= 2;
 
-  Cache Table = cacheOf(Site);
-  if (Wanted > Table.Count) {
-    Table.Count = Wanted;
-    // The probe can only add the table's offset.
-    Table.Entries = static_cast<Entry *>(
-        allocateBytesAbove(Me, Part::LookupTables, Wanted * sizeof(Entry), &Site));
+  TargetCache *Table = cacheOf(Site);
+  if (!Table || Wanted > sizeOf(*Table)) {
+    // The probe can only add the table's distance.
+    Table = static_cast<TargetCache *>(allocateBytesAbove(
+        Me, Part::LookupTables, sizeof(TargetCache) + (Wanted * sizeof(Entry)), &Site));
+    if (!Table)
+      return;
+    Table->Site = &Site;
+    Table->Mask = (Wanted - 1) * sizeof(Entry);
   } else if (Targets > MostTargetsToSeparate) {
     return;
   }
-  uint64_t Offset = addressOf(Table.Entries) - addressOf(&Site) - CacheBias;
-  if (!Table.Entries || Offset > INT32_MAX)
+  uint64_t Distance = addressOf(entriesOf(*Table)) - addressOf(&Site);
+  if (Distance > UINT32_MAX)
     return;
-  chooseMultiplier(Table, Site, Targets > MostTargetsToSeparate ? 4 : MultipliersToTry);
-  // The probe reads the mask first, so it never applies a wide one to a narrow table.
-  store(Site.CacheOffset, static_cast<uint32_t>(Offset));
-  store(Site.Cache.Multiplier, Table.Multiplier);
-  store(Site.Cache.Mask, Table.mask());
+  chooseMultiplier(*Table, Site, Targets > MostTargetsToSeparate ? 4 : MultipliersToTry);
+  store(Site.ToCache, static_cast<uint32_t>(Distance));
+}
+
+/// False if the edge is out of the probe's reach, as one may be once the profile cannot grow.
+bool makeBusiest(Slot &Site, const Edge &Target) {
+  auto Distance = static_cast<int64_t>(addressOf(&Target.Via) - addressOf(&Site));
+  if (Distance != static_cast<int32_t>(Distance))
+    return false;
+  store(Site.ToBusiest, static_cast<int32_t>(Distance));
+  return true;
 }
 
 /// The latest target takes a shared entry, so that a busy one holds it most of the time.
 void remember(Slot &Site, const Edge &Target) {
-  if (Cache Table = cacheOf(Site); Table.Entries)
-    store(Table.entryFor(Target.Target), entryOf(Site, Target));
+  if (TargetCache *Table = cacheOf(Site))
+    store(entryFor(*Table, Target.Target), entryOf(*Table, Target));
+  else
+    makeBusiest(Site, Target);
 }
 
 auto leadsTo(uintptr_t Target) {
@@ -123,14 +126,10 @@ Edge *addTarget(Thread &Me, Slot &Site, uintptr_t Target) {
     return nullptr;
   New->Target = Target;
   New = addToTrie(Site.Targets, hashPair(Target, 0), leadsTo(Target), New);
-  Edge &First = *load(Site.Targets);
-  uint32_t Targets = fetchAdd(First.OfSite.TargetCount, uint32_t{1}) + 1;
-  // Two rebuilds at once could leave a mask that is too wide for the table.
-  if (Cache Table = cacheOf(Site);
-      (!Table.Entries || Table.entryFor(Target) != 0) && replace(First.OfSite.IsRebuilding, 0, 1)) {
+  uint32_t Targets = fetchAdd(load(Site.Targets)->TargetCount, uint32_t{1}) + 1;
+  if (TargetCache *Table = cacheOf(Site);
+      Table ? entryFor(*Table, Target) != 0 : Targets > 1 || !makeBusiest(Site, *New))
     rebuildCache(Me, Site, Targets);
-    store(First.OfSite.IsRebuilding, 0);
-  }
   return New;
 }
 
@@ -148,6 +147,16 @@ Edge *findTarget(Thread &Me, Slot &Site, uintptr_t Target) {
   if (Found)
     remember(Site, *Found);
   return Found;
+}
+
+void preferIfBusiest(const Edge &Seen) {
+  Node *Caller = load(Seen.Caller);
+  if (!Caller || Seen.SiteIndex == 0)
+    return;
+  Slot &Site = slotsOf(*Caller)[Seen.SiteIndex];
+  const auto &Preferred = *reinterpret_cast<const Slot *>(addressOf(&Site) + load(Site.ToBusiest));
+  if (callsIn(load(Seen.Via.Counter)) > callsIn(load(Preferred.Counter)))
+    makeBusiest(Site, Seen);
 }
 
 Edge *correctTarget(Thread &Me, Edge &Old, Function &Fn) {

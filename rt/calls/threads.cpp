@@ -18,8 +18,6 @@ namespace tally::rt {
 
 using namespace layout;
 
-Slot Nowhere;
-TALLY_THREAD_LOCAL Slot *Position = &Nowhere;
 TALLY_THREAD_LOCAL Thread *ThisThread;
 TALLY_THREAD_LOCAL uint64_t LightWords[LightChunkCount + 1];
 TALLY_THREAD_LOCAL bool IsMuted;

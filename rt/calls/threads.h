@@ -39,7 +39,7 @@ struct alignas(LargestPageSize) ForkCanary {
 [[gnu::visibility("hidden")]] extern ForkCanary Canary;
 
 /// The position of a thread that is in no node. Nothing is expected through it.
-extern layout::Slot Nowhere;
+[[gnu::visibility("default")]] extern layout::Slot Nowhere asm(TALLY_ABI_NAME(nowhere));
 
 /// Null if nothing can be recorded.
 inline layout::Thread *currentThread() {

@@ -3,8 +3,10 @@
 #include "rt/calls/watcher.h"
 
 #include "rt/calls/clock.h"
+#include "rt/calls/targets.h"
 #include "rt/calls/task_limits.h"
 #include "rt/calls/threads.h"
+#include "rt/calls/tree.h"
 #include "rt/format/hash.h"
 #include "rt/format/pauses.h"
 #include "rt/os/system.h"
@@ -58,6 +60,8 @@ void lookAt(Thread &Other) {
   Slot *Via = peekPosition(Other);
   if (!Via)
     return;
+  if (Via->Index == EdgeIndex)
+    preferIfBusiest(edgeOf(*Via));
   Node *Here = nodeOf(load(Via->Callee));
   // An unrecorded node below the root does not tell whom it works for.
   if (isInOverflow(Here))
@@ -181,7 +185,8 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
   uint64_t Pause = std::clamp(Slept / (Slept < ShortRunNs ? PausesPerShortRun : PausesPerLongRun),
                               Live < Processors ? ShortestPauseNs : ShortestSharedPauseNs,
                               LongestWatcherPauseNs);
-  if (!HasNodes && TheSettings.IsPreloaded)
+  // A program with full probes has a node as soon as it gets to main.
+  if (!HasNodes && (TheSettings.IsPreloaded || Slept > ShortestIdlePauseNs))
     Pause = std::clamp(Slept / PausesPerIdleRun, ShortestIdlePauseNs,
                        std::max(ShortestIdlePauseNs, LongestWatcherPauseNs));
   // A short run needs its samples, whatever they cost.

@@ -61,18 +61,13 @@ struct Slot {
   };
   union {
     Slot *Callee; // the called node's own slot, or null before the first call
-    /// A virtual or indirect site holds a cache of its edges instead. The probe adds to the
-    /// slot's address the 64-bit entry at byte
-    /// `CacheOffset + CacheBias + ((target * Multiplier >> 32) & Mask)` from it. When all is
-    /// zero, that leads back to the slot.
-    struct {
-      uint32_t Multiplier;
-      uint32_t Mask;
-    } Cache;
+    /// runtime: how far the slot of a virtual or indirect site is from that of the edge which its
+    /// probe tries first. Zero leads back to the site.
+    int32_t ToBusiest;
   };
   union {
-    uint32_t Key; // of the descriptor that is expected to enter through this slot, or 0
-    uint32_t CacheOffset;
+    uint32_t Key;     // of the descriptor that is expected to enter through this slot, or 0
+    uint32_t ToCache; // runtime: how far it is to the entries of its TargetCache, or 0
   };
   uint32_t Index; // 0 for a node's own slot, 1 and up for its sites, or EdgeIndex
 };
@@ -231,11 +226,8 @@ struct Edge {
   Edge *Previous;
   Edge *Siblings[2];
   union {
-    uint64_t Hash; // runtime: a callback's key in the trie
-    struct {
-      uint32_t TargetCount;
-      uint32_t IsRebuilding; // its cache
-    } OfSite;                // runtime: in a site's first edge
+    uint64_t Hash;        // runtime: a callback's key in the trie
+    uint32_t TargetCount; // runtime: of the site, in its first edge
   };
   Node *Caller;
   uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site

@@ -7,7 +7,7 @@
 
 // What probes refer to. The suffix changes whenever Descriptor, Slot or the hooks' registers do,
 // so that objects from an incompatible Tally fail to link or load, with the name for a message.
-#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v1__needs_the_tally_that_compiled_it"
+#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v2__needs_the_tally_that_compiled_it"
 
 namespace tally::layout {
 
@@ -32,13 +32,21 @@ constexpr unsigned ResolverFrameWords = 3;
 /// With no memory left for a node, probes write to spare slots that nobody reads.
 constexpr uint32_t MaxSharedSpareSlots = 2048;
 
-constexpr uint32_t CacheBias = offsetof(Slot, Cache);
+/// Finds the edges of a site with several targets. Entries of 64 bits follow it, and a target's is
+/// at byte `(target * Multiplier >> 32) & Mask`. Each says how far an edge's slot is from the first
+/// entry.
+struct TargetCache {
+  Slot *Site;
+  /// An empty entry takes these two for an edge's target, so Multiplier has its top bit set.
+  uint32_t Mask;
+  uint32_t Multiplier;
+};
 
 /// Low bits of the position that a function was entered from, if it must put that back itself.
 enum ReturnTags : uintptr_t { ReturnRestores = 1, ReturnIsTimed = 2 };
 
 // Compiled probes depend on these.
-static_assert(sizeof(Descriptor) == 24 && sizeof(Slot) == 24);
+static_assert(sizeof(Descriptor) == 24 && sizeof(Slot) == 24 && sizeof(TargetCache) == 16);
 static_assert(offsetof(Slot, Callee) == 8 && offsetof(Slot, Key) == 16);
 static_assert(offsetof(Edge, Via) - offsetof(Edge, Target) == 8);
 static_assert(offsetof(Node, Self) + sizeof(Slot) == sizeof(Node));

@@ -114,6 +114,16 @@ void Rebinder::redefine(const ElfObject &Definer, const Binding &Function) {
       overwrite(Definer, Found->st_value, Function.Wrapper - Loaded.Bias);
 }
 
+void Rebinder::leaveToProgram(std::string_view Name) {
+  forEachObject([&](const ElfObject &Each) {
+    const Symbol *Found = findDefinition(Each.Loaded, Name);
+    // A symbol's first word holds its name, and says that it is defined.
+    if (Found && !Each.isProgram())
+      overwrite(Each, *reinterpret_cast<const uintptr_t *>(Found), 0);
+    return Found || !Each.isProgram();
+  });
+}
+
 void Rebinder::rebindTablesOf(const ElfObject &Holder) {
   for (const Segment *Each = Holder.Segments; Each != Holder.Segments + Holder.SegmentCount;
        ++Each) {

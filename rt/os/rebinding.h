@@ -58,6 +58,9 @@ public:
   void keepInnerCalls(const ElfObject &Definer, const Binding &Function);
   /// Has the loader find the wrapper in Definer from now on.
   void redefine(const ElfObject &Definer, const Binding &Function);
+  /// If the program defines Name, has the loader find no other definition from now on. A library
+  /// that is opened with RTLD_DEEPBIND would look at the program last.
+  void leaveToProgram(std::string_view Name);
   /// Replaces the functions in the tables of operations that are among Holder's own data.
   void rebindTablesOf(const ElfObject &Holder);
   /// Replaces what the loader has bound so far, in all objects but one.

@@ -81,12 +81,13 @@ bool sendToSpareMemory(ucontext_t &Context) {
   return Zeroes != nullptr;
 }
 
-/// The probe of an indirect call adds two 32-bit numbers from the profile to an address in it.
+/// The probe of an indirect call adds a signed 32-bit number from the profile to an address in it,
+/// or two unsigned ones.
 bool isReachOfProbe(const siginfo_t &Fault) {
   constexpr uint64_t Reach = uint64_t{1} << 33;
+  uintptr_t Lowest = reinterpret_cast<uintptr_t>(TheHeader) - (Reach / 4);
   return Fault.si_signo == SIGSEGV && Fault.si_code == SEGV_MAPERR &&
-         reinterpret_cast<uintptr_t>(Fault.si_addr) - reinterpret_cast<uintptr_t>(TheHeader) <
-             mappedSize() + Reach;
+         reinterpret_cast<uintptr_t>(Fault.si_addr) - Lowest < mappedSize() + Reach + (Reach / 4);
 }
 
 } // namespace

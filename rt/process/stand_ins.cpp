@@ -7,6 +7,7 @@
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/task_limits.h"
 #include "rt/calls/watcher.h"
+#include "rt/format/probes.h"
 #include "rt/light/addresses.h"
 #include "rt/os/rebinding.h"
 #include "rt/process/new_threads.h"
@@ -416,6 +417,7 @@ void placeStandIns() {
     if (Each.Real != 0)
       Work.redefine(Libc, Each);
   }
+  Work.leaveToProgram(viewOf(TALLY_ABI_NAME(position)));
   Work.rebindAllBut(ElfObject());
   AreRebound = Work.hasSucceeded();
   ActionsAreHidden = AreRebound && Setter.is(Libc);

@@ -1,0 +1,14 @@
+// The thread's position, which the wrappers also link into every program as libtally-position.o.
+//
+// The loader binds the runtime and all libraries to a program's own definition. The linker then
+// knows its offset in thread-local storage, and puts that into the program's probes in place of a
+// load. That matters where loads must wait for the addresses of earlier stores, as on many hosts.
+
+#include "rt/calls/threads.h"
+
+namespace tally::rt {
+
+layout::Slot Nowhere;
+TALLY_THREAD_LOCAL layout::Slot *Position = &Nowhere;
+
+} // namespace tally::rt
