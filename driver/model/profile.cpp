@@ -70,7 +70,15 @@ Figures shareOfFunction(const Path &Part) {
   return Share;
 }
 
-void markIdleThreads(llvm::MutableArrayRef<Thread> Threads) {
+static bool takesLock(llvm::StringRef Symbol) {
+  Symbol = Symbol.ltrim('_');
+  return Symbol.starts_with("lll_lock_wait") ||
+         ((Symbol.starts_with("pthread_") || Symbol.starts_with("mtx_")) &&
+          Symbol.ends_with("lock"));
+}
+
+void markIdleThreads(llvm::MutableArrayRef<Thread> Threads,
+                     llvm::function_ref<llvm::StringRef(FunctionId)> SymbolOf) {
   // A thread is idle if it ran for under 1% of its life, and under 5% as long as the busiest.
   constexpr uint64_t OfItsLife = 100;
   constexpr uint64_t OfTheBusiest = 20;
@@ -78,7 +86,12 @@ void markIdleThreads(llvm::MutableArrayRef<Thread> Threads) {
   for (const Thread &One : Threads)
     MostNs = std::max(MostNs, One.Times.CpuNs);
   for (Thread &One : Threads) {
-    One.IsIdle = One.IsSampled && One.Times.CpuNs < One.WallNs / OfItsLife &&
+    uint64_t ForLocksNs = 0;
+    for (const Path &Part : One.Paths)
+      if (Part.Own.Cpu.BlockedNs != 0 && takesLock(SymbolOf(Part.Fn)))
+        ForLocksNs += Part.Own.Cpu.BlockedNs;
+    One.IsIdle = One.IsSampled && ForLocksNs <= One.Times.BlockedNs / 2 &&
+                 One.Times.CpuNs < One.WallNs / OfItsLife &&
                  One.Times.CpuNs < MostNs / OfTheBusiest;
     for (Path &Part : One.Paths)
       Part.Own.Cpu.IdleNs = One.IsIdle ? Part.Own.Cpu.BlockedNs : 0;

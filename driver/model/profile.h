@@ -123,7 +123,9 @@ inline std::vector<FunctionId> lastSeenIn(const Thread &Seen) {
 }
 
 /// Marks those threads of one process that hardly ran while another did, and their blocked time.
-void markIdleThreads(llvm::MutableArrayRef<Thread> Threads);
+/// A thread that mostly waited for a lock had work to do, and is not idle.
+void markIdleThreads(llvm::MutableArrayRef<Thread> Threads,
+                     llvm::function_ref<llvm::StringRef(FunctionId)> SymbolOf);
 
 enum class Ending : uint8_t { Exit, Signal, Killed, Running, Exec };
 

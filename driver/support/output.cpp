@@ -30,6 +30,8 @@ int descriptorOf(const Output &To) {
   return To.Path.empty() ? To.Descriptor : NoDescriptor;
 }
 
+bool isDiscarded(const Output &To) { return To.Path == "/dev/null"; }
+
 Error cannotWrite(const Output &To, const llvm::Twine &Cause, const char *Advice) {
   return fail(llvm::Twine("cannot write ") + To.What + " to '" + To.Path + "': " + Cause, Advice);
 }
@@ -108,7 +110,7 @@ std::error_code replaceFolder(const std::string &Target, const std::string &Draf
 } // namespace
 
 Error checkOutput(const Output &To) {
-  if (descriptorOf(To) != NoDescriptor)
+  if (descriptorOf(To) != NoDescriptor || isDiscarded(To))
     return Error::success();
   std::string Target = targetOf(To.Path);
   if (!To.IsProfile && path::extension(Target) == ".tally")
@@ -125,6 +127,8 @@ Error checkOutput(const Output &To) {
 Error writeOutput(const Output &To, Writer Write) {
   if (int Descriptor = descriptorOf(To); Descriptor != NoDescriptor)
     return writeToDescriptor(To, Descriptor, Write);
+  if (isDiscarded(To))
+    return Write(llvm::nulls());
   if (Error Failure = checkOutput(To))
     return Failure;
   std::string Target = targetOf(To.Path);

@@ -141,7 +141,8 @@ void Watch::update() {
     for (const model::Thread &Thread : Process.Threads)
       Next.Recent.push_back(recentWork(Thread, Before[keyOf(Process, Thread)], NowOf));
     model::markIdleThreads(
-        llvm::MutableArrayRef<model::Thread>(Next.Recent).take_back(Process.Threads.size()));
+        llvm::MutableArrayRef<model::Thread>(Next.Recent).take_back(Process.Threads.size()),
+        [&](model::FunctionId Fn) { return Next.Whole.Code.function(Fn).Symbol; });
     if (Process.Ended != model::Ending::Running)
       Finished.insert(Process.File);
   }

@@ -13,6 +13,7 @@ Prints a report as sorted one-line facts for FileCheck, and fails if the report 
 Each --check is a Python expression that must be true. It can use `report`, the whole JSON;
 `wall`, the threads' wall time; total(X), self(X), calls(X), cpu(X), total_cpu(X) and blocked(X),
 where X is a symbol or a path such as "main > f"; and row(SYMBOL), a function's JSON.
+--timers-off says that the program switches timers off, so that CPU time may exceed self time.
 Times are in nanoseconds: --check 'total("f") >= 20e6'.
 """
 
@@ -100,6 +101,14 @@ def broken_invariants(report):
             yield f"{report['call_kinds'][kind]} calls are {kind}, but the sites have {at_sites}"
 
 
+def rows_that_outran_the_clock(report):
+    """The kernel's clock and Tally's are not read at the same moments, hence the slack."""
+    if all(process["timing"] != "off" for process in report["processes"]):
+        for row in report["functions"]:
+            if (row.get("cpu_ns") or 0) > 1.02 * row["self_ns"] + 0.01 * wall_time(report) + 1e6:
+                yield f"{row['symbol']} ran for {row['cpu_ns']} ns of its {row['self_ns']} ns"
+
+
 def failed_checks(report, expressions):
     functions = [(row["symbol"], row) for row in report["functions"]]
     paths = named_paths(report)
@@ -129,6 +138,7 @@ def failed_checks(report, expressions):
 def main():
     parser = argparse.ArgumentParser(usage=__doc__, allow_abbrev=False)
     parser.add_argument("--check", action="append", default=[])
+    parser.add_argument("--timers-off", action="store_true")
     options, arguments = parser.parse_known_args(sys.argv[2:])
 
     command = [sys.argv[1], "report", "--format", "json", *arguments]
@@ -140,6 +150,7 @@ def main():
     report = {"paths": [], **json.loads(result.stdout)}
     print("\n".join(sorted(facts(report))))
     faults = [*broken_invariants(report), *failed_checks(report, options.check)]
+    faults += [] if options.timers_off else rows_that_outran_the_clock(report)
     if faults:
         sys.exit("\n".join(f"facts: {fault}" for fault in faults))
 

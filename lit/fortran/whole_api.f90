@@ -2,10 +2,10 @@
 !
 ! REQUIRES: flang, gfortran
 ! RUN: mkdir -p %t/gnu && cd %t && %tally-fortran %s -o app && ./app 2>&1 | FileCheck %s
-! RUN: %facts | FileCheck %s --check-prefix=FACTS
+! RUN: %facts --timers-off | FileCheck %s --check-prefix=FACTS
 ! RUN: cd gnu && gfortran -std=f2003 -Wall -Werror %includedir/tally.f90 %s -o app \
 ! RUN:   -L%libdir -ltally -Wl,-rpath,%libdir && ./app 2>&1 | FileCheck %s
-! RUN: %facts --check '[(v["name"], v["max"]) for v in report["values"]] == [("cells", 2.5)]' \
+! RUN: %facts --timers-off --check '[(v["name"], v["max"]) for v in report["values"]] == [("cells", 2.5)]' \
 ! RUN:   --check 'row("halo")["groups"] == ["comm"]' | FileCheck %s --check-prefix=FACTS
 ! RUN: %tally report --about | grep 'note.mesh  *coarse$'
 !

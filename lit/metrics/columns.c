@@ -8,7 +8,7 @@
 // WARNING-NEXT: did you mean cycles?
 // WARNING-NOT: warning
 //
-// RUN: %facts --check 'row("burn")["metrics"]["cpu"]["total"] >= 30e6' \
+// RUN: %facts --timers-off --check 'row("burn")["metrics"]["cpu"]["total"] >= 30e6' \
 // RUN:   --check 'total("burn") >= 28e6' \
 // RUN:   --check 'total("nap") - row("nap")["metrics"]["cpu"]["total"] >= 10e6' \
 // RUN:   --check 'row("main")["metrics"]["cpu"]["total"] >= \
@@ -55,8 +55,8 @@
 //
 // Exact timing has no budget.
 // RUN: env TALLY_METRICS=cpu TALLY_TIMING=exact %t
-// RUN: %facts --check 'all(row(f)["metrics"]["cpu"]["self_complete"] for f in ("tiny", "loop"))'
-// RUN: %facts --check '("Reading the metrics took" in str(report["notes"])) == \
+// RUN: %facts --timers-off --check 'all(row(f)["metrics"]["cpu"]["self_complete"] for f in ("tiny", "loop"))'
+// RUN: %facts --timers-off --check '("Reading the metrics took" in str(report["notes"])) == \
 // RUN:   (report["processes"][0]["metric_read_ns"] >= wall / 20)'
 // RUN: env TALLY_METRICS=cpu TALLY_TIMING=off %t 2>&1 | grep 'TALLY_METRICS needs timers'
 

@@ -1,7 +1,7 @@
 // Groups, values, notes, pauses, threads' names and the figures that a program reads.
 //
 // RUN: %tally-cxx -O2 -pthread %s -o %t && %t 2> %t.own && FileCheck %s --check-prefix=OWN < %t.own
-// RUN: %facts --check 'row("store")["groups"] == ["disk", "io"] == row("saving")["groups"]' \
+// RUN: %facts --timers-off --check 'row("store")["groups"] == ["disk", "io"] == row("saving")["groups"]' \
 // RUN:   --check 'row("usleep")["groups"] == ["libc"] and row("main")["groups"][0].startswith("control")' \
 // RUN:   --check '[g["total_ns"] for g in report["groups"] if g["name"] == "io"] == [total("saving")]' \
 // RUN:   --check 'total("main > whilePaused") == 0 and report["processes"][0]["paused_ns"] >= 5e6' \

@@ -2,12 +2,12 @@
 // does any harm.
 //
 // RUN: %tally-cc -O2 -pthread %s -o %t && env TALLY_PRINT=timers %t 2>&1 | FileCheck %s --check-prefix=OWN
-// RUN: %facts | FileCheck %s --check-prefixes=BOTH,PROBED
+// RUN: %facts --timers-off | FileCheck %s --check-prefixes=BOTH,PROBED
 // RUN: %tally report --format json | %python %S/Inputs/faults.py | FileCheck %s --check-prefix=FAULTS
 // RUN: %tally report | FileCheck %s --check-prefix=TEXT
 // RUN: gcc -std=c99 -pedantic -Wall -Wextra -Wno-comment -Werror -D_DEFAULT_SOURCE -pthread -I%includedir %s \
 // RUN:   -L%libdir -Wl,-rpath,%libdir -ltally -o %t.gcc && %t.gcc
-// RUN: %facts | FileCheck %s --check-prefixes=BOTH,PLAIN
+// RUN: %facts --timers-off | FileCheck %s --check-prefixes=BOTH,PLAIN
 // RUN: %tally report --format json | %python %S/Inputs/faults.py | FileCheck %s --check-prefix=FAULTS
 //
 // BOTH-DAG: function (unnamed) calls=2

@@ -147,7 +147,7 @@ private:
     Lists.forEachSection(List, [&](const layout::Section &Found, uint32_t Size) {
       using namespace layout;
       sectionOf<HeapAccount, HeapTotals, ValueSet, FaultSet, PathMetrics, ThreadMetrics, MpiRank,
-                Sampling, ThreadTimes, OpenMpThread>(Found, Size);
+                Sampling, ThreadTimes, StackShares, OpenMpThread>(Found, Size);
       sectionOf<ThreadLocks, ThreadIo, ThreadLatencies>(Found, Size);
       return true;
     });
@@ -227,6 +227,11 @@ private:
       fields(Place);
       fieldsAt(Place.Heap);
     });
+  }
+
+  void section(const layout::StackShares &Shares, uint32_t /*Size*/) {
+    fields(Shares);
+    list(Shares.Newest, [&](const layout::StackShare &One) { fields(One); });
   }
 
   void section(const layout::MpiRank &Rank, uint32_t /*Size*/) {

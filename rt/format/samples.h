@@ -2,6 +2,7 @@
 //
 //   Header::Sections ─► Sampling ─► SampledObject...           one for each program or library
 //   Thread::Sections ─► ThreadTimes ─► Sample...               one for each node and stack
+//                    └► StackShares ─► StackShare...         one for each function
 //   Sample ─► Node                                             the thread's position
 //          └► StackFrame ─► its Caller ─► ... ─► null          from the program counter outwards
 //
@@ -104,12 +105,43 @@ struct ThreadTimes {
   /// that ended before its first sample.
   const StackFrame *Start;
   uint64_t CpuNs;
-  uint64_t RunnableNs; // waiting for a core
-  uint64_t StoppedNs;  // the part of Sampling::StoppedNs in which it lived
+  uint64_t RunnableNs;      // waiting for a core
+  uint64_t StoppedNs;       // the part of Sampling::StoppedNs in which it lived
+  const Sample *LastSample; // where it last ran or slept, if the profile has KeepsLastSamples
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(CpuNs, RunnableNs, StoppedNs);
-    Sort.others(Head, NewestSample, Start);
+    Sort.others(Head, NewestSample, Start, LastSample);
+  }
+};
+
+/// The CPU time during which a function was on a thread's stack, while the thread was at or below a
+/// shared node. The tree cannot tell whom that time was for.
+struct StackShare {
+  StackShare *Previous;
+  StackShare *Siblings[2]; // the links of the runtime's lookup tree
+  uint64_t Start;          // as in Function::LoadedAt
+  uint64_t CpuNs;
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(CpuNs);
+    Sort.others(Previous, Siblings, Start);
+  }
+};
+
+/// Among a thread's sections.
+struct StackShares {
+  static constexpr SectionKind Is = SectionKind::StackShares;
+  Section Head;
+  StackShare *Newest;
+  StackShare *Trie; // runtime
+  /// Of the samples that have been shared out. One whose stack could not be read whole is not.
+  uint64_t CpuNs;
+  uint64_t Count;
+
+  template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
+    Sort.counters(CpuNs, Count);
+    Sort.others(Head, Newest, Trie);
   }
 };
 
@@ -133,6 +165,7 @@ enum SamplingFlags : uint8_t {
   StacksWereCut = 1 << 1,
   /// The kernel does not tell the time spent waiting for a core, which so counts as blocked.
   LacksRunnableTime = 1 << 2,
+  KeepsLastSamples = 1 << 3,
 };
 
 /// Among the header's sections.
@@ -152,7 +185,8 @@ struct Sampling {
 };
 
 static_assert(sizeof(SampledObject) == 72 && sizeof(StackFrame) == 48 && sizeof(Sample) == 96);
-static_assert(sizeof(ThreadTimes) == 56 && sizeof(Sampling) == 40);
+static_assert(sizeof(ThreadTimes) == 64 && sizeof(Sampling) == 40);
+static_assert(sizeof(StackShare) == 40 && sizeof(StackShares) == 48);
 
 } // namespace tally::layout
 

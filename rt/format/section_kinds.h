@@ -31,6 +31,7 @@ enum class SectionKind : uint32_t {
   EventRing = 48,
   ThreadMetrics = 65,
   ThreadTimes = 113,
+  StackShares = 114,
   LightCounters = 129,
   OpenMpThread = 83,
   ThreadLocks = 161,

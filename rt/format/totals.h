@@ -148,12 +148,15 @@ private:
     for (uint32_t Id = 1; Id < Paths.size(); ++Id)
       if (!isCertain(Id))
         Sum += std::exchange(Paths[Id].TotalNs, 0) / MostParts;
+    // Where all functions of a large cycle call each other, there are too many callers to try each.
+    uint64_t Thinning = (2 * Callers.size() / MostParts) + 1;
     uint64_t Parts = std::min(PartsPerCaller * (Callers.size() + 1), MostParts);
     uint64_t LargestPart = (Sum + Paths.size()) * ((MostParts / Parts) + 1);
     for (uint32_t Id = 1; Id < Paths.size(); ++Id) {
       uint64_t Left = isCertain(Id) ? 0 : Paths[Id].SelfNs;
       // Even a path with little time should not give all of it to one of its callers.
-      uint64_t Count = (Left / LargestPart) + std::max(2 * States[Id].CallerCount, 1U);
+      uint64_t Count = (Left / LargestPart) +
+                       std::max<uint64_t>(2 * uint64_t{States[Id].CallerCount} / Thinning, 1);
       for (; Left != 0; --Count) {
         uint64_t Ns = Left / Count;
         Left -= Ns;

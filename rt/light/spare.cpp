@@ -5,7 +5,7 @@
 #include "rt/calls/functions.h"
 #include "rt/format/hash.h"
 #include "rt/format/light.h"
-#include "rt/os/system.h"
+#include "rt/os/map_once.h"
 
 namespace tally::rt {
 namespace {
@@ -22,13 +22,6 @@ char *Chunks[Copies][LightChunkCount];
 
 size_t ownCopy() {
   return hashPair(reinterpret_cast<uintptr_t>(__builtin_thread_pointer()), 0) % Copies;
-}
-
-char *mapOnce(char *&Memory, size_t Size) {
-  if (char *New = load(Memory) ? nullptr : static_cast<char *>(mapMemory(Size));
-      New && !replace(Memory, nullptr, New))
-    sys(SYS_munmap, New, Size);
-  return load(Memory);
 }
 
 uintptr_t placeIn(const char *Room) {

@@ -27,8 +27,10 @@ void addCause(Transcript &Out, const Crash &Cause) {
   if (Cause.HasAddress)
     Out << " at address "sv << formatHex(Cause.Address);
   if (Cause.IsStackOverflow)
-    Out << ": stack overflow. Probes add about 16 bytes to each frame: if the program fits its "
-           "stack without Tally, raise `ulimit -s`"sv;
+    Out << ": stack overflow"sv;
+  if (Cause.IsStackOverflow && Cause.HasFullProbes)
+    Out << ". Probes add about 16 bytes to each frame: if the program fits its stack without "
+           "Tally, raise `ulimit -s`"sv;
   Out.endLine();
 }
 

@@ -12,6 +12,7 @@ struct Crash {
   bool HasAddress;
   bool IsStackOverflow;
   uintptr_t Address;
+  bool HasFullProbes; // the thread has run some, which make frames larger
 };
 
 /// For the thread that got the signal, once each thread's last position has been noted.

@@ -4,6 +4,7 @@
 
 #include "rt/calls/clock.h"
 #include "rt/calls/signal_stacks.h"
+#include "rt/calls/threads.h"
 #include "rt/memory/sampler.h"
 #include "rt/os/system.h"
 #include "rt/print/crash_report.h"
@@ -11,6 +12,7 @@
 #include "rt/process/lost_profile.h"
 #include "rt/process/process.h"
 #include "rt/process/sandbox.h"
+#include "rt/samples/cpu_timers.h"
 #include "rt/store/live_copy.h"
 #include "rt/store/mapping.h"
 
@@ -92,12 +94,17 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   }
   SignalsBlocked Blocked(UINT64_MAX);
   bool IsFault = Info && isFault(Signal, *Info);
-  if (ownsProfile() && isFirstToCrash() && isProfileIntact())
+  if (ownsProfile() && isFirstToCrash() && isProfileIntact()) {
+    // Where the thread has no nodes, only its stack says where it has crashed.
+    bool HasFullProbes = !ThisThread || load(ThisThread->NewestNode) != ThisThread->Root;
+    if (Context && !HasFullProbes)
+      takeSample(*static_cast<ucontext_t *>(Context));
     recordCrash({Signal, IsFault,
                  IsFault && Signal == SIGSEGV &&
                      isStackOverflow(*Info, *static_cast<ucontext_t *>(Context)),
-                 IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0},
+                 IsFault ? reinterpret_cast<uintptr_t>(Info->si_addr) : 0, HasFullProbes},
                 Info && Info->si_code == SI_USER);
+  }
   static constexpr KernelSignalAction Default = {};
   sys(SYS_rt_sigaction, Signal, &Default, nullptr, sizeof(Default.Mask));
   // Either way it comes once the handler has returned, so a core dump shows the crash itself.

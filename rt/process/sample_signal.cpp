@@ -304,6 +304,8 @@ void hideSampleSignal(bool WasHeldOpen, sigset_t &Old) {
     bitsOf(Old) |= SampleBit;
 }
 
+bool mayHaveSamplePending() { return isSampling() && (changeMask(SIG_BLOCK, 0) & SampleBit) != 0; }
+
 void beforeNewSignalStack() {
   if (isSampling() && ownsProfile())
     stopCpuTimer();

@@ -37,6 +37,10 @@ sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
 bool beforeMaskCall(int How, sigset_t *Given);
 void hideSampleSignal(bool WasHeldOpen, sigset_t &Old);
 
+/// Whether the thread blocks the signal unseen, as in a handler or by a raw system call. A wait
+/// that lets signals in must then keep it out, or a sample would end the wait.
+bool mayHaveSamplePending();
+
 /// These surround the program's call that gives the thread an alternate stack, or takes it away.
 void beforeNewSignalStack();
 void afterNewSignalStack();

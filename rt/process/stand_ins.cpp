@@ -16,6 +16,7 @@
 #include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
 #include "rt/process/signal_actions.h"
+#include "rt/samples/cpu_timers.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
 
@@ -124,6 +125,19 @@ long setMask(const Call &Passed) {
     hideSampleSignal(WasHeldOpen, *Old);
   }
   return Result;
+}
+
+/// The mask that the thread is to have while it waits is the argument at Index.
+template <size_t Index> long waitWithMask(const Call &Passed) {
+  const auto *Given = Passed.pointer<const sigset_t>(Index);
+  if (!Given || !mayHaveSamplePending())
+    return Passed.make();
+  Call Changed = Passed;
+  sigset_t Blocked;
+  copyBytes(&Blocked, Given, sizeof(uint64_t));
+  bitsOf(Blocked) |= maskOf(SampleSignal);
+  Changed.Arguments[Index] = reinterpret_cast<long>(&Blocked);
+  return Changed.make();
 }
 
 long installFilter(bool IsStrict, const Call &Passed) {
@@ -257,6 +271,15 @@ long spawnProgram(const Call &Passed) {
   return Result;
 }
 
+/// libc starts the shell by a posix_spawn of its own, which no stand-in sees.
+long runShell(const Call &Passed) {
+  prepareForNewProgram();
+  uint64_t Closed = closeOpenSignals();
+  long Result = Passed.make();
+  reopenSignals(Closed);
+  return Result;
+}
+
 long closeLibrary(const Call &Passed) {
   long Result = Passed.make();
   retireUnloadedTargets();
@@ -291,12 +314,20 @@ constexpr StandIn StandIns[] = {
     {"sigaltstack", setSignalStack},
     {"sigprocmask", setMask},
     {"pthread_sigmask", setMask},
+    {"sigsuspend", waitWithMask<0>},
+    {"ppoll", waitWithMask<3>},
+    {"__ppoll_chk", waitWithMask<3>},
+    {"epoll_pwait", waitWithMask<4>},
+    {"epoll_pwait2", waitWithMask<4>},
+    {"pselect", waitWithMask<5>},
     {"dlclose", closeLibrary},
     {"fork", forkProcess},
     {"pthread_create", startThread<2>},
     {"thrd_create", startThread<1>},
     {"posix_spawn", spawnProgram},
     {"posix_spawnp", spawnProgram},
+    {"system", runShell},
+    {"popen", runShell},
     {"closefrom", closeFrom},
     {"close_range", closeBetween},
 };

@@ -112,7 +112,9 @@ void recordSample(void *Argument) {
     return;
   uint64_t BeganTicks = readClock();
   Unwinder Walk(Taken.Context);
-  Mine.Account->chargeCpu(Taken.Room.keyOf(*Mine.Record, *Position, Walk));
+  SampleKey Key = Taken.Room.keyOf(*Mine.Record, *Position, Walk);
+  if (uint64_t Ns = Mine.Account->chargeCpu(Key); Ns != 0 && isAtOrBelowSharedNode(*Key.Path))
+    addToStackShares(*Mine.Record, Taken.Room.callersOf(Walk), Ns);
 
   uint64_t Earned = (Began - std::exchange(Mine.CpuNs, Began)) / BudgetOneIn;
   uint64_t Cost = nsIn(readClock() - BeganTicks);

@@ -157,6 +157,31 @@ const StackFrame *findStack(const SeenFrame *Seen, size_t Count) {
                    ForInnermostFrames);
 }
 
+void addToStackShares(Thread &Me, FunctionStarts OnStack, uint64_t CpuNs) {
+  auto *Shares = findSection<StackShares>(Me.Sections);
+  if (!Shares && (Shares = take<StackShares>(ForNodes)))
+    addSection(Me.Sections, *Shares);
+  auto ShareOf = [&](uintptr_t Start) {
+    auto Matches = [&](const StackShare &Old) { return Old.Start == Start; };
+    return findOrAdd(Shares->Trie, hashPair(Start, 0), Matches, [&] {
+      auto *New = take<StackShare>(ForNodes);
+      if (New) {
+        New->Start = Start;
+        pushOnList(Shares->Newest, *New);
+      }
+      return New;
+    });
+  };
+  // A sample counts for all of its functions or for none.
+  if (!Shares || OnStack.First == OnStack.End || !std::all_of(OnStack.First, OnStack.End, ShareOf))
+    return;
+  fetchAdd(Shares->CpuNs, CpuNs);
+  fetchAdd(Shares->Count, 1);
+  for (const uintptr_t *Start = OnStack.First; Start != OnStack.End; ++Start)
+    if (StackShare *Its = ShareOf(*Start))
+      fetchAdd(Its->CpuNs, CpuNs);
+}
+
 void SampleTable::open(ThreadTimes &Times, const Node &Root) {
   Anywhere.Path = &Root;
   Times.NewestSample = Trie = &Anywhere;

@@ -40,6 +40,7 @@ void startSamples(Thread &First) {
   if (!TheSampling)
     return;
   noteObstacle(ParentsObstacle);
+  raiseSamplingFlag(KeepsLastSamples);
   if (TheSettings.IsPreloaded)
     raiseSamplingFlag(WasPreloaded);
   ThreadAccount::open(First);

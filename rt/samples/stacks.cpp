@@ -5,6 +5,7 @@
 #include "rt/calls/functions.h"
 #include "rt/calls/tree.h"
 #include "rt/samples/unwind/shared_state.h"
+#include "rt/store/mapping.h"
 
 #include <algorithm>
 
@@ -15,7 +16,10 @@ using namespace layout;
 /// Only the pages that a walk reaches take memory.
 struct WalkRoom::Space {
   alignas(16) char Stack[32 << 10];
-  SeenFrame Frames[Unwinder::MostFrames];
+  union {
+    SeenFrame Frames[Unwinder::MostFrames];
+    uintptr_t Starts[Unwinder::MostFrames];
+  };
 };
 
 namespace {
@@ -199,6 +203,24 @@ SampleKey WalkRoom::keyOf(const Thread &Who, Slot &Via, Unwinder &Walk) {
   }
   Key.Stack = Seen.record(Met ? +FrameHasNode : Walk.reachedOutermost() ? 0 : +FrameLacksCallers);
   return Key;
+}
+
+FunctionStarts WalkRoom::callersOf(Unwinder &Walk) {
+  uintptr_t *End = Lent->Starts;
+  do {
+    if (std::find(Lent->Starts, End, Walk.functionStart()) == End)
+      *End++ = Walk.functionStart();
+  } while (Walk.step());
+  return {Lent->Starts, Walk.reachedOutermost() ? End : Lent->Starts};
+}
+
+bool isAtOrBelowSharedNode(const Node &Path) {
+  if ((load(TheHeader->Flags) & (PathsWereCut | PathsWereFolded)) == 0)
+    return false;
+  const Node *Above = &Path;
+  while (Above && !isShared(*Above))
+    Above = Above->Parent;
+  return Above != nullptr;
 }
 
 SampleKey keyOfPosition(const Thread &Who, Slot &Via) {

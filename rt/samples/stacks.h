@@ -26,6 +26,9 @@ public:
   /// Walk stands at the innermost frame of Who, whose position is Via.
   SampleKey keyOf(const layout::Thread &Who, layout::Slot &Via, Unwinder &Walk);
 
+  /// Takes the walk on to the thread's start. The result lasts until the room is next used.
+  FunctionStarts callersOf(Unwinder &Walk);
+
   /// The threads that had borrowed do not exist in a forked child.
   static void forgetLoansInChild();
 
@@ -35,6 +38,8 @@ private:
   Space *Lent = nullptr;
   bool *IsTaken = nullptr;
 };
+
+bool isAtOrBelowSharedNode(const layout::Node &Path);
 
 /// The key for a position alone.
 SampleKey keyOfPosition(const layout::Thread &Who, layout::Slot &Via);

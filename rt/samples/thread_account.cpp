@@ -88,6 +88,7 @@ void ThreadAccount::open(Thread &Me) {
     pauseBriefly();
   Mine->Tid = Me.Tid;
   Mine->HasTimer = false;
+  Mine->Record.LastSample = nullptr;
   Mine->SleepsAtOpening = countSleeps();
   Mine->OpenedTicks = readClock();
   Mine->CpuAtOpening = readCpuNs(0);
@@ -162,14 +163,16 @@ uint64_t ThreadAccount::updateRunnable() {
 
 uint64_t ThreadAccount::unsampledNs() const { return gain(load(Record.CpuNs), load(SampledNs)); }
 
-void ThreadAccount::chargeCpu(const SampleKey &Key) {
+uint64_t ThreadAccount::chargeCpu(const SampleKey &Key) {
   uint64_t Before = load(SampledNs);
   uint64_t Now = load(Record.CpuNs);
   if (Now <= Before || !replace(SampledNs, Before, Now))
-    return;
+    return 0;
   Sample &Place = sampleAt(Key);
   fetchAdd(Place.CpuNs, Now - Before);
   fetchAdd(Place.CpuCount, 1);
+  store(Record.LastSample, &Place);
+  return Now - Before;
 }
 
 } // namespace tally::rt

@@ -69,8 +69,8 @@ public:
 
   /// The CPU time that no sample has yet.
   uint64_t unsampledNs() const;
-  /// Gives that time to a sample.
-  void chargeCpu(const SampleKey &Key);
+  /// Gives that time to a sample, and returns it.
+  uint64_t chargeCpu(const SampleKey &Key);
   void writeOffUnsampled() { store(SampledNs, load(Record.CpuNs)); }
   layout::Sample &sampleAt(const SampleKey &Key) { return Samples.find(Record, Key); }
 

@@ -130,8 +130,10 @@ public:
       Last.WasAsleep = OffNs > RanNs;
       Last.Asleep = Last.WasAsleep ? &Account.sampleAt(keyOfPosition(Who, *Via)) : nullptr;
     }
-    if (Last.Asleep)
+    if (Last.Asleep) {
       fetchAdd(Last.Asleep->BlockedNs, gain(UnpausedNs, StoppedNs));
+      store(Account.Record.LastSample, Last.Asleep);
+    }
     if (!Last.WasAsleep)
       homeOfSignals();
     if (WasAsleep && Last.WasAsleep)

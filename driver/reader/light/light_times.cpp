@@ -66,37 +66,4 @@ void settleLightOverhead(model::Thread &Thread, bool IsNet) {
     moveToRoot(Shares, Thread.Paths);
 }
 
-void settleLightSiteTimes(model::Thread &Thread) {
-  struct Sums {
-    uint64_t Calls = 0;
-    uint64_t WallNs = 0;
-    uint64_t CpuNs = 0;
-  };
-  const std::vector<Path> &Paths = Thread.Paths;
-  llvm::DenseMap<std::pair<FunctionId, FunctionId>, Sums> Edges;
-  for (const Path &Part : llvm::drop_begin(Paths)) {
-    Sums &Edge = Edges[{Paths[Part.Parent].Fn, Part.Fn}];
-    Edge.WallNs += Part.FunctionTotalNs;
-    Edge.CpuNs += Part.IsRecursive ? 0 : Part.Own.Cpu.TotalNs;
-  }
-  auto EdgeOf = [&](const model::Call &Made) -> Sums & {
-    return Edges[{Paths[Made.Caller].Fn, Paths[Made.Callee].Fn}];
-  };
-  // Calls between full probes have their times already.
-  for (const model::Call &Made : Thread.Calls) {
-    Sums &Edge = EdgeOf(Made);
-    Edge.Calls += Made.TotalNs == 0 ? Made.Calls : 0;
-    Edge.WallNs = excessOf(Edge.WallNs, Made.TotalNs);
-    Edge.CpuNs = excessOf(Edge.CpuNs, Made.TotalCpuNs);
-  }
-  for (model::Call &Made : Thread.Calls) {
-    if (Made.TotalNs != 0)
-      continue;
-    Sums Edge = EdgeOf(Made);
-    Made.TotalNs = scaled(Edge.WallNs, Made.Calls, Edge.Calls);
-    Made.TotalCpuNs += scaled(Edge.CpuNs, Made.Calls, Edge.Calls);
-    Made.TimeIsEstimated = true;
-  }
-}
-
 } // namespace tally::reader

@@ -52,6 +52,22 @@ std::vector<symbols::BinarySymbols> SampledBinary::describe(std::vector<uint64_t
   return Parts;
 }
 
+void SampledBinary::learnLines(std::vector<uint64_t> Addresses) {
+  std::lock_guard<std::mutex> Guard(LinesLock);
+  llvm::erase_if(Addresses, [&](uint64_t Address) { return !Lines.try_emplace(Address).second; });
+  if (Addresses.empty())
+    return;
+  for (const symbols::BinarySymbols &Part : describe(std::move(Addresses), symbols::Detail::Lines))
+    for (const auto &[Address, Place] : Part.Places)
+      for (const symbols::SourceFrame &Frame : Place.Frames)
+        Lines[Address].push_back(Frame.Line);
+}
+
+std::vector<uint32_t> SampledBinary::linesAt(uint64_t Address) {
+  std::lock_guard<std::mutex> Guard(LinesLock);
+  return Lines[Address];
+}
+
 SampledBinary &SampledBinaries::find(const symbols::BinaryId &Id) {
   std::lock_guard<std::mutex> Guard(Lock);
   return ById

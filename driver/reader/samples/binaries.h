@@ -24,6 +24,10 @@ public:
   /// Each address is in at most one of the parts.
   std::vector<symbols::BinarySymbols> describe(std::vector<uint64_t> Addresses,
                                                symbols::Detail Wanted);
+  /// Looks up the lines of some addresses, at whatever detail the binary is otherwise read.
+  void learnLines(std::vector<uint64_t> Addresses);
+  /// Of an address that was looked up, from the innermost inlined function outwards.
+  std::vector<uint32_t> linesAt(uint64_t Address);
   /// No other thread may be using the binary.
   void addSaved(symbols::BinarySymbols Symbols) { Saved.push_back(std::move(Symbols)); }
 
@@ -37,6 +41,8 @@ private:
   std::vector<symbols::BinarySymbols> Saved;
   std::once_flag Opening;
   std::optional<symbols::Symbolizer> File;
+  std::mutex LinesLock;
+  std::map<uint64_t, std::vector<uint32_t>> Lines;
 };
 
 /// All processes of a run share one. Any thread may use it.

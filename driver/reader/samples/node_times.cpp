@@ -77,6 +77,68 @@ void divideCpu(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &
   Into.IsClocked = Seen.CpuSamples < WorthOfClock;
 }
 
+Amounts sumByPool(const Evidence &Seen, const Amounts &Each) {
+  Amounts Sums(Each.size());
+  for (size_t Id = 0; Id < Each.size(); ++Id)
+    Sums[Seen.Pools[Id]] += Each[Id];
+  return Sums;
+}
+
+/// Moves to other nodes the CPU time that a pool's wall time cannot hold, and to none more than
+/// MostOf.
+template <typename Rule> void moveExcessCpu(const Evidence &Seen, Amounts &CpuNs, Rule MostOf) {
+  Amounts Wall = sumByPool(Seen, Seen.SelfNs);
+  Amounts Cpu = sumByPool(Seen, CpuNs);
+  Amounts Excess = forEachNode(Seen, [&](size_t Id) {
+    uint32_t Pool = Seen.Pools[Id];
+    return CpuNs[Id] - scaled(CpuNs[Id], Wall[Pool], Cpu[Pool]);
+  });
+  Amounts Most = forEachNode(Seen, MostOf);
+  Amounts MostOfPool = sumByPool(Seen, Most);
+  Amounts Room = forEachNode(Seen, [&](size_t Id) {
+    uint32_t Pool = Seen.Pools[Id];
+    return scaled(Most[Id], excessOf(Wall[Pool], Cpu[Pool]), MostOfPool[Pool]);
+  });
+  uint64_t MovedNs = std::min(sumOf(Excess), sumOf(Room));
+  Amounts Taken(CpuNs.size());
+  shareOut(MovedNs, Excess, Taken);
+  shareOut(MovedNs, Room, CpuNs);
+  CpuNs = forEachNode(Seen, [&](size_t Id) { return CpuNs[Id] - Taken[Id]; });
+}
+
+/// A node that mostly sleeps has much room, but is the last to get any.
+void limitCpuToWall(const Evidence &Seen, Amounts &CpuNs) {
+  moveExcessCpu(Seen, CpuNs, [&](size_t Id) {
+    return Seen.BlockedNs[Id] == 0 ? excessOf(Seen.SelfNs[Id], CpuNs[Id]) : CpuNs[Id];
+  });
+  moveExcessCpu(Seen, CpuNs, [&](size_t Id) { return excessOf(Seen.SelfNs[Id], CpuNs[Id]); });
+}
+
+/// A node has lasted at least as long as it ran. The others in its pool make up for that.
+Amounts raiseWallToCpu(const Evidence &Seen, const Amounts &CpuNs) {
+  Amounts Lack = forEachNode(Seen, [&](size_t Id) {
+    return Seen.IsSwitchedOff[Id] ? 0 : excessOf(CpuNs[Id], Seen.SelfNs[Id]);
+  });
+  Amounts Spare =
+      forEachNode(Seen, [&](size_t Id) { return excessOf(Seen.SelfNs[Id], CpuNs[Id]); });
+  Amounts Lacking = sumByPool(Seen, Lack);
+  Amounts Spared = sumByPool(Seen, Spare);
+  Amounts ToGive = forEachNode(Seen, [&](size_t Id) { return std::min(Lacking[Id], Spared[Id]); });
+  Amounts ToTake = ToGive;
+  // Like shareOut(), for all pools at once.
+  auto NextShare = [](uint64_t &Left, uint64_t Weight, uint64_t &WeightLeft) {
+    uint64_t Share = scaled(Left, Weight, WeightLeft);
+    Left -= Share;
+    WeightLeft -= Weight;
+    return Share;
+  };
+  return forEachNode(Seen, [&](size_t Id) {
+    uint32_t Pool = Seen.Pools[Id];
+    return Seen.SelfNs[Id] + NextShare(ToGive[Pool], Lack[Id], Lacking[Pool]) -
+           NextShare(ToTake[Pool], Spare[Id], Spared[Pool]);
+  });
+}
+
 /// Blocked time goes first to the nodes that were seen to block, as far as they have room for it.
 void divideBlocked(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &Into) {
   Amounts Room =
@@ -95,10 +157,12 @@ void divideBlocked(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTim
 
 } // namespace
 
-NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, const Evidence &Seen) {
+NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, Evidence Seen) {
   Amounts Zeros(Seen.SelfNs.size());
-  NodeTimes Result{Zeros, Zeros, Zeros};
+  NodeTimes Result{Zeros, Zeros, Zeros, Zeros};
   divideCpu(Sums, Seen, Result);
+  limitCpuToWall(Seen, Result.CpuNs);
+  Result.SelfNs = Seen.SelfNs = raiseWallToCpu(Seen, Result.CpuNs);
   divideBlocked(Sums, Seen, Result);
   Amounts Left = forEachNode(Seen, [&](size_t Id) {
     return excessOf(Seen.SelfNs[Id], Result.CpuNs[Id] + Result.BlockedNs[Id]);

@@ -13,11 +13,14 @@ namespace tally::reader {
 
 /// What was measured of a thread. Each vector has an element for each node, the root first.
 struct Evidence {
-  explicit Evidence(size_t Nodes) : SelfNs(Nodes), CpuNs(Nodes), BlockedNs(Nodes) {}
+  explicit Evidence(size_t Nodes) : SelfNs(Nodes), CpuNs(Nodes), BlockedNs(Nodes), Pools(Nodes) {}
 
   Amounts SelfNs; // all 0 if calls were not timed
   Amounts CpuNs;  // by samples, like the next
   Amounts BlockedNs;
+  /// Nodes with the same number here have estimated self times, of which the sum is exact.
+  std::vector<uint32_t> Pools;
+  std::vector<bool> IsSwitchedOff; // the program wants its wall time to stay with its caller
   uint64_t CpuSamples = 0;
 };
 
@@ -25,11 +28,13 @@ struct NodeTimes {
   Amounts CpuNs;
   Amounts RunnableNs;
   Amounts BlockedNs;
+  /// The estimates among the self times, raised where samples found more CPU time than that.
+  Amounts SelfNs;
   /// The CPU time of nodes that never blocked comes more from their wall time than from samples.
   bool IsClocked = false;
 };
 
-NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, const Evidence &Seen);
+NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, Evidence Seen);
 
 } // namespace tally::reader
 

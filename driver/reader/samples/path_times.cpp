@@ -29,6 +29,7 @@ public:
     Sums.BlockedNs -= Stall.Cpu.BlockedNs;
     Evidence Measured = evidence();
     Times = divideAmongNodes(Sums, Measured);
+    reviseSelfTimes(Measured.SelfNs);
     Amounts CutCpuNs = cpuOfCutCallees();
     for (size_t Id = 1; Id < Nodes; ++Id) {
       Seen.MovedNs[Id] = std::min(Seen.MovedNs[Id], Times.CpuNs[Id]);
@@ -78,9 +79,16 @@ private:
   /// The self times are the true ones, with the probes' time where it was spent.
   Evidence evidence() {
     Evidence Result(Nodes);
+    Result.IsSwitchedOff = Seen.IsSwitchedOff;
     ProbesNs = sumOf(Seen.MovedNs);
     for (size_t Id = 0; Id < Nodes; ++Id)
       Result.SelfNs[Id] = Paths[Id].Own.SelfNs + Seen.MovedNs[Id];
+    std::vector<uint32_t> ExactAbove(Nodes);
+    for (uint32_t Id = 1; Id < Nodes; ++Id) {
+      const model::Figures &Own = Paths[Id].Own;
+      ExactAbove[Id] = Own.TotalIsEstimated ? ExactAbove[Paths[Id].Parent] : Id;
+      Result.Pools[Id] = Own.SelfIsEstimated ? ExactAbove[Id] : Id;
+    }
     Result.SelfNs[0] = excessOf(Result.SelfNs[0], ProbesNs);
     for (const Sighting &One : Seen.All) {
       Result.CpuNs[One.Where.Node] += One.CpuNs;
@@ -88,6 +96,33 @@ private:
       Result.CpuSamples += One.CpuSamples;
     }
     return Result;
+  }
+
+  /// Time moves only within a pool, so every exact total stays as it is.
+  void reviseSelfTimes(const Amounts &Before) {
+    auto Add = [](uint64_t &Ns, int64_t Change) {
+      Ns = Change < 0 ? excessOf(Ns, -Change) : Ns + Change;
+    };
+    std::vector<int64_t> Below(Nodes);
+    for (size_t Id = Nodes; Id-- > 0;) {
+      Path &Node = Paths[Id];
+      auto Change = static_cast<int64_t>(Times.SelfNs[Id] - Before[Id]);
+      // What --net has moved to the root shrinks with the time that it was a part of.
+      if (uint64_t Lost = Id != 0 && Change < 0 ? excessOf(-Change, Node.Own.SelfNs) : 0) {
+        Seen.MovedNs[Id] -= Lost;
+        ProbesNs -= Lost;
+        Paths.front().Own.SelfNs = excessOf(Paths.front().Own.SelfNs, Lost);
+        Change += static_cast<int64_t>(Lost);
+      }
+      Add(Node.Own.SelfNs, Change);
+      Below[Id] += Change;
+      Add(Node.Own.TotalNs, Below[Id]);
+      Node.Own.TotalNs = std::max(Node.Own.TotalNs, Node.Own.SelfNs);
+      if (!Node.IsRecursive)
+        Add(Node.FunctionTotalNs, Below[Id]);
+      if (Node.Parent != 0)
+        Below[Node.Parent] += Below[Id];
+    }
   }
 
   /// The callers of cut paths share their CPU time as they share their wall time.

@@ -17,12 +17,13 @@ struct Sighting {
 };
 
 struct ThreadSightings {
-  explicit ThreadSightings(size_t Nodes) : StalledNs(Nodes), MovedNs(Nodes) {}
+  explicit ThreadSightings(size_t Nodes) : StalledNs(Nodes), MovedNs(Nodes), IsSwitchedOff(Nodes) {}
 
   std::vector<Sighting> All;
   // These two have an element for each node. The thread's other paths follow its nodes.
   Amounts StalledNs;
   Amounts MovedNs; // see PathFigures
+  std::vector<bool> IsSwitchedOff;
   bool KeepsHits = false;
 };
 

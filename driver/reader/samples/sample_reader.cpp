@@ -118,23 +118,60 @@ SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledB
       Process(Lists.findSection<layout::Sampling>(Records.header().Sections)),
       KeepsHits(Binaries.needsHits()),
       HasLightCode(introduceLightFunctions(Records, Threads, Frames)),
-      PathsLeft(Records.size() / 4) {}
+      PathsLeft(Records.size() / 4), Unsampled(Records) {}
 
 void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
                         bool IsNet, model::Thread &Into) {
   const auto *Own = Process ? Lists.findSection<layout::ThreadTimes>(Record.Sections) : nullptr;
   if (Own)
-    addSamples(Own, Figures, Into);
+    addSamples(Record, Own, Figures, Into);
   if (!HasLightCode)
     return;
   Stack Start = Frames.stackAt(Own ? Own->Start : nullptr);
   joinLightPaths(Figures, Start.empty() ? model::Unprobed : Frames.functionOf(*Start.back()), Code,
                  Into);
   settleLightOverhead(Into, IsNet);
-  settleLightSiteTimes(Into);
+  settleLightSiteTimes(callsOnStacks(Own), Code, Into);
 }
 
-void SampleReader::addSamples(const layout::ThreadTimes *Own,
+std::vector<SampledCall> SampleReader::callsOnStacks(const layout::ThreadTimes *Own) {
+  llvm::MapVector<std::pair<model::CodeAddress, const char *>, SampledCall> Calls;
+  ListWalk(Records).forEach(Own ? Own->NewestSample : nullptr, [&](const layout::Sample &One) {
+    Stack Seen = Frames.stackAt(One.Stack);
+    for (size_t At = 1; At < Seen.size(); ++At) {
+      SampledCall &Made = Calls[{Seen[At - 1]->At, Seen[At]->Symbol.data()}];
+      Made = {Seen[At - 1], Seen[At], plausible(Made.CpuNs + plausible(One.CpuNs)),
+              plausible(Made.BlockedNs + plausible(One.BlockedNs))};
+    }
+  });
+  auto Found = llvm::make_second_range(Calls);
+  return {Found.begin(), Found.end()};
+}
+
+SharedTime SampleReader::sharedTimeOf(const layout::StackShares &Shares,
+                                      const layout::ThreadTimes &Own,
+                                      const ThreadFigures<std::vector> &Figures) {
+  ListWalk Again(Records);
+  if (SharedSamples == 0)
+    Again.forEach(Records.header().NewestThread, [&](const layout::Thread &Record) {
+      if (const auto *Its = Again.findSection<layout::StackShares>(Record.Sections))
+        SharedSamples = plausible(SharedSamples + plausible(Its->Count));
+    });
+  SharedTime Seen;
+  Seen.WalkedNs = plausible(Shares.CpuNs);
+  Seen.Samples = SharedSamples;
+  Lists.forEach(Shares.Newest, [&](const layout::StackShare &One) {
+    Seen.OnStackNs[One.Start & INT64_MAX] = plausible(One.CpuNs);
+  });
+  std::vector<bool> IsUncertain = findUncertainPaths(Figures);
+  Again.forEach(Own.NewestSample, [&](const layout::Sample &One) {
+    if (std::optional<uint32_t> Node = idOf(Records, Figures, One.Path); Node && IsUncertain[*Node])
+      Seen.SampledNs = plausible(Seen.SampledNs + plausible(One.CpuNs) + plausible(One.BlockedNs));
+  });
+  return Seen;
+}
+
+void SampleReader::addSamples(const layout::Thread &Record, const layout::ThreadTimes *Own,
                               const ThreadFigures<std::vector> &Figures, model::Thread &Into) {
   llvm::ArrayRef<PathId> Ids = Threads.pathIds();
   std::vector<Sample> Samples;
@@ -156,15 +193,20 @@ void SampleReader::addSamples(const layout::ThreadTimes *Own,
   std::reverse(Samples.begin(), Samples.end());
   Into.IsSampled = true;
   Into.Times = timesOf(*Own, Samples, Into.WallNs);
-  // A thread without probes that ended before its first sample spent its time in its function.
   if (Into.Paths.front().Own.SelfNs == Into.WallNs &&
       llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
-    Samples.push_back({0, 0, model::NoSite, Own->Start, Into.Times.CpuNs});
+    for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
+      Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
+  if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
+    correctSharedTotals(Figures, sharedTimeOf(*Shares, *Own, Figures), Ids, Into.Paths);
 
   ThreadSightings Seen(Into.Paths.size());
   Seen.KeepsHits = KeepsHits;
-  for (size_t Id = 0; Id < Ids.size(); ++Id)
+  for (size_t Id = 0; Id < Ids.size(); ++Id) {
     Seen.MovedNs[Ids[Id]] += Figures.Paths[Id].MovedNs;
+    if (!Figures.Paths[Id].IsUnused && Figures.Nodes[Id]->Timer == layout::TimerState::SwitchedOff)
+      Seen.IsSwitchedOff[Ids[Id]] = true;
+  }
   if (!Samples.empty()) {
     StackPaths Tree(Into.Paths, Frames, Code, PathsLeft);
     place(Samples, Frames, Tree, Into.Paths, Into.Paths.size() > 1 && !HasLightCode, Seen);
@@ -173,6 +215,16 @@ void SampleReader::addSamples(const layout::ThreadTimes *Own,
         PathId Allocating = Tree.placeOfAllocation(Frames.stackAt(One.Stack));
         Into.Paths[Allocating].Own.Heap += Threads.heap().figuresOf(One.Heap);
       }
+    // Outside full probes, the tree cannot say where a thread is.
+    const layout::Sample *Last =
+        (Process->Flags & layout::KeepsLastSamples) != 0 ? Records.find(Own->LastSample) : nullptr;
+    std::optional<uint32_t> Node = Last ? idOf(Records, Figures, Last->Path) : std::nullopt;
+    if (Node && !Into.HasEnded && Ids[*Node] == Into.LastSeen &&
+        (Into.LastSeen == 0 || HasLightCode)) {
+      Stack Outer = Frames.stackAt(Last->Stack);
+      dropInsidesOfLibc(Outer);
+      Into.LastSeen = Tree.placeOfWait(Into.LastSeen, Outer, /*MayAdd=*/true).Path;
+    }
   }
   auto StallRow = [&] {
     return Code.addFunction(
@@ -196,7 +248,8 @@ void SampleReader::complete(model::Process &Into) const {
     if ((Result.Flags & layout::WasPreloaded) != 0 && One.Calls.empty())
       One.Paths.front().Own.LacksCount = true;
   }
-  model::markIdleThreads(Into.Threads);
+  model::markIdleThreads(Into.Threads,
+                         [&](model::FunctionId Fn) { return Code.function(Fn).Symbol; });
 }
 
 void forEachSampledAddress(

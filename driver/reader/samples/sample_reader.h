@@ -4,7 +4,9 @@
 #define TALLY_DRIVER_READER_SAMPLES_SAMPLE_READER_H
 
 #include "driver/reader/decode/thread_reader.h"
-#include "driver/reader/samples/frames.h"
+#include "driver/reader/light/light_sites.h"
+#include "driver/reader/samples/shared_totals.h"
+#include "driver/reader/samples/short_threads.h"
 
 namespace tally::reader {
 
@@ -25,8 +27,11 @@ public:
   bool isDamaged() const { return Lists.isDamaged() || Frames.isDamaged(); }
 
 private:
-  void addSamples(const layout::ThreadTimes *Own, const ThreadFigures<std::vector> &Figures,
-                  model::Thread &Into);
+  void addSamples(const layout::Thread &Record, const layout::ThreadTimes *Own,
+                  const ThreadFigures<std::vector> &Figures, model::Thread &Into);
+  SharedTime sharedTimeOf(const layout::StackShares &Shares, const layout::ThreadTimes &Own,
+                          const ThreadFigures<std::vector> &Figures);
+  std::vector<SampledCall> callsOnStacks(const layout::ThreadTimes *Own);
 
   const Image &Records;
   ThreadReader &Threads;
@@ -38,6 +43,8 @@ private:
   bool HasLightCode;
   /// Stacks share frames, so a damaged file could describe far more paths than it has bytes.
   uint64_t PathsLeft;
+  ShortThreads Unsampled;
+  uint64_t SharedSamples = 0; // in all threads, once they have been counted
 };
 
 /// Calls Visit at least once with each address in the profile's stacks.

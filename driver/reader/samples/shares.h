@@ -39,6 +39,18 @@ inline uint64_t shareOut(uint64_t Ns, const Amounts &Weights, Amounts &Into) {
   return Ns;
 }
 
+/// What the sampled times do not explain of Ns is shared by the numbers of calls.
+inline Amounts divideBySamples(uint64_t Ns, const Amounts &Sampled, const Amounts &Calls) {
+  // Where samples explain most of the time, the rest is their own error.
+  constexpr uint64_t PartsPerNegligible = 4;
+  uint64_t UnseenNs = excessOf(Ns, sumOf(Sampled));
+  UnseenNs = UnseenNs > Ns / PartsPerNegligible ? UnseenNs : 0;
+  Amounts Shares(Calls.size());
+  shareOut(UnseenNs, Calls, Shares);
+  shareOut(Ns - UnseenNs, Sampled, Shares);
+  return Shares;
+}
+
 } // namespace tally::reader
 
 #endif

@@ -9,17 +9,6 @@
 namespace tally::reader {
 namespace {
 
-Amounts divide(uint64_t Ns, const Amounts &Sampled, const Amounts &Calls) {
-  // Where samples explain most of the time, the rest is their own error.
-  constexpr uint64_t PartsPerNegligible = 4;
-  uint64_t UnseenNs = excessOf(Ns, sumOf(Sampled));
-  UnseenNs = UnseenNs > Ns / PartsPerNegligible ? UnseenNs : 0;
-  Amounts Shares(Calls.size());
-  shareOut(UnseenNs, Calls, Shares);
-  shareOut(Ns - UnseenNs, Sampled, Shares);
-  return Shares;
-}
-
 void settleCallee(const SamplesBySite &Seen, const model::Path &Callee,
                   llvm::ArrayRef<model::Call *> Ways) {
   Amounts Calls, Cpu, Wall;
@@ -31,8 +20,8 @@ void settleCallee(const SamplesBySite &Seen, const model::Path &Callee,
   }
   uint64_t CpuNs =
       Callee.IsCut ? model::shareOfFunction(Callee).Cpu.TotalNs : Callee.Own.Cpu.TotalNs;
-  Cpu = divide(CpuNs, Cpu, Calls);
-  Wall = divide(Callee.FunctionTotalNs, Wall, Calls);
+  Cpu = divideBySamples(CpuNs, Cpu, Calls);
+  Wall = divideBySamples(Callee.FunctionTotalNs, Wall, Calls);
   for (size_t At = 0; At < Ways.size(); ++At) {
     Ways[At]->TotalNs = Wall[At];
     Ways[At]->TotalCpuNs = Cpu[At];

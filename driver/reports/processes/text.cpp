@@ -7,7 +7,9 @@
 #include "driver/reports/samples/samples.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 
 #include <map>
 
@@ -95,6 +97,19 @@ void writeEndings(Printer &Out) {
   for (const Fate &Alike : Fates)
     Parts.push_back(grouped(Alike.size()) + " " + howTheyEnded(Alike));
   Out.prose("Processes: " + llvm::join(Parts, ", ") + ".", Style);
+}
+
+/// A script, or a job of several programs, is not a profile of its first alone.
+std::string otherProgramsOf(const model::Profile &Whole) {
+  constexpr size_t FewPrograms = 3;
+  llvm::SetVector<llvm::StringRef> Names;
+  for (const model::Process &One : Whole.Processes)
+    Names.insert(llvm::sys::path::filename(One.Executable));
+  llvm::ArrayRef<llvm::StringRef> Others = Names.getArrayRef().drop_front();
+  if (Others.empty())
+    return "";
+  return ", with " + (Others.size() > FewPrograms ? counted(Others.size(), "other program")
+                                                  : llvm::join(Others, ", "));
 }
 
 void writeOverhead(Printer &Out) {
@@ -207,7 +222,8 @@ void writeHeading(Printer &Out) {
     Facts += ", " + counted(analysis::callsOf(Subject.AllThreads), "call");
 
   const char *Title = analysis::isPartial(Subject.Whole) ? "Partial profile of " : "Profile of ";
-  Out.prose(Title + fitted(Out, commandOf(Processes.front())), Tone::Strong);
+  Out.prose(Title + fitted(Out, commandOf(Processes.front())) + otherProgramsOf(Subject.Whole),
+            Tone::Strong);
   Out.prose(Facts);
   writeTimeSums(Out);
   writeEndings(Out);

@@ -27,11 +27,13 @@ struct Entry : CodeObject {
 };
 constexpr size_t MostTellingBytes = 1024;
 
-/// Only the pages in use take memory. Entries are complete before they are listed.
+/// Entries are complete before they are listed. They lie in blocks that are mapped as they are
+/// needed, since even untouched memory counts against `ulimit -d`.
 struct Map {
+  static constexpr size_t BlockSize = 64 << 10;
   Entry *Listed[MostCodeObjects];
   uint64_t Used;
-  char Room[2 << 20];
+  char *Blocks[32];
 };
 Map *TheMap;
 
@@ -92,10 +94,16 @@ bool isUnchanged(MemoryReader &Memory, const LoadedImage &Image, uintptr_t Addre
 
 Entry *allocateCopy(Map &Table, const Entry &Draft) {
   size_t Size = roundUp(sizeof(Entry) + Draft.Path.size(), alignof(Entry));
-  uint64_t Place = fetchAdd(Table.Used, Size);
-  if (Place + Size > sizeof(Table.Room))
+  uint64_t Place = 0;
+  do
+    Place = fetchAdd(Table.Used, Size);
+  while ((Place % Map::BlockSize) + Size > Map::BlockSize);
+  size_t Index = Place / Map::BlockSize;
+  char *Block =
+      Index < std::size(Table.Blocks) ? mapOnce(Table.Blocks[Index], Map::BlockSize) : nullptr;
+  if (!Block)
     return nullptr;
-  auto *New = reinterpret_cast<Entry *>(Table.Room + Place);
+  auto *New = reinterpret_cast<Entry *>(Block + (Place % Map::BlockSize));
   copyBytes(New, &Draft, sizeof(Entry));
   copyBytes(New + 1, Draft.Path.data(), Draft.Path.size());
   New->Path = {reinterpret_cast<char *>(New + 1), Draft.Path.size()};

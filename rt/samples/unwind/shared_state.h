@@ -3,21 +3,9 @@
 #ifndef TALLY_RT_SAMPLES_UNWIND_SHARED_STATE_H
 #define TALLY_RT_SAMPLES_UNWIND_SHARED_STATE_H
 
-#include "rt/os/system.h"
-
-#include <sys/mman.h>
+#include "rt/os/map_once.h"
 
 namespace tally::rt {
-
-/// The zeroed record that Place points to, which is mapped at its first use. Null without memory.
-template <typename Record> Record *mapOnce(Record *&Place) {
-  if (Record *Known = load(Place))
-    return Known;
-  auto *New = static_cast<Record *>(mapMemory(sizeof(Record)));
-  if (New && !replace(Place, nullptr, New))
-    sys(SYS_munmap, New, sizeof(Record));
-  return load(Place);
-}
 
 /// A place in a cache, under a sequence lock. Whoever meets a writer gives up at once. A writer
 /// that a fork leaves behind therefore costs the child only this place.
