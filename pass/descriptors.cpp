@@ -155,7 +155,7 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
   }
 }
 
-EmittedDescriptor Descriptors::emit(Function &F, ArrayRef<CallSite> Sites, bool MayBeTarget) {
+EmittedDescriptor Descriptors::emit(Function &F, ArrayRef<CallSite> Sites) {
   Encoder Out(*this);
   encode(Out, F, Sites);
 
@@ -177,10 +177,7 @@ EmittedDescriptor Descriptors::emit(Function &F, ArrayRef<CallSite> Sites, bool 
     return Target ? offsetBetween(*Data, *Target) : Word(0);
   };
   // A private alias is this very copy, whichever one the function's name comes to mean.
-  // A light function is known by its address to samples as well.
-  Constant *Entry = MayBeTarget || isLight(F)
-                        ? GlobalAlias::create(GlobalValue::PrivateLinkage, "tally.entry", &F)
-                        : nullptr;
+  Constant *Entry = GlobalAlias::create(GlobalValue::PrivateLinkage, "tally.entry", &F);
   GlobalVariable *Spare = nullptr;
   if (Sites.size() > layout::MaxSharedSpareSlots) {
     uint64_t Bytes = isLight(F) ? layout::lightSpareBytes(Sites.size())
@@ -199,6 +196,6 @@ EmittedDescriptor Descriptors::emit(Function &F, ArrayRef<CallSite> Sites, bool 
   return {Data, Hash};
 }
 
-void Descriptors::emitSilent(Function &F) { Silent[&F] = emit(F, {}, /*MayBeTarget=*/false); }
+void Descriptors::emitSilent(Function &F) { Silent[&F] = emit(F, {}); }
 
 } // namespace tally

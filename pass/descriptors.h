@@ -38,7 +38,7 @@ class Descriptors {
 public:
   explicit Descriptors(llvm::Module &M);
 
-  EmittedDescriptor emit(llvm::Function &F, llvm::ArrayRef<CallSite> Sites, bool MayBeTarget);
+  EmittedDescriptor emit(llvm::Function &F, llvm::ArrayRef<CallSite> Sites);
   /// For a function that its callers describe, since it may run no probe of its own. It leaves
   /// out the sites, and must come before the callers' descriptors.
   void emitSilent(llvm::Function &F);

@@ -231,7 +231,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     dropStaleAttributes(*Work.F);
     if (Work.isSilent())
       continue;
-    EmittedDescriptor Own = Described.emit(*Work.F, Work.Sites, Work.MayBeCalledBack);
+    EmittedDescriptor Own = Described.emit(*Work.F, Work.Sites);
     if (isLight(*Work.F)) {
       addLightProbes(*Work.F, Work.Sites, Own, Work.MayBeCalledBack || Work.F->hasComdat());
       continue;

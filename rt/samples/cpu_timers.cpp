@@ -105,16 +105,21 @@ struct Interruption {
   WalkRoom Room;
 };
 
+/// Inlined, its unwinder would stay on the stack during a second walk.
+[[gnu::noinline]] SampleKey keyOf(Interruption &Taken) {
+  Unwinder Walk(Taken.Context);
+  return Taken.Room.keyOf(*Mine.Record, *Position, Walk);
+}
+
 void recordSample(void *Argument) {
   auto &Taken = *static_cast<Interruption *>(Argument);
   uint64_t Began = Mine.Account->updateCpu();
   if (Began == 0 || load(TheHeader->Pauses) % 2 != 0)
     return;
   uint64_t BeganTicks = readClock();
-  Unwinder Walk(Taken.Context);
-  SampleKey Key = Taken.Room.keyOf(*Mine.Record, *Position, Walk);
+  SampleKey Key = keyOf(Taken);
   if (uint64_t Ns = Mine.Account->chargeCpu(Key); Ns != 0 && isAtOrBelowSharedNode(*Key.Path))
-    addToStackShares(*Mine.Record, Taken.Room.callersOf(Walk), Ns);
+    addToStackShares(*Mine.Record, Taken.Room.functionsOnStack(Taken.Context), Ns);
 
   uint64_t Earned = (Began - std::exchange(Mine.CpuNs, Began)) / BudgetOneIn;
   uint64_t Cost = nsIn(readClock() - BeganTicks);

@@ -205,7 +205,8 @@ SampleKey WalkRoom::keyOf(const Thread &Who, Slot &Via, Unwinder &Walk) {
   return Key;
 }
 
-FunctionStarts WalkRoom::callersOf(Unwinder &Walk) {
+FunctionStarts WalkRoom::functionsOnStack(const ucontext_t &Context) {
+  Unwinder Walk(Context);
   uintptr_t *End = Lent->Starts;
   do {
     if (std::find(Lent->Starts, End, Walk.functionStart()) == End)

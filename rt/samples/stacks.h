@@ -26,8 +26,8 @@ public:
   /// Walk stands at the innermost frame of Who, whose position is Via.
   SampleKey keyOf(const layout::Thread &Who, layout::Slot &Via, Unwinder &Walk);
 
-  /// Takes the walk on to the thread's start. The result lasts until the room is next used.
-  FunctionStarts callersOf(Unwinder &Walk);
+  /// Walks the whole stack. The result lasts until the room is next used.
+  FunctionStarts functionsOnStack(const ucontext_t &Context);
 
   /// The threads that had borrowed do not exist in a forked child.
   static void forgetLoansInChild();

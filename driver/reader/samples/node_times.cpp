@@ -12,6 +12,10 @@ template <typename Rule> Amounts forEachNode(const Evidence &Seen, Rule AmountOf
   return Result;
 }
 
+Amounts sumByPool(const Evidence &Seen, const Amounts &Each) {
+  return sumByGroup(Seen.Pools, Each);
+}
+
 /// Shares Ns out by the first of the weights that are not all 0. Failing that, the root gets it.
 void shareByFirst(uint64_t Ns, std::initializer_list<const Amounts *> Choices, Amounts &Into) {
   for (const Amounts *Weights : Choices)
@@ -57,8 +61,13 @@ void divideCpuBySamples(const model::ThreadTimes &Sums, const Evidence &Seen, Am
   shareByFirst(Sums.CpuNs - UnseenNs, {&Seen.CpuNs}, Into);
 }
 
+uint64_t meanOf(uint64_t A, uint64_t WorthOfA, uint64_t B, uint64_t WorthOfB) {
+  return scaled(A, WorthOfA, WorthOfA + WorthOfB) + scaled(B, WorthOfB, WorthOfA + WorthOfB);
+}
+
 /// The two estimates err independently, so a mean of them is better than either. The watcher looks
-/// less often as a run grows, so wall times stay as good as a fixed number of samples.
+/// less often as a run grows, so wall times stay as good as a fixed number of samples. Within a
+/// pool they are only as good as its looks there, which in a late, short thread may be none.
 void divideCpu(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &Into) {
   constexpr uint64_t WorthOfClock = 1500;
   Amounts Sampled(Seen.SelfNs.size());
@@ -68,20 +77,25 @@ void divideCpu(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTimes &
     Into.CpuNs = Sampled;
     return;
   }
-  uint64_t Worth = WorthOfClock + Seen.CpuSamples;
+  uint64_t AllSamples = sumOf(Seen.CpuSamples);
+  Amounts OfPool = sumByPool(Seen, forEachNode(Seen, [&](size_t Id) {
+                               return meanOf(Clocked[Id], WorthOfClock, Sampled[Id], AllSamples);
+                             }));
+  Amounts Looks = sumByPool(Seen, forEachNode(Seen, [&](size_t Id) {
+                              return Seen.BlockedNs[Id] == 0 ? Seen.Looks[Id] : 0;
+                            }));
+  Amounts Samples = sumByPool(Seen, Seen.CpuSamples);
+  Amounts Members = sumByPool(Seen, Amounts(Seen.SelfNs.size(), 1));
+  Amounts AllClocked = sumByPool(Seen, Clocked);
+  Amounts AllSampled = sumByPool(Seen, Seen.CpuNs);
   Amounts Mean = forEachNode(Seen, [&](size_t Id) {
-    return Sampled[Id] + scaled(Clocked[Id], WorthOfClock, Worth) -
-           scaled(Sampled[Id], WorthOfClock, Worth);
+    uint32_t Pool = Seen.Pools[Id];
+    uint64_t Worth = AllClocked[Pool] != 0 ? std::min(Looks[Pool] + 1, WorthOfClock) : 0;
+    Into.IsClocked[Id] = Members[Pool] == 1 ? AllSamples < WorthOfClock : Samples[Pool] < Worth;
+    return meanOf(scaled(OfPool[Pool], Clocked[Id], AllClocked[Pool]), Worth,
+                  scaled(OfPool[Pool], Seen.CpuNs[Id], AllSampled[Pool]), Samples[Pool]);
   });
   shareByFirst(Sums.CpuNs, {&Mean}, Into.CpuNs);
-  Into.IsClocked = Seen.CpuSamples < WorthOfClock;
-}
-
-Amounts sumByPool(const Evidence &Seen, const Amounts &Each) {
-  Amounts Sums(Each.size());
-  for (size_t Id = 0; Id < Each.size(); ++Id)
-    Sums[Seen.Pools[Id]] += Each[Id];
-  return Sums;
 }
 
 /// Moves to other nodes the CPU time that a pool's wall time cannot hold, and to none more than
@@ -121,22 +135,9 @@ Amounts raiseWallToCpu(const Evidence &Seen, const Amounts &CpuNs) {
   });
   Amounts Spare =
       forEachNode(Seen, [&](size_t Id) { return excessOf(Seen.SelfNs[Id], CpuNs[Id]); });
-  Amounts Lacking = sumByPool(Seen, Lack);
-  Amounts Spared = sumByPool(Seen, Spare);
-  Amounts ToGive = forEachNode(Seen, [&](size_t Id) { return std::min(Lacking[Id], Spared[Id]); });
-  Amounts ToTake = ToGive;
-  // Like shareOut(), for all pools at once.
-  auto NextShare = [](uint64_t &Left, uint64_t Weight, uint64_t &WeightLeft) {
-    uint64_t Share = scaled(Left, Weight, WeightLeft);
-    Left -= Share;
-    WeightLeft -= Weight;
-    return Share;
-  };
-  return forEachNode(Seen, [&](size_t Id) {
-    uint32_t Pool = Seen.Pools[Id];
-    return Seen.SelfNs[Id] + NextShare(ToGive[Pool], Lack[Id], Lacking[Pool]) -
-           NextShare(ToTake[Pool], Spare[Id], Spared[Pool]);
-  });
+  Amounts Gained = matchWithinGroups(Seen.Pools, Lack, Spare);
+  Amounts Lost = matchWithinGroups(Seen.Pools, Spare, Lack);
+  return forEachNode(Seen, [&](size_t Id) { return Seen.SelfNs[Id] + Gained[Id] - Lost[Id]; });
 }
 
 /// Blocked time goes first to the nodes that were seen to block, as far as they have room for it.
@@ -159,7 +160,7 @@ void divideBlocked(const model::ThreadTimes &Sums, const Evidence &Seen, NodeTim
 
 NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, Evidence Seen) {
   Amounts Zeros(Seen.SelfNs.size());
-  NodeTimes Result{Zeros, Zeros, Zeros, Zeros};
+  NodeTimes Result{Zeros, Zeros, Zeros, Zeros, std::vector<bool>(Zeros.size())};
   divideCpu(Sums, Seen, Result);
   limitCpuToWall(Seen, Result.CpuNs);
   Result.SelfNs = Seen.SelfNs = raiseWallToCpu(Seen, Result.CpuNs);

@@ -13,15 +13,18 @@ namespace tally::reader {
 
 /// What was measured of a thread. Each vector has an element for each node, the root first.
 struct Evidence {
-  explicit Evidence(size_t Nodes) : SelfNs(Nodes), CpuNs(Nodes), BlockedNs(Nodes), Pools(Nodes) {}
+  explicit Evidence(size_t Nodes)
+      : SelfNs(Nodes), CpuNs(Nodes), BlockedNs(Nodes), CpuSamples(Nodes), Looks(Nodes),
+        Pools(Nodes) {}
 
   Amounts SelfNs; // all 0 if calls were not timed
   Amounts CpuNs;  // by samples, like the next
   Amounts BlockedNs;
+  Amounts CpuSamples;
+  Amounts Looks; // at which the watcher found the thread there
   /// Nodes with the same number here have estimated self times, of which the sum is exact.
   std::vector<uint32_t> Pools;
   std::vector<bool> IsSwitchedOff; // the program wants its wall time to stay with its caller
-  uint64_t CpuSamples = 0;
 };
 
 struct NodeTimes {
@@ -30,8 +33,8 @@ struct NodeTimes {
   Amounts BlockedNs;
   /// The estimates among the self times, raised where samples found more CPU time than that.
   Amounts SelfNs;
-  /// The CPU time of nodes that never blocked comes more from their wall time than from samples.
-  bool IsClocked = false;
+  /// If it never blocked, its CPU time comes more from its wall time than from samples.
+  std::vector<bool> IsClocked;
 };
 
 NodeTimes divideAmongNodes(const model::ThreadTimes &Sums, Evidence Seen);

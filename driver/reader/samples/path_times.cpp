@@ -28,8 +28,10 @@ public:
     Sums.RunnableNs -= Stall.Cpu.RunnableNs;
     Sums.BlockedNs -= Stall.Cpu.BlockedNs;
     Evidence Measured = evidence();
+    Amounts Before = Measured.SelfNs;
+    spreadUnseenTime(Paths, Seen.Timers, Sums.CpuNs, Measured);
     Times = divideAmongNodes(Sums, Measured);
-    reviseSelfTimes(Measured.SelfNs);
+    reviseSelfTimes(Before);
     Amounts CutCpuNs = cpuOfCutCallees();
     for (size_t Id = 1; Id < Nodes; ++Id) {
       Seen.MovedNs[Id] = std::min(Seen.MovedNs[Id], Times.CpuNs[Id]);
@@ -43,7 +45,7 @@ public:
     for (PathId Id = 0; Id < Nodes; ++Id) {
       auto Own = Rest.take_while([&](const Sighting &One) { return One.Where.Node == Id; });
       Rest = Rest.drop_front(Own.size());
-      settleNode(Id, Own, Times.IsClocked && Measured.BlockedNs[Id] == 0);
+      settleNode(Id, Own, Times.IsClocked[Id] && Measured.BlockedNs[Id] == 0);
     }
     addCpu({0, 0}, ProbesCpuNs, 0);
     addUp(CutCpuNs);
@@ -79,7 +81,8 @@ private:
   /// The self times are the true ones, with the probes' time where it was spent.
   Evidence evidence() {
     Evidence Result(Nodes);
-    Result.IsSwitchedOff = Seen.IsSwitchedOff;
+    for (const NodeTimer &Timer : Seen.Timers)
+      Result.IsSwitchedOff.push_back(Timer.State == layout::TimerState::SwitchedOff);
     ProbesNs = sumOf(Seen.MovedNs);
     for (size_t Id = 0; Id < Nodes; ++Id)
       Result.SelfNs[Id] = Paths[Id].Own.SelfNs + Seen.MovedNs[Id];
@@ -87,13 +90,14 @@ private:
     for (uint32_t Id = 1; Id < Nodes; ++Id) {
       const model::Figures &Own = Paths[Id].Own;
       ExactAbove[Id] = Own.TotalIsEstimated ? ExactAbove[Paths[Id].Parent] : Id;
+      Result.Looks[Id] = Own.SelfSamples;
       Result.Pools[Id] = Own.SelfIsEstimated ? ExactAbove[Id] : Id;
     }
     Result.SelfNs[0] = excessOf(Result.SelfNs[0], ProbesNs);
     for (const Sighting &One : Seen.All) {
       Result.CpuNs[One.Where.Node] += One.CpuNs;
       Result.BlockedNs[One.Where.Node] += One.BlockedNs;
-      Result.CpuSamples += One.CpuSamples;
+      Result.CpuSamples[One.Where.Node] += One.CpuSamples;
     }
     return Result;
   }

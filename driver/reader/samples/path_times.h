@@ -5,6 +5,7 @@
 
 #include "driver/reader/samples/shares.h"
 #include "driver/reader/samples/stack_paths.h"
+#include "driver/reader/samples/unseen_time.h"
 
 namespace tally::reader {
 
@@ -17,13 +18,13 @@ struct Sighting {
 };
 
 struct ThreadSightings {
-  explicit ThreadSightings(size_t Nodes) : StalledNs(Nodes), MovedNs(Nodes), IsSwitchedOff(Nodes) {}
+  explicit ThreadSightings(size_t Nodes) : StalledNs(Nodes), MovedNs(Nodes), Timers(Nodes) {}
 
   std::vector<Sighting> All;
-  // These two have an element for each node. The thread's other paths follow its nodes.
+  // These three have an element for each node. The thread's other paths follow its nodes.
   Amounts StalledNs;
   Amounts MovedNs; // see PathFigures
-  std::vector<bool> IsSwitchedOff;
+  std::vector<NodeTimer> Timers;
   bool KeepsHits = false;
 };
 

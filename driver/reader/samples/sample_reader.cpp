@@ -165,8 +165,11 @@ SharedTime SampleReader::sharedTimeOf(const layout::StackShares &Shares,
   });
   std::vector<bool> IsUncertain = findUncertainPaths(Figures);
   Again.forEach(Own.NewestSample, [&](const layout::Sample &One) {
-    if (std::optional<uint32_t> Node = idOf(Records, Figures, One.Path); Node && IsUncertain[*Node])
-      Seen.SampledNs = plausible(Seen.SampledNs + plausible(One.CpuNs) + plausible(One.BlockedNs));
+    if (std::optional<uint32_t> Node = idOf(Records, Figures, One.Path);
+        Node && IsUncertain[*Node]) {
+      Seen.CpuNs = plausible(Seen.CpuNs + plausible(One.CpuNs));
+      Seen.BlockedNs = plausible(Seen.BlockedNs + plausible(One.BlockedNs));
+    }
   });
   return Seen;
 }
@@ -197,15 +200,13 @@ void SampleReader::addSamples(const layout::Thread &Record, const layout::Thread
       llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
     for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
       Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
-  if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
-    correctSharedTotals(Figures, sharedTimeOf(*Shares, *Own, Figures), Ids, Into.Paths);
 
   ThreadSightings Seen(Into.Paths.size());
   Seen.KeepsHits = KeepsHits;
   for (size_t Id = 0; Id < Ids.size(); ++Id) {
     Seen.MovedNs[Ids[Id]] += Figures.Paths[Id].MovedNs;
-    if (!Figures.Paths[Id].IsUnused && Figures.Nodes[Id]->Timer == layout::TimerState::SwitchedOff)
-      Seen.IsSwitchedOff[Ids[Id]] = true;
+    if (!Figures.Paths[Id].IsUnused)
+      Seen.Timers[Ids[Id]] = {*Figures.Nodes[Id], Figures.Paths[Id]};
   }
   if (!Samples.empty()) {
     StackPaths Tree(Into.Paths, Frames, Code, PathsLeft);
@@ -232,6 +233,8 @@ void SampleReader::addSamples(const layout::Thread &Record, const layout::Thread
         /*OnePerSymbol=*/true);
   };
   settlePathTimes(std::move(Seen), StallRow, Into);
+  if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
+    correctSharedTotals(Figures, sharedTimeOf(*Shares, *Own, Figures), Ids, Into.Paths);
   settleSiteTimes(sumBySite(Samples), Into);
 }
 

@@ -15,14 +15,16 @@ namespace tally::reader {
 struct SharedTime {
   llvm::DenseMap<uint64_t, uint64_t> OnStackNs; // by where the function was loaded
   uint64_t WalkedNs = 0;                        // the CPU time that those are parts of
-  uint64_t SampledNs = 0;                       // all that samples saw there, running or blocked
-  uint64_t Samples = 0;                         // in the whole process, whose sum is what counts
+  uint64_t CpuNs = 0;                           // all that samples saw there
+  uint64_t BlockedNs = 0;
+  uint64_t Samples = 0; // in the whole process, whose sum is what counts
 };
 
 /// For each of the figures' paths, whether it is shared or lies below one that is.
 std::vector<bool> findUncertainPaths(const ThreadFigures<std::vector> &Figures);
 
-/// Ids gives the place in Paths for each of the figures' paths.
+/// Paths have their wall and CPU times. Ids gives the place among them of each of the figures'
+/// paths.
 void correctSharedTotals(const ThreadFigures<std::vector> &Figures, const SharedTime &Seen,
                          llvm::ArrayRef<model::PathId> Ids, std::vector<model::Path> &Paths);
 

@@ -39,6 +39,30 @@ inline uint64_t shareOut(uint64_t Ns, const Amounts &Weights, Amounts &Into) {
   return Ns;
 }
 
+/// The sum of each group, at the place of its number. No number is beyond the last place.
+inline Amounts sumByGroup(const std::vector<uint32_t> &Groups, const Amounts &Each) {
+  Amounts Sums(Each.size());
+  for (size_t At = 0; At < Each.size(); ++At)
+    Sums[Groups[At]] += Each[At];
+  return Sums;
+}
+
+/// Parts of Own, in proportion, that add up in each group to the lesser of the sums of Own and
+/// Other.
+inline Amounts matchWithinGroups(const std::vector<uint32_t> &Groups, const Amounts &Own,
+                                 const Amounts &Other) {
+  Amounts WeightLeft = sumByGroup(Groups, Own);
+  Amounts Left = sumByGroup(Groups, Other);
+  Amounts Parts(Own.size());
+  for (size_t At = 0; At < Own.size(); ++At) {
+    uint32_t Group = Groups[At];
+    Parts[At] = scaled(Own[At], Left[Group], WeightLeft[Group]);
+    Left[Group] -= Parts[At];
+    WeightLeft[Group] -= Own[At];
+  }
+  return Parts;
+}
+
 /// What the sampled times do not explain of Ns is shared by the numbers of calls.
 inline Amounts divideBySamples(uint64_t Ns, const Amounts &Sampled, const Amounts &Calls) {
   // Where samples explain most of the time, the rest is their own error.
