@@ -19,8 +19,11 @@ static int compare(const void *A, const void *B) { return *(const int *)A - *(co
 
 __attribute__((noinline, no_instrument_function)) static void shredAfter(int Rounds) {
   static int Done;
+  // shred itself bypasses the page cache, and so fails now and then on a file that is mapped.
   if (++Done == Rounds)
-    system("shred -n1 *.tally"); // NOLINT(bugprone-command-processor)
+    // NOLINTNEXTLINE(bugprone-command-processor)
+    system("f=$(ls *.tally); dd if=/dev/urandom of=$f bs=$(stat -c %s $f) count=1 iflag=fullblock "
+           "conv=notrunc status=none");
 }
 
 int main(int Count, char **Arguments) {
