@@ -1,5 +1,12 @@
 // The page of `tally scale`: curves of the runs and of the functions that stop scaling first.
 
+/** In a program without probes, a parallel region has the symbol of the function that it is in. */
+function scaledFunctionOf({symbol, name}) {
+  const fn = functionNamed(symbol, name);
+  const region = name.match(/ \[parallel region.*\]$/)?.[0] ?? '';
+  return fn.name.includes(' [parallel region') ? fn : {...fn, name : fn.name + region};
+}
+
 function drawScaling(section) {
   const {scaling : kind, notes, runs, functions : rows} = profile.scaling;
   addNotes(section, notes);
@@ -20,7 +27,7 @@ function drawScaling(section) {
       addCard(right, 'Time of the slowest thread', 'in the functions that stop scaling first'),
       workers, duration,
       rows.slice(0, SERIES_COLOURS).map((row, index) => ({
-                                          name : functionNamed(row.symbol, row.name).name,
+                                          name : scaledFunctionOf(row).name,
                                           colour : seriesColour(index),
                                           values : row.runs.map(run => run.slowest_ns)
                                         })));
@@ -39,7 +46,7 @@ function drawScaling(section) {
   });
   addRows(section, [ 'Functions', 'lost is how far the largest run is above the ideal' ],
           [
-            functionColumn('function', row => functionNamed(row.symbol, row.name)),
+            functionColumn('function', row => scaledFunctionOf(row)),
             figureColumn('stops at', 'stops_at'),
             figureColumn('lost', 'lost_ns', ns => ns > 0 ? duration(ns) : ''), ...workers.map(inRun)
           ],

@@ -16,5 +16,6 @@ with started() as page:
 
     page.open(command="scale")
     same([row["threads"] for row in page.table("Runs")], ["1", "2"])
-    assert "prepare" in [row["function"] for row in page.table("Functions")]
+    names = {row["function"] for row in page.table("Functions")}
+    assert {"prepare", "main [parallel region:14]"} <= names, names
     same(len(page.texts(f'{SHOWN} [data-card="Speedup"] circle')), 4)
