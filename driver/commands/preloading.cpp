@@ -2,6 +2,7 @@
 
 #include "driver/commands/preloading.h"
 
+#include "driver/llvm_versions.h"
 #include "driver/reader/runs/profile_file.h"
 #include "driver/support/elf_file.h"
 #include "rt/format/light.h"
@@ -10,7 +11,6 @@
 #include "rt/format/samples.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -100,7 +100,7 @@ struct ProgramFile {
 
 ProgramFile readProgramFile(const std::string &Path) {
   int Descriptor = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
-  auto Close = llvm::make_scope_exit([&] { close(Descriptor); });
+  auto Close = atScopeExit([&] { close(Descriptor); });
   ElfFile File(Descriptor);
   ProgramFile Result;
   size_t Count = 0;
