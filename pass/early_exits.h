@@ -7,6 +7,8 @@
 
 #include "pass/call_sites.h"
 
+#include "llvm/IR/Function.h"
+
 namespace tally {
 
 /// The blocks that Entry dominates, which hold all of a function's calls.

@@ -159,8 +159,10 @@ const StackFrame *findStack(const SeenFrame *Seen, size_t Count) {
 
 void addToStackShares(Thread &Me, FunctionStarts OnStack, uint64_t CpuNs) {
   auto *Shares = findSection<StackShares>(Me.Sections);
-  if (!Shares && (Shares = take<StackShares>(ForNodes)))
-    addSection(Me.Sections, *Shares);
+  if (auto *New = Shares ? nullptr : take<StackShares>(ForNodes)) {
+    addSection(Me.Sections, *New);
+    Shares = New;
+  }
   auto ShareOf = [&](uintptr_t Start) {
     auto Matches = [&](const StackShare &Old) { return Old.Start == Start; };
     return findOrAdd(Shares->Trie, hashPair(Start, 0), Matches, [&] {
