@@ -38,7 +38,8 @@ int runFlags(const Arguments &Given) {
   if (std::optional<wrapper::Diagnostic> Mistake = wrapper::expandResponseFiles(Args))
     return refuse(fail(Mistake->Message, Mistake->Note));
 
-  wrapper::Rewritten Clang = wrapper::rewrite(Args, wrapper::findToolchain(wrapper::Language::C));
+  wrapper::Rewritten Clang =
+      wrapper::rewrite(Args, wrapper::findToolchain(wrapper::Language::C), /*IsWhole=*/false);
   if (Clang.Error)
     return refuse(fail(Clang.Error->Message, Clang.Error->Note));
   if (Clang.Warning)

@@ -8,6 +8,7 @@
 #include "driver/wrapper/own_options.h"
 #include "pass/shared/targets.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace tally::wrapper {
@@ -45,25 +46,35 @@ bool linksUnoptimised(const ArgList &Args) {
   return IsZero;
 }
 
+types::ID typeOfFile(StringRef File) {
+  if (File == "-")
+    return types::TY_C;
+  const types::ID Type = types::lookupTypeForExtension(File.rsplit('.').second);
+  return Type == types::TY_INVALID ? types::TY_Object : Type;
+}
+
+/// The linker reads any file that is no object or library as a script.
+bool mayBeScript(StringRef File) {
+  constexpr StringRef Binaries[] = {".o", ".obj", ".a", ".so"};
+  const StringRef Name = llvm::sys::path::filename(File);
+  return typeOfFile(File) == types::TY_Object && !Name.contains(".so.") &&
+         !llvm::is_contained(Binaries, llvm::sys::path::extension(Name)) &&
+         llvm::sys::fs::is_regular_file(File);
+}
+
 /// A script, or a file of more options, can say anything.
 bool mayHideSymbols(const ArgList &Args) {
   const auto IsSuspect = [](StringRef Word) {
     const StringRef Name = Word.ltrim('-');
     return Word.starts_with("@") || Word.starts_with("-T") || Word.starts_with("-dT") ||
            Word.contains("script") || Word.contains("retain-symbols") || Name == "shared" ||
-           Name == "Bshareable";
+           Name == "Bshareable" || mayBeScript(Word);
   };
-  return Args.hasArg(OPT_T) ||
+  return Args.hasArg(OPT_T, OPT_config) ||
+         llvm::any_of(Args.getAllArgValues(OPT_INPUT), mayBeScript) ||
          llvm::any_of(Args.filtered(OPT_Wl_COMMA, OPT_Xlinker), [&](const Arg *Option) {
            return llvm::any_of(Option->getValues(), IsSuspect);
          });
-}
-
-types::ID typeOfFile(StringRef File) {
-  if (File == "-")
-    return types::TY_C;
-  const types::ID Type = types::lookupTypeForExtension(File.rsplit('.').second);
-  return Type == types::TY_INVALID ? types::TY_Object : Type;
 }
 
 /// The type of each input. Libraries and linker options count as objects, as they do for Clang.

@@ -264,8 +264,9 @@ private:
 
 } // namespace
 
-Rewritten rewrite(const Arguments &Args, const Toolchain &Tools) {
-  const Invocation Command = classify(Args, Tools.Driver);
+Rewritten rewrite(const Arguments &Args, const Toolchain &Tools, bool IsWhole) {
+  Invocation Command = classify(Args, Tools.Driver);
+  Command.MayHideSymbols |= !IsWhole;
   const std::vector<size_t> &Own = Command.OwnOptions;
 
   Rewritten Result;

@@ -20,8 +20,9 @@ struct Rewritten {
 };
 
 /// Keeps all of the user's arguments in their order, less the wrapper's own, and adds Tally's
-/// around them. Response files must be expanded already.
-Rewritten rewrite(const Arguments &Args, const Toolchain &Tools);
+/// around them. Response files must be expanded already. Unless IsWhole, the command may get more
+/// arguments that Tally never sees.
+Rewritten rewrite(const Arguments &Args, const Toolchain &Tools, bool IsWhole = true);
 
 } // namespace tally::wrapper
 

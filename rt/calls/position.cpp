@@ -8,7 +8,8 @@
 
 namespace tally::rt {
 
-layout::Slot Nowhere;
-TALLY_THREAD_LOCAL layout::Slot *Position = &Nowhere;
+// They are weak for a link that passes through two wrappers.
+[[gnu::weak]] layout::Slot Nowhere;
+[[gnu::weak]] TALLY_THREAD_LOCAL layout::Slot *Position = &Nowhere;
 
 } // namespace tally::rt
