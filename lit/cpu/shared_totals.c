@@ -1,9 +1,9 @@
 // Past the memory limit, one node stands for all calls of work. Its two callers call it equally
 // often, so only the samples' stacks can tell that nearly all of its time was for one of them.
 //
-// RUN: %tally-cc -O1 %s -o %t && env TALLY_MEMORY_LIMIT=1M %t
+// RUN: %tally-cc -O2 %s -o %t && env TALLY_MEMORY_LIMIT=1M %t
 // RUN: %facts --check 'row("heavy")["estimated"] and total("heavy") > 0.8 * total("work")' \
-// RUN:   --check 'total("brief") < 0.2 * total("work")' > /dev/null
+// RUN:   --check 'total("brief") < 0.2 * total("work") > total("leave")' > /dev/null
 
 #include "../sampler/Inputs/burn.h"
 
@@ -21,7 +21,8 @@ LEVELS(high, middle)
 LEVELS(top, high)
 
 KEPT void work(int Ms) { BURN(Ms); }
-KEPT void brief(void) { work(0), Sink = 0; }
+KEPT void leave(void) { work(0); }
+KEPT void brief(void) { leave(), Sink = 0; }
 KEPT void heavy(void) { work(500), Sink = 0; }
 
 int main(void) {

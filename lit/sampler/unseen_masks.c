@@ -31,6 +31,8 @@ static void work_and_wait(int Signal) {
   BURN(20);
   Results[1] = pselect(0, NULL, NULL, NULL, &Moment, &None);
   BURN(20);
+  Results[1] |= (int)syscall(SYS_ppoll, NULL, 0, &Moment, &None, 8);
+  BURN(20);
   Results[2] = epoll_pwait(epoll_create1(0), &Event, 1, 1, &None);
 }
 

@@ -13,6 +13,7 @@
 #ifndef TALLY_RT_FORMAT_SAMPLES_H
 #define TALLY_RT_FORMAT_SAMPLES_H
 
+#include "rt/format/hash.h"
 #include "rt/format/heap.h"
 #include "rt/format/section_kinds.h"
 
@@ -120,14 +121,19 @@ struct ThreadTimes {
 struct StackShare {
   StackShare *Previous;
   StackShare *Siblings[2]; // the links of the runtime's lookup tree
-  uint64_t Start;          // as in Function::LoadedAt
+  /// The function's LoadedAt. A share with a keyOfCall() is for one frame right below another.
+  uint64_t Key;
   uint64_t CpuNs;
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(CpuNs);
-    Sort.others(Previous, Siblings, Start);
+    Sort.others(Previous, Siblings, Key);
   }
 };
+
+constexpr uint64_t keyOfCall(uint64_t CallerStart, uint64_t CalleeStart) {
+  return hashPair(CallerStart, CalleeStart) >> 1;
+}
 
 /// Among a thread's sections.
 struct StackShares {

@@ -272,6 +272,14 @@ private:
     return Kind == CallKind::Virtual || Kind == CallKind::Indirect ? 2 : 1.25;
   }
 
+  /// A path's first calls take the hooks' general case, with cold caches, at five times the cost.
+  double timersFor(const PathFigures &Path) const {
+    constexpr uint64_t FirstCalls = 256;
+    uint64_t Timed = std::min(Path.TimedCalls, Path.Calls);
+    return static_cast<double>(Timed) +
+           static_cast<double>(Profile.header().Version == 1 ? 0 : 4 * std::min(Timed, FirstCalls));
+  }
+
   /// The position moves in the middle of a call's probes, and the clock is read in the middle of
   /// its timer, so caller and callee each bear half.
   void estimateOverhead(Figures &Result, const Vector<uint32_t> &SiteCounts) {
@@ -282,8 +290,7 @@ private:
     Ticks.resize(Result.Paths.size());
     for (const CallFigures &Call : Result.Calls) {
       const PathFigures &Callee = Result.Paths[Call.Callee];
-      double Timed = std::min(1.0, static_cast<double>(Callee.TimedCalls) /
-                                       static_cast<double>(std::max<uint64_t>(Callee.Calls, 1)));
+      double Timed = timersFor(Callee) / static_cast<double>(std::max<uint64_t>(Callee.Calls, 1));
       double Half =
           static_cast<double>(Call.Calls) * ((costOf(Call.Kind) * HalfCall) + (Timed * HalfTimer));
       Ticks[Call.Caller] += Half;

@@ -201,7 +201,9 @@ long closeFrom(const Call &Passed) {
   return Rest.make();
 }
 
-constexpr long CloseRange = 436; // on every architecture
+// These two are the same on every architecture.
+constexpr long CloseRange = 436;
+constexpr long EpollPwait2 = 441;
 
 /// NativeRoles by number, since syscall() must be quick.
 constexpr auto RolesOfSystemCalls = [] {
@@ -227,6 +229,12 @@ constexpr Role roleOfSystemCall(unsigned long Number) {
   }
   if (Number == CloseRange)
     return closeRange(Passed, 1);
+  if (Number == SYS_rt_sigsuspend)
+    return waitWithMask<1>(Passed);
+  if (Number == SYS_ppoll)
+    return waitWithMask<4>(Passed);
+  if (Number == SYS_epoll_pwait || Number == EpollPwait2)
+    return waitWithMask<5>(Passed);
   if (Number == SYS_exit)
     return hasOnlyOneThread() ? playRole(Role::ExitsAtOnce, Passed) : Passed.make();
   return playRole(roleOfSystemCall(Number), Passed);
@@ -237,7 +245,8 @@ template <typename Function>
 [[gnu::always_inline]] inline long makeSystemCall(Function Real, long Number, long A, long B,
                                                   long C, long D, long E, long F) {
   if (Number != SYS_prctl && Number != SYS_seccomp && Number != SYS_exit && Number != CloseRange &&
-      roleOfSystemCall(Number) == Role::None)
+      Number != SYS_rt_sigsuspend && Number != SYS_ppoll && Number != SYS_epoll_pwait &&
+      Number != EpollPwait2 && roleOfSystemCall(Number) == Role::None)
     return Real(Number, A, B, C, D, E, F);
   return makeNotableSystemCall({Real, {Number, A, B, C, D, E, F}});
 }

@@ -44,6 +44,9 @@ struct OwnTimer {
   ThreadAccount *Account;
   int64_t CreditNs;
   uint64_t CpuNs; // at the last sample
+  /// Walks of the whole stack have a budget of their own, and each stands for those left out.
+  int64_t CreditOfWalksNs;
+  uint64_t UnwalkedNs;
 };
 TALLY_THREAD_LOCAL OwnTimer Mine;
 
@@ -111,6 +114,16 @@ struct Interruption {
   return Taken.Room.keyOf(*Mine.Record, *Position, Walk);
 }
 
+void walkWholeStack(Interruption &Taken, uint64_t ChargedNs) {
+  Mine.UnwalkedNs += ChargedNs;
+  if (Mine.CreditOfWalksNs < 0)
+    return;
+  uint64_t Began = readCpuNs(0);
+  addToStackShares(*Mine.Record, Taken.Room.keysOfStack(Taken.Context),
+                   std::exchange(Mine.UnwalkedNs, 0));
+  Mine.CreditOfWalksNs -= static_cast<int64_t>(gain(readCpuNs(0), Began));
+}
+
 void recordSample(void *Argument) {
   auto &Taken = *static_cast<Interruption *>(Argument);
   uint64_t Began = Mine.Account->updateCpu();
@@ -118,8 +131,7 @@ void recordSample(void *Argument) {
     return;
   uint64_t BeganTicks = readClock();
   SampleKey Key = keyOf(Taken);
-  if (uint64_t Ns = Mine.Account->chargeCpu(Key); Ns != 0 && isAtOrBelowSharedNode(*Key.Path))
-    addToStackShares(*Mine.Record, Taken.Room.functionsOnStack(Taken.Context), Ns);
+  uint64_t ChargedNs = Mine.Account->chargeCpu(Key);
 
   uint64_t Earned = (Began - std::exchange(Mine.CpuNs, Began)) / BudgetOneIn;
   uint64_t Cost = nsIn(readClock() - BeganTicks);
@@ -130,6 +142,10 @@ void recordSample(void *Argument) {
       std::min<int64_t>(Mine.CreditNs + static_cast<int64_t>(Earned - Cost), FreeBudgetNs);
   if (int32_t Timer = load(*Mine.Place); Mine.CreditNs < 0 && Timer > 0)
     arm(Timer - 1, std::min(static_cast<uint64_t>(-Mine.CreditNs) * BudgetOneIn, LongestGapNs));
+  Mine.CreditOfWalksNs =
+      std::min<int64_t>(Mine.CreditOfWalksNs + static_cast<int64_t>(Earned), FreeBudgetNs);
+  if (ChargedNs != 0 && isAtOrBelowSharedNode(*Key.Path))
+    walkWholeStack(Taken, ChargedNs);
 }
 
 /// The handler may be on an alternate stack of the program's, which can be small.
@@ -165,7 +181,7 @@ void startCpuTimer(Thread &Me) {
   ThreadAccount *Account = ThreadAccount::find(Me);
   if (Mine.Place || cpuTimersAreStopped() || !Account || !Account->isOpen())
     return;
-  Mine = {startTimer(Me.Tid), &Me, Account, FreeBudgetNs, Account->CpuAtOpening};
+  Mine = {startTimer(Me.Tid), &Me, Account, FreeBudgetNs, Account->CpuAtOpening, FreeBudgetNs, 0};
   store(Account->HasTimer, Mine.Place != nullptr);
   if (!Mine.Place)
     noteObstacle(NoSamples::NoTimers);

@@ -157,18 +157,18 @@ const StackFrame *findStack(const SeenFrame *Seen, size_t Count) {
                    ForInnermostFrames);
 }
 
-void addToStackShares(Thread &Me, FunctionStarts OnStack, uint64_t CpuNs) {
+void addToStackShares(Thread &Me, ShareKeys OnStack, uint64_t CpuNs) {
   auto *Shares = findSection<StackShares>(Me.Sections);
   if (auto *New = Shares ? nullptr : take<StackShares>(ForNodes)) {
     addSection(Me.Sections, *New);
     Shares = New;
   }
-  auto ShareOf = [&](uintptr_t Start) {
-    auto Matches = [&](const StackShare &Old) { return Old.Start == Start; };
-    return findOrAdd(Shares->Trie, hashPair(Start, 0), Matches, [&] {
+  auto ShareOf = [&](uintptr_t Key) {
+    auto Matches = [&](const StackShare &Old) { return Old.Key == Key; };
+    return findOrAdd(Shares->Trie, hashPair(Key, 0), Matches, [&] {
       auto *New = take<StackShare>(ForNodes);
       if (New) {
-        New->Start = Start;
+        New->Key = Key;
         pushOnList(Shares->Newest, *New);
       }
       return New;
@@ -179,8 +179,8 @@ void addToStackShares(Thread &Me, FunctionStarts OnStack, uint64_t CpuNs) {
     return;
   fetchAdd(Shares->CpuNs, CpuNs);
   fetchAdd(Shares->Count, 1);
-  for (const uintptr_t *Start = OnStack.First; Start != OnStack.End; ++Start)
-    if (StackShare *Its = ShareOf(*Start))
+  for (const uintptr_t *Key = OnStack.First; Key != OnStack.End; ++Key)
+    if (StackShare *Its = ShareOf(*Key))
       fetchAdd(Its->CpuNs, CpuNs);
 }
 

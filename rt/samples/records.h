@@ -36,13 +36,13 @@ const layout::StackFrame *findStack(const SeenFrame *Seen, size_t Count);
 /// file. Null if it is unknown, or the profile has no samples.
 const layout::SampledObject *locateCall(const void *Return, uint64_t &Address);
 
-/// Where the different functions on a stack start. It is empty if they are not all known.
-struct FunctionStarts {
+/// The different StackShare keys of a stack. It is empty if they are not all known.
+struct ShareKeys {
   const uintptr_t *First;
   const uintptr_t *End;
 };
 /// For Me's signal handler.
-void addToStackShares(layout::Thread &Me, FunctionStarts OnStack, uint64_t CpuNs);
+void addToStackShares(layout::Thread &Me, ShareKeys OnStack, uint64_t CpuNs);
 
 /// The fields that tell one Sample of a thread from another.
 struct SampleKey {

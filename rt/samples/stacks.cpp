@@ -18,7 +18,7 @@ struct WalkRoom::Space {
   alignas(16) char Stack[32 << 10];
   union {
     SeenFrame Frames[Unwinder::MostFrames];
-    uintptr_t Starts[Unwinder::MostFrames];
+    uintptr_t Keys[2 * Unwinder::MostFrames];
   };
 };
 
@@ -205,14 +205,19 @@ SampleKey WalkRoom::keyOf(const Thread &Who, Slot &Via, Unwinder &Walk) {
   return Key;
 }
 
-FunctionStarts WalkRoom::functionsOnStack(const ucontext_t &Context) {
+ShareKeys WalkRoom::keysOfStack(const ucontext_t &Context) {
   Unwinder Walk(Context);
-  uintptr_t *End = Lent->Starts;
-  do {
-    if (std::find(Lent->Starts, End, Walk.functionStart()) == End)
-      *End++ = Walk.functionStart();
-  } while (Walk.step());
-  return {Lent->Starts, Walk.reachedOutermost() ? End : Lent->Starts};
+  uintptr_t *End = Lent->Keys;
+  auto Add = [&](uintptr_t Key) {
+    if (std::find(Lent->Keys, End, Key) == End)
+      *End++ = Key;
+  };
+  Add(Walk.functionStart());
+  for (uintptr_t Callee = Walk.functionStart(); Walk.step(); Callee = Walk.functionStart()) {
+    Add(Walk.functionStart());
+    Add(keyOfCall(Walk.functionStart(), Callee));
+  }
+  return {Lent->Keys, Walk.reachedOutermost() ? End : Lent->Keys};
 }
 
 bool isAtOrBelowSharedNode(const Node &Path) {

@@ -27,7 +27,7 @@ public:
   SampleKey keyOf(const layout::Thread &Who, layout::Slot &Via, Unwinder &Walk);
 
   /// Walks the whole stack. The result lasts until the room is next used.
-  FunctionStarts functionsOnStack(const ucontext_t &Context);
+  ShareKeys keysOfStack(const ucontext_t &Context);
 
   /// The threads that had borrowed do not exist in a forked child.
   static void forgetLoansInChild();

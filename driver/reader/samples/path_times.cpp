@@ -22,14 +22,16 @@ public:
       : Seen(std::move(Seen)), Thread(Thread), Paths(Thread.Paths),
         Nodes(this->Seen.StalledNs.size()) {}
 
-  void run(llvm::function_ref<model::FunctionId()> StallRow) {
+  void run(llvm::function_ref<model::FunctionId()> StallRow, Experience &Known) {
     model::Figures Stall = takeOutStalls();
     model::ThreadTimes Sums = Thread.Times;
     Sums.RunnableNs -= Stall.Cpu.RunnableNs;
     Sums.BlockedNs -= Stall.Cpu.BlockedNs;
     Evidence Measured = evidence();
     Amounts Before = Measured.SelfNs;
-    spreadUnseenTime(Paths, Seen.Timers, Sums.CpuNs, Measured);
+    Known.learnFrom(Paths, Sums, Measured);
+    placeUnseenSleeps(Paths, Sums.BlockedNs, Known, Measured);
+    spreadUnseenTime(Paths, Seen.Timers, Known, Measured);
     Times = divideAmongNodes(Sums, Measured);
     reviseSelfTimes(Before);
     Amounts CutCpuNs = cpuOfCutCallees();
@@ -249,8 +251,8 @@ private:
 } // namespace
 
 void settlePathTimes(ThreadSightings Seen, llvm::function_ref<model::FunctionId()> StallRow,
-                     model::Thread &Thread) {
-  Settler(std::move(Seen), Thread).run(StallRow);
+                     Experience &Known, model::Thread &Thread) {
+  Settler(std::move(Seen), Thread).run(StallRow, Known);
 }
 
 } // namespace tally::reader

@@ -30,7 +30,7 @@ struct ThreadSightings {
 
 /// Thread has its Times. A stall becomes a path of its own, whose function StallRow makes.
 void settlePathTimes(ThreadSightings Seen, llvm::function_ref<model::FunctionId()> StallRow,
-                     model::Thread &Thread);
+                     Experience &Known, model::Thread &Thread);
 
 } // namespace tally::reader
 

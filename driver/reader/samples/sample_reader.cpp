@@ -161,7 +161,7 @@ SharedTime SampleReader::sharedTimeOf(const layout::StackShares &Shares,
   Seen.WalkedNs = plausible(Shares.CpuNs);
   Seen.Samples = SharedSamples;
   Lists.forEach(Shares.Newest, [&](const layout::StackShare &One) {
-    Seen.OnStackNs[One.Start & INT64_MAX] = plausible(One.CpuNs);
+    Seen.OnStackNs[One.Key & INT64_MAX] = plausible(One.CpuNs);
   });
   std::vector<bool> IsUncertain = findUncertainPaths(Figures);
   Again.forEach(Own.NewestSample, [&](const layout::Sample &One) {
@@ -232,7 +232,7 @@ void SampleReader::addSamples(const layout::Thread &Record, const layout::Thread
         {Code.intern(model::StalledName), Code.intern(""), 0, /*IsNative=*/true},
         /*OnePerSymbol=*/true);
   };
-  settlePathTimes(std::move(Seen), StallRow, Into);
+  settlePathTimes(std::move(Seen), StallRow, Known, Into);
   if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
     correctSharedTotals(Figures, sharedTimeOf(*Shares, *Own, Figures), Ids, Into.Paths);
   settleSiteTimes(sumBySite(Samples), Into);

@@ -7,6 +7,7 @@
 #include "driver/reader/light/light_sites.h"
 #include "driver/reader/samples/shared_totals.h"
 #include "driver/reader/samples/short_threads.h"
+#include "driver/reader/samples/unseen_time.h"
 
 namespace tally::reader {
 
@@ -44,6 +45,7 @@ private:
   /// Stacks share frames, so a damaged file could describe far more paths than it has bytes.
   uint64_t PathsLeft;
   ShortThreads Unsampled;
+  Experience Known;
   uint64_t SharedSamples = 0; // in all threads, once they have been counted
 };
 

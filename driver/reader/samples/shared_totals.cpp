@@ -4,6 +4,9 @@
 
 #include "driver/reader/samples/shares.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
 namespace tally::reader {
 namespace {
 
@@ -51,8 +54,21 @@ struct Total {
   uint64_t Ns = 0;
   uint64_t CertainNs = 0; // the self times of certain paths at or below its own
   uint64_t EstimatedNs = 0;
-  uint64_t Calls = 0;
 };
+using Totals = llvm::DenseMap<const layout::Function *, Total>;
+using Functions = llvm::SmallSetVector<const layout::Function *, 2>;
+using Graph = llvm::DenseMap<const layout::Function *, Functions>;
+
+/// Fn comes first.
+Functions reachedFrom(const layout::Function *Fn, const Graph &Steps) {
+  constexpr size_t MostToFollow = 16;
+  Functions Found;
+  Found.insert(Fn);
+  for (size_t At = 0; At < std::min(Found.size(), MostToFollow); ++At)
+    if (auto Next = Steps.find(Found[At]); Next != Steps.end())
+      Found.insert(Next->second.begin(), Next->second.end());
+  return Found;
+}
 
 class Corrector {
 public:
@@ -60,20 +76,26 @@ public:
             llvm::ArrayRef<model::PathId> Ids, std::vector<Path> &Paths)
       : Seen(Seen), Paths(Paths), Origins(Paths.size()), IsUncertain(Paths.size()) {
     for (size_t Id = 1; Id < Ids.size(); ++Id)
-      if (!Figures.Paths[Id].IsUnused && isFoundOnStacks(Figures.Functions[Id]))
-        Origins[Ids[Id]] = {Figures.Functions[Id], Figures.Paths[Id].CallsShared};
+      if (const layout::Function *Fn = Figures.Functions[Id]; !Figures.Paths[Id].IsUnused)
+        Origins[Ids[Id]] = {Fn, Figures.Paths[Id].CallsShared && isFoundOnStacks(Fn)};
     for (size_t Id = 1; Id < Paths.size(); ++Id)
       IsUncertain[Id] = Paths[Id].IsCut || IsUncertain[Paths[Id].Parent];
-    for (const CallFigures &Call : Figures.Calls)
-      if (const layout::Function *Caller = Figures.Functions[Call.Caller];
-          Call.SiteIndex != 0 &&
-          (layout::sitesOf(*Caller)[Call.SiteIndex - 1].Flags & layout::SiteIsTail) != 0)
-        TailCalls[Caller] += Call.Calls;
+    for (const CallFigures &Call : Figures.Calls) {
+      const layout::Function *Caller = Figures.Functions[Call.Caller];
+      const layout::Function *Callee = Figures.Functions[Call.Callee];
+      Callers[Callee].insert(Caller);
+      if (Call.SiteIndex != 0 &&
+          (layout::sitesOf(*Caller)[Call.SiteIndex - 1].Flags & layout::SiteIsTail) != 0) {
+        TailCallees[Caller].insert(Callee);
+        TailCallers[Callee].insert(Caller);
+      }
+    }
   }
 
   /// Trust is how far to go from the old estimates to what the stacks say.
   template <typename Time> void correct(double Trust) {
-    llvm::DenseMap<const layout::Function *, Total> Sums;
+    Totals Sums;
+    llvm::DenseMap<const layout::Function *, double> Changes;
     Amounts CertainNs(Paths.size());
     uint64_t UncertainNs = 0;
     for (size_t Id = Paths.size(); Id-- > 1;) {
@@ -84,19 +106,20 @@ public:
       Sum.Ns += Time::inFunction(Part);
       Sum.CertainNs += Part.IsRecursive ? 0 : CertainNs[Id];
       Sum.EstimatedNs += Origins[Id].IsEstimated ? Time::inFunction(Part) : 0;
-      Sum.Calls += Part.Own.Calls;
     }
     for (size_t Id = 1; Id < Paths.size(); ++Id) {
       const layout::Function *Fn = Origins[Id].Fn;
       const Total &Sum = Sums[Fn];
       if (!Origins[Id].IsEstimated || Sum.EstimatedNs == 0)
         continue;
-      uint64_t SampledNs =
-          Sum.CertainNs + scaled(UncertainNs, Seen.OnStackNs.lookup(Fn->LoadedAt), Seen.WalkedNs);
-      double Change = static_cast<double>(SampledNs) - static_cast<double>(Sum.Ns);
-      // A function that has left by a tail call is on the path, but not on the stack.
-      if (uint64_t Left = TailCalls.lookup(Fn); Change < 0 && Left != 0)
-        Change *= 1 - partOf(Left, Sum.Calls);
+      auto [Entry, IsNew] = Changes.try_emplace(Fn);
+      if (IsNew) {
+        uint64_t LeastNs = Sum.CertainNs + onStack(Fn->LoadedAt, UncertainNs);
+        uint64_t MostNs = LeastNs + afterTailCalls(Fn, Sums, UncertainNs);
+        Entry->second =
+            static_cast<double>(std::clamp(Sum.Ns, LeastNs, MostNs)) - static_cast<double>(Sum.Ns);
+      }
+      double Change = Entry->second;
       model::PathId Parent = Paths[Id].Parent;
       Time::scale(Paths[Id], 1 + (Trust * Change / static_cast<double>(Sum.EstimatedNs)),
                   Parent != 0 ? &Paths[Parent] : nullptr);
@@ -104,6 +127,35 @@ public:
   }
 
 private:
+  uint64_t onStack(uint64_t Key, uint64_t UncertainNs) const {
+    return scaled(UncertainNs, Seen.OnStackNs.lookup(Key), Seen.WalkedNs);
+  }
+
+  /// A function that has left by a tail call is on the path, but not on the stack. That has one of
+  /// its callers right above what it has led to. Returns the most time for which that may be so.
+  uint64_t afterTailCalls(const layout::Function *Fn, const Totals &Sums, uint64_t UncertainNs) {
+    constexpr size_t MostPairs = 1024;
+    Functions Below = reachedFrom(Fn, TailCallees);
+    if (Below.size() == 1)
+      return 0;
+    Functions Above;
+    for (const layout::Function *Gone : reachedFrom(Fn, TailCallers))
+      Above.insert(Callers[Gone].begin(), Callers[Gone].end());
+    bool HasPairs =
+        Above.size() * Below.size() <= MostPairs && llvm::all_of(Above, isFoundOnStacks);
+    uint64_t Ns = 0;
+    for (const layout::Function *Callee : llvm::drop_begin(Below)) {
+      if (!isFoundOnStacks(Callee))
+        Ns += Sums.lookup(Callee).Ns;
+      else if (!HasPairs)
+        Ns += onStack(Callee->LoadedAt, UncertainNs);
+      else
+        for (const layout::Function *Caller : Above)
+          Ns += onStack(layout::keyOfCall(Caller->LoadedAt, Callee->LoadedAt), UncertainNs);
+    }
+    return std::min(Ns, UncertainNs);
+  }
+
   static bool isFoundOnStacks(const layout::Function *Fn) {
     return Fn && Fn->LoadedAt != 0 && Fn->LoadedAt <= INT64_MAX &&
            (Fn->Flags & (layout::FunctionIsNative | layout::FunctionIsRegion)) == 0;
@@ -113,7 +165,9 @@ private:
   std::vector<Path> &Paths;
   std::vector<Origin> Origins;
   std::vector<bool> IsUncertain;
-  llvm::DenseMap<const layout::Function *, uint64_t> TailCalls; // that each has made
+  Graph Callers;
+  Graph TailCallers;
+  Graph TailCallees;
 };
 
 } // namespace

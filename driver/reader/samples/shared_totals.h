@@ -13,7 +13,7 @@ namespace tally::reader {
 
 /// Of one thread's time at or below shared nodes.
 struct SharedTime {
-  llvm::DenseMap<uint64_t, uint64_t> OnStackNs; // by where the function was loaded
+  llvm::DenseMap<uint64_t, uint64_t> OnStackNs; // by layout::StackShare::Key
   uint64_t WalkedNs = 0;                        // the CPU time that those are parts of
   uint64_t CpuNs = 0;                           // all that samples saw there
   uint64_t BlockedNs = 0;

@@ -7,35 +7,6 @@ namespace {
 
 using layout::TimerState;
 
-/// The self time of each node, if its calls cost what those of its function do on the whole. Of a
-/// hot node, only the calls that were not timed count.
-Amounts expectedTimes(llvm::ArrayRef<model::Path> Paths, llvm::ArrayRef<NodeTimer> Timers,
-                      uint64_t CpuNs, const Evidence &Seen) {
-  // A look or two must not decide what a call costs.
-  constexpr uint64_t Doubt = 2;
-  struct Sums {
-    uint64_t Sightings = 0;
-    uint64_t Calls = 0;
-  };
-  llvm::DenseMap<model::FunctionId, Sums> ByFunction;
-  uint64_t AllSightings = Doubt;
-  for (size_t Id = 0; Id < Timers.size(); ++Id) {
-    uint64_t Sightings = Seen.CpuSamples[Id] + (Seen.BlockedNs[Id] == 0 ? Seen.Looks[Id] : 0);
-    AllSightings += Sightings;
-    Sums &Sum = ByFunction[Paths[Id].Fn];
-    Sum.Sightings += Sightings;
-    Sum.Calls += Paths[Id].Own.Calls;
-  }
-  Amounts Expected(Timers.size());
-  for (size_t Id = 1; Id < Timers.size(); ++Id) {
-    const Sums &Sum = ByFunction[Paths[Id].Fn];
-    uint64_t Calls =
-        Timers[Id].State == TimerState::On ? Paths[Id].Own.Calls : Timers[Id].UntimedCalls;
-    Expected[Id] = scaled(scaled(CpuNs, Sum.Sightings, AllSightings), Calls, Sum.Calls);
-  }
-  return Expected;
-}
-
 /// Moves time from the nodes that offer it to those of the same group that claim it, as far as both
 /// go. It takes what has moved off the offers.
 void settleClaims(const std::vector<uint32_t> &Groups, Amounts &Offers, const Amounts &Claims,
@@ -57,9 +28,44 @@ NodeTimer::NodeTimer(const layout::Node &Record, const PathFigures &Figures)
   UnsettledNs = scaled(Figures.SelfNs, Unsettled, excessOf(Owned + Record.Received, Record.Lent));
 }
 
+void Experience::learnFrom(llvm::ArrayRef<model::Path> Paths, const model::ThreadTimes &Sums,
+                           const Evidence &Seen) {
+  AllCpuNs += Sums.CpuNs;
+  for (size_t Id = 0; Id < Seen.SelfNs.size(); ++Id) {
+    OfFunction &Sum = Functions[Paths[Id].Fn];
+    Sum.Calls += Paths[Id].Own.Calls;
+    Sum.CpuNs += Seen.CpuNs[Id];
+    Sum.BlockedNs += Seen.BlockedNs[Id];
+    uint64_t Sightings = Seen.CpuSamples[Id] + (Sum.BlockedNs == 0 ? Seen.Looks[Id] : 0);
+    Sum.Sightings += Sightings;
+    AllSightings += Sightings;
+  }
+}
+
+uint64_t Experience::costOf(model::FunctionId Fn, uint64_t Calls) const {
+  // A look or two must not decide what a call costs.
+  constexpr uint64_t Doubt = 2;
+  OfFunction Sum = Functions.lookup(Fn);
+  return scaled(scaled(AllCpuNs, Sum.Sightings, AllSightings + Doubt), Calls, Sum.Calls);
+}
+
+bool Experience::mostlyBlocks(model::FunctionId Fn) const {
+  OfFunction Sum = Functions.lookup(Fn);
+  return Sum.BlockedNs > Sum.CpuNs;
+}
+
+void placeUnseenSleeps(llvm::ArrayRef<model::Path> Paths, uint64_t BlockedNs,
+                       const Experience &Known, Evidence &Seen) {
+  Amounts Room(Seen.SelfNs.size());
+  for (size_t Id = 0; Id < Room.size(); ++Id)
+    if (Known.mostlyBlocks(Paths[Id].Fn))
+      Room[Id] = excessOf(Seen.SelfNs[Id], Seen.CpuNs[Id] + Seen.BlockedNs[Id]);
+  shareOut(std::min(excessOf(BlockedNs, sumOf(Seen.BlockedNs)), sumOf(Room)), Room, Seen.BlockedNs);
+}
+
 void spreadUnseenTime(llvm::ArrayRef<model::Path> Paths, llvm::ArrayRef<NodeTimer> Timers,
-                      uint64_t CpuNs, Evidence &Seen) {
-  Amounts Expected = expectedTimes(Paths, Timers, CpuNs, Seen);
+                      const Experience &Known, Evidence &Seen) {
+  Amounts Expected(Timers.size());
   std::vector<uint32_t> Owners(Timers.size());
   std::vector<bool> IsUncertain(Timers.size());
   Amounts Offers(Timers.size());
@@ -68,6 +74,9 @@ void spreadUnseenTime(llvm::ArrayRef<model::Path> Paths, llvm::ArrayRef<NodeTime
     const NodeTimer &Timer = Timers[Id];
     uint32_t Owner = Owners[Id] = Timer.State == TimerState::On ? Id : Owners[Paths[Id].Parent];
     IsUncertain[Id] = Paths[Id].IsCut || IsUncertain[Paths[Id].Parent];
+    // The timed calls of a hot node have their time already.
+    Expected[Id] =
+        Known.costOf(Paths[Id].Fn, Owner == Id ? Paths[Id].Own.Calls : Timer.UntimedCalls);
     uint64_t UnseenNs = scaled(Expected[Id], Timers[Owner].Unsettled, Timers[Owner].Owned);
     if (Owner == Id && Seen.BlockedNs[Id] == 0)
       Offers[Id] = excessOf(std::min(Timer.UnsettledNs, Seen.SelfNs[Id]), UnseenNs);

@@ -27,9 +27,36 @@ struct NodeTimer {
   uint64_t Owned = 0;
 };
 
-/// Changes Seen.SelfNs, within its pools. The nodes come first among Paths.
+/// What the threads of a process that have been read so far say of its functions. A short thread
+/// has too few sightings of its own.
+class Experience {
+public:
+  /// The nodes come first among Paths. Sums are the thread's, without its stalls.
+  void learnFrom(llvm::ArrayRef<model::Path> Paths, const model::ThreadTimes &Sums,
+                 const Evidence &Seen);
+  /// What that many calls of the function take on a CPU.
+  uint64_t costOf(model::FunctionId Fn, uint64_t Calls) const;
+  bool mostlyBlocks(model::FunctionId Fn) const;
+
+private:
+  struct OfFunction {
+    uint64_t Sightings = 0; // while it ran
+    uint64_t Calls = 0;
+    uint64_t CpuNs = 0; // by samples, like the next
+    uint64_t BlockedNs = 0;
+  };
+  llvm::DenseMap<model::FunctionId, OfFunction> Functions;
+  uint64_t AllSightings = 0;
+  uint64_t AllCpuNs = 0;
+};
+
+/// Changes Seen.SelfNs, within its pools.
 void spreadUnseenTime(llvm::ArrayRef<model::Path> Paths, llvm::ArrayRef<NodeTimer> Timers,
-                      uint64_t CpuNs, Evidence &Seen);
+                      const Experience &Known, Evidence &Seen);
+/// Adds the part of a thread's blocked time that no look has found to Seen.BlockedNs, in the
+/// functions that are known to block.
+void placeUnseenSleeps(llvm::ArrayRef<model::Path> Paths, uint64_t BlockedNs,
+                       const Experience &Known, Evidence &Seen);
 
 } // namespace tally::reader
 
