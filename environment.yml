@@ -27,4 +27,4 @@ dependencies:
   - lit
   - psutil
   - make
-  - pkg-config
+  - pkgconf

@@ -21,6 +21,7 @@ Substitutions, beside lit's own:
     %clang %clangxx %opt  the bare tools that the plugin was built for; %flang too
     %other-clangs         the installed Clangs of other versions; needs the feature of that name
     %verify               Clang's option to verify the IR, from Clang 18 on
+    %static-pie           Clang's options for such a link
     %plugin               libtally-pass.so
     %libdir %includedir   the folders of the runtime and of <tally/tally.h>
     %python               the Python that runs lit
@@ -54,6 +55,7 @@ sys.path.insert(0, os.path.join(source, "Inputs"))
 
 from emulation import emulate  # noqa: E402
 from lit_format import TallyTest  # noqa: E402
+from sysroot import use_sysroot  # noqa: E402
 
 
 def built(path):
@@ -97,6 +99,7 @@ config.substitutions += [
     ("%flang", shlex.quote(config.flang)),
     ("%opt", llvm_tool("opt")),
     ("%verify", "-fverify-intermediate-code" if int(config.llvm_version) >= 18 else ""),
+    ("%static-pie", "-static-pie"),
     ("%plugin", built("lib/libtally-pass.so")),
     ("%libdir", built("lib")),
     ("%includedir", built("include")),
@@ -104,7 +107,7 @@ config.substitutions += [
 ]
 
 for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb", "go",
-                "make", "meson", "automake", "libtoolize", "pkg-config", "mandoc",
+                "make", "meson", "automake", "libtoolize", "pkgconf", "mandoc",
                 "dpkg-shlibdeps", "ip", "gfortran"]:
     if shutil.which(program, path=path):
         config.available_features.add(program.removeprefix("ld."))
@@ -137,10 +140,8 @@ config.substitutions.append(("%other-clangs", " ".join(other_clangs)))
 if other_clangs:
     config.available_features.add("other-clangs")
 
-# conda-forge's Clang links against an old glibc of its own, which can also run the programs.
 for folder in glob.glob(os.path.join(glob.escape(config.llvm_tools), "../*-conda-*/sysroot/lib64")):
-    config.substitutions.append(("%sysroot-lib", shlex.quote(os.path.normpath(folder))))
-    config.available_features.add("sysroot")
+    use_sysroot(config, os.path.normpath(folder))
 
 config.available_features.add(platform.machine())
 if os.geteuid() == 0:

@@ -3,7 +3,7 @@
 // RUN: %run-cc %O %s && %facts | FileCheck %s
 // RUN: %run-cc %O -Wl,-z,now %s && %facts | FileCheck %s
 // RUN: %run-cc %O -static %s && %facts | FileCheck %s
-// RUN: %run-cc %O -static-pie %s && %facts | FileCheck %s
+// RUN: %run-cc %O %static-pie %s && %facts | FileCheck %s
 // CHECK: function chosen calls=5
 // CHECK: function cloned.{{[a-z0-9.]+}} calls=5
 

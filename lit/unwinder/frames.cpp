@@ -4,7 +4,7 @@
 // RUN: %clangxx %t.o %unwinder -o %t && %t
 // RUN: %clangxx %t.o %unwinder -no-pie -o %t.fixed && %t.fixed
 // RUN: %clangxx %t.o %unwinder -static -o %t.static && %t.static
-// RUN: %clangxx %t.o %unwinder -static-pie -o %t.static-pie && %t.static-pie
+// RUN: %clangxx %t.o %unwinder %static-pie -o %t.static-pie && %t.static-pie
 
 #include "Inputs/walks.h"
 

@@ -1,0 +1,31 @@
+"""Fits the suite to conda-forge's Clang, which links against an old glibc of its own."""
+
+import os
+import shlex
+
+# Since version 2.34, libc itself holds these, and the tests' commands count on that.
+PARTS_OF_LIBC = ["pthread", "dl", "rt", "util"]
+
+
+def use_sysroot(config, libraries):
+    """`libraries` is the sysroot's lib64, whose loader can also run the programs."""
+    config.substitutions.append(("%sysroot-lib", shlex.quote(libraries)))
+    config.available_features.add("sysroot")
+    # This Clang's configuration adds an rpath, with which a static PIE crashes as it starts.
+    root = os.path.dirname(libraries)
+    config.substitutions.insert(
+        0, ("%static-pie", f"-static-pie --no-default-config --sysroot={root}"))
+    # This Clang does not look in the system's folders.
+    config.available_features -= {"jemalloc", "mimalloc", "tcmalloc", "duktape", "libseccomp"}
+
+    # Linker scripts in the place of libc add its parts to just those links that have a libc.
+    folder = os.path.join(config.test_exec_root, "whole_libc")
+    os.makedirs(folder, exist_ok=True)
+    real = os.path.join(root, "usr", "lib64")
+    parts = " ".join("-l" + part for part in PARTS_OF_LIBC)
+    for name, others in [("libc.so", f"AS_NEEDED({parts})"), ("libc.a", parts)]:
+        with open(os.path.join(folder, name), "w", encoding="utf-8") as script:
+            script.write(f'GROUP({others} "{real}/{name}")\n')
+    # Each ^ puts its word first, and # keeps Clang from saying so.
+    config.environment["CCC_OVERRIDE_OPTIONS"] = (
+        f"# ^--end-no-unused-arguments ^-L{folder} ^--start-no-unused-arguments")
