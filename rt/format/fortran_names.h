@@ -8,6 +8,12 @@
 
 namespace tally {
 
+/// Hooks use these names, so nothing here may call memcmp, as string_view's comparisons do.
+inline bool holdsAt(std::string_view Symbol, size_t At, std::string_view Text) {
+  return At + Text.size() <= Symbol.size() &&
+         std::mismatch(Text.begin(), Text.end(), Symbol.begin() + At).first == Text.end();
+}
+
 /// Whether the file's name ends as those of Fortran do, in either case.
 inline bool isFortranSource(std::string_view File) {
   using namespace std::string_view_literals;
@@ -36,16 +42,13 @@ inline size_t findExternalMark(std::string_view Symbol) {
 /// having written nothing, for any other symbol.
 template <typename Stream> bool writeGfortranName(std::string_view Symbol, Stream &Out) {
   using namespace std::string_view_literals;
-  auto Holds = [&](size_t At, std::string_view Text) {
-    return At + Text.size() <= Symbol.size() && std::string_view(&Symbol[At], Text.size()) == Text;
-  };
   auto From = [&](size_t At) { return std::string_view(Symbol.data() + At, Symbol.size() - At); };
-  if (Holds(0, "MAIN__"sv) && (From(6).empty() || Symbol[6] == '.')) {
+  if (holdsAt(Symbol, 0, "MAIN__"sv) && (From(6).empty() || Symbol[6] == '.')) {
     Out << "MAIN"sv << From(6);
     return true;
   }
-  for (size_t At = 3; Holds(0, "__"sv) && At + 5 < Symbol.size(); ++At) {
-    if (Holds(At, "_MOD_"sv)) {
+  for (size_t At = 3; holdsAt(Symbol, 0, "__"sv) && At + 5 < Symbol.size(); ++At) {
+    if (holdsAt(Symbol, At, "_MOD_"sv)) {
       Out << std::string_view(&Symbol[2], At - 2) << "::"sv << From(At + 5);
       return true;
     }
@@ -62,7 +65,7 @@ template <typename Stream> bool writeFortranName(std::string_view Symbol, Stream
     return writeGfortranName(Symbol, Out);
   Symbol.remove_prefix(2);
   // The main program has no name of its own in any symbol.
-  if (Symbol.size() >= 5 && std::string_view(Symbol.data(), 5) == "Qmain"sv) {
+  if (holdsAt(Symbol, 0, "Qmain"sv)) {
     Symbol.remove_prefix(5);
     Out << "MAIN"sv << Symbol;
     return true;

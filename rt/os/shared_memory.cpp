@@ -14,7 +14,10 @@ namespace {
 
 using namespace std::string_view_literals;
 
-using Path = Buffer<640>;
+/// Without a constructor of its own, `Path()` would be zeroed, for which Clang calls memset.
+struct Path : Buffer<640> {
+  Path() {} // NOLINT(modernize-use-equals-default)
+};
 
 bool exists(const char *Name) { return sys(SYS_faccessat, AT_FDCWD, Name, F_OK) == 0; }
 

@@ -30,7 +30,7 @@ void loadMpiWrappers() {
   LoadedObject Mpi = findExporter(MarkOfMpi).Object;
   LoadedObject Own = findLoadedObject(reinterpret_cast<uintptr_t>(&loadMpiWrappers));
   if (Mpi.Path.empty() || Own.Path.empty() ||
-      findExporter(TALLY_ABI_NAME(mpi_wrappers)).Object.IsKnown)
+      findExporter(viewOf(TALLY_ABI_NAME(mpi_wrappers))).Object.IsKnown)
     return;
   std::string_view Name = baseName(Mpi.Path);
   Buffer<PATH_MAX> Path;
