@@ -120,12 +120,14 @@ if os.path.exists(os.path.join(config.tally_build, "bin", "tally-fortran")):
 if os.path.exists(os.path.join(config.llvm_tools, "clang-scan-deps")):
     config.available_features.add("scan-deps")
 # Debian lets only one LLVM have its OpenMP library installed.
-if os.path.exists(os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):
+if os.path.exists(libomp := os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):
+    config.substitutions.append(("%libomp", shlex.quote(libomp)))
     config.available_features.add("openmp")
 
 for library, header in [("jemalloc", "jemalloc/jemalloc.h"), ("duktape", "duktape.h"),
                         ("libseccomp", "seccomp.h"), ("mimalloc", "mimalloc.h"),
-                        ("tcmalloc", "gperftools/tcmalloc.h")]:
+                        ("tcmalloc", "gperftools/tcmalloc.h"),
+                        ("boost", "boost/context/fiber.hpp")]:
     if os.path.exists(os.path.join("/usr/include", header)):
         config.available_features.add(library)
 

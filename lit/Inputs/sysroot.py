@@ -1,6 +1,7 @@
 """Fits the suite to conda-forge's Clang, which links against an old glibc of its own."""
 
 import os
+import re
 import shlex
 
 # Since version 2.34, libc itself holds these, and the tests' commands count on that.
@@ -16,16 +17,21 @@ def use_sysroot(config, libraries):
     config.substitutions.insert(
         0, ("%static-pie", f"-static-pie --no-default-config --sysroot={root}"))
     # This Clang does not look in the system's folders.
-    config.available_features -= {"jemalloc", "mimalloc", "tcmalloc", "duktape", "libseccomp"}
+    config.available_features -= {"jemalloc", "mimalloc", "tcmalloc", "duktape", "libseccomp",
+                                  "boost"}
 
     # Linker scripts in the place of libc add its parts to just those links that have a libc.
     folder = os.path.join(config.test_exec_root, "whole_libc")
     os.makedirs(folder, exist_ok=True)
     real = os.path.join(root, "usr", "lib64")
     parts = " ".join("-l" + part for part in PARTS_OF_LIBC)
-    for name, others in [("libc.so", f"AS_NEEDED({parts})"), ("libc.a", parts)]:
+    with open(f"{real}/libc.so", encoding="utf-8") as script:
+        # gold would look for its files outside the sysroot.
+        shared = re.sub(r" /(?=lib|usr)", lambda _: f" {root}/", script.read())
+    for name, text in [("libc.so", f"INPUT(AS_NEEDED({parts}))\n{shared}"),
+                       ("libc.a", f'GROUP({parts} "{real}/libc.a")\n')]:
         with open(os.path.join(folder, name), "w", encoding="utf-8") as script:
-            script.write(f'GROUP({others} "{real}/{name}")\n')
+            script.write(text)
     # Each ^ puts its word first, and # keeps Clang from saying so.
     config.environment["CCC_OVERRIDE_OPTIONS"] = (
         f"# ^--end-no-unused-arguments ^-L{folder} ^--start-no-unused-arguments")

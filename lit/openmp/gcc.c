@@ -1,7 +1,7 @@
 // GCC's code on libomp has its regions, loops and waits, though it never ends a `single`.
 //
 // REQUIRES: gfortran
-// RUN: gcc -g -O1 -fopenmp %s -o %t && env LD_PRELOAD=libomp.so.5 %tally run -- %t
+// RUN: gcc -g -O1 -fopenmp %s -o %t && env LD_PRELOAD=%libomp %tally run -- %t
 // RUN: %openmp-facts --check '20 <= ms("main", "most_work", "single") < 250' \
 // RUN:   --check 'ms("main", "work", "loop") >= 40' | FileCheck %s
 // CHECK:      region main gcc.c:{{[0-9]+}} level=1 threads=2 calls=1

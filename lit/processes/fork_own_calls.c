@@ -5,7 +5,7 @@
 // DEFINE:     for one in report["threads"]] == [[11000], [2000], [300]]' | FileCheck %s
 // RUN: %run-cc %O %s && %{check}
 // RUN: %run-cc %O -static %s && %{check}
-// RUN: %run-cc %O -DFORK=_Fork %s && %{check}
+// RUN: %if !sysroot %{ %run-cc %O -DFORK=_Fork %s && %{check} %}
 // RUN: env TALLY_TIMING=off %t && %{check}
 // CHECK: function main calls=1
 // CHECK: path main > family > steps > step calls=13300

@@ -6,7 +6,7 @@
 // RUN: %tally report --format json | %python %S/Inputs/faults.py | FileCheck %s --check-prefix=FAULTS
 // RUN: %tally report | FileCheck %s --check-prefix=TEXT
 // RUN: gcc -std=c99 -pedantic -Wall -Wextra -Wno-comment -Werror -D_DEFAULT_SOURCE -pthread -I%includedir %s \
-// RUN:   -L%libdir -Wl,-rpath,%libdir -ltally -o %t.gcc && %t.gcc
+// RUN:   %if sysroot %{ -B/usr/bin %} -L%libdir -Wl,-rpath,%libdir -ltally -o %t.gcc && %t.gcc
 // RUN: %facts --timers-off | FileCheck %s --check-prefixes=BOTH,PLAIN
 // RUN: %tally report --format json | %python %S/Inputs/faults.py | FileCheck %s --check-prefix=FAULTS
 //

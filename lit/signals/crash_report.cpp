@@ -45,6 +45,11 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <tally/tally.h>
+#include <unistd.h>
+
+#ifndef _SC_MINSIGSTKSZ // before glibc 2.34
+#define _SC_MINSIGSTKSZ 249
+#endif
 
 namespace app {
 

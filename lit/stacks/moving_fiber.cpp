@@ -1,5 +1,6 @@
 // A Boost.Context fiber may throw, move between threads and be unwound; its counts stay exact.
 //
+// REQUIRES: boost
 // DEFINE: %{check} = %facts --check 'self("usleep") >= 20e6' | FileCheck %s
 // RUN: %tally-cxx %O %s -lboost_context -o %t && %t && %{check}
 // RUN: env TALLY_TIMING=exact %t && %{check}

@@ -15,6 +15,7 @@
 #include <fstream>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <thread>
 
@@ -128,7 +129,7 @@ FRAME void needsFramePointer() {
 Walk walkBlockedThread(void (*Work)()) {
   EXPECT(pipe(Pipe) == 0);
   std::atomic<int> Tid = 0;
-  std::thread Other([&] { Tid = gettid(), outer(Work); });
+  std::thread Other([&] { Tid = static_cast<pid_t>(syscall(SYS_gettid)), outer(Work); });
   std::string Line;
   while (Line.rfind(std::to_string(SYS_read) + " ", 0) != 0)
     getline(std::ifstream("/proc/self/task/" + std::to_string(Tid) + "/syscall"), Line);

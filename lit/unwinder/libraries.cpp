@@ -2,7 +2,7 @@
 // of one are never used for another.
 //
 // RUN: mkdir %t && cd %t && %clangxx %s %unwinder -o program
-// DEFINE: %{plugin} = %clang -O2 -shared -fPIC %S/Inputs/plugin.c
+// DEFINE: %{plugin} = %clang -O2 -shared -fPIC -Wl,--build-id %S/Inputs/plugin.c
 // RUN: %{plugin} -DROOM=300 -o a.so && %{plugin} -DROOM=400 -o b.so && ./program id
 // RUN: %{plugin} -DROOM=300 -o a.so -Wl,--build-id=none
 // RUN: %{plugin} -DROOM=400 -o b.so -Wl,--build-id=none && ./program none

@@ -21,7 +21,9 @@ def compare(what, real, documented):
 
 
 def options_in_help(*command):
-    return set(re.findall(rf"^  (?:-\w,)?({OPTION})", output(*command), re.MULTILINE)) - {"--help"}
+    # Later versions of CLI11 put long options in a column of their own.
+    found = re.findall(rf"^  (?:-\w, *| {{8}})?({OPTION})", output(*command), re.MULTILINE)
+    return set(found) - {"--help"}
 
 
 commands = set(re.findall(r"^  ([a-z]+)  ", output(tally, "help"), re.MULTILINE)) - {"help"}

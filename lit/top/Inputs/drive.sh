@@ -7,7 +7,8 @@ tally=$1 program=$2
 # A socket's path must be short.
 private=$(mktemp -d)
 
-in_tmux() { tmux -f /dev/null -S "$private/socket" "$@"; }
+# tmux runs commands with the account's shell, which may be nologin.
+in_tmux() { SHELL=$BASH tmux -f /dev/null -S "$private/socket" "$@"; }
 screen() { in_tmux capture-pane -p; }
 has() { screen | tr '\n' '|' | grep -E -- "$1" >/dev/null; }
 lacks() { ! has "$1"; }
