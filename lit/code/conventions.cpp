@@ -11,8 +11,9 @@
 #include <cstdarg>
 #include <cstdio>
 
-// Clang 14 loses the result of the first kind, with or without probes, and lacks the second.
-#if __clang_major__ > 14
+// Before 17, Clang loses the result of the first kind, with or without probes, and lacks the
+// second.
+#if __clang_major__ > 16
 #define KEEPS_MOST __attribute__((preserve_most))
 #define KEEPS_NONE __attribute__((preserve_none))
 #else
