@@ -3,6 +3,7 @@
 #include "driver/reader/samples/sample_reader.h"
 
 #include "driver/reader/light/light_paths.h"
+#include "driver/reader/light/light_sites.h"
 #include "driver/reader/light/light_times.h"
 #include "driver/reader/samples/path_times.h"
 #include "driver/reader/samples/site_times.h"
@@ -13,19 +14,6 @@ namespace tally::reader {
 namespace {
 
 using model::PathId;
-
-/// A sample whose nodes have been found.
-struct Sample {
-  PathId Position = 0;
-  PathId Caller = 0;
-  model::SiteId From = model::NoSite;
-  const layout::StackFrame *Stack = nullptr;
-  uint64_t CpuNs = 0;
-  uint64_t CpuSamples = 0;
-  uint64_t BlockedNs = 0;
-  uint64_t StalledNs = 0;
-  const layout::HeapAccount *Heap = nullptr;
-};
 
 /// No sum of damaged times may overflow. One record holds at most this, some 417 days.
 uint64_t plausible(uint64_t Ns) { return std::min(Ns, uint64_t{1} << 55); }
@@ -109,6 +97,30 @@ SamplesBySite sumBySite(llvm::ArrayRef<Sample> Samples) {
   return Sums;
 }
 
+std::vector<SampledCall> callsOnStacks(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
+  llvm::MapVector<std::pair<model::CodeAddress, const char *>, SampledCall> Calls;
+  for (const Sample &One : Samples) {
+    Stack Seen = Frames.stackAt(One.Stack);
+    for (size_t At = 1; At < Seen.size(); ++At) {
+      SampledCall &Made = Calls[{Seen[At - 1]->At, Seen[At]->Symbol.data()}];
+      Made = {Seen[At - 1], Seen[At], plausible(Made.CpuNs + One.CpuNs),
+              plausible(Made.BlockedNs + One.BlockedNs)};
+    }
+  }
+  auto Found = llvm::make_second_range(Calls);
+  return {Found.begin(), Found.end()};
+}
+
+uint64_t countSharedSamples(const Image &Records) {
+  uint64_t Count = 0;
+  ListWalk Lists(Records);
+  Lists.forEach(Records.header().NewestThread, [&](const layout::Thread &Record) {
+    if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
+      Count = plausible(Count + plausible(Shares->Count));
+  });
+  return Count;
+}
+
 } // namespace
 
 SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledBinaries &Binaries,
@@ -118,71 +130,64 @@ SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledB
       Process(Lists.findSection<layout::Sampling>(Records.header().Sections)),
       KeepsHits(Binaries.needsHits()),
       HasLightCode(introduceLightFunctions(Records, Threads, Frames)),
-      PathsLeft(Records.size() / 4), Unsampled(Records) {}
+      PathsLeft(Records.size() / 4), Unsampled(Records),
+      SharedSamples(countSharedSamples(Records)) {}
 
 void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
                         bool IsNet, model::Thread &Into) {
   const auto *Own = Process ? Lists.findSection<layout::ThreadTimes>(Record.Sections) : nullptr;
-  if (Own)
-    addSamples(Record, Own, Figures, Into);
+  std::vector<Sample> Samples;
+  if (Own) {
+    Samples = readSamples(*Own, Figures, Into);
+    Into.IsSampled = true;
+    Into.Times = timesOf(*Own, Samples, Into.WallNs);
+    if (Into.Paths.front().Own.SelfNs == Into.WallNs &&
+        llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
+      for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
+        Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
+    addTimes(*Own, Samples, Figures, Into);
+    if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
+      correctSharedTotals(Figures, sharedTimeOf(*Shares, Samples, Into.Paths), Threads.pathIds(),
+                          Into.Paths);
+    settleSiteTimes(sumBySite(Samples), Into);
+  }
   if (!HasLightCode)
     return;
   Stack Start = Frames.stackAt(Own ? Own->Start : nullptr);
   joinLightPaths(Figures, Start.empty() ? model::Unprobed : Frames.functionOf(*Start.back()), Code,
                  Into);
   settleLightOverhead(Into, IsNet);
-  settleLightSiteTimes(callsOnStacks(Own), Code, Into);
-}
-
-std::vector<SampledCall> SampleReader::callsOnStacks(const layout::ThreadTimes *Own) {
-  llvm::MapVector<std::pair<model::CodeAddress, const char *>, SampledCall> Calls;
-  ListWalk(Records).forEach(Own ? Own->NewestSample : nullptr, [&](const layout::Sample &One) {
-    Stack Seen = Frames.stackAt(One.Stack);
-    for (size_t At = 1; At < Seen.size(); ++At) {
-      SampledCall &Made = Calls[{Seen[At - 1]->At, Seen[At]->Symbol.data()}];
-      Made = {Seen[At - 1], Seen[At], plausible(Made.CpuNs + plausible(One.CpuNs)),
-              plausible(Made.BlockedNs + plausible(One.BlockedNs))};
-    }
-  });
-  auto Found = llvm::make_second_range(Calls);
-  return {Found.begin(), Found.end()};
+  settleLightSiteTimes(callsOnStacks(Samples, Frames), Code, Into);
 }
 
 SharedTime SampleReader::sharedTimeOf(const layout::StackShares &Shares,
-                                      const layout::ThreadTimes &Own,
-                                      const ThreadFigures<std::vector> &Figures) {
-  ListWalk Again(Records);
-  if (SharedSamples == 0)
-    Again.forEach(Records.header().NewestThread, [&](const layout::Thread &Record) {
-      if (const auto *Its = Again.findSection<layout::StackShares>(Record.Sections))
-        SharedSamples = plausible(SharedSamples + plausible(Its->Count));
-    });
+                                      llvm::ArrayRef<Sample> Samples,
+                                      llvm::ArrayRef<model::Path> Paths) {
   SharedTime Seen;
   Seen.WalkedNs = plausible(Shares.CpuNs);
   Seen.Samples = SharedSamples;
   Lists.forEach(Shares.Newest, [&](const layout::StackShare &One) {
     Seen.OnStackNs[One.Key & INT64_MAX] = plausible(One.CpuNs);
   });
-  std::vector<bool> IsUncertain = findUncertainPaths(Figures);
-  Again.forEach(Own.NewestSample, [&](const layout::Sample &One) {
-    if (std::optional<uint32_t> Node = idOf(Records, Figures, One.Path);
-        Node && IsUncertain[*Node]) {
-      Seen.CpuNs = plausible(Seen.CpuNs + plausible(One.CpuNs));
-      Seen.BlockedNs = plausible(Seen.BlockedNs + plausible(One.BlockedNs));
+  std::vector<bool> IsUncertain = findUncertainPaths(Paths);
+  for (const Sample &One : Samples)
+    if (IsUncertain[One.Position]) {
+      Seen.CpuNs = plausible(Seen.CpuNs + One.CpuNs);
+      Seen.BlockedNs = plausible(Seen.BlockedNs + One.BlockedNs);
     }
-  });
   return Seen;
 }
 
-void SampleReader::addSamples(const layout::Thread &Record, const layout::ThreadTimes *Own,
-                              const ThreadFigures<std::vector> &Figures, model::Thread &Into) {
+std::vector<Sample> SampleReader::readSamples(const layout::ThreadTimes &Own,
+                                              const ThreadFigures<std::vector> &Figures,
+                                              const model::Thread &Thread) {
   llvm::ArrayRef<PathId> Ids = Threads.pathIds();
   std::vector<Sample> Samples;
-  Lists.forEach(Own->NewestSample, [&](const layout::Sample &One) {
+  Lists.forEach(Own.NewestSample, [&](const layout::Sample &One) {
     std::optional<uint32_t> Node = idOf(Records, Figures, One.Path);
     if (!Node)
       return;
-    Sample &Added = Samples.emplace_back(Sample{Ids[*Node], Into.Paths[Ids[*Node]].Parent,
+    Sample &Added = Samples.emplace_back(Sample{Ids[*Node], Thread.Paths[Ids[*Node]].Parent,
                                                 model::NoSite, One.Stack, plausible(One.CpuNs),
                                                 plausible(One.CpuCount), plausible(One.BlockedNs),
                                                 plausible(One.StalledNs), Records.find(One.Heap)});
@@ -194,13 +199,28 @@ void SampleReader::addSamples(const layout::Thread &Record, const layout::Thread
     }
   });
   std::reverse(Samples.begin(), Samples.end());
-  Into.IsSampled = true;
-  Into.Times = timesOf(*Own, Samples, Into.WallNs);
-  if (Into.Paths.front().Own.SelfNs == Into.WallNs &&
-      llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
-    for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
-      Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
+  return Samples;
+}
 
+/// Outside full probes, the tree cannot say where a thread is.
+void SampleReader::findLastPath(const layout::ThreadTimes &Own,
+                                const ThreadFigures<std::vector> &Figures, StackPaths &Tree,
+                                model::Thread &Into) {
+  if ((Process->Flags & layout::KeepsLastSamples) == 0 || Into.HasEnded ||
+      (Into.LastSeen != 0 && !HasLightCode))
+    return;
+  const layout::Sample *Last = Records.find(Own.LastSample);
+  std::optional<uint32_t> Node = Last ? idOf(Records, Figures, Last->Path) : std::nullopt;
+  if (!Node || Threads.pathIds()[*Node] != Into.LastSeen)
+    return;
+  Stack Outer = Frames.stackAt(Last->Stack);
+  dropInsidesOfLibc(Outer);
+  Into.LastSeen = Tree.placeOfWait(Into.LastSeen, Outer, /*MayAdd=*/true).Path;
+}
+
+void SampleReader::addTimes(const layout::ThreadTimes &Own, llvm::ArrayRef<Sample> Samples,
+                            const ThreadFigures<std::vector> &Figures, model::Thread &Into) {
+  llvm::ArrayRef<PathId> Ids = Threads.pathIds();
   ThreadSightings Seen(Into.Paths.size());
   Seen.KeepsHits = KeepsHits;
   for (size_t Id = 0; Id < Ids.size(); ++Id) {
@@ -216,16 +236,7 @@ void SampleReader::addSamples(const layout::Thread &Record, const layout::Thread
         PathId Allocating = Tree.placeOfAllocation(Frames.stackAt(One.Stack));
         Into.Paths[Allocating].Own.Heap += Threads.heap().figuresOf(One.Heap);
       }
-    // Outside full probes, the tree cannot say where a thread is.
-    const layout::Sample *Last =
-        (Process->Flags & layout::KeepsLastSamples) != 0 ? Records.find(Own->LastSample) : nullptr;
-    std::optional<uint32_t> Node = Last ? idOf(Records, Figures, Last->Path) : std::nullopt;
-    if (Node && !Into.HasEnded && Ids[*Node] == Into.LastSeen &&
-        (Into.LastSeen == 0 || HasLightCode)) {
-      Stack Outer = Frames.stackAt(Last->Stack);
-      dropInsidesOfLibc(Outer);
-      Into.LastSeen = Tree.placeOfWait(Into.LastSeen, Outer, /*MayAdd=*/true).Path;
-    }
+    findLastPath(Own, Figures, Tree, Into);
   }
   auto StallRow = [&] {
     return Code.addFunction(
@@ -233,9 +244,6 @@ void SampleReader::addSamples(const layout::Thread &Record, const layout::Thread
         /*OnePerSymbol=*/true);
   };
   settlePathTimes(std::move(Seen), StallRow, Known, Into);
-  if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
-    correctSharedTotals(Figures, sharedTimeOf(*Shares, *Own, Figures), Ids, Into.Paths);
-  settleSiteTimes(sumBySite(Samples), Into);
 }
 
 void SampleReader::complete(model::Process &Into) const {

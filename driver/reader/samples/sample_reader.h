@@ -4,12 +4,25 @@
 #define TALLY_DRIVER_READER_SAMPLES_SAMPLE_READER_H
 
 #include "driver/reader/decode/thread_reader.h"
-#include "driver/reader/light/light_sites.h"
 #include "driver/reader/samples/shared_totals.h"
 #include "driver/reader/samples/short_threads.h"
+#include "driver/reader/samples/stack_paths.h"
 #include "driver/reader/samples/unseen_time.h"
 
 namespace tally::reader {
+
+/// A sample whose nodes have been found.
+struct Sample {
+  model::PathId Position = 0;
+  model::PathId Caller = 0;
+  model::SiteId From = model::NoSite;
+  const layout::StackFrame *Stack = nullptr;
+  uint64_t CpuNs = 0;
+  uint64_t CpuSamples = 0;
+  uint64_t BlockedNs = 0;
+  uint64_t StalledNs = 0;
+  const layout::HeapAccount *Heap = nullptr;
+};
 
 class SampleReader {
 public:
@@ -28,11 +41,15 @@ public:
   bool isDamaged() const { return Lists.isDamaged() || Frames.isDamaged(); }
 
 private:
-  void addSamples(const layout::Thread &Record, const layout::ThreadTimes *Own,
-                  const ThreadFigures<std::vector> &Figures, model::Thread &Into);
-  SharedTime sharedTimeOf(const layout::StackShares &Shares, const layout::ThreadTimes &Own,
-                          const ThreadFigures<std::vector> &Figures);
-  std::vector<SampledCall> callsOnStacks(const layout::ThreadTimes *Own);
+  std::vector<Sample> readSamples(const layout::ThreadTimes &Own,
+                                  const ThreadFigures<std::vector> &Figures,
+                                  const model::Thread &Thread);
+  void addTimes(const layout::ThreadTimes &Own, llvm::ArrayRef<Sample> Samples,
+                const ThreadFigures<std::vector> &Figures, model::Thread &Into);
+  void findLastPath(const layout::ThreadTimes &Own, const ThreadFigures<std::vector> &Figures,
+                    StackPaths &Tree, model::Thread &Into);
+  SharedTime sharedTimeOf(const layout::StackShares &Shares, llvm::ArrayRef<Sample> Samples,
+                          llvm::ArrayRef<model::Path> Paths);
 
   const Image &Records;
   ThreadReader &Threads;
@@ -46,7 +63,7 @@ private:
   uint64_t PathsLeft;
   ShortThreads Unsampled;
   Experience Known;
-  uint64_t SharedSamples = 0; // in all threads, once they have been counted
+  uint64_t SharedSamples; // of all threads
 };
 
 /// Calls Visit at least once with each address in the profile's stacks.

@@ -74,12 +74,10 @@ class Corrector {
 public:
   Corrector(const ThreadFigures<std::vector> &Figures, const SharedTime &Seen,
             llvm::ArrayRef<model::PathId> Ids, std::vector<Path> &Paths)
-      : Seen(Seen), Paths(Paths), Origins(Paths.size()), IsUncertain(Paths.size()) {
+      : Seen(Seen), Paths(Paths), Origins(Paths.size()), IsUncertain(findUncertainPaths(Paths)) {
     for (size_t Id = 1; Id < Ids.size(); ++Id)
       if (const layout::Function *Fn = Figures.Functions[Id]; !Figures.Paths[Id].IsUnused)
         Origins[Ids[Id]] = {Fn, Figures.Paths[Id].CallsShared && isFoundOnStacks(Fn)};
-    for (size_t Id = 1; Id < Paths.size(); ++Id)
-      IsUncertain[Id] = Paths[Id].IsCut || IsUncertain[Paths[Id].Parent];
     for (const CallFigures &Call : Figures.Calls) {
       const layout::Function *Caller = Figures.Functions[Call.Caller];
       const layout::Function *Callee = Figures.Functions[Call.Callee];
@@ -172,10 +170,10 @@ private:
 
 } // namespace
 
-std::vector<bool> findUncertainPaths(const ThreadFigures<std::vector> &Figures) {
-  std::vector<bool> IsUncertain(Figures.Paths.size());
-  for (size_t Id = 1; Id < IsUncertain.size(); ++Id)
-    IsUncertain[Id] = Figures.Paths[Id].IsShared || IsUncertain[Figures.Paths[Id].Parent];
+std::vector<bool> findUncertainPaths(llvm::ArrayRef<Path> Paths) {
+  std::vector<bool> IsUncertain(Paths.size());
+  for (size_t Id = 1; Id < Paths.size(); ++Id)
+    IsUncertain[Id] = Paths[Id].IsCut || IsUncertain[Paths[Id].Parent];
   return IsUncertain;
 }
 

@@ -20,8 +20,8 @@ struct SharedTime {
   uint64_t Samples = 0; // in the whole process, whose sum is what counts
 };
 
-/// For each of the figures' paths, whether it is shared or lies below one that is.
-std::vector<bool> findUncertainPaths(const ThreadFigures<std::vector> &Figures);
+/// For each path, whether it is shared or lies below one that is.
+std::vector<bool> findUncertainPaths(llvm::ArrayRef<model::Path> Paths);
 
 /// Paths have their wall and CPU times. Ids gives the place among them of each of the figures'
 /// paths.

@@ -2,6 +2,8 @@
 
 #include "driver/reader/samples/unseen_time.h"
 
+#include "driver/reader/samples/shared_totals.h"
+
 namespace tally::reader {
 namespace {
 
@@ -67,13 +69,11 @@ void spreadUnseenTime(llvm::ArrayRef<model::Path> Paths, llvm::ArrayRef<NodeTime
                       const Experience &Known, Evidence &Seen) {
   Amounts Expected(Timers.size());
   std::vector<uint32_t> Owners(Timers.size());
-  std::vector<bool> IsUncertain(Timers.size());
   Amounts Offers(Timers.size());
   Amounts Claims(Timers.size());
   for (uint32_t Id = 1; Id < Timers.size(); ++Id) {
     const NodeTimer &Timer = Timers[Id];
     uint32_t Owner = Owners[Id] = Timer.State == TimerState::On ? Id : Owners[Paths[Id].Parent];
-    IsUncertain[Id] = Paths[Id].IsCut || IsUncertain[Paths[Id].Parent];
     // The timed calls of a hot node have their time already.
     Expected[Id] =
         Known.costOf(Paths[Id].Fn, Owner == Id ? Paths[Id].Own.Calls : Timer.UntimedCalls);
@@ -86,6 +86,7 @@ void spreadUnseenTime(llvm::ArrayRef<model::Path> Paths, llvm::ArrayRef<NodeTime
   settleClaims(Owners, Offers, Claims, Seen.SelfNs);
 
   // A shared node does not lie below its callers, and may have run for any of them.
+  std::vector<bool> IsUncertain = findUncertainPaths(Paths);
   for (size_t Id = 1; Id < Timers.size(); ++Id) {
     Offers[Id] = Timers[Id].CallsShared ? Offers[Id] : 0;
     Claims[Id] = IsUncertain[Id] && Timers[Id].State == TimerState::Hot ? Expected[Id] : 0;
