@@ -238,7 +238,7 @@ void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
     Position = Via;
     startCall(*Me, *Via, callerOf(*Via), *Callee);
   }
-  Callee->IsPlain = Callee->TimedCalls > WindowCalls && Callee->Head == Callee &&
+  Callee->IsPlain = Callee->TimedCalls >= TrialCalls && Callee->Head == Callee &&
                     !isShared(*Callee) && Fn.Does == Role::None && Fn.AwaitsSymbol == 0 &&
                     !isObserved();
   if (Fn.Does != Role::None)

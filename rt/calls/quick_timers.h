@@ -1,8 +1,8 @@
 // The commonest timed call, from a node to its child, in half the instructions that the
 // general case takes. Each function here returns false if the general case must do it after all.
 //
-// They rest on Node::IsPlain, which the general case sets for a head that is not cut, has no role,
-// awaits no symbol and is past its first window, in a run without observers. A timed Parent that
+// They rest on Node::IsPlain, which the general case sets for a head that is not cut, has no role
+// and awaits no symbol, in a run without observers. A timed Parent that
 // owns the time is the caller. One that is not timed, as above a function in TALLY_LATENCY, takes a
 // few more checks.
 
@@ -42,7 +42,8 @@ namespace tally::rt {
   layout::Thread *Me = ThisThread;
   layout::Node *Callee = layout::nodeOf(Via->Callee);
   if (!Me || !Canary.IsOwnProcess || !Callee || !Callee->IsPlain || !isTimed(*Callee) ||
-      Callee->TimedCalls % WindowCalls == 0)
+      Callee->TimedCalls % WindowCalls == 0 ||
+      (Callee->TimedCalls < WindowCalls && load(Callee->Fn->IsHot) != 0))
     return false;
   layout::Node &Caller = *Callee->Parent;
   layout::Node &Owner = *Me->Owner;
@@ -71,10 +72,7 @@ namespace tally::rt {
   uint64_t Now = handOverQuickly(*Me, Self, Callee, ownerFor(Caller), Caller);
   if (__builtin_expect(Now == 0, false))
     return false;
-  uint64_t Began = Callee.OuterStart;
-  Callee.OuterStart = 0;
-  if (Began != 0 && Began <= Now)
-    noteDuration(Callee, Began, Now);
+  endCall(Callee, Callee.OuterStart, Now);
   return true;
 }
 

@@ -272,12 +272,12 @@ private:
     return Kind == CallKind::Virtual || Kind == CallKind::Indirect ? 2 : 1.25;
   }
 
-  /// A path's first calls take the hooks' general case, with cold caches, at five times the cost.
+  /// A path's first calls meet cold caches and untrained branches, and cost three times as much.
   double timersFor(const PathFigures &Path) const {
     constexpr uint64_t FirstCalls = 256;
     uint64_t Timed = std::min(Path.TimedCalls, Path.Calls);
     return static_cast<double>(Timed) +
-           static_cast<double>(Profile.header().Version == 1 ? 0 : 4 * std::min(Timed, FirstCalls));
+           static_cast<double>(Profile.header().Version == 1 ? 0 : 2 * std::min(Timed, FirstCalls));
   }
 
   /// The position moves in the middle of a call's probes, and the clock is read in the middle of
