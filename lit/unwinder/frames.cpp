@@ -120,8 +120,12 @@ void objects(const char *Command) {
 
 #ifdef __x86_64__
 int Pipe[2];
+#if __GLIBC_PREREQ(2, 34)
+FRAME void blocks() { EXPECT(read(Pipe[0], Pipe, 1) == 0); }
+#else
 /// An older glibc's read() saves the frame pointer, which would make every walk whole.
 FRAME void blocks() { EXPECT(syscall(SYS_read, Pipe[0], Pipe, 1) == 0); }
+#endif
 FRAME void needsFramePointer() {
   Escaped = alloca(Size);
   outer(blocks);
