@@ -102,8 +102,9 @@ if(LLVM_VERSION_MAJOR LESS 16)
   list(REMOVE_ITEM archives LLVMTargetParser)
   target_compile_options(tally-llvm INTERFACE
     "SHELL:-include \"${PROJECT_SOURCE_DIR}/driver/llvm_versions.h\"")
-  # Two methods of StringRef were renamed, which no header can make up for.
-  target_compile_definitions(tally-llvm INTERFACE starts_with=startswith ends_with=endswith)
+  # Some methods of StringRef were renamed, which no header can make up for.
+  target_compile_definitions(tally-llvm INTERFACE starts_with=startswith ends_with=endswith
+    ends_with_insensitive=endswith_insensitive)
 endif()
 list(TRANSFORM archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/lib\\0.a"
   OUTPUT_VARIABLE TALLY_CLANG_OPTION_ARCHIVES)

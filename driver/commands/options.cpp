@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <array>
+
 namespace tally::commands {
 namespace {
 
@@ -136,7 +138,8 @@ Error checkTogether(const ReportOptions &Chosen) {
     return fail("--threads does not apply to this view", "leave it out");
   StringRef Key = Chosen.Rows.Sort.value_or(SortKey::Calls);
   if (Chosen.Shows == View::Sites &&
-      !llvm::is_contained({SortKey::Calls, SortKey::Total, SortKey::Cpu, SortKey::Name}, Key))
+      !llvm::is_contained(std::array{SortKey::Calls, SortKey::Total, SortKey::Cpu, SortKey::Name},
+                          Key))
     return fail("sites cannot be sorted by " + Key, "sort them by calls, total, cpu or name");
   if (Chosen.Shows == View::Lines && Chosen.Rows.Sort.value_or(SortKey::Cpu) != SortKey::Cpu)
     return fail("lines are always in the order of their CPU time", "leave --sort out");

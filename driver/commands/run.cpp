@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstring>
@@ -68,7 +69,7 @@ void forwardSignalsUntilEnd(const sigset_t &Awaited, Outcome &Last) {
     bool IsFromKeyboard = (Signal == SIGINT || Signal == SIGQUIT) && Sender.si_code == SI_KERNEL;
     if (Signal > 0 && Signal != SIGCHLD && !IsFromKeyboard && Sender.si_pid != Child)
       kill(Child, Signal);
-    Last.WasAskedToStop |= llvm::is_contained({SIGINT, SIGQUIT, SIGTERM, SIGHUP}, Signal);
+    Last.WasAskedToStop |= llvm::is_contained(std::array{SIGINT, SIGQUIT, SIGTERM, SIGHUP}, Signal);
   }
 }
 
