@@ -118,7 +118,7 @@ template <size_t... Index>
 std::vector<OptionFor<ReportOptions>> allOptions(std::index_sequence<0, Index...>) {
   std::vector<OptionFor<ReportOptions>> All = {
       {Views[Index].Option, Views[Index].ValueName, Views[Index].Help, setView<Index>}...};
-  llvm::append_range(All, Options);
+  All.insert(All.end(), std::begin(Options), std::end(Options));
   return All;
 }
 
