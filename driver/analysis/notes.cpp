@@ -63,7 +63,7 @@ constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
     {layout::NoSamples::StacksAreHidden, "the system does not let a process read its own stacks"},
     {layout::NoSamples::SignalsAreInterposed,
-     "a sanitizer or a preloaded library handles the program's signals"},
+     "a sanitizer or another library handles the program's signals"},
 };
 
 constexpr std::pair<layout::SamplingFlags, const char *> SamplingNotes[] = {

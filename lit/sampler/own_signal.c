@@ -8,6 +8,7 @@
 // RUN: %run-cc -O2 -DALL %s && %{check}
 // RUN: %run-cc -O2 -DALL -DHANDLER %s && %{check}
 // RUN: %run-cc -O2 -DALL -DHANDLER -static %s && %{check}
+// RUN: %if !sysroot %{ %run-cc -O2 -DALL -DOWN_SIGMASK -static %s && %{check} %}
 // RUN: %run-cc -O2 -DRESET %s && %{check}
 // RUN: %tally report | not grep SIGURG
 
@@ -16,7 +17,15 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#ifdef OWN_SIGMASK
+// It takes the place of Tally's stand-in, as that of an older libpthread.a does.
+int pthread_sigmask(int How, const sigset_t *New, sigset_t *Old) {
+  return (int)syscall(SYS_rt_sigprocmask, How, New, Old, 8);
+}
+#endif
 
 static volatile sig_atomic_t Handled;
 static void on_signal(int Signal) { Handled += Signal == SIGURG; }

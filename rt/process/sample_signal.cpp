@@ -185,7 +185,7 @@ void borrowSampleSignal() {
   if (!TheSampling)
     return;
   NoSamples Obstacle = findObstacleToTimers();
-  if (Obstacle == NoSamples::None && !signalActionsAreHidden())
+  if (Obstacle == NoSamples::None && !(signalActionsAreHidden() && signalMasksAreHidden()))
     Obstacle = NoSamples::SignalsAreInterposed;
   struct sigaction Now;
   uint64_t Mask = changeMask(SIG_BLOCK, 0);

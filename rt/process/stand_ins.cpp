@@ -109,7 +109,13 @@ long setSignalStack(const Call &Passed) {
   return Result;
 }
 
+/// In a static program, a stand-in may have lost to another definition. Before glibc 2.34,
+/// libpthread.a brings its pthread_sigmask along with anything else.
+bool MasksAreHidden = true;
+
 long setMask(const Call &Passed) {
+  if (!MasksAreHidden)
+    return Passed.make();
   Call Changed = Passed;
   sigset_t Blocked;
   const auto *Given = Passed.pointer<const sigset_t>(1);
@@ -345,6 +351,7 @@ constexpr StandIn StandIns[] = {
 Binding Bindings[std::size(StandIns) + std::size(NativeRoles)] = {};
 bool AreRebound;
 bool ActionsAreHidden;
+bool PthreadSigmaskIsOwn;
 
 template <size_t Index> long wrapper(long A, long B, long C, long D, long E, long F, long G) {
   auto Real = reinterpret_cast<decltype(Call::Real)>(Bindings[Index].Real);
@@ -427,6 +434,7 @@ TALLY_LINKED("sigaltstack", linkedSigaltstack, long New, long Old) {
   return setSignalStack(callOf(systemCall<SYS_sigaltstack>, New, Old));
 }
 TALLY_LINKED("pthread_sigmask", linkedPthreadSigmask, long How, long New, long Old) {
+  store(PthreadSigmaskIsOwn, true);
   return setMask({setMaskAsLibcWould, {How, New, Old}});
 }
 TALLY_LINKED("sigprocmask", linkedSigprocmask, long How, long New, long Old) {
@@ -446,8 +454,11 @@ TALLY_LINKED("syscall", linkedSyscall, long Number, long A, long B, long C, long
 void placeStandIns() {
   ElfObject Libc = firstToDefine("gnu_get_libc_version"sv);
   ActionsAreHidden = !Libc.exists();
-  if (!Libc.exists())
+  if (!Libc.exists()) {
+    linkedPthreadSigmask(SIG_BLOCK, 0, 0);
+    MasksAreHidden = load(PthreadSigmaskIsOwn);
     return;
+  }
   // A sanitizer or a preloaded library may have looked up libc's function already.
   ElfObject Setter = firstToDefine("sigaction"sv);
   fillBindings(std::make_index_sequence<std::size(Bindings)>());
@@ -465,5 +476,6 @@ void placeStandIns() {
 
 bool rolesHaveStandIns() { return AreRebound && ActionsAreHidden; }
 bool signalActionsAreHidden() { return ActionsAreHidden; }
+bool signalMasksAreHidden() { return MasksAreHidden; }
 
 } // namespace tally::rt
