@@ -262,14 +262,17 @@ private:
     }
   }
 
-  /// As a multiple of the call that the runtime has rehearsed, which waits for no load. A profile
+  /// As a multiple of the call that the runtime has rehearsed. A profile
   /// of format 1 keeps the estimate that it always had.
   double costOf(CallKind Kind) const {
     if (Profile.header().Version == 1)
       return 1;
     if (Kind == CallKind::Callback)
       return 3.5;
-    return Kind == CallKind::Virtual || Kind == CallKind::Indirect ? 2 : 1.25;
+    // A callee without probes leaves only the caller's half of them.
+    if (Kind == CallKind::Native || Kind == CallKind::Special)
+      return 0.5;
+    return Kind == CallKind::Direct ? 1 : 1.5;
   }
 
   /// A path's first calls meet cold caches and untrained branches, and cost three times as much.
