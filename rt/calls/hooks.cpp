@@ -16,6 +16,8 @@
 #include "rt/format/probes.h"
 #include "rt/store/mapping.h"
 
+#include <utility>
+
 namespace tally::rt {
 namespace {
 
@@ -172,8 +174,13 @@ bool entersFromTailCall(Slot &From, const Node &Caller, const Node &Callee) {
   return Call && (Call->Flags & SiteIsTail) != 0;
 }
 
-bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
+/// Before is the stack at the same callback's last entry.
+bool hasTakenMuchStack(Node &Callee, uintptr_t Stack, uintptr_t Before) {
   constexpr int32_t MostKilobytes = 32;
+  // Any further off is another stack, as when a later thread has taken over the tree.
+  constexpr uintptr_t SameStack = 256 << 10;
+  if (Stack - Before + SameStack > 2 * SameStack)
+    Callee.StackMark = 0;
   auto Here = static_cast<uint16_t>(Stack >> 10);
   auto Taken = static_cast<int16_t>(Callee.StackMark - Here);
   if (Callee.StackMark != 0 && Taken >= 0)
@@ -183,7 +190,7 @@ bool hasTakenMuchStack(Node &Callee, uintptr_t Stack) {
 }
 
 Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
-  Callback.StackAtEntry = Stack;
+  uintptr_t StackBefore = std::exchange(Callback.StackAtEntry, Stack);
   Node &Callee = *nodeOf(Callback.Via.Callee);
   addLocally(Callback.Via.Counter, int64_t{-1});
   uintptr_t Tags = ReturnRestores;
@@ -197,7 +204,7 @@ Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
   }
   if (entersFromTailCall(*From, *Callback.Caller, Callee)) {
     Callback.NeedsHook = 1;
-    if (hasTakenMuchStack(Callee, Stack))
+    if (hasTakenMuchStack(Callee, Stack, StackBefore))
       Tags = 0;
   }
   return {reinterpret_cast<uintptr_t>(From) | Tags, &Callee.Self};
