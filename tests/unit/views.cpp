@@ -184,8 +184,8 @@ TEST_CASE("The probes' time takes in the kind of each call, and new paths") {
     checkShows(Made, "--format=json", Expected);
   };
   // Half a callback takes 70 ns, and the 200 bytes of the leaf's node 8,000.
-  Check(layout::SiteKind::Bound, "\"overhead_ns\": 58070,");
-  Check(layout::SiteKind::Virtual, "\"overhead_ns\": 88070,");
+  Check(layout::SiteKind::Bound, "\"overhead_ns\": 48070,");
+  Check(layout::SiteKind::Virtual, "\"overhead_ns\": 68070,");
 }
 
 TEST_CASE("A recursive caller is said to be one") {

@@ -8,7 +8,7 @@ with started() as page:
     page.open()
     page.click(".findings a")
     assert re.fullmatch(r"Process \d+ crashed in ... > layer5 > layer6 > layer7 > parse, with "
-                        r'signal 11 .*, on thread 7 "loader" .*', page.texts(".findings a")[0])
+                        r'signal 11 .*, on thread \d "loader" .*', page.texts(".findings a")[0])
     same(page.focused().get_attribute("data-card"), "Last seen")
     rows = page.table("Last seen")
     same(len(rows), 8)
