@@ -171,10 +171,10 @@ SharedTime SampleReader::sharedTimeOf(const layout::StackShares &Shares,
   });
   std::vector<bool> IsUncertain = findUncertainPaths(Paths);
   for (const Sample &One : Samples)
-    if (IsUncertain[One.Position]) {
+    if (IsUncertain[One.Position])
       Seen.CpuNs = plausible(Seen.CpuNs + One.CpuNs);
-      Seen.BlockedNs = plausible(Seen.BlockedNs + One.BlockedNs);
-    }
+  for (size_t Id = 0; Id < Paths.size(); ++Id)
+    Seen.BlockedNs += IsUncertain[Id] ? Paths[Id].Own.Cpu.BlockedNs : 0;
   return Seen;
 }
 

@@ -185,7 +185,9 @@ void correctSharedTotals(const ThreadFigures<std::vector> &Figures, const Shared
     return;
   double Trust = partOf(Seen.Samples, Seen.Samples + WorthOfCalls);
   Corrector Work(Figures, Seen, Ids, Paths);
-  Work.correct<WallTime>(Trust * partOf(Seen.WalkedNs, Seen.CpuNs + Seen.BlockedNs));
+  // Stacks are walked only while a thread runs, and say nothing of whom it has slept for.
+  if (Seen.BlockedNs <= Seen.CpuNs)
+    Work.correct<WallTime>(Trust * partOf(Seen.WalkedNs, Seen.CpuNs + Seen.BlockedNs));
   Work.correct<CpuTime>(Trust * partOf(Seen.WalkedNs, Seen.CpuNs));
 }
 

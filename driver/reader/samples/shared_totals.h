@@ -16,8 +16,8 @@ struct SharedTime {
   llvm::DenseMap<uint64_t, uint64_t> OnStackNs; // by layout::StackShare::Key
   uint64_t WalkedNs = 0;                        // the CPU time that those are parts of
   uint64_t CpuNs = 0;                           // all that samples saw there
-  uint64_t BlockedNs = 0;
-  uint64_t Samples = 0; // in the whole process, whose sum is what counts
+  uint64_t BlockedNs = 0;                       // seen or not
+  uint64_t Samples = 0;                         // in the whole process, whose sum is what counts
 };
 
 /// For each path, whether it is shared or lies below one that is.
