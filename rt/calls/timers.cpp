@@ -14,6 +14,18 @@ uint64_t ShortWindowTicks;
 
 namespace {
 
+uint32_t ShortFunctions;
+
+/// A large program would spend much of its first seconds on the windows of thousands of functions.
+/// So once many have proved short, one whose calls are shorter still is judged sooner.
+bool isPlainlyShort(uint32_t Calls, uint64_t Ticks) {
+  constexpr uint32_t ManyFunctions = 128;
+  constexpr uint32_t FewestCalls = 32;
+  constexpr uint64_t Margin = 4;
+  return Calls >= FewestCalls && load(ShortFunctions) >= ManyFunctions &&
+         Ticks < ShortWindowTicks / (Margin * WindowCalls) * Calls;
+}
+
 /// The fewest ticks that Work takes, which leaves out cold caches and interruptions.
 template <typename Callable> uint64_t fewestTicks(Callable Work) {
   uint64_t Fewest = UINT32_MAX;
@@ -50,7 +62,10 @@ void poolDuration(layout::Function &Fn, uint64_t Ticks) {
   uint64_t Sum = load(Fn.WindowTicks) + Ticks;
   uint32_t Calls = load(Fn.WindowCalls) + 1;
   bool IsFull = Calls >= WindowCalls;
-  store(Fn.IsHot, IsFull && Sum < ShortWindowTicks);
+  if (IsFull ? Sum < ShortWindowTicks : isPlainlyShort(Calls, Sum)) {
+    store(Fn.IsHot, 1);
+    store(ShortFunctions, load(ShortFunctions) + 1);
+  }
   store(Fn.WindowTicks, IsFull ? 0 : Sum);
   store(Fn.WindowCalls, IsFull ? 0 : Calls);
 }
