@@ -52,6 +52,7 @@ target_link_libraries(tally-shared PRIVATE pthread dl)
 add_library(tally-position OBJECT calls/position.cpp)
 set_target_properties(tally-position PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(tally-position PRIVATE -O2 -g0)
+target_compile_definitions(tally-position PRIVATE TALLY_POSITION_FOR_PROGRAM)
 set(position "${PROJECT_BINARY_DIR}/lib/libtally-position.o")
 add_custom_command(OUTPUT "${position}" DEPENDS tally-position $<TARGET_OBJECTS:tally-position>
   COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:tally-position> "${position}")

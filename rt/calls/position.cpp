@@ -5,11 +5,17 @@
 // load. That matters where loads must wait for the addresses of earlier stores, as on many hosts.
 
 #include "rt/calls/threads.h"
+#include "rt/format/preloading.h"
 
 namespace tally::rt {
 
 // They are weak for a link that passes through two wrappers.
 [[gnu::weak]] layout::Slot Nowhere;
 [[gnu::weak]] TALLY_THREAD_LOCAL layout::Slot *Position = &Nowhere;
+
+#ifdef TALLY_POSITION_FOR_PROGRAM
+// A link may hide the symbols above, but not this. See process/hidden_position.h.
+[[gnu::used, gnu::section(".note.tally"), gnu::aligned(4)]] const ElfNote Note = PositionsNote;
+#endif
 
 } // namespace tally::rt

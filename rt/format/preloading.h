@@ -22,6 +22,8 @@ struct ElfNote {
   char Name[8];
 };
 constexpr ElfNote RuntimesNote = {sizeof("Tally"), 0, 1, "Tally"};
+/// This one shows that a program has a position of its own; see calls/position.cpp.
+constexpr ElfNote PositionsNote = {sizeof("Tally"), 0, 2, "Tally"};
 
 } // namespace tally::rt
 

@@ -22,6 +22,7 @@
 #include "rt/print/tables.h"
 #include "rt/process/crash.h"
 #include "rt/process/disk_writes.h"
+#include "rt/process/hidden_position.h"
 #include "rt/process/identity.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/moments.h"
@@ -98,6 +99,10 @@ void startRecording() {
   if (getauxval(AT_SECURE) == 0)
     findRank();
   readSettings();
+  if (programHidesPosition()) {
+    warnOfHiddenPosition();
+    return store(CurrentStage, Failed);
+  }
   startClock();
   if (TheSettings.Traces)
     Observers |= ObserverOfTrace;
