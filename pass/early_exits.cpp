@@ -5,12 +5,9 @@
 #include "pass/tail_calls.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -26,24 +23,16 @@ bool needsFrame(const Instruction &I) {
                   (!isa<IntrinsicInst>(Call) && !Call->isInlineAsm()));
 }
 
-/// The last block outside loops through which all calls are reached, or null.
-BasicBlock *findEntry(Function &F, ArrayRef<CallSite> Sites, const DominatorTree &Dominators) {
-  BasicBlock *Found = nullptr;
-  auto Include = [&](BasicBlock *Block) {
-    if (Dominators.isReachableFromEntry(Block))
-      Found = Found ? Dominators.findNearestCommonDominator(Found, Block) : Block;
-  };
+/// Null if every way through the function may need a frame.
+BasicBlock *findEntry(Function &F, ArrayRef<CallSite> Sites, ControlFlow &Flow) {
+  SmallVector<BasicBlock *> Calling;
   for (const CallSite &Site : Sites)
-    Include(Site.At->getParent());
-  for (Instruction &I : instructions(F))
-    if (needsFrame(I))
-      Include(I.getParent());
-  if (!Found || Found->isEntryBlock())
-    return nullptr;
-  LoopInfo Loops(Dominators);
-  while (Loop *Around = Loops.getLoopFor(Found))
-    Found = Dominators.getNode(Around->getHeader())->getIDom()->getBlock();
-  return Found->isEntryBlock() ? nullptr : Found;
+    Calling.push_back(Site.At->getParent());
+  for (BasicBlock &Block : F)
+    if (any_of(Block, needsFrame))
+      Calling.push_back(&Block);
+  BasicBlock *Found = Flow.lastBlockBefore(Calling);
+  return Found && !Found->isEntryBlock() ? Found : nullptr;
 }
 
 /// An empty block would be taken out again.
@@ -57,18 +46,19 @@ void keep(BasicBlock &Block) {
 
 } // namespace
 
-CallingPart separateCallingPart(Function &F, ArrayRef<CallSite> Sites) {
+CallingPart separateCallingPart(Function &F, ArrayRef<CallSite> Sites, ControlFlow &Flow) {
   if (Sites.empty() || F.size() == 1 || F.hasOptNone() || F.callsFunctionThatReturnsTwice())
     return {};
-  DominatorTree Dominators(F);
-  BasicBlock *Entry = findEntry(F, Sites, Dominators);
+  BasicBlock *Entry = findEntry(F, Sites, Flow);
   if (!Entry)
     return {};
   // Nothing may come between a tail call and its return.
   for (const CallSite &Site : Sites)
-    if (Site.IsTail)
+    if (Site.IsTail) {
       separateReturn(*cast<CallInst>(Site.At));
-  Dominators.recalculate(F);
+      Flow.forget();
+    }
+  const DominatorTree &Dominators = Flow.dominators();
   SmallSetVector<BasicBlock *, 8> Leaving;
   SmallSetVector<BasicBlock *, 2> Rejoined;
   bool ReturnsEarly = false;
@@ -94,6 +84,7 @@ CallingPart separateCallingPart(Function &F, ArrayRef<CallSite> Sites) {
     return {Entry};
   BasicBlock *Exit = SplitBlockPredecessors(Rejoined.front(), Leaving.getArrayRef(), "");
   keep(*Exit);
+  Flow.forget();
   return {Entry, Exit};
 }
 

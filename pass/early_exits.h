@@ -6,6 +6,7 @@
 #define TALLY_PASS_EARLY_EXITS_H
 
 #include "pass/call_sites.h"
+#include "pass/control_flow.h"
 
 #include "llvm/IR/Function.h"
 
@@ -18,7 +19,8 @@ struct CallingPart {
 };
 
 /// Makes the exit, as a block of its own.
-CallingPart separateCallingPart(llvm::Function &F, llvm::ArrayRef<CallSite> Sites);
+CallingPart separateCallingPart(llvm::Function &F, llvm::ArrayRef<CallSite> Sites,
+                                ControlFlow &Flow);
 
 } // namespace tally
 

@@ -15,10 +15,6 @@
 #include "rt/format/native_roles.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
-#include "llvm/Analysis/BranchProbabilityInfo.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -82,13 +78,13 @@ public:
     emit(First, nullptr, Light.count(Features, 0), {PlaceAtEntry});
   }
 
-  void countCalls() {
+  void countCalls(ControlFlow &Flow) {
     if (Counted.empty())
       return;
-    DominatorTree Dominators(F);
-    BasicBlock *Fork = weighSites(Dominators);
+    BasicBlock *Fork = weighSites(Flow);
     // Each block inherits the place that is known at the end of the block that dominates it.
-    SmallVector<std::pair<DomTreeNode *, Value *>> Pending = {{Dominators.getRootNode(), nullptr}};
+    SmallVector<std::pair<DomTreeNode *, Value *>> Pending = {
+        {Flow.dominators().getRootNode(), nullptr}};
     while (!Pending.empty()) {
       auto [Node, Place] = Pending.pop_back_val();
       Place = countCallsIn(*Node->getBlock(), Place, Node->getBlock() == Fork);
@@ -125,27 +121,18 @@ private:
 
   /// Marks the rare sites. Returns the last block outside loops through which all others are
   /// reached, or null if there are no others.
-  BasicBlock *weighSites(DominatorTree &Dominators) {
-    constexpr uint64_t EntriesPerRareCall = 256;
-    LoopInfo Loops(Dominators);
-    BranchProbabilityInfo Branches(F, Loops, nullptr, &Dominators);
-    BlockFrequencyInfo Frequencies(F, Branches, Loops);
-    auto FrequencyOf = [&](BasicBlock *Block) {
-      return Frequencies.getBlockFreq(Block).getFrequency();
-    };
-    BasicBlock *Fork = nullptr;
+  BasicBlock *weighSites(ControlFlow &Flow) {
+    constexpr double Seldom = 1.0 / 256;
+    SmallVector<BasicBlock *> Ordinary;
     for (auto &[At, Site] : Counted) {
       BasicBlock *Block = At->getParent();
-      Site.IsRare = FrequencyOf(Block) <= FrequencyOf(&F.getEntryBlock()) / EntriesPerRareCall;
-      if (Site.IsRare || !Dominators.isReachableFromEntry(Block))
-        continue;
-      Fork = Fork ? Dominators.findNearestCommonDominator(Fork, Block) : Block;
-      Site.IsInLoop = Loops.getLoopFor(Block) != nullptr;
-      ++OrdinarySites;
+      Site.IsRare = Flow.frequencyOf(*Block) <= Seldom;
+      Site.IsInLoop = Flow.loops().getLoopFor(Block) != nullptr;
+      if (!Site.IsRare)
+        Ordinary.push_back(Block);
     }
-    while (Loop *Around = Fork ? Loops.getLoopFor(Fork) : nullptr)
-      Fork = Dominators.getNode(Around->getHeader())->getIDom()->getBlock();
-    return Fork;
+    OrdinarySites = Ordinary.size();
+    return Flow.lastBlockBefore(Ordinary);
   }
 
   Value *countCallsIn(BasicBlock &Block, Value *Place, bool IsFork) {
@@ -236,12 +223,13 @@ bool isLight(const Function &F) { return F.hasFnAttribute(attribute::Light); }
 
 void addLightProbes(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                     bool CountsEntries) {
+  ControlFlow Flow(F);
   if (CountsEntries)
-    separateCallingPart(F, Sites);
+    separateCallingPart(F, Sites, Flow);
   LightProber Prober(F, Sites, Described);
   if (CountsEntries)
     Prober.countEntries();
-  Prober.countCalls();
+  Prober.countCalls(Flow);
 }
 
 } // namespace tally

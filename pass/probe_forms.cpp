@@ -3,11 +3,7 @@
 #include "pass/probe_forms.h"
 
 #include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/BlockFrequencyInfo.h"
-#include "llvm/Analysis/BranchProbabilityInfo.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -41,22 +37,6 @@ bool canBeCopied(const Instruction &I) {
          (!isa<IntrinsicInst>(Call) || isa<MemIntrinsic>(Call));
 }
 
-SmallVector<double> estimateFrequencies(Function &F, ArrayRef<CallSite> Sites) {
-  SmallVector<double> Found(Sites.size(), 1);
-  if (Sites.empty() || F.size() == 1 || F.hasOptNone())
-    return Found;
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  BranchProbabilityInfo Branches(F, Loops, nullptr, &Dominators);
-  BlockFrequencyInfo Frequencies(F, Branches, Loops);
-  auto FrequencyOf = [&](const BasicBlock *Block) {
-    return static_cast<double>(Frequencies.getBlockFreq(Block).getFrequency());
-  };
-  for (size_t I = 0; I < Sites.size(); ++I)
-    Found[I] = FrequencyOf(Sites[I].At->getParent()) / FrequencyOf(&F.getEntryBlock());
-  return Found;
-}
-
 /// Beside the work of operator new and its like, a slower probe is hardly noticed.
 bool callsSlowRoutine(const CallSite &Site) {
   return Site.Kind == layout::SiteKind::Language && Site.Callee &&
@@ -84,16 +64,18 @@ template <> struct llvm::GraphTraits<tally::Vertex *> {
 
 namespace tally {
 
-SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, bool MayRecurse) {
+SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, ControlFlow &Flow,
+                                   bool MayRecurse) {
   bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
   auto Cycles = findBlocksInCycles(F);
-  SmallVector<double> Frequencies = estimateFrequencies(F, Sites);
   SmallVector<ProbeForm> Forms;
-  for (auto [Site, Frequency] : zip(Sites, Frequencies)) {
+  for (const CallSite &Site : Sites) {
     bool HasTargets = layout::hasTargets(Site.Kind);
     // Recursion is a loop too, around the calls that may continue it.
     bool Repeats = Cycles.contains(Site.At->getParent()) || Site.Callee == &F;
-    bool IsShort = !HasTargets && !Repeats && Frequency < (callsSlowRoutine(Site) ? Often : Seldom);
+    bool IsShort =
+        !Site.IsRare && !HasTargets && !Repeats && !F.hasOptNone() &&
+        Flow.frequencyOf(*Site.At->getParent()) < (callsSlowRoutine(Site) ? Often : Seldom);
     bool IsHot = !IsShort && (HasFew || Repeats);
     // With one copy, a call through a pointer keeps its edge in the frame.
     bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);

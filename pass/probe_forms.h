@@ -5,6 +5,7 @@
 #define TALLY_PASS_PROBE_FORMS_H
 
 #include "pass/call_sites.h"
+#include "pass/control_flow.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -21,7 +22,7 @@ enum class ProbeForm : uint8_t { TwoCopies, OneCopy, Short, Rare };
 
 /// One for each site.
 llvm::SmallVector<ProbeForm> chooseForms(llvm::Function &F, llvm::ArrayRef<CallSite> Sites,
-                                         bool MayRecurse);
+                                         ControlFlow &Flow, bool MayRecurse);
 
 /// The functions that may call themselves by way of this module's code, through pointers too.
 llvm::SmallPtrSet<const llvm::Function *, 16> findRecursiveFunctions(llvm::Module &M);

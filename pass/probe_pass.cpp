@@ -50,8 +50,8 @@ class FunctionProber {
 public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                  bool MayRecurse, bool MayBeCalledBack)
-      : F(F), Sites(Sites), Forms(chooseForms(F, Sites, MayRecurse)),
-        Resumptions(findResumptions(F, Sites)), Part(separateCallingPart(F, Sites)),
+      : F(F), Sites(Sites), Flow(F), Forms(chooseForms(F, Sites, Flow, MayRecurse)),
+        Resumptions(findResumptions(F, Sites)), Part(separateCallingPart(F, Sites, Flow)),
         Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack, Part),
              !Sites.empty() || !Resumptions.empty(), Part) {
     for (const CallSite &Site : Sites)
@@ -185,6 +185,7 @@ private:
 
   Function &F;
   ArrayRef<CallSite> Sites;
+  ControlFlow Flow; // only for the members below, since probes change it
   SmallVector<ProbeForm> Forms;
   SmallVector<Instruction *> Resumptions;
   CallingPart Part;
