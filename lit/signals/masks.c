@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,6 +30,8 @@ static void startPrograms(void) {
 #ifndef IS_STATIC
   posix_spawnp(&(pid_t){0}, "grep", NULL, NULL, Command, NULL);
   wait(NULL);
+  system("exec grep SigBlk /proc/self/status");
+  pclose(popen("exec grep SigBlk /proc/self/status", "w"));
 #endif
   if (fork() == 0)
     execlp("grep", Command[0], Command[1], Command[2], NULL);

@@ -211,7 +211,7 @@ long closeFrom(const Call &Passed) {
 constexpr long CloseRange = 436;
 constexpr long EpollPwait2 = 441;
 
-/// NativeRoles by number, since syscall() must be quick.
+/// NativeRoles by number.
 constexpr auto RolesOfSystemCalls = [] {
   std::array<Role, 512> Roles = {};
   for (const NativeRole &Entry : NativeRoles)
@@ -220,39 +220,56 @@ constexpr auto RolesOfSystemCalls = [] {
   return Roles;
 }();
 
-constexpr Role roleOfSystemCall(unsigned long Number) {
-  return Number < RolesOfSystemCalls.size() ? RolesOfSystemCalls[Number] : Role::None;
+long callSeccomp(const Call &Passed) {
+  bool IsStrict = Passed.number(1) == SECCOMP_SET_MODE_STRICT && Passed.number(2) == 0;
+  bool HasFilter = Passed.number(1) == SECCOMP_SET_MODE_FILTER && Passed.Arguments[3] != 0;
+  return IsStrict || HasFilter ? installFilter(IsStrict, Passed) : Passed.make();
 }
+
+long endThread(const Call &Passed) {
+  return hasOnlyOneThread() ? playRole(Role::ExitsAtOnce, Passed) : Passed.make();
+}
+
+struct NotableSystemCall {
+  long Number;
+  long (*Work)(const Call &);
+};
+
+/// Those that need more than a role. The first argument of each is its number.
+constexpr NotableSystemCall NotableSystemCalls[] = {
+    {SYS_prctl, [](const Call &Passed) { return control(Passed, 1); }},
+    {CloseRange, [](const Call &Passed) { return closeRange(Passed, 1); }},
+    {SYS_seccomp, callSeccomp},
+    {SYS_exit, endThread},
+    {SYS_rt_sigsuspend, waitWithMask<1>},
+    {SYS_ppoll, waitWithMask<4>},
+    {SYS_epoll_pwait, waitWithMask<5>},
+    {EpollPwait2, waitWithMask<5>},
+};
+
+/// By number, since syscall() must be quick.
+constexpr auto IsNotable = [] {
+  std::array<bool, RolesOfSystemCalls.size()> Found = {};
+  for (size_t Number = 0; Number < Found.size(); ++Number)
+    Found[Number] = RolesOfSystemCalls[Number] != Role::None;
+  for (const NotableSystemCall &Entry : NotableSystemCalls)
+    Found[Entry.Number] = true;
+  return Found;
+}();
 
 [[gnu::noinline]] long makeNotableSystemCall(const Call &Passed) {
   long Number = Passed.Arguments[0];
-  if (Number == SYS_prctl)
-    return control(Passed, 1);
-  if (Number == SYS_seccomp) {
-    bool IsStrict = Passed.number(1) == SECCOMP_SET_MODE_STRICT && Passed.number(2) == 0;
-    bool HasFilter = Passed.number(1) == SECCOMP_SET_MODE_FILTER && Passed.Arguments[3] != 0;
-    return IsStrict || HasFilter ? installFilter(IsStrict, Passed) : Passed.make();
-  }
-  if (Number == CloseRange)
-    return closeRange(Passed, 1);
-  if (Number == SYS_rt_sigsuspend)
-    return waitWithMask<1>(Passed);
-  if (Number == SYS_ppoll)
-    return waitWithMask<4>(Passed);
-  if (Number == SYS_epoll_pwait || Number == EpollPwait2)
-    return waitWithMask<5>(Passed);
-  if (Number == SYS_exit)
-    return hasOnlyOneThread() ? playRole(Role::ExitsAtOnce, Passed) : Passed.make();
-  return playRole(roleOfSystemCall(Number), Passed);
+  for (const NotableSystemCall &Entry : NotableSystemCalls)
+    if (Entry.Number == Number)
+      return Entry.Work(Passed);
+  return playRole(RolesOfSystemCalls[Number], Passed);
 }
 
 /// Any other call passes with a jump, as a futex needs for speed and a clone for its stack.
 template <typename Function>
 [[gnu::always_inline]] inline long makeSystemCall(Function Real, long Number, long A, long B,
                                                   long C, long D, long E, long F) {
-  if (Number != SYS_prctl && Number != SYS_seccomp && Number != SYS_exit && Number != CloseRange &&
-      Number != SYS_rt_sigsuspend && Number != SYS_ppoll && Number != SYS_epoll_pwait &&
-      Number != EpollPwait2 && roleOfSystemCall(Number) == Role::None)
+  if (static_cast<size_t>(Number) >= IsNotable.size() || !IsNotable[Number])
     return Real(Number, A, B, C, D, E, F);
   return makeNotableSystemCall({Real, {Number, A, B, C, D, E, F}});
 }
@@ -278,22 +295,20 @@ long startTask(const Call &Passed) {
       return Result;
 }
 
-long spawnProgram(const Call &Passed) {
+template <long (*Start)(const Call &)> long startProgram(const Call &Passed) {
   prepareForNewProgram();
   uint64_t Closed = closeOpenSignals();
-  long Result = startTask(Passed);
+  long Result = Start(Passed);
   reopenSignals(Closed);
   return Result;
 }
 
+long passOn(const Call &Passed) { return Passed.make(); }
+
+long spawnProgram(const Call &Passed) { return startProgram<startTask>(Passed); }
+
 /// libc starts the shell by a posix_spawn of its own, which no stand-in sees.
-long runShell(const Call &Passed) {
-  prepareForNewProgram();
-  uint64_t Closed = closeOpenSignals();
-  long Result = Passed.make();
-  reopenSignals(Closed);
-  return Result;
-}
+long runShell(const Call &Passed) { return startProgram<passOn>(Passed); }
 
 long closeLibrary(const Call &Passed) {
   long Result = Passed.make();
