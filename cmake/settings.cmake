@@ -21,6 +21,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options(-Wall -Wextra)
 if(TALLY_WERROR)
   add_compile_options(-Werror)
+  # Clang 19 finds a deprecated call within libstdc++ 12's own std::stable_sort.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-error=deprecated-declarations>)
 endif()
 
 # This is read from the environment and not cached, so that no later build stays slow by accident.
