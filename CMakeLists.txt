@@ -27,3 +27,5 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
   add_subdirectory(lit)
 endif()
+
+include(cmake/precompile.cmake)

@@ -28,7 +28,6 @@ endif()
 # This is read from the environment and not cached, so that no later build stays slow by accident.
 if(DEFINED ENV{TALLY_QUICK_BUILD} AND NOT CMAKE_CROSSCOMPILING)
   add_compile_options(-O0)
-  include("${CMAKE_CURRENT_LIST_DIR}/precompile.cmake")
 endif()
 
 include_directories("${PROJECT_SOURCE_DIR}")
