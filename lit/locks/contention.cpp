@@ -1,7 +1,7 @@
 // Of two locks, the contended one is found, with who waited and who held it meanwhile. The C++
 // library's own functions, and helpers that only take a lock, are not mistaken for the holder.
 //
-// RUN: %tally-cxx %O %s -o %t && env TALLY_LOCKS=1 %t
+// RUN: %tally-cxx -std=c++17 %O %s -o %t && env TALLY_LOCKS=1 %t
 // RUN: %rows locks --check 'row("Busy")["wait_ns"] >= 3 * 10e6' \
 // RUN:   --check 'abs(sum(one["ns"] for one in row("Busy")["holders"]) / row("Busy")["wait_ns"] - 1) < 0.1' \
 // RUN:   | FileCheck %s

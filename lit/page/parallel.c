@@ -1,6 +1,6 @@
 // The page shows an imbalanced parallel region, and that of `tally scale` the serial function.
 //
-// REQUIRES: browser
+// REQUIRES: browser, openmp
 // RUN: %tally-cc -O1 -g -fopenmp %s -o %t
 // RUN: env OMP_NUM_THREADS=1 %t && env OMP_NUM_THREADS=2 %t
 // RUN: %browse/parallel.py %tally

@@ -1,6 +1,6 @@
 // Each finding is made for the program that meets its rule, and none for a healthy one.
 //
-// RUN: %tally-cxx -O1 -g -pthread %s -o %t
+// RUN: %tally-cxx -std=c++17 -O1 -g -pthread %s -o %t
 // DEFINE: %{rules} = %facts --check '{one["rule"] for one in report["findings"]}
 // RUN: env TALLY_HEAP=1 TALLY_LOCKS=1 %t healthy && %{rules} == set()'
 //
