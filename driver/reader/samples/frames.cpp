@@ -27,6 +27,9 @@ StringRef withoutColdSuffix(StringRef Symbol) {
   return IsCold ? Symbol.take_front(At) : Symbol;
 }
 
+/// The runtime knows a library by the name that it was loaded under, and a sample by its file's.
+StringRef withoutVersion(StringRef Library) { return Library.split(".so").first; }
+
 } // namespace
 
 StringRef libraryOf(const SampledBinary &Binary) {
@@ -66,7 +69,7 @@ void FrameReader::name(Frame &One, uint32_t IntoFunction) {
   One.Library = Code.intern(libraryOf(*One.Binary));
   One.IsInLibc = isPartOfLibc(One.Library);
   uint64_t Address = One.At.second;
-  if (model::FunctionId Fn = Starts.lookup({One.Library.data(), Address - IntoFunction})) {
+  if (model::FunctionId Fn = Starts.lookup({withoutVersion(One.Library), Address - IntoFunction})) {
     One.Fn = Fn;
     One.Symbol = Code.function(Fn).Symbol;
     One.IsNamed = true;
@@ -155,7 +158,7 @@ void FrameReader::know(model::FunctionId Fn) {
 
 void FrameReader::knowAt(model::FunctionId Fn, StringRef Library, uint64_t Address) {
   know(Fn);
-  Starts.try_emplace({Code.intern(Library.take_front(NAME_MAX)).data(), Address}, Fn);
+  Starts.try_emplace({withoutVersion(Code.intern(Library.take_front(NAME_MAX))), Address}, Fn);
 }
 
 model::FunctionId FrameReader::functionOf(Frame &One) {

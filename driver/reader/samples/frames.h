@@ -66,8 +66,8 @@ private:
   llvm::DenseMap<const layout::SampledObject *, SampledBinary *> Objects;
   /// By interned symbol, which static functions may share.
   llvm::DenseMap<const char *, llvm::SmallVector<model::FunctionId, 1>> Known;
-  /// By interned library and address.
-  llvm::DenseMap<std::pair<const char *, uint64_t>, model::FunctionId> Starts;
+  /// By library, without its version, and address.
+  llvm::DenseMap<std::pair<llvm::StringRef, uint64_t>, model::FunctionId> Starts;
   /// Stacks share frames, so a damaged file could describe far more steps than it has bytes.
   uint64_t StepsLeft = 16 * Records.size();
   bool Damaged = false;
