@@ -41,7 +41,7 @@ FRAME void sorts() {
   int Numbers[2] = {};
   qsort(Numbers, 2, sizeof(int), compare);
 }
-FRAME [[noreturn]] void neverReturns() { inner(), longjmp(Back, 1); }
+FRAME __attribute__((noreturn)) void neverReturns() { inner(), longjmp(Back, 1); }
 FRAME void endsInCall() { neverReturns(); }
 FRAME void handler(int, siginfo_t *, void *) { inner(); }
 FRAME void interrupted() { raise(SIGUSR2); }
