@@ -119,9 +119,11 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
   const DISubprogram *Source = F.getSubprogram();
   std::string File = pathOf(Source, M);
   StringRef Groups = F.getFnAttribute(attribute::Groups).getValueAsString();
+  StringRef LambdaLines = contextOf(F).LambdaLines;
   Out.number((IsLocal ? layout::FunctionIsLocal : 0) | (IsInline ? layout::FunctionIsInline : 0) |
              (Groups.empty() ? 0 : layout::FunctionHasGroups) |
-             (isLight(F) ? layout::FunctionIsLight : 0));
+             (isLight(F) ? layout::FunctionIsLight : 0) |
+             (LambdaLines.empty() ? 0 : layout::FunctionHasLambdas));
   Out.string(symbolOf(F));
   Out.string(File);
   Out.number(Source && Source->getLine() != 0 ? Source->getLine() : openMpLineOf(F));
@@ -130,6 +132,8 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
     Out.string(Name);
   if (!Groups.empty())
     Out.string(Groups);
+  if (!LambdaLines.empty())
+    Out.string(LambdaLines);
 
   for (const CallSite &Site : Sites) {
     EmittedDescriptor Callee = Silent.lookup(Site.Callee);

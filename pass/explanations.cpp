@@ -52,7 +52,8 @@ std::string recordOf(Reason Why, StringRef Text) {
 std::string listingOf(const std::string &Symbol, NameContext Context) {
   if (Context.IsFortran)
     return Symbol + unprobed::Separator + 'F';
-  return mayHoldLambda(Symbol) ? Symbol + unprobed::Separator + std::to_string(Context.Line)
+  return mayHoldLambda(Symbol) ? Symbol + unprobed::Separator + std::to_string(Context.Line) + ' ' +
+                                     Context.LambdaLines.str()
                                : Symbol;
 }
 
@@ -84,7 +85,7 @@ void SourceFunctions::note(Module &M, ArrayRef<filter::Filter> Filters) {
   for (Function &F : M)
     if (!F.isDeclaration() && !F.hasFnAttribute(attribute::Probed) &&
         F.getName().take_front(8) != "__clang_")
-      Entries.push_back({symbolOf(F), F.getSubprogram(),
+      Entries.push_back({symbolOf(F), F.getSubprogram(), contextOf(F),
                          reasonToSkip(F, RunBeforeTls).value_or(Reason::Inlined),
                          F.getFnAttribute(attribute::Unwanted).getValueAsString()});
 }
@@ -112,7 +113,7 @@ void SourceFunctions::explain(Module &M) {
     }
     bool IsProbed = HasCode && Left->hasFnAttribute(attribute::Probed);
     bool IsListed = (HasCode && IsMissing) || (!IsProbed && isInMainFile(Noted.Source, M));
-    Text += IsListed ? listingOf(Noted.Symbol, contextOf(Noted.Source))
+    Text += IsListed ? listingOf(Noted.Symbol, Noted.Context)
                      : unprobed::DigestMark + unprobed::digestOf(filter::plainNameOf(Noted.Symbol));
     Records.insert(recordOf(Noted.Why, Text));
   }
@@ -129,7 +130,7 @@ void SourceFunctions::remarkOnMissing(Module &M, const Entry &Missing) {
                                        GlobalValue::PrivateLinkage, Missing.Symbol, M);
   OptimizationRemarkMissed Remark(PassName, "NotProbed", Missing.Source,
                                   BasicBlock::Create(Context, "", StandIn));
-  Remark << "'" << Argument("Name", shownName(Missing.Symbol, contextOf(Missing.Source)))
+  Remark << "'" << Argument("Name", shownName(Missing.Symbol, Missing.Context))
          << "' is not probed: "
          << Argument("Reason", unprobed::explain(unprobed::wordingOf(Missing.Why), Missing.Rule));
   Context.diagnose(Remark);
@@ -143,7 +144,7 @@ void remarkOnProbes(Function &F, ArrayRef<CallSite> Sites, const FunctionSet &Pr
   for (const CallSite &Site : Sites)
     ++Counts[kindOf(Site, Probed)];
   OptimizationRemark Remark(PassName, "Probed", &F);
-  Remark << "'" << Argument("Name", shownName(symbolOf(F), contextOf(F.getSubprogram())))
+  Remark << "'" << Argument("Name", shownName(symbolOf(F), contextOf(F)))
          << "' is probed; call sites: " << (Sites.empty() ? "none" : "");
   ListSeparator Comma;
   for (const auto &[Kind, Count] : Counts)

@@ -29,6 +29,7 @@ private:
   struct Entry {
     std::string Symbol;
     const llvm::DISubprogram *Source;
+    NameContext Context;
     unprobed::Reason Why;
     llvm::StringRef Rule; // the context owns it
   };

@@ -55,7 +55,7 @@ std::vector<filter::Filter> noteFilteredFunctions(Module &M) {
     if (IsNew)
       Known->second = firstExclusion(*Filters, fileNameOf(Source, M));
     StringRef Origin =
-        firstExclusion(*Filters, filter::FunctionName(symbolOf(F), resultOf(F), contextOf(Source)));
+        firstExclusion(*Filters, filter::FunctionName(symbolOf(F), resultOf(F), contextOf(F)));
     if (!Known->second.empty())
       Origin = Known->second;
     if (!Origin.empty() && !F.hasFnAttribute(attribute::Unwanted))

@@ -8,6 +8,7 @@
 #include "pass/filtering.h"
 #include "pass/fortran.h"
 #include "pass/intel_syntax.h"
+#include "pass/lambda_lines.h"
 #include "pass/light_probes.h"
 #include "pass/line_tables.h"
 #include "pass/llvm_versions.h"
@@ -91,6 +92,7 @@ public:
     if (addsLineTables())
       emitTrackedLines(M);
     noteSystemFolders(M);
+    noteLambdaLines(M);
     Noted->note(M, noteFilteredFunctions(M));
     if (!countsBeforeInlining())
       return PreservedAnalyses::all();

@@ -2,6 +2,8 @@
 
 #include "pass/source_files.h"
 
+#include "pass/shared/attributes.h"
+
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -40,12 +42,14 @@ filter::FileName fileNameOf(const DIScope *Scope, const Module &M) {
           IsHeader ? Scope->getFilename().str() : M.getSourceFileName()};
 }
 
-NameContext contextOf(const DISubprogram *Source) {
+NameContext contextOf(const Function &F) {
+  const DISubprogram *Source = F.getSubprogram();
   if (!Source)
     return {};
   // The unit's name serves a procedure from an included file, whose own may end in anything.
   const DICompileUnit *Unit = Source->getUnit();
-  return contextOf(Unit ? Unit->getFilename() : Source->getFilename(), Source->getLine());
+  return contextOf(Unit ? Unit->getFilename() : Source->getFilename(), Source->getLine(),
+                   F.getFnAttribute(attribute::LambdaLines).getValueAsString());
 }
 
 bool isInMainFile(const DIScope *Scope, const Module &M) {

@@ -28,8 +28,7 @@ filter::FileName fileNameOf(const llvm::DIScope *Scope, const llvm::Module &M);
 /// Whether Scope is known to be in the file that is being compiled, and not in a header.
 bool isInMainFile(const llvm::DIScope *Scope, const llvm::Module &M);
 
-/// Source may be null.
-NameContext contextOf(const llvm::DISubprogram *Source);
+NameContext contextOf(const llvm::Function &F);
 
 /// A new tally_place_, as the C header's macros make. At may be null.
 llvm::Constant *makePlace(llvm::IRBuilderBase &Builder, const llvm::DILocation *At);

@@ -48,8 +48,9 @@ void parseRecords(StringRef Section, Binary &Into) {
     if (Why == Reason::Entry) {
       Into.FilterEntries.push_back({Subject, Detail, Matched.count(unprobed::digestOf(Text)) != 0});
     } else if (Why >= Reason::Inlined && Why < Reason::Rule) {
-      NameContext Context = {Detail == "F"};
-      llvm::to_integer(Detail, Context.Line, 10);
+      auto [Line, LambdaLines] = Detail.split(' ');
+      NameContext Context = {Detail == "F", 0, LambdaLines};
+      llvm::to_integer(Line, Context.Line, 10);
       Into.Records.push_back({Why, Subject, Rules.lookup(Text.substr(1, RuleSize)), Context});
     }
   }

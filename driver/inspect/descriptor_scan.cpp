@@ -43,8 +43,9 @@ public:
       expect(Holder && Holder->IsCode);
     }
     uint32_t Flags = number();
-    expect((Flags & ~(layout::FunctionIsLocal | layout::FunctionIsInline |
-                      layout::FunctionHasGroups | layout::FunctionIsLight)) == 0);
+    expect(
+        (Flags & ~(layout::FunctionIsLocal | layout::FunctionIsInline | layout::FunctionHasGroups |
+                   layout::FunctionIsLight | layout::FunctionHasLambdas)) == 0);
     Fn.IsLocal = (Flags & layout::FunctionIsLocal) != 0;
     Fn.IsLight = (Flags & layout::FunctionIsLight) != 0;
     Fn.Symbol = string();
@@ -55,6 +56,8 @@ public:
       Fn.Aliases.push_back(string());
     if ((Flags & layout::FunctionHasGroups) != 0)
       string();
+    if ((Flags & layout::FunctionHasLambdas) != 0)
+      Fn.LambdaLines = string();
     while (Fn.Sites.size() < Head.SiteCount && IsSound)
       Fn.Sites.push_back(site());
     if (!IsSound || Strings.size() != Head.OffsetCount)

@@ -29,6 +29,7 @@ struct ProbedFunction {
   llvm::StringRef Symbol;
   llvm::StringRef File;
   uint32_t Line = 0;
+  llvm::StringRef LambdaLines;
   bool IsLight = false;
   bool IsLocal = false;
   uint64_t Entry = 0; // 0 if only probed code calls it

@@ -168,7 +168,7 @@ std::vector<Function> listFunctions(ArrayRef<Binary> Program) {
   std::vector<Function> All;
   for (size_t At = 0; At < Program.size(); ++At) {
     for (const ProbedFunction &Fn : Program[At].Probed) {
-      NameContext Context = contextOf(Fn.File, Fn.Line);
+      NameContext Context = contextOf(Fn.File, Fn.Line, Fn.LambdaLines);
       Function &Added =
           All.emplace_back(Function{Fn.Symbol, shownName(Fn.Symbol, Context), Program[At].Path});
       Added.Context = Context;

@@ -30,7 +30,8 @@ NameContext Names::contextOf(FunctionId Id) const {
   bool IsFortran = Fn.Line == 0 && Fn.IsNative ? HasFortran : isFortranSource(Fn.File);
   bool MayBeLambda = Fn.Symbol.size() <= MaxDemangledSymbolBytes && mayHoldLambda(Fn.Symbol);
   return {IsFortran && Fn.Symbol.size() <= MaxDemangledSymbolBytes,
-          MayBeLambda || outlinedPartOf(Fn.Symbol) ? Fn.Line : 0};
+          MayBeLambda || outlinedPartOf(Fn.Symbol) ? Fn.Line : 0,
+          MayBeLambda ? Fn.LambdaLines : StringRef()};
 }
 
 StringRef Names::full(FunctionId Id) {
@@ -38,7 +39,8 @@ StringRef Names::full(FunctionId Id) {
   if (Code.function(Id).IsRegion)
     return Symbol;
   NameContext Context = contextOf(Id);
-  Key Known = {Symbol.data(), (uint64_t{Context.Line} << 1) | (Context.IsFortran ? 1 : 0)};
+  Key Known = {Symbol.data(), Context.LambdaLines.data(),
+               (uint64_t{Context.Line} << 1) | (Context.IsFortran ? 1 : 0)};
   auto [Entry, IsNew] = Full.try_emplace(Known, Symbol);
   if (IsNew && Memory.getBytesAllocated() < MaxBytesOfNames)
     if (std::string Name = shownName(Symbol, Context); Name != Symbol)

@@ -32,9 +32,9 @@ public:
   llvm::StringRef ration(llvm::StringRef Text);
 
 private:
-  /// A name follows from an interned symbol, which any number of functions may share, and from a
-  /// lambda's line or the language.
-  using Key = std::pair<const char *, uint64_t>;
+  /// A name follows from an interned symbol, which any number of functions may share, and from
+  /// lambdas' lines or the language.
+  using Key = std::tuple<const char *, const char *, uint64_t>;
   NameContext contextOf(FunctionId Id) const;
 
   const Catalog &Code;

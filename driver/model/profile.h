@@ -41,8 +41,9 @@ struct Function {
   uint32_t Line = 0;
   bool IsNative = false;
   bool IsRegion = false;
-  llvm::StringRef Groups = {};  // with commas between them
-  llvm::StringRef Library = {}; // the name of a native function's ELF file, if that is known
+  llvm::StringRef Groups = {};      // with commas between them
+  llvm::StringRef Library = {};     // the name of a native function's ELF file, if that is known
+  llvm::StringRef LambdaLines = {}; // see NameContext
 
   /// What people are shown as its place.
   llvm::StringRef fileOrLibrary() const { return Library.empty() || Line != 0 ? File : Library; }

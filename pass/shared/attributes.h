@@ -29,6 +29,8 @@ constexpr const char *Virtual = "tally-virtual";
 constexpr const char *Pin = "tally-pin";
 /// The groups that TALLY_GROUP gave a function.
 constexpr const char *Groups = "tally-groups";
+/// See NameContext::LambdaLines.
+constexpr const char *LambdaLines = "tally-lambda-lines";
 
 /// No attribute, but the section in which <tally/tally.h> declares its functions.
 constexpr const char *ApiSection = ".text.tally_api";

@@ -3,7 +3,8 @@
 // The records are strings in a section that is never loaded, and in which the linker keeps one of
 // each. A record is a Reason, for Filtered the digest of a rule, then a symbol. Most of what C++
 // inlines has a long symbol that nobody asks for, and gets "#" and the digest of its plain name.
-// A symbol may be followed by a Separator and its NameContext: "F" for Fortran, or a lambda's line.
+// A symbol may be followed by a Separator and its NameContext: "F" for Fortran, or else its line,
+// a space and those of its lambdas.
 // Only a record's first byte is a control character, so no linker can make it another's tail.
 
 #ifndef TALLY_PASS_SHARED_UNPROBED_RECORDS_H

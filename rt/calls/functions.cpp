@@ -142,6 +142,8 @@ Function *probedFunction(Thread &Me, const Descriptor &Described) {
       Reader.number();
     if ((Fn.Flags & FunctionHasGroups) != 0)
       Fn.Groups = internText(Me, Reader.string());
+    if ((Fn.Flags & FunctionHasLambdas) != 0)
+      Fn.LambdaLines = internText(Me, Reader.string());
     if (uintptr_t Entry = addressIn(Described, Described.Entry); Described.Entry != 0)
       Fn.Address = Entry - findLoadedObject(Entry).Bias;
     joinGroupsAt(Me, Fn, addressIn(Described, 0));
@@ -267,7 +269,10 @@ Function *inheritFunction(Thread &Me, const ParentMapping &Parent, const Functio
     Fn.File = inheritText(Me, Parent, Old->File);
     Fn.Library = inheritText(Me, Parent, Old->Library);
     Fn.Groups = inheritText(Me, Parent, Old->Groups);
-    Fn.Host = inheritFunction(Me, Parent, Old->Host);
+    if (isRegion(Old))
+      Fn.Host = inheritFunction(Me, Parent, Old->Host);
+    else
+      Fn.LambdaLines = inheritText(Me, Parent, Old->LambdaLines);
     Fn.IsSwitchedOff = Old->IsSwitchedOff;
     Fn.Address = Old->Address;
     Fn.LoadedAt = Old->LoadedAt;
@@ -285,7 +290,7 @@ Function *inheritFunction(Thread &Me, const ParentMapping &Parent, const Functio
       if (!Call.CalleeSymbol && !hasTargets(kindOf(Call.Flags)))
         return false;
     }
-    return Fn.Host || !Old->Host;
+    return !isRegion(Old) || Fn.Host || !Old->Host;
   });
 }
 

@@ -45,6 +45,7 @@ enum FunctionFlags : uint8_t {
   FunctionIsRegion = 1 << 3,
   FunctionHasGroups = 1 << 4, // in a descriptor
   FunctionIsLight = 1 << 5,   // it has light probes, and no node of its own
+  FunctionHasLambdas = 1 << 6,
 };
 
 struct Node;
@@ -122,9 +123,12 @@ struct Function {
   const Text *Symbol;
   /// The source file; for native code called through a pointer, its ELF file.
   const Text *File;
-  const Text *Library;  // the name of its ELF file, or null if that is not known
-  const Text *Groups;   // with commas between them, or null
-  Function *Host;       // of a region: whose sites it has, or null
+  const Text *Library; // the name of its ELF file, or null if that is not known
+  const Text *Groups;  // with commas between them, or null
+  union {
+    Function *Host;          // of a region: whose sites it has, or null
+    const Text *LambdaLines; // with FunctionHasLambdas: of the lambdas among its template arguments
+  };
   uint64_t Address;     // as its ELF file counts, or 0 if that is not known
   Function *Probed;     // runtime: of a native one, the probed function that it proved to be
   uint64_t LoadedAt;    // runtime: where it is in memory, if it is probed or has no symbol

@@ -15,7 +15,7 @@ namespace tally::layout {
 /// no relocation. Offsets to strings and other descriptors follow it, then ULEB128 numbers, of
 /// which those in <> index the offsets:
 ///
-///     flags, <symbol>, <file>, line, alias count, <alias>..., [<groups>],
+///     flags, <symbol>, <file>, line, alias count, <alias>..., [<groups>], [<lambdas' lines>],
 ///     and for each site: flags, <file>, line, column, [<callee>], [lanes]
 struct Descriptor {
   uint32_t Key; // with HashHigh, a hash of all that follows; never zero

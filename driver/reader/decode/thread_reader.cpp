@@ -77,6 +77,8 @@ model::FunctionId ThreadReader::functionOf(const layout::Function *Record) {
                        groupsOf(*Record)};
     if (Fn.IsNative)
       Fn.Library = textAt(Record->Library);
+    if ((Flags & layout::FunctionHasLambdas) != 0)
+      Fn.LambdaLines = textAt(Record->LambdaLines);
     if (Fn.Symbol.empty())
       Fn.Symbol = Code.intern(Fn.IsNative ? Symbols.nameOf(Fn.File, Record->Address) : "[unknown]");
     Entry->second = Code.addFunction(Fn, wording::isOnePerSymbol(Flags));

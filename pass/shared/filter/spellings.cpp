@@ -52,6 +52,8 @@ FunctionName::FunctionName(StringRef Symbol, Result Returns, NameContext Context
   if (!Parts.Closures.empty())
     for (uint32_t Line : {0U, Context.Line})
       addSpellings(withLambdaAt(Name, Line), Spellings);
+  if (!Context.LambdaLines.empty())
+    addSpellings(withArgumentsAt(Name, Context.LambdaLines), Spellings);
   if (size_t Mark = findExternalMark(Name); IsFortran && Mark != StringRef::npos)
     addSpellings(Name.substr(0, Mark), Spellings);
 

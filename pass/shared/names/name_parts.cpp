@@ -2,6 +2,7 @@
 
 #include "pass/shared/names/name_parts.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace tally {
@@ -149,9 +150,50 @@ NameParts splitName(StringRef Name) {
   return Parts;
 }
 
+llvm::SmallVector<StringRef> closuresInArguments(StringRef Name) {
+  constexpr size_t Most = 64;
+  NameParts Parts = splitName(Name);
+  llvm::SmallVector<StringRef> Found;
+  for (StringRef Rest = Name; Found.size() < Most;) {
+    StringRef Start = Rest = Rest.substr(Rest.find_first_of("$'"));
+    if (Rest.empty())
+      break;
+    if (Rest.consume_front("$_"))
+      Rest = Rest.drop_while(llvm::isDigit);
+    else if (takeClosure(Rest).empty())
+      Start = Rest = Rest.drop_front();
+    auto IsThis = [&](StringRef Own) { return Own.data() == Start.data(); };
+    if (Start.size() != Rest.size() && llvm::none_of(Parts.Closures, IsThis))
+      Found.push_back(Start.drop_back(Rest.size()));
+  }
+  return Found;
+}
+
+StringRef withItsScopes(StringRef Name, StringRef Closure) {
+  size_t Start = Closure.begin() - Name.begin();
+  for (int Depth = 0; Start != 0; --Start) {
+    char Last = Name[Start - 1];
+    Depth += StringRef(">)").contains(Last) ? 1 : 0;
+    Depth -= StringRef("<(").contains(Last) ? 1 : 0;
+    StringRef Rest = Name.substr(Start - 1);
+    skipQualifiers(Rest);
+    if (Depth < 0 || (Depth == 0 && Last == ' ' && !Rest.starts_with("::")))
+      break;
+  }
+  return Name.slice(Start, Closure.end() - Name.begin());
+}
+
 std::string shortenName(StringRef Name) {
-  std::string Short = splitName(Name).Short;
-  return replaced(replaced(Short, "}::operator()<>", "}"), "}::operator()", "}");
+  auto Shorten = [](const NameParts &Parts) {
+    return replaced(replaced(Parts.Short, "}::operator()<>", "}"), "}::operator()", "}");
+  };
+  NameParts Parts = splitName(Name);
+  StringRef Whole = Parts.Whole;
+  size_t Lambda = Whole.rfind("{lambda:");
+  if (Lambda == StringRef::npos || StringRef(Parts.Short).contains("{lambda"))
+    return Shorten(Parts);
+  StringRef Closure = Whole.slice(Lambda, Whole.find('}', Lambda) + 1);
+  return Shorten(Parts) + " {" + Shorten(splitName(withItsScopes(Whole, Closure))) + "}";
 }
 
 std::string replaced(StringRef Text, StringRef Old, StringRef New) {

@@ -23,7 +23,13 @@ struct NameParts {
 
 NameParts splitName(llvm::StringRef Name);
 
-/// NameParts::Short, in which a lambda's call operator is just the lambda.
+/// The classes in Name's template arguments, parameters and result that may be lambdas', in order.
+llvm::SmallVector<llvm::StringRef> closuresInArguments(llvm::StringRef Name);
+/// "ns::f(int)::$_0" for the "$_0" that is a part of Name.
+llvm::StringRef withItsScopes(llvm::StringRef Name, llvm::StringRef Closure);
+
+/// NameParts::Short, in which a lambda's call operator is just the lambda. The instance of a
+/// template for a lambda is followed by it: "std::sort<> {main::{lambda:12}}".
 std::string shortenName(llvm::StringRef Name);
 
 std::string replaced(llvm::StringRef Text, llvm::StringRef Old, llvm::StringRef New);

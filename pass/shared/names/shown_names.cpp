@@ -24,12 +24,16 @@ std::string nameOfFunction(StringRef Symbol, NameContext Context) {
   if (size_t Mark = findExternalMark(Symbol); Context.IsFortran && Mark != StringRef::npos)
     return Symbol.str().erase(Mark, 1);
   std::string Name = demangle(Symbol);
-  return mayHoldLambda(Symbol) && Name != Symbol ? withLambdaAt(Name, Context.Line) : Name;
+  if (!mayHoldLambda(Symbol) || Name == Symbol)
+    return Name;
+  return withLambdaAt(withArgumentsAt(Name, Context.LambdaLines), Context.Line);
 }
 
 } // namespace
 
-NameContext contextOf(StringRef File, uint32_t Line) { return {isFortranSource(File), Line}; }
+NameContext contextOf(StringRef File, uint32_t Line, StringRef LambdaLines) {
+  return {isFortranSource(File), Line, LambdaLines};
+}
 
 bool mayHoldLambda(StringRef Symbol) {
   return Symbol.starts_with("_Z") && (Symbol.contains("$_") || Symbol.contains("Ul"));
@@ -50,6 +54,23 @@ std::string withLambdaAt(StringRef Demangled, uint32_t Line) {
     for (const char *Special : {"::~", "::"})
       if (Rest.consume_front((Special + Closure).str() + "("))
         return Name + Special + "{lambda}(" + Rest.str();
+  }
+  return Name + Rest.str();
+}
+
+std::string withArgumentsAt(StringRef Demangled, StringRef LambdaLines) {
+  if (LambdaLines.empty())
+    return Demangled.str();
+  std::string Name;
+  StringRef Rest = Demangled;
+  for (StringRef Closure : closuresInArguments(Demangled)) {
+    auto [Text, Later] = LambdaLines.split(',');
+    LambdaLines = Later;
+    if (uint32_t Line = 0; llvm::to_integer(Text, Line, 10) && Line != 0) {
+      Name += Rest.take_front(Closure.begin() - Rest.begin());
+      Name += "{lambda:" + std::to_string(Line) + "}";
+      Rest = Rest.drop_front(Closure.end() - Rest.begin());
+    }
   }
   return Name + Rest.str();
 }
