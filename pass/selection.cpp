@@ -5,6 +5,7 @@
 #include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
 #include "pass/shared/attributes.h"
+#include "pass/shared/names/shown_names.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,6 +23,15 @@ bool isMadeByCompiler(StringRef Name) {
                                                "_ZT",       "__dtor_",       "."};
   return any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); }) ||
          Name.contains(".omp");
+}
+
+/// Whether the lambda's symbol is local to that function's, at any depth.
+bool liesIn(StringRef Lambda, StringRef Outer) {
+  if (!Lambda.consume_front("_ZZ"))
+    return false;
+  std::string Encoding = Outer.consume_front("_Z") ? Outer.ltrim('Z').str()
+                                                   : std::to_string(Outer.size()) + Outer.str();
+  return Lambda.ltrim('Z').starts_with(Encoding + "E");
 }
 
 bool isWanted(Function &F, const FunctionSet &RunBeforeTls, bool InLinker) {
@@ -72,14 +82,22 @@ void noteUnwantedFunctions(Module &M) {
     for (GlobalIFunc &Indirect : M.ifuncs())
       if (Function *Resolver = Indirect.getResolverFunction())
         Resolver->removeFnAttr(attribute::EntryHook);
+  SmallVector<Function *> Unwanted;
+  SmallVector<Function *> Lambdas;
   for (Function &F : M) {
     if (F.isDeclaration() || !F.hasFnAttribute(attribute::Marked))
       continue;
     if (!F.hasFnAttribute(attribute::EntryHook) && !isMadeByCompiler(F.getName()))
-      F.addFnAttr(attribute::Unwanted);
+      (isLambda(F.getName()) ? Lambdas : Unwanted).push_back(&F);
     F.removeFnAttr(attribute::EntryHook);
     F.removeFnAttr(attribute::Marked);
   }
+  for (Function *F : Unwanted)
+    F->addFnAttr(attribute::Unwanted);
+  // A lambda has a hook only if a function around it has, and some have no function around them.
+  for (Function *F : Lambdas)
+    if (any_of(Unwanted, [&](Function *Outer) { return liesIn(F->getName(), Outer->getName()); }))
+      F->addFnAttr(attribute::Unwanted);
 }
 
 FunctionSet selectFunctions(Module &M, bool InLinker) {

@@ -39,6 +39,12 @@ bool mayHoldLambda(StringRef Symbol) {
   return Symbol.starts_with("_Z") && (Symbol.contains("$_") || Symbol.contains("Ul"));
 }
 
+bool isLambda(StringRef Symbol) {
+  // Only such a member's name takes the line that it is given.
+  return mayHoldLambda(Symbol) &&
+         withLambdaAt(demangle(Symbol), 1) != withLambdaAt(demangle(Symbol), 0);
+}
+
 std::string withLambdaAt(StringRef Demangled, uint32_t Line) {
   NameParts Parts = splitName(Demangled);
   std::string Name;

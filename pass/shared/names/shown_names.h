@@ -25,6 +25,9 @@ NameContext contextOf(llvm::StringRef File, uint32_t Line, llvm::StringRef Lambd
 /// A quick test, which is true of every symbol that has a lambda anywhere in it.
 bool mayHoldLambda(llvm::StringRef Symbol);
 
+/// Whether it is a member of a lambda's own class.
+bool isLambda(llvm::StringRef Symbol);
+
 /// "main::{lambda:12}::operator()(int) const" for "main::$_0::operator()(int) const". The lambdas
 /// around that one, whose lines are unknown, become "{lambda}".
 std::string withLambdaAt(llvm::StringRef Demangled, uint32_t Line);
