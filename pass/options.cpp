@@ -39,7 +39,7 @@ Error addNames(const Patterns &Flag, bool Includes, filter::Filter &Rules) {
     Text = Text.trim();
     filter::Rule Effect = ruleOf(Flag, Text, Includes);
     // As one name, a list would match nothing.
-    if (Text.contains(',') && Text.find_first_of("(<[") == StringRef::npos &&
+    if (Text.contains(',') && Text.find_first_of("(<[{") == StringRef::npos &&
         !Text.contains("operator,"))
       return createStringError(inconvertibleErrorCode(),
                                Twine(Effect.Origin) +

@@ -4,6 +4,7 @@
 
 #include "driver/analysis/regions.h"
 #include "driver/model/preorder.h"
+#include "pass/shared/names/name_parts.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -261,6 +262,9 @@ bool Selector::keeps(llvm::ArrayRef<FunctionId> Fns) {
 
 llvm::Expected<std::vector<FunctionId>>
 Selector::findAmong(StringRef Name, llvm::ArrayRef<FunctionId> Known, StringRef WhyNot) {
+  // A region's name may end in anything.
+  auto IsExact = [&](FunctionId Fn) { return Names.symbol(Fn) == Name; };
+  StringRef Mark = llvm::any_of(Known, IsExact) ? "" : takeMark(Name);
   const std::function<bool(FunctionId)> Tests[] = {
       [&](FunctionId Fn) { return Names.symbol(Fn) == Name || Names.full(Fn) == Name; },
       [&](FunctionId Fn) { return Names.brief(Fn) == Name; },
@@ -276,7 +280,7 @@ Selector::findAmong(StringRef Name, llvm::ArrayRef<FunctionId> Known, StringRef 
     for (FunctionId Fn : Known) {
       auto [Entry, IsNew] = ByName.try_emplace(Names.full(Fn).data());
       if (IsNew)
-        Entry->second = Matches(Fn);
+        Entry->second = Matches(Fn) && (Mark.empty() || fitsMark(Names.full(Fn), Mark));
       if (Entry->second)
         Found.push_back(Fn);
     }
@@ -291,7 +295,8 @@ Selector::findAmong(StringRef Name, llvm::ArrayRef<FunctionId> Known, StringRef 
     if (StringRef Last = Brief.rsplit("::").second; !Last.empty())
       Choices.push_back(Last);
   }
-  return fail("no function in the profile is named '" + Name + "'",
+  return fail("no function in the profile is named '" + Name +
+                  (Mark.empty() ? "" : " {" + Mark.str() + "}") + "'",
               suggestionFor(Name, Choices) + WhyNot);
 }
 

@@ -62,6 +62,21 @@ TEST_CASE("Any name that Tally prints works as a pattern", "[filter]") {
     CHECK(matches(shownName(Symbol, Fortran), Symbol, Fortran));
 }
 
+TEST_CASE("A report's mark after a name chooses among overloads", "[filter]") {
+  CHECK(matches("add {int,long}", "_Z3addil"));
+  CHECK_FALSE(matches("add {int,long}", "_Z3addid"));
+  CHECK(matches("add {void}", "_Z3addv"));
+  CHECK(matches("add {a.c#2}", "add"));
+  CHECK(matches("V::get {non-const}", "_ZN1V3getEv"));
+  CHECK_FALSE(matches("V::get {non-const}", "_ZNK1V3getEv"));
+  CHECK(matches("V::operator* {double}", "_ZN1VmlEd"));
+  CHECK_FALSE(matches("V::operator* {double}", "_ZN1VplEd"));
+  CHECK(matches("main::{lambda:12} {int}", "_ZZ4mainENK3$_0clIiEEDaT_", Line12));
+  constexpr NameContext HoldsLine7 = {false, 3, "7,7"};
+  CHECK(matches("run<> {main::{lambda:7}} {int}", "_Z3runIZ4mainE3$_0EvT_i", HoldsLine7));
+  CHECK_FALSE(matches("run<> {main::{lambda:8}}", "_Z3runIZ4mainE3$_0EvT_i", HoldsLine7));
+}
+
 TEST_CASE("Fortran's names are taken as any compiler or tool spells them", "[filter]") {
   for (StringRef Name : {"GROW", "grow", "grow_", "Grow_", "GR*"}) {
     CHECK(matches(Name, "grow_", Fortran));

@@ -129,6 +129,8 @@ std::vector<std::string> hiddenPartsOf(StringRef Name) {
 } // namespace
 
 FunctionPattern FunctionPattern::forName(StringRef Text) {
+  FunctionPattern Pattern;
+  Pattern.Mark = replaced(takeMark(Text), "\\", "");
   std::string Tight = tighten(withOneWordForAnonymous(Text));
   NameParts Parts = splitName(Tight);
   std::string Returns = Parts.Returns.str();
@@ -136,7 +138,6 @@ FunctionPattern FunctionPattern::forName(StringRef Text) {
   // In "char *f()", the asterisk stands by the name but belongs to the type.
   while (!Returns.empty() && (Name.consume_front("\\*") || Name.consume_front("&")))
     Returns += "\\*";
-  FunctionPattern Pattern;
   Pattern.Glob = plainName(Name);
   Pattern.Literal = literalOf(Pattern.Glob);
   Pattern.Verbatim = withoutSpaces(replaced(Text, "\\", ""));
@@ -163,8 +164,10 @@ FunctionPattern FunctionPattern::forEither(StringRef Text) {
   if (Text.starts_with("_Z") || Text.starts_with("_Q"))
     return forSymbol(Text);
   // These are names that were copied from a report. A bare "operator*" may mean any operator.
-  return forName(
-      replaced(replaced(Text, "operator*(", "operator\\*("), "operator*=", "operator\\*="));
+  std::string Escaped = Text.str();
+  for (std::string After : {"(", "=", " {"})
+    Escaped = replaced(Escaped, "operator*" + After, "operator\\*" + After);
+  return forName(Escaped);
 }
 
 std::vector<std::string> FunctionPattern::keys() const {
@@ -195,6 +198,8 @@ bool FunctionPattern::matchesFortran(const FunctionName &Function) const {
 }
 
 bool FunctionPattern::matches(const FunctionName &Function) const {
+  if (!Mark.empty() && !fitsMark(Function.Printed.front(), Mark))
+    return false;
   if (Literal == Function.Symbol || llvm::is_contained(Function.Printed, Verbatim))
     return true;
   bool HasName = Function.IsFortran && matchesFortran(Function);

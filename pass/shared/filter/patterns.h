@@ -43,6 +43,7 @@ private:
   std::vector<std::string> FortranGlobs;
   std::vector<std::string> HiddenParts; // that Glob has lost, and a function must have
   std::string Parameters;
+  std::string Mark; // see takeMark()
   Result Returns = Result::Unknown;
   bool IsForSymbol = false;
 };

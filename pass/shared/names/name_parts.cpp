@@ -196,6 +196,24 @@ std::string shortenName(StringRef Name) {
   return Shorten(Parts) + " {" + Shorten(splitName(withItsScopes(Whole, Closure))) + "}";
 }
 
+StringRef takeMark(StringRef &Shown) {
+  auto [Name, Mark] = Shown.rsplit(" {");
+  // After a type and a space, a name itself may begin with a lambda.
+  if (!Mark.consume_back("}") || Mark.contains('}') || Mark.starts_with("lambda"))
+    return "";
+  Shown = Name.rtrim();
+  return Mark;
+}
+
+bool fitsMark(StringRef FullName, StringRef Mark) {
+  return llvm::all_of(llvm::split(Mark.split('#').first, ','), [&](StringRef Word) {
+    if (Word == "non-const")
+      return !FullName.ends_with("const");
+    return Word.contains('.') || FullName.contains(Word) ||
+           (Word == "void" && FullName.contains("()"));
+  });
+}
+
 std::string replaced(StringRef Text, StringRef Old, StringRef New) {
   return llvm::join(llvm::split(Text, Old), New);
 }

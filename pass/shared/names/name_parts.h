@@ -32,6 +32,11 @@ llvm::StringRef withItsScopes(llvm::StringRef Name, llvm::StringRef Closure);
 /// template for a lambda is followed by it: "std::sort<> {main::{lambda:12}}".
 std::string shortenName(llvm::StringRef Name);
 
+/// Takes off the mark by which reports tell alike names apart: "int,long" in "add {int,long}".
+llvm::StringRef takeMark(llvm::StringRef &Shown);
+/// Whether a function may have got that mark. Files and ranks, which names do not hold, fit all.
+bool fitsMark(llvm::StringRef FullName, llvm::StringRef Mark);
+
 std::string replaced(llvm::StringRef Text, llvm::StringRef Old, llvm::StringRef New);
 std::string withoutSpaces(llvm::StringRef Text);
 /// A short name as filters compare it: "ns::Box::put".
