@@ -211,6 +211,16 @@ bool ownsProfile() {
   return Canary.IsOwnProcess && (Pid < 0 || Pid == TheHeader->Pid);
 }
 
+// The static libraries of GCC take pthread_key_create as a sign of threads, and then call these
+// through weak references. Naming them here brings them into a static program too.
+asm(".globl pthread_create, pthread_join, pthread_detach, pthread_self, pthread_equal, "
+    "pthread_once,"
+    "pthread_key_delete, pthread_getspecific, pthread_mutex_init, pthread_mutex_destroy,"
+    "pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_unlock, pthread_cond_init,"
+    "pthread_cond_destroy, pthread_cond_wait, pthread_cond_timedwait, pthread_cond_signal,"
+    "pthread_cond_broadcast, pthread_rwlock_rdlock, pthread_rwlock_tryrdlock,"
+    "pthread_rwlock_wrlock, pthread_rwlock_trywrlock, pthread_rwlock_unlock");
+
 void watchForThreadEnds() {
   if (pthread_key_create(&EndKey, signOff) != 0)
     return;
