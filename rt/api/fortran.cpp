@@ -7,6 +7,7 @@
 #include "rt/include/tally/tally.h"
 
 #include <algorithm>
+#include <climits>
 
 namespace tally::rt {
 namespace {
@@ -41,10 +42,14 @@ tally_place_ UnknownPlace = {0, 0, "", 0, 0};
 /// Some compilers pass 32 bits and others 64, of which these are the low ones.
 using Length = uint32_t;
 
-// Compilers add an underscore to the name, unless they are told not to.
-#define TALLY_PROCEDURE(Name, ...)                                                                 \
+#define TALLY_OTHER_NAME(Name, Ending, ...)                                                        \
   extern "C" [[gnu::visibility("default"),                                                         \
-               gnu::alias("tally_fortran_" #Name)]] void tally_fortran_##Name##_(__VA_ARGS__);     \
+               gnu::alias("tally_fortran_" #Name)]] void tally_fortran_##Name##Ending(__VA_ARGS__)
+
+// Compilers add an underscore to the name, unless they are told to add none or two.
+#define TALLY_PROCEDURE(Name, ...)                                                                 \
+  TALLY_OTHER_NAME(Name, _, __VA_ARGS__);                                                          \
+  TALLY_OTHER_NAME(Name, __, __VA_ARGS__);                                                         \
   extern "C" [[gnu::visibility("default")]] void tally_fortran_##Name(__VA_ARGS__)
 
 // The pass fills in Place.
@@ -56,6 +61,9 @@ TALLY_PROCEDURE(end, const char *Name, Length Size) { tally_end_(CString(Name, S
 // A logical of any kind has its truth in its lowest bit.
 TALLY_PROCEDURE(time_group, const char *Group, const uint8_t *IsOn, Length Size) {
   tally_time_group(CString(Group, Size), *IsOn & 1);
+}
+TALLY_PROCEDURE(time_group8, const char *Group, const uint8_t *IsOn, Length Size) {
+  tally_fortran_time_group(Group, IsOn, Size);
 }
 TALLY_PROCEDURE(value, const char *Name, const double *Sample, Length Size) {
   tally_value_(CString(Name, Size), *Sample, nullptr);
@@ -85,5 +93,8 @@ TALLY_PROCEDURE(log, const char *Text, Length Size) {
   tally_log_("%s", static_cast<const char *>(CString(Text, Size)));
 }
 TALLY_PROCEDURE(print_events, const int *Count) { tally_print_events(*Count); }
+TALLY_PROCEDURE(print_events8, const int64_t *Count) {
+  tally_print_events(static_cast<int>(std::clamp<int64_t>(*Count, INT_MIN, INT_MAX)));
+}
 
 } // namespace tally::rt

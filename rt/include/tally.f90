@@ -27,7 +27,11 @@ module tally
   interface tally_time_group
     subroutine tally_fortran_time_group(group, is_on)
       character(len=*), intent(in) :: group
-      logical, intent(in) :: is_on
+      logical(4), intent(in) :: is_on
+    end subroutine
+    subroutine tally_fortran_time_group8(group, is_on)
+      character(len=*), intent(in) :: group
+      logical(8), intent(in) :: is_on
     end subroutine
   end interface
 
@@ -110,7 +114,10 @@ module tally
   ! Prints the last events of all threads on standard error.
   interface tally_print_events
     subroutine tally_fortran_print_events(count)
-      integer, intent(in) :: count
+      integer(4), intent(in) :: count
+    end subroutine
+    subroutine tally_fortran_print_events8(count)
+      integer(8), intent(in) :: count
     end subroutine
   end interface
 end module
