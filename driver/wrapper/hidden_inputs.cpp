@@ -41,14 +41,15 @@ std::optional<Diagnostic> HiddenInputs::read(const Arguments &FilterFiles,
   return std::nullopt;
 }
 
-void HiddenInputs::addWorkingFolder(const std::string &IncludeDir) {
+void HiddenInputs::addWorkingFolder(const std::string &IncludeDir, bool HasRelativePaths) {
   llvm::SmallString<128> Folder;
   if (llvm::sys::fs::current_path(Folder))
     return;
-  if (isRunByCache())
-    add(IncludeDir + "/tally/folder.h", Folder.str().str());
-  else
+  // A cache that is yet to run may make any path relative, as ccache does under base_dir.
+  if (!isRunByCache())
     Digest = llvm::utohexstr(llvm::xxHash64(Digest + ":" + Folder.str().str()));
+  else if (HasRelativePaths)
+    add(IncludeDir + "/tally/folder.h", Folder.str().str());
 }
 
 void HiddenInputs::add(const std::string &Path, const std::string &Version) {

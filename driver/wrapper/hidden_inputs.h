@@ -20,7 +20,7 @@ public:
 
   /// The folder makes relative paths absolute, in descriptors and for filters. Without this, a
   /// cache would give one checkout the objects of another.
-  void addWorkingFolder(const std::string &IncludeDir);
+  void addWorkingFolder(const std::string &IncludeDir, bool HasRelativePaths);
 
   /// For Clang's front end, each after -Xclang. A cache that runs Clang sees a digest among them,
   /// and -MD lists the files.

@@ -77,6 +77,17 @@ bool mayHideSymbols(const ArgList &Args) {
          });
 }
 
+bool mapsWorkingFolder(const ArgList &Args) {
+  llvm::SmallString<128> Folder;
+  const auto CoversFolder = [&](const Arg *Map) {
+    return Folder.str().starts_with(StringRef(Map->getValue()).split('=').first);
+  };
+  return Args.hasArg(OPT_ffile_compilation_dir_EQ, OPT_fdebug_compilation_dir_EQ) ||
+         (!llvm::sys::fs::current_path(Folder) &&
+          llvm::any_of(Args.filtered(OPT_ffile_prefix_map_EQ, OPT_fdebug_prefix_map_EQ),
+                       CoversFolder));
+}
+
 /// The type of each input. Libraries and linker options count as objects, as they do for Clang.
 std::vector<types::ID> inputTypes(const ArgList &Args) {
   std::vector<types::ID> Types;
@@ -138,8 +149,7 @@ void classifyPaths(const ArgList &Args, Invocation &Result) {
   const Arg *Debug = Args.getLastArg(OPT_g_Group);
   Result.EmitsDebugInfo =
       Debug && !Debug->getOption().matches(OPT_g0) && !Debug->getOption().matches(OPT_ggdb0);
-  Result.MapsPaths = Args.hasArg(OPT_ffile_prefix_map_EQ, OPT_fdebug_prefix_map_EQ,
-                                 OPT_ffile_compilation_dir_EQ, OPT_fdebug_compilation_dir_EQ);
+  Result.MapsWorkingFolder = mapsWorkingFolder(Args);
   Result.HasRelativePaths =
       llvm::any_of(Args.filtered(OPT_INPUT, OPT__DASH_DASH, OPT_I, OPT_iquote, OPT_isystem,
                                  OPT_idirafter, OPT_include),

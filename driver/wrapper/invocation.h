@@ -32,8 +32,8 @@ struct Invocation {
   bool HasDebugOption = false;                  ///< Any -g option, even one that asks for nothing.
   std::vector<std::string> SystemHeaderFolders; ///< Beyond the compiler's own.
   bool EmitsDebugInfo = false;
-  bool MapsPaths = false;        ///< Debug information gets other folders than the real ones.
-  bool HasRelativePaths = false; ///< Of a source, or of a folder of headers.
+  bool MapsWorkingFolder = false; ///< Debug information gets another name for it.
+  bool HasRelativePaths = false;  ///< Of a source, or of a folder of headers.
   bool EmulatesTls = false;
   bool Lto = false;
   bool FatLtoObjects = false;

@@ -133,8 +133,8 @@ private:
       return Option.split('=').first.ends_with("-file") || Option.contains(option::Filter.Name);
     });
     // A cache knows by itself that debug information holds the folder.
-    if (Command.HasRelativePaths && !Command.EmitsDebugInfo && (HasFilters || !Command.MapsPaths))
-      Inputs.addWorkingFolder(Tools.IncludeDir);
+    if (HasFilters || (!Command.EmitsDebugInfo && !Command.MapsWorkingFolder))
+      Inputs.addWorkingFolder(Tools.IncludeDir, Command.HasRelativePaths);
     forward(After, "-Xclang", Inputs.forFrontEnd());
     if (Command.OnlyPreprocesses)
       append(After, Inputs.forPreprocessor(Tools.IncludeDir));
