@@ -31,7 +31,7 @@ and no other TALLY_ variable is set. Files left from the last run under %t* are 
 are run by bash with pipefail; FileCheck, not, count, split-file and LLVM's tools are on PATH.
 
 Features for REQUIRES: lld, mold, gold, ninja, valgrind, jemalloc, mimalloc, tcmalloc, duktape,
-libseccomp, avx2, avx512f, root, flang, openmp, scan-deps, llvm-14 to llvm-22;
+libseccomp, avx2, avx512f, root, flang, openmp, scan-deps, llvm-14 to llvm-22, system-llvm;
 lld-plugins where lld can add probes under LTO; namespaces where a user may make them;
 live-copies where a profile can move to /dev/shm; and build tools, such as make. For %if: O0,
 O2, as in `FileCheck %s %if O2 %{ --check-prefix=INLINED %}`.
@@ -113,6 +113,8 @@ for program in ["ld.lld", "ld.mold", "ld.gold", "ninja", "valgrind", "gdb", "go"
         config.available_features.add(program.removeprefix("ld."))
 
 config.available_features.add(f"llvm-{config.llvm_version}")
+if config.llvm_tools.startswith("/usr/lib"):
+    config.available_features.add("system-llvm")
 if "lld" in config.available_features and config.llvm_version != "14":
     config.available_features.add("lld-plugins")
 if os.path.exists(os.path.join(config.tally_build, "bin", "tally-fortran")):

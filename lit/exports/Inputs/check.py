@@ -37,7 +37,8 @@ FUNCTIONS = REPORT["functions"]
 
 def expect(keys, found, functions=FUNCTIONS):
     """Formats respell names, so the functions are compared as a bag of figures."""
-    wanted = sorted(tuple(row[key] for key in keys) for row in functions)
+    # A function that only a sample has met has no count.
+    wanted = sorted(tuple(row[key] or 0 for key in keys) for row in functions)
     found = sorted(map(tuple, found))
     assert [row for row in found if any(row)] == [row for row in wanted if any(row)], \
         (keys, found, wanted)
