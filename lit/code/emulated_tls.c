@@ -1,6 +1,7 @@
 // With -femulated-tls the probes still find the runtime's real thread-local word.
 //
 // RUN: %run-cc %O -femulated-tls %s
+// RUN: %run-cc %O -femulated-tls -static %s
 // RUN: %facts --check 'calls("step") == 5'
 
 #include <stdio.h>

@@ -82,6 +82,10 @@ TEST_CASE("Fortran's names are taken as any compiler or tool spells them", "[fil
     CHECK(matches(Name, "grow_", Fortran));
     CHECK_FALSE(matches(Name, "_QMshapesParea", Fortran));
   }
+  for (StringRef Name : {"a_mp_b_mp_mp_c_", "A_MP_B_MP_MP_C_", "a_mp_b_mp_*", "__a_mp_b_mod_mp_c",
+                         "a_mp_b_mp_c_", "A_MP_B :: MP_C"})
+    CHECK(matches(Name, "_QMa_mp_bPmp_c", Fortran));
+  CHECK_FALSE(matches("shapes_mod_*", "_QMshapesParea", Fortran));
   for (StringRef Name : {"SHAPES::AREA", "shapes.area_", "__shapes_MOD_area", "shapes_mp_area_",
                          "area$shapes_", "__shapes_MOD_*", "shapes_mp_*", "*_MOD_a*", "_QMsh*"}) {
     CHECK(matches(Name, "_QMshapesParea", Fortran));

@@ -131,7 +131,7 @@ std::vector<std::string> hiddenPartsOf(StringRef Name) {
 FunctionPattern FunctionPattern::forName(StringRef Text) {
   FunctionPattern Pattern;
   Pattern.Mark = replaced(takeMark(Text), "\\", "");
-  std::string Tight = tighten(withOneWordForAnonymous(Text));
+  std::string Tight = tighten(withOneWordForAnonymous(replaced(Text, " :: ", "::")));
   NameParts Parts = splitName(Tight);
   std::string Returns = Parts.Returns.str();
   StringRef Name = Parts.Whole;

@@ -91,17 +91,25 @@ std::vector<std::string> fortranReadingsOf(StringRef Glob) {
   if (Glob.equals_insensitive("MAIN__") || Glob == "MAIN_")
     Readings.emplace_back("main");
   auto Add = [&](StringRef Module, StringRef Procedure) {
-    Readings.push_back(Module.lower() + "::" + Procedure.lower());
+    if (!Procedure.empty())
+      Readings.push_back(Module.lower() + "::" + Procedure.lower());
   };
+  // A name may itself hold the joint, as in "module_mp_thompson_mp_driver_".
+  auto AddAtEach = [&](StringRef Text, StringRef Joint) {
+    for (size_t At = 0; (At = Text.find_insensitive(Joint, At + 1)) != StringRef::npos;)
+      Add(Text.take_front(At).ltrim('_'), Text.substr(At + Joint.size()));
+  };
+  // In lower case, only the leading underscores tell gfortran's symbol from a name.
   for (StringRef Joint : {"_MOD_", "_NMOD_"})
-    if (auto [Module, Procedure] = Glob.rsplit(Joint); !Procedure.empty())
-      Add(Module.ltrim('_'), Procedure);
+    if (Glob.starts_with("__") || Glob.contains(Joint))
+      AddAtEach(Glob, Joint);
 
   StringRef Bare = Glob;
-  Bare.consume_back("_");
+  // NVIDIA's compiler joins the two with an underscore alone.
+  if (Bare.consume_back("_") && !Bare.contains('*'))
+    AddAtEach(Bare, "_");
   for (StringRef Joint : {"_mp_", "."})
-    if (auto [Module, Procedure] = Bare.split(Joint); !Procedure.empty())
-      Add(Module, Procedure);
+    AddAtEach(Bare, Joint);
   if (auto [Procedure, Module] = Bare.split('$'); !Module.empty())
     Add(Module, Procedure);
   return Readings;
