@@ -123,8 +123,7 @@ Frame *FrameReader::frameAt(const layout::StackFrame *Address) {
   }
   if (!Added.has(layout::FrameIsTallys))
     name(Added, Record->IntoFunction);
-  // Short probes call routines that lie among the program's own code.
-  if (Added.Symbol.take_front(8) == "__tally_")
+  if (Added.isProbeRoutine())
     Added.Flags |= layout::FrameIsTallys;
   return Entry = &Added;
 }

@@ -111,6 +111,20 @@ std::vector<SampledCall> callsOnStacks(llvm::ArrayRef<Sample> Samples, FrameRead
   return {Found.begin(), Found.end()};
 }
 
+/// The CPU time that samples found in the probes' shared routines, or 0 if they are too few to
+/// tell. It shows what counts cannot, as when many thousands of targets miss the caches.
+uint64_t timeInProbes(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
+  constexpr uint64_t FewestSamples = 16;
+  uint64_t Count = 0;
+  uint64_t CpuNs = 0;
+  for (const Sample &One : Samples)
+    if (Stack Seen = Frames.stackAt(One.Stack); !Seen.empty() && Seen.back()->isProbeRoutine()) {
+      Count = plausible(Count + One.CpuSamples);
+      CpuNs = plausible(CpuNs + One.CpuNs);
+    }
+  return Count >= FewestSamples ? CpuNs : 0;
+}
+
 uint64_t countSharedSamples(const Image &Records) {
   uint64_t Count = 0;
   ListWalk Lists(Records);
@@ -145,6 +159,8 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
         llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
       for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
         Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
+    Into.OverheadNs =
+        std::max(Into.OverheadNs, std::min(timeInProbes(Samples, Frames), Into.WallNs));
     addTimes(*Own, Samples, Figures, Into);
     if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
       correctSharedTotals(Figures, sharedTimeOf(*Shares, Samples, Into.Paths), Threads.pathIds(),
