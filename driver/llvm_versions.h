@@ -120,8 +120,12 @@ inline llvm::opt::InputArgList parseOptions(llvm::ArrayRef<const char *> Words,
   using namespace options;
   unsigned MissingAt = 0;
 #if LLVM_VERSION_MAJOR < 18
-  return getDriverOptTable().ParseArgs(Words, MissingAt, MissingValues, 0,
-                                       NoDriverOption | CLOption | FlangOnlyOption);
+  // Among the options of other drivers is an -E that takes a value.
+  unsigned OfOthers = NoDriverOption | CLOption | FlangOnlyOption;
+#if LLVM_VERSION_MAJOR > 14
+  OfOthers |= DXCOption | CLDXCOption;
+#endif
+  return getDriverOptTable().ParseArgs(Words, MissingAt, MissingValues, 0, OfOthers);
 #else
   return getDriverOptTable().ParseArgs(Words, MissingAt, MissingValues,
                                        llvm::opt::Visibility(ForFlang ? FlangOption : ClangOption));
