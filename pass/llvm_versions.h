@@ -38,9 +38,6 @@ namespace tally {
 /// Whether the code generator can divide 128 bits by a constant without a call.
 constexpr bool MultipliesForWideDivision = LLVM_VERSION_MAJOR >= 16;
 
-/// Whether an ifunc's resolver always gets the attributes of -default-function-attr.
-constexpr bool ResolversGetDefaultAttributes = LLVM_VERSION_MAJOR > 14;
-
 inline llvm::PointerType *pointerTo(llvm::Type *Pointee, unsigned AddressSpace = 0) {
 #if LLVM_VERSION_MAJOR < 17
   return llvm::PointerType::get(Pointee, AddressSpace);

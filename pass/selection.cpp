@@ -78,10 +78,12 @@ std::optional<unprobed::Reason> reasonToSkip(Function &F, const FunctionSet &Run
 }
 
 void noteUnwantedFunctions(Module &M) {
-  if (!ResolversGetDefaultAttributes)
-    for (GlobalIFunc &Indirect : M.ifuncs())
-      if (Function *Resolver = Indirect.getResolverFunction())
-        Resolver->removeFnAttr(attribute::EntryHook);
+  // Older Clangs give a resolver the wrappers' hook, but not always their mark.
+  for (GlobalIFunc &Indirect : M.ifuncs())
+    if (Function *Resolver = Indirect.getResolverFunction();
+        Resolver && !Resolver->hasFnAttribute(attribute::Marked) &&
+        Resolver->getFnAttribute(attribute::EntryHook).getValueAsString().ends_with("_bare"))
+      Resolver->removeFnAttr(attribute::EntryHook);
   SmallVector<Function *> Unwanted;
   SmallVector<Function *> Lambdas;
   for (Function &F : M) {
