@@ -9,7 +9,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS tally tally-cc tally-c++ tally-clang-scan-deps DESTINATION ${TALLY_HOME}/bin)
 install(TARGETS tally-pass tally-shared tally-static tally-preload DESTINATION ${TALLY_HOME}/lib)
 install(FILES rt/libtally.exports "${PROJECT_BINARY_DIR}/lib/libtally-position.o"
-  DESTINATION ${TALLY_HOME}/lib)
+  "${PROJECT_BINARY_DIR}/lib/libtally-whole.o" DESTINATION ${TALLY_HOME}/lib)
 install(FILES rt/include/tally.f90 DESTINATION ${TALLY_HOME}/include)
 install(DIRECTORY rt/include/tally DESTINATION ${TALLY_HOME}/include FILES_MATCHING PATTERN *.h)
 install(CODE "set(TALLY_HOME ${TALLY_HOME})")

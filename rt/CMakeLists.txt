@@ -48,6 +48,13 @@ target_link_options(tally-shared PRIVATE
 # Before glibc 2.34, these parts of libc are libraries of their own.
 target_link_libraries(tally-shared PRIVATE pthread dl)
 
+# What --tally-static-runtime links. It is no archive, whose symbols --exclude-libs would hide.
+set(whole "${PROJECT_BINARY_DIR}/lib/libtally-whole.o")
+add_custom_command(OUTPUT "${whole}" DEPENDS tally-static VERBATIM
+  COMMAND "${CMAKE_LINKER}" -r --whole-archive $<TARGET_FILE:tally-static> -o "${whole}")
+add_custom_target(tally-whole-file DEPENDS "${whole}")
+add_dependencies(tally-shared tally-whole-file)
+
 # See calls/position.cpp.
 add_library(tally-position OBJECT calls/position.cpp)
 set_target_properties(tally-position PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -76,7 +83,7 @@ endforeach()
 if(CMAKE_CROSSCOMPILING)
   # Where the wrappers look for the runtime of another architecture.
   install(TARGETS tally-shared tally-static DESTINATION lib/${machine}-linux-gnu)
-  install(FILES "${position}" DESTINATION lib/${machine}-linux-gnu)
+  install(FILES "${position}" "${whole}" DESTINATION lib/${machine}-linux-gnu)
 else()
   add_subdirectory(mpi)
 endif()

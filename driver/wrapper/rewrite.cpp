@@ -252,7 +252,7 @@ private:
 
   /// All of it, and exported, since a library that is loaded later may need any part.
   void addCarriedRuntime() {
-    addWholeArchive(Before, runtimeFolder() + "/libtally.a");
+    forward(Before, "-Xlinker", {runtimeFolder() + "/libtally-whole.o"});
     forward(After, "-Xlinker", {"--dynamic-list=" + Tools.LibDir + "/libtally.exports"});
     forward(After, "-Xlinker", {"--push-state", "--as-needed", "-lpthread", "-ldl", "--pop-state"});
   }
