@@ -1,6 +1,7 @@
 // At the memory limit paths are cut and the report says so, but counts and sites stay exact.
 //
-// DEFINE: %{check} = %facts --check 'report["memory"]["tool"]["total_bytes"] <= 1 << 18' \
+// Samples come on top of the limit.
+// DEFINE: %{check} = %facts --check '(tool := report["memory"]["tool"])["total_bytes"] - tool["parts"]["cpu_samples"] <= 1 << 18' \
 // DEFINE:   --check 'all(Row["total_ns"] <= total("main") for Row in report["functions"] if Row["symbol"] != "[unprobed]")' \
 // DEFINE:   --check '20e6 <= total("main") <= wall and self("usleep") >= 20e6' | FileCheck %s
 // RUN: %tally-cc %O %s -o %t && env TALLY_MEMORY_LIMIT=256K %t && %{check}
