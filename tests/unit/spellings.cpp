@@ -62,9 +62,12 @@ TEST_CASE("Any name that Tally prints works as a pattern", "[filter]") {
     CHECK(matches(shownName(Symbol, Fortran), Symbol, Fortran));
 }
 
-TEST_CASE("A report's mark after a name chooses among overloads", "[filter]") {
+TEST_CASE("A name may be cut or marked as in a report's table", "[filter]") {
   CHECK(matches("add {int,long}", "_Z3addil"));
   CHECK_FALSE(matches("add {int,long}", "_Z3addid"));
+  CHECK(matches("...S::get", "_ZN3geo1S3getEv"));
+  CHECK_FALSE(matches("...S::get", "_ZN3geo1T3getEv"));
+  CHECK_FALSE(matches("add(int, ...)", "_Z3addil"));
   CHECK(matches("add {void}", "_Z3addv"));
   CHECK(matches("add {a.c#2}", "add"));
   CHECK(matches("V::get {non-const}", "_ZN1V3getEv"));
@@ -85,6 +88,8 @@ TEST_CASE("Fortran's names are taken as any compiler or tool spells them", "[fil
   for (StringRef Name : {"a_mp_b_mp_mp_c_", "A_MP_B_MP_MP_C_", "a_mp_b_mp_*", "__a_mp_b_mod_mp_c",
                          "a_mp_b_mp_c_", "A_MP_B :: MP_C"})
     CHECK(matches(Name, "_QMa_mp_bPmp_c", Fortran));
+  CHECK(matches("AREA", "_QMshapesParea", Fortran));
+  CHECK_FALSE(matches("area_", "_QMshapesParea", Fortran));
   CHECK_FALSE(matches("shapes_mod_*", "_QMshapesParea", Fortran));
   for (StringRef Name : {"SHAPES::AREA", "shapes.area_", "__shapes_MOD_area", "shapes_mp_area_",
                          "area$shapes_", "__shapes_MOD_*", "shapes_mp_*", "*_MOD_a*", "_QMsh*"}) {

@@ -126,6 +126,12 @@ std::vector<std::string> hiddenPartsOf(StringRef Name) {
   return Found;
 }
 
+/// Whether a table has cut the name to fit. Variable arguments are written with dots too.
+bool isCut(StringRef Name) {
+  StringRef Tail = Name.split("...").second;
+  return !Tail.empty() && Tail.front() != ')';
+}
+
 } // namespace
 
 FunctionPattern FunctionPattern::forName(StringRef Text) {
@@ -171,7 +177,7 @@ FunctionPattern FunctionPattern::forEither(StringRef Text) {
 }
 
 std::vector<std::string> FunctionPattern::keys() const {
-  if (Literal.empty())
+  if (Literal.empty() || isCut(Verbatim))
     return {};
   std::vector<std::string> Keys;
   for (const std::string &Reading : FortranGlobs)
@@ -202,6 +208,12 @@ bool FunctionPattern::matches(const FunctionName &Function) const {
     return false;
   if (Literal == Function.Symbol || llvm::is_contained(Function.Printed, Verbatim))
     return true;
+  if (isCut(Verbatim)) {
+    std::pair<StringRef, StringRef> Ends = StringRef(Verbatim).split("...");
+    return llvm::any_of(Function.Printed, [&](StringRef Name) {
+      return Name.consume_front(Ends.first) && Name.ends_with(Ends.second);
+    });
+  }
   bool HasName = Function.IsFortran && matchesFortran(Function);
   if (IsForSymbol)
     return HasName || fits(Glob, Function.Symbol);

@@ -56,6 +56,9 @@ FunctionName::FunctionName(StringRef Symbol, Result Returns, NameContext Context
     addSpellings(withArgumentsAt(Name, Context.LambdaLines), Spellings);
   if (size_t Mark = findExternalMark(Name); IsFortran && Mark != StringRef::npos)
     addSpellings(Name.substr(0, Mark), Spellings);
+  // Fortran's source calls a procedure by its own name alone, and so do many filters.
+  if (StringRef Own = StringRef(Name).rsplit("::").second; IsFortran && !Own.empty())
+    addSpellings(Own, Spellings);
 
   std::string Full = shownName(Symbol, Context);
   Printed = {withoutSpaces(Full), withoutSpaces(shortenName(Full))};
