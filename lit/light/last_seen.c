@@ -1,6 +1,7 @@
 // With no position to go by, the latest sample says where a thread was when its process ended.
 //
-// RUN: %tally-cc -O2 --tally-light -pthread %s -o %t && not --crash %t 2> /dev/null
+// RUN: %tally-cc -O2 --tally-light -pthread %s -o %t && not --crash %t 2> %t.words
+// RUN: grep '`tally report` has the path' %t.words
 // RUN: %tally report | FileCheck %s
 // RUN: %clang -O2 -pthread %s -o %t.plain && not --crash %tally run -- %t.plain 2>&1 | FileCheck %s
 // CHECK-DAG: [crashed] was last seen in main > stumble

@@ -4,6 +4,7 @@
 
 #include "rt/format/figures.h"
 #include "rt/format/libc_wording.h"
+#include "rt/light/places.h"
 #include "rt/print/last_events.h"
 #include "rt/store/mapping.h"
 
@@ -41,7 +42,9 @@ void addPath(Transcript &Out, const Node *Innermost) {
   for (; Frame && Frame->Fn && Count < FramesShown; Frame = Out.records().find(Frame->Parent))
     Frames[Count++] = Frame;
   Out.addSpaces(2);
-  if (Count == 0)
+  if (Count == 0 && load(TheLightCode))
+    Out << "code with light probes or none; `tally report` has the path"sv;
+  else if (Count == 0)
     Out << viewOf(UnprobedName);
   else if (Frame && Frame->Fn)
     Out << "... > "sv;
