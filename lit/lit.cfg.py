@@ -119,7 +119,8 @@ if "lld" in config.available_features and config.llvm_version != "14":
     config.available_features.add("lld-plugins")
 if os.path.exists(os.path.join(config.tally_build, "bin", "tally-fortran")):
     config.available_features.add("flang")
-if os.path.exists(os.path.join(config.llvm_tools, "clang-scan-deps")):
+# Before version 16 it cannot list modules for a build system.
+if int(config.llvm_version) >= 16 and os.path.exists(f"{config.llvm_tools}/clang-scan-deps"):
     config.available_features.add("scan-deps")
 # Debian lets only one LLVM have its OpenMP library installed.
 if os.path.exists(libomp := os.path.join(config.llvm_tools, "..", "lib", "libomp.so")):

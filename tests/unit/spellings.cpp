@@ -67,7 +67,7 @@ TEST_CASE("A name may be cut or marked as in a report's table", "[filter]") {
   CHECK_FALSE(matches("add {int,long}", "_Z3addid"));
   CHECK(matches("...S::get", "_ZN3geo1S3getEv"));
   CHECK_FALSE(matches("...S::get", "_ZN3geo1T3getEv"));
-  CHECK_FALSE(matches("add(int, ...)", "_Z3addil"));
+  CHECK_FALSE(matches("add(int, ...)", "_Z3addill"));
   CHECK(matches("add {void}", "_Z3addv"));
   CHECK(matches("add {a.c#2}", "add"));
   CHECK(matches("V::get {non-const}", "_ZN1V3getEv"));
