@@ -193,8 +193,10 @@ private:
     if (WalkRoom Room; Room.exists() && State.Pc != 0 && canSeeStacks()) {
       Unwinder Walk(State.Pc, State.StackPointer);
       SampleKey WithStack = Room.keyOf(Who, *Blocked, Walk);
-      // A thread that has woken meanwhile may have changed its stack under the walk.
-      if (readCpuNs(Tid) == CpuNs || (WithStack.Stack && isWhole(*WithStack.Stack)))
+      // A thread that has woken meanwhile may have changed its stack under the walk, or be asleep
+      // again in another call.
+      if (readCpuNs(Tid) == CpuNs ||
+          (WithStack.Stack && isWhole(*WithStack.Stack) && peekPosition(Who) == Blocked))
         Key = WithStack;
     }
     Last.Asleep = &Account.sampleAt(Key);
