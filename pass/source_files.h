@@ -8,6 +8,7 @@
 namespace llvm {
 class DIScope;
 class DISubprogram;
+class Function;
 class Module;
 } // namespace llvm
 
