@@ -1,7 +1,7 @@
 // Time that samples find in the probes' own routines counts as overhead, however few the calls.
 //
 // RUN: %tally-cc -O2 %s -o %t && %t
-// RUN: %facts --check 'report["processes"][0]["overhead_ns"] >= 100e6'
+// RUN: %facts --check 'report["processes"][0]["overhead_ns"] >= 50e6'
 
 #include <time.h>
 

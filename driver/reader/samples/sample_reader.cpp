@@ -111,8 +111,9 @@ std::vector<SampledCall> callsOnStacks(llvm::ArrayRef<Sample> Samples, FrameRead
   return {Found.begin(), Found.end()};
 }
 
-/// The CPU time that samples found in the probes' shared routines, or 0 if they are too few to
-/// tell. It shows what counts cannot, as when many thousands of targets miss the caches.
+/// What samples in the probes' shared routines say of their cost, or 0 if they are too few. That
+/// shows what counts cannot, as when many thousands of targets miss the caches. The routines also
+/// wait for loads that the program would have waited for, so only half of their time is taken.
 uint64_t timeInProbes(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
   constexpr uint64_t FewestSamples = 16;
   uint64_t Count = 0;
@@ -122,7 +123,7 @@ uint64_t timeInProbes(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
       Count = plausible(Count + One.CpuSamples);
       CpuNs = plausible(CpuNs + One.CpuNs);
     }
-  return Count >= FewestSamples ? CpuNs : 0;
+  return Count >= FewestSamples ? CpuNs / 2 : 0;
 }
 
 uint64_t countSharedSamples(const Image &Records) {
