@@ -28,7 +28,10 @@ StringRef withoutColdSuffix(StringRef Symbol) {
 }
 
 /// The runtime knows a library by the name that it was loaded under, and a sample by its file's.
-StringRef withoutVersion(StringRef Library) { return Library.split(".so").first; }
+StringRef withoutVersion(StringRef Library) {
+  size_t Version = Library.find(".so.");
+  return Version == StringRef::npos ? Library : Library.take_front(Version + strlen(".so"));
+}
 
 } // namespace
 
