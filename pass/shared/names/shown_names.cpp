@@ -40,9 +40,9 @@ bool mayHoldLambda(StringRef Symbol) {
 }
 
 bool isLambda(StringRef Symbol) {
+  std::string Name = mayHoldLambda(Symbol) ? demangle(Symbol) : "";
   // Only such a member's name takes the line that it is given.
-  return mayHoldLambda(Symbol) &&
-         withLambdaAt(demangle(Symbol), 1) != withLambdaAt(demangle(Symbol), 0);
+  return withLambdaAt(Name, 1) != withLambdaAt(Name, 0);
 }
 
 std::string withLambdaAt(StringRef Demangled, uint32_t Line) {
