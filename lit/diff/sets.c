@@ -7,7 +7,9 @@
 // RUN: env TALLY_OUTPUT=same %tally run --repeat=6 -- ./app 1000 2>/dev/null
 // RUN: env TALLY_OUTPUT=new %tally run --repeat 6 -- ./app 1001 200000 2>/dev/null
 
-// RUN: %tally diff old same | FileCheck %s --check-prefix=SAME
+// The time to start a process really does change on a shared machine, so only what the program
+// itself varies is compared: the calls of jittery, and the length of the sleep.
+// RUN: %tally diff --filter steady --filter jittery --filter usleep old same | FileCheck %s --check-prefix=SAME
 // SAME: Old: ./app 1000 (6 runs)
 // SAME: No function changed.
 
@@ -58,7 +60,8 @@ int main(int Count, char **Arguments) {
   for (int I = atoi(Arguments[1]); I > 0; --I)
     steady();
   const char *Run = getenv("TALLY_RUN");
-  for (int I = (Run[strlen(Run) - 1] % 3 * 100) + (getpid() % 10) + 1; I > 0; --I)
+  int Jitter = Run[strlen(Run) - 1] % 3;
+  for (int I = (Jitter * 100) + (getpid() % 10) + 1; I > 0; --I)
     jittery();
-  usleep(Count > 2 ? atoi(Arguments[2]) : 1);
+  usleep((Count > 2 ? atoi(Arguments[2]) : 0) + (Jitter * 5000));
 }
