@@ -73,7 +73,7 @@ Function *internFunction(Thread &Me, uint64_t Hash, uint32_t SiteCount, Filler F
 
 bool readSites(Thread &Me, DescriptorReader &Reader, Function &Fn) {
   const char *LastFile = nullptr;
-  for (Site *Call = sitesOf(Fn); Call != sitesOf(Fn) + Fn.SiteCount; ++Call) {
+  for (Site *Call = sitesOf(Fn); Call < sitesOf(Fn) + Fn.SiteCount; ++Call) {
     Call->Flags = static_cast<uint8_t>(Reader.number());
     const char *File = Reader.reference<char>();
     Call->File = File == LastFile ? Call[-1].File : internText(Me, viewOf(File));

@@ -104,7 +104,9 @@ Node &plantNode(Node &Place, const Placement &Where, Function &Fn) {
   Place.Timer = TheHeader->Mode == Timing::Off ? TimerState::Hot : TimerState::On;
   do {
     Place.Previous = load(Tree.NewestNode);
-    Place.Id = Place.Previous->Id + 1;
+    // It is null only in a lost profile. A fault would change the register that holds it, and so
+    // fail the exchange for ever.
+    Place.Id = Place.Previous ? Place.Previous->Id + 1 : 0;
   } while (!replace(Tree.NewestNode, Place.Previous, &Place));
   onNewNode(Place);
   // The watcher may meet it through the position, which probes store without any ordering.

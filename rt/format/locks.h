@@ -76,7 +76,7 @@ struct ThreadLocks {
   LockInUse Held[MostHeldLocks];
   // Runtime: a cache of ByKey, in FirstCache until that is too small. See rt/locks/account_cache.h.
   LockAccount **Cache;
-  uint32_t CacheShift;
+  uint32_t CacheMask;
   uint32_t CachedCount;
   LockAccount *FirstCache[64];
 };

@@ -84,7 +84,11 @@ uint64_t longestInStretch(const Latency &Record, uint64_t Now) {
 }
 
 [[gnu::noinline]] void considerCall(FollowedPath &Watched, uint64_t Began, uint64_t Now) {
-  Latency &Record = *Watched.Own;
+  Latency *Own = load(Watched.Own);
+  // The profile may just have been lost, and the loops below must not start from null.
+  if (!Own)
+    return;
+  Latency &Record = *Own;
   SlowCall Call = {Now - Began, Now, Watched.Path, nullptr, 0, Watched.Path->Tree->Tid, 0};
   findCulprit(Watched, Began, Call);
   if (SlowCall &Quickest = quickestOfSlowest(Record); Call.Ticks > Quickest.Ticks)

@@ -73,7 +73,7 @@ LightCounters *openCounters(Thread &Me) {
 
 /// Any callee counts as native until the reader finds a probed function of that name.
 bool nameCallees(Thread &Me, Function &Fn) {
-  for (Site *Call = sitesOf(Fn); Call != sitesOf(Fn) + Fn.SiteCount; ++Call) {
+  for (Site *Call = sitesOf(Fn); Call < sitesOf(Fn) + Fn.SiteCount; ++Call) {
     if (!Call->CalleeSymbol || load(Call->Callee))
       continue;
     Function *Callee = nativeFunction(Me, *Call->CalleeSymbol, &Fn);

@@ -51,7 +51,7 @@ LightTarget *search(LightTable &Table, uintptr_t Target) {
 /// Old is the site's table, or null.
 template <typename Action> void forEachTarget(LightSite &Site, LightTable *Old, Action Act) {
   LightTarget *First = Old ? targetsOf(*Old) : &Site.First;
-  for (LightTarget *Entry = First; Entry != First + (Old ? Old->Capacity : 1); ++Entry)
+  for (LightTarget *Entry = First; Entry < First + (Old ? Old->Capacity : 1); ++Entry)
     if (uintptr_t Target = load(Entry->Target); Target != 0 && Target < TargetIsGone)
       Act(Target, load(Entry->Calls));
 }

@@ -12,12 +12,12 @@ using namespace layout;
 /// The new table starts empty. The old one cannot be freed, but all of those together are smaller.
 void growIfCrowded(ThreadLocks &Mine, Thread &Me) {
   constexpr uint64_t PlacesPerEntry = 4;
-  uint64_t Size = uint64_t{1} << (64 - Mine.CacheShift);
+  uint64_t Size = uint64_t{Mine.CacheMask} + 1;
   if (Mine.CachedCount <= Size / PlacesPerEntry)
     return;
   SignalsBlocked Blocked;
   uint64_t Bytes = 2 * Size * sizeof(void *);
-  void *Larger = Blocked.isInEffect() && Size == uint64_t{1} << (64 - load(Mine.CacheShift))
+  void *Larger = Blocked.isInEffect() && Size - 1 == load(Mine.CacheMask)
                      ? allocateBytes(Me, Part::Extras, Bytes)
                      : nullptr;
   Mine.CachedCount = 0;
@@ -25,16 +25,15 @@ void growIfCrowded(ThreadLocks &Mine, Thread &Me) {
     return;
   fetchAdd(BytesOutsideLimit, Bytes);
   store(Mine.Cache, static_cast<LockAccount **>(Larger));
-  store(Mine.CacheShift, Mine.CacheShift - 1);
+  store(Mine.CacheMask, (2 * Mine.CacheMask) + 1);
 }
 
 } // namespace
 
 void startCache(ThreadLocks &Mine) {
-  static_assert(std::size(ThreadLocks{}.FirstCache) == 1 << 6);
   if (Mine.Cache)
     return;
-  Mine.CacheShift = 64 - 6;
+  Mine.CacheMask = static_cast<uint32_t>(std::size(Mine.FirstCache)) - 1;
   Mine.Cache = Mine.FirstCache;
 }
 

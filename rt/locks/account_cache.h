@@ -15,12 +15,12 @@ namespace tally::rt {
 constexpr uint64_t PlacesPerAccount = 8;
 
 /// Locks that were first used one after another, as those of an array are, get neighbouring homes.
-/// This comes before the load of Cache: a table only grows, and is in place before its shift is.
+/// This comes before the load of Cache: a table only grows, and is in place before its mask is.
 inline uint64_t homeInCache(const layout::ThreadLocks &Mine, const layout::AccountKey &Key) {
   uint64_t Origin = Key.ReturnAddress + (reinterpret_cast<uintptr_t>(Key.Via) << 10);
   uint64_t Home =
       (Origin * 0x9e3779b97f4a7c15 >> 32) + (reinterpret_cast<uintptr_t>(Key.Subject) / 64);
-  return Home & (UINT64_MAX >> load(Mine.CacheShift));
+  return Home & load(Mine.CacheMask);
 }
 
 /// Null if it is not there.

@@ -9,6 +9,8 @@
 #include "rt/store/messages.h"
 #include "rt/store/profile_file.h"
 
+#include <sys/auxv.h>
+
 // The linker's names for the ends of the code of the library or program that the runtime is in.
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const char __ehdr_start[], _etext[];
@@ -43,6 +45,8 @@ bool wasWrittenOver() {
 
 /// Any number of threads may come here at once. None returns before the zeroes are in place.
 void loseProfile() {
+  // A handler with probes would come here too, and wait for its own thread.
+  SignalsBlocked Blocked;
   stopRecording();
   dismissWatcher();
   if (!replace(ProfilesFate, Kept, Detaching)) {
@@ -59,11 +63,16 @@ void loseProfile() {
     warnOfLostProfile();
 }
 
+bool isInOwnImage(uintptr_t Address) {
+  return Address >= reinterpret_cast<uintptr_t>(__ehdr_start) &&
+         Address < reinterpret_cast<uintptr_t>(_etext);
+}
+
 /// In a static program all code is in one image, but a thread has a record only until the first
 /// hook that finds the profile lost.
 bool isInRuntime(const ucontext_t &Context) {
-  const auto *Code = reinterpret_cast<const char *>(programCounterIn(Context));
-  return Code >= __ehdr_start && Code < _etext && (isOnWatcher() || ThisThread || IsMuted);
+  return isInOwnImage(programCounterIn(Context)) &&
+         (!isInOwnImage(getauxval(AT_PHDR)) || isOnWatcher() || ThisThread || IsMuted);
 }
 
 bool sendToSpareMemory(ucontext_t &Context) {

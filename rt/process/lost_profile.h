@@ -5,6 +5,7 @@
 // probes can write to harmlessly, and the hooks record nothing from then on. A thread that is
 // inside the runtime at that instant finds null where it expects a record. Its loads and stores are
 // sent to spare memory until it is out, so that it gives back its locks and signal mask as usual.
+// So a loop over records must end though its bound turns to zero: it compares with <, not with !=.
 
 #ifndef TALLY_RT_PROCESS_LOST_PROFILE_H
 #define TALLY_RT_PROCESS_LOST_PROFILE_H

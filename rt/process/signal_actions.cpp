@@ -40,11 +40,19 @@ bool isCrashHandler(const struct sigaction &Action) {
   return isForOneUse(Action) || Action.sa_handler == ProgramsActions[SIGABRT].sa_handler;
 }
 
+/// Tally's action leaves SIGBUS open, but the program's handler gets the mask that it asked for.
+[[gnu::noinline]] void blockBusErrorsFor(struct sigaction &Action) {
+  if ((Action.sa_flags & SA_NODEFER) == 0 || isAmong(bitsOf(Action.sa_mask), SIGBUS))
+    changeMask(SIG_BLOCK, maskOf(SIGBUS));
+}
+
 void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
   struct sigaction &Programs = ProgramsActions[Signal];
   SignalHandler Handler = Programs.sa_sigaction;
   if (!Handler)
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
+  if (AreKnown && Signal == SIGBUS)
+    blockBusErrorsFor(Programs);
   // This is a jump, so the handler has all of its stack.
   if (!isCrashHandler(Programs))
     return Handler(Signal, Info, Context);
@@ -110,6 +118,11 @@ bool standInFrontOf(int Signal) {
   Own.sa_flags = SA_SIGINFO | (IsDefault ? SA_ONSTACK : Now.sa_flags & ~SA_RESETHAND);
   if (IsDefault)
     bitsOf(Own.sa_mask) = SignalsBlocked::AllButFaults;
+  // Another signal's handler may start on top of this one, and meet the lost profile as well.
+  if (!IsDefault && Signal == SIGBUS) {
+    Own.sa_flags |= SA_NODEFER;
+    bitsOf(Own.sa_mask) &= ~maskOf(SIGBUS);
+  }
   struct sigaction Displaced;
   if (__sigaction(Signal, &Own, &Displaced) != 0)
     return false;

@@ -1,0 +1,146 @@
+// A profile may be truncated between any two instructions. A first child is traced to list those
+// that it runs. Then one child for each is stopped there, loses its profile, and must run on.
+//
+// The watcher would meet the breakpoints too, so the timing is exact.
+//
+// REQUIRES: x86_64, gdb
+// RUN: %tally-cc -O1 -pthread %s -o %t && cd "$TALLY_OUTPUT"
+// RUN: env TALLY_TIMING=exact TALLY_HEAP=1 TALLY_LOCKS=1 TALLY_LATENCY=descend %t 17 2>/dev/null | FileCheck %s
+// CHECK-NOT: died
+// CHECK: stopped at {{[1-9][0-9][0-9]+}} places
+
+#include "../Inputs/subject.h"
+
+#include <glob.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ptrace.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+KEPT void leaf(void) { WORK(); }
+KEPT void other(void) { WORK(); }
+static void (*volatile Targets[])(void) = {leaf, other};
+static int compare(const void *A, const void *B) { return *(const int *)A - *(const int *)B; }
+
+static void onSignal(int Signal) { leaf(); }
+
+KEPT void descend(int Depth) {
+  if (Depth > 0)
+    descend(Depth - 1);
+  Targets[Depth % 2]();
+}
+
+KEPT void work(void) {
+  static pthread_mutex_t Lock = PTHREAD_MUTEX_INITIALIZER;
+  int Numbers[] = {3, 1, 2};
+  descend(3);
+  qsort(Numbers, 3, sizeof(int), compare);
+  void *volatile Block = malloc(64);
+  pthread_mutex_lock(&Lock);
+  pthread_mutex_unlock(&Lock);
+  free(Block);
+}
+
+/// Returns the next signal that is the tracer's business, or 0 if the child has ended.
+static int resume(pid_t Child, int How) {
+  for (int Status = 0;;) {
+    ptrace(How, Child, 0, 0);
+    if (waitpid(Child, &Status, 0) < 0 || !WIFSTOPPED(Status))
+      return 0;
+    if (WSTOPSIG(Status) == SIGTRAP || WSTOPSIG(Status) == SIGUSR1)
+      return WSTOPSIG(Status);
+  }
+}
+
+static pid_t startChild(void) {
+  pid_t Child = fork();
+  if (Child == 0) {
+    ptrace(PTRACE_TRACEME, 0, 0, 0);
+    alarm(20);
+    raise(SIGUSR1);
+    REPEAT(2) work();
+    raise(SIGUSR1);
+    work();
+    _exit(0);
+  }
+  int Status = 0;
+  waitpid(Child, &Status, 0);
+  if (WSTOPSIG(Status) != SIGUSR1)
+    resume(Child, PTRACE_CONT);
+  return Child;
+}
+
+static void applyToProfile(pid_t Child, int (*Action)(const char *)) {
+  char Pattern[64];
+  glob_t Found;
+  snprintf(Pattern, sizeof(Pattern), "*[!0-9]%d[!0-9]*", Child);
+  if (glob(Pattern, 0, NULL, &Found) != 0 || Action(Found.gl_pathv[0]) != 0)
+    exit(1);
+  globfree(&Found);
+}
+
+static int empty(const char *Path) { return truncate(Path, 0); }
+
+enum { ProgramCounter = offsetof(struct user_regs_struct, rip), MostPlaces = 1 << 16 };
+static long Places[MostPlaces];
+
+static int listPlaces(void) {
+  int Count = 0;
+  pid_t Child = startChild();
+  while (resume(Child, PTRACE_SINGLESTEP) == SIGTRAP && Count < MostPlaces) {
+    int Known = 0;
+    Places[Count] = ptrace(PTRACE_PEEKUSER, Child, ProgramCounter, 0);
+    while (Places[Known] != Places[Count])
+      ++Known;
+    Count += Known == Count;
+  }
+  kill(Child, SIGKILL);
+  waitpid(Child, NULL, 0);
+  return Count;
+}
+
+/// Another signal comes on top of each bus error, and its handler has probes too.
+static int finish(pid_t Child) {
+  int Status = 0;
+  for (long Signal = 0;; Signal = WSTOPSIG(Status)) {
+    if (Signal == SIGBUS)
+      kill(Child, SIGUSR2);
+    ptrace(PTRACE_CONT, Child, 0, Signal);
+    if (waitpid(Child, &Status, 0) < 0 || !WIFSTOPPED(Status))
+      return Status;
+  }
+}
+
+/// Returns whether the child came to the place. One that depends on the clock may not.
+static int loseProfileAt(long Place) {
+  enum { Breakpoint = 0xcc };
+  pid_t Child = startChild();
+  long Code = ptrace(PTRACE_PEEKTEXT, Child, Place, 0);
+  ptrace(PTRACE_POKETEXT, Child, Place, (Code & ~0xffL) | Breakpoint);
+  int HasCome = resume(Child, PTRACE_CONT) == SIGTRAP;
+  ptrace(PTRACE_POKETEXT, Child, Place, Code);
+  if (HasCome)
+    ptrace(PTRACE_POKEUSER, Child, ProgramCounter, Place);
+  applyToProfile(Child, empty);
+  int Status = finish(Child);
+  if (Status != 0)
+    printf("died at %lx with status %d\n", Place, Status);
+  applyToProfile(Child, unlink);
+  return HasCome;
+}
+
+/// The argument says how many instructions lie from one stop to the next.
+int main(int Count, char **Arguments) {
+  signal(SIGUSR1, SIG_IGN);
+  signal(SIGUSR2, onSignal);
+  signal(SIGBUS, _exit);
+  int Stops = 0;
+  for (int Left = listPlaces(); Left > 0; Left -= atoi(Arguments[1]))
+    Stops += loseProfileAt(Places[Left - 1]);
+  printf("stopped at %d places\n", Stops);
+}
