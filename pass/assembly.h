@@ -74,15 +74,16 @@ public:
   virtual Snippet countCallTo(const ProbedFunction &F, size_t Offset) const = 0;
   /// nothing of use <- via
   virtual Snippet beforeTimedCall() const = 0;
-  /// <- slots, offset
-  virtual Snippet afterTimedCall(const ProbedFunction &F) const = 0;
 
   /// The body of the routine that finds the edge to any target but a site's busiest.
   virtual std::string findAnyEdge() const = 0;
   /// The bodies of two routines, which do the work of beforeCall() and afterCall() for a slot.
   virtual std::string beforeAnyCall() const = 0;
   virtual std::string afterAnyCall() const = 0;
-  /// <- slots, one of those or the rare hook. Only the routines need scratch registers.
+  /// The body of the routine that ends a timed call which may have been a recursion. It is passed
+  /// the node's own slot.
+  virtual std::string afterTimedCall() const = 0;
+  /// <- slots, one of those three or the rare hook. Only the routines need scratch registers.
   virtual Snippet passSlot(size_t Offset, bool NeedsScratch) const = 0;
   /// <- slots, resume hook
   virtual Snippet resume() const = 0;

@@ -138,10 +138,6 @@ class AArch64 final : public Assembly {
   Snippet beforeTimedCall() const override {
     return {callDirectly(TALLY_ABI_NAME(call)), withCall("={x15},0")};
   }
-  Snippet afterTimedCall(const ProbedFunction &F) const override {
-    return {movePosition(F, "$0", "$1") + callDirectly(TALLY_ABI_NAME(return)),
-            withCall("r,r,~{x15}")};
-  }
 
   string findAnyEdge() const override {
     static_assert(offsetof(TargetCache, Multiplier) == offsetof(TargetCache, Mask) + 4);
@@ -163,6 +159,9 @@ class AArch64 final : public Assembly {
            to_string(sizeof(Slot)) + "\numsubl x16, w16, w17, x15\nldr x17, [x15]\ncmp x17, #0\n" +
            "mov x15, x16\n" + movePosition({}, "x15", "") +
            "b.lt 1f\nret\n1: " + jumpTo(TALLY_ABI_NAME(return));
+  }
+  string afterTimedCall() const override {
+    return LandingPad + movePosition({}, "x15", "") + jumpTo(TALLY_ABI_NAME(return));
   }
   Snippet passSlot(size_t Offset, bool /*NeedsScratch*/) const override {
     return {findSlot("$0", Offset) + "bl $1", withCall("r,i,~{x15}")};

@@ -109,10 +109,6 @@ class X86 final : public Assembly {
   Snippet beforeTimedCall() const override {
     return {callDirectly(TALLY_ABI_NAME(call)), "={r11},0"};
   }
-  Snippet afterTimedCall(const ProbedFunction &F) const override {
-    return {movePosition(F, "$0", "$1", "%r11") + callDirectly(TALLY_ABI_NAME(return)),
-            "r,r,~{r11}"};
-  }
 
   string findAnyEdge() const override {
     auto Field = [](size_t At) { return "-" + to_string(sizeof(TargetCache) - At) + "(%r11)"; };
@@ -133,6 +129,9 @@ class X86 final : public Assembly {
            to_string(sizeof(Slot)) + ", %r10, %r10\ncmpq $$0, (%r11)\nleaq (%r11,%r10), %r11\n" +
            movePosition({}, "%r11", "", "%r10") +
            "js 1f\nretq\n1: " + jumpTo(TALLY_ABI_NAME(return));
+  }
+  string afterTimedCall() const override {
+    return movePosition({}, "%r11", "", "%r10") + jumpTo(TALLY_ABI_NAME(return));
   }
   Snippet passSlot(size_t Offset, bool NeedsScratch) const override {
     return {findSlot("$0", Offset) + "callq ${1:c}",

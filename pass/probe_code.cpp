@@ -198,7 +198,8 @@ void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Vi
   emit(Call, Word, Machine.beforeTimedCall(), {Via});
   if (!MayRecurse)
     return resume(After);
-  emit(After, nullptr, Machine.afterTimedCall(Facts), {Slots, positionOperand()});
+  emit(After, nullptr, Machine.passSlot(0, /*NeedsScratch=*/true),
+       {Slots, routine(TALLY_ABI_NAME(back), [&] { return Machine.afterTimedCall(); })});
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {

@@ -4,11 +4,7 @@
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-
-#include <unordered_map>
 
 using namespace llvm;
 
@@ -43,26 +39,7 @@ bool callsSlowRoutine(const CallSite &Site) {
          Site.Callee->getName().take_front(2) == "_Z";
 }
 
-/// A function, or all the pointers to functions of one type.
-struct Vertex {
-  const Function *Fn = nullptr;
-  SmallVector<Vertex *, 4> Callees;
-};
-
 } // namespace
-} // namespace tally
-
-// NOLINTBEGIN(readability-identifier-naming): LLVM's names.
-template <> struct llvm::GraphTraits<tally::Vertex *> {
-  using NodeRef = tally::Vertex *;
-  using ChildIteratorType = NodeRef *;
-  static NodeRef getEntryNode(NodeRef First) { return First; }
-  static ChildIteratorType child_begin(NodeRef From) { return From->Callees.begin(); }
-  static ChildIteratorType child_end(NodeRef From) { return From->Callees.end(); }
-};
-// NOLINTEND(readability-identifier-naming)
-
-namespace tally {
 
 SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, ControlFlow &Flow,
                                    bool MayRecurse) {
@@ -73,10 +50,10 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
     bool HasTargets = layout::hasTargets(Site.Kind);
     // Recursion is a loop too, around the calls that may continue it.
     bool Repeats = Cycles.contains(Site.At->getParent()) || Site.Callee == &F;
-    bool IsShort =
-        !Site.IsRare && !HasTargets && !Repeats && !F.hasOptNone() &&
-        Flow.frequencyOf(*Site.At->getParent()) < (callsSlowRoutine(Site) ? Often : Seldom);
-    bool IsHot = !IsShort && (HasFew || Repeats);
+    double Frequency = Flow.frequencyOf(*Site.At->getParent());
+    bool IsShort = !HasTargets && !Repeats && !F.hasOptNone() &&
+                   Frequency < (HasFew && !callsSlowRoutine(Site) ? Seldom : Often);
+    bool IsHot = Repeats || (HasFew && Frequency >= Often);
     // With one copy, a call through a pointer keeps its edge in the frame.
     bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);
     if (Site.IsRare)
@@ -87,30 +64,6 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
       Forms.push_back(IsShort ? ProbeForm::Short : ProbeForm::OneCopy);
   }
   return Forms;
-}
-
-SmallPtrSet<const Function *, 16> findRecursiveFunctions(Module &M) {
-  std::unordered_map<const void *, Vertex> Graph;
-  Vertex All;
-  for (const Function &F : M) {
-    Vertex &Caller = Graph[&F];
-    Caller.Fn = &F;
-    All.Callees.push_back(&Caller);
-    // A virtual function's table may be in another module.
-    if (F.hasAddressTaken() || (F.hasExternalLinkage() && F.hasGlobalUnnamedAddr()))
-      Graph[F.getFunctionType()].Callees.push_back(&Caller);
-    for (const Instruction &I : instructions(F))
-      if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
-        Caller.Callees.push_back(&Graph[Call->getFunctionType()]);
-      else if (Call)
-        Caller.Callees.push_back(&Graph[Call->getCalledOperand()->stripPointerCastsAndAliases()]);
-  }
-  SmallPtrSet<const Function *, 16> Found;
-  for (auto Component = scc_begin(&All); !Component.isAtEnd(); ++Component)
-    if (Component.hasCycle())
-      for (const Vertex *Member : *Component)
-        Found.insert(Member->Fn);
-  return Found;
 }
 
 } // namespace tally

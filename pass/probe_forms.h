@@ -1,5 +1,4 @@
-// Chooses the form of each site's probes, by how often it is likely to run, and finds the functions
-// whose frames must stay small.
+// Chooses the form of each site's probes, by how often it is likely to run.
 
 #ifndef TALLY_PASS_PROBE_FORMS_H
 #define TALLY_PASS_PROBE_FORMS_H
@@ -8,12 +7,7 @@
 #include "pass/control_flow.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVector.h"
-
-namespace llvm {
-class Module;
-} // namespace llvm
 
 namespace tally {
 
@@ -23,9 +17,6 @@ enum class ProbeForm : uint8_t { TwoCopies, OneCopy, Short, Rare };
 /// One for each site.
 llvm::SmallVector<ProbeForm> chooseForms(llvm::Function &F, llvm::ArrayRef<CallSite> Sites,
                                          ControlFlow &Flow, bool MayRecurse);
-
-/// The functions that may call themselves by way of this module's code, through pointers too.
-llvm::SmallPtrSet<const llvm::Function *, 16> findRecursiveFunctions(llvm::Module &M);
 
 } // namespace tally
 

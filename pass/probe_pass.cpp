@@ -9,6 +9,7 @@
 #include "pass/llvm_versions.h"
 #include "pass/probe_code.h"
 #include "pass/probe_forms.h"
+#include "pass/recursion.h"
 #include "pass/resolvers.h"
 #include "pass/selection.h"
 #include "pass/shared/attributes.h"
@@ -222,7 +223,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     remarkOnProbes(*F, Plans.back().Sites, Selected);
   }
 
-  auto Recursive = findRecursiveFunctions(M);
+  auto Recursive = findRecursiveFunctions(M, Analyses);
   Descriptors Described(M);
   for (const Plan &Work : Plans)
     if (Work.isDescribedByCallers())

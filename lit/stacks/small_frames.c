@@ -1,13 +1,15 @@
-// Probes add at most 16 bytes to each frame of a recursion: direct, mutual or through a pointer.
+// Probes add at most 16 bytes to each frame of a recursion: direct, mutual, through a pointer
+// or through another file.
 //
-// RUN: %clang %O %s -o %t.plain && %t.plain > %t.before
-// RUN: %tally-cc %O %s -o %t && %t > %t.after
+// RUN: %clang %O %s %S/Inputs/relay.c -o %t.plain && %t.plain > %t.before
+// RUN: %tally-cc %O %s %S/Inputs/relay.c -o %t && %t > %t.after
 // RUN: paste %t.before %t.after | %if O0 %{ grep -v pointer | %} awk '{ print $1, $4 - $2 <= 16 }' \
 // RUN:   | FileCheck %s %if O2 %{ --check-prefixes=CHECK,OPTIMISED %}
 // CHECK: direct 1
 // CHECK: many_sites 1
 // CHECK: mutual 1
 // OPTIMISED: pointer 1
+// CHECK: abroad 1
 
 #include "../Inputs/subject.h"
 
@@ -50,6 +52,13 @@ KEPT void pointer(long Left) {
 }
 void (*volatile Next)(long) = pointer;
 
+void relay(long Left);
+KEPT void abroad(long Left) {
+  use(1), use(2), use(3);
+  Left <= 0 ? reach() : relay(Left - 1);
+  use(4), WORK();
+}
+
 #define MEASURE(Name)                                                                              \
   Name(Depth);                                                                                     \
   printf(#Name " %ld\n", (long)((char *)__builtin_frame_address(0) - Bottom) / Depth)
@@ -59,4 +68,5 @@ int main(void) {
   MEASURE(many_sites);
   MEASURE(mutual);
   MEASURE(pointer);
+  MEASURE(abroad);
 }
