@@ -225,7 +225,8 @@ private:
   /// It makes a program's probes faster, but the runtime must be able to bind to it.
   void addPosition() {
     if (Command.Output == LinkOutput::Executable && !Command.MayHideSymbols)
-      forward(Before, "-Xlinker", {runtimeFolder() + "/libtally-position.o"});
+      forward(Before, "-Xlinker",
+              {runtimeFolder() + "/libtally-position.o", "--wrap=" TALLY_ABI_NAME(position)});
   }
 
   /// The archive comes first, where a libc that the user names can serve it, and again last, for

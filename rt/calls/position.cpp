@@ -14,6 +14,12 @@ namespace tally::rt {
 [[gnu::weak]] TALLY_THREAD_LOCAL layout::Slot *Position = &Nowhere;
 
 #ifdef TALLY_POSITION_FOR_PROGRAM
+// GNU ld keeps the load for a symbol that the program exports, as it must the one above. So the
+// wrappers send the program's probes to this second name, by --wrap.
+[[gnu::weak, gnu::alias(TALLY_ABI_NAME(position)),
+  gnu::visibility("default")]] extern TALLY_THREAD_LOCAL layout::Slot *
+    OwnPosition asm("__wrap_" TALLY_ABI_NAME(position));
+
 // A link may hide the symbols above, but not this. See process/hidden_position.h.
 [[gnu::used, gnu::section(".note.tally"), gnu::aligned(4)]] const ElfNote Note = PositionsNote;
 #endif
