@@ -1,8 +1,7 @@
 // The same calls cost more when they are spread over more functions than the caches hold.
 
 #include "driver/reader/decode/cold_calls.h"
-
-#include <catch2/catch.hpp>
+#include "tests/unit/catch.h"
 
 namespace tally::reader {
 namespace {
