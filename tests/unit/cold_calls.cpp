@@ -27,7 +27,7 @@ TEST_CASE("only functions beyond those that a cache holds add to the probes' cos
   CHECK(costOf(128, 0) == 0);
   CHECK(costOf(130, 0) == 2 * 1000 * 4);
   CHECK(costOf(130, layout::FunctionIsLight) == 2 * 1000 * 2);
-  CHECK(costOf(1025, 0) == (897 * 1000 * 4) + (1000 * 14));
+  CHECK(costOf(1025, 0) == (897 * 1000 * 4) + (1000 * 8));
   CHECK(costOf(1025, layout::FunctionIsNative) == 0);
 }
 

@@ -15,8 +15,8 @@ struct Cache {
   size_t Functions; // how many it holds, with the data that they work on
   double MissCost;  // what fetching a line from the next level adds, in warm calls' probes
 };
-/// Of 32 KiB and 512 KiB, whose misses add some 10 and 35 cycles.
-constexpr Cache Caches[] = {{128, 1}, {1024, 3.5}};
+/// Of 32 KiB and 512 KiB. Misses of one call overlap, so each costs less than its latency.
+constexpr Cache Caches[] = {{128, 1}, {1024, 2}};
 
 // The cache lines that probes add to a call: a slot, a node and their own code, or else a handle
 // and a counter.
