@@ -129,6 +129,8 @@ Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
     return nullptr;
   Node &Caller = callerOf(*Via);
   Guess.OuterStart = Guess.InnerStart = 0;
+  if (isNative(*Guess.Fn) && Guess.OpenedBy == Opener::OwnCall)
+    Guess.OpenedBy = Opener::WrongGuess;
   connect(*Via, *Callee);
   if (Via->Counter >= 0)
     addLocally(Via->Counter, -UntimedBias);

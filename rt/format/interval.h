@@ -73,7 +73,8 @@ public:
       edit(Path.Longest) = edit(Path.OuterStart) = 0;
     }
     bool WasOpen = Path.TimedCalls == 0 && Path.Owned + Path.Received != 0;
-    edit(Path.OpenedBy) = WasOpen ? layout::Opener::Interval : layout::Opener::OwnCall;
+    if (Path.OpenedBy != layout::Opener::WrongGuess)
+      edit(Path.OpenedBy) = WasOpen ? layout::Opener::Interval : layout::Opener::OwnCall;
     HasDebts |= debtOf(Path) != 0;
   }
 

@@ -161,6 +161,7 @@ enum class Opener : uint8_t {
   Fork,        // it was entered before the fork that made this process
   Interval,    // in a reader's copy: it was entered before the interval began
   MovedRegion, // an open region was carried to it or away from it
+  WrongGuess,  // a site's first call was taken for native, until its callee's probes ran
 };
 
 /// Why one node stands for many paths to its function: for all below its Parent that have no node

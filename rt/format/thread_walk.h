@@ -66,6 +66,7 @@ public:
     for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id)
       Result.Paths.push_back(readPath(Result, Id));
     collectCalls(Record, Result, SiteCounts);
+    bypassWrongGuesses(Result);
     creditHosts(Result);
     addOpenTime(Record, Result);
     settlePaths(Result);
@@ -187,6 +188,22 @@ private:
       else if (Caller.Found)
         addCalls(Result, Caller.Id, SiteIndex, Edge.Via);
     });
+  }
+
+  /// A signal that comes during a site's first call finds the native node of a callee that then
+  /// proves to have probes. Its handler has really interrupted the caller.
+  void bypassWrongGuesses(Figures &Result) {
+    auto Bypass = [&](uint32_t &Id) {
+      if (PathFigures &Path = Result.Paths[Id];
+          Path.Calls == 0 && Result.Nodes[Id]->OpenedBy == layout::Opener::WrongGuess) {
+        Path.ChildCalls = 0;
+        Id = Path.Parent;
+      }
+    };
+    for (PathFigures &Path : Result.Paths)
+      Bypass(Path.Parent);
+    for (CallFigures &Call : Result.Calls)
+      Bypass(Call.Caller);
   }
 
   /// The calls made inside a region are still its function's.

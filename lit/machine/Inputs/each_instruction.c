@@ -1,15 +1,9 @@
-// A profile may be truncated between any two instructions. A first child is traced to list those
-// that it runs. Then one child for each is stopped there, loses its profile, and must run on.
+// Usage: PROGRAM STEP [lose]
 //
-// The watcher would meet the breakpoints too, so the timing is exact.
-//
-// REQUIRES: x86_64, gdb
-// RUN: %tally-cc -O1 -pthread %s -o %t && cd "$TALLY_OUTPUT"
-// RUN: env TALLY_TIMING=exact TALLY_HEAP=1 TALLY_LOCKS=1 TALLY_LATENCY=descend %t 17 2>/dev/null | FileCheck %s
-// CHECK-NOT: died
-// CHECK: stopped at {{[1-9][0-9][0-9]+}} places
+// A first child is traced to list the instructions that work() runs, the runtime's too. Then one
+// child for each STEP-th of them is stopped there. It gets a signal, or else loses its profile.
 
-#include "../Inputs/subject.h"
+#include "../../Inputs/subject.h"
 
 #include <glob.h>
 #include <pthread.h>
@@ -27,7 +21,8 @@ KEPT void other(void) { WORK(); }
 static void (*volatile Targets[])(void) = {leaf, other};
 static int compare(const void *A, const void *B) { return *(const int *)A - *(const int *)B; }
 
-static void onSignal(int Signal) { leaf(); }
+KEPT void inHandler(void) { WORK(); }
+static void onSignal(int Signal) { inHandler(), Targets[1](), WORK(); }
 
 KEPT void descend(int Depth) {
   if (Depth > 0)
@@ -101,6 +96,7 @@ static int listPlaces(void) {
   }
   kill(Child, SIGKILL);
   waitpid(Child, NULL, 0);
+  applyToProfile(Child, unlink);
   return Count;
 }
 
@@ -117,7 +113,7 @@ static int finish(pid_t Child) {
 }
 
 /// Returns whether the child came to the place. One that depends on the clock may not.
-static int loseProfileAt(long Place) {
+static int disturbAt(long Place, int LosesProfile) {
   enum { Breakpoint = 0xcc };
   pid_t Child = startChild();
   long Code = ptrace(PTRACE_PEEKTEXT, Child, Place, 0);
@@ -126,21 +122,24 @@ static int loseProfileAt(long Place) {
   ptrace(PTRACE_POKETEXT, Child, Place, Code);
   if (HasCome)
     ptrace(PTRACE_POKEUSER, Child, ProgramCounter, Place);
-  applyToProfile(Child, empty);
+  if (LosesProfile)
+    applyToProfile(Child, empty);
+  else if (HasCome)
+    kill(Child, SIGUSR2);
   int Status = finish(Child);
   if (Status != 0)
     printf("died at %lx with status %d\n", Place, Status);
-  applyToProfile(Child, unlink);
+  if (LosesProfile || !HasCome)
+    applyToProfile(Child, unlink);
   return HasCome;
 }
 
-/// The argument says how many instructions lie from one stop to the next.
 int main(int Count, char **Arguments) {
   signal(SIGUSR1, SIG_IGN);
   signal(SIGUSR2, onSignal);
   signal(SIGBUS, _exit);
   int Stops = 0;
   for (int Left = listPlaces(); Left > 0; Left -= atoi(Arguments[1]))
-    Stops += loseProfileAt(Places[Left - 1]);
+    Stops += disturbAt(Places[Left - 1], Count > 2);
   printf("stopped at %d places\n", Stops);
 }
