@@ -2,7 +2,6 @@
 
 #include "driver/reader/decode/thread_reader.h"
 
-#include "driver/reader/decode/cold_calls.h"
 #include "rt/format/recursion.h"
 #include "rt/format/regions.h"
 #include "rt/format/wording.h"
@@ -116,7 +115,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   Result.HasCrashed = Record.HasCrashed != 0;
   std::copy_n(Record.Bytes, layout::PartCount, Result.ToolBytes.begin());
   Result.WallNs = Figures.WallNs;
-  Result.OverheadNs = Figures.OverheadNs + coldCallsNs(Records.header(), Figures);
+  Result.OverheadNs = Figures.OverheadNs;
 
   // A path that was never used is left out, and its id maps to its parent's.
   Ids.assign(Figures.Paths.size(), 0);
