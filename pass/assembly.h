@@ -83,7 +83,8 @@ public:
   /// The body of the routine that ends a timed call which may have been a recursion. It is passed
   /// the node's own slot.
   virtual std::string afterTimedCall() const = 0;
-  /// <- slots, one of those three or the rare hook. Only the routines need scratch registers.
+  /// <- slots, any of the routines from beforeAnyCall() on, or the rare hook. Only the routines
+  /// need scratch registers.
   virtual Snippet passSlot(size_t Offset, bool NeedsScratch) const = 0;
   /// <- slots, resume hook
   virtual Snippet resume() const = 0;

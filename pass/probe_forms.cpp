@@ -14,7 +14,8 @@ namespace {
 /// In a function with more sites, most of those outside loops are seldom reached.
 constexpr long FewSites = 6;
 // How often the compiler expects a site to be reached, for each entry of its function. It takes
-// the cases of a switch to be equally likely, so even a busy site may have a low figure.
+// the cases of a switch to be equally likely, so even a busy site may have a low figure. It then
+// pays two calls of a routine, for half the code at all the others.
 constexpr double Seldom = 1.0 / 512;
 constexpr double Often = 0.4;
 

@@ -155,7 +155,8 @@ enum class TimerState : uint8_t {
   SwitchedOff, // the program has asked for that, by the function's group
 };
 
-/// How a node was entered. All but the first leave it with time but no call.
+/// How a node was entered. All but the first may leave it with time but no call. That of a wrong
+/// guess is then its caller's.
 enum class Opener : uint8_t {
   OwnCall,     // by a call that it counts
   Fork,        // it was entered before the fork that made this process

@@ -25,6 +25,13 @@ enum Fate : uint8_t { Kept, Detaching, Lost, Reported };
 Fate ProfilesFate;
 bool IsDetached;
 
+/// The thread's first after the loss, until one runs so much higher on the stack that a signal's
+/// frame could lie between the two.
+TALLY_THREAD_LOCAL struct {
+  uintptr_t Stack;
+  uint64_t Mask;
+} FirstHook;
+
 uint64_t *StampInFile;
 uint64_t LastStamp;
 
@@ -68,11 +75,15 @@ bool isInOwnImage(uintptr_t Address) {
          Address < reinterpret_cast<uintptr_t>(_etext);
 }
 
-/// In a static program all code is in one image, but a thread has a record only until the first
-/// hook that finds the profile lost.
-bool isInRuntime(const ucontext_t &Context) {
+bool sharesImageWithProgram() { return isInOwnImage(getauxval(AT_PHDR)); }
+
+/// Where all code is in one image, only the thread's state can tell. It has a record until the
+/// first hook that finds the profile lost. If that hook ran in a signal handler, and so under
+/// another mask, the handler may have interrupted an earlier one.
+bool isInRuntime(ucontext_t &Context) {
+  bool WasInterrupted = FirstHook.Stack != 0 && FirstHook.Mask != bitsOf(Context.uc_sigmask);
   return isInOwnImage(programCounterIn(Context)) &&
-         (!isInOwnImage(getauxval(AT_PHDR)) || isOnWatcher() || ThisThread || IsMuted);
+         (!sharesImageWithProgram() || isOnWatcher() || ThisThread || IsMuted || WasInterrupted);
 }
 
 bool sendToSpareMemory(ucontext_t &Context) {
@@ -122,6 +133,16 @@ bool isProfileIntact() {
   if (load(ProfilesFate) == Kept && wasWrittenOver())
     loseProfile();
   return load(ProfilesFate) == Kept;
+}
+
+void giveUpRecord() {
+  constexpr uintptr_t SmallestSignalFrame = 1024;
+  auto Stack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (ThisThread && !load(SystemCallsAreForbidden))
+    FirstHook = {Stack, changeMask(SIG_BLOCK, 0)};
+  else if (Stack > FirstHook.Stack + SmallestSignalFrame)
+    FirstHook.Stack = 0;
+  ThisThread = nullptr;
 }
 
 void warnOfLostProfile() {

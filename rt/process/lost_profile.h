@@ -24,6 +24,9 @@ bool stampProfile();
 /// The same check for any thread, as before the last words.
 bool isProfileIntact();
 
+/// For each hook that finds nothing being recorded any more.
+void giveUpRecord();
+
 /// Says once that the profile is lost, if it is. The watcher leaves this to the program's threads.
 void warnOfLostProfile();
 

@@ -288,7 +288,7 @@ Thread *findThreadSlowly() {
   if (load(CurrentStage) == Unstarted)
     callLibc(startRecording);
   if (load(CurrentStage) == Failed) {
-    ThisThread = nullptr;
+    giveUpRecord();
     warnOfLostProfile();
   }
   if (load(CurrentStage) != Recording)

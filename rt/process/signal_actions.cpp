@@ -26,6 +26,8 @@ constexpr uint64_t MemoryFaults = maskOf(SIGSEGV) | maskOf(SIGBUS);
 uint64_t Caught;
 /// The child of vfork has actions of its own, but shares this memory.
 long CatchingPid;
+/// False once the program may be in a sandbox.
+bool MaySetMasks = true;
 SignalHandler OnDefaultAction;
 struct sigaction ProgramsActions[SIGSYS];
 
@@ -40,10 +42,10 @@ bool isCrashHandler(const struct sigaction &Action) {
   return isForOneUse(Action) || Action.sa_handler == ProgramsActions[SIGABRT].sa_handler;
 }
 
-/// Tally's action leaves SIGBUS open, but the program's handler gets the mask that it asked for.
-[[gnu::noinline]] void blockBusErrorsFor(struct sigaction &Action) {
-  if ((Action.sa_flags & SA_NODEFER) == 0 || isAmong(bitsOf(Action.sa_mask), SIGBUS))
-    changeMask(SIG_BLOCK, maskOf(SIGBUS));
+/// Tally's action for SIGBUS blocks more than the program's, whose handler must not notice.
+[[gnu::noinline]] void setMaskOfBusHandler(struct sigaction &Action, ucontext_t &Context) {
+  uint64_t Own = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(SIGBUS) : 0;
+  changeMask(SIG_SETMASK, bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask) | Own);
 }
 
 void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
@@ -52,7 +54,7 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
   if (!Handler)
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
   if (AreKnown && Signal == SIGBUS)
-    blockBusErrorsFor(Programs);
+    setMaskOfBusHandler(Programs, *static_cast<ucontext_t *>(Context));
   // This is a jump, so the handler has all of its stack.
   if (!isCrashHandler(Programs))
     return Handler(Signal, Info, Context);
@@ -118,11 +120,9 @@ bool standInFrontOf(int Signal) {
   Own.sa_flags = SA_SIGINFO | (IsDefault ? SA_ONSTACK : Now.sa_flags & ~SA_RESETHAND);
   if (IsDefault)
     bitsOf(Own.sa_mask) = SignalsBlocked::AllButFaults;
-  // Another signal's handler may start on top of this one, and meet the lost profile as well.
-  if (!IsDefault && Signal == SIGBUS) {
-    Own.sa_flags |= SA_NODEFER;
-    bitsOf(Own.sa_mask) &= ~maskOf(SIGBUS);
-  }
+  // A handler that started on top of this one would meet a lost profile with SIGBUS blocked.
+  else if (Signal == SIGBUS && MaySetMasks)
+    bitsOf(Own.sa_mask) |= SignalsBlocked::AllButFaults;
   struct sigaction Displaced;
   if (__sigaction(Signal, &Own, &Displaced) != 0)
     return false;
@@ -181,6 +181,11 @@ void catchOnlyMemoryFaults() {
     if (isForOneUse(ProgramsActions[Signal]))
       Kept &= ~maskOf(Signal);
   stopCatching(~Kept);
+  MaySetMasks = false;
+  if (isCaught(SIGBUS) && ProgramsActions[SIGBUS].sa_handler != SIG_DFL) {
+    giveBack(maskOf(SIGBUS));
+    catchSignal(SIGBUS);
+  }
   wantSignalStacks(false);
 }
 
