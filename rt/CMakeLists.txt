@@ -35,6 +35,8 @@ add_rooms(tally-probe-side os store calls about events heap io kokkos latency li
   metrics openmp origins ranks samples snapshots process)
 target_sources(tally-probe-side PRIVATE calls/hooks_${machine}.S light/hooks_${machine}.S)
 target_compile_options(tally-probe-side PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${no_vectors}>")
+# A static program runs part of it before its table of addresses is relocated.
+set_source_files_properties(calls/resolvers.cpp PROPERTIES COMPILE_OPTIONS -fplt)
 # These are reached by an ordinary call, or through callLibc(), and may use floating point.
 add_rooms(tally-call-side print api)
 

@@ -40,7 +40,8 @@ LEFT_OUT = {
 }
 
 # qemu 7.2 aborts when the child of a process with threads starts one, as the watcher is.
-WITHOUT_WATCHER = ["events/marks.c", "processes/fork_*", "regions/hard_places.c"]
+WITHOUT_WATCHER = ["events/marks.c", "processes/fork_*", "regions/hard_places.c",
+                   "stacks/folded_recursion_in_child.c"]
 
 
 class EmulatedTest(TallyTest):

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static char *Top;
@@ -36,6 +37,13 @@ int main(void) {
   handleOnStack(SIGUSR1, measure, 1 << 16);
   raise(SIGUSR1);
   // There is room for the kernel's frames of two signals, and little more.
-  handleOnStack(SIGSEGV, onFault, (2 * FrameBytes) + 1536);
+  size_t Room = (2 * FrameBytes) + 1536;
+#ifdef __aarch64__
+  // Tally's system calls keep the 32 SVE registers and their predicates on the stack.
+  int Length = prctl(PR_SVE_GET_VL, 0, 0, 0, 0);
+  if (Length > 0)
+    Room += 35 * (Length & PR_SVE_VL_LEN_MASK);
+#endif
+  handleOnStack(SIGSEGV, onFault, Room);
   *(volatile int *)0 = 0;
 }

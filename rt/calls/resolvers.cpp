@@ -29,8 +29,12 @@ namespace {
 
 /// The loader will write the variables' first values over these.
 [[gnu::noinline]] void muteUntilStorageIsFilledIn() {
-  if (Interrupted Before; !Position)
+  // The address of Nowhere may come from a table that is not relocated yet.
+  static layout::Slot Nearby;
+  if (Interrupted Before; !Position) {
     mute(Before);
+    Position = &Nearby;
+  }
 }
 
 void doNothing() {}

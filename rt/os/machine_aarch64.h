@@ -3,10 +3,14 @@
 #ifndef TALLY_RT_OS_MACHINE_AARCH64_H
 #define TALLY_RT_OS_MACHINE_AARCH64_H
 
+#include "rt/format/probes.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <elf.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 /// The kernel clears most of the SVE registers in a system call. This keeps them.
@@ -50,9 +54,31 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D =
   return tallySyscall(A, B, C, D, E, F, Number);
 }
 
-// Here even a static program has its storage before it runs a resolver.
-inline bool hasThreadPointer() { return true; }
-inline void makeThreadPointer() {}
+inline bool hasThreadPointer() {
+  uintptr_t Pointer = 0;
+  asm volatile("mrs %0, tpidr_el0" : "=r"(Pointer));
+  return Pointer != 0;
+}
+
+/// Here the variables lie above the pointer, and libc's own record below it.
+inline void makeThreadPointer() {
+  constexpr long Margin = 16384;
+  long Offset = 0;
+  asm("adrp %0, :gottprel:" TALLY_ABI_NAME(
+          position) "\n\tldr %0, [%0, :gottprel_lo12:" TALLY_ABI_NAME(position) "]"
+      : "=r"(Offset));
+  // tallySyscall would ask libc about SVE, which cannot be reached yet.
+  long Start = 0;
+  asm volatile(
+      "mov x0, #0\n\tmov x1, %1\n\tmov x2, %2\n\tmov x3, %3\n\tmov x4, #-1\n\tmov x5, #0\n\t"
+      "mov x8, %4\n\tsvc #0\n\tmov %0, x0"
+      : "=r"(Start)
+      : "r"(Offset + (2 * Margin)), "i"(PROT_READ | PROT_WRITE), "i"(MAP_PRIVATE | MAP_ANONYMOUS),
+        "i"(SYS_mmap)
+      : "x0", "x1", "x2", "x3", "x4", "x5", "x8", "memory");
+  if (Start > 0)
+    asm volatile("msr tpidr_el0, %0" : : "r"(Start + Margin) : "memory");
+}
 
 inline void callOnStack(void *Top, void (*Work)(void *), void *Argument) {
   tallyCallOnStack(Argument, Work, Top);
