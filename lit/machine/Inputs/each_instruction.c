@@ -73,7 +73,7 @@ static pid_t startChild(void) {
 static void applyToProfile(pid_t Child, int (*Action)(const char *)) {
   char Pattern[64];
   glob_t Found;
-  snprintf(Pattern, sizeof(Pattern), "*[!0-9]%d[!0-9]*", Child);
+  snprintf(Pattern, sizeof(Pattern), "*.%d.tally", Child);
   if (glob(Pattern, 0, NULL, &Found) != 0 || Action(Found.gl_pathv[0]) != 0)
     exit(1);
   globfree(&Found);
