@@ -112,7 +112,10 @@ Node &plantNode(Node &Place, const Placement &Where, Function &Fn) {
   // The watcher may meet it through the position, which probes store without any ordering.
   orderStores();
   if (isShared(Place)) {
-    raiseFlag(Where.Shared == Sharing::Cut ? PathsWereCut : PathsWereFolded);
+    if (Where.Shared == Sharing::Cut)
+      noteCutPath();
+    else
+      raiseFlag(PathsWereFolded);
     return *addToTrie(Tree.SharedNodes, hashOfSharedNode(Parent, Fn), isSharedNode(Parent, Fn),
                       &Place);
   }
@@ -153,7 +156,7 @@ void connect(Slot &Via, Node &Callee) {
 Node *findEdgeHolder(Thread &Me, Node &Caller) {
   if (!Caller.Fn || hasRoomForEdge() || mappingIsExhausted())
     return &Caller;
-  raiseFlag(PathsWereCut);
+  noteCutPath();
   return findCutNode(Me, *Caller.Tree, *Caller.Fn);
 }
 

@@ -46,6 +46,7 @@ uint32_t GrowthLock;
 bool IsExhausted;
 long WhyOutOfReach; // the error that kept the file from being lengthened, or 0
 bool HasWarned;
+bool HasBlamedFile; // for a cut path
 
 /// A forked child's file has holes where its parent's records were, from the second page up to
 /// InheritedEnd. Each bit stands for a Granule of bytes there, and is set if the child uses any.
@@ -240,13 +241,6 @@ void warnOfFullFile(long Error, std::string_view Consequence) {
              remedyFor(Error));
 }
 
-/// Whether the limit that lengthenFile() has lowered is near enough for paths to be cut.
-bool isShortOfRoom() {
-  uint64_t Limit = TheHeader->MemoryLimit;
-  return WhyOutOfReach != 0 && Limit < TheSettings.MemoryLimit &&
-         TheHeader->ReservedBytes > Limit - (Limit / 8);
-}
-
 bool grow(uint64_t Needed, bool IsOptional) {
   HeldMapping Guard;
   if (Needed <= load(Mapping))
@@ -263,12 +257,8 @@ bool grow(uint64_t Needed, bool IsOptional) {
     if (Error == -ENOSPC && hasLiveCopy() && leaveLiveCopy(Guard))
       Error = extendMapping(To);
   }
-  if (Error == 0) {
-    bool HasRoom = takeRoom(Mapping);
-    if (isShortOfRoom())
-      warnOfFullFile(WhyOutOfReach, "; new call paths are cut short from here on"sv);
-    return HasRoom;
-  }
+  if (Error == 0)
+    return takeRoom(Mapping);
   if (IsOptional)
     return false;
   raiseFlag(layout::FileIsIncomplete);
@@ -364,6 +354,16 @@ void *reserve(uint64_t Size, bool IsOptional) {
     return nullptr;
   }
   return reinterpret_cast<void *>(Base + Offset);
+}
+
+void noteCutPath() {
+  raiseFlag(layout::PathsWereCut);
+  // Reaching the user's own limit is worth no warning.
+  if (load(WhyOutOfReach) == 0 || load(TheHeader->MemoryLimit) == TheSettings.MemoryLimit ||
+      !replace(HasBlamedFile, false, true))
+    return;
+  Locked Guard(GrowthLock);
+  warnOfFullFile(WhyOutOfReach, "; new call paths are cut short from here on"sv);
 }
 
 bool mappingIsExhausted() { return load(IsExhausted); }

@@ -42,6 +42,8 @@ void releaseParentMapping(const ParentMapping &Parent);
 /// and so without a call to libc.
 void *reserve(uint64_t Size, bool IsOptional = false);
 bool mappingIsExhausted();
+/// Marks the profile, and warns once if the path was cut because the file cannot grow.
+void noteCutPath();
 /// The bytes from TheHeader on that can be read.
 uint64_t mappedSize();
 /// Empty if there is no file.
