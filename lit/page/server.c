@@ -2,7 +2,8 @@
 // I/O. The page of a comparison colours what changed.
 //
 // REQUIRES: browser
-// RUN: %tally-cc -O1 -g -pthread %s -o %t
+// RUN: cp %s %t.too_long_for_a_phone.c
+// RUN: %tally-cc -O1 -g -pthread -I%S %t.too_long_for_a_phone.c -o %t
 // RUN: env TALLY_OUTPUT="$TALLY_OUTPUT/old" %tally run --repeat 2 -- %t > /dev/null 2>&1
 // RUN: env TALLY_LOCKS=1 TALLY_IO=1 TALLY_LATENCY=serve %t more
 // RUN: %browse/server.py %tally "$TALLY_OUTPUT"

@@ -47,6 +47,7 @@ with started() as page:
     assert "I < 7" not in page.driver.execute_script("return JSON.stringify(profile)")
     page.click("nav a", "Source")
     same(page.table("Hot lines")[0]["function"], "rebuild")
+    page.check_fits_a_phone()
 
     # The two old runs count by their mean.
     page.open(f"{FOLDER}/old", FOLDER, command="diff")
