@@ -286,6 +286,14 @@ bool dismissWatcher() {
 
 bool isOnWatcher() { return sys(SYS_gettid) == load(LiveTid); }
 
+void abandonWatcher() {
+  // In this state nothing starts it again, or waits for it.
+  store(WatcherState, Stopping);
+  if (headerIsWritable())
+    raiseFlag(WatcherWasMissing);
+  rawSyscall(SYS_exit);
+}
+
 void reviveWatcher() {
   if (load(WatcherState) == Lapsed && stopWatcher())
     startWatcher();

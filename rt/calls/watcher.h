@@ -23,6 +23,8 @@ bool stopWatcher(bool UntilItIsGone = false);
 /// whether it has ended now, and so can be started again.
 bool dismissWatcher();
 bool isOnWatcher();
+/// Ends the watcher for good, from its own handler of a fault.
+void abandonWatcher();
 /// Starts it again if it has ended because the program gave up rights.
 void reviveWatcher();
 void forgetWatcherInChild();

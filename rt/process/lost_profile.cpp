@@ -88,7 +88,8 @@ bool isInRuntime(ucontext_t &Context) {
 
 bool sendToSpareMemory(ucontext_t &Context) {
   constexpr size_t SpareBytes = size_t{1} << 20;
-  constexpr uint32_t MostFaults = 100'000;
+  // The watcher can be given up instead, and must leave some for the threads that cannot.
+  uint32_t MostFaults = isOnWatcher() ? 1000 : 100'000;
   static uint32_t Faults;
   static char *Spare;
   uint64_t *Address = addressRegisterIn(Context);

@@ -81,14 +81,14 @@ void onSignal(int Signal, siginfo_t *Info, void *Context);
          Installed.Handler == reinterpret_cast<uintptr_t>(&onSignal);
 }
 
-/// Deals with a memory fault's signal if it has come only because of Tally, and says whether so.
+/// Deals with a fault's signal if it has come only because of Tally, and says whether so.
 [[gnu::noinline]] bool intercept(const siginfo_t &Info, ucontext_t &Context) {
   bool WasSent = Info.si_code <= 0;
-  if (!WasSent && recoverFromLostProfile(Info, Context))
+  if (!WasSent && Info.si_signo != SIGFPE && recoverFromLostProfile(Info, Context))
     return true;
-  // No handler of the program's can run on the watcher.
+  // No handler of the program's can run on the watcher, and its faults are not the program's.
   if (isOnWatcher()) {
-    WasSent ? sendAgain(Info, Context) : dieOf(Info.si_signo);
+    WasSent ? sendAgain(Info, Context) : abandonWatcher();
     return true;
   }
   if (!WasSent || Info.si_signo != SIGBUS || load(SystemCallsAreForbidden) ||
@@ -101,7 +101,7 @@ void onSignal(int Signal, siginfo_t *Info, void *Context);
 void onSignal(int Signal, siginfo_t *Info, void *Context) {
   // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
   bool AreKnown = isInFrontOf(Signal);
-  if (!AreKnown || !isAmong(MemoryFaults, Signal) ||
+  if (!AreKnown || !isAmong(MemoryFaults | maskOf(SIGFPE), Signal) ||
       !intercept(*Info, *static_cast<ucontext_t *>(Context)))
     passOn(Signal, Info, Context, AreKnown);
 }
