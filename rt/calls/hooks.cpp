@@ -4,6 +4,7 @@
 // callee only checks that the slot expects it. So a hook is needed for a site's first call, for a
 // timed call, for an entry that no site asked for, and for a target that is not in the cache.
 
+#include "rt/calls/callbacks.h"
 #include "rt/calls/functions.h"
 #include "rt/calls/hook_offsets.h"
 #include "rt/calls/quick_timers.h"
@@ -27,7 +28,7 @@ using namespace layout;
 static_assert(offsetof(Node, Self) - offsetof(Node, Callbacks) == TALLY_CALLBACKS_BELOW_SELF);
 static_assert(offsetof(Edge, Siblings) == TALLY_EDGE_SIBLINGS);
 static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Via) == TALLY_EDGE_VIA);
-static_assert(offsetof(Edge, NeedsHook) == TALLY_EDGE_NEEDS_HOOK);
+static_assert(offsetof(Edge, ToCallbackCache) == TALLY_EDGE_TO_CACHE);
 
 /// What a function's probes go on with.
 struct Frame {
@@ -205,7 +206,7 @@ Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
       Tags |= ReturnIsTimed;
   }
   if (entersFromTailCall(*From, *Callback.Caller, Callee)) {
-    Callback.NeedsHook = 1;
+    keepOutOfShortcut(Callback);
     if (hasTakenMuchStack(Callee, Stack, StackBefore))
       Tags = 0;
   }

@@ -27,7 +27,7 @@
 .endm
 
 // In: x15 the position, x14 the descriptor. Out: x15 what to leave with, x14 the node's slots.
-// A callback that is known and not timed, such as qsort's, is counted here.
+// A callback that is known and not timed, such as qsort's, is counted here. See callbacks.h.
 BEGIN   HOOK(enter)
         ldr     x15, [x15, #8]
         cbz     x15, 4f
@@ -35,13 +35,25 @@ BEGIN   HOOK(enter)
         stp     x0, x1, [sp, #-16]!
         .cfi_adjust_cfa_offset 16
         ldr     x0, [x14]
-        mov     x1, x0
+        cbz     x15, 3f
+        ldr     w16, [x15, #TALLY_EDGE_TO_CACHE]
+        cbz     w16, 0f
+        add     x16, x15, x16
+        ldr     x17, [x16], #TALLY_CALLBACK_CACHE_ENTRIES
+        and     x17, x17, x0
+        ldr     x16, [x16, x17]
+        cbz     x16, 0f
+        ldr     x17, [x16, #TALLY_EDGE_HASH]
+        cmp     x17, x0
+        csel    x15, x16, x15, eq
+0:      mov     x1, x0
 1:      cbz     x15, 3f
         ldr     x16, [x15, #TALLY_EDGE_HASH]
         cmp     x16, x0
         b.ne    2f
-        ldr     w16, [x15, #TALLY_EDGE_NEEDS_HOOK]
-        cbnz    w16, 3f
+        ldr     w16, [x15, #TALLY_EDGE_VIA + 16]
+        cmp     w16, w0
+        b.ne    3f
         ldr     x16, [x15, #TALLY_EDGE_VIA]!
         cmp     x16, #0
         b.le    3f

@@ -19,7 +19,7 @@
 
 // In: %r11 the position, %rax the descriptor, which is lost.
 // Out: %r11 what to leave with, %r10 the node's slots.
-// A callback that is known and not timed, such as qsort's, is counted here.
+// A callback that is known and not timed, such as qsort's, is counted here. See callbacks.h.
 BEGIN   HOOK(enter)
         mov     8(%r11), %r10
         test    %r10, %r10
@@ -28,12 +28,15 @@ BEGIN   HOOK(enter)
         .cfi_adjust_cfa_offset 8
         mov     -TALLY_CALLBACKS_BELOW_SELF(%r10), %r10
         mov     (%rax), %rcx
-        mov     %rcx, %r11
-1:      test    %r10, %r10
+        test    %r10, %r10
         jz      3f
-        cmp     %rcx, TALLY_EDGE_HASH(%r10)
+        mov     TALLY_EDGE_TO_CACHE(%r10), %r11d
+        test    %r11d, %r11d
+        jnz     6f
+0:      mov     %rcx, %r11
+1:      cmp     %rcx, TALLY_EDGE_HASH(%r10)
         jne     2f
-        cmpl    $0, TALLY_EDGE_NEEDS_HOOK(%r10)
+7:      cmp     %ecx, TALLY_EDGE_VIA + 16(%r10)
         jne     3f
         cmpq    $0, TALLY_EDGE_VIA(%r10)
         jle     3f
@@ -53,11 +56,22 @@ BEGIN   HOOK(enter)
         .cfi_adjust_cfa_offset -8
         ret
         .cfi_restore_state
+6:      add     %r10, %r11
+        and     (%r11), %rcx
+        mov     TALLY_CALLBACK_CACHE_ENTRIES(%r11, %rcx), %r11
+        mov     (%rax), %rcx
+        test    %r11, %r11
+        jz      0b
+        cmp     %rcx, TALLY_EDGE_HASH(%r11)
+        jne     0b
+        mov     %r11, %r10
+        jmp     7b
 2:      add     %r11, %r11
         jnc     5f
         add     $8, %r10
 5:      mov     TALLY_EDGE_SIBLINGS(%r10), %r10
-        jmp     1b
+        test    %r10, %r10
+        jnz     1b
 3:      pop     %rcx
         .cfi_adjust_cfa_offset -8
 4:      mov     %rsp, %r10

@@ -176,18 +176,4 @@ Edge *makeEdge(Thread &Me, Node &Caller, uint32_t SiteIndex, Function &Fn) {
   return New;
 }
 
-Edge *addCallback(Thread &Me, Node &Caller, Function &Fn) {
-  Node *Holder = findEdgeHolder(Me, Caller);
-  if (!Holder)
-    return nullptr;
-  return findOrAdd(
-      Holder->Callbacks, Fn.Hash, [&](const Edge &Old) { return Old.Hash == Fn.Hash; },
-      [&] {
-        Edge *New = makeEdge(Me, *Holder, 0, Fn);
-        if (New)
-          New->Hash = Fn.Hash;
-        return New;
-      });
-}
-
 } // namespace tally::rt

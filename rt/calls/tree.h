@@ -62,12 +62,6 @@ layout::Node *findEdgeHolder(layout::Thread &Me, layout::Node &Caller);
 layout::Edge *makeEdge(layout::Thread &Me, layout::Node &Caller, uint32_t SiteIndex,
                        layout::Function &Fn);
 
-inline layout::Edge *findCallback(layout::Node &Caller, uint64_t FunctionHash) {
-  return findInTrie(Caller.Callbacks, FunctionHash,
-                    [&](const layout::Edge &Old) { return Old.Hash == FunctionHash; });
-}
-layout::Edge *addCallback(layout::Thread &Me, layout::Node &Caller, layout::Function &Fn);
-
 } // namespace tally::rt
 
 #endif

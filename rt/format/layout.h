@@ -237,7 +237,8 @@ struct Edge {
   };
   Node *Caller;
   uint32_t SiteIndex; // of the caller's slot, or 0 if there is no site
-  uint32_t NeedsHook; // runtime: a callback may not take the assembly shortcut
+  /// runtime: in the first of a node's callbacks, how far it is to their cache, or 0.
+  uint32_t ToCallbackCache;
   /// Probes read it just below Via.
   union {
     uintptr_t Target;       // of a virtual or indirect call

@@ -3,6 +3,7 @@
 // Each leaves the position at a node with the same sites as the one that it found there, since a
 // probed caller goes on to count into that node.
 
+#include "rt/calls/callbacks.h"
 #include "rt/calls/regions/groups.h"
 #include "rt/calls/regions/names.h"
 #include "rt/calls/regions/stack.h"
