@@ -40,12 +40,26 @@ bool callsSlowRoutine(const CallSite &Site) {
          Site.Callee->getName().take_front(2) == "_Z";
 }
 
+/// Seldom as a loop in a handler or a cold function is reached, it may then run for long.
+SmallPtrSet<const Loop *, 4> findLoopsOfRareSites(ArrayRef<CallSite> Sites, ControlFlow &Flow) {
+  auto LoopOf = [&](const CallSite &Site) { return Flow.loops().getLoopFor(Site.At->getParent()); };
+  SmallPtrSet<const Loop *, 4> Found;
+  for (const CallSite &Site : Sites)
+    if (Site.IsRare && LoopOf(Site))
+      Found.insert(LoopOf(Site));
+  for (const CallSite &Site : Sites)
+    if (!Site.IsRare && !Found.empty())
+      Found.erase(LoopOf(Site));
+  return Found;
+}
+
 } // namespace
 
 SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, ControlFlow &Flow,
                                    bool MayRecurse) {
   bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
   auto Cycles = findBlocksInCycles(F);
+  auto RareLoops = findLoopsOfRareSites(Sites, Flow);
   SmallVector<ProbeForm> Forms;
   for (const CallSite &Site : Sites) {
     bool HasTargets = layout::hasTargets(Site.Kind);
@@ -58,7 +72,9 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
     // With one copy, a call through a pointer keeps its edge in the frame.
     bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);
     if (Site.IsRare)
-      Forms.push_back(ProbeForm::Rare);
+      Forms.push_back(Repeats && RareLoops.contains(Flow.loops().getLoopFor(Site.At->getParent()))
+                          ? ProbeForm::Short
+                          : ProbeForm::Rare);
     else if (WantsTwo && !F.hasOptNone() && canBeCopied(*Site.At))
       Forms.push_back(ProbeForm::TwoCopies);
     else

@@ -52,11 +52,11 @@ public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                  bool MayRecurse, bool MayBeCalledBack)
       : F(F), Sites(Sites), Flow(F), Forms(chooseForms(F, Sites, Flow, MayRecurse)),
-        Resumptions(findResumptions(F, Sites)), Part(separateCallingPart(F, Sites, Flow)),
+        Resumptions(findResumptions(F, Sites, Forms)), Part(separateCallingPart(F, Sites, Flow)),
         Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack, Part),
              !Sites.empty() || !Resumptions.empty(), Part) {
-    for (const CallSite &Site : Sites)
-      if (Site.IsRare)
+    for (auto [Site, Form] : zip(Sites, Forms))
+      if (Form == ProbeForm::Rare)
         RareCalls.insert(Site.At);
   }
 
@@ -110,14 +110,15 @@ private:
     return !Site.IsTail && !isa<ResumeInst>(Site.At) && !(Call && Call->doesNotReturn());
   }
 
-  /// What the thread may come back to from anywhere, and the calls with short probes.
-  static SmallVector<Instruction *> findResumptions(Function &F, ArrayRef<CallSite> Sites) {
+  /// What the thread may come back to from anywhere, and the calls with rare probes.
+  static SmallVector<Instruction *> findResumptions(Function &F, ArrayRef<CallSite> Sites,
+                                                    ArrayRef<ProbeForm> Forms) {
     SmallVector<Instruction *> Found;
     for (Instruction &I : instructions(F))
       if (isa<LandingPadInst>(I) || returnsTwice(I))
         Found.push_back(&I);
-    for (const CallSite &Site : Sites)
-      if (Site.IsRare && returns(Site) && !returnsTwice(*Site.At))
+    for (auto [Site, Form] : zip(Sites, Forms))
+      if (Form == ProbeForm::Rare && returns(Site) && !returnsTwice(*Site.At))
         Found.push_back(Site.At);
     return Found;
   }
