@@ -120,6 +120,10 @@ class Page:
         """Only in Chromium."""
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+        # The new size may take some frames to arrive, and what follows it is drawn in the next.
+        while self.driver.execute_script("return innerWidth") != width:
+            self.settle()
+        self.settle()
         self.settle()
 
     def check_fits_a_phone(self):
