@@ -264,7 +264,7 @@ void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
     Here = &settleRegions(*Me, *Here);
     IsReturn &= !isRegion(Me->Owner->Fn);
   }
-  if (Here && (IsReturn || Me->Owner != &ownerFor(*Here)))
+  if (Here && (IsReturn || !isOwnerFor(*Here, *Me->Owner)))
     goBackTo(*Me, Self, *Here);
   else
     Position = Self;

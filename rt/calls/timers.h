@@ -132,6 +132,17 @@ inline layout::Node &ownerFor(layout::Node &Path) {
   return *Owner;
 }
 
+/// Whether Owner is that node. A program that leaves its calls by longjmp asks this all the time,
+/// and the way up may be long.
+inline bool isOwnerFor(layout::Node &Path, layout::Node &Owner) {
+  if (!isTimed(Path) && Path.LastOwner == &Owner)
+    return true;
+  layout::Node &Found = ownerFor(Path);
+  if (&Found != &Path)
+    Path.LastOwner = &Found;
+  return &Found == &Owner;
+}
+
 /// Pools the first calls of all paths and threads, so that each need not find out for itself.
 void poolDuration(layout::Function &Fn, uint64_t Ticks);
 

@@ -202,9 +202,12 @@ struct Node {
   uint64_t Shortest;
   uint64_t Longest;
   uint64_t TimedCalls;
-  uint64_t OuterStart;  // when its outermost open call began, or 0
-  uint64_t InnerStart;  // runtime: when its innermost open call began, in a recursion
-  uint64_t WindowTicks; // runtime: the time of its latest timed calls
+  uint64_t OuterStart; // when its outermost open call began, or 0
+  uint64_t InnerStart; // runtime: when its innermost open call began, in a recursion
+  union {
+    uint64_t WindowTicks; // runtime: the time of its latest timed calls
+    Node *LastOwner; // runtime: of an untimed node, the one that was last found to own its time
+  };
 
   uint32_t Id;        // 0 for the root, and one more than Previous has
   uint32_t Sightings; // how often the watcher found the thread here
