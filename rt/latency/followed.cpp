@@ -83,11 +83,9 @@ bool follow(Thread &Me, Node &Path, Latency *Own) {
   New->Path = &Path;
   New->Parent = Parent;
   if (Parent) {
-    Share *Next = New->begin();
-    if (Parent->Own)
-      Next++->Watched = Parent->Path;
-    for (const Share *Inherited = Parent->begin(); Next != New->end(); ++Inherited)
-      Next++->Watched = Inherited->Watched;
+    uint64_t Own = Parent->Own ? 1 : 0;
+    for (uint64_t I = 0; I < Count; ++I)
+      New->begin()[I].Watched = I < Own ? Parent->Path : Parent->begin()[I - Own].Watched;
     pushOnList(Parent->NewestChild, *New);
   }
   addSection(Path.Sections, *New, sizeof(*New) + (Count * sizeof(Share)));
