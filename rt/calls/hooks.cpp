@@ -108,7 +108,7 @@ bool isArrival(Thread &Me, Slot &Via, const Function &Fn, const Descriptor &Desc
   if (edgeOf(Via).Target == addressIn(Described, Described.Entry))
     return true;
   // A program that is not position-independent takes its PLT entry as a function's address.
-  Function &Target = *nodeOf(Via.Callee)->Fn;
+  Function &Target = *nodeAt(Via.Callee).Fn;
   if (!isNative(Target) || IsLocal)
     return false;
   nameNativeFunction(Me, Target);
@@ -117,7 +117,7 @@ bool isArrival(Thread &Me, Slot &Via, const Function &Fn, const Descriptor &Desc
 
 /// Moves the call that Counted has just counted from the callee that was guessed to Fn.
 Slot *arrive(Thread &Me, Slot &Counted, Function &Fn) {
-  Node &Guess = *nodeOf(Counted.Callee);
+  Node &Guess = nodeAt(Counted.Callee);
   Slot *Via = &Counted;
   if (Counted.Index == EdgeIndex) {
     Edge *Corrected = correctTarget(Me, edgeOf(Counted), Fn);
@@ -194,7 +194,7 @@ bool hasTakenMuchStack(Node &Callee, uintptr_t Stack, uintptr_t Before) {
 
 Frame enterByCallback(Thread &Me, Slot *From, Edge &Callback, uintptr_t Stack) {
   uintptr_t StackBefore = std::exchange(Callback.StackAtEntry, Stack);
-  Node &Callee = *nodeOf(Callback.Via.Callee);
+  Node &Callee = nodeAt(Callback.Via.Callee);
   addLocally(Callback.Via.Counter, int64_t{-1});
   uintptr_t Tags = ReturnRestores;
   if (Callback.Via.Counter >= 0) {

@@ -18,13 +18,19 @@ inline uint64_t sizeOfNode(const layout::Function *Fn) {
   return sizeof(layout::Node) + (Fn ? Fn->SiteCount * sizeof(layout::Slot) : 0);
 }
 
+/// For a node's own slot, which is null only in a lost profile. Unlike nodeOf() it has no branch
+/// for null, on which a compiler would use a fixed address that no handler of the fault could mend.
+inline layout::Node &nodeAt(layout::Slot *Self) {
+  return *reinterpret_cast<layout::Node *>(reinterpret_cast<uintptr_t>(Self) -
+                                           offsetof(layout::Node, Self));
+}
 inline layout::Edge &edgeOf(layout::Slot &Via) {
   return *reinterpret_cast<layout::Edge *>(reinterpret_cast<char *>(&Via) -
                                            offsetof(layout::Edge, Via));
 }
 /// Via is a site's slot or an edge's.
 inline layout::Node &callerOf(layout::Slot &Via) {
-  return Via.Index == layout::EdgeIndex ? *edgeOf(Via).Caller : *layout::nodeOf(&Via - Via.Index);
+  return Via.Index == layout::EdgeIndex ? *edgeOf(Via).Caller : nodeAt(&Via - Via.Index);
 }
 /// Null if Via is a node's own slot or a callback's.
 inline layout::Site *siteOf(layout::Slot &Via) {

@@ -63,7 +63,7 @@ ObjectAddress recordAddress(Thread &Me, uintptr_t Address) {
 
 Origin recordOrigin(Thread &Me, const AccountKey &Key, std::string_view Symbol) {
   auto &Via = const_cast<Slot &>(*Key.Via);
-  Node *Here = Via.Callee ? &recordedNodeOf(*nodeOf(Via.Callee)) : Me.Root;
+  Node *Here = Via.Callee ? &recordedNodeOf(nodeAt(Via.Callee)) : Me.Root;
   Origin Result = {Here, nullptr, 0, {}};
   if (Here->Fn && isNative(*Here->Fn)) {
     Result.Native = Here;

@@ -14,6 +14,7 @@
 #include <sys/ptrace.h>
 #include <sys/user.h>
 #include <sys/wait.h>
+#include <tally/tally.h>
 #include <unistd.h>
 
 KEPT void leaf(void) { WORK(); }
@@ -30,6 +31,14 @@ KEPT void descend(int Depth) {
   Targets[Depth % 2]();
 }
 
+KEPT void beginForCaller(void) { TALLY_BEGIN("carried"); }
+KEPT void useRegions(void) {
+  TALLY_BEGIN("outer");
+  beginForCaller();
+  TALLY_END("carried");
+  TALLY_END("outer");
+}
+
 KEPT void work(void) {
   static pthread_mutex_t Lock = PTHREAD_MUTEX_INITIALIZER;
   int Numbers[] = {3, 1, 2};
@@ -39,6 +48,7 @@ KEPT void work(void) {
   pthread_mutex_lock(&Lock);
   pthread_mutex_unlock(&Lock);
   free(Block);
+  useRegions();
 }
 
 /// Returns the next signal that is the tracer's business, or 0 if the child has ended.

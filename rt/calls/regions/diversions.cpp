@@ -64,7 +64,7 @@ bool carry(Thread &Me, OpenRegion &Entry, Node &Old, Node &Here) {
   if (!Via)
     return false;
   watchReturns(*Entry.Outside, Here);
-  Node &New = *nodeOf(Via->Callee);
+  Node &New = nodeAt(Via->Callee);
   // The call is counted in only one of the two nodes, and the reader must keep the time of both.
   Old.OpenedBy = New.OpenedBy = Opener::MovedRegion;
   // A region that outlives main has most likely lost its end, and is best shown where it began.

@@ -12,6 +12,7 @@
 #define TALLY_RT_CALLS_REGIONS_REGIONS_H
 
 #include "rt/calls/threads.h"
+#include "rt/calls/tree.h"
 
 namespace tally::rt {
 
@@ -27,13 +28,11 @@ inline bool hasProbes(const layout::Function *Fn) {
 }
 
 /// Where the frame that holds this node belongs.
-inline layout::Node &proxyOf(const layout::Node &Frame) {
-  return *layout::nodeOf(Frame.Self.Callee);
-}
+inline layout::Node &proxyOf(const layout::Node &Frame) { return nodeAt(Frame.Self.Callee); }
 
 /// The node that the code at a position holds. The position leads somewhere.
 inline layout::Node &frameAt(layout::Slot &Via) {
-  return *layout::nodeOf(Via.Index == 0 ? &Via : Via.Callee);
+  return nodeAt(Via.Index == 0 ? &Via : Via.Callee);
 }
 
 /// The thread is in Frame, so all deeper ones are gone: carries their open regions up to it, and
