@@ -6,7 +6,7 @@
 // RUN:   --check '90e6 <= report["processes"][0]["cpu_ns"] <= 130e6'
 // RUN: %tally report --from middle --lines | FileCheck %s --implicit-check-not=first
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <tally/tally.h>
 

@@ -28,7 +28,7 @@
 // GONE: main (no line)
 // GONE: app' is gone
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #define INLINE inline __attribute__((always_inline))
 

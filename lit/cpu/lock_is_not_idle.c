@@ -5,7 +5,7 @@
 // CHECK-NEXT: pthread_mutex_lock{{.*}} eager
 // CHECK:      1 idle thread: {{.*}} blocked in pause
 
-#include "../sampler/Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <unistd.h>

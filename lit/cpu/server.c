@@ -29,7 +29,7 @@
 // RUN: not %tally report --thread nobody 2>&1 | grep "no thread has the name or id 'nobody'"
 
 #define _GNU_SOURCE
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <unistd.h>

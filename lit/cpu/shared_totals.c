@@ -5,7 +5,7 @@
 // RUN: %facts --check 'row("heavy")["estimated"] and total("heavy") > 0.8 * total("work")' \
 // RUN:   --check 'total("brief") < 0.2 * total("work") > total("leave")' > /dev/null
 
-#include "../sampler/Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #define LEVEL(Name, Next)                                                                          \
   KEPT void Name##a(void) { Next##a(), Next##b(), Sink = 0; }                                      \

@@ -3,13 +3,9 @@
 // RUN: %tally-cc -O2 %s -o %t && %t
 // RUN: %facts --check 'report["processes"][0]["overhead_ns"] >= 50e6'
 
-#include <time.h>
+#include "../Inputs/burn.h"
 
 /// It stands in for a routine that misses the caches, as it does among thousands of targets.
-__attribute__((noinline, no_instrument_function)) void __tally_slow_routine(void) {
-  while (clock() < CLOCKS_PER_SEC / 4)
-    for (volatile int Step = 0; Step < 1000000; ++Step) {
-    }
-}
+__attribute__((noinline, no_instrument_function)) void __tally_slow_routine(void) { BURN(250); }
 
 int main(void) { __tally_slow_routine(); }

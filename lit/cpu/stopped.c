@@ -10,7 +10,7 @@
 // DIFF-NOT: [stalled]
 // DIFF:     In the new profile: Threads were stopped or held back for
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <signal.h>
 #include <stdio.h>

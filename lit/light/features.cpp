@@ -12,14 +12,12 @@
 // LATE-DAG: function keep calls=20
 // LATE-DAG: site fill -> copy indirect calls=20
 
+#include "../Inputs/burn.h"
+
 #include <cstring>
-#include <ctime>
 #include <tally/tally.h>
 
-#define KEPT extern "C" __attribute__((noinline))
-
 void *volatile Block;
-volatile int Sink;
 
 KEPT void keep() { Block = new char[100]; }
 KEPT void copy(const char *Text) { Block = strdup(Text); }
@@ -32,11 +30,7 @@ KEPT void fill(int Count) {
   }
 }
 
-KEPT void burn() {
-  for (clock_t End = clock() + (CLOCKS_PER_SEC / 10); clock() < End;)
-    for (int Step = 0; Step < 100000; ++Step)
-      Sink = Step;
-}
+KEPT void burn() { BURN(100); }
 
 int main() {
   fill(10);

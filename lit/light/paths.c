@@ -17,16 +17,11 @@
 // CHECK-DAG: path main > phase > shared calls=1
 // CHECK-DAG: path main > usleep calls=1
 
-#include "../Inputs/subject.h"
+#include "../Inputs/burn.h"
 
-#include <time.h>
 #include <unistd.h>
 
-static KEPT void burn(void) {
-  for (clock_t End = clock() + (CLOCKS_PER_SEC / 8); clock() < End;)
-    for (int Step = 0; Step < 100000; ++Step)
-      Sink = Step;
-}
+static KEPT void burn(void) { BURN(125); }
 
 KEPT void relay(void) { burn(); }
 

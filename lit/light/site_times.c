@@ -4,7 +4,7 @@
 // RUN: %facts --check '[one["total_cpu_ns"] > 100e6 for one in sorted(report["sites"], \
 // RUN:   key=lambda one: one["line"]) if one["callee"] == "work"] == [False, True]' > /dev/null
 
-#include "../sampler/Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 KEPT void work(int Ms) { BURN(Ms); }
 

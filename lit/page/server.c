@@ -8,11 +8,10 @@
 // RUN: env TALLY_LOCKS=1 TALLY_IO=1 TALLY_LATENCY=serve %t more
 // RUN: %browse/server.py %tally "$TALLY_OUTPUT"
 
-#include "../Inputs/subject.h"
+#include "../Inputs/burn.h"
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <time.h>
 #include <unistd.h>
 
 pthread_mutex_t Table = PTHREAD_MUTEX_INITIALIZER;
@@ -33,8 +32,7 @@ KEPT void rebuild(void) {
   pthread_t Other;
   pthread_mutex_lock(&Table);
   pthread_create(&Other, NULL, lookUp, NULL);
-  while (clock() < CLOCKS_PER_SEC / 3)
-    mix();
+  FOR_CPU_MS(330) { mix(); }
   pthread_mutex_unlock(&Table);
   pthread_join(Other, NULL);
 }

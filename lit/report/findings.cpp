@@ -20,10 +20,9 @@
 // RUN: env TALLY_LOCKS=1 %t contend && %tally report | FileCheck %s --check-prefix=LOCK
 // LOCK: The lock Door is contended: {{.*}} while contend held it
 
-#include "../Inputs/subject.h"
+#include "../Inputs/burn.h"
 
 #include <cstdlib>
-#include <ctime>
 #include <pthread.h>
 #include <string_view>
 #include <unistd.h>
@@ -45,7 +44,7 @@ KEPT void nap() {
 
 KEPT void spin() {
   // clang-format off
-  while (clock() < CLOCKS_PER_SEC / 3)
+  FOR_CPU_MS(330)
     // SPIN: One line takes {{[0-9]+}}% of the CPU time: findings.cpp:[[@LINE+1]] in spin
     for (unsigned I = 0; I < 1000000; ++I) Sink = Sink + I;
   // clang-format on

@@ -10,7 +10,7 @@
 #define PLUGIN ""
 #endif
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <cstdlib>
 #include <dlfcn.h>

@@ -7,7 +7,7 @@
 // RUN: %tally report --lines inherits | grep -F 'BURN(100)' > /dev/null
 // RUN: %tally report --lines blocks_most | grep -F 'BURN(100)' > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <signal.h>

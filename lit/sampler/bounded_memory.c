@@ -9,7 +9,7 @@
 // RUN: %tally run -- %t 2> /dev/null
 // RUN: %facts --check 'total_cpu("main") >= 400e6 and total_cpu("deep") >= 400e6' > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 typedef void Step(unsigned long, int);
 static Step *const Steps[16];

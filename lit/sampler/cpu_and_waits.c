@@ -11,7 +11,7 @@
 // RUN: env TALLY_SAMPLES=0 %t && %{check} >/dev/null
 // RUN: %tally-cc %O -static %s %t.o -o %t && %t && %facts --check 'total_cpu("work") >= 90e6' >/dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 // RUN: %t exec && %{check} | grep 'ended=exec' > /dev/null
 // RUN: %t sandbox && %{check} > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <linux/seccomp.h>
 #include <signal.h>

@@ -4,7 +4,7 @@
 // RUN: %facts --check 'self("nothing") + self("main") < self("work") / 2' > /dev/null
 
 #define _GNU_SOURCE
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <sched.h>

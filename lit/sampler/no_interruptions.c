@@ -4,7 +4,7 @@
 // RUN: %facts --check 'calls("ppoll") == 1000000 and total_cpu("ppoll") > 0' > /dev/null
 
 #define _GNU_SOURCE
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <fcntl.h>
 #include <poll.h>

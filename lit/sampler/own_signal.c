@@ -12,7 +12,7 @@
 // RUN: %run-cc -O2 -DRESET %s && %{check}
 // RUN: %tally report | not grep SIGURG
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -4,7 +4,7 @@
 // RUN: %facts --check '100e6 <= report["processes"][0]["cpu_ns"] < 145e6' \
 // RUN:   --check 'total_cpu("counted") >= 80e6' > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <tally/tally.h>
 

@@ -7,7 +7,7 @@
 // RUN: gcc -O2 -fsanitize=address %s -o %t && %tally run -- %t 2> /dev/null
 // RUN: %facts --check 'report["processes"][0]["cpu_ns"] >= 40e6' > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 KEPT void work(void) { BURN(50); }
 

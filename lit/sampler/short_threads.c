@@ -4,7 +4,7 @@
 // RUN: %facts --check "0.9 < report['processes'][0]['cpu_ns'] / $(cat %t.ms)e6 < 1.1" \
 // RUN:   --check "total_cpu('task') > 0.3 * $(cat %t.ms)e6" > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 // RUN: %clang -O2 -pthread %s -o %t && %tally run -o /dev/null -- %t
 // RUN: %facts --check 'total_cpu("crunch") > 0.8 * total_cpu("task") > 0' > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <pthread.h>
 

@@ -5,7 +5,7 @@
 // RUN: %facts --check 'total_cpu("in_fiber") >= 40e6 and total_cpu("beside_stack") >= 40e6' > /dev/null
 // RUN: %tally-cc -O2 -Wl,-z,now -DSTACK=16384 %s -o %t && %t
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <signal.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 // RUN: %t 100 && %{check} --check 'row("step")["estimated"]' > /dev/null
 // RUN: %t 100000 && %{check} > /dev/null
 
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 // CHECK-NEXT: raw mask: 0 0 0
 
 #define _GNU_SOURCE
-#include "Inputs/burn.h"
+#include "../Inputs/burn.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -5,16 +5,15 @@
 ! RUN: %tally report --lines churn | FileCheck %s
 ! RUN: %tally-fortran -O2 -g0 -c %s -o bare.o && llvm-readelf --sections bare.o | not grep -F .debug
 !
-! CHECK: churn added_lines.f90:[[#@LINE+16]] do i = 1, 200000
+! CHECK: churn added_lines.f90:[[#@LINE+15]] do i = 1, 200000
 ! CHECK: -{{.*}}churn added_lines.f90:[[#@LINE+7]] call churn(x)
 
 program lines
-  real :: now, x
-  now = 0
+  real :: x
+  integer :: round
   x = 0
-  do while (now < 0.1)
+  do round = 1, 200
     call churn(x)
-    call cpu_time(now)
   end do
   print *, x
 contains

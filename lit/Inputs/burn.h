@@ -1,9 +1,9 @@
 // Work that takes a known CPU time, however busy the machine is.
 
-#ifndef BURN_H
-#define BURN_H
+#ifndef TALLY_LIT_BURN_H
+#define TALLY_LIT_BURN_H
 
-#include "../../Inputs/subject.h"
+#include "subject.h"
 
 #include <sys/resource.h>
 #include <time.h>
