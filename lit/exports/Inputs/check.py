@@ -33,11 +33,12 @@ def export(name, *options):
 
 REPORT = json.loads(output_of(TALLY, "report", "--format", "json"))
 FUNCTIONS = REPORT["functions"]
+# A function that only a sample has met has no count.
+ALL_CALLS = sum(row["calls"] or 0 for row in FUNCTIONS)
 
 
 def expect(keys, found, functions=FUNCTIONS):
     """Formats respell names, so the functions are compared as a bag of figures."""
-    # A function that only a sample has met has no count.
     wanted = sorted(tuple(row[key] or 0 for key in keys) for row in functions)
     found = sorted(map(tuple, found))
     assert [row for row in found if any(row)] == [row for row in wanted if any(row)], \
@@ -85,7 +86,7 @@ def callgrind():
     expect(["total_ns"], [row[:1] for row in totals.values()],
            [row for row in FUNCTIONS if row["symbol"] != "[unprobed]"])
     calls = sum(map(int, re.findall(r"^calls=(\d+)", path.read_text(), re.M)))
-    assert calls == sum(row["calls"] for row in FUNCTIONS)
+    assert calls == ALL_CALLS
     return {name: row[1] for name, row in own.items()}
 
 
@@ -108,7 +109,7 @@ def flamegraph():
     boxes = collections.Counter()
     for name, count in re.findall(r"<title>(.*) \(([\d,]+) samples", picture):
         boxes[html.unescape(name)] += int(count.replace(",", ""))
-    assert boxes["all"] == sum(row["calls"] for row in FUNCTIONS)
+    assert boxes["all"] == ALL_CALLS
     return boxes
 
 
@@ -142,7 +143,7 @@ def devtools():
                                  os.environ["READERS"], export("perfetto")))
     for row in FUNCTIONS:
         own = [(stack, us) for stack, us in spans if stack[-1] == row["name"]]
-        assert len(own) == row["calls"], row
+        assert len(own) == (row["calls"] or 0), row
         total_ns = 1000 * sum(us for stack, us in own if row["name"] not in stack[:-1])
         # Each event and each call path is rounded to a nanosecond.
         assert not own or abs(total_ns - row["total_ns"]) <= 3 * len(spans), (total_ns, row)
