@@ -33,13 +33,19 @@ bool kernelTrustsCycleCounter() {
   return Sources.empty() || contains(Sources, viewOf(CycleCounterSource));
 }
 
+uint64_t nsOn(clockid_t Clock) {
+  timespec Now = {0, 0};
+  sys(SYS_clock_gettime, Clock, &Now);
+  return static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+}
+
 /// Reads both clocks, again if something came between them.
-void readBoth(uint64_t &Ticks, uint64_t &Ns) {
+void readBoth(uint64_t &Ticks, uint64_t &Ns, clockid_t Kernels = CLOCK_MONOTONIC) {
   uint64_t Narrowest = UINT64_MAX;
   for (int Try = 0; Try < 3; ++Try) {
-    uint64_t Before = readCycleCounter();
-    uint64_t Now = monotonicNs();
-    uint64_t Width = readCycleCounter() - Before;
+    uint64_t Before = readClock();
+    uint64_t Now = nsOn(Kernels);
+    uint64_t Width = readClock() - Before;
     if (Width < Narrowest) {
       Narrowest = Width;
       Ticks = Before + (Width / 2);
@@ -50,10 +56,10 @@ void readBoth(uint64_t &Ticks, uint64_t &Ns) {
 
 } // namespace
 
-uint64_t monotonicNs() {
-  timespec Now = {0, 0};
-  sys(SYS_clock_gettime, CLOCK_MONOTONIC, &Now);
-  return static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+uint64_t monotonicNs() { return nsOn(CLOCK_MONOTONIC); }
+
+void readClockAndDate(uint64_t &Ticks, uint64_t &UnixNs) {
+  readBoth(Ticks, UnixNs, CLOCK_REALTIME);
 }
 
 uint64_t ticksIn(uint64_t Ns) {

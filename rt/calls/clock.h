@@ -25,6 +25,8 @@ void leaveCycleCounter();
 void setClockStopped(bool IsStopped);
 uint64_t ticksIn(uint64_t Ns);
 uint64_t monotonicNs();
+/// At one instant, since a reader places the times of different processes by their dates.
+void readClockAndDate(uint64_t &Ticks, uint64_t &UnixNs);
 /// For a thread that has read Now after reading Before. Returns the time to go on with.
 uint64_t clockSteppedBack(uint64_t Before, uint64_t Now);
 

@@ -11,7 +11,6 @@
 #include "rt/store/settings.h"
 
 #include <climits>
-#include <ctime>
 #include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
@@ -50,13 +49,6 @@ uint64_t readProcessId(uint64_t Pid, ProcessId &Id) {
   return Parent;
 }
 
-void noteStart(Header &Profile) {
-  timespec Now = {0, 0};
-  sys(SYS_clock_gettime, CLOCK_REALTIME, &Now);
-  Profile.StartUnixNs = static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
-  Profile.Rank = -1;
-}
-
 } // namespace
 
 Buffer<160> profileName() {
@@ -75,7 +67,6 @@ Buffer<160> profileName() {
 
 void describeProcess(Thread &Me) {
   Header &Profile = *TheHeader;
-  noteStart(Profile);
   if (TheSettings.IsDisabled)
     return;
   size_t CommandSize = readFile("/proc/self/cmdline", Room, sizeof(Room)).size();
@@ -98,7 +89,6 @@ void describeProcess(Thread &Me) {
 
 void describeChild(Thread &Me, const ParentMapping &Parent) {
   Header &Profile = *TheHeader;
-  noteStart(Profile);
   readProcessId(0, Profile.Lineage[0]);
   inheritFacts(Me, Parent);
   const Header *Old = Parent.find(TheHeader);

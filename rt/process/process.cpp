@@ -84,7 +84,8 @@ void completeHeader() {
 Thread *attachFirstThread() {
   TheHeader->Mode = TheSettings.Mode;
   TheHeader->Pid = static_cast<int32_t>(sys(SYS_getpid));
-  TheHeader->StartTicks = readClock();
+  TheHeader->Rank = -1;
+  readClockAndDate(TheHeader->StartTicks, TheHeader->StartUnixNs);
   guardProfile();
   Canary.IsOwnProcess = true;
   return attachThread();
