@@ -7,6 +7,7 @@ import copy
 import os
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import lit.formats
@@ -25,7 +26,10 @@ class Run(lit.Test.Test):
         output = os.path.join(self.folder, "profiles")
         shutil.rmtree(self.folder, ignore_errors=True)
         os.makedirs(output)
-        config.environment = {**config.environment, "TALLY_OUTPUT": output}
+        # Jobs of Open MPI that share a TMPDIR race to make and remove one folder in it. Its path
+        # must be short, since sockets lie there.
+        temporary = tempfile.mkdtemp(dir=config.environment.get("TMPDIR"))
+        config.environment = {**config.environment, "TALLY_OUTPUT": output, "TMPDIR": temporary}
         config.available_features = config.available_features | {name}
         config.substitutions = config.substitutions + [(r"%O\b", f"-{name}")]
 
