@@ -31,7 +31,11 @@ def export(name, *options):
     return path
 
 
-REPORT = json.loads(output_of(TALLY, "report", "--format", "json"))
+def report(*options):
+    return json.loads(output_of(TALLY, "report", "--format", "json", *options))
+
+
+REPORT = report()
 FUNCTIONS = REPORT["functions"]
 # A function that only a sample has met has no count.
 ALL_CALLS = sum(row["calls"] or 0 for row in FUNCTIONS)
@@ -86,7 +90,8 @@ def callgrind():
     expect(["total_ns"], [row[:1] for row in totals.values()],
            [row for row in FUNCTIONS if row["symbol"] != "[unprobed]"])
     calls = sum(map(int, re.findall(r"^calls=(\d+)", path.read_text(), re.M)))
-    assert calls == ALL_CALLS
+    # The format needs a call to each function, even to one that was only sampled.
+    assert 0 <= calls - ALL_CALLS <= sum(row["calls"] is None for row in report("--tree")["paths"])
     return {name: row[1] for name, row in own.items()}
 
 
@@ -173,8 +178,11 @@ def tau():
         root = rows.pop(".TAU application")
         assert 0 <= root[3] * 1000 - sum(row["self_ns"] for row in thread["functions"]) < 1000
         flat = {name: row for name, row in rows.items() if "=>" not in name}
-        expect(["calls", "child_calls", "self_ns", "total_ns"], flat.values(),
-               [row for row in thread["functions"] if row["symbol"] != "[unprobed]"])
+        own = [row for row in thread["functions"] if row["symbol"] != "[unprobed]"]
+        expect(["child_calls", "self_ns", "total_ns"], [row[1:] for row in flat.values()], own)
+        # A function that was only sampled has its samples in the place of its calls.
+        counted = {(row["calls"], row["total_ns"]) for row in own if row["calls"] is not None}
+        assert counted <= {(row[0], row[3]) for row in flat.values()}, (counted, flat)
         paths = {tuple(name.split(" => ")): row for name, row in rows.items() if "=>" in name}
         assert all(len(stack) == 2 or stack[:-1] in paths for stack in paths)
         sums = add_up((stack[1:], row[2]) for stack, row in paths.items())

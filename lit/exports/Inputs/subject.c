@@ -1,6 +1,6 @@
 // Threads, a fork, recursion, a callback, allocations, and names that are other formats' syntax.
 
-#include "../../Inputs/subject.h"
+#include "../../Inputs/burn.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -35,6 +35,11 @@ KEPT void spawn(void) {
   wait(NULL);
 }
 
+// Only samples see the inner one of these.
+#define UNPROBED __attribute__((noinline, no_instrument_function))
+UNPROBED void unseen(void) { BURN(40); }
+UNPROBED void library(void) { unseen(), WORK(); }
+
 #line 100 "odd dir/a}] b.c"
 int main(void) {
   pthread_t Thread;
@@ -43,4 +48,6 @@ int main(void) {
   even(2);
   pthread_join(Thread, NULL);
   spawn();
+  library();
+  WORK();
 }
