@@ -236,6 +236,8 @@ void waitForEnd(const timespec *Longest) {
   for (int32_t Tid = 0; (Tid = load(LiveTid)) != 0;)
     if (sys(SYS_futex, &LiveTid, FUTEX_WAIT, Tid, Longest) == -ETIMEDOUT)
       return;
+  // The kernel wakes only one of those who wait.
+  sys(SYS_futex, &LiveTid, FUTEX_WAKE, INT32_MAX);
 }
 
 long startThread() {
