@@ -88,7 +88,8 @@ template <typename Visitor> void forEachLiveThread(Thread *Newest, Visitor Visit
 } // namespace
 
 void extendTimeline(MemorySamples &Samples) {
-  if (Samples.PointCount == 0)
+  // The count may be any number in a profile that is being written over.
+  if (Samples.PointCount == 0 || StretchTicks == 0)
     StretchTicks = std::max(ticksIn(FirstStretchNs), uint64_t{1});
   while (Samples.PointCount >= MaxMemoryPoints) {
     StretchTicks *= 2;

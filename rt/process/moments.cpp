@@ -82,10 +82,9 @@ void afterThreadEnd() { noteThreadEndInHeap(); }
 void onNewNode(layout::Node &New) { considerForLatency(New); }
 
 void onWatcherStart() {
-  // A profile that is written over in the middle of a round leads it to wild numbers.
-  for (int Fault : {SIGSEGV, SIGFPE})
-    if (isCaught(Fault))
-      changeMask(SIG_UNBLOCK, maskOf(Fault));
+  // A profile that is written over in the middle of a round leads it to wild addresses.
+  if (isCaught(SIGSEGV))
+    changeMask(SIG_UNBLOCK, maskOf(SIGSEGV));
   WatcherMayOpenFiles = leaveSharedDescriptors();
   startWatchingWaits(WatcherMayOpenFiles);
 }

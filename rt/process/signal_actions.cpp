@@ -69,8 +69,11 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
 void sendAgain(const siginfo_t &Info, ucontext_t &Context) {
   bitsOf(Context.uc_sigmask) |= maskOf(Info.si_signo);
   changeMask(SIG_BLOCK, maskOf(Info.si_signo));
-  Info.si_code == SI_TKILL ? sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), Info.si_signo)
-                           : sys(SYS_kill, sys(SYS_getpid), Info.si_signo);
+  if (Info.si_code == SI_TKILL)
+    sys(SYS_tgkill, sys(SYS_getpid), sys(SYS_gettid), Info.si_signo);
+  // Only the main thread may pass on the sender of a plain kill.
+  else if (sys(SYS_rt_sigqueueinfo, sys(SYS_getpid), Info.si_signo, &Info) != 0)
+    sys(SYS_kill, sys(SYS_getpid), Info.si_signo);
 }
 
 void onSignal(int Signal, siginfo_t *Info, void *Context);
@@ -81,10 +84,10 @@ void onSignal(int Signal, siginfo_t *Info, void *Context);
          Installed.Handler == reinterpret_cast<uintptr_t>(&onSignal);
 }
 
-/// Deals with a fault's signal if it has come only because of Tally, and says whether so.
+/// Deals with a memory fault's signal if it has come only because of Tally, and says whether so.
 [[gnu::noinline]] bool intercept(const siginfo_t &Info, ucontext_t &Context) {
   bool WasSent = Info.si_code <= 0;
-  if (!WasSent && Info.si_signo != SIGFPE && recoverFromLostProfile(Info, Context))
+  if (!WasSent && recoverFromLostProfile(Info, Context))
     return true;
   // No handler of the program's can run on the watcher, and its faults are not the program's.
   if (isOnWatcher()) {
@@ -101,7 +104,7 @@ void onSignal(int Signal, siginfo_t *Info, void *Context);
 void onSignal(int Signal, siginfo_t *Info, void *Context) {
   // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
   bool AreKnown = isInFrontOf(Signal);
-  if (!AreKnown || !isAmong(MemoryFaults | maskOf(SIGFPE), Signal) ||
+  if (!AreKnown || !isAmong(MemoryFaults, Signal) ||
       !intercept(*Info, *static_cast<ucontext_t *>(Context)))
     passOn(Signal, Info, Context, AreKnown);
 }
