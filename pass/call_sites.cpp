@@ -99,9 +99,10 @@ std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
   for (CallSite &Site : Sites) {
     Site.IsTail = isTailCall(*Site.At);
     Site.Transfers = transfersControl(*Site.At);
-    // The short probes cannot look up a target, nor tell the return of a function to itself.
-    Site.IsRare = (Site.IsRare || !Ordinary.contains(Site.At->getParent())) &&
-                  !layout::hasTargets(Site.Kind) && Site.Callee != &F;
+    Site.IsInRareBlock = !Ordinary.contains(Site.At->getParent());
+    // A rare probe cannot look up a target, nor tell the return of a function to itself.
+    Site.IsRare =
+        (Site.IsRare || Site.IsInRareBlock) && !layout::hasTargets(Site.Kind) && Site.Callee != &F;
   }
 
   std::vector<CallSite> Ordered;

@@ -27,6 +27,8 @@ struct CallSite {
   bool IsTail = false;
   /// It runs so seldom that a short probe matters more than a fast one.
   bool IsRare = false;
+  /// Only an exception reaches it, or it leads to one or to an abort, or its function is cold.
+  bool IsInRareBlock = false;
   /// A coroutine suspends, and the callee goes on in its place.
   bool Transfers = false;
 };

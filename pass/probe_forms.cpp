@@ -41,14 +41,14 @@ bool callsSlowRoutine(const CallSite &Site) {
 }
 
 /// Seldom as a loop in a handler or a cold function is reached, it may then run for long.
-SmallPtrSet<const Loop *, 4> findLoopsOfRareSites(ArrayRef<CallSite> Sites, ControlFlow &Flow) {
+SmallPtrSet<const Loop *, 4> findRareLoops(ArrayRef<CallSite> Sites, ControlFlow &Flow) {
   auto LoopOf = [&](const CallSite &Site) { return Flow.loops().getLoopFor(Site.At->getParent()); };
   SmallPtrSet<const Loop *, 4> Found;
   for (const CallSite &Site : Sites)
     if (Site.IsRare && LoopOf(Site))
       Found.insert(LoopOf(Site));
   for (const CallSite &Site : Sites)
-    if (!Site.IsRare && !Found.empty())
+    if (!Site.IsRare && !Site.IsInRareBlock && !Found.empty())
       Found.erase(LoopOf(Site));
   return Found;
 }
@@ -59,7 +59,7 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
                                    bool MayRecurse) {
   bool HasFew = count_if(Sites, [](const CallSite &Site) { return !Site.IsRare; }) <= FewSites;
   auto Cycles = findBlocksInCycles(F);
-  auto RareLoops = findLoopsOfRareSites(Sites, Flow);
+  auto RareLoops = findRareLoops(Sites, Flow);
   SmallVector<ProbeForm> Forms;
   for (const CallSite &Site : Sites) {
     bool HasTargets = layout::hasTargets(Site.Kind);

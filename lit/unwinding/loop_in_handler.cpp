@@ -1,5 +1,7 @@
-// The calls of a loop that only an exception reaches are counted, and belong to the catcher.
+// The calls of a loop that only an exception reaches are counted, and belong to the catcher. They
+// have short probes, which stay out of the runtime.
 //
+// RUN: %tally-cxx -O2 %s -S -o - | sed -n '/^recover:/,/cfi_endproc/p' | grep __tally_before_v
 // RUN: %run-cxx %O %s && %facts | FileCheck %s
 // CHECK-DAG: path main > recover > before calls=3
 // CHECK-DAG: path main > recover > repair calls=3000
@@ -23,12 +25,14 @@ KEPT void repair(long Step, bool Fails) {
   WORK();
 }
 
+void (*volatile Log)() = [] { WORK(); };
+
 KEPT void recover(bool Fails) {
   try {
     fail(Sink < 1000000);
   } catch (int) {
     before();
-    REPEAT(1000) repair(Round, Fails);
+    REPEAT(1000) Log(), repair(Round, Fails);
     after();
   }
 }
