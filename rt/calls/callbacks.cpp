@@ -20,7 +20,7 @@ struct Cache {
 };
 static_assert(offsetof(Cache, Mask) == 0 && sizeof(Cache) == TALLY_CALLBACK_CACHE_ENTRIES);
 
-constexpr uint64_t FewestToCache = 4;
+constexpr uint64_t FirstSize = 32;
 constexpr uint64_t EntriesPerEdge = 4;
 
 uint64_t sizeOf(const Cache &Table) { return (Table.Mask / sizeof(Edge *)) + 1; }
@@ -31,32 +31,33 @@ void enter(Cache &Table, Edge &Callback) {
   ++Table.EdgeCount;
 }
 
-void rebuildCache(Thread &Me, Edge &First) {
-  uint64_t Edges = 0;
-  forEachInTrie(&First, [&](const Edge &) { ++Edges; });
-  if (Edges < FewestToCache)
+/// It is only for speed, so it must take no room that counts need.
+void rebuildCache(Thread &Me, Edge &Root, uint64_t Size) {
+  uint64_t Bytes = sizeof(Cache) + (Size * sizeof(Edge *));
+  auto *Table =
+      static_cast<Cache *>(hasRoomForNode(Bytes) ? reserve(Bytes, /*IsOptional=*/true) : nullptr);
+  if (!Table)
     return;
-  uint64_t Size = 1;
-  while (Size <= Edges * EntriesPerEdge)
-    Size *= 2;
-  // The hook can only add the table's distance.
-  auto *Table = static_cast<Cache *>(
-      allocateBytesAbove(Me, Part::LookupTables, sizeof(Cache) + (Size * sizeof(Edge *)), &First));
-  uint64_t Distance = reinterpret_cast<uintptr_t>(Table) - reinterpret_cast<uintptr_t>(&First);
-  if (!Table || Distance > UINT32_MAX)
+  addLocally(bytesOf(Me, Part::LookupTables), Bytes);
+  // Fresh room lies above all records, but it may be out of the hook's reach.
+  uint64_t Distance = reinterpret_cast<uintptr_t>(Table) - reinterpret_cast<uintptr_t>(&Root);
+  if (Distance > UINT32_MAX)
     return;
   Table->Mask = (Size - 1) * sizeof(Edge *);
-  forEachInTrie(&First, [&](Edge &Callback) { enter(*Table, Callback); });
-  store(First.ToCallbackCache, static_cast<uint32_t>(Distance));
+  forEachInTrie(&Root, [&](Edge &Callback) { enter(*Table, Callback); });
+  store(Root.ToCallbackCache, static_cast<uint32_t>(Distance));
 }
 
-void addToCache(Thread &Me, Edge &First, Edge &New) {
-  uint32_t Distance = load(First.ToCallbackCache);
-  auto *Table = reinterpret_cast<Cache *>(reinterpret_cast<char *>(&First) + Distance);
-  if (Distance != 0 && Table->EdgeCount * EntriesPerEdge < sizeOf(*Table))
-    enter(*Table, New);
-  else if (hasRoomForEdge() && !mappingIsExhausted())
-    rebuildCache(Me, First);
+void addToCache(Thread &Me, Edge &Root, Edge &New) {
+  if (uint32_t Distance = load(Root.ToCallbackCache)) {
+    auto &Table = *reinterpret_cast<Cache *>(reinterpret_cast<char *>(&Root) + Distance);
+    enter(Table, New);
+    if (Table.EdgeCount * EntriesPerEdge > sizeOf(Table))
+      rebuildCache(Me, Root, 2 * sizeOf(Table));
+  } else if (&New != &Root && &New != Root.Siblings[0] && &New != Root.Siblings[1]) {
+    // Up to here, a walk of the trie took one step at most.
+    rebuildCache(Me, Root, FirstSize);
+  }
 }
 
 } // namespace
@@ -71,8 +72,9 @@ Edge *addCallback(Thread &Me, Node &Caller, Function &Fn) {
   New->Hash = Fn.Hash;
   New = addToTrie(
       Holder->Callbacks, Fn.Hash, [&](const Edge &Old) { return Old.Hash == Fn.Hash; }, New);
-  if (Edge *First = load(Holder->Callbacks))
-    addToCache(Me, *First, *New);
+  // It is null only in a lost profile.
+  if (Edge *Root = load(Holder->Callbacks))
+    addToCache(Me, *Root, *New);
   return New;
 }
 

@@ -1,8 +1,8 @@
 // A node's edges that have no site, by the hash of the function that they enter.
 //
 // They lie in a trie. Where a node has many, as below a library's event loop, a walk of it would
-// cost several wrong predictions for each call. The entry hook then looks in a cache first, to
-// which the trie's first edge leads.
+// cost several wrong predictions for each call. The entry hook then looks in a hashed cache first.
+// The edge at the root of the trie says where that is.
 
 #ifndef TALLY_RT_CALLS_CALLBACKS_H
 #define TALLY_RT_CALLS_CALLBACKS_H

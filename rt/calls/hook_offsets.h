@@ -14,6 +14,7 @@
 #define TALLY_EDGE_HASH 24
 #define TALLY_EDGE_TO_CACHE 44
 #define TALLY_EDGE_VIA 56
+#define TALLY_EDGE_KEY 72
 #define TALLY_CALLBACK_CACHE_ENTRIES 16
 // NOLINTEND(modernize-macro-to-enum)
 

@@ -29,6 +29,7 @@ static_assert(offsetof(Node, Self) - offsetof(Node, Callbacks) == TALLY_CALLBACK
 static_assert(offsetof(Edge, Siblings) == TALLY_EDGE_SIBLINGS);
 static_assert(offsetof(Edge, Hash) == TALLY_EDGE_HASH && offsetof(Edge, Via) == TALLY_EDGE_VIA);
 static_assert(offsetof(Edge, ToCallbackCache) == TALLY_EDGE_TO_CACHE);
+static_assert(offsetof(Edge, Via) + offsetof(Slot, Key) == TALLY_EDGE_KEY);
 
 /// What a function's probes go on with.
 struct Frame {
@@ -338,7 +339,7 @@ void tallyResume(Slot *Self) {
     resume(Self, false);
 }
 
-/// Does the work of a probe that was kept short, and of the one that was left out before it.
+/// Does the work of a rare probe, and of the one that was left out before it.
 void tallyRare(Slot *Via) {
   tallyResume(Via - Via->Index);
   addLocally(Via->Counter, int64_t{-1});

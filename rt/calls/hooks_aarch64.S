@@ -51,7 +51,7 @@ BEGIN   HOOK(enter)
         ldr     x16, [x15, #TALLY_EDGE_HASH]
         cmp     x16, x0
         b.ne    2f
-        ldr     w16, [x15, #TALLY_EDGE_VIA + 16]
+        ldr     w16, [x15, #TALLY_EDGE_KEY]
         cmp     w16, w0
         b.ne    3f
         ldr     x16, [x15, #TALLY_EDGE_VIA]!

@@ -36,7 +36,7 @@ BEGIN   HOOK(enter)
 0:      mov     %rcx, %r11
 1:      cmp     %rcx, TALLY_EDGE_HASH(%r10)
         jne     2f
-7:      cmp     %ecx, TALLY_EDGE_VIA + 16(%r10)
+7:      cmp     %ecx, TALLY_EDGE_KEY(%r10)
         jne     3f
         cmpq    $0, TALLY_EDGE_VIA(%r10)
         jle     3f

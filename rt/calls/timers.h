@@ -132,8 +132,9 @@ inline layout::Node &ownerFor(layout::Node &Path) {
   return *Owner;
 }
 
-/// Whether Owner is that node. A program that leaves its calls by longjmp asks this all the time,
-/// and the way up may be long.
+/// Whether ownerFor() gives Owner. A program that leaves its calls by longjmp asks this all the
+/// time, and the way up may be long. LastOwner is only compared, so a timer that shares its word
+/// can do no harm. If the node is timed again, the address keeps it so for one more window.
 inline bool isOwnerFor(layout::Node &Path, layout::Node &Owner) {
   if (!isTimed(Path) && Path.LastOwner == &Owner)
     return true;

@@ -363,7 +363,7 @@ void noteCutPath() {
       !replace(HasBlamedFile, false, true))
     return;
   Locked Guard(GrowthLock);
-  warnOfFullFile(WhyOutOfReach, "; new call paths are cut short from here on"sv);
+  warnOfFullFile(WhyOutOfReach, "; new call paths are cut short, and uncounted once it is full"sv);
 }
 
 bool mappingIsExhausted() { return load(IsExhausted); }
