@@ -32,6 +32,7 @@ LEFT_OUT = {
     "regions/faults.c": "also builds with this machine's gcc",
     "signals/crash_handler.c": "counts threads, of which qemu has its own",
     "signals/masks.c": "qemu keeps the signal mask to itself, and turns vfork into fork",
+    "signals/queued_fault.c": "qemu never blocks the signals of faults, so the plain build hangs",
     "signals/crash_report.cpp": "qemu refuses the clone in which names are demangled",
     "signals/sanitizer_handler.c": "needs the sanitizers' runtime for the target",
     "stacks/moving_fiber.cpp": "needs Boost.Context for the target",
