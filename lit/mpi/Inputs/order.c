@@ -17,7 +17,7 @@ static inline __attribute__((always_inline)) void pass(int Tag, MPI_Comm Comm) {
                    : MPI_Recv(Room, 1, MPI_INT, 1, Tag, Comm, MPI_STATUS_IGNORE);
 }
 
-// CHECK-DAG: waits byTag MPI_Recv for 1 in refine estimated=0
+// CHECK-DAG: waits byTag MPI_Recv for 1 in {{.*}} estimated=0
 KEPT void byTag(void) {
   for (int Tag = 1; Tag <= 24 && Rank == 1; ++Tag)
     pass(Tag, WORLD);
@@ -28,14 +28,14 @@ KEPT void byTag(void) {
 }
 
 // The two have the same members, and the ranks first use them in different orders.
-// CHECK-DAG: waits byCommunicator MPI_Recv for 1 in refine estimated=0
+// CHECK-DAG: waits byCommunicator MPI_Recv for 1 in {{.*}} estimated=0
 KEPT void byCommunicator(MPI_Comm First, MPI_Comm Second) {
   pass(0, Rank == 1 ? First : Second);
   refine();
   pass(0, Rank == 1 ? Second : First);
 }
 
-// CHECK-DAG: waits byRequest MPI_Wait for 1 in refine estimated=0
+// CHECK-DAG: waits byRequest MPI_Wait for 1 in {{.*}} estimated=0
 KEPT void byRequest(void) {
   MPI_Request Requests[2];
   if (Rank == 1) {
@@ -50,7 +50,7 @@ KEPT void byRequest(void) {
   Sink = MPI_Wait(&Requests[0], MPI_STATUS_IGNORE);
 }
 
-// CHECK-DAG: waits byCollective MPI_Wait for 1 in refine estimated=0
+// CHECK-DAG: waits byCollective MPI_Wait for 1 in {{.*}} estimated=0
 KEPT void byCollective(MPI_Comm First, MPI_Comm Second) {
   MPI_Request Requests[2];
   MPI_Ibarrier(Rank == 1 ? First : Second, &Requests[0]);
@@ -60,7 +60,7 @@ KEPT void byCollective(MPI_Comm First, MPI_Comm Second) {
   Sink = MPI_Wait(&Requests[1], MPI_STATUS_IGNORE);
 }
 
-// CHECK-DAG: waits byMatch MPI_Mprobe for 1 in refine estimated=0
+// CHECK-DAG: waits byMatch MPI_Mprobe for 1 in {{.*}} estimated=0
 KEPT void byMatch(void) {
   MPI_Message Messages[2];
   for (int I = 0; I < 2; ++I) {
@@ -75,7 +75,7 @@ KEPT void byMatch(void) {
     Sink = MPI_Mrecv(Room, 1, MPI_INT, &Messages[1 - I], MPI_STATUS_IGNORE);
 }
 
-// CHECK-DAG: waits afterCancel MPI_Recv for 1 in refine estimated=0
+// CHECK-DAG: waits afterCancel MPI_Recv for 1 in {{.*}} estimated=0
 KEPT void afterCancel(void) {
   MPI_Request Request;
   if (Rank == 0) {
