@@ -6,6 +6,7 @@
 #include "rt/calls/threads.h"
 #include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
+#include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
@@ -148,13 +149,25 @@ void standInFront() {
   __sigaction(SampleSignal, &Now, nullptr);
 }
 
+/// A profile that is lost in the middle of a sample leads to null pointers, whose faults must reach
+/// Tally's handler. The mask is put back as the sample's own handler returns.
+void openFaultsForSample(ucontext_t &Interrupted) {
+  if ((bitsOf(Interrupted.uc_sigmask) & maskOf(SIGSEGV)) == 0 || !isCaught(SIGSEGV))
+    return;
+  uint64_t Pending = 0;
+  if (sys(SYS_rt_sigpending, &Pending, sizeof(Pending)) == 0 && (Pending & maskOf(SIGSEGV)) == 0)
+    changeMask(SIG_UNBLOCK, maskOf(SIGSEGV));
+}
+
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
   // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
   if (!isInFront())
     return stopSampling(NoSamples::SignalIsTaken);
   auto &Interrupted = *static_cast<ucontext_t *>(Context);
-  if (isFromCpuTimer(*Info))
+  if (isFromCpuTimer(*Info)) {
+    openFaultsForSample(Interrupted);
     return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(Interrupted);
+  }
   if (IsHeldOpen && isWholesale(bitsOf(Interrupted.uc_sigmask)))
     return sendAgain(*Info, Interrupted);
   if (ProgramsAction.sa_handler == SIG_DFL)
