@@ -47,7 +47,8 @@ constexpr uint64_t RoundsPerChore = 32;
 enum State : uint32_t { Absent, Running, Stopping, Lapsed };
 uint32_t WatcherState;
 int32_t WatcherTid;
-int32_t LiveTid; // the kernel clears it when the thread ends
+int32_t LiveTid;      // the kernel clears it when the thread ends
+uint64_t LatestTicks; // in the present round
 alignas(64) char Stack[32 << 10];
 alignas(64) char NoThreadBlock[256];
 
@@ -72,7 +73,7 @@ void lookAt(Thread &Other) {
   uint64_t Pauses = load(TheHeader->Pauses);
   uint64_t Owned =
       load(Owner.Owned) + Open - pausedTicksIn(Open, Pauses, load(Other.PausedSeen), Now);
-  if (load(Other.InHook) || load(Other.LastRead) != LastRead)
+  if (roundWasHeldUp(Now) || load(Other.InHook) || load(Other.LastRead) != LastRead)
     return;
 
   // A timed call that has just returned still owns the time for a moment. So where the owner is
@@ -209,6 +210,7 @@ void watch() {
     // Uneven pauses cannot fall into step with the program.
     uint64_t Asked = (Pause / 2) + (hashPair(Round, 0) % Pause);
     sleepUnlessStopped(Asked);
+    LatestTicks = readClock();
     uint64_t Due = Woke + Asked;
     Woke = monotonicNs();
     if (load(WatcherState) != Running || !beforeWatcherRound(Woke - std::min(Woke, Due)))
@@ -299,6 +301,13 @@ void abandonWatcher() {
 void reviveWatcher() {
   if (load(WatcherState) == Lapsed && stopWatcher())
     startWatcher();
+}
+
+bool roundWasHeldUp(uint64_t Now) {
+  if (Now > LatestTicks + ticksIn(ShortestStallNs))
+    return true;
+  LatestTicks = Now;
+  return false;
 }
 
 Node &keepWithOwner(Thread &Other, uint64_t &Ticks) {

@@ -14,6 +14,9 @@ namespace tally::rt {
 /// A feature that needs its looks may lower this before it starts, to no less than a millisecond.
 [[gnu::visibility("hidden")]] inline uint64_t LongestWatcherPauseNs = 16'000'000;
 
+/// Shorter waits for a core are frequent on a busy machine, and so spread evenly over the code.
+constexpr uint64_t ShortestStallNs = 40'000'000;
+
 /// Does nothing unless timing is adaptive. It has the rights of the thread that starts it.
 void startWatcher();
 /// Returns whether it was running. It is gone once the kernel, too, no longer counts it as a
@@ -28,6 +31,10 @@ void abandonWatcher();
 /// Starts it again if it has ended because the program gave up rights.
 void reviveWatcher();
 void forgetWatcherInChild();
+
+/// For the watcher, with each reading of the clock that it goes by. If the process is stopped in
+/// the middle of a round, only the next round can tell, and this one must hand no more time on.
+bool roundWasHeldUp(uint64_t Now);
 
 /// For the watcher: the thread has stood still for Ticks, which are to go to no untimed call.
 /// Returns the node that has them, and lowers Ticks by what was handed on already.

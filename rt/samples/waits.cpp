@@ -21,8 +21,6 @@ using namespace layout;
 using namespace std::string_view_literals;
 
 constexpr uint64_t Millisecond = 1'000'000;
-/// Shorter waits for a core are frequent on a busy machine, and so spread evenly over the code.
-constexpr uint64_t ShortestStallNs = 40 * Millisecond;
 /// A thread that has used this much time without a signal may have it blocked.
 constexpr uint64_t DeafAfterNs = 20 * Millisecond;
 
@@ -159,6 +157,8 @@ private:
     if (!Via)
       return false;
     uint64_t Now = readClock();
+    if (roundWasHeldUp(Now))
+      return false;
     uint64_t PausedTicks = pausedTicksAt(load(TheHeader->Pauses), Now);
     uint64_t WallNs = nsIn(gain(Now, Last.Ticks));
     UnpausedNs = gain(WallNs, nsIn(gain(PausedTicks, Last.PausedTicks)));
