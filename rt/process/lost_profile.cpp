@@ -54,6 +54,7 @@ bool wasWrittenOver() {
 void loseProfile() {
   // A handler with probes would come here too, and wait for its own thread.
   SignalsBlocked Blocked;
+  stopWarnings();
   stopRecording();
   dismissWatcher();
   if (!replace(ProfilesFate, Kept, Detaching)) {
@@ -148,9 +149,9 @@ void giveUpRecord() {
 
 void warnOfLostProfile() {
   if (load(ProfilesFate) == Lost && replace(ProfilesFate, Lost, Reported))
-    warn({"the profile '"sv, profileFilePath(),
-          "' was truncated or written over, or its disk is full; running on without it"sv},
-         {"leave a running program's profile alone, and keep room on its disk"sv});
+    warnInAnyCase({"the profile '"sv, profileFilePath(),
+                   "' was truncated or written over, or its disk is full; running on without it"sv},
+                  {"leave a running program's profile alone, and keep room on its disk"sv});
 }
 
 bool recoverFromLostProfile(const siginfo_t &Fault, ucontext_t &Context) {

@@ -20,6 +20,7 @@ dev_t Device;
 ino_t Inode;
 Buffer<LineLabelSize> LineLabel(nullptr);
 bool IsWithinLine;
+bool WarningsAreStopped;
 
 bool standardErrorIsUnchanged() {
   struct stat Status;
@@ -92,7 +93,14 @@ void writeToStandardError(std::string_view Text) {
     writeLabelled(Text);
 }
 
+void stopWarnings() { store(WarningsAreStopped, true); }
+
 void warn(Pieces Problem, Pieces Remedy) {
+  if (!load(WarningsAreStopped))
+    warnInAnyCase(Problem, Remedy);
+}
+
+void warnInAnyCase(Pieces Problem, Pieces Remedy) {
   constexpr size_t LongestPiece = 300;
   Buffer<1024> Message;
   auto AddLine = [&](const char *Label, Pieces Line) {

@@ -29,6 +29,9 @@ constexpr char printable(std::string_view Text, size_t Index) {
 using Pieces = std::initializer_list<std::string_view>;
 /// Problem says what failed, why, and what happens next; Remedy says what to do.
 void warn(Pieces Problem, Pieces Remedy);
+/// For a loss that is the cause of all later problems, and that warnInAnyCase() tells of.
+void stopWarnings();
+void warnInAnyCase(Pieces Problem, Pieces Remedy);
 /// For the result of a failed system call.
 std::string_view describeError(long Result);
 
