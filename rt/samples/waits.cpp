@@ -119,8 +119,9 @@ public:
     fetchAdd(Account.Record.StoppedNs, StoppedNs);
     bool WasAsleep = Last.WasAsleep;
     uint64_t WaitedNs = 0;
-    // Where nothing has changed, the kernel's files need not be read.
-    bool IsStillAsleep = WasAsleep && RanNs == 0;
+    // Where nothing has changed, the kernel's files need not be read. But a thread that was stopped
+    // just ahead of the watcher has only seemed to be asleep.
+    bool IsStillAsleep = WasAsleep && RanNs == 0 && StoppedNs == 0;
     if (!IsStillAsleep && OffNs > (RanNs / 100) && OpensFiles) {
       WaitedNs = readWaitForCore();
       findWhereAsleep();
