@@ -7,11 +7,9 @@
 // CHECK-DAG: site many -> t1499 indirect calls=799
 // CHECK-DAG: kinds direct=3 virtual=0 indirect=284750
 
+#include "../Inputs/numbered.h"
 #include "../Inputs/subject.h"
 
-#define TEN(F, N) F(N##0) F(N##1) F(N##2) F(N##3) F(N##4) F(N##5) F(N##6) F(N##7) F(N##8) F(N##9)
-#define FIFTY(F, N, A, B, C, D, E) TEN(F, N##A) TEN(F, N##B) TEN(F, N##C) TEN(F, N##D) TEN(F, N##E)
-#define HUNDRED(F, N) FIFTY(F, N, 0, 1, 2, 3, 4) FIFTY(F, N, 5, 6, 7, 8, 9)
 #define ALL(F) HUNDRED(F, 10) HUNDRED(F, 11) HUNDRED(F, 12) HUNDRED(F, 13) HUNDRED(F, 14)
 #define DEFINE(N)                                                                                  \
   static void t##N(void) { Sink = N; }

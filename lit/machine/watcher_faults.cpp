@@ -21,8 +21,9 @@ __attribute__((noinline, no_instrument_function)) static void misleadWatcher() {
   auto &Profile = *reinterpret_cast<Header *>(reinterpret_cast<uintptr_t>(&Me) / 4096 * 4096);
   Node *Owner = Me.Owner;
   __atomic_store_n(&Me.Owner, nullptr, __ATOMIC_SEQ_CST);
-  while ((__atomic_load_n(&Profile.Flags, __ATOMIC_SEQ_CST) & WatcherWasMissing) == 0)
-    usleep(1000);
+  for (int Ms = 0; Ms < 10'000; ++Ms, usleep(1000))
+    if ((__atomic_load_n(&Profile.Flags, __ATOMIC_SEQ_CST) & WatcherWasMissing) != 0)
+      break;
   Me.Owner = Owner;
 }
 

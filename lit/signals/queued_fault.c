@@ -17,7 +17,8 @@ static void sendAndTake(int Signal) {
   sigqueue(getpid(), Signal, (union sigval){.sival_int = 42});
   usleep(20000);
   siginfo_t Info;
-  sigwaitinfo(&Only, &Info);
+  if (sigtimedwait(&Only, &Info, &(struct timespec){.tv_sec = 10}) != Signal)
+    return;
   printf("queued %d, value %d\n", Info.si_code == SI_QUEUE, Info.si_value.sival_int);
 }
 

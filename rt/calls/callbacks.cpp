@@ -64,18 +64,18 @@ void addToCache(Thread &Me, Edge &Root, Edge &New) {
 
 Edge *addCallback(Thread &Me, Node &Caller, Function &Fn) {
   Node *Holder = findEdgeHolder(Me, Caller);
-  if (Edge *Old = Holder ? findCallback(*Holder, Fn.Hash) : nullptr)
-    return Old;
-  Edge *New = Holder ? makeEdge(Me, *Holder, 0, Fn) : nullptr;
-  if (!New)
+  if (!Holder)
     return nullptr;
-  New->Hash = Fn.Hash;
-  New = addToTrie(
-      Holder->Callbacks, Fn.Hash, [&](const Edge &Old) { return Old.Hash == Fn.Hash; }, New);
-  // It is null only in a lost profile.
-  if (Edge *Root = load(Holder->Callbacks))
-    addToCache(Me, *Root, *New);
-  return New;
+  Edge *New = nullptr;
+  Edge *Found = findOrAdd(Holder->Callbacks, Fn.Hash, isCallbackTo(Fn.Hash), [&] {
+    if (New = makeEdge(Me, *Holder, 0, Fn); New)
+      New->Hash = Fn.Hash;
+    return New;
+  });
+  // The root is null only in a lost profile.
+  if (Edge *Root = load(Holder->Callbacks); Root && New)
+    addToCache(Me, *Root, *Found);
+  return Found;
 }
 
 } // namespace tally::rt

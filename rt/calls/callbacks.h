@@ -12,9 +12,11 @@
 
 namespace tally::rt {
 
+inline auto isCallbackTo(uint64_t FunctionHash) {
+  return [=](const layout::Edge &Old) { return Old.Hash == FunctionHash; };
+}
 inline layout::Edge *findCallback(layout::Node &Caller, uint64_t FunctionHash) {
-  return findInTrie(Caller.Callbacks, FunctionHash,
-                    [&](const layout::Edge &Old) { return Old.Hash == FunctionHash; });
+  return findInTrie(Caller.Callbacks, FunctionHash, isCallbackTo(FunctionHash));
 }
 /// Null when memory has run out.
 layout::Edge *addCallback(layout::Thread &Me, layout::Node &Caller, layout::Function &Fn);

@@ -33,12 +33,6 @@ bool kernelTrustsCycleCounter() {
   return Sources.empty() || contains(Sources, viewOf(CycleCounterSource));
 }
 
-uint64_t nsOn(clockid_t Clock) {
-  timespec Now = {0, 0};
-  sys(SYS_clock_gettime, Clock, &Now);
-  return static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
-}
-
 /// Reads both clocks, again if something came between them.
 void readBoth(uint64_t &Ticks, uint64_t &Ns, clockid_t Kernels = CLOCK_MONOTONIC) {
   uint64_t Narrowest = UINT64_MAX;

@@ -153,12 +153,6 @@ void sleepUnlessStopped(uint64_t Ns) {
   sys(SYS_futex, &WatcherState, FUTEX_WAIT_PRIVATE, Running, &Pause);
 }
 
-uint64_t cpuNs() {
-  timespec Used = {0, 0};
-  sys(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &Used);
-  return static_cast<uint64_t>((Used.tv_sec * 1'000'000'000) + Used.tv_nsec);
-}
-
 uint32_t countProcessors() {
   uint64_t Allowed[16] = {};
   sys(SYS_sched_getaffinity, TheHeader->Pid, sizeof(Allowed), Allowed);
@@ -174,7 +168,7 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
   constexpr uint32_t ManyThreads = 16;
   Thread *Newest = load(TheHeader->NewestThread);
   bool IsCostly = Newest && Newest->Index >= ManyThreads;
-  uint64_t Began = IsCostly ? cpuNs() : 0;
+  uint64_t Began = IsCostly ? readCpuNs(0) : 0;
   uint32_t Live = 0;
   bool HasNodes = false;
   for (Thread *Other = Newest; Other; Other = Other->Previous) {
@@ -191,7 +185,7 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
     Pause = std::clamp(Slept / PausesPerIdleRun, ShortestIdlePauseNs,
                        std::max(ShortestIdlePauseNs, LongestWatcherPauseNs));
   // A short run needs its samples, whatever they cost.
-  uint64_t Thrifty = IsCostly ? std::min((cpuNs() - Began) * PausePerWork, Slept / 50) : 0;
+  uint64_t Thrifty = IsCostly ? std::min((readCpuNs(0) - Began) * PausePerWork, Slept / 50) : 0;
   return std::max(Pause, Thrifty);
 }
 

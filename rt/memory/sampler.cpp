@@ -26,12 +26,6 @@ namespace {
 constexpr uint64_t Millisecond = 1'000'000;
 constexpr uint64_t Second = 1'000 * Millisecond;
 
-uint64_t threadCpuNs() {
-  timespec Now = {0, 0};
-  sys(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &Now);
-  return (static_cast<uint64_t>(Now.tv_sec) * Second) + static_cast<uint64_t>(Now.tv_nsec);
-}
-
 /// Holds one of the watcher's jobs to a share of the run's time, by what it has really cost.
 class Budget {
 public:
@@ -42,9 +36,9 @@ public:
   uint64_t sinceLast(uint64_t AgeNs) const { return AgeNs - LastNs; }
 
   template <typename Job> void spend(uint64_t AgeNs, Job Work) {
-    uint64_t Began = threadCpuNs();
+    uint64_t Began = readCpuNs(0);
     Work();
-    SpentNs += threadCpuNs() - Began;
+    SpentNs += readCpuNs(0) - Began;
     LastNs = AgeNs;
   }
   void reset() { SpentNs = LastNs = 0; }

@@ -175,6 +175,12 @@ Locked::~Locked() {
     sys(SYS_futex, &Lock, FUTEX_WAKE_PRIVATE, 1);
 }
 
+uint64_t nsOn(clockid_t Clock) {
+  timespec Now = {0, 0};
+  sys(SYS_clock_gettime, Clock, &Now);
+  return static_cast<uint64_t>((Now.tv_sec * 1'000'000'000) + Now.tv_nsec);
+}
+
 void pauseBriefly() {
   timespec Pause = {0, 1000};
   sys(SYS_nanosleep, &Pause, nullptr);

@@ -13,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstddef>
+#include <ctime>
 #include <string_view>
 #include <sys/syscall.h>
 #include <type_traits>
@@ -180,6 +181,13 @@ private:
   SignalsBlocked Blocked;
   uint32_t &Lock;
 };
+
+/// What a clock of the kernel's reads, or 0.
+uint64_t nsOn(clockid_t Clock);
+/// The kernel's name for the CPU clock of one thread.
+constexpr int cpuClockOf(int Tid) { return static_cast<int>(~static_cast<unsigned>(Tid) << 3 | 6); }
+/// The CPU time of a thread of this process, where 0 is the calling one. 0 if it has ended.
+inline uint64_t readCpuNs(int Tid) { return nsOn(cpuClockOf(Tid)); }
 
 /// Unlike yielding, it lets a thread of lower priority run.
 void pauseBriefly();

@@ -28,12 +28,6 @@ uint64_t countSleeps() {
 
 } // namespace
 
-uint64_t readCpuNs(int Tid) {
-  timespec Used = {0, 0};
-  sys(SYS_clock_gettime, cpuClockOf(Tid), &Used);
-  return static_cast<uint64_t>((Used.tv_sec * 1'000'000'000) + Used.tv_nsec);
-}
-
 bool readRunnableNs(int Tid, uint64_t &Into) {
   Buffer<64> Path;
   (Tid != 0 ? Path << "/proc/self/task/" << static_cast<uint64_t>(Tid)

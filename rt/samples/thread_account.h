@@ -12,10 +12,6 @@
 
 namespace tally::rt {
 
-/// The kernel's name for the CPU clock of one thread.
-constexpr int cpuClockOf(int Tid) { return static_cast<int>(~static_cast<unsigned>(Tid) << 3 | 6); }
-/// The CPU time of a thread of this process, where 0 is the calling one. 0 if it has ended.
-uint64_t readCpuNs(int Tid);
 /// How long it has waited for a core. It opens a file, and returns false if that fails.
 bool readRunnableNs(int Tid, uint64_t &Into);
 uint64_t nsIn(uint64_t Ticks);

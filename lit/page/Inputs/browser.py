@@ -14,6 +14,7 @@ import chromium
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 SHOWN = "section:not([hidden])"
 UNITS = {"": 1, "ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01,
@@ -121,8 +122,8 @@ class Page:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False})
         # The new size may take some frames to arrive, and what follows it is drawn in the next.
-        while self.driver.execute_script("return innerWidth") != width:
-            self.settle()
+        WebDriverWait(self.driver, 60, poll_frequency=0.02).until(
+            lambda driver: driver.execute_script("return innerWidth") == width)
         self.settle()
         self.settle()
 

@@ -229,8 +229,8 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
 }
 
 // The quick case is for the commonest use: a literal name, seen on this path before, that is not
-// recursive, with no region carried and no observer. Its only calls are its last step, so few
-// registers need saving.
+// recursive, with no region carried and no observer. It makes only tail calls, so few registers
+// need saving.
 
 [[gnu::always_inline]] inline bool mayBeQuick(const RegionStack *Stack) {
   return __builtin_expect(Stack && ThisThread && Canary.IsOwnProcess && UsesCycleCounter &&
@@ -304,38 +304,19 @@ template <typename Test> bool endMatching(Thread &Me, Node &Frame, Test Matches)
   return true;
 }
 
-/// A profile that is lost meanwhile may turn the new position into any number, and the caller would
-/// go on to count there.
-class SoundPosition {
-public:
-  SoundPosition() = default;
-  ~SoundPosition() {
-    if (__builtin_expect(!load(Canary.IsOwnProcess), false) && hasGivenUp())
-      Position = Before;
-  }
-  SoundPosition(const SoundPosition &) = delete;
-  SoundPosition &operator=(const SoundPosition &) = delete;
-
-private:
-  Slot *Before = Position;
-};
-
 } // namespace
 
 extern "C" {
 
 TALLY_API_ void tally_begin_(const char *Name, const char *Groups, tally_place_ *Place) {
-  SoundPosition Guard;
   beginQuickly(Name, Groups, Place, /*IsScope=*/false);
 }
 
 TALLY_API_ uint64_t tally_begin_scope_(const char *Name, const char *Groups, tally_place_ *Place) {
-  SoundPosition Guard;
   return beginQuickly(Name, Groups, Place, /*IsScope=*/true);
 }
 
 TALLY_API_ void tally_end_(const char *Name, tally_place_ *Place) {
-  SoundPosition Guard;
   RegionStack *Stack = OwnRegions;
   // The hash of an open region is never 0, as that of a name that is no literal is.
   if (!Place || !mayBeQuick(Stack) || Stack->Top->NameHash != load(Place->NameHash) ||
@@ -344,7 +325,6 @@ TALLY_API_ void tally_end_(const char *Name, tally_place_ *Place) {
 }
 
 TALLY_API_ void tally_end_scope_(const uint64_t *Token) {
-  SoundPosition Guard;
   RegionStack *Stack = OwnRegions;
   if (*Token == 0 || !mayBeQuick(Stack) || Stack->Top->Token != *Token || !endQuickly(*Stack))
     endScope(*Token);
