@@ -146,6 +146,9 @@ private:
     };
     if (!Command.HasDebugOption)
       ToPlugin(option::LineTables, "");
+    // The newer way to follow variables takes its time even where there are only lines.
+    if (!Command.EmitsDebugInfo)
+      forward(After, "-Xclang", {"-mllvm", "-experimental-debug-variable-locations=false"});
     for (const std::string &Folder : Command.SystemHeaderFolders)
       ToPlugin(option::SystemFolder, "=" + Folder);
   }

@@ -65,6 +65,9 @@ int run(Language Driver, Arguments Args) {
     return llvm::sys::ExecuteAndWait(Words.front(), Words) == 0 ? EXIT_SUCCESS
                                                                 : fail(*Command.LikelyFailure);
   }
+  // LLVM builds and frees a whole assembler for each probe. That is much quicker if malloc keeps
+  // its few hundred small blocks at hand.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=512", /*replace=*/0);
   const std::error_code Failure = execute(Programs, Command.Args);
   return fail({"cannot run '" + Programs.front() + "': " + Failure.message(),
                "this Tally works with Clang " + Tools.LlvmVersion + " only: install " +
