@@ -1,7 +1,8 @@
-// The instructions of each probe, for one architecture. rt/hooks_*.S is the other side.
+// The instructions of each probe, for one architecture. rt/calls/hooks_*.S is the other side.
 //
 // Each comment lists the probe's results, then its inputs: operands are numbered in that order.
-// A hook is a function that jumps to the runtime. Offsets count from the node's slots.
+// A hook is a function that jumps to the runtime. Offsets count from the node's slots. A probe
+// gives a target back, so that the call can go through the register that it is in already.
 
 #ifndef TALLY_PASS_ASSEMBLY_H
 #define TALLY_PASS_ASSEMBLY_H
@@ -47,7 +48,7 @@ public:
 
   /// offset, position <-
   virtual Snippet readPosition() const = 0;
-  /// <- position, offset
+  /// scratch <- position, offset
   virtual Snippet writePosition(const ProbedFunction &F) const = 0;
 
   /// what to leave with, slots <- position, descriptor
@@ -63,16 +64,18 @@ public:
 
   /// <- slots, call hook, offset
   virtual Snippet beforeCall(const ProbedFunction &F, size_t Offset) const = 0;
-  /// via, scratch <- slots, target, find routine, call hook, offset
+  /// via, scratch, target <- slots, target, find routine, call hook, offset
   virtual Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const = 0;
   /// <- slots, what Offset counts from, return hook, offset
   virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
+  /// The same where another probe comes next, so that the position may stay. <- slots, resume hook
+  virtual Snippet resumeIfTimed(size_t Offset) const = 0;
 
   /// via, sign <- slots
   virtual Snippet count(const ProbedFunction &F, size_t Offset) const = 0;
-  /// via, scratch, sign <- slots, target, find routine
+  /// via, sign, scratch, target <- slots, target, find routine
   virtual Snippet countCallTo(const ProbedFunction &F, size_t Offset) const = 0;
-  /// nothing of use <- via
+  /// nothing of use <- via, call hook
   virtual Snippet beforeTimedCall() const = 0;
 
   /// The body of the routine that finds the edge to any target but a site's busiest.
@@ -80,12 +83,17 @@ public:
   /// The bodies of two routines, which do the work of beforeCall() and afterCall() for a slot.
   virtual std::string beforeAnyCall() const = 0;
   virtual std::string afterAnyCall() const = 0;
+  /// The body of one that does afterCall() for the slot below the one that it is passed, and then
+  /// beforeCall() for that.
+  virtual std::string betweenAnyCalls() const = 0;
   /// The body of the routine that ends a timed call which may have been a recursion. It is passed
   /// the node's own slot.
   virtual std::string afterTimedCall() const = 0;
   /// <- slots, any of the routines from beforeAnyCall() on, or the rare hook. Only the routines
   /// need scratch registers.
   virtual Snippet passSlot(size_t Offset, bool NeedsScratch) const = 0;
+  /// <- slots, rare hook, target
+  virtual Snippet passSlotAndTarget(size_t Offset) const = 0;
   /// <- slots, resume hook
   virtual Snippet resume() const = 0;
 

@@ -56,6 +56,13 @@ string findSlot(string Slots, size_t Offset) {
   return Code + "add x15, " + Slots + ", #" + to_string(Offset) + "\n";
 }
 
+/// Sets x17, and may change x15.
+string readCounter(const string &Slots, size_t Offset) {
+  constexpr size_t LargestInLoad = 32760;
+  return Offset <= LargestInLoad ? "ldr x17, [" + Slots + ", #" + to_string(Offset) + "]\n"
+                                 : findSlot(Slots, Offset) + "ldr x17, [x15]\n";
+}
+
 /// Takes one off the counter at x15, and leaves the result in x17. It is atomic because a signal
 /// handler may count in the same slot: past the memory limit, all paths share their nodes.
 string countDown(const ProbedFunction &F) {
@@ -88,7 +95,7 @@ class AArch64 final : public Assembly {
     return {findPosition("$0") + "mrs $1, tpidr_el0\nldr $1, [$1, $0]", "=r,=r"};
   }
   Snippet writePosition(const ProbedFunction &F) const override {
-    return {movePosition(F, "$0", "$1"), "r,r,~{x16},~{x17}"};
+    return {movePosition(F, "$1", "$2"), "=&{x16},r,r,~{x17}"};
   }
 
   Snippet enter() const override {
@@ -118,26 +125,27 @@ class AArch64 final : public Assembly {
             withCall("r,i,r,~{x15}")};
   }
   Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
-    return {findEdge("$2", Offset, "$4") + countDown(F) + callIfNegative("$5") +
-                movePosition(F, "x15", "$6"),
-            "=&{x15},=&{x16},r,{x14},i,i,r,~{x17},~{lr}"};
+    return {findEdge("$3", Offset, "$5") + countDown(F) + callIfNegative("$6") +
+                movePosition(F, "x15", "$7"),
+            "=&{x15},=&{x16},={x14},r,2,i,i,r,~{x17},~{lr}"};
   }
   Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
-    constexpr size_t LargestInLoad = 32760;
-    string Load = Offset <= LargestInLoad ? "ldr x17, [$1, #" + to_string(Offset) + "]\n"
-                                          : findSlot("$1", Offset) + "ldr x17, [x15]\n";
-    return {movePosition(F, "$0", "$3") + Load + callIfNegative("$2"), withCall("r,r,i,r,~{x15}")};
+    return {movePosition(F, "$0", "$3") + readCounter("$1", Offset) + callIfNegative("$2"),
+            withCall("r,r,i,r,~{x15}")};
+  }
+  Snippet resumeIfTimed(size_t Offset) const override {
+    return {readCounter("$0", Offset) + "mov x15, $0\n" + callIfNegative("$1"),
+            withCall("r,i,~{x15}")};
   }
 
   Snippet count(const ProbedFunction &F, size_t Offset) const override {
     return {findSlot("$2", Offset) + countDown(F), "={x15},={x17},r,~{x16}"};
   }
   Snippet countCallTo(const ProbedFunction &F, size_t Offset) const override {
-    return {findEdge("$3", Offset, "$5") + countDown(F), "=&{x15},=&{x16},=&{x17},r,{x14},i,~{lr}"};
+    return {findEdge("$4", Offset, "$6") + countDown(F),
+            "=&{x15},=&{x17},=&{x16},={x14},r,3,i,~{lr}"};
   }
-  Snippet beforeTimedCall() const override {
-    return {callDirectly(TALLY_ABI_NAME(call)), withCall("={x15},0")};
-  }
+  Snippet beforeTimedCall() const override { return {"bl $2", withCall("={x15},0,i")}; }
 
   string findAnyEdge() const override {
     static_assert(offsetof(TargetCache, Multiplier) == offsetof(TargetCache, Mask) + 4);
@@ -154,6 +162,10 @@ class AArch64 final : public Assembly {
     return LandingPad + countDown({}) + "tbnz x17, #63, 2f\n" + movePosition({}, "x15", "") +
            "ret\n2: " + jumpTo(TALLY_ABI_NAME(call));
   }
+  string betweenAnyCalls() const override {
+    return LandingPad + ("ldur x17, [x15, #-" + to_string(sizeof(Slot))) +
+           "]\ntbnz x17, #63, 3f\n" + beforeAnyCall() + "\n3: " + jumpTo(TALLY_ABI_NAME(rare));
+  }
   string afterAnyCall() const override {
     return LandingPad + ("ldr w16, [x15, #" + to_string(offsetof(Slot, Index))) + "]\nmov w17, #" +
            to_string(sizeof(Slot)) + "\numsubl x16, w16, w17, x15\nldr x17, [x15]\ncmp x17, #0\n" +
@@ -165,6 +177,9 @@ class AArch64 final : public Assembly {
   }
   Snippet passSlot(size_t Offset, bool /*NeedsScratch*/) const override {
     return {findSlot("$0", Offset) + "bl $1", withCall("r,i,~{x15}")};
+  }
+  Snippet passSlotAndTarget(size_t Offset) const override {
+    return {findSlot("$0", Offset) + "bl $1", withCall("r,i,{x14},~{x15}")};
   }
   Snippet resume() const override { return {"mov x15, $0\nbl $1", withCall("r,i,~{x15}")}; }
 };

@@ -26,12 +26,22 @@ string movePosition(const ProbedFunction &F, const string &To, const string &Off
 /// A byte longer than a call of a hook, and one jump quicker.
 string callDirectly(const string &Symbol) { return "callq *" + Symbol + "@GOTPCREL(%rip)"; }
 
-/// A conditional call that takes no branch unless it calls. The call is the last five bytes of an
-/// eight-byte nop, and the branch goes into the middle of that. So it is short, and stays where
-/// the function's unwind tables describe it.
-string callIf(const string &Condition, unsigned HookOperand) {
-  return "j" + Condition + " 1f\n.byte 0x0f, 0x1f, 0x84\n1: .byte 0xe8\n.long ${" +
+// The first bytes of instructions that may end in any five, and do no harm if the register is free.
+constexpr const char *InNop = "0x0f, 0x1f, 0x84";
+constexpr const char *InSubtractionFromR8d = "0x41, 0x81";
+constexpr const char *InSubtractionFromEax = "0x81";
+
+/// A conditional call that takes no branch unless it calls. The call is the last five bytes of
+/// another instruction, and the branch goes into the middle of that. So it is short, and stays
+/// where the function's unwind tables describe it.
+string callIf(const string &Condition, unsigned HookOperand, const char *Cover) {
+  return "j" + Condition + " 1f\n.byte " + Cover + "\n1: .byte 0xe8\n.long ${" +
          to_string(HookOperand) + ":c} - . - 4\n";
+}
+
+/// One byte of it tells.
+string testSign(const string &Base, int64_t Offset) {
+  return "cmpb $$0, " + to_string(Offset + 7) + "(" + Base + ")\n";
 }
 
 string findSlot(const string &Slots, size_t Offset) {
@@ -43,7 +53,7 @@ string findSlot(const string &Slots, size_t Offset) {
 string findEdge(const string &Slots, size_t Offset, unsigned RoutineOperand) {
   return "leaq " + to_string(Offset) + "(" + Slots + "), %rax\nmovslq " +
          to_string(offsetof(Slot, ToBusiest)) + "(%rax), %r11\naddq %rax, %r11\ncmpq %r10, -" +
-         to_string(TargetBelowSlot) + "(%r11)\n" + callIf("ne", RoutineOperand);
+         to_string(TargetBelowSlot) + "(%r11)\n" + callIf("ne", RoutineOperand, InNop);
 }
 
 class X86 final : public Assembly {
@@ -61,7 +71,7 @@ class X86 final : public Assembly {
     return {findPosition("$0") + "movq %fs:($0), $1", "=r,=r"};
   }
   Snippet writePosition(const ProbedFunction &F) const override {
-    return {movePosition(F, "$0", "$1", "%r10"), "r,r,~{r10}"};
+    return {movePosition(F, "$1", "$2", "$0"), "=&r,r,r"};
   }
 
   Snippet enter() const override {
@@ -75,7 +85,7 @@ class X86 final : public Assembly {
   Snippet testAndEnter(uint32_t Key) const override {
     return {findPosition("%r11") + "movq %fs:(%r11), %r11\nleaq ${2:c}(%rip), %rax\nmovq " +
                 to_string(offsetof(Slot, Callee)) + "(%r11), %r10\ncmpl $$" + to_string(Key) +
-                ", " + to_string(offsetof(Slot, Key)) + "(%r11)\n" + callIf("ne", 3),
+                ", " + to_string(offsetof(Slot, Key)) + "(%r11)\n" + callIf("ne", 3, InNop),
             "={r11},={r10},i,i,~{rax}"};
   }
   Snippet testAndLeave() const override {
@@ -85,30 +95,33 @@ class X86 final : public Assembly {
   }
 
   Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
-    return {findSlot("$0", Offset) + "decq (%r11)\n" + callIf("s", 1) +
-                movePosition(F, "%r11", "$2", "%r10"),
-            F.KeepsOffset ? "r,i,r,~{r11}" : "r,i,r,~{r10},~{r11}"};
+    return {findSlot("$0", Offset) + "decq (%r11)\n" + callIf("s", 1, InSubtractionFromEax) +
+                movePosition(F, "%r11", "$2", "%rax"),
+            "r,i,r,~{rax},~{r11}"};
   }
   Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
-    return {findEdge("$2", Offset, 4) + "decq (%r11)\n" + callIf("s", 5) +
-                movePosition(F, "%r11", "$6", "$1"),
-            "=&{r11},=&{rax},r,{r10},i,i,r"};
+    return {findEdge("$3", Offset, 5) + "decq (%r11)\n" + callIf("s", 6, InSubtractionFromEax) +
+                movePosition(F, "%r11", "$7", "$1"),
+            "=&{r11},=&{rax},={r10},r,2,i,i,r"};
   }
   Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
-    return {movePosition(F, "$0", "$3", "%r11") + "cmpq $$0, " + to_string(Offset) + "($1)\n" +
-                callIf("s", 2),
-            "r,r,i,r,~{r11}"};
+    return {movePosition(F, "$0", "$3", "%r11") + testSign("$1", static_cast<int64_t>(Offset)) +
+                callIf("s", 2, InSubtractionFromR8d),
+            "r,r,i,r,~{r8},~{r11}"};
+  }
+  Snippet resumeIfTimed(size_t Offset) const override {
+    return {"movq $0, %r11\n" + testSign("%r11", static_cast<int64_t>(Offset)) +
+                callIf("s", 1, InSubtractionFromR8d),
+            "r,i,~{r8},~{r11}"};
   }
 
   Snippet count(const ProbedFunction & /*unused*/, size_t Offset) const override {
     return {findSlot("$2", Offset) + "decq (%r11)", "={r11},={@ccs},r"};
   }
   Snippet countCallTo(const ProbedFunction & /*unused*/, size_t Offset) const override {
-    return {findEdge("$3", Offset, 5) + "decq (%r11)", "=&{r11},=&{rax},={@ccs},r,{r10},i"};
+    return {findEdge("$4", Offset, 6) + "decq (%r11)", "=&{r11},={@ccs},=&{rax},={r10},r,3,i"};
   }
-  Snippet beforeTimedCall() const override {
-    return {callDirectly(TALLY_ABI_NAME(call)), "={r11},0"};
-  }
+  Snippet beforeTimedCall() const override { return {"callq ${2:c}", "={r11},0,i"}; }
 
   string findAnyEdge() const override {
     auto Field = [](size_t At) { return "-" + to_string(sizeof(TargetCache) - At) + "(%r11)"; };
@@ -130,12 +143,19 @@ class X86 final : public Assembly {
            movePosition({}, "%r11", "", "%r10") +
            "js 1f\nretq\n1: " + jumpTo(TALLY_ABI_NAME(return));
   }
+  string betweenAnyCalls() const override {
+    return testSign("%r11", -static_cast<int64_t>(sizeof(Slot))) + "js 2f\n" + beforeAnyCall() +
+           "\n2: " + jumpTo(TALLY_ABI_NAME(rare));
+  }
   string afterTimedCall() const override {
     return movePosition({}, "%r11", "", "%r10") + jumpTo(TALLY_ABI_NAME(return));
   }
   Snippet passSlot(size_t Offset, bool NeedsScratch) const override {
     return {findSlot("$0", Offset) + "callq ${1:c}",
             NeedsScratch ? "r,i,~{r10},~{r11}" : "r,i,~{r11}"};
+  }
+  Snippet passSlotAndTarget(size_t Offset) const override {
+    return {findSlot("$0", Offset) + "callq ${1:c}", "r,i,{r10},~{r11}"};
   }
   Snippet resume() const override { return {"movq $0, %r11\ncallq ${1:c}", "r,i,~{r11}"}; }
 

@@ -100,7 +100,8 @@ std::vector<CallSite> findCallSites(Function &F, LibraryCalls &Library) {
     Site.IsTail = isTailCall(*Site.At);
     Site.Transfers = transfersControl(*Site.At);
     Site.IsInRareBlock = !Ordinary.contains(Site.At->getParent());
-    // A rare probe cannot look up a target, nor tell the return of a function to itself.
+    // A rare probe cannot tell the return of a function to itself. For a pointer, probe_forms.cpp
+    // decides.
     Site.IsRare =
         (Site.IsRare || Site.IsInRareBlock) && !layout::hasTargets(Site.Kind) && Site.Callee != &F;
   }

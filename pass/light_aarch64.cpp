@@ -24,10 +24,9 @@ string findHandle(const string &Handle) {
 }
 
 /// Sets x15. An addition takes twelve bits, which may be shifted by twelve.
-string findCounter(int64_t Offset) {
+string findCounter(string Base, int64_t Offset) {
   constexpr uint64_t Largest = 0xfff;
   string Start = Offset < 0 ? "sub x15, " : "add x15, ";
-  string Base = "$0";
   string Code;
   uint64_t Left = std::abs(Offset);
   for (; Left > Largest; Base = "x15") {
@@ -61,7 +60,7 @@ class LightAArch64 final : public LightAssembly {
   }
 
   Snippet count(llvm::StringRef Features, int64_t Offset) const override {
-    return {findCounter(Offset) + countUp(Features), "r,~{x15},~{x16},~{x17}"};
+    return {findCounter("$0", Offset) + countUp(Features), "r,~{x15},~{x16},~{x17}"};
   }
   Snippet countTarget(llvm::StringRef Features, int64_t Offset, bool Hashes) const override {
     static_assert(offsetof(LightSite, Mask) == offsetof(LightSite, Multiplier) + 4);
@@ -69,13 +68,13 @@ class LightAArch64 final : public LightAssembly {
     const string Hash = "ldp w16, w17, " + field("x15", offsetof(LightSite, Multiplier)) +
                         "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr w17, " +
                         field("x15", offsetof(LightSite, Table)) + "add x16, x16, x17\n" + Compare;
-    return {findCounter(Offset) + "ldr w16, " + field("x15", offsetof(LightSite, Busiest)) +
-                Compare + (Hashes ? Hash : "") + "bl $2\n2: add x15, x15, x16\nadd x15, x15, #" +
+    return {findCounter("$1", Offset) + "ldr w16, " + field("x15", offsetof(LightSite, Busiest)) +
+                Compare + (Hashes ? Hash : "") + "bl $3\n2: add x15, x15, x16\nadd x15, x15, #" +
                 to_string(offsetof(layout::LightTarget, Calls)) + "\n" + countUp(Features),
-            string("r,{x14},i,~{x15}") + CallChanges};
+            string("={x14},r,0,i,~{x15}") + CallChanges};
   }
   Snippet countTargetBriefly(int64_t Offset) const override {
-    return {findCounter(Offset) + "bl $2", string("r,{x14},i,~{x15}") + CallChanges};
+    return {findCounter("$1", Offset) + "bl $3", string("={x14},r,0,i,~{x15}") + CallChanges};
   }
 
   Snippet announce() const override {

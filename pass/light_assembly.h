@@ -26,12 +26,14 @@ public:
   /// Shorter and slower. place <- handle, place hook
   virtual Snippet findPlaceBriefly() const = 0;
 
+  /// Whether the code generator makes one instruction of a load, an addition and a store.
+  virtual bool addsToMemory() const { return false; }
   /// <- place
   virtual Snippet count(llvm::StringRef Features, int64_t Offset) const = 0;
-  /// <- place, target, target hook. With Hashes, it finds any target without the hook, and else
-  /// only the busiest.
+  /// target <- place, target, target hook. With Hashes, it finds any target without the hook, and
+  /// else only the busiest.
   virtual Snippet countTarget(llvm::StringRef Features, int64_t Offset, bool Hashes) const = 0;
-  /// Shorter and slower. <- place, target, site hook
+  /// Shorter and slower. target <- place, target, site hook
   virtual Snippet countTargetBriefly(int64_t Offset) const = 0;
 
   /// <- handle, site index or 0, announce hook

@@ -59,13 +59,15 @@ void keepFrameFor(Instruction &At) {
 
 class LightProber : ProbeEmitter {
 public:
-  LightProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described)
+  LightProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
+              bool IsOptimised)
       : ProbeEmitter(F),
         Light(Triple(F.getParent()->getTargetTriple()).isAArch64() ? lightAssemblyForAArch64()
                                                                    : lightAssemblyForX86()),
         Features(F.getFnAttribute("target-features").getValueAsString()),
         Handle(makeHandle(Described)),
-        FindsPlaceEachTime(switchesStacks(*F.getParent()) || any_of(Sites, changesProcess)) {
+        FindsPlaceEachTime(switchesStacks(*F.getParent()) || any_of(Sites, changesProcess)),
+        AddsInIr(IsOptimised && Light.addsToMemory()) {
     layout::LightOffsets Offsets;
     for (const CallSite &Site : Sites)
       Counted[Site.At] = {&Site, static_cast<unsigned>(&Site - Sites.data()) + 1,
@@ -75,7 +77,7 @@ public:
   void countEntries() {
     Instruction &First = firstInstruction();
     PlaceAtEntry = findPlace(First, /*IsRare=*/false);
-    emit(First, nullptr, Light.count(Features, 0), {PlaceAtEntry});
+    addOne(First, PlaceAtEntry, 0);
   }
 
   void countCalls(ControlFlow &Flow) {
@@ -170,22 +172,45 @@ private:
   }
 
   void count(Instruction &At, const CountedSite &Site, Value *Place) {
-    // In a function with many calls, most of those outside loops are seldom made.
-    constexpr size_t FewSites = 6;
     auto *Call = dyn_cast<CallBase>(&At);
     if (Call && !isa<IntrinsicInst>(Call))
       dropStaleAttributes(*Call);
     if (allocates(*Site.Call))
       keepFrameFor(At);
-    if (!layout::hasTargets(Site.Call->Kind))
-      emit(At, nullptr, Light.count(Features, Site.Offset), {Place});
-    else if (Site.IsRare || F.hasOptSize())
-      emit(At, nullptr, Light.countTargetBriefly(Site.Offset),
-           {Place, targetOf(At, Call->getCalledOperand()), hook(TALLY_ABI_NAME(light_site))});
+    if (layout::hasTargets(Site.Call->Kind))
+      countTarget(*Call, Site, Place);
     else
-      emit(At, nullptr,
-           Light.countTarget(Features, Site.Offset, Site.IsInLoop || OrdinarySites <= FewSites),
-           {Place, targetOf(At, Call->getCalledOperand()), hook(TALLY_ABI_NAME(light_target))});
+      addOne(At, Place, Site.Offset);
+  }
+
+  void countTarget(CallBase &Call, const CountedSite &Site, Value *Place) {
+    // In a function with many calls, most of those outside loops are seldom made.
+    constexpr size_t FewSites = 6;
+    Value *Target = targetOf(Call, Call.getCalledOperand());
+    Value *Kept = Site.IsRare || F.hasOptSize()
+                      ? emit(Call, Target->getType(), Light.countTargetBriefly(Site.Offset),
+                             {Place, Target, hook(TALLY_ABI_NAME(light_site))})
+                      : emit(Call, Target->getType(),
+                             Light.countTarget(Features, Site.Offset,
+                                               Site.IsInLoop || OrdinarySites <= FewSites),
+                             {Place, Target, hook(TALLY_ABI_NAME(light_target))});
+    if (Target == Call.getCalledOperand())
+      Call.setCalledOperand(Kept);
+  }
+
+  /// It must be one instruction, as a signal handler may add to the same counter. Plain IR compiles
+  /// much faster than assembly, but only the optimising code generator joins it up.
+  void addOne(Instruction &Next, Value *Place, int64_t Offset) {
+    if (!AddsInIr) {
+      emit(Next, nullptr, Light.count(Features, Offset), {Place});
+      return;
+    }
+    Builder.SetInsertPoint(&Next);
+    Value *Counter = addressOf(Word, Place, Offset);
+    LoadInst *Old = Builder.CreateLoad(Word, Counter, /*isVolatile=*/true);
+    hideFromSanitizers(*Old);
+    hideFromSanitizers(*Builder.CreateStore(Builder.CreateAdd(Old, Builder.getInt64(1)), Counter,
+                                            /*isVolatile=*/true));
   }
 
   /// Tells the runtime of the call, and then of its return.
@@ -205,6 +230,7 @@ private:
   GlobalVariable *Handle;
   /// Otherwise the function goes on counting for the thread and the process that it began on.
   bool FindsPlaceEachTime;
+  bool AddsInIr;
   MapVector<Instruction *, CountedSite> Counted;
   size_t OrdinarySites = 0;
   Value *PlaceAtEntry = nullptr;
@@ -222,11 +248,11 @@ void noteLightFunctions(Module &M) {
 bool isLight(const Function &F) { return F.hasFnAttribute(attribute::Light); }
 
 void addLightProbes(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
-                    bool CountsEntries) {
+                    bool CountsEntries, bool IsOptimised) {
   ControlFlow Flow(F);
   if (CountsEntries)
     separateCallingPart(F, Sites, Flow);
-  LightProber Prober(F, Sites, Described);
+  LightProber Prober(F, Sites, Described, IsOptimised);
   if (CountsEntries)
     Prober.countEntries();
   Prober.countCalls(Flow);

@@ -13,7 +13,7 @@ void noteLightFunctions(llvm::Module &M);
 bool isLight(const llvm::Function &F);
 
 void addLightProbes(llvm::Function &F, llvm::ArrayRef<CallSite> Sites,
-                    const EmittedDescriptor &Described, bool CountsEntries);
+                    const EmittedDescriptor &Described, bool CountsEntries, bool IsOptimised);
 
 } // namespace tally
 

@@ -19,7 +19,7 @@ string callIf(Jump Condition, unsigned HookOperand) {
          "\n.long 0xe8841f0f, ${" + to_string(HookOperand) + ":c} - . - 4\n";
 }
 
-string findSite(int64_t Offset) { return "leaq " + to_string(Offset) + "($0), %r11\n"; }
+string findSite(int64_t Offset) { return "leaq " + to_string(Offset) + "($1), %r11\n"; }
 
 class LightX86 final : public LightAssembly {
   /// The hook finds the handle in the last four bytes of the addition.
@@ -34,6 +34,7 @@ class LightX86 final : public LightAssembly {
     return {"leaq ${1:c}(%rip), %r11\ncallq ${2:c}", "={r11},i,i"};
   }
 
+  bool addsToMemory() const override { return true; }
   Snippet count(llvm::StringRef /*Features*/, int64_t Offset) const override {
     return {"incq " + to_string(Offset) + "($0)", "r"};
   }
@@ -45,12 +46,12 @@ class LightX86 final : public LightAssembly {
                         Field(offsetof(LightSite, Mask)) + "addl " +
                         Field(offsetof(LightSite, Table)) + Compare;
     return {findSite(Offset) + "movl " + Field(offsetof(LightSite, Busiest)) + Compare +
-                (Hashes ? Hash : "") + callIf(Jump::IfNotEqual, 2) + "1: incq " +
+                (Hashes ? Hash : "") + callIf(Jump::IfNotEqual, 3) + "1: incq " +
                 to_string(offsetof(layout::LightTarget, Calls)) + "(%r11,%rax)",
-            "r,{r10},i,~{r11},~{rax}"};
+            "={r10},r,0,i,~{r11},~{rax}"};
   }
   Snippet countTargetBriefly(int64_t Offset) const override {
-    return {findSite(Offset) + "callq ${2:c}", "r,{r10},i,~{r11},~{rax}"};
+    return {findSite(Offset) + "callq ${3:c}", "={r10},r,0,i,~{r11},~{rax}"};
   }
 
   Snippet announce() const override {

@@ -109,7 +109,8 @@ enum class Stage : uint8_t { Compiler, Linker, Explicit };
 
 class ProbePass : public PassInfoMixin<ProbePass> {
 public:
-  ProbePass(Stage Where, SharedNotes Noted) : Where(Where), Noted(std::move(Noted)) {}
+  ProbePass(Stage Where, SharedNotes Noted, OptimizationLevel Level)
+      : Where(Where), Noted(std::move(Noted)), IsOptimised(Level != OptimizationLevel::O0) {}
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
@@ -129,7 +130,7 @@ public:
     }
     noteThatLinkerHasPlugin(M);
     auto &ForFunctions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-    auto Probed = probeModule(M, ForFunctions, Where == Stage::Linker);
+    auto Probed = probeModule(M, ForFunctions, Where == Stage::Linker, IsOptimised);
     fitProbesIntoIntelText(M);
     keepProbesNearTheirData(M);
     Noted->explain(M);
@@ -147,6 +148,7 @@ public:
 private:
   Stage Where;
   SharedNotes Noted;
+  bool IsOptimised;
 };
 
 void registerPasses(PassBuilder &Builder) {
@@ -158,18 +160,19 @@ void registerPasses(PassBuilder &Builder) {
     *Where = Stage::Compiler;
     Passes.addPass(MarkPass(Noted, Level == OptimizationLevel::O0));
   });
-  Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto... /*unused*/) {
-    Passes.addPass(ProbePass(*Where, Noted));
-  });
-  atEndOfFullLto(Builder, [=](ModulePassManager &Passes, auto... /*unused*/) {
-    Passes.addPass(ProbePass(Stage::Linker, Noted));
+  Builder.registerOptimizerLastEPCallback(
+      [=](ModulePassManager &Passes, OptimizationLevel Level, auto... /*unused*/) {
+        Passes.addPass(ProbePass(*Where, Noted, Level));
+      });
+  atEndOfFullLto(Builder, [=](ModulePassManager &Passes, OptimizationLevel Level) {
+    Passes.addPass(ProbePass(Stage::Linker, Noted, Level));
   });
   Builder.registerPipelineParsingCallback(
       [=](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (Name != "tally")
           return false;
         Passes.addPass(MarkPass(Noted, false));
-        Passes.addPass(ProbePass(Stage::Explicit, Noted));
+        Passes.addPass(ProbePass(Stage::Explicit, Noted, OptimizationLevel::O2));
         return true;
       });
 }

@@ -17,6 +17,8 @@ namespace {
 
 using layout::Slot;
 
+constexpr uint64_t SignBit = uint64_t{1} << 63;
+
 size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
 } // namespace
@@ -45,7 +47,7 @@ Value *ProbeCode::positionWord() {
 
 void ProbeCode::storePosition(Instruction &Next, Value *To) {
   if (!reachesPositionInIr()) {
-    emit(Next, nullptr, Machine.writePosition(Facts), {To, positionOperand()});
+    emit(Next, Word, Machine.writePosition(Facts), {To, positionOperand()});
     return;
   }
   Builder.SetInsertPoint(&Next);
@@ -88,6 +90,11 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use
     Slots = copyOf(Slots, *Part.Entry->getFirstInsertionPt());
 }
 
+void ProbeCode::keepNoEdges() {
+  ReturnAndSign = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Word);
+  hideFromSanitizers(*Builder.CreateStore(Return, ReturnAndSign));
+}
+
 void ProbeCode::spareEarlyExits() {
   if (!Part.Entry || Return->use_empty())
     return;
@@ -110,13 +117,11 @@ void ProbeCode::enterInIr(Instruction &First, const EmittedDescriptor &Described
   if (Facts.KeepsOffset)
     PositionOffset = Builder.CreateExtractValue(Found, 0);
   Value *Position = Builder.CreateExtractValue(Found, 1);
-  auto Read = [&](Type *Field, size_t Offset) {
-    Value *Address = Builder.CreateIntToPtr(Position, pointerTo(Builder.getInt8Ty()));
-    Address = Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Address, Offset);
+  auto Read = [&](Type *Field, int64_t Offset) {
     // A lost profile turns to zeroes at any instant. In this order, a key that still matches
     // vouches for the callee that was read before it.
-    LoadInst *Load = Builder.CreateLoad(Field, Builder.CreatePointerCast(Address, pointerTo(Field)),
-                                        /*isVolatile=*/true);
+    LoadInst *Load =
+        Builder.CreateLoad(Field, addressOf(Field, Position, Offset), /*isVolatile=*/true);
     hideFromSanitizers(*Load);
     return Load;
   };
@@ -153,13 +158,41 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
   afterCall(Next, Slots, offsetOfSlot(SiteIndex));
 }
 
+void ProbeCode::afterCallThatProbeFollows(Instruction &Next, unsigned SiteIndex) {
+  emit(Next, nullptr, Machine.resumeIfTimed(offsetOfSlot(SiteIndex)),
+       {Slots, hook(TALLY_ABI_NAME(resume))});
+}
+
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
 
-Value *ProbeCode::beforeCallTo(Instruction &Next, unsigned SiteIndex, Value *Target) {
-  Value *Both = emit(
-      Next, StructType::get(Word, Word), Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
-      {Slots, targetOf(Next, Target), edgeFinder(), hook(TALLY_ABI_NAME(call)), positionOperand()});
-  return Builder.CreateExtractValue(Both, 0);
+/// Unoptimised code would give each site's edge a word of the frame. All that the probe after the
+/// call needs of it is the counter's sign, for which the word to leave with has room.
+Value *ProbeCode::keepSignOf(Value *Edge) {
+  LoadInst *Counter = Builder.CreateLoad(Word, addressOf(Word, Edge, offsetof(Slot, Counter)));
+  hideFromSanitizers(*Counter);
+  Value *Both = Builder.CreateOr(Builder.CreateAnd(Counter, SignBit), whatToLeaveWith());
+  hideFromSanitizers(*Builder.CreateStore(Both, ReturnAndSign));
+  return ReturnAndSign;
+}
+
+Value *ProbeCode::whatToLeaveWith() {
+  if (!ReturnAndSign)
+    return Return;
+  LoadInst *Both = Builder.CreateLoad(Word, ReturnAndSign);
+  hideFromSanitizers(*Both);
+  return Builder.CreateAnd(Both, ~SignBit);
+}
+
+Value *ProbeCode::beforeCallTo(CallBase &Call, unsigned SiteIndex) {
+  Value *Target = targetOf(Call, Call.getCalledOperand());
+  Value *Results =
+      emit(Call, StructType::get(Word, Word, Target->getType()),
+           Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
+           {Slots, Target, edgeFinder(), hook(TALLY_ABI_NAME(call)), positionOperand()});
+  if (Target == Call.getCalledOperand())
+    Call.setCalledOperand(Builder.CreateExtractValue(Results, 2));
+  Value *Edge = Builder.CreateExtractValue(Results, 0);
+  return ReturnAndSign && !Call.isMustTailCall() ? keepSignOf(Edge) : Edge;
 }
 
 void ProbeCode::beforeSeldomCall(Instruction &Next, unsigned SiteIndex) {
@@ -172,39 +205,46 @@ void ProbeCode::afterSeldomCall(Instruction &Next, unsigned SiteIndex) {
        {Slots, routine(TALLY_ABI_NAME(after), [&] { return Machine.afterAnyCall(); })});
 }
 
-ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Target) {
+void ProbeCode::betweenCalls(Instruction &Next, unsigned SiteIndex) {
+  emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/true),
+       {Slots, routine(TALLY_ABI_NAME(between), [&] { return Machine.betweenAnyCalls(); })});
+}
+
+ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Pointer) {
   Type *Sign = Machine.signIsFlag() ? Builder.getInt8Ty() : Word;
   size_t Offset = offsetOfSlot(SiteIndex);
+  Value *Target = Pointer ? targetOf(Next, Pointer) : nullptr;
   CallInst *Results =
-      Target ? emit(Next, StructType::get(Word, Word, Sign), Machine.countCallTo(Facts, Offset),
-                    {Slots, targetOf(Next, Target), edgeFinder()})
+      Target ? emit(Next, StructType::get(Word, Sign, Word, Target->getType()),
+                    Machine.countCallTo(Facts, Offset), {Slots, Target, edgeFinder()})
              : emit(Next, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();
   beginStatementAt(*Results);
   Value *Via = Builder.CreateExtractValue(Results, 0);
-  Value *Left = Builder.CreateExtractValue(Results, Target ? 2 : 1);
-  return {Via, Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
-                                    : Builder.CreateICmpSLT(Left, Builder.getInt64(0))};
-}
-
-void ProbeCode::aroundUntimedCall(Instruction &Call, Instruction &After, Value *Via) {
-  storePosition(Call, Via);
-  storePosition(After, Slots);
+  Value *Left = Builder.CreateExtractValue(Results, 1);
+  return {Via,
+          Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
+                               : Builder.CreateICmpSLT(Left, Builder.getInt64(0)),
+          Target && Target == Pointer ? Builder.CreateExtractValue(Results, 3) : nullptr};
 }
 
 void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Via,
                                 bool MayRecurse) {
-  emit(Call, Word, Machine.beforeTimedCall(), {Via});
+  emit(Call, Word, Machine.beforeTimedCall(), {Via, hook(TALLY_ABI_NAME(call))});
   if (!MayRecurse)
     return resume(After);
   emit(After, nullptr, Machine.passSlot(0, /*NeedsScratch=*/true),
        {Slots, routine(TALLY_ABI_NAME(back), [&] { return Machine.afterTimedCall(); })});
 }
 
-void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/false),
-       {Slots, hook(TALLY_ABI_NAME(rare))});
+void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex, Value *Pointer) {
+  if (Pointer)
+    emit(Next, nullptr, Machine.passSlotAndTarget(offsetOfSlot(SiteIndex)),
+         {Slots, hook(TALLY_ABI_NAME(rare)), targetOf(Next, Pointer)});
+  else
+    emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/false),
+         {Slots, hook(TALLY_ABI_NAME(rare))});
 }
 
 void ProbeCode::resume(Instruction &Next) {
@@ -216,18 +256,22 @@ void ProbeCode::resumeIf(Instruction &Next, Value *Result) {
   resume(seldom(Builder.CreateIsNotNull(Result), Next));
 }
 
-void ProbeCode::leave(Instruction &Next) { emit(Next, Word, Machine.leave(), {Return}); }
+void ProbeCode::leave(Instruction &Next) {
+  Builder.SetInsertPoint(&Next);
+  emit(Next, Word, Machine.leave(), {whatToLeaveWith()});
+}
 
 void ProbeCode::leaveIfNeeded(Instruction &Next) {
+  Builder.SetInsertPoint(&Next);
   if (F.hasOptNone())
-    emit(Next, Word, Machine.testAndLeave(), {Return});
+    emit(Next, Word, Machine.testAndLeave(), {whatToLeaveWith()});
   else
     leave(seldom(mustLeave(Next), Next));
 }
 
 Value *ProbeCode::mustLeave(Instruction &Next) {
   Builder.SetInsertPoint(&Next);
-  return Builder.CreateIsNotNull(Builder.CreateAnd(Return, layout::ReturnRestores));
+  return Builder.CreateIsNotNull(Builder.CreateAnd(whatToLeaveWith(), layout::ReturnRestores));
 }
 
 } // namespace tally

@@ -23,30 +23,38 @@ public:
   ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites,
             CallingPart Part);
 
+  /// For unoptimised code that may recurse through a pointer. It comes first.
+  void keepNoEdges();
+
   /// Counts a call and moves the thread's position to its site.
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
   void afterCall(llvm::Instruction &Next, unsigned SiteIndex);
-  /// The same for a call through a pointer. The first returns the edge that the second needs.
-  llvm::Value *beforeCallTo(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
+  void afterCallThatProbeFollows(llvm::Instruction &Next, unsigned SiteIndex);
+  /// The same for a call through a pointer. The first returns what the second needs.
+  llvm::Value *beforeCallTo(llvm::CallBase &Call, unsigned SiteIndex);
   void afterCallThrough(llvm::Instruction &Next, llvm::Value *Edge);
 
   /// Shorter and slower: these two call a routine that does the same.
   void beforeSeldomCall(llvm::Instruction &Next, unsigned SiteIndex);
   void afterSeldomCall(llvm::Instruction &Next, unsigned SiteIndex);
+  /// One routine, in place of the probe after the site before, and of that before this one.
+  void betweenCalls(llvm::Instruction &Next, unsigned SiteIndex);
 
   /// Longer and faster: a call is made in one of two copies, of which the usual one has no check.
   struct Counted {
     llvm::Value *Via;
     llvm::Value *NeedsHooks;
+    llvm::Value *Pointer; // to call in place of the target, or null
   };
-  /// Target is null for a call that is statically bound.
-  Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Target);
-  void aroundUntimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via);
+  /// Pointer is null for a call that is statically bound.
+  Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Pointer);
+  void beforeUntimedCall(llvm::Instruction &Next, llvm::Value *Via) { storePosition(Next, Via); }
+  void afterUntimedCall(llvm::Instruction &Next) { storePosition(Next, Slots); }
   void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via,
                        bool MayRecurse);
 
   /// Slower still, and it does the work of resume() first.
-  void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex);
+  void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Pointer);
   /// Moves the position back to the function, from wherever it is.
   void resume(llvm::Instruction &Next);
   /// The same, unless setjmp has given Result on its first return.
@@ -66,6 +74,8 @@ public:
 private:
   void enterInIr(llvm::Instruction &First, const EmittedDescriptor &Described, bool HasSites);
   llvm::Function *edgeFinder();
+  llvm::Value *keepSignOf(llvm::Value *Edge);
+  llvm::Value *whatToLeaveWith();
   llvm::Value *positionOperand() const;
   bool reachesPositionInIr() const;
   llvm::Value *positionWord();
@@ -78,6 +88,7 @@ private:
   Offset OffsetUse;
   CallingPart Part;
   llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags
+  llvm::Value *ReturnAndSign = nullptr;  // the address of a word that stands in for it, or null
   llvm::Value *Slots = nullptr;          // of the function's node
   llvm::Value *PositionOffset = nullptr; // in thread-local storage, if it is worth keeping
 };

@@ -95,6 +95,12 @@ Value *ProbeEmitter::targetOf(Instruction &Next, Value *Pointer) {
   return Pass.Code.empty() ? Pointer : emit(Next, Pointer->getType(), Pass, {Pointer});
 }
 
+Value *ProbeEmitter::addressOf(Type *Field, Value *Base, int64_t Offset) {
+  Value *Bytes = Builder.CreateIntToPtr(Base, pointerTo(Builder.getInt8Ty()));
+  return Builder.CreatePointerCast(Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Bytes, Offset),
+                                   pointerTo(Field));
+}
+
 Value *ProbeEmitter::copyOf(Value *Original, Instruction &Next) {
   return emit(Next, Word, Machine.copy(), {Original});
 }

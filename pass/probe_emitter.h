@@ -1,7 +1,8 @@
 // What both forms of probe need to get their instructions into a function.
 //
-// Probes are inline assembly, not IR. Their rare calls into the runtime then cost the function no
-// frame and no saved registers, they add no blocks to compile, and sanitizers leave them alone.
+// Probes are mostly inline assembly, not IR. Their rare calls into the runtime then cost the
+// function no frame and no saved registers, they add no blocks to compile, and sanitizers leave
+// them alone.
 
 #ifndef TALLY_PASS_PROBE_EMITTER_H
 #define TALLY_PASS_PROBE_EMITTER_H
@@ -27,6 +28,8 @@ protected:
   llvm::Function *routine(llvm::StringRef Purpose, llvm::function_ref<std::string()> Code);
   /// The address by which a call of Pointer, just before Next, is counted.
   llvm::Value *targetOf(llvm::Instruction &Next, llvm::Value *Pointer);
+  /// Of a field at Offset from the address that the word Base holds. It goes where Builder is.
+  llvm::Value *addressOf(llvm::Type *Field, llvm::Value *Base, int64_t Offset);
   /// The same value, which the code generator may keep in another register from Next on.
   llvm::Value *copyOf(llvm::Value *Original, llvm::Instruction &Next);
   /// The instruction before which the entry probe goes.

@@ -2,6 +2,8 @@
 
 #include "pass/probe_forms.h"
 
+#include "pass/library_calls.h"
+
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -34,10 +36,16 @@ bool canBeCopied(const Instruction &I) {
          (!isa<IntrinsicInst>(Call) || isa<MemIntrinsic>(Call));
 }
 
-/// Beside the work of operator new and its like, a slower probe is hardly noticed.
+/// Beside the work of an allocator, of printf or of most that the C++ library does not inline, a
+/// slower probe is hardly noticed.
 bool callsSlowRoutine(const CallSite &Site) {
-  return Site.Kind == layout::SiteKind::Language && Site.Callee &&
-         Site.Callee->getName().take_front(2) == "_Z";
+  static constexpr StringLiteral Allocators[] = {"malloc", "calloc", "realloc", "free"};
+  const auto *Callee = dyn_cast_or_null<Function>(Site.Callee);
+  if (!Callee || !Callee->isDeclaration())
+    return false;
+  StringRef Symbol = Site.Symbol;
+  return Callee->isVarArg() || is_contained(Allocators, Symbol) || isOfCxxLibrary(Symbol) ||
+         (Site.Kind == layout::SiteKind::Language && Symbol.starts_with("_Z"));
 }
 
 /// Seldom as a loop in a handler or a cold function is reached, it may then run for long.
@@ -66,12 +74,15 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
     // Recursion is a loop too, around the calls that may continue it.
     bool Repeats = Cycles.contains(Site.At->getParent()) || Site.Callee == &F;
     double Frequency = Flow.frequencyOf(*Site.At->getParent());
-    bool IsShort = !HasTargets && !Repeats && !F.hasOptNone() &&
-                   Frequency < (HasFew && !callsSlowRoutine(Site) ? Seldom : Often);
-    bool IsHot = Repeats || (HasFew && Frequency >= Often);
+    bool IsShort = !HasTargets && !F.hasOptNone() &&
+                   (callsSlowRoutine(Site) || (!Repeats && Frequency < (HasFew ? Seldom : Often)));
+    bool IsHot = !IsShort && (Repeats || (HasFew && Frequency >= Often));
     // With one copy, a call through a pointer keeps its edge in the frame.
     bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);
-    if (Site.IsRare)
+    // A cold function may well call itself through a pointer, whose return a rare probe would miss.
+    if (HasTargets && Site.IsInRareBlock && !Repeats && !F.hasFnAttribute(Attribute::Cold))
+      Forms.push_back(ProbeForm::Rare);
+    else if (Site.IsRare)
       Forms.push_back(Repeats && RareLoops.contains(Flow.loops().getLoopFor(Site.At->getParent()))
                           ? ProbeForm::Short
                           : ProbeForm::Rare);

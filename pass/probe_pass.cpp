@@ -12,6 +12,7 @@
 #include "pass/recursion.h"
 #include "pass/resolvers.h"
 #include "pass/selection.h"
+#include "pass/sequels.h"
 #include "pass/shared/attributes.h"
 #include "pass/source_calls.h"
 #include "pass/tail_calls.h"
@@ -34,12 +35,17 @@ bool returnsTwice(const Instruction &I) {
                   Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
 }
 
+/// Null for a call that is statically bound.
+Value *pointerCalledAt(const CallSite &Site) {
+  return layout::hasTargets(Site.Kind) ? cast<CallBase>(Site.At)->getCalledOperand() : nullptr;
+}
+
 /// A frame keeps its node's slots, and what to leave with if it may be called back. A recursive one
 /// keeps no third value, so that it grows by at most 16 bytes.
 ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms, bool MustStaySmall,
                                   const CallingPart &Part) {
   // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
-  constexpr long SitesWorthARegister = 3;
+  constexpr long SitesWorthARegister = 2;
   if (MustStaySmall)
     return ProbeCode::Offset::NeverKept;
   long Users = count(Forms, ProbeForm::TwoCopies) + count(Forms, ProbeForm::OneCopy);
@@ -52,12 +58,16 @@ public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
                  bool MayRecurse, bool MayBeCalledBack)
       : F(F), Sites(Sites), Flow(F), Forms(chooseForms(F, Sites, Flow, MayRecurse)),
-        Resumptions(findResumptions(F, Sites, Forms)), Part(separateCallingPart(F, Sites, Flow)),
+        Sequels(findSequels(Sites)), Resumptions(findResumptions(F, Sites, Forms)),
+        Part(separateCallingPart(F, Sites, Flow)),
         Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack, Part),
              !Sites.empty() || !Resumptions.empty(), Part) {
     for (auto [Site, Form] : zip(Sites, Forms))
       if (Form == ProbeForm::Rare)
         RareCalls.insert(Site.At);
+    if (F.hasOptNone() && MayRecurse &&
+        any_of(Sites, [](const CallSite &Site) { return layout::hasTargets(Site.Kind); }))
+      Code.keepNoEdges();
   }
 
   void probeCalls() {
@@ -71,8 +81,8 @@ public:
       else if (!leadsToRareCall(Next))
         Code.resume(Next);
     }
-    for (size_t I = 0; I < Sites.size(); ++I)
-      probeCall(Sites[I], Forms[I], static_cast<unsigned>(I + 1));
+    for (unsigned I = 0; I < Sites.size(); ++I)
+      probeCall(I);
   }
 
   /// Native code that has called the function needs the thread's position back.
@@ -144,35 +154,55 @@ private:
     return Pending.empty();
   }
 
-  void probeCall(const CallSite &Site, ProbeForm Form, unsigned SiteIndex) {
+  /// Whether one probe does for the end of this site's call and the start of the next one's.
+  bool sharesProbeWithNext(unsigned I) const {
+    auto IsSimple = [&](unsigned At) {
+      return (Forms[At] == ProbeForm::OneCopy || Forms[At] == ProbeForm::Short) &&
+             !layout::hasTargets(Sites[At].Kind);
+    };
+    // That probe cannot tell the return of a function to itself.
+    return Sequels[I] == Sequel::NextSite && IsSimple(I) && IsSimple(I + 1) &&
+           Sites[I].Callee != &F;
+  }
+
+  void probeCall(unsigned I) {
+    const CallSite &Site = Sites[I];
+    unsigned SiteIndex = I + 1;
     Instruction &Call = *Site.At;
     if (isa<CallBase>(Call) && !isa<IntrinsicInst>(Call))
       dropStaleAttributes(cast<CallBase>(Call));
-    bool NeedsAfter = returns(Site);
-    if (Form == ProbeForm::Rare) {
-      Code.beforeRareCall(Call, SiteIndex);
-    } else if (Form == ProbeForm::Short) {
-      Code.beforeSeldomCall(Call, SiteIndex);
-      if (NeedsAfter)
-        Code.afterSeldomCall(instructionAfter(Call), SiteIndex);
-    } else if (NeedsAfter && Form == ProbeForm::TwoCopies) {
-      probeInTwoCopies(Site, SiteIndex);
-    } else if (layout::hasTargets(Site.Kind)) {
-      Value *Edge = Code.beforeCallTo(Call, SiteIndex, cast<CallBase>(Call).getCalledOperand());
+    bool NeedsAfter = returns(Site) && !sharesProbeWithNext(I);
+    if (Forms[I] == ProbeForm::Rare)
+      return Code.beforeRareCall(Call, SiteIndex, pointerCalledAt(Site));
+    if (NeedsAfter && Forms[I] == ProbeForm::TwoCopies)
+      return probeInTwoCopies(Site, SiteIndex, Sequels[I]);
+    if (layout::hasTargets(Site.Kind)) {
+      Value *Edge = Code.beforeCallTo(cast<CallBase>(Call), SiteIndex);
       if (NeedsAfter)
         Code.afterCallThrough(instructionAfter(Call), Edge);
-    } else {
-      Code.beforeCall(Call, SiteIndex);
-      if (NeedsAfter)
-        Code.afterCall(instructionAfter(Call), SiteIndex);
+      return;
     }
+    bool IsShort = Forms[I] == ProbeForm::Short;
+    if (I > 0 && sharesProbeWithNext(I - 1))
+      Code.betweenCalls(Call, SiteIndex);
+    else if (IsShort)
+      Code.beforeSeldomCall(Call, SiteIndex);
+    else
+      Code.beforeCall(Call, SiteIndex);
+    if (!NeedsAfter)
+      return;
+    if (IsShort)
+      Code.afterSeldomCall(instructionAfter(Call), SiteIndex);
+    else if (Sequels[I] != Sequel::Work && Site.Callee != &F)
+      Code.afterCallThatProbeFollows(instructionAfter(Call), SiteIndex);
+    else
+      Code.afterCall(instructionAfter(Call), SiteIndex);
   }
 
-  void probeInTwoCopies(const CallSite &Site, unsigned SiteIndex) {
+  void probeInTwoCopies(const CallSite &Site, unsigned SiteIndex, Sequel Then) {
     auto &Call = *cast<CallBase>(Site.At);
     Value *Callee = Call.getCalledOperand();
-    bool HasTargets = layout::hasTargets(Site.Kind);
-    ProbeCode::Counted Count = Code.count(Call, SiteIndex, HasTargets ? Callee : nullptr);
+    ProbeCode::Counted Count = Code.count(Call, SiteIndex, pointerCalledAt(Site));
     // LLVM's routine for promoting calls knows how to copy one, but brings its own condition.
     BasicBlock &Head = *Call.getParent();
     CallBase &Timed = versionCallSite(Call, Callee, unlikely(F.getContext()));
@@ -180,15 +210,22 @@ private:
     Value *Unwanted = Choice.getCondition();
     Choice.setCondition(Count.NeedsHooks);
     RecursivelyDeleteTriviallyDeadInstructions(Unwanted);
-    Code.aroundUntimedCall(Call, instructionAfter(Call), Count.Via);
+    if (Count.Pointer) {
+      Call.setCalledOperand(Count.Pointer);
+      Timed.setCalledOperand(Count.Pointer);
+    }
+    Code.beforeUntimedCall(Call, Count.Via);
+    if (Then == Sequel::Work)
+      Code.afterUntimedCall(instructionAfter(Call));
     Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Via,
-                         HasTargets || Site.Callee == &F);
+                         layout::hasTargets(Site.Kind) || Site.Callee == &F);
   }
 
   Function &F;
   ArrayRef<CallSite> Sites;
   ControlFlow Flow; // only for the members below, since probes change it
   SmallVector<ProbeForm> Forms;
+  SmallVector<Sequel> Sequels;
   SmallVector<Instruction *> Resumptions;
   CallingPart Part;
   ProbeCode Code;
@@ -210,8 +247,8 @@ struct Plan {
 
 } // namespace
 
-SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analyses,
-                                       bool InLinker) {
+SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analyses, bool InLinker,
+                                       bool IsOptimised) {
   FunctionSet Selected = selectFunctions(M, InLinker);
   guardResolvers(M);
   LibraryCalls Library(M);
@@ -236,7 +273,8 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
       continue;
     EmittedDescriptor Own = Described.emit(*Work.F, Work.Sites);
     if (isLight(*Work.F)) {
-      addLightProbes(*Work.F, Work.Sites, Own, Work.MayBeCalledBack || Work.F->hasComdat());
+      addLightProbes(*Work.F, Work.Sites, Own, Work.MayBeCalledBack || Work.F->hasComdat(),
+                     IsOptimised && !Work.F->hasOptNone());
       continue;
     }
     FunctionProber Prober(*Work.F, Work.Sites, Own, Recursive.contains(Work.F),

@@ -9,8 +9,9 @@ namespace tally {
 
 /// In the linker, only functions whose probes were put off until then get them.
 /// Returns the functions that were changed.
-llvm::SmallVector<llvm::Function *, 0>
-probeModule(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses, bool InLinker);
+llvm::SmallVector<llvm::Function *, 0> probeModule(llvm::Module &M,
+                                                   llvm::FunctionAnalysisManager &Analyses,
+                                                   bool InLinker, bool IsOptimised);
 
 } // namespace tally
 

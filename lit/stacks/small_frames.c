@@ -1,19 +1,21 @@
-// Probes add at most 16 bytes to each frame of a recursion: direct, mutual, through a pointer
-// or through another file.
+// Probes add at most 16 bytes to each frame of a recursion: direct, mutual, through a pointer,
+// through another file or through qsort.
 //
 // RUN: %clang %O %s %S/Inputs/relay.c -o %t.plain && %t.plain > %t.before
 // RUN: %tally-cc %O %s %S/Inputs/relay.c -o %t && %t > %t.after
-// RUN: paste %t.before %t.after | %if O0 %{ grep -v pointer | %} awk '{ print $1, $4 - $2 <= 16 }' \
-// RUN:   | FileCheck %s %if O2 %{ --check-prefixes=CHECK,OPTIMISED %}
+// RUN: paste %t.before %t.after | awk '{ print $1, $4 - $2 <= 16 }' | FileCheck %s
 // CHECK: direct 1
 // CHECK: many_sites 1
 // CHECK: mutual 1
-// OPTIMISED: pointer 1
+// CHECK: pointer 1
+// CHECK: pointers 1
 // CHECK: abroad 1
+// CHECK: sorting 1
 
 #include "../Inputs/subject.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { Depth = 1000 };
 static char *Bottom;
@@ -52,12 +54,30 @@ KEPT void pointer(long Left) {
 }
 void (*volatile Next)(long) = pointer;
 
+static void (*volatile Use)(long) = use;
+extern void (*volatile Again)(long);
+KEPT void pointers(long Left) {
+  Use(1), Use(2), Use(3), Use(4);
+  Left == 0 ? reach() : Again(Left - 1);
+  Use(Left), WORK();
+}
+void (*volatile Again)(long) = pointers;
+
 void relay(long Left);
 KEPT void abroad(long Left) {
   use(1), use(2), use(3);
   Left <= 0 ? reach() : relay(Left - 1);
   use(4), WORK();
 }
+
+KEPT static int compare(const void *First, const void *Second) {
+  long Left = *(const long *)First - 1;
+  long Pair[] = {Left, Left};
+  use(1), use(2), use(3);
+  Left < 0 ? reach() : qsort(Pair, 2, sizeof(long), compare);
+  return use(4), First == Second;
+}
+static void sorting(long Left) { compare(&Left, NULL); }
 
 #define MEASURE(Name)                                                                              \
   Name(Depth);                                                                                     \
@@ -68,5 +88,7 @@ int main(void) {
   MEASURE(many_sites);
   MEASURE(mutual);
   MEASURE(pointer);
+  MEASURE(pointers);
   MEASURE(abroad);
+  MEASURE(sorting);
 }

@@ -339,13 +339,6 @@ void tallyResume(Slot *Self) {
     resume(Self, false);
 }
 
-/// Does the work of a rare probe, and of the one that was left out before it.
-void tallyRare(Slot *Via) {
-  tallyResume(Via - Via->Index);
-  addLocally(Via->Counter, int64_t{-1});
-  Position = Via->Counter < 0 ? tallyCall(Via) : Via;
-}
-
 /// The site's cache does not hold the target. Site is null if the profile has just been lost.
 Slot *tallyFind(Slot *Site, uintptr_t Target) {
   Thread *Me = currentThread();
@@ -353,6 +346,16 @@ Slot *tallyFind(Slot *Site, uintptr_t Target) {
     return loseCall(Me);
   Edge *Found = findTarget(*Me, *Site, Target);
   return Found ? &Found->Via : loseCall(Me);
+}
+
+/// Does the work of a rare probe, and of the one that was left out before it. Only a site with
+/// targets passes one.
+void tallyRare(Slot *Via, uintptr_t Target) {
+  tallyResume(Via - Via->Index);
+  if (const Site *Call = siteOf(*Via); Call && hasTargets(kindOf(Call->Flags)))
+    Via = tallyFind(Via, Target);
+  addLocally(Via->Counter, int64_t{-1});
+  Position = Via->Counter < 0 ? tallyCall(Via) : Via;
 }
 
 } // extern "C"

@@ -96,7 +96,7 @@ BEGIN   HOOK(call)
         ret
 END     HOOK(call)
 
-// The whole probe before a call that is seldom made. In: %r11 the site's slot.
+// The whole probe before a call that is seldom made. In: %r11 the site's slot, %r10 any target.
 BEGIN   HOOK(rare)
         CALL_CXX tallyRare
         ret
