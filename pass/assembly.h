@@ -68,7 +68,9 @@ public:
   virtual Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const = 0;
   /// <- slots, what Offset counts from, return hook, offset
   virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
-  /// The same where another probe comes next, so that the position may stay. <- slots, resume hook
+  /// <- slots, a word with the sign of the counter, return hook, offset
+  virtual Snippet afterCallBySign(const ProbedFunction &F) const = 0;
+  /// For where another probe comes next, so that the position may stay. <- slots, resume hook
   virtual Snippet resumeIfTimed(size_t Offset) const = 0;
 
   /// via, sign <- slots

@@ -133,6 +133,10 @@ class AArch64 final : public Assembly {
     return {movePosition(F, "$0", "$3") + readCounter("$1", Offset) + callIfNegative("$2"),
             withCall("r,r,i,r,~{x15}")};
   }
+  Snippet afterCallBySign(const ProbedFunction &F) const override {
+    return {movePosition(F, "$0", "$3") + callUnless("tbz $1, #63,", "$2"),
+            withCall("r,r,i,r,~{x15}")};
+  }
   Snippet resumeIfTimed(size_t Offset) const override {
     return {readCounter("$0", Offset) + "mov x15, $0\n" + callIfNegative("$1"),
             withCall("r,i,~{x15}")};

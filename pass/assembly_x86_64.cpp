@@ -109,6 +109,11 @@ class X86 final : public Assembly {
                 callIf("s", 2, InSubtractionFromR8d),
             "r,r,i,r,~{r8},~{r11}"};
   }
+  Snippet afterCallBySign(const ProbedFunction &F) const override {
+    return {movePosition(F, "$0", "$3", "%r11") + "testq $1, $1\n" +
+                callIf("s", 2, InSubtractionFromR8d),
+            "r,r,i,r,~{r8},~{r11}"};
+  }
   Snippet resumeIfTimed(size_t Offset) const override {
     return {"movq $0, %r11\n" + testSign("%r11", static_cast<int64_t>(Offset)) +
                 callIf("s", 1, InSubtractionFromR8d),

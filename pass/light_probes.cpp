@@ -207,10 +207,7 @@ private:
     }
     Builder.SetInsertPoint(&Next);
     Value *Counter = addressOf(Word, Place, Offset);
-    LoadInst *Old = Builder.CreateLoad(Word, Counter, /*isVolatile=*/true);
-    hideFromSanitizers(*Old);
-    hideFromSanitizers(*Builder.CreateStore(Builder.CreateAdd(Old, Builder.getInt64(1)), Counter,
-                                            /*isVolatile=*/true));
+    storeWord(Builder.CreateAdd(loadWord(Counter), Builder.getInt64(1)), Counter);
   }
 
   /// Tells the runtime of the call, and then of its return.

@@ -51,7 +51,7 @@ void ProbeCode::storePosition(Instruction &Next, Value *To) {
     return;
   }
   Builder.SetInsertPoint(&Next);
-  hideFromSanitizers(*Builder.CreateStore(To, positionWord(), /*isVolatile=*/true));
+  storeWord(To, positionWord());
 }
 
 Value *ProbeCode::loadPosition(Instruction &Next) {
@@ -59,9 +59,7 @@ Value *ProbeCode::loadPosition(Instruction &Next) {
     return Builder.CreateExtractValue(
         emit(Next, StructType::get(Word, Word), Machine.readPosition(), {}), 1);
   Builder.SetInsertPoint(&Next);
-  LoadInst *Load = Builder.CreateLoad(Word, positionWord(), /*isVolatile=*/true);
-  hideFromSanitizers(*Load);
-  return Load;
+  return loadWord(positionWord());
 }
 
 /// Returns the end of a new block that runs before Next if Condition holds.
@@ -92,7 +90,7 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use
 
 void ProbeCode::keepNoEdges() {
   ReturnAndSign = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Word);
-  hideFromSanitizers(*Builder.CreateStore(Return, ReturnAndSign));
+  storeWord(Return, ReturnAndSign);
 }
 
 void ProbeCode::spareEarlyExits() {
@@ -163,24 +161,24 @@ void ProbeCode::afterCallThatProbeFollows(Instruction &Next, unsigned SiteIndex)
        {Slots, hook(TALLY_ABI_NAME(resume))});
 }
 
-void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) { afterCall(Next, Edge, 0); }
+void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) {
+  if (!ReturnAndSign)
+    return afterCall(Next, Edge, 0);
+  Builder.SetInsertPoint(&Next);
+  emit(Next, nullptr, Machine.afterCallBySign(Facts),
+       {Slots, loadWord(ReturnAndSign), hook(TALLY_ABI_NAME(return)), positionOperand()});
+}
 
 /// Unoptimised code would give each site's edge a word of the frame. All that the probe after the
 /// call needs of it is the counter's sign, for which the word to leave with has room.
-Value *ProbeCode::keepSignOf(Value *Edge) {
-  LoadInst *Counter = Builder.CreateLoad(Word, addressOf(Word, Edge, offsetof(Slot, Counter)));
-  hideFromSanitizers(*Counter);
-  Value *Both = Builder.CreateOr(Builder.CreateAnd(Counter, SignBit), whatToLeaveWith());
-  hideFromSanitizers(*Builder.CreateStore(Both, ReturnAndSign));
-  return ReturnAndSign;
+void ProbeCode::keepSignOf(Value *Edge) {
+  Value *Sign =
+      Builder.CreateAnd(loadWord(addressOf(Word, Edge, offsetof(Slot, Counter))), SignBit);
+  storeWord(Builder.CreateOr(Sign, whatToLeaveWith()), ReturnAndSign);
 }
 
 Value *ProbeCode::whatToLeaveWith() {
-  if (!ReturnAndSign)
-    return Return;
-  LoadInst *Both = Builder.CreateLoad(Word, ReturnAndSign);
-  hideFromSanitizers(*Both);
-  return Builder.CreateAnd(Both, ~SignBit);
+  return ReturnAndSign ? Builder.CreateAnd(loadWord(ReturnAndSign), ~SignBit) : Return;
 }
 
 Value *ProbeCode::beforeCallTo(CallBase &Call, unsigned SiteIndex) {
@@ -192,7 +190,9 @@ Value *ProbeCode::beforeCallTo(CallBase &Call, unsigned SiteIndex) {
   if (Target == Call.getCalledOperand())
     Call.setCalledOperand(Builder.CreateExtractValue(Results, 2));
   Value *Edge = Builder.CreateExtractValue(Results, 0);
-  return ReturnAndSign && !Call.isMustTailCall() ? keepSignOf(Edge) : Edge;
+  if (ReturnAndSign)
+    keepSignOf(Edge);
+  return Edge;
 }
 
 void ProbeCode::beforeSeldomCall(Instruction &Next, unsigned SiteIndex) {

@@ -30,7 +30,7 @@ public:
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
   void afterCall(llvm::Instruction &Next, unsigned SiteIndex);
   void afterCallThatProbeFollows(llvm::Instruction &Next, unsigned SiteIndex);
-  /// The same for a call through a pointer. The first returns what the second needs.
+  /// The same for a call through a pointer. The first returns the edge that the second needs.
   llvm::Value *beforeCallTo(llvm::CallBase &Call, unsigned SiteIndex);
   void afterCallThrough(llvm::Instruction &Next, llvm::Value *Edge);
 
@@ -74,7 +74,7 @@ public:
 private:
   void enterInIr(llvm::Instruction &First, const EmittedDescriptor &Described, bool HasSites);
   llvm::Function *edgeFinder();
-  llvm::Value *keepSignOf(llvm::Value *Edge);
+  void keepSignOf(llvm::Value *Edge);
   llvm::Value *whatToLeaveWith();
   llvm::Value *positionOperand() const;
   bool reachesPositionInIr() const;

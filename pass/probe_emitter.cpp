@@ -101,6 +101,16 @@ Value *ProbeEmitter::addressOf(Type *Field, Value *Base, int64_t Offset) {
                                    pointerTo(Field));
 }
 
+Value *ProbeEmitter::loadWord(Value *Address) {
+  LoadInst *Load = Builder.CreateLoad(Word, Address, /*isVolatile=*/true);
+  hideFromSanitizers(*Load);
+  return Load;
+}
+
+void ProbeEmitter::storeWord(Value *New, Value *Address) {
+  hideFromSanitizers(*Builder.CreateStore(New, Address, /*isVolatile=*/true));
+}
+
 Value *ProbeEmitter::copyOf(Value *Original, Instruction &Next) {
   return emit(Next, Word, Machine.copy(), {Original});
 }

@@ -28,8 +28,10 @@ protected:
   llvm::Function *routine(llvm::StringRef Purpose, llvm::function_ref<std::string()> Code);
   /// The address by which a call of Pointer, just before Next, is counted.
   llvm::Value *targetOf(llvm::Instruction &Next, llvm::Value *Pointer);
-  /// Of a field at Offset from the address that the word Base holds. It goes where Builder is.
+  /// These three go where Builder is. The first is of a field at Offset from the word Base.
   llvm::Value *addressOf(llvm::Type *Field, llvm::Value *Base, int64_t Offset);
+  llvm::Value *loadWord(llvm::Value *Address);
+  void storeWord(llvm::Value *New, llvm::Value *Address);
   /// The same value, which the code generator may keep in another register from Next on.
   llvm::Value *copyOf(llvm::Value *Original, llvm::Instruction &Next);
   /// The instruction before which the entry probe goes.

@@ -50,7 +50,8 @@ void ProbeCode::followRegions() {
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && beginsOrEndsRegion(*Call))
       Calls.push_back(Call);
-  if (Calls.empty())
+  // Unoptimised code leaves the node in one word of its frame. In a register, it would take two.
+  if (Calls.empty() && !F.hasOptNone())
     return;
   for (CallInst *Call : Calls)
     storePosition(*Call, Slots);
@@ -59,6 +60,8 @@ void ProbeCode::followRegions() {
     Value *Moved = loadPosition(*Call->getNextNode());
     Builder.CreateStore(Moved, Variable);
   }
+  if (F.hasOptNone())
+    return;
   DominatorTree Dominators(F);
   PromoteMemToReg(Variable, Dominators);
 }
