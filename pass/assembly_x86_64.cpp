@@ -33,7 +33,8 @@ constexpr const char *InSubtractionFromEax = "0x81";
 
 /// A conditional call that takes no branch unless it calls. The call is the last five bytes of
 /// another instruction, and the branch goes into the middle of that. So it is short, and stays
-/// where the function's unwind tables describe it.
+/// where the function's unwind tables describe it. It is for calls that are seldom made: where one
+/// starts a cache line, a Zen 3 that goes both ways in turn loses a fifth of its speed.
 string callIf(const string &Condition, unsigned HookOperand, const char *Cover) {
   return "j" + Condition + " 1f\n.byte " + Cover + "\n1: .byte 0xe8\n.long ${" +
          to_string(HookOperand) + ":c} - . - 4\n";
@@ -53,7 +54,8 @@ string findSlot(const string &Slots, size_t Offset) {
 string findEdge(const string &Slots, size_t Offset, unsigned RoutineOperand) {
   return "leaq " + to_string(Offset) + "(" + Slots + "), %rax\nmovslq " +
          to_string(offsetof(Slot, ToBusiest)) + "(%rax), %r11\naddq %rax, %r11\ncmpq %r10, -" +
-         to_string(TargetBelowSlot) + "(%r11)\n" + callIf("ne", RoutineOperand, InNop);
+         to_string(TargetBelowSlot) + "(%r11)\n" + "je 1f\ncallq ${" + to_string(RoutineOperand) +
+         ":c}\n1:\n";
 }
 
 class X86 final : public Assembly {

@@ -46,8 +46,8 @@ class LightX86 final : public LightAssembly {
                         Field(offsetof(LightSite, Mask)) + "addl " +
                         Field(offsetof(LightSite, Table)) + Compare;
     return {findSite(Offset) + "movl " + Field(offsetof(LightSite, Busiest)) + Compare +
-                (Hashes ? Hash : "") + callIf(Jump::IfNotEqual, 3) + "1: incq " +
-                to_string(offsetof(layout::LightTarget, Calls)) + "(%r11,%rax)",
+                (Hashes ? Hash + callIf(Jump::IfNotEqual, 3) : "je 1f\ncallq ${3:c}\n") +
+                "1: incq " + to_string(offsetof(layout::LightTarget, Calls)) + "(%r11,%rax)",
             "={r10},r,0,i,~{r11},~{rax}"};
   }
   Snippet countTargetBriefly(int64_t Offset) const override {
