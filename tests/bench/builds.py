@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -67,10 +68,13 @@ EXACT = Way("exact", "tally", {"TALLY_TIMING": "exact"})
 OFF = Way("off", "tally", {"TALLY_TIMING": "off"})
 
 
+def on_one_core() -> tuple[str, ...]:
+    return ("taskset", "-c", str(min(os.sched_getaffinity(0))))
+
+
 def pinned(way: Way) -> Way:
     """The same on one core, watcher and all."""
-    core = str(min(os.sched_getaffinity(0)))
-    return Way(f"{way.name}, one core", way.build, way.variables, ("taskset", "-c", core))
+    return Way(f"{way.name}, one core", way.build, way.variables, on_one_core())
 
 
 @dataclass
@@ -91,24 +95,32 @@ class Workshop:
             shutil.rmtree(self.folder, ignore_errors=True)
         self.scratch.mkdir(parents=True, exist_ok=True)
 
-    def compile(self, program: Program, build: str) -> float:
-        """Returns the processor time that it took."""
+    def compile_command(self, program: Program, build: str) -> list[str]:
         is_c = program.sources[0].endswith(".c")
         if build in ("tally", "light"):
             compiler = f"{self.tally}-{'cc' if is_c else 'c++'}"
         else:
             compiler = f"{self.clang}{'' if is_c else '++'}"
-        before = children_seconds()
         sources = [str(SOURCES / source) for source in program.sources]
-        subprocess.run([compiler, "-O2", "-w", "-pthread", *program.flags, *BUILD_FLAGS[build],
-                        *sources, "-lm",
-                        "-o", str(self.folder / f"{program.name}.{build}")], check=True)
-        return children_seconds() - before
+        return [compiler, "-O2", "-w", "-pthread", *program.flags, *BUILD_FLAGS[build], *sources,
+                "-lm", "-o", str(self.folder / f"{program.name}.{build}")]
+
+    def time_compiles(self, program: Program, builds: Sequence[str]) -> list[float]:
+        """The processor time of each. They share one core, so that the host slows them alike."""
+        compiles = [subprocess.Popen([*on_one_core(), *self.compile_command(program, build)])
+                    for build in builds]
+        seconds = []
+        for running in compiles:
+            before = children_seconds()
+            if running.wait() != 0:
+                raise SystemExit(f"bench: error: {program.name} does not compile")
+            seconds.append(children_seconds() - before)
+        return seconds
 
     def binary(self, program: Program, build: str) -> Path:
         path = self.folder / f"{program.name}.{build}"
         if not path.exists():
-            self.compile(program, build)
+            subprocess.run(self.compile_command(program, build), check=True)
         return path
 
     def run(self, program: Program, way: Way, *arguments: object) -> Run:

@@ -104,8 +104,8 @@ def measure_builds(shop: Workshop, programs: Sequence[Program], repeats: int) ->
     builds = ["plain", "tally", "light"]
     results = {}
     for program in programs:
-        turns = [[shop.compile(program, build) for build in builds] for _ in range(min(repeats, 2))]
-        plain, *others = ([min(times), *sizes(shop, shop.binary(program, build))]
+        turns = [shop.time_compiles(program, builds) for _ in range(min(repeats, 2))]
+        plain, *others = ([sum(times), *sizes(shop, shop.binary(program, build))]
                           for build, times in zip(builds, zip(*turns)))
         results[program.name] = [figure / base for other in others
                                  for figure, base in zip(other, plain)]
