@@ -6,7 +6,6 @@
 #include "driver/reader/light/light_sites.h"
 #include "driver/reader/light/light_times.h"
 #include "driver/reader/samples/path_times.h"
-#include "driver/reader/samples/probe_time.h"
 #include "driver/reader/samples/site_times.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -112,6 +111,21 @@ std::vector<SampledCall> callsOnStacks(llvm::ArrayRef<Sample> Samples, FrameRead
   return {Found.begin(), Found.end()};
 }
 
+/// What samples in the probes' shared routines say of their cost, or 0 if they are too few. That
+/// shows what counts cannot, as when many thousands of targets miss the caches. The routines also
+/// wait for loads that the program would have waited for, so only half of their time is taken.
+uint64_t timeInProbes(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
+  constexpr uint64_t FewestSamples = 16;
+  uint64_t Count = 0;
+  uint64_t CpuNs = 0;
+  for (const Sample &One : Samples)
+    if (Stack Seen = Frames.stackAt(One.Stack); !Seen.empty() && Seen.back()->isProbeRoutine()) {
+      Count = plausible(Count + One.CpuSamples);
+      CpuNs = plausible(CpuNs + One.CpuNs);
+    }
+  return Count >= FewestSamples ? CpuNs / 2 : 0;
+}
+
 uint64_t countSharedSamples(const Image &Records) {
   uint64_t Count = 0;
   ListWalk Lists(Records);
@@ -146,7 +160,8 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
         llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
       for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
         Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
-    reviseOverhead(Samples, Frames, Into);
+    Into.OverheadNs =
+        std::max(Into.OverheadNs, std::min(timeInProbes(Samples, Frames), Into.WallNs));
     addTimes(*Own, Samples, Figures, Into);
     if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
       correctSharedTotals(Figures, sharedTimeOf(*Shares, Samples, Into.Paths), Threads.pathIds(),
