@@ -137,7 +137,7 @@ class AArch64 final : public Assembly {
     return {movePosition(F, "$0", "$3") + callUnless("tbz $1, #63,", "$2"),
             withCall("r,r,i,r,~{x15}")};
   }
-  Snippet resumeIfTimed(size_t Offset) const override {
+  Snippet endIfTimed(size_t Offset) const override {
     return {readCounter("$0", Offset) + "mov x15, $0\n" + callIfNegative("$1"),
             withCall("r,i,~{x15}")};
   }
@@ -168,7 +168,7 @@ class AArch64 final : public Assembly {
   }
   string betweenAnyCalls() const override {
     return LandingPad + ("ldur x17, [x15, #-" + to_string(sizeof(Slot))) +
-           "]\ntbnz x17, #63, 3f\n" + beforeAnyCall() + "\n3: " + jumpTo(TALLY_ABI_NAME(rare));
+           "]\ntbnz x17, #63, 3f\n" + beforeAnyCall() + "\n3: " + jumpTo(TALLY_ABI_NAME(next));
   }
   string afterAnyCall() const override {
     return LandingPad + ("ldr w16, [x15, #" + to_string(offsetof(Slot, Index))) + "]\nmov w17, #" +

@@ -40,7 +40,7 @@ string callIf(const string &Condition, unsigned HookOperand, const char *Cover) 
          to_string(HookOperand) + ":c} - . - 4\n";
 }
 
-/// One byte of it tells.
+/// Reads only the top byte of the counter, which makes the instruction shorter.
 string testSign(const string &Base, int64_t Offset) {
   return "cmpb $$0, " + to_string(Offset + 7) + "(" + Base + ")\n";
 }
@@ -116,10 +116,10 @@ class X86 final : public Assembly {
                 callIf("s", 2, InSubtractionFromR8d),
             "r,r,i,r,~{r8},~{r11}"};
   }
-  Snippet resumeIfTimed(size_t Offset) const override {
+  Snippet endIfTimed(size_t Offset) const override {
     return {"movq $0, %r11\n" + testSign("%r11", static_cast<int64_t>(Offset)) +
                 callIf("s", 1, InSubtractionFromR8d),
-            "r,i,~{r8},~{r11}"};
+            "r,i,~{r8},~{r10},~{r11}"};
   }
 
   Snippet count(const ProbedFunction & /*unused*/, size_t Offset) const override {
@@ -152,7 +152,7 @@ class X86 final : public Assembly {
   }
   string betweenAnyCalls() const override {
     return testSign("%r11", -static_cast<int64_t>(sizeof(Slot))) + "js 2f\n" + beforeAnyCall() +
-           "\n2: " + jumpTo(TALLY_ABI_NAME(rare));
+           "\n2: " + jumpTo(TALLY_ABI_NAME(next));
   }
   string afterTimedCall() const override {
     return movePosition({}, "%r11", "", "%r10") + jumpTo(TALLY_ABI_NAME(return));

@@ -309,11 +309,6 @@ bool becomesInstruction(const CallBase &Call) {
          Call.onlyReadsMemory() && !Call.isNoBuiltin() && !Call.isStrictFP();
 }
 
-bool isOfCxxLibrary(StringRef Symbol) {
-  static constexpr StringLiteral Prefixes[] = {"_ZSt", "_ZNS", "_ZNKS"};
-  return any_of(Prefixes, [&](StringRef Prefix) { return Symbol.starts_with(Prefix); });
-}
-
 bool isLanguageRoutine(StringRef Symbol) {
   // The first four are operator new and delete, for objects and for arrays.
   static constexpr StringLiteral Prefixes[] = {"_Znw",   "_Zna",     "_Zdl",    "_Zda",

@@ -51,9 +51,6 @@ bool becomesInstruction(const llvm::CallBase &Call);
 /// Whether Symbol is a routine that belongs to the language rather than to a library.
 bool isLanguageRoutine(llvm::StringRef Symbol);
 
-/// Whether it is in the namespace std.
-bool isOfCxxLibrary(llvm::StringRef Symbol);
-
 } // namespace tally
 
 #endif

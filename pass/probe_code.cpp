@@ -27,6 +27,10 @@ Function *ProbeCode::edgeFinder() {
   return routine(TALLY_ABI_NAME(edge), [&] { return Machine.findAnyEdge(); });
 }
 
+Function *ProbeCode::timerEnder() {
+  return routine(TALLY_ABI_NAME(back), [&] { return Machine.afterTimedCall(); });
+}
+
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
 
 bool ProbeCode::reachesPositionInIr() const {
@@ -88,7 +92,7 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use
     Slots = copyOf(Slots, *Part.Entry->getFirstInsertionPt());
 }
 
-void ProbeCode::keepNoEdges() {
+void ProbeCode::keepSignsInFrame() {
   ReturnAndSign = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Word);
   storeWord(Return, ReturnAndSign);
 }
@@ -157,8 +161,7 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
 }
 
 void ProbeCode::afterCallThatProbeFollows(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr, Machine.resumeIfTimed(offsetOfSlot(SiteIndex)),
-       {Slots, hook(TALLY_ABI_NAME(resume))});
+  emit(Next, nullptr, Machine.endIfTimed(offsetOfSlot(SiteIndex)), {Slots, timerEnder()});
 }
 
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) {
@@ -234,8 +237,7 @@ void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Vi
   emit(Call, Word, Machine.beforeTimedCall(), {Via, hook(TALLY_ABI_NAME(call))});
   if (!MayRecurse)
     return resume(After);
-  emit(After, nullptr, Machine.passSlot(0, /*NeedsScratch=*/true),
-       {Slots, routine(TALLY_ABI_NAME(back), [&] { return Machine.afterTimedCall(); })});
+  emit(After, nullptr, Machine.passSlot(0, /*NeedsScratch=*/true), {Slots, timerEnder()});
 }
 
 void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex, Value *Pointer) {

@@ -23,8 +23,9 @@ public:
   ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites,
             CallingPart Part);
 
-  /// For unoptimised code that may recurse through a pointer. It comes first.
-  void keepNoEdges();
+  /// Keeps one bit across a call through a pointer, in place of its edge. It is for unoptimised
+  /// code that may recurse, and must come before all other probes.
+  void keepSignsInFrame();
 
   /// Counts a call and moves the thread's position to its site.
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
@@ -68,12 +69,14 @@ public:
   /// Keeps what to leave with in a saved register only within the calling part. It comes after the
   /// probes of the returns.
   void spareEarlyExits();
-  /// Has the function take its node afresh after it begins or ends a region. It comes last.
-  void followRegions();
+  /// Puts the node in a variable where it needs one: to take it afresh after a region begins or
+  /// ends, and in unoptimised code, which would spill a register twice. It comes last.
+  void makeNodeVariable();
 
 private:
   void enterInIr(llvm::Instruction &First, const EmittedDescriptor &Described, bool HasSites);
   llvm::Function *edgeFinder();
+  llvm::Function *timerEnder();
   void keepSignOf(llvm::Value *Edge);
   llvm::Value *whatToLeaveWith();
   llvm::Value *positionOperand() const;

@@ -2,8 +2,6 @@
 
 #include "pass/probe_forms.h"
 
-#include "pass/library_calls.h"
-
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,15 +34,14 @@ bool canBeCopied(const Instruction &I) {
          (!isa<IntrinsicInst>(Call) || isa<MemIntrinsic>(Call));
 }
 
-/// Beside the work of an allocator, of printf or of most that the C++ library does not inline, a
-/// slower probe is hardly noticed.
+/// Beside the work of an allocator, or of printf and its like, a slower probe is hardly noticed.
 bool callsSlowRoutine(const CallSite &Site) {
   static constexpr StringLiteral Allocators[] = {"malloc", "calloc", "realloc", "free"};
   const auto *Callee = dyn_cast_or_null<Function>(Site.Callee);
   if (!Callee || !Callee->isDeclaration())
     return false;
   StringRef Symbol = Site.Symbol;
-  return Callee->isVarArg() || is_contained(Allocators, Symbol) || isOfCxxLibrary(Symbol) ||
+  return Callee->isVarArg() || is_contained(Allocators, Symbol) ||
          (Site.Kind == layout::SiteKind::Language && Symbol.starts_with("_Z"));
 }
 
@@ -74,13 +71,13 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
     // Recursion is a loop too, around the calls that may continue it.
     bool Repeats = Cycles.contains(Site.At->getParent()) || Site.Callee == &F;
     double Frequency = Flow.frequencyOf(*Site.At->getParent());
-    bool IsShort = !HasTargets && !F.hasOptNone() &&
-                   (callsSlowRoutine(Site) || (!Repeats && Frequency < (HasFew ? Seldom : Often)));
-    bool IsHot = !IsShort && (Repeats || (HasFew && Frequency >= Often));
+    bool IsHot = Repeats || (HasFew && Frequency >= Often);
+    bool IsShort = !HasTargets && !IsHot && !F.hasOptNone() &&
+                   (callsSlowRoutine(Site) || Frequency < (HasFew ? Seldom : Often));
     // With one copy, a call through a pointer keeps its edge in the frame.
     bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);
-    // A cold function may well call itself through a pointer, whose return a rare probe would miss.
-    if (HasTargets && Site.IsInRareBlock && !Repeats && !F.hasFnAttribute(Attribute::Cold))
+    // A rare probe would miss the return of a function to itself.
+    if (HasTargets && Site.IsInRareBlock && !Repeats && !MayRecurse)
       Forms.push_back(ProbeForm::Rare);
     else if (Site.IsRare)
       Forms.push_back(Repeats && RareLoops.contains(Flow.loops().getLoopFor(Site.At->getParent()))

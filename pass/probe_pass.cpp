@@ -41,7 +41,7 @@ Value *pointerCalledAt(const CallSite &Site) {
 }
 
 /// A frame keeps its node's slots, and what to leave with if it may be called back. A recursive one
-/// keeps no third value, so that it grows by at most 16 bytes.
+/// keeps no third value, so that it need grow by only 16 bytes.
 ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms, bool MustStaySmall,
                                   const CallingPart &Part) {
   // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
@@ -67,7 +67,7 @@ public:
         RareCalls.insert(Site.At);
     if (F.hasOptNone() && MayRecurse &&
         any_of(Sites, [](const CallSite &Site) { return layout::hasTargets(Site.Kind); }))
-      Code.keepNoEdges();
+      Code.keepSignsInFrame();
   }
 
   void probeCalls() {
@@ -112,7 +112,7 @@ public:
     Code.spareEarlyExits();
   }
 
-  void followRegions() { Code.followRegions(); }
+  void finish() { Code.makeNodeVariable(); }
 
 private:
   static bool returns(const CallSite &Site) {
@@ -160,9 +160,7 @@ private:
       return (Forms[At] == ProbeForm::OneCopy || Forms[At] == ProbeForm::Short) &&
              !layout::hasTargets(Sites[At].Kind);
     };
-    // That probe cannot tell the return of a function to itself.
-    return Sequels[I] == Sequel::NextSite && IsSimple(I) && IsSimple(I + 1) &&
-           Sites[I].Callee != &F;
+    return Sequels[I] == Sequel::NextSite && IsSimple(I) && IsSimple(I + 1);
   }
 
   void probeCall(unsigned I) {
@@ -193,7 +191,7 @@ private:
       return;
     if (IsShort)
       Code.afterSeldomCall(instructionAfter(Call), SiteIndex);
-    else if (Sequels[I] != Sequel::Work && Site.Callee != &F)
+    else if (Sequels[I] != Sequel::Work)
       Code.afterCallThatProbeFollows(instructionAfter(Call), SiteIndex);
     else
       Code.afterCall(instructionAfter(Call), SiteIndex);
@@ -282,7 +280,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     Prober.probeCalls();
     if (Work.MayBeCalledBack)
       Prober.probeReturns();
-    Prober.followRegions();
+    Prober.finish();
   }
   return {Selected.begin(), Selected.end()};
 }

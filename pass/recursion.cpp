@@ -25,10 +25,12 @@ struct Vertex {
 
 /// Whether a function that is defined elsewhere may call this module's code in turn.
 bool mayLeadBack(const Function &Declared, const TargetLibraryInfo &Libc) {
+  static constexpr StringLiteral StandardCxx[] = {"_ZSt", "_ZNS", "_ZNKS"};
   StringRef Symbol = Declared.getName();
   LibFunc Which = NotLibFunc;
   return !Declared.isIntrinsic() && !Declared.doesNotReturn() && !isLanguageRoutine(Symbol) &&
-         !isOfCxxLibrary(Symbol) && (!Libc.getLibFunc(Declared, Which) || Which == LibFunc_qsort);
+         none_of(StandardCxx, [&](StringRef Prefix) { return Symbol.starts_with(Prefix); }) &&
+         (!Libc.getLibFunc(Declared, Which) || Which == LibFunc_qsort);
 }
 
 } // namespace

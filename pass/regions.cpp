@@ -45,12 +45,11 @@ void noteGroups(Module &M) {
   }
 }
 
-void ProbeCode::followRegions() {
+void ProbeCode::makeNodeVariable() {
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && beginsOrEndsRegion(*Call))
       Calls.push_back(Call);
-  // Unoptimised code leaves the node in one word of its frame. In a register, it would take two.
   if (Calls.empty() && !F.hasOptNone())
     return;
   for (CallInst *Call : Calls)

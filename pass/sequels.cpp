@@ -12,11 +12,12 @@ namespace {
 
 using SitesByInstruction = DenseMap<const Instruction *, const CallSite *>;
 
+/// A division may trap, and so may anything with floating point.
 bool isTrivial(const Instruction &I) {
-  if (isa<BinaryOperator>(I))
-    return I.getType()->isIntegerTy() && !I.isIntDivRem();
-  return isa<CastInst, CmpInst, ExtractValueInst, GetElementPtrInst, InsertValueInst, SelectInst>(
-      I);
+  auto IsWord = [](const Value *One) { return One->getType()->isIntOrPtrTy(); };
+  if (isa<BinaryOperator, CastInst, CmpInst>(I))
+    return !I.isIntDivRem() && IsWord(&I) && IsWord(I.getOperand(0));
+  return isa<ExtractValueInst, GetElementPtrInst, InsertValueInst, SelectInst>(I);
 }
 
 bool makesNoCode(const Instruction &I) {
@@ -38,9 +39,7 @@ Sequel sequelOf(const CallSite &Site, const SitesByInstruction &Sites) {
       break;
     }
     if (const CallSite *Next = Sites.lookup(I))
-      return IsOnlyWay && Next == &Site + 1 ? Sequel::NextSite : Sequel::Probe;
-    if (isa<ReturnInst>(I))
-      return Sequel::Probe;
+      return IsOnlyWay && Next == &Site + 1 ? Sequel::NextSite : Sequel::AnySite;
     if (!isa<BranchInst>(I) && !isTrivial(*I) && !makesNoCode(*I))
       break;
   }

@@ -1,5 +1,5 @@
 // Calls that follow one another share their probes. Each still has its own count and time, before
-// and after the callees turn hot, and the last leaves its caller's caller in the right place.
+// and after the callees turn hot.
 //
 // RUN: %tally-cc -O2 %s -S -o - | grep __tally_between_v
 // RUN: %run-cc -O2 %s

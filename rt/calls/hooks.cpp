@@ -257,6 +257,12 @@ void goBackTo(Thread &Me, Slot *Via, Node &Caller) {
   return Via;
 }
 
+/// What a probe does before a call.
+void count(Slot *Via) {
+  addLocally(Via->Counter, int64_t{-1});
+  Position = Via->Counter >= 0 || beginCallQuickly(Via) ? Via : call(Via);
+}
+
 /// In a recursion the caller and the callee share a node, so only IsReturn shows that a call ended.
 [[gnu::noinline]] void resume(Slot *Self, bool IsReturn) {
   Thread *Me = currentThread();
@@ -354,8 +360,14 @@ void tallyRare(Slot *Via, uintptr_t Target) {
   tallyResume(Via - Via->Index);
   if (const Site *Call = siteOf(*Via); Call && hasTargets(kindOf(Call->Flags)))
     Via = tallyFind(Via, Target);
-  addLocally(Via->Counter, int64_t{-1});
-  Position = Via->Counter < 0 ? tallyCall(Via) : Via;
+  count(Via);
+}
+
+/// The call through the negative slot below Via has returned, and Via's follows at once.
+void tallyNext(Slot *Via) {
+  Position = Via - Via->Index;
+  tallyReturn();
+  count(Via);
 }
 
 } // extern "C"

@@ -102,11 +102,18 @@ BEGIN   HOOK(call)
         ret
 END     HOOK(call)
 
-// The whole probe before a call that is seldom made. In: x15 the site's slot, which is lost.
+// The whole probe before a call that is seldom made. In: x15 the site's slot, which is lost, and
+// x14 any target.
 BEGIN   HOOK(rare)
         CALL_CXX tallyRare
         ret
 END     HOOK(rare)
+
+// Ends the timed call at the site before this one, and counts this one. In: x15 its slot.
+BEGIN   HOOK(next)
+        CALL_CXX tallyNext
+        ret
+END     HOOK(next)
 
 // Changes x15.
 BEGIN   HOOK(return)

@@ -102,6 +102,12 @@ BEGIN   HOOK(rare)
         ret
 END     HOOK(rare)
 
+// Ends the timed call at the site before this one, and counts this one. In: %r11 its slot.
+BEGIN   HOOK(next)
+        CALL_CXX tallyNext
+        ret
+END     HOOK(next)
+
 // Changes %r11.
 BEGIN   HOOK(return)
         CALL_CXX tallyReturn
