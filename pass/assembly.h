@@ -70,8 +70,8 @@ public:
   virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
   /// <- slots, a word with the sign of the counter, return hook, offset
   virtual Snippet afterCallBySign(const ProbedFunction &F) const = 0;
-  /// For where another probe comes next, so that the position may stay. <- slots, the routine
-  /// afterTimedCall()
+  /// For where another probe comes next, so that the position may stay.
+  /// <- slots, the routine afterTimedCall()
   virtual Snippet endIfTimed(size_t Offset) const = 0;
 
   /// via, sign <- slots
