@@ -112,7 +112,7 @@ public:
     Code.spareEarlyExits();
   }
 
-  void finish() { Code.makeNodeVariable(); }
+  void makeNodeVariable() { Code.makeNodeVariable(); }
 
 private:
   static bool returns(const CallSite &Site) {
@@ -280,7 +280,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     Prober.probeCalls();
     if (Work.MayBeCalledBack)
       Prober.probeReturns();
-    Prober.finish();
+    Prober.makeNodeVariable();
   }
   return {Selected.begin(), Selected.end()};
 }
