@@ -70,9 +70,6 @@ public:
   virtual Snippet afterCall(const ProbedFunction &F, size_t Offset) const = 0;
   /// <- slots, a word with the sign of the counter, return hook, offset
   virtual Snippet afterCallBySign(const ProbedFunction &F) const = 0;
-  /// For where another probe comes next, so that the position may stay.
-  /// <- slots, the routine afterTimedCall()
-  virtual Snippet endIfTimed(size_t Offset) const = 0;
 
   /// via, sign <- slots
   virtual Snippet count(const ProbedFunction &F, size_t Offset) const = 0;
@@ -89,8 +86,8 @@ public:
   /// The body of one that does afterCall() for the slot below the one that it is passed, and then
   /// beforeCall() for that.
   virtual std::string betweenAnyCalls() const = 0;
-  /// The body of the routine that ends a timed call which may have been a recursion. It is passed
-  /// the node's own slot.
+  /// The body of the routine that ends a timed call through a pointer. It is passed the node's own
+  /// slot.
   virtual std::string afterTimedCall() const = 0;
   /// <- slots, any of the routines from beforeAnyCall() on, or the rare hook. Only the routines
   /// need scratch registers.

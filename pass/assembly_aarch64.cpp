@@ -137,10 +137,6 @@ class AArch64 final : public Assembly {
     return {movePosition(F, "$0", "$3") + callUnless("tbz $1, #63,", "$2"),
             withCall("r,r,i,r,~{x15}")};
   }
-  Snippet endIfTimed(size_t Offset) const override {
-    return {readCounter("$0", Offset) + "mov x15, $0\n" + callIfNegative("$1"),
-            withCall("r,i,~{x15}")};
-  }
 
   Snippet count(const ProbedFunction &F, size_t Offset) const override {
     return {findSlot("$2", Offset) + countDown(F), "={x15},={x17},r,~{x16}"};

@@ -116,11 +116,6 @@ class X86 final : public Assembly {
                 callIf("s", 2, InSubtractionFromR8d),
             "r,r,i,r,~{r8},~{r11}"};
   }
-  Snippet endIfTimed(size_t Offset) const override {
-    return {"movq $0, %r11\n" + testSign("%r11", static_cast<int64_t>(Offset)) +
-                callIf("s", 1, InSubtractionFromR8d),
-            "r,i,~{r8},~{r10},~{r11}"};
-  }
 
   Snippet count(const ProbedFunction & /*unused*/, size_t Offset) const override {
     return {findSlot("$2", Offset) + "decq (%r11)", "={r11},={@ccs},r"};

@@ -56,6 +56,17 @@ bool transfersControl(const Instruction &I) {
   return Call && Call->isMustTailCall() && I.getFunction()->getName().contains(".resume");
 }
 
+HeapUse heapUseOf(StringRef Symbol) {
+  static constexpr StringLiteral Allocators[] = {
+      "malloc",   "calloc", "realloc", "reallocarray",   "aligned_alloc",
+      "memalign", "strdup", "strndup", "posix_memalign", "valloc"};
+  if (is_contained(Allocators, Symbol) || Symbol.starts_with("_Znwm") ||
+      Symbol.starts_with("_Znam"))
+    return HeapUse::Allocates;
+  bool Releases = Symbol == "free" || Symbol.starts_with("_ZdlPv") || Symbol.starts_with("_ZdaPv");
+  return Releases ? HeapUse::Releases : HeapUse::None;
+}
+
 std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
   CallSite Site;
   Site.At = &I;
@@ -77,6 +88,7 @@ std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {
     Site.Symbol = symbolOf(*Site.Callee);
     Site.Kind =
         isLanguageRoutine(Site.Symbol) ? layout::SiteKind::Language : layout::SiteKind::Bound;
+    Site.Heap = heapUseOf(Site.Symbol);
     Site.IsRare = Call->hasFnAttr(Attribute::Cold);
   } else {
     Site.Kind = Call->getAttributes().hasFnAttr(attribute::Virtual) ? layout::SiteKind::Virtual

@@ -18,12 +18,16 @@ namespace tally {
 
 class LibraryCalls;
 
+/// What a call of libc or of the C++ library does with the heap.
+enum class HeapUse : uint8_t { None, Allocates, Releases };
+
 struct CallSite {
   llvm::Instruction *At = nullptr;
   layout::SiteKind Kind = layout::SiteKind::Bound;
   std::string Symbol;                  // empty if it has targets
   llvm::GlobalValue *Callee = nullptr; // where the IR names one
   unsigned Lanes = 1;
+  HeapUse Heap = HeapUse::None;
   bool IsTail = false;
   /// It runs so seldom that a short probe matters more than a fast one.
   bool IsRare = false;

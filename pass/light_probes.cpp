@@ -37,15 +37,6 @@ bool callsMpi(const CallSite &Site) {
          (Symbol.starts_with("MPI_") || (Symbol.starts_with("mpi_") && Symbol.ends_with("_")));
 }
 
-/// Heap accounting finds the function that asked for a block on the stack.
-bool allocates(const CallSite &Site) {
-  static constexpr StringLiteral Names[] = {"malloc",         "calloc",   "realloc", "reallocarray",
-                                            "aligned_alloc",  "memalign", "strdup",  "strndup",
-                                            "posix_memalign", "valloc"};
-  StringRef Symbol = Site.Symbol;
-  return is_contained(Names, Symbol) || Symbol.starts_with("_Znwm") || Symbol.starts_with("_Znam");
-}
-
 /// Whether a call may return on another thread, as far as the module shows.
 bool switchesStacks(const Module &M) {
   return M.getFunction("swapcontext") || M.getFunction("jump_fcontext");
@@ -175,7 +166,8 @@ private:
     auto *Call = dyn_cast<CallBase>(&At);
     if (Call && !isa<IntrinsicInst>(Call))
       dropStaleAttributes(*Call);
-    if (allocates(*Site.Call))
+    // Heap accounting finds the function that asked for a block on the stack.
+    if (Site.Call->Heap == HeapUse::Allocates)
       keepFrameFor(At);
     if (layout::hasTargets(Site.Call->Kind))
       countTarget(*Call, Site, Place);
@@ -186,16 +178,14 @@ private:
   void countTarget(CallBase &Call, const CountedSite &Site, Value *Place) {
     // In a function with many calls, most of those outside loops are seldom made.
     constexpr size_t FewSites = 6;
-    Value *Target = targetOf(Call, Call.getCalledOperand());
-    Value *Kept = Site.IsRare || F.hasOptSize()
-                      ? emit(Call, Target->getType(), Light.countTargetBriefly(Site.Offset),
-                             {Place, Target, hook(TALLY_ABI_NAME(light_site))})
-                      : emit(Call, Target->getType(),
-                             Light.countTarget(Features, Site.Offset,
-                                               Site.IsInLoop || OrdinarySites <= FewSites),
-                             {Place, Target, hook(TALLY_ABI_NAME(light_target))});
-    if (Target == Call.getCalledOperand())
-      Call.setCalledOperand(Kept);
+    if (Site.IsRare || F.hasOptSize())
+      emitForTarget(Call, {}, Light.countTargetBriefly(Site.Offset), Place,
+                    {hook(TALLY_ABI_NAME(light_site))});
+    else
+      emitForTarget(
+          Call, {},
+          Light.countTarget(Features, Site.Offset, Site.IsInLoop || OrdinarySites <= FewSites),
+          Place, {hook(TALLY_ABI_NAME(light_target))});
   }
 
   /// It must be one instruction, as a signal handler may add to the same counter. Plain IR compiles

@@ -8,6 +8,8 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
@@ -25,10 +27,6 @@ size_t offsetOfSlot(unsigned SiteIndex) { return SiteIndex * sizeof(Slot); }
 
 Function *ProbeCode::edgeFinder() {
   return routine(TALLY_ABI_NAME(edge), [&] { return Machine.findAnyEdge(); });
-}
-
-Function *ProbeCode::timerEnder() {
-  return routine(TALLY_ABI_NAME(back), [&] { return Machine.afterTimedCall(); });
 }
 
 Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
@@ -92,9 +90,28 @@ ProbeCode::ProbeCode(Function &F, const EmittedDescriptor &Described, Offset Use
     Slots = copyOf(Slots, *Part.Entry->getFirstInsertionPt());
 }
 
-void ProbeCode::keepSignsInFrame() {
-  ReturnAndSign = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Word);
-  storeWord(Return, ReturnAndSign);
+AllocaInst *ProbeCode::nodeVariable() {
+  return NodeVariable ? NodeVariable : NodeVariable = DemoteRegToStack(*cast<Instruction>(Slots));
+}
+
+AllocaInst *ProbeCode::returnVariable() {
+  if (!ReturnVariable) {
+    ReturnVariable = IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Word);
+    IRBuilder<>::InsertPointGuard Meanwhile(Builder);
+    Builder.SetInsertPoint(cast<Instruction>(Return)->getNextNode());
+    storeWord(Return, ReturnVariable);
+  }
+  return ReturnVariable;
+}
+
+/// Unoptimised code would spill the node's register twice.
+void ProbeCode::settleFrame() {
+  if (F.hasOptNone()) {
+    nodeVariable();
+  } else if (NodeVariable) {
+    DominatorTree Dominators(F);
+    PromoteMemToReg(NodeVariable, Dominators);
+  }
 }
 
 void ProbeCode::spareEarlyExits() {
@@ -160,16 +177,12 @@ void ProbeCode::afterCall(Instruction &Next, unsigned SiteIndex) {
   afterCall(Next, Slots, offsetOfSlot(SiteIndex));
 }
 
-void ProbeCode::afterCallThatProbeFollows(Instruction &Next, unsigned SiteIndex) {
-  emit(Next, nullptr, Machine.endIfTimed(offsetOfSlot(SiteIndex)), {Slots, timerEnder()});
-}
-
 void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) {
-  if (!ReturnAndSign)
+  if (!F.hasOptNone())
     return afterCall(Next, Edge, 0);
   Builder.SetInsertPoint(&Next);
   emit(Next, nullptr, Machine.afterCallBySign(Facts),
-       {Slots, loadWord(ReturnAndSign), hook(TALLY_ABI_NAME(return)), positionOperand()});
+       {Slots, loadWord(returnVariable()), hook(TALLY_ABI_NAME(return)), positionOperand()});
 }
 
 /// Unoptimised code would give each site's edge a word of the frame. All that the probe after the
@@ -177,23 +190,19 @@ void ProbeCode::afterCallThrough(Instruction &Next, Value *Edge) {
 void ProbeCode::keepSignOf(Value *Edge) {
   Value *Sign =
       Builder.CreateAnd(loadWord(addressOf(Word, Edge, offsetof(Slot, Counter))), SignBit);
-  storeWord(Builder.CreateOr(Sign, whatToLeaveWith()), ReturnAndSign);
+  storeWord(Builder.CreateOr(Sign, whatToLeaveWith()), returnVariable());
 }
 
 Value *ProbeCode::whatToLeaveWith() {
-  return ReturnAndSign ? Builder.CreateAnd(loadWord(ReturnAndSign), ~SignBit) : Return;
+  return F.hasOptNone() ? Builder.CreateAnd(loadWord(returnVariable()), ~SignBit) : Return;
 }
 
 Value *ProbeCode::beforeCallTo(CallBase &Call, unsigned SiteIndex) {
-  Value *Target = targetOf(Call, Call.getCalledOperand());
   Value *Results =
-      emit(Call, StructType::get(Word, Word, Target->getType()),
-           Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)),
-           {Slots, Target, edgeFinder(), hook(TALLY_ABI_NAME(call)), positionOperand()});
-  if (Target == Call.getCalledOperand())
-    Call.setCalledOperand(Builder.CreateExtractValue(Results, 2));
+      emitForTarget(Call, {Word, Word}, Machine.beforeCallTo(Facts, offsetOfSlot(SiteIndex)), Slots,
+                    {edgeFinder(), hook(TALLY_ABI_NAME(call)), positionOperand()});
   Value *Edge = Builder.CreateExtractValue(Results, 0);
-  if (ReturnAndSign)
+  if (F.hasOptNone())
     keepSignOf(Edge);
   return Edge;
 }
@@ -213,37 +222,38 @@ void ProbeCode::betweenCalls(Instruction &Next, unsigned SiteIndex) {
        {Slots, routine(TALLY_ABI_NAME(between), [&] { return Machine.betweenAnyCalls(); })});
 }
 
-ProbeCode::Counted ProbeCode::count(Instruction &Next, unsigned SiteIndex, Value *Pointer) {
+ProbeCode::Counted ProbeCode::count(const CallSite &Site, unsigned SiteIndex) {
   Type *Sign = Machine.signIsFlag() ? Builder.getInt8Ty() : Word;
   size_t Offset = offsetOfSlot(SiteIndex);
-  Value *Target = Pointer ? targetOf(Next, Pointer) : nullptr;
+  auto &Call = *cast<CallBase>(Site.At);
   CallInst *Results =
-      Target ? emit(Next, StructType::get(Word, Sign, Word, Target->getType()),
-                    Machine.countCallTo(Facts, Offset), {Slots, Target, edgeFinder()})
-             : emit(Next, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
+      layout::hasTargets(Site.Kind)
+          ? emitForTarget(Call, {Word, Sign, Word}, Machine.countCallTo(Facts, Offset), Slots,
+                          {edgeFinder()})
+          : emit(Call, StructType::get(Word, Sign), Machine.count(Facts, Offset), {Slots});
   // Copied into the blocks before it, it would take the thread around a debugger's breakpoint.
   Results->setConvergent();
   beginStatementAt(*Results);
   Value *Via = Builder.CreateExtractValue(Results, 0);
   Value *Left = Builder.CreateExtractValue(Results, 1);
-  return {Via,
-          Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
-                               : Builder.CreateICmpSLT(Left, Builder.getInt64(0)),
-          Target && Target == Pointer ? Builder.CreateExtractValue(Results, 3) : nullptr};
+  return {Via, Machine.signIsFlag() ? Builder.CreateIsNotNull(Left)
+                                    : Builder.CreateICmpSLT(Left, Builder.getInt64(0))};
 }
 
-void ProbeCode::aroundTimedCall(Instruction &Call, Instruction &After, Value *Via,
-                                bool MayRecurse) {
-  emit(Call, Word, Machine.beforeTimedCall(), {Via, hook(TALLY_ABI_NAME(call))});
-  if (!MayRecurse)
-    return resume(After);
-  emit(After, nullptr, Machine.passSlot(0, /*NeedsScratch=*/true), {Slots, timerEnder()});
+void ProbeCode::beforeTimedCall(Instruction &Next, Value *Via) {
+  emit(Next, Word, Machine.beforeTimedCall(), {Via, hook(TALLY_ABI_NAME(call))});
 }
 
-void ProbeCode::beforeRareCall(Instruction &Next, unsigned SiteIndex, Value *Pointer) {
-  if (Pointer)
+void ProbeCode::afterTimedCallThrough(Instruction &Next) {
+  emit(Next, nullptr, Machine.passSlot(0, /*NeedsScratch=*/true),
+       {Slots, routine(TALLY_ABI_NAME(back), [&] { return Machine.afterTimedCall(); })});
+}
+
+void ProbeCode::beforeRareCall(const CallSite &Site, unsigned SiteIndex) {
+  Instruction &Next = *Site.At;
+  if (layout::hasTargets(Site.Kind))
     emit(Next, nullptr, Machine.passSlotAndTarget(offsetOfSlot(SiteIndex)),
-         {Slots, hook(TALLY_ABI_NAME(rare)), targetOf(Next, Pointer)});
+         {Slots, hook(TALLY_ABI_NAME(rare)), targetOf(cast<CallBase>(Next))});
   else
     emit(Next, nullptr, Machine.passSlot(offsetOfSlot(SiteIndex), /*NeedsScratch=*/false),
          {Slots, hook(TALLY_ABI_NAME(rare))});

@@ -23,14 +23,9 @@ public:
   ProbeCode(llvm::Function &F, const EmittedDescriptor &Described, Offset Use, bool HasSites,
             CallingPart Part);
 
-  /// Keeps one bit across a call through a pointer, in place of its edge. It is for unoptimised
-  /// code that may recurse, and must come before all other probes.
-  void keepSignsInFrame();
-
   /// Counts a call and moves the thread's position to its site.
   void beforeCall(llvm::Instruction &Next, unsigned SiteIndex);
   void afterCall(llvm::Instruction &Next, unsigned SiteIndex);
-  void afterCallThatProbeFollows(llvm::Instruction &Next, unsigned SiteIndex);
   /// The same for a call through a pointer. The first returns the edge that the second needs.
   llvm::Value *beforeCallTo(llvm::CallBase &Call, unsigned SiteIndex);
   void afterCallThrough(llvm::Instruction &Next, llvm::Value *Edge);
@@ -45,17 +40,15 @@ public:
   struct Counted {
     llvm::Value *Via;
     llvm::Value *NeedsHooks;
-    llvm::Value *Pointer; // to call in place of the target, or null
   };
-  /// Pointer is null for a call that is statically bound.
-  Counted count(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Pointer);
+  Counted count(const CallSite &Site, unsigned SiteIndex);
   void beforeUntimedCall(llvm::Instruction &Next, llvm::Value *Via) { storePosition(Next, Via); }
   void afterUntimedCall(llvm::Instruction &Next) { storePosition(Next, Slots); }
-  void aroundTimedCall(llvm::Instruction &Call, llvm::Instruction &After, llvm::Value *Via,
-                       bool MayRecurse);
+  void beforeTimedCall(llvm::Instruction &Next, llvm::Value *Via);
+  void afterTimedCallThrough(llvm::Instruction &Next);
 
   /// Slower still, and it does the work of resume() first.
-  void beforeRareCall(llvm::Instruction &Next, unsigned SiteIndex, llvm::Value *Pointer);
+  void beforeRareCall(const CallSite &Site, unsigned SiteIndex);
   /// Moves the position back to the function, from wherever it is.
   void resume(llvm::Instruction &Next);
   /// The same, unless setjmp has given Result on its first return.
@@ -69,14 +62,18 @@ public:
   /// Keeps what to leave with in a saved register only within the calling part. It comes after the
   /// probes of the returns.
   void spareEarlyExits();
-  /// Puts the node in a variable where it needs one: to take it afresh after a region begins or
-  /// ends, and in unoptimised code, which would spill a register twice. It comes last.
-  void makeNodeVariable();
+  /// Takes the node afresh wherever the function begins or ends a region. It comes after all
+  /// probes.
+  void followRegions();
+  /// Leaves the function's two words in variables if it is unoptimised, and else in registers. It
+  /// comes last.
+  void settleFrame();
 
 private:
   void enterInIr(llvm::Instruction &First, const EmittedDescriptor &Described, bool HasSites);
   llvm::Function *edgeFinder();
-  llvm::Function *timerEnder();
+  llvm::AllocaInst *nodeVariable();
+  llvm::AllocaInst *returnVariable();
   void keepSignOf(llvm::Value *Edge);
   llvm::Value *whatToLeaveWith();
   llvm::Value *positionOperand() const;
@@ -91,9 +88,11 @@ private:
   Offset OffsetUse;
   CallingPart Part;
   llvm::Value *Return = nullptr;         // the position at entry, with layout::ReturnTags
-  llvm::Value *ReturnAndSign = nullptr;  // the address of a word that stands in for it, or null
   llvm::Value *Slots = nullptr;          // of the function's node
   llvm::Value *PositionOffset = nullptr; // in thread-local storage, if it is worth keeping
+  // Each is made when it is first needed.
+  llvm::AllocaInst *NodeVariable = nullptr;
+  llvm::AllocaInst *ReturnVariable = nullptr; // its sign is that of the latest edge's counter
 };
 
 } // namespace tally

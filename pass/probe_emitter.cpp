@@ -90,9 +90,26 @@ CallInst *ProbeEmitter::emit(Instruction &Next, Type *Result, const Snippet &Pro
 
 /// Flang passes an internal procedure as a trampoline on the stack. That address has no name,
 /// differs from run to run, and may serve another procedure a moment later.
-Value *ProbeEmitter::targetOf(Instruction &Next, Value *Pointer) {
+Value *ProbeEmitter::targetOf(CallBase &Call) {
+  Value *Pointer = Call.getCalledOperand();
   Snippet Pass = F.hasFnAttribute(attribute::Fortran) ? Machine.passTrampoline() : Snippet();
-  return Pass.Code.empty() ? Pointer : emit(Next, Pointer->getType(), Pass, {Pointer});
+  return Pass.Code.empty() ? Pointer : emit(Call, Pointer->getType(), Pass, {Pointer});
+}
+
+CallInst *ProbeEmitter::emitForTarget(CallBase &Call, SmallVector<Type *> Results,
+                                      const Snippet &Probe, Value *Base, ArrayRef<Value *> Others) {
+  Value *Target = targetOf(Call);
+  SmallVector<Value *> Operands = {Base, Target};
+  append_range(Operands, Others);
+  Results.push_back(Target->getType());
+  bool IsOnlyResult = Results.size() == 1;
+  CallInst *Made =
+      emit(Call, IsOnlyResult ? Results.back() : StructType::get(F.getContext(), Results), Probe,
+           Operands);
+  if (Target == Call.getCalledOperand())
+    Call.setCalledOperand(IsOnlyResult ? Made
+                                       : Builder.CreateExtractValue(Made, Results.size() - 1));
+  return Made;
 }
 
 Value *ProbeEmitter::addressOf(Type *Field, Value *Base, int64_t Offset) {

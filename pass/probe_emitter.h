@@ -26,8 +26,13 @@ protected:
   llvm::Function *hook(llvm::StringRef Symbol);
   /// A function of assembly alone, once in each program or library.
   llvm::Function *routine(llvm::StringRef Purpose, llvm::function_ref<std::string()> Code);
-  /// The address by which a call of Pointer, just before Next, is counted.
-  llvm::Value *targetOf(llvm::Instruction &Next, llvm::Value *Pointer);
+  /// The address by which a call through a pointer is counted.
+  llvm::Value *targetOf(llvm::CallBase &Call);
+  /// For a probe that takes Base, the target and then Others, and gives the target back after its
+  /// other Results. The call then goes through that.
+  llvm::CallInst *emitForTarget(llvm::CallBase &Call, llvm::SmallVector<llvm::Type *> Results,
+                                const Snippet &Probe, llvm::Value *Base,
+                                llvm::ArrayRef<llvm::Value *> Others);
   /// These three go where Builder is. The first is of a field at Offset from the word Base.
   llvm::Value *addressOf(llvm::Type *Field, llvm::Value *Base, int64_t Offset);
   llvm::Value *loadWord(llvm::Value *Address);

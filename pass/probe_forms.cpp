@@ -36,13 +36,8 @@ bool canBeCopied(const Instruction &I) {
 
 /// Beside the work of an allocator, or of printf and its like, a slower probe is hardly noticed.
 bool callsSlowRoutine(const CallSite &Site) {
-  static constexpr StringLiteral Allocators[] = {"malloc", "calloc", "realloc", "free"};
   const auto *Callee = dyn_cast_or_null<Function>(Site.Callee);
-  if (!Callee || !Callee->isDeclaration())
-    return false;
-  StringRef Symbol = Site.Symbol;
-  return Callee->isVarArg() || is_contained(Allocators, Symbol) ||
-         (Site.Kind == layout::SiteKind::Language && Symbol.starts_with("_Z"));
+  return Callee && Callee->isDeclaration() && (Callee->isVarArg() || Site.Heap != HeapUse::None);
 }
 
 /// Seldom as a loop in a handler or a cold function is reached, it may then run for long.

@@ -35,18 +35,14 @@ bool returnsTwice(const Instruction &I) {
                   Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
 }
 
-/// Null for a call that is statically bound.
-Value *pointerCalledAt(const CallSite &Site) {
-  return layout::hasTargets(Site.Kind) ? cast<CallBase>(Site.At)->getCalledOperand() : nullptr;
-}
-
 /// A frame keeps its node's slots, and what to leave with if it may be called back. A recursive one
-/// keeps no third value, so that it need grow by only 16 bytes.
-ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms, bool MustStaySmall,
+/// keeps nothing else, even where a second word would fit in 16 bytes: probes also change how
+/// registers are given out, which now and then takes a word more.
+ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms, bool MayRecurse,
                                   const CallingPart &Part) {
   // Keeping it costs a saved register, and finding it again costs seven or eight bytes each time.
   constexpr long SitesWorthARegister = 2;
-  if (MustStaySmall)
+  if (MayRecurse)
     return ProbeCode::Offset::NeverKept;
   long Users = count(Forms, ProbeForm::TwoCopies) + count(Forms, ProbeForm::OneCopy);
   return Users >= SitesWorthARegister && !F.hasOptNone() && !Part.Entry ? ProbeCode::Offset::Kept
@@ -56,18 +52,15 @@ ProbeCode::Offset chooseOffsetUse(const Function &F, ArrayRef<ProbeForm> Forms, 
 class FunctionProber {
 public:
   FunctionProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
-                 bool MayRecurse, bool MayBeCalledBack)
-      : F(F), Sites(Sites), Flow(F), Forms(chooseForms(F, Sites, Flow, MayRecurse)),
-        Sequels(findSequels(Sites)), Resumptions(findResumptions(F, Sites, Forms)),
-        Part(separateCallingPart(F, Sites, Flow)),
-        Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse && MayBeCalledBack, Part),
+                 bool MayRecurse)
+      : F(F), Sites(Sites), MayRecurse(MayRecurse), Flow(F),
+        Forms(chooseForms(F, Sites, Flow, MayRecurse)), Sequels(findSequels(Sites)),
+        Resumptions(findResumptions(F, Sites, Forms)), Part(separateCallingPart(F, Sites, Flow)),
+        Code(F, Described, chooseOffsetUse(F, Forms, MayRecurse, Part),
              !Sites.empty() || !Resumptions.empty(), Part) {
     for (auto [Site, Form] : zip(Sites, Forms))
       if (Form == ProbeForm::Rare)
         RareCalls.insert(Site.At);
-    if (F.hasOptNone() && MayRecurse &&
-        any_of(Sites, [](const CallSite &Site) { return layout::hasTargets(Site.Kind); }))
-      Code.keepSignsInFrame();
   }
 
   void probeCalls() {
@@ -112,7 +105,10 @@ public:
     Code.spareEarlyExits();
   }
 
-  void makeNodeVariable() { Code.makeNodeVariable(); }
+  void finish() {
+    Code.followRegions();
+    Code.settleFrame();
+  }
 
 private:
   static bool returns(const CallSite &Site) {
@@ -171,7 +167,7 @@ private:
       dropStaleAttributes(cast<CallBase>(Call));
     bool NeedsAfter = returns(Site) && !sharesProbeWithNext(I);
     if (Forms[I] == ProbeForm::Rare)
-      return Code.beforeRareCall(Call, SiteIndex, pointerCalledAt(Site));
+      return Code.beforeRareCall(Site, SiteIndex);
     if (NeedsAfter && Forms[I] == ProbeForm::TwoCopies)
       return probeInTwoCopies(Site, SiteIndex, Sequels[I]);
     if (layout::hasTargets(Site.Kind)) {
@@ -191,36 +187,37 @@ private:
       return;
     if (IsShort)
       Code.afterSeldomCall(instructionAfter(Call), SiteIndex);
-    else if (Sequels[I] != Sequel::Work)
-      Code.afterCallThatProbeFollows(instructionAfter(Call), SiteIndex);
     else
       Code.afterCall(instructionAfter(Call), SiteIndex);
   }
 
   void probeInTwoCopies(const CallSite &Site, unsigned SiteIndex, Sequel Then) {
     auto &Call = *cast<CallBase>(Site.At);
-    Value *Callee = Call.getCalledOperand();
-    ProbeCode::Counted Count = Code.count(Call, SiteIndex, pointerCalledAt(Site));
+    ProbeCode::Counted Count = Code.count(Site, SiteIndex);
     // LLVM's routine for promoting calls knows how to copy one, but brings its own condition.
     BasicBlock &Head = *Call.getParent();
-    CallBase &Timed = versionCallSite(Call, Callee, unlikely(F.getContext()));
+    CallBase &Timed = versionCallSite(Call, Call.getCalledOperand(), unlikely(F.getContext()));
     auto &Choice = *cast<BranchInst>(Head.getTerminator());
     Value *Unwanted = Choice.getCondition();
     Choice.setCondition(Count.NeedsHooks);
     RecursivelyDeleteTriviallyDeadInstructions(Unwanted);
-    if (Count.Pointer) {
-      Call.setCalledOperand(Count.Pointer);
-      Timed.setCalledOperand(Count.Pointer);
-    }
     Code.beforeUntimedCall(Call, Count.Via);
     if (Then == Sequel::Work)
       Code.afterUntimedCall(instructionAfter(Call));
-    Code.aroundTimedCall(Timed, instructionAfter(Timed), Count.Via,
-                         layout::hasTargets(Site.Kind) || Site.Callee == &F);
+    Code.beforeTimedCall(Timed, Count.Via);
+    // In a recursion the callee, or the one that it jumps to, may have this very node. A resumption
+    // would then see no return.
+    if (layout::hasTargets(Site.Kind))
+      Code.afterTimedCallThrough(instructionAfter(Timed));
+    else if (MayRecurse)
+      Code.afterSeldomCall(instructionAfter(Timed), SiteIndex);
+    else
+      Code.resume(instructionAfter(Timed));
   }
 
   Function &F;
   ArrayRef<CallSite> Sites;
+  bool MayRecurse;
   ControlFlow Flow; // only for the members below, since probes change it
   SmallVector<ProbeForm> Forms;
   SmallVector<Sequel> Sequels;
@@ -275,12 +272,11 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
                      IsOptimised && !Work.F->hasOptNone());
       continue;
     }
-    FunctionProber Prober(*Work.F, Work.Sites, Own, Recursive.contains(Work.F),
-                          Work.MayBeCalledBack);
+    FunctionProber Prober(*Work.F, Work.Sites, Own, Recursive.contains(Work.F));
     Prober.probeCalls();
     if (Work.MayBeCalledBack)
       Prober.probeReturns();
-    Prober.makeNodeVariable();
+    Prober.finish();
   }
   return {Selected.begin(), Selected.end()};
 }

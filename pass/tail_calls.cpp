@@ -14,7 +14,8 @@ using namespace llvm;
 namespace tally {
 namespace {
 
-bool makesNoCode(const Instruction &I) {
+/// Whether it may stand between a tail call and the return.
+bool onlyPassesResultOn(const Instruction &I) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     return Call->isAssumeLikeIntrinsic();
   return isa<ExtractValueInst, InsertValueInst, BitCastInst, PtrToIntInst, IntToPtrInst, TruncInst,
@@ -41,7 +42,7 @@ SmallVector<const Instruction *> findWayOut(const CallInst &Call, ValueToValueMa
     Steps.push_back(I);
     if (isa<ReturnInst>(I))
       return Steps;
-    if (!makesNoCode(*I))
+    if (!onlyPassesResultOn(*I))
       return {};
     I = I->getNextNode();
   }

@@ -11,6 +11,7 @@
 // CHECK: pointers 1
 // CHECK: abroad 1
 // CHECK: sorting 1
+// CHECK: sharing 1
 
 #include "../Inputs/subject.h"
 
@@ -22,6 +23,7 @@ static char *Bottom;
 
 KEPT void reach(void) { Bottom = __builtin_frame_address(0); }
 KEPT void use(long Value) { Sink = Value; }
+KEPT long echo(long Value) { return use(Value), Sink; }
 
 KEPT void direct(long Left) {
   Left == 0 ? reach() : direct(Left - 1);
@@ -79,6 +81,13 @@ KEPT static int compare(const void *First, const void *Second) {
 }
 static void sorting(long Left) { compare(&Left, NULL); }
 
+/// Without probes, Left and Twice happen to share one saved register.
+KEPT static void sharing(long Left) {
+  long Twice = echo(Left + Left);
+  Left == 0 ? reach() : sharing(Left - 1);
+  Sink = Twice;
+}
+
 #define MEASURE(Name)                                                                              \
   Name(Depth);                                                                                     \
   printf(#Name " %ld\n", (long)((char *)__builtin_frame_address(0) - Bottom) / Depth)
@@ -91,4 +100,5 @@ int main(void) {
   MEASURE(pointers);
   MEASURE(abroad);
   MEASURE(sorting);
+  MEASURE(sharing);
 }
