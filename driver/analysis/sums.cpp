@@ -223,7 +223,13 @@ std::vector<FunctionRow> sumFunctions(Threads Scope) {
       Row.Made[static_cast<size_t>(Call.Kind)] += Call.Calls;
     }
   }
-  return Rows.take();
+  std::vector<FunctionRow> Sums = Rows.take();
+  // Where paths are shared, totals are estimated apart from self times, which are the surer.
+  for (FunctionRow &Row : Sums) {
+    Row.Sum.TotalNs = std::max(Row.Sum.TotalNs, Row.Sum.SelfNs);
+    Row.Sum.Cpu.TotalNs = std::max(Row.Sum.Cpu.TotalNs, Row.Sum.Cpu.Ns);
+  }
+  return Sums;
 }
 
 Target SiteRow::sum() const {
@@ -263,9 +269,12 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
   };
   for (const model::Thread *Thread : Scope) {
     const std::vector<model::Path> &Paths = Thread->Paths;
-    for (const model::Call &Call : Thread->Calls)
-      Add(Paths[Call.Caller].Fn, Paths[Call.Callee].Fn, figuresOf(Call, Paths[Call.Callee]),
-          Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind), Paths[Call.Callee].IsCut);
+    for (const model::Call &Call : Thread->Calls) {
+      const model::Path &Callee = Paths[Call.Callee];
+      Add(Paths[Call.Caller].Fn, Callee.Fn, figuresOf(Call, Callee),
+          Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind),
+          Callee.IsCut && Callee.FunctionTotalNs >= Callee.Own.SelfNs);
+    }
     for (const model::Path &Path : llvm::drop_begin(Paths)) {
       model::Figures Times = model::shareOfFunction(Path);
       Times.Calls = 0;

@@ -63,9 +63,9 @@ Figures shareOfFunction(const Path &Part) {
     Share.TotalIsEstimated = false;
     Share.Cpu.TotalNs = Share.Cpu.TotalSamples = 0;
   } else if (Part.FunctionTotalNs < Part.Own.TotalNs) {
-    Share.Cpu.TotalNs =
-        std::max(Share.Cpu.Ns, static_cast<uint64_t>(static_cast<__uint128_t>(Share.Cpu.TotalNs) *
-                                                     Part.FunctionTotalNs / Part.Own.TotalNs));
+    // Even its own time may count at another path of the function, further out.
+    Share.Cpu.TotalNs = static_cast<uint64_t>(static_cast<__uint128_t>(Share.Cpu.TotalNs) *
+                                              Part.FunctionTotalNs / Part.Own.TotalNs);
   }
   return Share;
 }

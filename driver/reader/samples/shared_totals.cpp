@@ -59,14 +59,19 @@ using Totals = llvm::DenseMap<const layout::Function *, Total>;
 using Functions = llvm::SmallSetVector<const layout::Function *, 2>;
 using Graph = llvm::DenseMap<const layout::Function *, Functions>;
 
-/// Fn comes first.
+/// Fn comes first. It is empty if there are too many to follow, as in an interpreter.
 Functions reachedFrom(const layout::Function *Fn, const Graph &Steps) {
-  constexpr size_t MostToFollow = 16;
+  constexpr size_t MostToFollow = 128;
   Functions Found;
   Found.insert(Fn);
-  for (size_t At = 0; At < std::min(Found.size(), MostToFollow); ++At)
-    if (auto Next = Steps.find(Found[At]); Next != Steps.end())
-      Found.insert(Next->second.begin(), Next->second.end());
+  for (size_t At = 0; At < Found.size(); ++At) {
+    auto Next = Steps.find(Found[At]);
+    if (Next == Steps.end())
+      continue;
+    if (Found.size() + Next->second.size() > MostToFollow)
+      return {};
+    Found.insert(Next->second.begin(), Next->second.end());
+  }
   return Found;
 }
 
@@ -134,13 +139,13 @@ private:
   uint64_t afterTailCalls(const layout::Function *Fn, const Totals &Sums, uint64_t UncertainNs) {
     constexpr size_t MostPairs = 1024;
     Functions Below = reachedFrom(Fn, TailCallees);
-    if (Below.size() == 1)
-      return 0;
+    if (Below.size() <= 1)
+      return Below.empty() ? UncertainNs : 0;
     Functions Above;
     for (const layout::Function *Gone : reachedFrom(Fn, TailCallers))
       Above.insert(Callers[Gone].begin(), Callers[Gone].end());
-    bool HasPairs =
-        Above.size() * Below.size() <= MostPairs && llvm::all_of(Above, isFoundOnStacks);
+    bool HasPairs = !Above.empty() && Above.size() * Below.size() <= MostPairs &&
+                    llvm::all_of(Above, isFoundOnStacks);
     uint64_t Ns = 0;
     for (const layout::Function *Callee : llvm::drop_begin(Below)) {
       if (!isFoundOnStacks(Callee))
