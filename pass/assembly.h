@@ -99,6 +99,9 @@ public:
 
   /// the procedure behind it <- target, which may be a trampoline. Empty where those are not known.
   virtual Snippet passTrampoline() const { return {}; }
+  /// The registers that the program's own assembly is likely to change without saying so, as
+  /// constraints. Empty if there are none.
+  virtual std::string undeclaredChangesOf(const Snippet & /*Own*/) const { return {}; }
 };
 
 const Assembly &assemblyForAArch64();

@@ -3,6 +3,8 @@
 #include "pass/assembly.h"
 #include "rt/format/probes.h"
 
+#include "llvm/Support/Regex.h"
+
 namespace tally {
 namespace {
 
@@ -167,6 +169,15 @@ class X86 final : public Assembly {
     return {"cmpb $$0x49, ($0)\njne 1f\ncmpb $$0xbb, 1($0)\njne 1f\n"
             "cmpw $$0xba49, 10($0)\njne 1f\nmovq 2($0), $0\n1:",
             "=r,0"};
+  }
+
+  /// Both a call and a system call change r11, so an author who names it has thought of the rest.
+  string undeclaredChangesOf(const Snippet &Own) const override {
+    static const llvm::Regex Calls("(^|[^[:alnum:]_.])(syscall|callq?)($|[^[:alnum:]_])",
+                                   llvm::Regex::IgnoreCase);
+    if (Own.Constraints.find("{r11") != string::npos || !Calls.match(Own.Code))
+      return {};
+    return "~{rax},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11}";
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -42,6 +43,23 @@ ProbeEmitter::ProbeEmitter(Function &F)
       Word(Builder.getInt64Ty()) {
   // A call from inline assembly would write over it.
   F.addFnAttr(Attribute::NoRedZone);
+  avoidCarelessAssembly();
+}
+
+/// Assembly that changes more registers than it declares often works, as the function keeps nothing
+/// in them. Probes would, so statements that claim to change them go on both sides of it.
+void ProbeEmitter::avoidCarelessAssembly() {
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    const auto *Own = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+    if (!Own)
+      continue;
+    std::string Changed = Machine.undeclaredChangesOf(
+        {std::string(Own->getAsmString()), std::string(Own->getConstraintString())});
+    if (!Changed.empty())
+      for (Instruction *Next : {&I, I.getNextNode()})
+        emit(*Next, nullptr, {"", Changed}, {});
+  }
 }
 
 /// A jump to the runtime, once in each program or library. A PLT entry would not do, as binding

@@ -46,6 +46,9 @@ protected:
   const Assembly &Machine;
   llvm::IRBuilder<> Builder;
   llvm::Type *Word;
+
+private:
+  void avoidCarelessAssembly();
 };
 
 } // namespace tally
