@@ -162,6 +162,7 @@ struct Process {
   int32_t Signal = 0;
   bool UsedCycleCounter = false; // at the end of the run
   bool ExitedAtOnce = false;     // by _exit, with no exit handlers run
+  bool HasLightCode = false;
   layout::Timing Mode = layout::Timing::Adaptive;
   uint32_t Flags = 0; // layout::ProfileFlags
   std::array<uint64_t, layout::PartCount> ToolBytes = {};

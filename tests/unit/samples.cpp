@@ -1,6 +1,7 @@
 // How samples become the CPU time, the waits and the paths of a report.
 
 #include "driver/analysis/comparison.h"
+#include "driver/reader/samples/overhead.h"
 #include "tests/fuzz/every_view.h"
 #include "tests/unit/catch.h"
 #include "tests/unit/profile_builder.h"
@@ -194,4 +195,12 @@ TEST_CASE("Every view of damaged samples is well formed") {
     INFO("round " << Round);
     REQUIRE(test::viewsAreWellFormed(llvm::cantFail(test::readBytes(Bytes)), Round));
   }
+}
+
+TEST_CASE("Calls cost more than in rehearsal, unless the program does little else") {
+  CHECK(reader::likelyOverheadNs(0, 1000, /*IsLight=*/false) == 0);
+  CHECK(reader::likelyOverheadNs(125, 1000, /*IsLight=*/false) == 200);
+  CHECK(reader::likelyOverheadNs(100, 1050, /*IsLight=*/true) == 131);
+  CHECK(reader::likelyOverheadNs(700, 1000, /*IsLight=*/false) == 700);
+  CHECK(reader::likelyOverheadNs(700, 0, /*IsLight=*/false) == 700);
 }

@@ -166,6 +166,7 @@ TEST_CASE("The probes' time is stated, and --net takes it out") {
   Made.header().CallCostQ8 = 12 * OneNs;
   checkShows(Made, "", "\nProbes took about 12% of the time, by estimate.\n");
   Made.header().CallCostQ8 = 40 * OneNs;
+  checkShows(Made, "", "--tally-light");
   Made.header().Mode = layout::Timing::Exact;
   checkShows(Made, "", "about 40% of the time, by estimate. That inflates short functions: --net");
   checkShows(Made, "", "TALLY_TIMING=adaptive");

@@ -5,6 +5,7 @@
 #include "driver/reader/light/light_paths.h"
 #include "driver/reader/light/light_sites.h"
 #include "driver/reader/light/light_times.h"
+#include "driver/reader/samples/overhead.h"
 #include "driver/reader/samples/path_times.h"
 #include "driver/reader/samples/site_times.h"
 
@@ -161,7 +162,9 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
       for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
         Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
     Into.OverheadNs =
-        std::max(Into.OverheadNs, std::min(timeInProbes(Samples, Frames), Into.WallNs));
+        std::min(std::max(likelyOverheadNs(Into.OverheadNs, Into.Times.CpuNs, HasLightCode),
+                          timeInProbes(Samples, Frames)),
+                 Into.WallNs);
     addTimes(*Own, Samples, Figures, Into);
     if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
       correctSharedTotals(Figures, sharedTimeOf(*Shares, Samples, Into.Paths), Threads.pathIds(),
@@ -264,6 +267,7 @@ void SampleReader::addTimes(const layout::ThreadTimes &Own, llvm::ArrayRef<Sampl
 }
 
 void SampleReader::complete(model::Process &Into) const {
+  Into.HasLightCode = HasLightCode;
   if (!Process)
     return;
   model::Sampling &Result = Into.Samples;

@@ -121,14 +121,18 @@ void writeOverhead(Printer &Out) {
       Share < 0.01 ? "under 1%" : "about " + percentage(Share, /*HasDecimal=*/false);
   std::string Text = "Probes took " + Amount +
                      (Subject.HasCpuTimes ? " of the CPU time" : " of the time") + ", by estimate.";
-  constexpr double DistortingShare = 0.3;
+  constexpr double DistortingShare = 0.35;
   bool IsDistorted = Share > DistortingShare && !Subject.Whole.IsNet;
   if (IsDistorted) {
     Text += " That inflates short functions: --net takes it out";
     bool IsExact = llvm::any_of(Subject.Whole.Processes, [](const model::Process &One) {
       return One.Mode == layout::Timing::Exact;
     });
-    Text += IsExact ? ", and TALLY_TIMING=adaptive costs less." : ".";
+    bool IsLight = llvm::any_of(Subject.Whole.Processes,
+                                [](const model::Process &One) { return One.HasLightCode; });
+    Text += IsExact   ? ", and TALLY_TIMING=adaptive costs less."
+            : IsLight ? "."
+                      : ", and a build with --tally-light costs less.";
   }
   Out.prose(Text, IsDistorted ? Tone::Warm : Tone::Plain);
 }
