@@ -3,6 +3,7 @@
 #include "pass/assembly.h"
 #include "rt/format/probes.h"
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Regex.h"
 
 namespace tally {
