@@ -5,7 +5,6 @@
 #include "pass/light_probes.h"
 #include "pass/llvm_versions.h"
 #include "pass/openmp_lines.h"
-#include "pass/regions.h"
 #include "pass/shared/attributes.h"
 #include "pass/source_files.h"
 
@@ -124,8 +123,7 @@ void Descriptors::encode(Encoder &Out, Function &F, ArrayRef<CallSite> Sites) {
   Out.number((IsLocal ? layout::FunctionIsLocal : 0) | (IsInline ? layout::FunctionIsInline : 0) |
              (Groups.empty() ? 0 : layout::FunctionHasGroups) |
              (isLight(F) ? layout::FunctionIsLight : 0) |
-             (LambdaLines.empty() ? 0 : layout::FunctionHasLambdas) |
-             (opensRegion(F) ? layout::FunctionOpensRegion : 0));
+             (LambdaLines.empty() ? 0 : layout::FunctionHasLambdas));
   Out.string(symbolOf(F));
   Out.string(File);
   Out.number(Source && Source->getLine() != 0 ? Source->getLine() : openMpLineOf(F));

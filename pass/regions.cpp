@@ -6,7 +6,6 @@
 #include "pass/probe_code.h"
 #include "pass/shared/attributes.h"
 
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -16,21 +15,13 @@ using namespace llvm;
 namespace tally {
 namespace {
 
-enum class RegionCall : uint8_t { None, Begins, Ends, OfScope };
-
-RegionCall regionCallIn(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const Function *Callee = Call && !Call->isMustTailCall() ? Call->getCalledFunction() : nullptr;
-  if (!Callee || Callee->getSection() != attribute::ApiSection)
-    return RegionCall::None;
-  return StringSwitch<RegionCall>(Callee->getName())
-      .Case("tally_begin_", RegionCall::Begins)
-      .Case("__tally_fortran_begin", RegionCall::Begins)
-      .Case("tally_end_", RegionCall::Ends)
-      .Case("__tally_fortran_end", RegionCall::Ends)
-      .Case("tally_begin_scope_", RegionCall::OfScope)
-      .Case("tally_end_scope_", RegionCall::OfScope)
-      .Default(RegionCall::None);
+bool beginsOrEndsRegion(const CallInst &Call) {
+  static constexpr StringLiteral Names[] = {
+      "tally_begin_",     "tally_begin_scope_",    "tally_end_",
+      "tally_end_scope_", "__tally_fortran_begin", "__tally_fortran_end"};
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->getSection() == attribute::ApiSection && !Call.isMustTailCall() &&
+         is_contained(Names, Callee->getName());
 }
 
 } // namespace
@@ -51,21 +42,14 @@ void noteGroups(Module &M) {
   }
 }
 
-bool opensRegion(const Function &F) {
-  auto Has = [&](RegionCall Kind) {
-    return any_of(instructions(F), [&](const Instruction &I) { return regionCallIn(I) == Kind; });
-  };
-  return Has(RegionCall::Begins) && !Has(RegionCall::Ends);
-}
-
 void ProbeCode::followRegions() {
-  SmallVector<Instruction *> Calls;
+  SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))
-    if (regionCallIn(I) != RegionCall::None)
-      Calls.push_back(&I);
-  for (Instruction *Call : Calls)
+    if (auto *Call = dyn_cast<CallInst>(&I); Call && beginsOrEndsRegion(*Call))
+      Calls.push_back(Call);
+  for (CallInst *Call : Calls)
     storePosition(*Call, Slots);
-  for (Instruction *Call : Calls) {
+  for (CallInst *Call : Calls) {
     AllocaInst *Variable = nodeVariable();
     Value *Moved = loadPosition(*Call->getNextNode());
     Builder.CreateStore(Moved, Variable);

@@ -5,7 +5,6 @@
 #define TALLY_PASS_REGIONS_H
 
 namespace llvm {
-class Function;
 class Module;
 } // namespace llvm
 
@@ -13,9 +12,6 @@ namespace tally {
 
 /// Turns each TALLY_GROUP annotation into an attribute of its function.
 void noteGroups(llvm::Module &M);
-
-/// Whether the function begins a region that has no scope, and leaves its end to another.
-bool opensRegion(const llvm::Function &F);
 
 } // namespace tally
 

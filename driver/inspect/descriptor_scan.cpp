@@ -43,8 +43,9 @@ public:
       expect(Holder && Holder->IsCode);
     }
     uint32_t Flags = number();
-    expect(Flags <= UINT8_MAX &&
-           (Flags & (layout::FunctionIsNative | layout::FunctionIsRegion)) == 0);
+    expect(
+        (Flags & ~(layout::FunctionIsLocal | layout::FunctionIsInline | layout::FunctionHasGroups |
+                   layout::FunctionIsLight | layout::FunctionHasLambdas)) == 0);
     Fn.IsLocal = (Flags & layout::FunctionIsLocal) != 0;
     Fn.IsLight = (Flags & layout::FunctionIsLight) != 0;
     Fn.Symbol = string();

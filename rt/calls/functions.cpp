@@ -134,7 +134,6 @@ Function *probedFunction(Thread &Me, const Descriptor &Described) {
   return internFunction(Me, hashOf(Described), Described.SiteCount, [&](Function &Fn) {
     DescriptorReader Reader(Described);
     Fn.Flags = static_cast<uint8_t>(Reader.number());
-    Fn.Does = (Fn.Flags & FunctionOpensRegion) != 0 ? Role::LeavesRegion : Role::None;
     Fn.Symbol = internText(Me, Reader.string());
     Fn.File = internText(Me, Reader.string());
     Fn.Line = Reader.number();

@@ -277,13 +277,6 @@ void count(Slot *Via) {
     Position = Self;
 }
 
-/// Whether the thread has only entered the node, or made an untimed call from it, since its timers
-/// were last right. Programs that leave their calls by longjmp pass rare sites all the time.
-bool isSurelyIn(Slot *Self) {
-  Slot *At = Position;
-  return !usesRegions() && (At->Callee == Self || (At == Self + At->Index && At->Counter >= 0));
-}
-
 [[gnu::always_inline]] inline Frame enter(const Descriptor *Described, uintptr_t Stack) {
   Thread *Me = currentThread();
   Slot *From = Position;
@@ -364,12 +357,8 @@ Slot *tallyFind(Slot *Site, uintptr_t Target) {
 /// Does the work of a rare probe, and of the one that was left out before it. Only a site with
 /// targets passes one.
 void tallyRare(Slot *Via, uintptr_t Target) {
-  Slot *Self = Via - Via->Index;
-  if (!isSurelyIn(Self))
-    tallyResume(Self);
-  // Where a site has targets, this word is an address, which is never as high as a biased counter.
-  if (const Site *Call = Via->Counter > UntimedBias / 2 ? nullptr : siteOf(*Via);
-      Call && hasTargets(kindOf(Call->Flags)))
+  tallyResume(Via - Via->Index);
+  if (const Site *Call = siteOf(*Via); Call && hasTargets(kindOf(Call->Flags)))
     Via = tallyFind(Via, Target);
   count(Via);
 }

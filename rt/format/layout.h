@@ -46,7 +46,6 @@ enum FunctionFlags : uint8_t {
   FunctionHasGroups = 1 << 4, // in a descriptor
   FunctionIsLight = 1 << 5,   // it has light probes, and no node of its own
   FunctionHasLambdas = 1 << 6,
-  FunctionOpensRegion = 1 << 7, // it begins one, and ends none
 };
 
 struct Node;
@@ -98,7 +97,7 @@ enum class Role : uint8_t {
   SharesMemory,
   NeedsOneThread,
   GivesUpRights,
-  LeavesRegion // also a probed function: it may return with a region open
+  LeavesRegion // also a probed function: it has returned with a region open
 };
 
 enum class SectionKind : uint32_t;
