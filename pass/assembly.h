@@ -28,6 +28,9 @@ struct ProbedFunction {
   std::string Features; // of its target, as in "+neon,+lse"
 };
 
+/// The constraint of the input `offset`, which takes no register unless it is used.
+inline std::string offsetInput(const ProbedFunction &F) { return F.KeepsOffset ? ",r" : ",i"; }
+
 class Assembly {
 public:
   virtual ~Assembly() = default;

@@ -95,7 +95,7 @@ class AArch64 final : public Assembly {
     return {findPosition("$0") + "mrs $1, tpidr_el0\nldr $1, [$1, $0]", "=r,=r"};
   }
   Snippet writePosition(const ProbedFunction &F) const override {
-    return {movePosition(F, "$1", "$2"), "=&{x16},r,r,~{x17}"};
+    return {movePosition(F, "$1", "$2"), "=&{x16},r" + offsetInput(F) + ",~{x17}"};
   }
 
   Snippet enter() const override {
@@ -122,20 +122,20 @@ class AArch64 final : public Assembly {
   Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
     return {findSlot("$0", Offset) + countDown(F) + callIfNegative("$1") +
                 movePosition(F, "x15", "$2"),
-            withCall("r,i,r,~{x15}")};
+            withCall("r,i" + offsetInput(F) + ",~{x15}")};
   }
   Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
     return {findEdge("$3", Offset, "$5") + countDown(F) + callIfNegative("$6") +
                 movePosition(F, "x15", "$7"),
-            "=&{x15},=&{x16},={x14},r,2,i,i,r,~{x17},~{lr}"};
+            "=&{x15},=&{x16},={x14},r,2,i,i" + offsetInput(F) + ",~{x17},~{lr}"};
   }
   Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
     return {movePosition(F, "$0", "$3") + readCounter("$1", Offset) + callIfNegative("$2"),
-            withCall("r,r,i,r,~{x15}")};
+            withCall("r,r,i" + offsetInput(F) + ",~{x15}")};
   }
   Snippet afterCallBySign(const ProbedFunction &F) const override {
     return {movePosition(F, "$0", "$3") + callUnless("tbz $1, #63,", "$2"),
-            withCall("r,r,i,r,~{x15}")};
+            withCall("r,r,i" + offsetInput(F) + ",~{x15}")};
   }
 
   Snippet count(const ProbedFunction &F, size_t Offset) const override {

@@ -76,7 +76,7 @@ class X86 final : public Assembly {
     return {findPosition("$0") + "movq %fs:($0), $1", "=r,=r"};
   }
   Snippet writePosition(const ProbedFunction &F) const override {
-    return {movePosition(F, "$1", "$2", "$0"), "=&r,r,r"};
+    return {movePosition(F, "$1", "$2", "$0"), "=&r,r" + offsetInput(F)};
   }
 
   Snippet enter() const override {
@@ -102,22 +102,22 @@ class X86 final : public Assembly {
   Snippet beforeCall(const ProbedFunction &F, size_t Offset) const override {
     return {findSlot("$0", Offset) + "decq (%r11)\n" + callIf("s", 1, InSubtractionFromEax) +
                 movePosition(F, "%r11", "$2", "%rax"),
-            "r,i,r,~{rax},~{r11}"};
+            "r,i" + offsetInput(F) + ",~{rax},~{r11}"};
   }
   Snippet beforeCallTo(const ProbedFunction &F, size_t Offset) const override {
     return {findEdge("$3", Offset, 5) + "decq (%r11)\n" + callIf("s", 6, InSubtractionFromEax) +
                 movePosition(F, "%r11", "$7", "$1"),
-            "=&{r11},=&{rax},={r10},r,2,i,i,r"};
+            "=&{r11},=&{rax},={r10},r,2,i,i" + offsetInput(F)};
   }
   Snippet afterCall(const ProbedFunction &F, size_t Offset) const override {
     return {movePosition(F, "$0", "$3", "%r11") + testSign("$1", static_cast<int64_t>(Offset)) +
                 callIf("s", 2, InSubtractionFromR8d),
-            "r,r,i,r,~{r8},~{r11}"};
+            "r,r,i" + offsetInput(F) + ",~{r8},~{r11}"};
   }
   Snippet afterCallBySign(const ProbedFunction &F) const override {
     return {movePosition(F, "$0", "$3", "%r11") + "testq $1, $1\n" +
                 callIf("s", 2, InSubtractionFromR8d),
-            "r,r,i,r,~{r8},~{r11}"};
+            "r,r,i" + offsetInput(F) + ",~{r8},~{r11}"};
   }
 
   Snippet count(const ProbedFunction & /*unused*/, size_t Offset) const override {

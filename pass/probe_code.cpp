@@ -29,7 +29,9 @@ Function *ProbeCode::edgeFinder() {
   return routine(TALLY_ABI_NAME(edge), [&] { return Machine.findAnyEdge(); });
 }
 
-Value *ProbeCode::positionOperand() const { return PositionOffset ? PositionOffset : Slots; }
+Value *ProbeCode::positionOperand() const {
+  return PositionOffset ? PositionOffset : ConstantInt::get(Word, 0);
+}
 
 bool ProbeCode::reachesPositionInIr() const {
   return Machine.threadSegment() != 0 && OffsetUse != Offset::NeverKept &&

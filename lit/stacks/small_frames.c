@@ -12,6 +12,7 @@
 // CHECK: abroad 1
 // CHECK: sorting 1
 // CHECK: sharing 1
+// CHECK: arguments 1
 
 #include "../Inputs/subject.h"
 
@@ -88,6 +89,13 @@ KEPT static void sharing(long Left) {
   Sink = Twice;
 }
 
+/// Its call leaves the probes few registers.
+KEPT static void six(long Left, long A, long B, long C, long D, long E) {
+  Left == 0 ? reach() : six(Left - 1, B, C, D, E, A);
+  Use(A), WORK();
+}
+static void arguments(long Left) { six(Left, Sink, Sink, Sink, Sink, Sink); }
+
 #define MEASURE(Name)                                                                              \
   Name(Depth);                                                                                     \
   printf(#Name " %ld\n", (long)((char *)__builtin_frame_address(0) - Bottom) / Depth)
@@ -101,4 +109,5 @@ int main(void) {
   MEASURE(abroad);
   MEASURE(sorting);
   MEASURE(sharing);
+  MEASURE(arguments);
 }
