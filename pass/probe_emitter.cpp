@@ -50,15 +50,23 @@ ProbeEmitter::ProbeEmitter(Function &F)
 /// in them. Probes would, so statements that claim to change them go on both sides of it.
 void ProbeEmitter::avoidCarelessAssembly() {
   for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallInst>(&I);
+    auto *Call = dyn_cast<CallBase>(&I);
     const auto *Own = Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
     if (!Own)
       continue;
-    std::string Changed = Machine.undeclaredChangesOf(
-        {std::string(Own->getAsmString()), std::string(Own->getConstraintString())});
-    if (!Changed.empty())
-      for (Instruction *Next : {&I, I.getNextNode()})
-        emit(*Next, nullptr, {"", Changed}, {});
+    Snippet Claim = {"", Machine.undeclaredChangesOf({std::string(Own->getAsmString()),
+                                                      std::string(Own->getConstraintString())})};
+    if (Claim.Constraints.empty())
+      continue;
+    emit(I, nullptr, Claim, {});
+    if (!I.isTerminator()) {
+      emit(*I.getNextNode(), nullptr, Claim, {});
+      continue;
+    }
+    // A block that others lead to may lie between a tail call and its return.
+    for (BasicBlock *Next : successors(&I))
+      if (Next->getUniquePredecessor())
+        emit(*Next->getFirstInsertionPt(), nullptr, Claim, {});
   }
 }
 

@@ -7,7 +7,8 @@
 // RUN: %facts | FileCheck %s
 // CHECK-DAG: function leaf calls=1000
 // CHECK-DAG: function caller calls=1000
-// CHECK-DAG: function note calls=2000
+// CHECK-DAG: function jumper calls=1000
+// CHECK-DAG: function note calls=4000
 
 #include "../Inputs/subject.h"
 
@@ -30,6 +31,16 @@ KEPT void caller(void) {
   note(Pid), note(leaf());
 }
 
+KEPT void jumper(void) {
+  __asm__ goto("mov %0, %%eax\nsyscall\ntest %%eax, %%eax\njs %l1"
+               :
+               : "i"(SYS_getpid)
+               : "rax", "cc"
+               : Failed);
+  note(1), note(2), WORK();
+Failed:;
+}
+
 int main(void) {
-  REPEAT(1000) { caller(); }
+  REPEAT(1000) { caller(), jumper(); }
 }
