@@ -271,6 +271,7 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
     const std::vector<model::Path> &Paths = Thread->Paths;
     for (const model::Call &Call : Thread->Calls) {
       const model::Path &Callee = Paths[Call.Callee];
+      // A shared path is a recursion if its total counts further out.
       Add(Paths[Call.Caller].Fn, Callee.Fn, figuresOf(Call, Callee),
           Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind),
           Callee.IsCut && Callee.FunctionTotalNs >= Callee.Own.SelfNs);

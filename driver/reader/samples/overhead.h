@@ -2,7 +2,8 @@
 //
 // The runtime rehearses a call with warm caches and trained branches. Real calls come near that
 // only in a program that does little else. The more else it does, the more each one costs: about
-// twice as much in a compiler or a database.
+// twice as much in a compiler or a database. The curve here has that shape, and its two factors are
+// fitted to real programs; docs/performance.md says how well it does.
 
 #ifndef TALLY_DRIVER_READER_SAMPLES_OVERHEAD_H
 #define TALLY_DRIVER_READER_SAMPLES_OVERHEAD_H

@@ -124,7 +124,7 @@ void writeOverhead(Printer &Out) {
   constexpr double DistortingShare = 0.35;
   bool IsDistorted = Share > DistortingShare && !Subject.Whole.IsNet;
   if (IsDistorted) {
-    Text += " That inflates short functions: --net takes it out";
+    Text += " That inflates short functions: --net takes most of it out";
     bool IsExact = llvm::any_of(Subject.Whole.Processes, [](const model::Process &One) {
       return One.Mode == layout::Timing::Exact;
     });
