@@ -202,8 +202,10 @@ private:
     };
     for (PathFigures &Path : Result.Paths)
       Bypass(Path.Parent);
+    // Only a damaged record gives such a node sites, which its parent would not have.
     for (CallFigures &Call : Result.Calls)
-      Bypass(Call.Caller);
+      if (Call.SiteIndex == 0)
+        Bypass(Call.Caller);
   }
 
   /// The calls made inside a region are still its function's.
@@ -281,7 +283,8 @@ private:
 
   /// As a multiple of the call that the runtime has rehearsed. A profile
   /// of format 1 keeps the estimate that it always had.
-  double costOf(CallKind Kind) const {
+  double costOf(const CallFigures &Call, const layout::Function *Caller) const {
+    CallKind Kind = Call.Kind;
     if (Profile.header().Version == 1)
       return 1;
     if (Kind == CallKind::Callback)
@@ -289,7 +292,11 @@ private:
     // A callee without probes leaves only the caller's half of them.
     if (Kind == CallKind::Native || Kind == CallKind::Special)
       return 0.5;
-    return Kind == CallKind::Direct ? 1 : 1.5;
+    // The search for a target overlaps with other work, except in a chain of jumps, where each
+    // search waits for the one before.
+    bool IsJump = Kind != CallKind::Direct && Call.SiteIndex != 0 &&
+                  (layout::sitesOf(*Caller)[Call.SiteIndex - 1].Flags & layout::SiteIsTail) != 0;
+    return IsJump ? 1.5 : 1;
   }
 
   /// A path's first calls meet cold caches and untrained branches, and cost three times as much.
@@ -311,8 +318,8 @@ private:
     for (const CallFigures &Call : Result.Calls) {
       const PathFigures &Callee = Result.Paths[Call.Callee];
       double Timed = timersFor(Callee) / static_cast<double>(std::max<uint64_t>(Callee.Calls, 1));
-      double Half =
-          static_cast<double>(Call.Calls) * ((costOf(Call.Kind) * HalfCall) + (Timed * HalfTimer));
+      double Cost = costOf(Call, Result.Functions[Call.Caller]);
+      double Half = static_cast<double>(Call.Calls) * ((Cost * HalfCall) + (Timed * HalfTimer));
       Ticks[Call.Caller] += Half;
       Ticks[Call.Callee] += Half;
     }

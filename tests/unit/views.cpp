@@ -177,16 +177,19 @@ TEST_CASE("The probes' time is stated, and --net takes it out") {
 }
 
 TEST_CASE("The probes' time takes in the kind of each call, and new paths") {
-  auto Check = [](layout::SiteKind Kind, const char *Expected) {
+  auto Check = [](layout::SiteKind Kind, uint8_t Flags, const char *Expected) {
     ProfileBuilder Made;
-    layout::Node *Main = Made.call(Made.thread(""), 0, Made.function("main", {Kind}), 1, 50'000);
+    layout::Function *Caller = Made.function("main", {Kind});
+    layout::sitesOf(*Caller)->Flags |= Flags;
+    layout::Node *Main = Made.call(Made.thread(""), 0, Caller, 1, 50'000);
     Made.call(Main, 1, Made.function("leaf"), 1000, 50'000);
     Made.header().CallCostQ8 = 40 * 256;
     checkShows(Made, "--format=json", Expected);
   };
   // Half a callback takes 70 ns, and the 200 bytes of the leaf's node 8,000.
-  Check(layout::SiteKind::Bound, "\"overhead_ns\": 48070,");
-  Check(layout::SiteKind::Virtual, "\"overhead_ns\": 68070,");
+  Check(layout::SiteKind::Bound, layout::SiteIsTail, "\"overhead_ns\": 48070,");
+  Check(layout::SiteKind::Virtual, 0, "\"overhead_ns\": 48070,");
+  Check(layout::SiteKind::Virtual, layout::SiteIsTail, "\"overhead_ns\": 68070,");
 }
 
 TEST_CASE("A recursive caller is said to be one") {
