@@ -60,11 +60,9 @@ HeapUse heapUseOf(StringRef Symbol) {
   static constexpr StringLiteral Allocators[] = {
       "malloc",   "calloc", "realloc", "reallocarray",   "aligned_alloc",
       "memalign", "strdup", "strndup", "posix_memalign", "valloc"};
-  if (is_contained(Allocators, Symbol) || Symbol.starts_with("_Znwm") ||
-      Symbol.starts_with("_Znam"))
+  if (is_contained(Allocators, Symbol) || isOperatorNew(Symbol))
     return HeapUse::Allocates;
-  bool Releases = Symbol == "free" || Symbol.starts_with("_ZdlPv") || Symbol.starts_with("_ZdaPv");
-  return Releases ? HeapUse::Releases : HeapUse::None;
+  return Symbol == "free" || isOperatorDelete(Symbol) ? HeapUse::Releases : HeapUse::None;
 }
 
 std::optional<CallSite> describe(Instruction &I, LibraryCalls &Library) {

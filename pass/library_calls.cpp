@@ -309,16 +309,23 @@ bool becomesInstruction(const CallBase &Call) {
          Call.onlyReadsMemory() && !Call.isNoBuiltin() && !Call.isStrictFP();
 }
 
+bool isOperatorNew(StringRef Symbol) {
+  return Symbol.starts_with("_Znw") || Symbol.starts_with("_Zna");
+}
+
+bool isOperatorDelete(StringRef Symbol) {
+  return Symbol.starts_with("_Zdl") || Symbol.starts_with("_Zda");
+}
+
 bool isLanguageRoutine(StringRef Symbol) {
-  // The first four are operator new and delete, for objects and for arrays.
-  static constexpr StringLiteral Prefixes[] = {"_Znw",   "_Zna",     "_Zdl",    "_Zda",
-                                               "__cxa_", "_Unwind_", "_Fortran"};
+  static constexpr StringLiteral Prefixes[] = {"__cxa_", "_Unwind_", "_Fortran"};
   static constexpr StringLiteral Symbols[] = {
       "__dynamic_cast", "memcpy",       "memmove",  "memset",   "__memcpy_chk",
       "__memmove_chk",  "__memset_chk", "__mulsc3", "__muldc3", "__mulxc3",
       "__divsc3",       "__divdc3",     "__divxc3", "__multc3", "__divtc3"};
   return any_of(Prefixes, [&](StringRef Prefix) { return Symbol.starts_with(Prefix); }) ||
-         is_contained(Symbols, Symbol) || isMathsRoutine(Symbol);
+         isOperatorNew(Symbol) || isOperatorDelete(Symbol) || is_contained(Symbols, Symbol) ||
+         isMathsRoutine(Symbol);
 }
 
 } // namespace tally

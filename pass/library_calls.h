@@ -48,6 +48,10 @@ private:
 /// Whether Call is a square root that need not set errno.
 bool becomesInstruction(const llvm::CallBase &Call);
 
+/// These take in the global operators for objects and for arrays.
+bool isOperatorNew(llvm::StringRef Symbol);
+bool isOperatorDelete(llvm::StringRef Symbol);
+
 /// Whether Symbol is a routine that belongs to the language rather than to a library.
 bool isLanguageRoutine(llvm::StringRef Symbol);
 
