@@ -10,6 +10,7 @@
 #include "pass/probe_code.h"
 #include "pass/probe_forms.h"
 #include "pass/recursion.h"
+#include "pass/regions.h"
 #include "pass/resolvers.h"
 #include "pass/selection.h"
 #include "pass/sequels.h"
@@ -231,9 +232,12 @@ struct Plan {
   Function *F;
   std::vector<CallSite> Sites;
   bool MayBeCalledBack;
+  bool MayLeaveRegionOpen;
 
   /// Its callers do all the counting, and it has no use for its node.
-  bool isSilent() const { return !MayBeCalledBack && Sites.empty() && !F->hasComdat(); }
+  bool isSilent() const {
+    return !MayBeCalledBack && !MayLeaveRegionOpen && Sites.empty() && !F->hasComdat();
+  }
   /// A static light function runs no probe until it makes a call, so its callers must name it.
   bool isDescribedByCallers() const {
     return isSilent() || (isLight(*F) && F->hasLocalLinkage() && !F->hasComdat());
@@ -252,7 +256,9 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     removePins(*F);
     Library.expandInline(*F, Analyses);
     tellOfAllocations(*F);
-    Plans.push_back({F, findCallSites(*F, Library), mayBeCalledBack(*F, Selected)});
+    bool MayLeaveRegionOpen = !isLight(*F) && markReturnsInRegions(*F);
+    Plans.push_back(
+        {F, findCallSites(*F, Library), mayBeCalledBack(*F, Selected), MayLeaveRegionOpen});
     remarkOnProbes(*F, Plans.back().Sites, Selected);
   }
 

@@ -3,6 +3,7 @@
 #include "rt/calls/watcher.h"
 
 #include "rt/calls/clock.h"
+#include "rt/calls/regions/regions.h"
 #include "rt/calls/targets.h"
 #include "rt/calls/task_limits.h"
 #include "rt/calls/threads.h"
@@ -85,7 +86,7 @@ void lookAt(Thread &Other) {
       return;
   }
 
-  if (Pauses % 2 != 0)
+  if (Pauses % 2 != 0 || awaitsCarrying(Other, Owner, *Here))
     return;
   while (Here != &Owner && Here->Fn && load(Here->Fn->IsSwitchedOff) != 0)
     Here = Here->Parent;

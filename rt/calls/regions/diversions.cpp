@@ -4,6 +4,7 @@
 #include "rt/calls/targets.h"
 #include "rt/calls/tree.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace tally::rt {
@@ -58,13 +59,29 @@ void watchReturns(Node &Deepest, const Node &Here) {
   }
 }
 
+/// The first time that an untimed function leaves a region open, its return goes unseen, and the
+/// region below it goes on owning the time. The watcher has left that time alone.
+void moveTimeSinceReturn(const OpenRegion &Entry, Node &Old, Node &New, uint64_t Now) {
+  const Node *Host = Entry.Outside;
+  while (isRegion(Host->Fn))
+    Host = Host->Parent;
+  if (returnIsWatched(Old) || isTimed(*Host) || Entry.Start == 0 || Entry.Start > Now ||
+      Old.Owned <= load(Old.Settled))
+    return;
+  uint64_t Ticks = std::min(Old.Owned - load(Old.Settled), Now - Entry.Start);
+  addLocally(Old.Settled, Ticks);
+  addLocally(Old.Lent, Ticks);
+  addLocally(New.Received, Ticks);
+}
+
 /// Goes on with an open region below Here. Its call and its start move along with it.
 bool carry(Thread &Me, OpenRegion &Entry, Node &Old, Node &Here) {
   Slot *Via = slotInto(Me, Here, Entry.Key, *Old.Fn);
   if (!Via)
     return false;
-  watchReturns(*Entry.Outside, Here);
   Node &New = nodeAt(Via->Callee);
+  moveTimeSinceReturn(Entry, Old, New, Me.LastRead);
+  watchReturns(*Entry.Outside, Here);
   // The call is counted in only one of the two nodes, and the reader must keep the time of both.
   Old.OpenedBy = New.OpenedBy = Opener::MovedRegion;
   // A region that outlives main has most likely lost its end, and is best shown where it began.
@@ -184,6 +201,15 @@ Node &settleRegions(Thread &Me, Node &Frame) {
     dropDiversionsBelow(Frame);
   Node &Here = proxyOf(Frame);
   return Stack.Top->Path && !isInside(Here, *Stack.Top->Path) ? carryRegionsUp(Me, Frame) : Here;
+}
+
+bool awaitsCarrying(const Thread &Other, const Node &Owner, const Node &Here) {
+  if (!isRegion(Owner.Fn) || returnIsWatched(Owner) || Owner.Head != &Owner ||
+      Here.Id >= Owner.Id || isShared(Owner) || isShared(Here))
+    return false;
+  const RegionStack *Stack = load(Other.Regions);
+  const OpenRegion *Top = Stack ? load(Stack->Top) : nullptr;
+  return Top && load(Top->Path) == &Owner && load(Top->Token) == 0;
 }
 
 Slot *divertCall(Thread &Me, Slot &Via) {

@@ -47,6 +47,14 @@ struct Request {
   return Key;
 }
 
+/// Has them notice a region that outlasts its function, though they are not timed.
+void armCallersOf(Node &Opener) {
+  constexpr int MostWrappers = 8;
+  Node *Above = Opener.Parent;
+  for (int Step = 0; Above && Step < MostWrappers; ++Step, Above = Above->Parent)
+    arm(*Above);
+}
+
 [[gnu::noinline]] Slot *addWay(Thread &Me, Node &Outside, uint64_t Key, const Request &Wanted,
                                bool IsScope) {
   Function Like;
@@ -64,13 +72,9 @@ struct Request {
     raiseFlag(CallsWereLost);
     return nullptr;
   }
-  // The region may outlast its function, whose callers must then notice though they are not timed.
-  constexpr int MostWrappers = 8;
-  Node *Above = Outside.Parent;
-  for (int Step = 0; !IsScope && Via->Counter == 0 && Above && Step < MostWrappers; ++Step) {
-    arm(*Above);
-    Above = Above->Parent;
-  }
+  // Code without probes does not tell when it returns with the region open.
+  if (!IsScope && Via->Counter == 0 && !hasProbes(Outside.Fn))
+    armCallersOf(Outside);
   return Via;
 }
 
@@ -328,6 +332,13 @@ TALLY_API_ void tally_end_scope_(const uint64_t *Token) {
   RegionStack *Stack = OwnRegions;
   if (*Token == 0 || !mayBeQuick(Stack) || Stack->Top->Token != *Token || !endQuickly(*Stack))
     endScope(*Token);
+}
+
+/// A probed function is about to return, in another node than the one that it entered.
+TALLY_API_ void __tally_return_in_region() {
+  Node *Frame = findFrame();
+  if (Frame && Frame == OwnRegions->Top->Path && !returnIsWatched(*Frame))
+    armCallersOf(*OwnRegions->Top->Outside);
 }
 
 } // extern "C"

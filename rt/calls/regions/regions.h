@@ -38,6 +38,9 @@ inline layout::Node &frameAt(layout::Slot &Via) {
 /// The thread is in Frame, so all deeper ones are gone: carries their open regions up to it, and
 /// mends their scopes. Returns where Frame belongs.
 layout::Node &settleRegions(layout::Thread &Me, layout::Node &Frame);
+/// For the watcher: whether Owner is an open region whose function has returned to Here unseen.
+bool awaitsCarrying(const layout::Thread &Other, const layout::Node &Owner,
+                    const layout::Node &Here);
 /// Via has counted a call. Moves that to where its frame belongs, and returns that slot, or null.
 layout::Slot *divertCall(layout::Thread &Me, layout::Slot &Via);
 

@@ -74,6 +74,12 @@ layout::Slot *slotInto(layout::Thread &Me, layout::Node &Outside, uint64_t Key,
 
 void noteFault(layout::Thread &Me, const layout::Text *Name, uint64_t layout::RegionFaults::*Kind);
 
+/// Whether the region has outlasted its function here before, so that the next return is seen.
+inline bool returnIsWatched(const layout::Node &Region) {
+  const layout::Function *Host = Region.Fn->Host;
+  return Region.OpenedBy == layout::Opener::MovedRegion && Host && Host->Does != layout::Role::None;
+}
+
 /// Sends the next call from each of Path's sites to a hook.
 void arm(layout::Node &Path);
 /// Makes the frame that holds Frame belong in Proxy, which has the same sites or is Frame.
