@@ -22,9 +22,8 @@ template <auto Member> Figure::Value ifCounted(const Figures &Sum) {
   return model::isOnlySampled(Sum) ? std::nullopt : Figure::Value(Sum.*Member);
 }
 
-/// The shortest and the longest call are known only if every call was timed.
-template <auto Member> Figure::Value ifAllTimed(const Figures &Sum) {
-  return Sum.AllTimed && Sum.*Member != 0 ? Figure::Value(Sum.*Member) : std::nullopt;
+template <auto Member, auto IsKnown> Figure::Value ifKnown(const Figures &Sum) {
+  return IsKnown(Sum) ? Figure::Value(Sum.*Member) : std::nullopt;
 }
 
 Figure::Value isEstimated(const Figures &Sum) {
@@ -50,8 +49,10 @@ constexpr Figure Table[] = {
      get<&Figures::SelfSamples>},
     {"metrics", nullptr, Unit::Metrics, InPaths | InNeighbours, nullptr},
     {"overhead_ns", nullptr, Unit::Ns, InPaths, get<&Figures::OverheadNs>},
-    {"shortest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions, ifAllTimed<&Figures::ShortestNs>},
-    {"longest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions, ifAllTimed<&Figures::LongestNs>},
+    {"shortest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions,
+     ifKnown<&Figures::ShortestNs, model::hasShortest>},
+    {"longest_ns", nullptr, Unit::Ns, InPaths | OnPageFunctions,
+     ifKnown<&Figures::LongestNs, model::hasLongest>},
     {"alloc_count", "allocations", Unit::Count, WithHeap, ofHeap<&HeapFigures::Allocations>,
      hasHeap},
     {"alloc_bytes", "bytes", Unit::Bytes, WithHeap, ofHeap<&HeapFigures::Bytes>, hasHeap},

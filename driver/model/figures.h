@@ -23,6 +23,7 @@ struct Figures {
   uint64_t ShortestNs = 0; // 0 if no call was seen to end
   uint64_t LongestNs = 0;
   bool AllTimed = true;
+  bool LacksShortest = false; // in a recursion, a call's end went unseen
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
   bool LacksCount = false;       // only samples saw it, or some of the paths in a sum
@@ -36,6 +37,11 @@ struct Figures {
 /// Whether nobody counted its calls, which are then absent and not zero.
 inline bool isOnlySampled(const Figures &Sum) { return Sum.LacksCount && Sum.Calls == 0; }
 
+inline bool hasLongest(const Figures &Sum) { return Sum.AllTimed && Sum.LongestNs != 0; }
+inline bool hasShortest(const Figures &Sum) {
+  return Sum.AllTimed && !Sum.LacksShortest && Sum.ShortestNs != 0;
+}
+
 inline Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.Calls += More.Calls;
   Sum.ChildCalls += More.ChildCalls;
@@ -48,6 +54,7 @@ inline Figures &operator+=(Figures &Sum, const Figures &More) {
     Sum.ShortestNs = More.ShortestNs;
   Sum.LongestNs = std::max(Sum.LongestNs, More.LongestNs);
   Sum.AllTimed &= More.AllTimed;
+  Sum.LacksShortest |= More.LacksShortest;
   Sum.SelfIsEstimated |= More.SelfIsEstimated;
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
   Sum.LacksCount |= More.LacksCount;

@@ -91,7 +91,8 @@ function drawFunction(panel, fn) {
     [ 'self', time('self') ],
     [ 'cpu', hasCpu && `${cpuText(fn.cpu_ns)}, or ${cpuText(fn.total_cpu_ns)} with callees` ],
     [ 'blocked', fn.blocked_ns && cpuText(fn.blocked_ns) ],
-    [ 'one call', fn.shortest_ns && `${duration(fn.shortest_ns)} to ${duration(fn.longest_ns)}` ],
+    [ 'shortest call', fn.shortest_ns && duration(fn.shortest_ns) ],
+    [ 'longest call', fn.longest_ns && duration(fn.longest_ns) ],
     [
       'allocated',
       fn.alloc_count && `${bytesText(fn.alloc_bytes)} in ${counted(fn.alloc_count, 'block')}`

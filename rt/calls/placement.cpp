@@ -16,9 +16,9 @@ namespace {
 using namespace layout;
 
 /// A recursion may have this many nodes for each function of its cycle before it is folded.
-constexpr int64_t NodesPerFunction = 64;
+constexpr uint64_t NodesPerFunction = 64;
 /// Each node of a cycle through pointers is apt to call every other, and to need an edge for it.
-constexpr int64_t CostThroughPointer = 8;
+constexpr uint32_t CostThroughPointer = 8;
 
 constexpr uint32_t ManyThreads = 40;
 
@@ -94,7 +94,7 @@ struct Ancestry {
 
 /// The nodes of a recursion can tell every set of its functions apart, so they must be rationed.
 bool chargeRecursion(Node &Anchor, const Function &Fn, bool IsThroughPointer) {
-  int64_t &Spent = Anchor.Self.Counter;
+  uint32_t &Spent = Anchor.Self.OfNode.Spent;
   if (Spent >= NodesPerFunction * sizeOfCycle(cycleOf(Fn)))
     return false;
   Spent += IsThroughPointer ? CostThroughPointer : 1;

@@ -117,9 +117,10 @@ inline bool isOutermostCall(const layout::Node &Caller, const layout::Node &Call
 /// starts in each node do the work of a stack.
 inline void beginCall(layout::Thread &Me, layout::Node &Caller, layout::Node &Callee) {
   ++Callee.TimedCalls;
-  uint64_t &Start = isOutermostCall(Caller, Callee) ? Callee.OuterStart : Callee.InnerStart;
+  bool IsOutermost = isOutermostCall(Caller, Callee);
+  Callee.Self.OfNode.UnendedCalls += IsOutermost ? 0 : 1;
   uint64_t Now = handOver(Me, Callee);
-  Start = Now;
+  (IsOutermost ? Callee.OuterStart : Callee.InnerStart) = Now;
   if (isObserved())
     observeEntry(Me, Callee, Now);
 }
@@ -178,8 +179,10 @@ inline void returnTo(layout::Thread &Me, layout::Node &Caller) {
     observeReturn(Me, Callee, Caller, Now);
   endCall(Callee, Callee.InnerStart, Now);
   if (isOutermostCall(Caller, Callee))
-    endCall(Callee, Callee.OuterStart, Now);
-  else if (Callee.Head != Caller.Head)
+    return endCall(Callee, Callee.OuterStart, Now);
+  if (Callee.Head == Caller.Head || Callee.Head != &Callee)
+    --Callee.Self.OfNode.UnendedCalls;
+  if (Callee.Head != Caller.Head)
     endCallsBelow(Callee, Caller, Now);
 }
 

@@ -41,7 +41,8 @@ struct PathFigures {
   uint64_t MovedNs = 0;    // the same, where it has been moved from SelfNs to the root
   uint64_t ShortestNs = 0; // 0 if no call was seen to end
   uint64_t LongestNs = 0;
-  bool AllTimed = false; // ShortestNs and LongestNs take in every call
+  bool AllTimed = false;      // ShortestNs and LongestNs take in every call
+  bool LacksShortest = false; // in a recursion, a call's end went unseen
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
   bool IsRecursive = false; // its function is also further up the path
@@ -60,6 +61,12 @@ struct CallFigures {
   CallKind Kind;
   uint64_t Calls;
 };
+
+/// Caller is the function of the call's first path.
+inline bool isTailCall(const CallFigures &Call, const layout::Function *Caller) {
+  return Call.SiteIndex != 0 &&
+         (layout::sitesOf(*Caller)[Call.SiteIndex - 1].Flags & layout::SiteIsTail) != 0;
+}
 
 } // namespace tally
 

@@ -51,6 +51,14 @@ enum FunctionFlags : uint8_t {
 struct Node;
 struct Edge;
 
+/// Takes the place of the counter in a node's own slot.
+struct RecursionState {
+  uint32_t Spent; // runtime: what the recursions below the node have spent on nodes
+  /// Its timed calls other than outermost ones, less the returns from them. A tail call or a throw
+  /// may hide a return, and an untimed call may feign one. Shortest is then not to be trusted.
+  uint32_t UnendedCalls;
+};
+
 /// Counts the calls from one site, and leads to the node that they enter. A thread's position is
 /// the address of a slot, in a thread-local word.
 struct Slot {
@@ -59,6 +67,7 @@ struct Slot {
     /// times it; adding UntimedBias ends that.
     int64_t Counter;
     Edge *Targets; // runtime: the edges of a virtual or indirect site
+    RecursionState OfNode;
   };
   union {
     Slot *Callee; // the called node's own slot, or null before the first call
@@ -218,7 +227,7 @@ struct Node {
   uint16_t StackMark;    // runtime: the highest stack address of a callback to it, in kilobytes
   uint8_t CallsWhileOff; // runtime: since its timer was switched off
   uint8_t Latencies;     // runtime: LatencyFlags
-  Slot Self; // its Counter is the runtime's: what the recursions below it have spent on nodes
+  Slot Self;
 
   template <typename Sorter> constexpr void sortFields(Sorter &Sort) const {
     Sort.counters(Owned, Lent, Received, TimedCalls, Sightings);

@@ -258,6 +258,11 @@ private:
       if (uint64_t Start = Result.Nodes[Id]->OuterStart; Start != 0 && !Path.CallsShared)
         Path.LongestNs = std::max(Path.LongestNs, toNs(since(Start, End)));
     }
+    for (const CallFigures &Call : Result.Calls) {
+      PathFigures &Callee = Result.Paths[Call.Callee];
+      if (Callee.IsRecursive || Callee.Parent != Call.Caller)
+        Callee.LacksShortest = Result.Nodes[Call.Callee]->Self.OfNode.UnendedCalls != 0;
+    }
   }
 
   /// A site's first call gets a native node until its callee proves to have probes.
@@ -294,9 +299,7 @@ private:
       return 0.5;
     // The search for a target overlaps with other work, except in a chain of jumps, where each
     // search waits for the one before.
-    bool IsJump = Kind != CallKind::Direct && Call.SiteIndex != 0 &&
-                  (layout::sitesOf(*Caller)[Call.SiteIndex - 1].Flags & layout::SiteIsTail) != 0;
-    return IsJump ? 1.5 : 1;
+    return Kind != CallKind::Direct && isTailCall(Call, Caller) ? 1.5 : 1;
   }
 
   /// A path's first calls meet cold caches and untrained branches, and cost three times as much.

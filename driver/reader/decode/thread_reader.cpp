@@ -26,6 +26,7 @@ model::Path pathOf(const PathFigures &From, model::FunctionId Fn, model::PathId 
   Own.ShortestNs = From.ShortestNs;
   Own.LongestNs = From.LongestNs;
   Own.AllTimed = From.AllTimed;
+  Own.LacksShortest = From.LacksShortest;
   Own.SelfIsEstimated = From.SelfIsEstimated;
   Own.TotalIsEstimated = From.TotalIsEstimated;
   return Result;

@@ -29,7 +29,7 @@ public:
       const Path &Caller = Old[Made.Caller];
       const Path &Callee = Old[Made.Callee];
       if (Caller.IsPathless || Callee.IsPathless)
-        Graph.add(Caller.Fn, Callee.Fn, isTail(Figures, Record));
+        Graph.add(Caller.Fn, Callee.Fn, isTailCall(Record, Figures.Functions[Record.Caller]));
       if (!Callee.IsPathless)
         CallersOfNodes[Made.Callee].push_back(Caller.IsPathless ? Caller.Fn : model::Unprobed);
       else if (Made.Caller == 0 && Made.Calls > Thread.Members)
@@ -66,12 +66,6 @@ private:
     PathId Above = 0;
     bool IsHome = false; // they are all on it
   };
-
-  static bool isTail(const ThreadFigures<std::vector> &Figures, const CallFigures &Call) {
-    return Call.SiteIndex != 0 &&
-           (layout::sitesOf(*Figures.Functions[Call.Caller])[Call.SiteIndex - 1].Flags &
-            layout::SiteIsTail) != 0;
-  }
 
   PathId addPath(FunctionId Fn, PathId Parent) {
     Path &Added = Paths.emplace_back(Path{Fn, Parent, {}});

@@ -125,11 +125,7 @@ private:
       Add(Node.Own.SelfNs, Change);
       Below[Id] += Change;
       // Some of a shared path's time may count at another path of its function, further out.
-      double Counted =
-          Node.IsRecursive ? 0
-          : Node.FunctionTotalNs >= Node.Own.TotalNs
-              ? 1
-              : static_cast<double>(Node.FunctionTotalNs) / static_cast<double>(Node.Own.TotalNs);
+      double Counted = Node.IsRecursive ? 0 : partOf(Node.FunctionTotalNs, Node.Own.TotalNs);
       Add(Node.FunctionTotalNs, std::llround(Counted * static_cast<double>(Below[Id])));
       Add(Node.Own.TotalNs, Below[Id]);
       Node.Own.TotalNs = std::max(Node.Own.TotalNs, Node.Own.SelfNs);

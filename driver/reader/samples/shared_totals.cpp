@@ -12,10 +12,6 @@ namespace {
 
 using model::Path;
 
-double partOf(uint64_t Part, uint64_t Whole) {
-  return Part < Whole ? static_cast<double>(Part) / static_cast<double>(Whole) : 1;
-}
-
 uint64_t times(uint64_t Ns, double Factor) {
   return static_cast<uint64_t>(std::clamp(static_cast<double>(Ns) * Factor, 0.0, 0x1p62));
 }
@@ -87,8 +83,7 @@ public:
       const layout::Function *Caller = Figures.Functions[Call.Caller];
       const layout::Function *Callee = Figures.Functions[Call.Callee];
       Callers[Callee].insert(Caller);
-      if (Call.SiteIndex != 0 &&
-          (layout::sitesOf(*Caller)[Call.SiteIndex - 1].Flags & layout::SiteIsTail) != 0) {
+      if (isTailCall(Call, Caller)) {
         TailCallees[Caller].insert(Callee);
         TailCallers[Callee].insert(Caller);
       }

@@ -19,6 +19,11 @@ inline uint64_t sumOf(const Amounts &All) {
   return std::accumulate(All.begin(), All.end(), uint64_t{0});
 }
 
+/// Part / Whole, and no more than 1.
+inline double partOf(uint64_t Part, uint64_t Whole) {
+  return Part < Whole ? static_cast<double>(Part) / static_cast<double>(Whole) : 1;
+}
+
 /// Value * Part / Whole, and no more than Value.
 inline uint64_t scaled(uint64_t Value, uint64_t Part, uint64_t Whole) {
   if (Part == 0 || Part >= Whole)

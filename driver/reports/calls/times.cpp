@@ -65,8 +65,10 @@ void writeNeighbourhood(Printer &Out, const analysis::Neighbourhood &Around,
     Facts += ", total " + Out.total(Sum).Text + " (" +
              Printer::totalShare(Sum, analysis::wallNsOf(Scope)).Text + " of all), self " +
              Out.self(Sum).Text;
-  if (Sum.AllTimed && Sum.ShortestNs != 0)
-    Facts += ", shortest " + timeText(Sum.ShortestNs) + ", longest " + timeText(Sum.LongestNs);
+  if (model::hasShortest(Sum))
+    Facts += ", shortest " + timeText(Sum.ShortestNs);
+  if (model::hasLongest(Sum))
+    Facts += ", longest " + timeText(Sum.LongestNs);
   Out.prose(Facts);
   if (Out.subject().HasCpuTimes)
     Out.prose("total cpu " + Out.cpu(Sum.Cpu.TotalNs).Text + "; of its self time, " +
