@@ -106,7 +106,8 @@ struct Thread {
   bool HasCrashed = false;
   bool IsTimed = true;
   uint64_t WallNs = 0;
-  uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate
+  uint64_t OverheadNs = 0;    // the part of WallNs that the probes took, by estimate
+  bool IsMostlyLight = false; // default probes took no more of that than light ones
   ThreadTimes Times;
   bool IsSampled = false;  // Times and its paths' CPU figures are known
   bool IsIdle = false;     // see markIdleThreads()
@@ -162,7 +163,6 @@ struct Process {
   int32_t Signal = 0;
   bool UsedCycleCounter = false; // at the end of the run
   bool ExitedAtOnce = false;     // by _exit, with no exit handlers run
-  bool HasLightCode = false;
   layout::Timing Mode = layout::Timing::Adaptive;
   uint32_t Flags = 0; // layout::ProfileFlags
   std::array<uint64_t, layout::PartCount> ToolBytes = {};

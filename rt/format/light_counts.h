@@ -270,6 +270,7 @@ private:
       auto Ns = static_cast<uint64_t>(std::min(Ticks * NsPerTick, 1e18));
       Path.OverheadNs = std::min(Ns, Result.WallNs - Result.OverheadNs);
       Result.OverheadNs += Path.OverheadNs;
+      Result.LightOverheadNs += Path.OverheadNs;
     }
 
     LightCounts &Process;

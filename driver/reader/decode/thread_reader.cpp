@@ -40,6 +40,14 @@ void makeRootALeaf(model::Path &Root) {
   Root.Own.AllTimed = false;
 }
 
+/// Regions cost the same with either form of probe.
+uint64_t overheadOfDefaultProbes(const ThreadFigures<std::vector> &Figures) {
+  uint64_t Ns = 0;
+  for (auto [Path, Fn] : llvm::zip(Figures.Paths, Figures.Functions))
+    Ns += Path.IsPathless || layout::isRegion(Fn) ? 0 : Path.OverheadNs;
+  return Ns;
+}
+
 void addUpSamples(std::vector<model::Path> &Paths) {
   for (size_t Id = Paths.size(); Id-- > 1;)
     if (Paths[Id].Parent != 0)
@@ -117,6 +125,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   std::copy_n(Record.Bytes, layout::PartCount, Result.ToolBytes.begin());
   Result.WallNs = Figures.WallNs;
   Result.OverheadNs = Figures.OverheadNs;
+  Result.IsMostlyLight = Figures.LightOverheadNs >= overheadOfDefaultProbes(Figures);
 
   // A path that was never used is left out, and its id maps to its parent's.
   Ids.assign(Figures.Paths.size(), 0);

@@ -13,9 +13,10 @@
 
 namespace tally::reader {
 
-/// Light probes have fewer loads and branches to go wrong.
-inline uint64_t likelyOverheadNs(uint64_t RehearsedNs, uint64_t CpuNs, bool IsLight) {
-  double ColdNs = static_cast<double>(RehearsedNs) * (IsLight ? 1.5 : 2);
+/// LightNs is a part of RehearsedNs. Light probes have fewer loads and branches to go wrong.
+inline uint64_t likelyOverheadNs(uint64_t RehearsedNs, uint64_t LightNs, uint64_t CpuNs) {
+  double ColdNs =
+      (2 * static_cast<double>(RehearsedNs - LightNs)) + (1.5 * static_cast<double>(LightNs));
   double Share = ColdNs / std::max(static_cast<double>(CpuNs) + ColdNs, 1.0);
   return std::max(RehearsedNs, static_cast<uint64_t>(Share * static_cast<double>(CpuNs)));
 }

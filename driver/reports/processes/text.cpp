@@ -128,8 +128,8 @@ void writeOverhead(Printer &Out) {
     bool IsExact = llvm::any_of(Subject.Whole.Processes, [](const model::Process &One) {
       return One.Mode == layout::Timing::Exact;
     });
-    bool IsLight = llvm::any_of(Subject.Whole.Processes,
-                                [](const model::Process &One) { return One.HasLightCode; });
+    bool IsLight = llvm::all_of(analysis::threadsOf(Subject.Whole),
+                                [](const model::Thread *One) { return One->IsMostlyLight; });
     Text += IsExact   ? ", and TALLY_TIMING=adaptive costs less."
             : IsLight ? "."
                       : ", and a build with --tally-light costs less.";
