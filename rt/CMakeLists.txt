@@ -33,7 +33,8 @@ endfunction()
 # These can run inside a probe, while the program's vector registers are live.
 add_rooms(tally-probe-side os store calls about events heap io kokkos latency light locks memory
   metrics openmp origins ranks samples snapshots process)
-target_sources(tally-probe-side PRIVATE calls/hooks_${machine}.S light/hooks_${machine}.S)
+target_sources(tally-probe-side PRIVATE calls/hooks_${machine}.S light/hooks_${machine}.S
+  process/signal_entry_${machine}.S)
 target_compile_options(tally-probe-side PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${no_vectors}>")
 # A static program runs part of it before its table of addresses is relocated.
 set_source_files_properties(calls/resolvers.cpp PROPERTIES COMPILE_OPTIONS -fplt)

@@ -13,8 +13,7 @@
 namespace tally::rt {
 namespace {
 
-/// The program's handlers run here too, if they ask for an alternate stack and the thread has no
-/// other. It takes address space only, until one does.
+/// It takes address space only, but for the top.
 constexpr size_t StackBytes = size_t{256} << 10;
 constexpr size_t GuardBytes = LargestPageSize;
 
@@ -107,6 +106,11 @@ void takeSignalStackBack() {
 }
 
 bool isLentSignalStack(const void *Stack) { return Stack && Stack == Lent; }
+
+size_t lentBytesAbove(uintptr_t Address) {
+  uintptr_t Below = Address - reinterpret_cast<uintptr_t>(Lent);
+  return Lent && Below < StackBytes ? StackBytes - Below : 0;
+}
 
 bool runOnSpareStack(void (*Work)(void *), void *Argument) {
   struct Job {

@@ -5,16 +5,21 @@
 #ifndef TALLY_RT_CALLS_SIGNAL_STACKS_H
 #define TALLY_RT_CALLS_SIGNAL_STACKS_H
 
+#include <cstddef>
+#include <cstdint>
+
 namespace tally::rt {
 
 /// These say whether threads are to be lent stacks from now on, for crashes and for samples.
 void wantSignalStacks(bool AreWanted);
 void wantSignalStacksForSamples(bool AreWanted);
 bool signalStacksAreWanted();
-// These three are for the calling thread.
+// These four are for the calling thread.
 void lendSignalStack();
 void takeSignalStackBack();
 bool isLentSignalStack(const void *Stack);
+/// 0 if the address is not on that stack.
+size_t lentBytesAbove(uintptr_t Address);
 
 /// Runs Work on a roomy stack, with all signals but faults blocked. If there is no memory for one,
 /// it runs nothing and returns false.

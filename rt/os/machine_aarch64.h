@@ -5,6 +5,7 @@
 
 #include "rt/format/probes.h"
 
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <elf.h>
@@ -41,6 +42,22 @@ constexpr uintptr_t ReachBelowStack = 512;
 inline uintptr_t stackPointerIn(const ucontext_t &Context) { return Context.uc_mcontext.sp; }
 
 inline uintptr_t programCounterIn(const ucontext_t &Context) { return Context.uc_mcontext.pc; }
+
+inline bool isKernelsFrame(const char *Frame, const void *Context) {
+  return Context == Frame + sizeof(siginfo_t);
+}
+
+/// Long vector registers lie beyond the context, and one of its records says where.
+inline void mendMovedContext(ucontext_t &Context, intptr_t Distance) {
+  for (auto *Next = reinterpret_cast<char *>(Context.uc_mcontext.__reserved);;) {
+    auto &Record = *reinterpret_cast<extra_context *>(Next);
+    if (Record.head.magic == EXTRA_MAGIC)
+      Record.datap += Distance;
+    if (Record.head.magic == 0 || Record.head.magic == EXTRA_MAGIC)
+      return;
+    Next += Record.head.size;
+  }
+}
 
 inline uint64_t *addressRegisterIn(ucontext_t &Context) {
   constexpr unsigned StackPointer = 31;

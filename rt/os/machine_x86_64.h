@@ -36,6 +36,17 @@ inline uintptr_t programCounterIn(const ucontext_t &Context) {
   return static_cast<uintptr_t>(Context.uc_mcontext.gregs[REG_RIP]);
 }
 
+/// Whether a handler that starts with its stack pointer at Frame was started by the kernel.
+inline bool isKernelsFrame(const char *Frame, const void *Context) {
+  return Context == Frame + sizeof(uintptr_t);
+}
+
+/// A signal's frame points into itself. This is for a copy that lies Distance bytes further on.
+inline void mendMovedContext(ucontext_t &Context, intptr_t Distance) {
+  if (fpregset_t &Vectors = Context.uc_mcontext.fpregs)
+    Vectors = reinterpret_cast<fpregset_t>(reinterpret_cast<char *>(Vectors) + Distance);
+}
+
 /// The saved register that the interrupted load or store takes its address from, or null. It knows
 /// the integer and SSE instructions that the runtime is compiled to.
 inline uint64_t *addressRegisterIn(ucontext_t &Context) {

@@ -30,8 +30,6 @@ constexpr uint64_t SampleBit = maskOf(SampleSignal);
 /// has taken the signal back, for the sake of threads that still hold it open.
 bool IsBorrowed;
 struct sigaction ProgramsAction;
-/// The signals whose handlers block ours though the program has not asked for that.
-uint64_t Shielded;
 /// Whether the thread believes the signal blocked, as long as it blocks signals wholesale.
 TALLY_THREAD_LOCAL bool IsHeldOpen;
 
@@ -43,8 +41,6 @@ bool isWholesale(uint64_t Mask) {
     ++Count;
   return Count > Most;
 }
-
-bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
 
 void stopSampling(NoSamples Reason) {
   if (!isSampling())
@@ -126,15 +122,20 @@ void inviteEarlierThreads() {
 
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context);
 
+bool isOwn(sighandler_t Handler) {
+  return reinterpret_cast<uintptr_t>(Handler) == reinterpret_cast<uintptr_t>(&onSampleSignal);
+}
+
 bool isInFront() {
   KernelSignalAction Installed = {};
   return sys(SYS_rt_sigaction, SampleSignal, nullptr, &Installed, sizeof(Installed.Mask)) != 0 ||
-         Installed.Handler == reinterpret_cast<uintptr_t>(&onSampleSignal);
+         isOwn(hideHandler(SampleSignal, reinterpret_cast<sighandler_t>(Installed.Handler)));
 }
 
 void standInFront() {
   struct sigaction Now;
-  if (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_sigaction == onSampleSignal)
+  if (__sigaction(SampleSignal, nullptr, &Now) != 0 ||
+      isOwn(hideHandler(SampleSignal, Now.sa_handler)))
     return;
   if (Now.sa_handler != SIG_DFL)
     stopSampling(NoSamples::SignalIsTaken);
@@ -194,6 +195,8 @@ bool isFitForSamples(const stack_t &Stack) {
 
 } // namespace
 
+bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
+
 void borrowSampleSignal() {
   if (!TheSampling)
     return;
@@ -250,30 +253,13 @@ void sampleThisThread() {
 bool holdsSampleSignalOpen() { return IsHeldOpen; }
 void inheritHeldSampleSignal(bool IsHeld) { IsHeldOpen = IsHeld; }
 
-void beforeActionCall(int Signal, struct sigaction &New) {
-  if (Signal == SampleSignal)
-    return beforeHandlerCall(Signal, New.sa_handler);
-  // The program's alternate stack may have room for one signal's frame, but not for two.
-  if ((New.sa_flags & SA_ONSTACK) != 0 && isSampling())
-    bitsOf(New.sa_mask) |= SampleBit;
-}
-
-void afterActionCall(int Signal, const struct sigaction *New, struct sigaction *Old) {
-  if (Signal == SampleSignal) {
-    if (Old && Old->sa_sigaction == onSampleSignal)
-      *Old = ProgramsAction;
-    if (New && load(IsBorrowed) && ownsProfile())
-      callLibc(standInFront);
+void afterActionCall(int Signal, bool IsSet, struct sigaction *Old) {
+  if (Signal != SampleSignal)
     return;
-  }
-  if (Old && (load(Shielded) & maskOf(Signal)) != 0)
-    bitsOf(Old->sa_mask) &= ~SampleBit;
-  if (!New)
-    return;
-  bool IsShielded = (New->sa_flags & SA_ONSTACK) != 0 && isSampling() &&
-                    (bitsOf(const_cast<sigset_t &>(New->sa_mask)) & SampleBit) == 0;
-  if (IsShielded != ((load(Shielded) & maskOf(Signal)) != 0) && ownsProfile())
-    __atomic_fetch_xor(&Shielded, maskOf(Signal), __ATOMIC_RELAXED);
+  if (Old && isOwn(Old->sa_handler))
+    *Old = ProgramsAction;
+  if (IsSet && load(IsBorrowed) && ownsProfile())
+    callLibc(standInFront);
 }
 
 void beforeHandlerCall(int Signal, sighandler_t New) {
@@ -284,7 +270,7 @@ void beforeHandlerCall(int Signal, sighandler_t New) {
 sighandler_t afterHandlerCall(int Signal, sighandler_t Old) {
   if (Signal != SampleSignal)
     return Old;
-  if (reinterpret_cast<uintptr_t>(Old) == reinterpret_cast<uintptr_t>(&onSampleSignal))
+  if (isOwn(Old))
     Old = ProgramsAction.sa_handler;
   if (load(IsBorrowed) && ownsProfile())
     callLibc(standInFront);
@@ -304,7 +290,7 @@ bool beforeMaskCall(int How, sigset_t *Given) {
     Signals &= ~SampleBit;
     IsHeldOpen = true;
   } else {
-    // A handler that is shielded may be putting back the mask that it has found.
+    // A handler on an alternate stack may be putting back the mask that it has found.
     if (isSampling() && (changeMask(SIG_BLOCK, 0) & SampleBit) == 0)
       giveWay();
     IsHeldOpen = false;

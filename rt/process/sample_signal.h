@@ -14,6 +14,7 @@ namespace tally::rt {
 
 /// Starts samples if nothing is in the way. Calls libc.
 void borrowSampleSignal();
+bool isSampling();
 /// Leaves no trace of that, for a process that may not be able to return from a handler.
 void returnSampleSignal();
 /// Gives the calling thread a timer if it may have one. Its mask must be the program's.
@@ -24,12 +25,11 @@ void checkSampleSignal();
 bool holdsSampleSignalOpen();
 void inheritHeldSampleSignal(bool IsHeld);
 
-/// These surround the program's call that sets or asks for an action. The first may change its copy
-/// of New, and the second comes only after a success. Its pointers may be null.
-void beforeActionCall(int Signal, struct sigaction &New);
-void afterActionCall(int Signal, const struct sigaction *New, struct sigaction *Old);
-/// The same for signal() and its like. The second returns the handler to report.
+/// Comes before the program's call that sets an action.
 void beforeHandlerCall(int Signal, sighandler_t New);
+/// Comes after a sigaction() that has succeeded. Old may be null.
+void afterActionCall(int Signal, bool IsSet, struct sigaction *Old);
+/// The same for signal() and its like. Returns the handler to report.
 sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
 
 /// Comes before the program's call that changes or asks for its mask, with a copy of the given set

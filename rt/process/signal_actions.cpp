@@ -8,7 +8,12 @@
 #include "rt/os/system.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/open_signals.h"
+#include "rt/process/sample_signal.h"
+#include "rt/process/signal_frames.h"
 #include "rt/process/stillness.h"
+#include "rt/samples/cpu_timers.h"
+
+#include <utility>
 
 // Sanitizers and programs put their own function in the place of sigaction, but not of this name.
 extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -29,10 +34,10 @@ long CatchingPid;
 /// False once the program may be in a sandbox.
 bool MaySetMasks = true;
 SignalHandler OnDefaultAction;
-struct sigaction ProgramsActions[SIGSYS];
+struct sigaction ProgramsActions[NSIG];
 
 bool isAmong(uint64_t Signals, int Signal) {
-  return Signal > 0 && Signal < SIGSYS && (Signals & maskOf(Signal)) != 0;
+  return Signal > 0 && Signal < NSIG && (Signals & maskOf(Signal)) != 0;
 }
 
 bool isForOneUse(const struct sigaction &Action) { return (Action.sa_flags & SA_RESETHAND) != 0; }
@@ -42,10 +47,25 @@ bool isCrashHandler(const struct sigaction &Action) {
   return isForOneUse(Action) || Action.sa_handler == ProgramsActions[SIGABRT].sa_handler;
 }
 
-/// Tally's action for SIGBUS blocks more than the program's, whose handler must not notice.
-[[gnu::noinline]] void setMaskOfBusHandler(struct sigaction &Action, ucontext_t &Context) {
-  uint64_t Own = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(SIGBUS) : 0;
-  changeMask(SIG_SETMASK, bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask) | Own);
+/// Whether Tally's action blocks all but faults, on top of what the program's does. Otherwise a
+/// handler that started on top of Tally's would meet a lost profile with SIGBUS blocked, or would
+/// run on the lent stack.
+bool blocksMore(int Signal, const struct sigaction &Programs) {
+  return (Signal == SIGBUS || asksForAlternateStack(Programs)) && MaySetMasks;
+}
+
+/// The program's handler must not notice that more was blocked.
+[[gnu::noinline]] void setMaskOfHandler(int Signal, ucontext_t &Context) {
+  struct sigaction &Action = ProgramsActions[Signal];
+  uint64_t Mask = bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask);
+  if ((Action.sa_flags & SA_NODEFER) == 0)
+    Mask |= maskOf(Signal);
+  // The program's alternate stack may have room for one signal's frame, but not for two.
+  auto Here = reinterpret_cast<uintptr_t>(&Context);
+  if (Here - reinterpret_cast<uintptr_t>(Context.uc_stack.ss_sp) < Context.uc_stack.ss_size &&
+      isSampling())
+    Mask |= maskOf(SampleSignal);
+  changeMask(SIG_SETMASK, Mask);
 }
 
 void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
@@ -53,10 +73,10 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
   SignalHandler Handler = Programs.sa_sigaction;
   if (!Handler)
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
-  if (AreKnown && Signal == SIGBUS)
-    setMaskOfBusHandler(Programs, *static_cast<ucontext_t *>(Context));
+  if (AreKnown && blocksMore(Signal, Programs))
+    setMaskOfHandler(Signal, *static_cast<ucontext_t *>(Context));
   // This is a jump, so the handler has all of its stack.
-  if (!isCrashHandler(Programs))
+  if (!isAmong(CrashSignals, Signal) || !isCrashHandler(Programs))
     return Handler(Signal, Info, Context);
   if (isForOneUse(Programs))
     Programs.sa_handler = SIG_DFL;
@@ -76,12 +96,10 @@ void sendAgain(const siginfo_t &Info, ucontext_t &Context) {
     sys(SYS_kill, sys(SYS_getpid), Info.si_signo);
 }
 
-void onSignal(int Signal, siginfo_t *Info, void *Context);
-
 [[gnu::noinline]] bool isInFrontOf(int Signal) {
   KernelSignalAction Installed = {};
   return sys(SYS_rt_sigaction, Signal, nullptr, &Installed, sizeof(Installed.Mask)) != 0 ||
-         Installed.Handler == reinterpret_cast<uintptr_t>(&onSignal);
+         Installed.Handler == reinterpret_cast<uintptr_t>(&tallySignalEntry);
 }
 
 /// Deals with a memory fault's signal if it has come only because of Tally, and says whether so.
@@ -101,30 +119,32 @@ void onSignal(int Signal, siginfo_t *Info, void *Context);
   return true;
 }
 
-void onSignal(int Signal, siginfo_t *Info, void *Context) {
-  // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
-  bool AreKnown = isInFrontOf(Signal);
-  if (!AreKnown || !isAmong(MemoryFaults, Signal) ||
-      !intercept(*Info, *static_cast<ucontext_t *>(Context)))
-    passOn(Signal, Info, Context, AreKnown);
+/// A handler that has learnt of Tally's by a raw system call may pass it nothing but the signal.
+bool argumentsAreKnown(int Signal, const char *Frame, const void *Context) {
+  return (!isAmong(CrashSignals, Signal) && isKernelsFrame(Frame, Context)) || isInFrontOf(Signal);
 }
 
 /// Returns whether the signal has Tally's handler.
 bool standInFrontOf(int Signal) {
   struct sigaction Now;
-  if (__sigaction(Signal, nullptr, &Now) != 0 || Now.sa_sigaction == onSignal)
-    return Now.sa_sigaction == onSignal;
+  if (__sigaction(Signal, nullptr, &Now) != 0 || Now.sa_sigaction == tallySignalEntry)
+    return Now.sa_sigaction == tallySignalEntry;
+  hideHandler(Signal, Now);
   bool IsDefault = Now.sa_handler == SIG_DFL;
-  if (!IsDefault && (Now.sa_handler == SIG_IGN || !isAmong(CrashSignals, Signal)))
+  bool IsCrash = isAmong(CrashSignals, Signal);
+  if (!(isCaught(Signal) && (IsDefault || (IsCrash && Now.sa_handler != SIG_IGN))) &&
+      !(asksForAlternateStack(Now) && MaySetMasks))
     return false;
+  if (asksForAlternateStack(Now))
+    noteAlternateStackUser(Signal, Now);
   ProgramsActions[Signal] = Now;
   struct sigaction Own = Now;
-  Own.sa_sigaction = onSignal;
-  Own.sa_flags = SA_SIGINFO | (IsDefault ? SA_ONSTACK : Now.sa_flags & ~SA_RESETHAND);
+  Own.sa_sigaction = tallySignalEntry;
+  Own.sa_flags =
+      SA_SIGINFO | (IsDefault ? SA_ONSTACK : Now.sa_flags & ~(IsCrash ? SA_RESETHAND : 0));
   if (IsDefault)
     bitsOf(Own.sa_mask) = SignalsBlocked::AllButFaults;
-  // A handler that started on top of this one would meet a lost profile with SIGBUS blocked.
-  else if (Signal == SIGBUS && MaySetMasks)
+  else if (blocksMore(Signal, Now))
     bitsOf(Own.sa_mask) |= SignalsBlocked::AllButFaults;
   struct sigaction Displaced;
   if (__sigaction(Signal, &Own, &Displaced) != 0)
@@ -150,9 +170,9 @@ void catchSignal(int Signal) {
 
 /// Gives the program's actions back to the kernel.
 void giveBack(uint64_t Signals) {
-  for (int Signal = 1; Signal < SIGSYS; ++Signal)
+  for (int Signal = 1; Signal < NSIG; ++Signal)
     if (struct sigaction Now; isAmong(Signals, Signal) && __sigaction(Signal, nullptr, &Now) == 0 &&
-                              Now.sa_sigaction == onSignal)
+                              Now.sa_sigaction == tallySignalEntry)
       __sigaction(Signal, &ProgramsActions[Signal], nullptr);
 }
 
@@ -170,9 +190,11 @@ void catchSignals(SignalHandler Handler) {
   CatchingPid = sys(SYS_getpid);
   // The kernel drops the signals of a namespace's first process, unless it has a handler.
   store(Caught, CatchingPid == 1 ? CrashSignals : CrashSignals | EndingSignals);
-  for (int Signal = 1; Signal < SIGSYS; ++Signal)
-    if (isAmong(Caught, Signal))
-      catchSignal(Signal);
+  // A sandbox that has failed leaves these two with actions that block too little.
+  if (!std::exchange(MaySetMasks, true))
+    giveBack(MemoryFaults);
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    catchSignal(Signal);
 }
 
 bool isCaught(int Signal) { return isAmong(load(Caught), Signal); }
@@ -184,11 +206,17 @@ void catchOnlyMemoryFaults() {
     if (isForOneUse(ProgramsActions[Signal]))
       Kept &= ~maskOf(Signal);
   stopCatching(~Kept);
+  giveBack(~Kept);
+  uint64_t BlockingMore = 0;
+  for (int Signal : {SIGSEGV, SIGBUS})
+    if (ProgramsActions[Signal].sa_handler != SIG_DFL &&
+        blocksMore(Signal, ProgramsActions[Signal]))
+      BlockingMore |= maskOf(Signal);
+  giveBack(BlockingMore);
   MaySetMasks = false;
-  if (isCaught(SIGBUS) && ProgramsActions[SIGBUS].sa_handler != SIG_DFL) {
-    giveBack(maskOf(SIGBUS));
-    catchSignal(SIGBUS);
-  }
+  for (int Signal : {SIGSEGV, SIGBUS})
+    if (isAmong(BlockingMore, Signal))
+      catchSignal(Signal);
   wantSignalStacks(false);
 }
 
@@ -209,8 +237,8 @@ void stepBackAfterVfork() {
     noteNewAction(Signal);
 }
 
-void noteNewAction(int Signal) {
-  if (!isCaught(Signal) || !mayChangeActions())
+void noteNewAction(int Signal, bool AsksForAlternateStack) {
+  if (!(isCaught(Signal) || AsksForAlternateStack) || !mayChangeActions())
     return;
   callLibc([&] { catchSignal(Signal); });
   // A program that makes ready for another crash has got over the last, maybe by a longjmp.
@@ -219,13 +247,50 @@ void noteNewAction(int Signal) {
 }
 
 void hideHandler(int Signal, struct sigaction &Reported) {
-  if (Reported.sa_sigaction == onSignal)
+  if (Reported.sa_sigaction == tallySignalEntry)
     Reported = ProgramsActions[Signal];
+  // The kernel keeps the rest of an action that was for one use. libc's sigfillset() leaves out the
+  // signal that tells Tally's mask.
+  if (Reported.sa_handler == SIG_DFL && isForOneUse(Reported) &&
+      isAmong(bitsOf(Reported.sa_mask), SIGSYS + 1) &&
+      asksForAlternateStack(ProgramsActions[Signal])) {
+    Reported = ProgramsActions[Signal];
+    Reported.sa_handler = SIG_DFL;
+  }
 }
 
 sighandler_t hideHandler(int Signal, sighandler_t Reported) {
-  bool IsOwn = reinterpret_cast<uintptr_t>(Reported) == reinterpret_cast<uintptr_t>(&onSignal);
+  bool IsOwn =
+      reinterpret_cast<uintptr_t>(Reported) == reinterpret_cast<uintptr_t>(&tallySignalEntry);
   return IsOwn ? ProgramsActions[Signal].sa_handler : Reported;
+}
+
+extern "C" intptr_t tallyChooseSignalStack(int Signal, siginfo_t * /*Info*/, void *Context,
+                                           char *Frame) {
+  struct sigaction &Programs = ProgramsActions[Signal];
+  if (!asksForAlternateStack(Programs) || !MaySetMasks || !isKernelsFrame(Frame, Context) ||
+      lentBytesAbove(reinterpret_cast<uintptr_t>(Frame)) == 0 ||
+      !argumentsAreKnown(Signal, Frame, Context))
+    return 0;
+  intptr_t Distance = distanceToInterruptedStack(Frame, *static_cast<ucontext_t *>(Context));
+  if (Signal != SIGSEGV || isReadable(Frame + Distance))
+    return Distance;
+  // After a stack overflow the kernel would find no room for the handler, and do the same.
+  Programs.sa_handler = SIG_DFL;
+  return 0;
+}
+
+extern "C" void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame,
+                              intptr_t Distance) {
+  if (Distance != 0) {
+    fillMovedFrame(Frame, Distance, Context);
+    Info = reinterpret_cast<siginfo_t *>(reinterpret_cast<char *>(Info) + Distance);
+    Context = static_cast<char *>(Context) + Distance;
+  }
+  bool AreKnown = Distance != 0 || argumentsAreKnown(Signal, Frame, Context);
+  if (!AreKnown || !isAmong(MemoryFaults, Signal) ||
+      !intercept(*Info, *static_cast<ucontext_t *>(Context)))
+    passOn(Signal, Info, Context, AreKnown);
 }
 
 } // namespace tally::rt

@@ -2,9 +2,10 @@
 //
 // The handler takes the place of a default action that ends the process, so that the ending can be
 // recorded. For the signals of a crash it also stands in front of the program's handler: to look
-// first at a fault that may be in the profile's pages, and to keep still for a crash handler. The
-// stand-ins for sigaction and its like show the program only its own actions. Without them, as
-// under a sanitizer, there is no handler at all.
+// first at a fault that may be in the profile's pages, and to keep still for a crash handler. So it
+// does for any handler that asks for an alternate stack (signal_frames.h). The stand-ins for
+// sigaction and its like show the program only its own actions. Without them, as under a sanitizer,
+// there is no handler at all.
 
 #ifndef TALLY_RT_PROCESS_SIGNAL_ACTIONS_H
 #define TALLY_RT_PROCESS_SIGNAL_ACTIONS_H
@@ -27,7 +28,7 @@ void stepAsideForVfork();
 void stepBackAfterVfork();
 
 /// Comes after the program has set a signal's action.
-void noteNewAction(int Signal);
+void noteNewAction(int Signal, bool AsksForAlternateStack = false);
 /// Puts the program's own action in the place of one that the kernel has reported.
 void hideHandler(int Signal, struct sigaction &Reported);
 sighandler_t hideHandler(int Signal, sighandler_t Reported);

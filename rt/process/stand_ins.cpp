@@ -16,6 +16,7 @@
 #include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
 #include "rt/process/signal_actions.h"
+#include "rt/process/signal_frames.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
@@ -64,26 +65,20 @@ long playRole(Role Does, const Call &Passed) {
 
 long setAction(const Call &Passed) {
   int Signal = Passed.number(0);
-  bool IsSet = Passed.Arguments[1] != 0;
-  Call Changed = Passed;
+  const auto *New = Passed.pointer<const struct sigaction>(1);
   // The program may have the old action written over the new one.
-  struct sigaction Given;
-  struct sigaction New;
-  if (IsSet) {
-    copyBytes(&Given, Passed.pointer<struct sigaction>(1), sizeof(Given));
-    copyBytes(&New, &Given, sizeof(New));
-    beforeActionCall(Signal, New);
-    Changed.Arguments[1] = reinterpret_cast<long>(&New);
-  }
-  long Result = Changed.make();
+  bool AsksForAlternateStack = New && asksForAlternateStack(*New);
+  if (New)
+    beforeHandlerCall(Signal, New->sa_handler);
+  long Result = Passed.make();
   if (hasFailed(Result))
     return Result;
   auto *Old = Passed.pointer<struct sigaction>(2);
   if (Old)
     hideHandler(Signal, *Old);
-  afterActionCall(Signal, IsSet ? &Given : nullptr, Old);
-  if (IsSet)
-    noteNewAction(Signal);
+  afterActionCall(Signal, New != nullptr, Old);
+  if (New)
+    noteNewAction(Signal, AsksForAlternateStack);
   return Result;
 }
 

@@ -1,0 +1,171 @@
+// A handler that asks for an alternate stack gets one only if the program has given its thread one.
+// Otherwise it runs on the interrupted stack, whatever Tally has lent.
+//
+// RUN: %tally-cc -O2 -pthread %s -o %t && %t | FileCheck %s
+// RUN: %facts --check 'calls("look") == 8 and calls("yield") == 2'
+// RUN: %tally-cc -O2 -pthread -static %s -o %t && %t | FileCheck %s
+// RUN: not --crash %t overflow 2>&1 | FileCheck %s --check-prefix=OVERFLOW
+//
+// CHECK:      user: thread's stack, mask kept, value kept
+// CHECK-NEXT: real-time: thread's stack, mask kept, value kept
+// CHECK-NEXT: crash: thread's stack, mask kept, value kept
+// CHECK-NEXT: two at once: thread's stack, mask kept
+// CHECK-NEXT: one use: default 1, flags kept, mask kept
+// CHECK-NEXT: fiber 0 ends
+// CHECK-NEXT: fiber 1 ends
+// CHECK-NEXT: with a stack: alternate stack
+// CHECK-NEXT: another thread: thread's stack
+// CHECK-NEXT: urgent: thread's stack, mask kept, value kept
+//
+// OVERFLOW-NOT: handled
+// OVERFLOW: stack overflow
+
+#include "../Inputs/subject.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <ucontext.h>
+
+enum { Large = 1 << 20 };
+
+static char Alternate[2 * Large];
+static uintptr_t Above;
+static const char *Where;
+static sigset_t Blocked;
+
+static const char *kept(int IsKept) { return IsKept ? "kept" : "changed"; }
+
+KEPT void look(int Signal) {
+  volatile char Room[Large];
+  for (size_t At = sizeof(Room); At != 0; At -= 1024)
+    Room[At - 1] = (char)Signal;
+  uintptr_t Here = (uintptr_t)Room;
+  Where = Here - (uintptr_t)Alternate < sizeof(Alternate) ? "alternate stack"
+          : Above - Here < 2 * (uintptr_t)Large           ? "thread's stack"
+                                                          : "elsewhere";
+  pthread_sigmask(SIG_BLOCK, NULL, &Blocked);
+}
+
+static void handle(int Signal, void (*Handler)(int), int Flags) {
+  struct sigaction Action = {.sa_handler = Handler, .sa_flags = Flags};
+  sigaddset(&Action.sa_mask, SIGHUP);
+  sigaction(Signal, &Action, NULL);
+}
+
+static int isHandlersMask(const sigset_t *Mask) {
+  return sigismember(Mask, SIGHUP) && !sigismember(Mask, SIGINT);
+}
+
+KEPT void *take(const char *Case, int Signal) {
+  Above = (uintptr_t)__builtin_frame_address(0);
+  handle(Signal, look, SA_ONSTACK);
+  // It comes back only if the saved vector registers do.
+  double Value = Signal * 0.5;
+  long Pid = getpid();
+#ifdef __aarch64__
+  __asm__ volatile("mov x0, %1; mov x1, %2; mov x8, 129; svc 0"
+                   : "+w"(Value)
+                   : "r"(Pid), "r"((long)Signal)
+                   : "x0", "x1", "x8", "memory");
+#else
+  long Number = 62;
+  __asm__ volatile("syscall"
+                   : "+x"(Value), "+a"(Number)
+                   : "D"(Pid), "S"(Signal)
+                   : "rcx", "r11", "memory");
+#endif
+  printf("%s: %s, mask %s, value %s\n", Case, Where,
+         kept(isHandlersMask(&Blocked) && sigismember(&Blocked, Signal)),
+         kept(Value == Signal * 0.5));
+  return NULL;
+}
+
+static void ignore(int Signal) { (void)Signal; }
+
+/// The kernel starts the second handler on top of the first, before that has run.
+KEPT void takeTwo(void) {
+  Above = (uintptr_t)__builtin_frame_address(0);
+  handle(SIGUSR1, ignore, SA_ONSTACK);
+  handle(SIGUSR2, look, 0);
+  sigset_t Both;
+  sigemptyset(&Both);
+  sigaddset(&Both, SIGUSR1);
+  sigaddset(&Both, SIGUSR2);
+  sigprocmask(SIG_BLOCK, &Both, NULL);
+  raise(SIGUSR1);
+  raise(SIGUSR2);
+  sigprocmask(SIG_UNBLOCK, &Both, NULL);
+  printf("two at once: %s, mask %s\n", Where, kept(isHandlersMask(&Blocked)));
+}
+
+static void takeOnce(void) {
+  handle(SIGUSR1, look, SA_ONSTACK | SA_RESETHAND);
+  raise(SIGUSR1);
+  struct sigaction After;
+  sigaction(SIGUSR1, NULL, &After);
+  printf("one use: default %d, flags %s, mask %s\n", After.sa_handler == SIG_DFL,
+         kept((After.sa_flags & SA_SIGINFO) == 0), kept(isHandlersMask(&After.sa_mask)));
+}
+
+static ucontext_t Scheduler, Fibers[2];
+static int Running;
+
+KEPT void yield(int Signal) { swapcontext(&Fibers[Running], &Scheduler), Sink = Signal; }
+
+static void runFiber(void) {
+  int Own = Running;
+  raise(SIGUSR1);
+  printf("fiber %d ends\n", Own);
+}
+
+static void preempt(void) {
+  static char Stacks[2][1 << 16];
+  handle(SIGUSR1, yield, SA_ONSTACK);
+  for (int I = 0; I < 2; ++I) {
+    getcontext(&Fibers[I]);
+    Fibers[I].uc_stack = (stack_t){Stacks[I], 0, sizeof(Stacks[I])};
+    Fibers[I].uc_link = &Scheduler;
+    makecontext(&Fibers[I], runFiber, 0);
+  }
+  for (int Turn = 0; Turn < 4; ++Turn)
+    swapcontext(&Scheduler, &Fibers[Running = Turn % 2]);
+}
+
+KEPT void *raiseOwn(void *Case) {
+  Above = (uintptr_t)__builtin_frame_address(0);
+  raise(SIGUSR2);
+  printf("%s: %s\n", (const char *)Case, Where);
+  return NULL;
+}
+
+static void sayHandled(int Signal) { puts("handled"), fflush(stdout), _exit(Signal); }
+KEPT void descend(void) {
+  if (Sink != UINT32_MAX)
+    descend();
+  WORK();
+}
+
+int main(int Count, char **Arguments) {
+  if (Count > 1) {
+    handle(SIGSEGV, sayHandled, SA_ONSTACK);
+    descend();
+  }
+  take("user", SIGUSR1);
+  take("real-time", SIGRTMIN + 1);
+  take("crash", SIGSEGV);
+  takeTwo();
+  takeOnce();
+  preempt();
+
+  handle(SIGUSR2, look, SA_ONSTACK);
+  sigaltstack(&(stack_t){Alternate, 0, sizeof(Alternate)}, NULL);
+  raiseOwn("with a stack");
+  pthread_t Thread;
+  pthread_create(&Thread, NULL, raiseOwn, "another thread");
+  pthread_join(Thread, NULL);
+  sigaltstack(&(stack_t){NULL, SS_DISABLE, 0}, NULL);
+  take("urgent", SIGURG);
+}

@@ -1,0 +1,24 @@
+// Where the kernel starts Tally's handler. See signal_frames.h.
+
+#include "rt/calls/hook_macros_aarch64.inc"
+
+        .text
+
+        .hidden tallySignalEntry
+BEGIN   tallySignalEntry
+        mov     x3, sp
+        OPEN_FRAME 48
+        stp     x0, x1, [sp, #16]
+        str     x2, [sp, #32]
+        bl      tallyChooseSignalStack
+        mov     x4, x0
+        ldp     x0, x1, [sp, #16]
+        ldr     x2, [sp, #32]
+        CLOSE_FRAME 48
+        add     sp, sp, x4
+        add     x29, x29, x4  // the kernel's frame record lies in the frame
+        mov     x3, sp
+        b       tallyOnSignal
+END     tallySignalEntry
+
+        NOTES

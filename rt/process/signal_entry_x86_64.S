@@ -1,0 +1,27 @@
+// Where the kernel starts Tally's handler. See signal_frames.h.
+//
+// It moves the stack pointer between balanced calls, as a shadow stack demands.
+
+#include "rt/calls/hook_macros_x86_64.inc"
+
+        .text
+
+        .hidden tallySignalEntry
+BEGIN   tallySignalEntry
+        mov     %rsp, %rcx
+        push    %rdi
+        push    %rsi
+        push    %rdx
+        .cfi_adjust_cfa_offset 24
+        call    tallyChooseSignalStack
+        pop     %rdx
+        pop     %rsi
+        pop     %rdi
+        .cfi_adjust_cfa_offset -24
+        add     %rax, %rsp
+        mov     %rsp, %rcx
+        mov     %rax, %r8
+        jmp     tallyOnSignal
+END     tallySignalEntry
+
+        NOTES

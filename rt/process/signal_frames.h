@@ -1,0 +1,43 @@
+// Keeps the program's handlers off the stack that Tally has lent to a thread.
+//
+// A handler may ask for an alternate stack on a thread that has none, and then runs on the thread's
+// own. It may rely on that: to switch fibers, to have room, or to be found by a garbage collector.
+// The kernel cannot tell a lent stack from the program's, so Tally's handler stands in front, with
+// signals blocked, and moves the kernel's frame to where it would have been.
+
+#ifndef TALLY_RT_PROCESS_SIGNAL_FRAMES_H
+#define TALLY_RT_PROCESS_SIGNAL_FRAMES_H
+
+#include <csignal>
+#include <cstdint>
+#include <ucontext.h>
+
+extern "C" {
+
+/// The handler that the kernel is given. It calls the next function, adds the result to the stack
+/// pointer, and jumps to the one after. Frame is the stack pointer as each of them is reached.
+[[gnu::visibility("hidden")]] void tallySignalEntry(int Signal, siginfo_t *Info, void *Context);
+intptr_t tallyChooseSignalStack(int Signal, siginfo_t *Info, void *Context, char *Frame);
+void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame, intptr_t Distance);
+
+} // extern "C"
+
+namespace tally::rt {
+
+inline bool asksForAlternateStack(const struct sigaction &Action) {
+  return Action.sa_handler != SIG_DFL && Action.sa_handler != SIG_IGN &&
+         (Action.sa_flags & SA_ONSTACK) != 0;
+}
+
+/// Is told of each of the program's actions that asks for one.
+void noteAlternateStackUser(int Signal, struct sigaction &Action);
+
+/// How far Frame is from its place on the interrupted stack. It is 0 unless the kernel has just
+/// gone from there to the lent one.
+intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context);
+/// Fills Frame from the lent stack, where Context still lies.
+void fillMovedFrame(char *Frame, intptr_t Distance, void *Context);
+
+} // namespace tally::rt
+
+#endif
