@@ -63,7 +63,9 @@ def pprof():
     path = export("pprof")
 
     def top(index, unit):
-        text = output_of("go", "tool", "pprof", "-top", "-nodefraction=0", f"-unit={unit}",
+        # A sample may fall in code that is inlined in libc, which has no row in the report.
+        text = output_of("go", "tool", "pprof", "-top", "-noinlines", "-nodefraction=0",
+                         f"-unit={unit}",
                          *([f"-sample_index={index}"] if index else []), path,
                          env=os.environ | {"HOME": SCRATCH.name})
         rows = re.findall(r"^ *(\d+)\w* +\S+% +\S+% +(\d+)\w* +\S+% +(.*)$", text, re.M)
