@@ -95,11 +95,15 @@ bool keepTimed(layout::Node &Caller) {
 void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now) {
   // A parent's Id is lower than its children's, so this climbs both paths to where they meet.
   layout::Node *Kept = &Caller;
-  for (layout::Node *Left = &Deepest; Left->Parent && Left->Head != Kept->Head;) {
+  for (layout::Node *Left = &Deepest; Left->Head != Kept->Head;) {
     if (Kept->Id > Left->Id) {
+      if (isTimed(*Kept) && Kept->OpenedBy == layout::Opener::OwnCall)
+        Kept->OpenedBy = layout::Opener::Resumed;
       Kept = Kept->Parent;
       continue;
     }
+    if (!Left->Parent)
+      return;
     endCall(*Left, Left->InnerStart, Now);
     endCall(*Left, Left->OuterStart, Now);
     Left = Left->Parent;

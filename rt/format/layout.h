@@ -172,6 +172,7 @@ enum class Opener : uint8_t {
   Interval,    // in a reader's copy: it was entered before the interval began
   MovedRegion, // an open region was carried to it or away from it
   WrongGuess,  // a site's first call was taken for native, until its callee's probes ran
+  Resumed,     // a fiber came back into a call of it, whose timer had stopped at the switch
 };
 
 /// Why one node stands for many paths to its function: for all below its Parent that have no node

@@ -253,7 +253,7 @@ private:
     uint64_t End = Record.HasEnded ? Record.LastRead : EndTicks;
     for (uint32_t Id = 0; Id < Result.Nodes.size(); ++Id) {
       PathFigures &Path = Result.Paths[Id];
-      Path.AllTimed &= !Path.CallsShared;
+      Path.AllTimed &= !Path.CallsShared && Result.Nodes[Id]->OpenedBy != layout::Opener::Resumed;
       if (Path.CallsShared && !Path.IsShared)
         Path.ShortestNs = 0;
       if (uint64_t Start = Result.Nodes[Id]->OuterStart; Start != 0 && !Path.CallsShared)
