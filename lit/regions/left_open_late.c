@@ -2,11 +2,12 @@
 // inside the region from that return on.
 //
 // RUN: %tally-cc %O %s -o %t && %t
-// RUN: %facts --check 'all(total("main > " + r) >= 36e6 for r in ("first", "usual", "found", "deep"))' \
-// RUN:   --check 'total("toggle") + total("compare") + total("pass") < total("main") - 144e6' \
+// RUN: %facts --check 'all(total("main > " + r) >= 36e6 \
+// RUN:   for r in ("first", "usual", "found", "deep", "tail"))' \
+// RUN:   --check 'total("toggle") + total("compare") + total("pass") < total("main") - 180e6' \
 // RUN:   --check 'not report["region_faults"]' | FileCheck %s
 //
-// CHECK-DAG: path main > leaf calls=4000
+// CHECK-DAG: path main > leaf calls=5000
 // CHECK-DAG: path main > first > leaf calls=1
 // CHECK-DAG: path main > usual > leaf calls=1
 // CHECK-DAG: path main > found > leaf calls=1
@@ -37,6 +38,12 @@ KEPT void pass(int Begins) {
   WORK();
 }
 
+KEPT void jump(int Begins) {
+  if (Begins)
+    TALLY_BEGIN("tail");
+  leaf();
+}
+
 KEPT int compare(const void *Key, const void *Other) {
   if (*(const long *)Key == Rounds - 1)
     TALLY_BEGIN("found");
@@ -58,11 +65,13 @@ static inline __attribute__((always_inline)) void sleepUnseen(void) {
 }
 
 int main(void) {
-  static const char *const Names[] = {"first", "usual", "found", "deep"};
-  for (int Way = 0; Way < 4; ++Way) {
+  static const char *const Names[] = {"first", "usual", "found", "deep", "tail"};
+  for (int Way = 0; Way < 5; ++Way) {
     REPEAT(Rounds) {
       int IsLast = Round == Rounds - 1;
-      if (Way == 3)
+      if (Way == 4)
+        jump(IsLast);
+      else if (Way == 3)
         pass(IsLast);
       else if (Way == 2)
         Sink = Search(&Round, &Round, 1, sizeof(Round), compare) != 0;

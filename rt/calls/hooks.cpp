@@ -72,8 +72,8 @@ bool startCall(Thread &Me, Slot &Via, Node &Caller, Node &Callee) {
   const Site *Call = siteOf(Via);
   // Nobody would notice the return of an untimed function's tail call.
   bool MustBeTimed = (Callee.Latencies & NodeStaysTimed) != 0;
-  if (__builtin_expect(!isTimed(Caller) || MustBeTimed, false) && Call &&
-      (Call->Flags & SiteIsTail) != 0) {
+  if (Call && (Call->Flags & SiteIsTail) != 0 &&
+      (!isTimed(Caller) || MustBeTimed || isInUnwatchedFunction(Caller))) {
     if (!MustBeTimed)
       Callee.Timer = TimerState::Hot;
     else if (!keepTimed(Caller))

@@ -62,10 +62,7 @@ void watchReturns(Node &Deepest, const Node &Here) {
 /// The first time that an untimed function leaves a region open, its return goes unseen, and the
 /// region below it goes on owning the time. The watcher has left that time alone.
 void moveTimeSinceReturn(const OpenRegion &Entry, Node &Old, Node &New, uint64_t Now) {
-  const Node *Host = Entry.Outside;
-  while (isRegion(Host->Fn))
-    Host = Host->Parent;
-  if (returnIsWatched(Old) || isTimed(*Host) || Entry.Start == 0 || Entry.Start > Now ||
+  if (!isInUnwatchedFunction(Old) || Entry.Start == 0 || Entry.Start > Now ||
       Old.Owned <= load(Old.Settled))
     return;
   uint64_t Ticks = std::min(Old.Owned - load(Old.Settled), Now - Entry.Start);
@@ -201,6 +198,15 @@ Node &settleRegions(Thread &Me, Node &Frame) {
     dropDiversionsBelow(Frame);
   Node &Here = proxyOf(Frame);
   return Stack.Top->Path && !isInside(Here, *Stack.Top->Path) ? carryRegionsUp(Me, Frame) : Here;
+}
+
+bool isInUnwatchedFunction(const Node &Path) {
+  if (!isRegion(Path.Fn) || returnIsWatched(Path))
+    return false;
+  const Node *Host = Path.Parent;
+  while (isRegion(Host->Fn))
+    Host = Host->Parent;
+  return Host->Fn && !isTimed(*Host);
 }
 
 bool awaitsCarrying(const Thread &Other, const Node &Owner, const Node &Here) {

@@ -38,6 +38,8 @@ inline layout::Node &frameAt(layout::Slot &Via) {
 /// The thread is in Frame, so all deeper ones are gone: carries their open regions up to it, and
 /// mends their scopes. Returns where Frame belongs.
 layout::Node &settleRegions(layout::Thread &Me, layout::Node &Frame);
+/// Whether Path is a region in a hot function, whose return would call no hook.
+bool isInUnwatchedFunction(const layout::Node &Path);
 /// For the watcher: whether Owner is an open region whose function has returned to Here unseen.
 bool awaitsCarrying(const layout::Thread &Other, const layout::Node &Owner,
                     const layout::Node &Here);
