@@ -9,7 +9,8 @@
 // CHECK:      user: thread's stack, mask kept, value kept
 // CHECK-NEXT: real-time: thread's stack, mask kept, value kept
 // CHECK-NEXT: crash: thread's stack, mask kept, value kept
-// CHECK-NEXT: two at once: thread's stack, mask kept
+// CHECK-NEXT: in a wait: thread's stack, mask kept
+// CHECK-NEXT: restarts: 0
 // CHECK-NEXT: one use: default 1, flags kept, mask kept
 // CHECK-NEXT: fiber 0 ends
 // CHECK-NEXT: fiber 1 ends
@@ -83,28 +84,31 @@ KEPT void *take(const char *Case, int Signal) {
   return NULL;
 }
 
-static void ignore(int Signal) { (void)Signal; }
-
-/// The kernel starts the second handler on top of the first, before that has run.
-KEPT void takeTwo(void) {
+/// The wait blocks another set of signals than the thread does before and after it.
+KEPT void takeInWait(void) {
   Above = (uintptr_t)__builtin_frame_address(0);
-  handle(SIGUSR1, ignore, SA_ONSTACK);
-  handle(SIGUSR2, look, 0);
-  sigset_t Both;
-  sigemptyset(&Both);
-  sigaddset(&Both, SIGUSR1);
-  sigaddset(&Both, SIGUSR2);
-  sigprocmask(SIG_BLOCK, &Both, NULL);
+  handle(SIGUSR1, look, SA_ONSTACK);
+  sigset_t Around, During;
+  sigemptyset(&Around);
+  sigaddset(&Around, SIGUSR1);
+  sigaddset(&Around, SIGINT);
+  sigemptyset(&During);
+  sigaddset(&During, SIGTERM);
+  sigprocmask(SIG_BLOCK, &Around, NULL);
   raise(SIGUSR1);
-  raise(SIGUSR2);
-  sigprocmask(SIG_UNBLOCK, &Both, NULL);
-  printf("two at once: %s, mask %s\n", Where, kept(isHandlersMask(&Blocked)));
+  sigsuspend(&During);
+  sigprocmask(SIG_UNBLOCK, &Around, NULL);
+  printf("in a wait: %s, mask %s\n", Where,
+         kept(isHandlersMask(&Blocked) && sigismember(&Blocked, SIGTERM)));
 }
 
 static void takeOnce(void) {
-  handle(SIGUSR1, look, SA_ONSTACK | SA_RESETHAND);
-  raise(SIGUSR1);
   struct sigaction After;
+  handle(SIGUSR1, look, SA_ONSTACK | SA_RESETHAND | SA_RESTART);
+  siginterrupt(SIGUSR1, 1);
+  sigaction(SIGUSR1, NULL, &After);
+  printf("restarts: %d\n", (After.sa_flags & SA_RESTART) != 0);
+  raise(SIGUSR1);
   sigaction(SIGUSR1, NULL, &After);
   printf("one use: default %d, flags %s, mask %s\n", After.sa_handler == SIG_DFL,
          kept((After.sa_flags & SA_SIGINFO) == 0), kept(isHandlersMask(&After.sa_mask)));
@@ -156,7 +160,7 @@ int main(int Count, char **Arguments) {
   take("user", SIGUSR1);
   take("real-time", SIGRTMIN + 1);
   take("crash", SIGSEGV);
-  takeTwo();
+  takeInWait();
   takeOnce();
   preempt();
 

@@ -5,6 +5,7 @@
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/threads.h"
 #include "rt/calls/watcher.h"
+#include "rt/os/environment.h"
 #include "rt/os/system.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/open_signals.h"
@@ -47,25 +48,16 @@ bool isCrashHandler(const struct sigaction &Action) {
   return isForOneUse(Action) || Action.sa_handler == ProgramsActions[SIGABRT].sa_handler;
 }
 
-/// Whether Tally's action blocks all but faults, on top of what the program's does. Otherwise a
-/// handler that started on top of Tally's would meet a lost profile with SIGBUS blocked, or would
-/// run on the lent stack.
-bool blocksMore(int Signal, const struct sigaction &Programs) {
-  return (Signal == SIGBUS || asksForAlternateStack(Programs)) && MaySetMasks;
+/// The program's alternate stack may have room for one signal's frame, but not for a sample's too.
+uint64_t shieldFor(const struct sigaction &Action) {
+  return asksForAlternateStack(Action) && isSampling() ? maskOf(SampleSignal) : 0;
 }
 
-/// The program's handler must not notice that more was blocked.
-[[gnu::noinline]] void setMaskOfHandler(int Signal, ucontext_t &Context) {
-  struct sigaction &Action = ProgramsActions[Signal];
-  uint64_t Mask = bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask);
-  if ((Action.sa_flags & SA_NODEFER) == 0)
-    Mask |= maskOf(Signal);
-  // The program's alternate stack may have room for one signal's frame, but not for two.
-  auto Here = reinterpret_cast<uintptr_t>(&Context);
-  if (Here - reinterpret_cast<uintptr_t>(Context.uc_stack.ss_sp) < Context.uc_stack.ss_size &&
-      isSampling())
-    Mask |= maskOf(SampleSignal);
-  changeMask(SIG_SETMASK, Mask);
+/// Tally's action for SIGBUS blocks more than the program's, whose handler must not notice.
+[[gnu::noinline]] void setMaskOfBusHandler(struct sigaction &Action, ucontext_t &Context) {
+  uint64_t Own = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(SIGBUS) : 0;
+  changeMask(SIG_SETMASK,
+             bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask) | Own | shieldFor(Action));
 }
 
 void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
@@ -73,8 +65,8 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
   SignalHandler Handler = Programs.sa_sigaction;
   if (!Handler)
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
-  if (AreKnown && blocksMore(Signal, Programs))
-    setMaskOfHandler(Signal, *static_cast<ucontext_t *>(Context));
+  if (AreKnown && Signal == SIGBUS)
+    setMaskOfBusHandler(Programs, *static_cast<ucontext_t *>(Context));
   // This is a jump, so the handler has all of its stack.
   if (!isAmong(CrashSignals, Signal) || !isCrashHandler(Programs))
     return Handler(Signal, Info, Context);
@@ -133,10 +125,10 @@ bool standInFrontOf(int Signal) {
   bool IsDefault = Now.sa_handler == SIG_DFL;
   bool IsCrash = isAmong(CrashSignals, Signal);
   if (!(isCaught(Signal) && (IsDefault || (IsCrash && Now.sa_handler != SIG_IGN))) &&
-      !(asksForAlternateStack(Now) && MaySetMasks))
+      !asksForAlternateStack(Now))
     return false;
-  if (asksForAlternateStack(Now))
-    noteAlternateStackUser(Signal, Now);
+  if (Signal == SIGPIPE && areActionsOfGo(ProgramsActions[SIGSEGV], Now))
+    leaveFramesOnLentStacks();
   ProgramsActions[Signal] = Now;
   struct sigaction Own = Now;
   Own.sa_sigaction = tallySignalEntry;
@@ -144,8 +136,11 @@ bool standInFrontOf(int Signal) {
       SA_SIGINFO | (IsDefault ? SA_ONSTACK : Now.sa_flags & ~(IsCrash ? SA_RESETHAND : 0));
   if (IsDefault)
     bitsOf(Own.sa_mask) = SignalsBlocked::AllButFaults;
-  else if (blocksMore(Signal, Now))
+  // A handler that started on top of this one would meet a lost profile with SIGBUS blocked.
+  else if (Signal == SIGBUS && MaySetMasks)
     bitsOf(Own.sa_mask) |= SignalsBlocked::AllButFaults;
+  else
+    bitsOf(Own.sa_mask) |= shieldFor(Now);
   struct sigaction Displaced;
   if (__sigaction(Signal, &Own, &Displaced) != 0)
     return false;
@@ -187,12 +182,14 @@ bool mayChangeActions() { return sys(SYS_getpid) == CatchingPid; }
 
 void catchSignals(SignalHandler Handler) {
   OnDefaultAction = Handler;
+  if (isUnderValgrind())
+    leaveFramesOnLentStacks();
   CatchingPid = sys(SYS_getpid);
   // The kernel drops the signals of a namespace's first process, unless it has a handler.
   store(Caught, CatchingPid == 1 ? CrashSignals : CrashSignals | EndingSignals);
-  // A sandbox that has failed leaves these two with actions that block too little.
+  // A sandbox that has failed leaves SIGBUS with an action that blocks too little.
   if (!std::exchange(MaySetMasks, true))
-    giveBack(MemoryFaults);
+    giveBack(maskOf(SIGBUS));
   for (int Signal = 1; Signal < NSIG; ++Signal)
     catchSignal(Signal);
 }
@@ -206,17 +203,11 @@ void catchOnlyMemoryFaults() {
     if (isForOneUse(ProgramsActions[Signal]))
       Kept &= ~maskOf(Signal);
   stopCatching(~Kept);
-  giveBack(~Kept);
-  uint64_t BlockingMore = 0;
-  for (int Signal : {SIGSEGV, SIGBUS})
-    if (ProgramsActions[Signal].sa_handler != SIG_DFL &&
-        blocksMore(Signal, ProgramsActions[Signal]))
-      BlockingMore |= maskOf(Signal);
-  giveBack(BlockingMore);
   MaySetMasks = false;
-  for (int Signal : {SIGSEGV, SIGBUS})
-    if (isAmong(BlockingMore, Signal))
-      catchSignal(Signal);
+  if (isCaught(SIGBUS) && ProgramsActions[SIGBUS].sa_handler != SIG_DFL) {
+    giveBack(maskOf(SIGBUS));
+    catchSignal(SIGBUS);
+  }
   wantSignalStacks(false);
 }
 
@@ -247,16 +238,18 @@ void noteNewAction(int Signal, bool AsksForAlternateStack) {
 }
 
 void hideHandler(int Signal, struct sigaction &Reported) {
-  if (Reported.sa_sigaction == tallySignalEntry)
-    Reported = ProgramsActions[Signal];
-  // The kernel keeps the rest of an action that was for one use. libc's sigfillset() leaves out the
-  // signal that tells Tally's mask.
-  if (Reported.sa_handler == SIG_DFL && isForOneUse(Reported) &&
-      isAmong(bitsOf(Reported.sa_mask), SIGSYS + 1) &&
-      asksForAlternateStack(ProgramsActions[Signal])) {
-    Reported = ProgramsActions[Signal];
+  const struct sigaction &Programs = ProgramsActions[Signal];
+  // The kernel keeps the rest of an action that was for one use.
+  bool WasUsed = Reported.sa_handler == SIG_DFL && isForOneUse(Reported) &&
+                 (Reported.sa_flags & SA_ONSTACK) != 0 && asksForAlternateStack(Programs);
+  if (Reported.sa_sigaction != tallySignalEntry && !WasUsed)
+    return;
+  // siginterrupt() changes this flag behind the stand-ins' back.
+  int Restarts = (Programs.sa_handler != SIG_DFL ? Reported : Programs).sa_flags & SA_RESTART;
+  Reported = Programs;
+  Reported.sa_flags = (Reported.sa_flags & ~SA_RESTART) | Restarts;
+  if (WasUsed)
     Reported.sa_handler = SIG_DFL;
-  }
 }
 
 sighandler_t hideHandler(int Signal, sighandler_t Reported) {
@@ -265,29 +258,26 @@ sighandler_t hideHandler(int Signal, sighandler_t Reported) {
   return IsOwn ? ProgramsActions[Signal].sa_handler : Reported;
 }
 
-extern "C" intptr_t tallyChooseSignalStack(int Signal, siginfo_t * /*Info*/, void *Context,
-                                           char *Frame) {
+extern "C" intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t * /*Info*/, void *Context,
+                                          char *Frame) {
   struct sigaction &Programs = ProgramsActions[Signal];
-  if (!asksForAlternateStack(Programs) || !MaySetMasks || !isKernelsFrame(Frame, Context) ||
-      lentBytesAbove(reinterpret_cast<uintptr_t>(Frame)) == 0 ||
+  if (!asksForAlternateStack(Programs) || !isKernelsFrame(Frame, Context) ||
       !argumentsAreKnown(Signal, Frame, Context))
     return 0;
   intptr_t Distance = distanceToInterruptedStack(Frame, *static_cast<ucontext_t *>(Context));
-  if (Signal != SIGSEGV || isReadable(Frame + Distance))
-    return Distance;
+  if (Distance == 0)
+    return 0;
   // After a stack overflow the kernel would find no room for the handler, and do the same.
-  Programs.sa_handler = SIG_DFL;
-  return 0;
+  if (Signal == SIGSEGV && !load(SystemCallsAreForbidden) && !isReadable(Frame + Distance)) {
+    Programs.sa_handler = SIG_DFL;
+    return 0;
+  }
+  copyFrame(Frame, Distance, Context);
+  return Distance;
 }
 
-extern "C" void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame,
-                              intptr_t Distance) {
-  if (Distance != 0) {
-    fillMovedFrame(Frame, Distance, Context);
-    Info = reinterpret_cast<siginfo_t *>(reinterpret_cast<char *>(Info) + Distance);
-    Context = static_cast<char *>(Context) + Distance;
-  }
-  bool AreKnown = Distance != 0 || argumentsAreKnown(Signal, Frame, Context);
+extern "C" void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame) {
+  bool AreKnown = argumentsAreKnown(Signal, Frame, Context);
   if (!AreKnown || !isAmong(MemoryFaults, Signal) ||
       !intercept(*Info, *static_cast<ucontext_t *>(Context)))
     passOn(Signal, Info, Context, AreKnown);

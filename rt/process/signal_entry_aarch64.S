@@ -10,13 +10,15 @@ BEGIN   tallySignalEntry
         OPEN_FRAME 48
         stp     x0, x1, [sp, #16]
         str     x2, [sp, #32]
-        bl      tallyChooseSignalStack
+        bl      tallyPlaceSignalFrame
         mov     x4, x0
         ldp     x0, x1, [sp, #16]
         ldr     x2, [sp, #32]
         CLOSE_FRAME 48
         add     sp, sp, x4
         add     x29, x29, x4  // the kernel's frame record lies in the frame
+        add     x1, x1, x4
+        add     x2, x2, x4
         mov     x3, sp
         b       tallyOnSignal
 END     tallySignalEntry

@@ -13,14 +13,15 @@ BEGIN   tallySignalEntry
         push    %rsi
         push    %rdx
         .cfi_adjust_cfa_offset 24
-        call    tallyChooseSignalStack
+        call    tallyPlaceSignalFrame
         pop     %rdx
         pop     %rsi
         pop     %rdi
         .cfi_adjust_cfa_offset -24
         add     %rax, %rsp
         mov     %rsp, %rcx
-        mov     %rax, %r8
+        add     %rax, %rsi
+        add     %rax, %rdx
         jmp     tallyOnSignal
 END     tallySignalEntry
 

@@ -8,18 +8,18 @@
 namespace tally::rt {
 namespace {
 
-/// Go's runtime finds a lent stack by a raw system call, and takes it for its own. From then on all
-/// handlers must run there, as a goroutine's stack has no room for them.
-bool MayHaveGo;
+bool FramesStay;
 
 } // namespace
 
-void noteAlternateStackUser(int Signal, struct sigaction &Action) {
-  constexpr int GosFlags = SA_SIGINFO | SA_RESTART;
+void leaveFramesOnLentStacks() { store(FramesStay, true); }
+
+bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipes) {
+  constexpr int GosFlags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   constexpr uint64_t Catchable = (maskOf(SIGSYS + 1) - 1) & ~maskOf(SIGKILL) & ~maskOf(SIGSTOP);
-  if (Signal == SIGSEGV && (Action.sa_flags & GosFlags) == GosFlags &&
-      (bitsOf(Action.sa_mask) & Catchable) == Catchable)
-    store(MayHaveGo, true);
+  return ForPipes.sa_handler == ForFaults.sa_handler &&
+         (ForPipes.sa_flags & GosFlags) == GosFlags &&
+         (bitsOf(ForPipes.sa_mask) & Catchable) == Catchable;
 }
 
 intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context) {
@@ -28,14 +28,13 @@ intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context
   auto Start = reinterpret_cast<uintptr_t>(Frame);
   uintptr_t Interrupted = stackPointerIn(Context);
   size_t Size = lentBytesAbove(Start);
-  if (Size == 0 || lentBytesAbove(Interrupted) != 0 || load(MayHaveGo))
+  if (Size == 0 || lentBytesAbove(Interrupted) != 0 || load(FramesStay))
     return 0;
   return static_cast<intptr_t>((Interrupted - ReachBelowStack - Size - Start) & ~(Alignment - 1));
 }
 
-void fillMovedFrame(char *Frame, intptr_t Distance, void *Context) {
-  const char *Old = Frame - Distance;
-  copyBytes(Frame, Old, lentBytesAbove(reinterpret_cast<uintptr_t>(Old)));
+void copyFrame(char *Frame, intptr_t Distance, void *Context) {
+  copyBytes(Frame + Distance, Frame, lentBytesAbove(reinterpret_cast<uintptr_t>(Frame)));
   mendMovedContext(*reinterpret_cast<ucontext_t *>(static_cast<char *>(Context) + Distance),
                    Distance);
 }

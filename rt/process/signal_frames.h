@@ -2,8 +2,9 @@
 //
 // A handler may ask for an alternate stack on a thread that has none, and then runs on the thread's
 // own. It may rely on that: to switch fibers, to have room, or to be found by a garbage collector.
-// The kernel cannot tell a lent stack from the program's, so Tally's handler stands in front, with
-// signals blocked, and moves the kernel's frame to where it would have been.
+// The kernel cannot tell a lent stack from the program's, so Tally's handler stands in front, and
+// moves the kernel's frame to where it would have been. It blocks no more signals for that, since
+// it could not find the mask again that a wait such as ppoll had set.
 
 #ifndef TALLY_RT_PROCESS_SIGNAL_FRAMES_H
 #define TALLY_RT_PROCESS_SIGNAL_FRAMES_H
@@ -15,10 +16,11 @@
 extern "C" {
 
 /// The handler that the kernel is given. It calls the next function, adds the result to the stack
-/// pointer, and jumps to the one after. Frame is the stack pointer as each of them is reached.
+/// pointer, Info and Context, and jumps to the one after. Frame is the stack pointer as each of
+/// them is reached.
 [[gnu::visibility("hidden")]] void tallySignalEntry(int Signal, siginfo_t *Info, void *Context);
-intptr_t tallyChooseSignalStack(int Signal, siginfo_t *Info, void *Context, char *Frame);
-void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame, intptr_t Distance);
+intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t *Info, void *Context, char *Frame);
+void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame);
 
 } // extern "C"
 
@@ -29,14 +31,18 @@ inline bool asksForAlternateStack(const struct sigaction &Action) {
          (Action.sa_flags & SA_ONSTACK) != 0;
 }
 
-/// Is told of each of the program's actions that asks for one.
-void noteAlternateStackUser(int Signal, struct sigaction &Action);
+/// No frame is moved after this. Valgrind would take the copy for writes beyond the stack. Go's
+/// runtime finds a lent stack by a raw system call and takes it for its own, and a goroutine's
+/// stack has no room for a handler.
+void leaveFramesOnLentStacks();
+/// Takes the program's actions for SIGSEGV and SIGPIPE, which Go sets in that order.
+bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipes);
 
 /// How far Frame is from its place on the interrupted stack. It is 0 unless the kernel has just
 /// gone from there to the lent one.
 intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context);
-/// Fills Frame from the lent stack, where Context still lies.
-void fillMovedFrame(char *Frame, intptr_t Distance, void *Context);
+/// Copies the frame, which holds Context, to that place.
+void copyFrame(char *Frame, intptr_t Distance, void *Context);
 
 } // namespace tally::rt
 
