@@ -1,10 +1,13 @@
 // A handler that asks for an alternate stack gets one only if the program has given its thread one.
 // Otherwise it runs on the interrupted stack, whatever Tally has lent.
 //
-// RUN: %tally-cc -O2 -pthread %s -o %t && %t | FileCheck %s
+// RUN: %tally-cc -O2 -w -pthread %s -o %t && %t | FileCheck %s
 // RUN: %facts --check 'calls("look") == 8 and calls("yield") == 2'
-// RUN: %tally-cc -O2 -pthread -static %s -o %t && %t | FileCheck %s
-// RUN: not --crash %t overflow 2>&1 | FileCheck %s --check-prefix=OVERFLOW
+// RUN: %tally-cc -O2 -w -pthread -static %s -o %t && %t | FileCheck %s
+//
+// Under emulation there are no samples, and so no stack on which to report the overflow.
+// RUN: not --crash %t overflow > %t.out 2>&1 && not grep -x handled %t.out
+// RUN: %if !aarch64 %{ grep 'stack overflow' %t.out %}
 //
 // CHECK:      user: thread's stack, mask kept, value kept
 // CHECK-NEXT: real-time: thread's stack, mask kept, value kept
@@ -16,10 +19,8 @@
 // CHECK-NEXT: fiber 1 ends
 // CHECK-NEXT: with a stack: alternate stack
 // CHECK-NEXT: another thread: thread's stack
+// CHECK-NEXT: mixed actions: 0
 // CHECK-NEXT: urgent: thread's stack, mask kept, value kept
-//
-// OVERFLOW-NOT: handled
-// OVERFLOW: stack overflow
 
 #include "../Inputs/subject.h"
 
@@ -114,6 +115,18 @@ static void takeOnce(void) {
          kept((After.sa_flags & SA_SIGINFO) == 0), kept(isHandlersMask(&After.sa_mask)));
 }
 
+/// Two threads set two actions, and count the old ones that are neither.
+static void *compete(void *Handler) {
+  uintptr_t Mixed = 0;
+  struct sigaction Old, New = {.sa_handler = (void (*)(int))Handler, .sa_flags = SA_ONSTACK};
+  New.sa_flags |= New.sa_handler == look ? SA_RESTART : 0;
+  REPEAT(50000) {
+    sigaction(SIGWINCH, &New, &Old);
+    Mixed += (Old.sa_handler == look) != ((Old.sa_flags & SA_RESTART) != 0);
+  }
+  return (void *)Mixed;
+}
+
 static ucontext_t Scheduler, Fibers[2];
 static int Running;
 
@@ -170,6 +183,10 @@ int main(int Count, char **Arguments) {
   pthread_t Thread;
   pthread_create(&Thread, NULL, raiseOwn, "another thread");
   pthread_join(Thread, NULL);
+  pthread_create(&Thread, NULL, compete, (void *)look);
+  void *Mixed[] = {compete((void *)yield), NULL};
+  pthread_join(Thread, &Mixed[1]);
+  printf("mixed actions: %d\n", Mixed[0] || Mixed[1]);
   sigaltstack(&(stack_t){NULL, SS_DISABLE, 0}, NULL);
   take("urgent", SIGURG);
 }

@@ -36,6 +36,7 @@ long CatchingPid;
 bool MaySetMasks = true;
 SignalHandler OnDefaultAction;
 struct sigaction ProgramsActions[NSIG];
+uint32_t ActionsLock;
 
 bool isAmong(uint64_t Signals, int Signal) {
   return Signal > 0 && Signal < NSIG && (Signals & maskOf(Signal)) != 0;
@@ -213,6 +214,7 @@ void catchOnlyMemoryFaults() {
 
 void keepCatchingSignalsInChild() {
   forgetStillnessInChild();
+  ActionsLock = 0;
   CatchingPid = sys(SYS_getpid);
   if (CatchingPid == 1)
     stopCatching(EndingSignals);
@@ -226,6 +228,14 @@ void stepAsideForVfork() {
 void stepBackAfterVfork() {
   for (int Signal : {SIGTERM, SIGINT, SIGHUP, SIGPIPE})
     noteNewAction(Signal);
+}
+
+std::optional<Locked> lockAction(int Signal, bool AsksForAlternateStack) {
+  if (!isAmong(UINT64_MAX, Signal) ||
+      !(AsksForAlternateStack || asksForAlternateStack(ProgramsActions[Signal])) ||
+      !mayChangeActions())
+    return std::nullopt;
+  return std::optional<Locked>(std::in_place, ActionsLock);
 }
 
 void noteNewAction(int Signal, bool AsksForAlternateStack) {
@@ -261,14 +271,13 @@ sighandler_t hideHandler(int Signal, sighandler_t Reported) {
 extern "C" intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t * /*Info*/, void *Context,
                                           char *Frame) {
   struct sigaction &Programs = ProgramsActions[Signal];
-  if (!asksForAlternateStack(Programs) || !isKernelsFrame(Frame, Context) ||
-      !argumentsAreKnown(Signal, Frame, Context))
+  if (!asksForAlternateStack(Programs) || !isKernelsFrame(Frame, Context))
     return 0;
   intptr_t Distance = distanceToInterruptedStack(Frame, *static_cast<ucontext_t *>(Context));
-  if (Distance == 0)
+  if (Distance == 0 || !argumentsAreKnown(Signal, Frame, Context))
     return 0;
   // After a stack overflow the kernel would find no room for the handler, and do the same.
-  if (Signal == SIGSEGV && !load(SystemCallsAreForbidden) && !isReadable(Frame + Distance)) {
+  if (Signal == SIGSEGV && !hasRoomForFrame(Frame, Distance)) {
     Programs.sa_handler = SIG_DFL;
     return 0;
   }

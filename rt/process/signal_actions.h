@@ -10,7 +10,10 @@
 #ifndef TALLY_RT_PROCESS_SIGNAL_ACTIONS_H
 #define TALLY_RT_PROCESS_SIGNAL_ACTIONS_H
 
+#include "rt/os/system.h"
+
 #include <csignal>
+#include <optional>
 
 namespace tally::rt {
 
@@ -27,6 +30,10 @@ bool isCaught(int Signal);
 void stepAsideForVfork();
 void stepBackAfterVfork();
 
+/// Makes one step of the program's call and of what Tally does after it, where the old or the new
+/// handler asks for an alternate stack. No signal comes to this thread between the two, and no
+/// other thread finds them half done.
+std::optional<Locked> lockAction(int Signal, bool AsksForAlternateStack);
 /// Comes after the program has set a signal's action.
 void noteNewAction(int Signal, bool AsksForAlternateStack = false);
 /// Puts the program's own action in the place of one that the kernel has reported.

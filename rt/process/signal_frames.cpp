@@ -5,6 +5,8 @@
 #include "rt/calls/signal_stacks.h"
 #include "rt/os/system.h"
 
+#include <algorithm>
+
 namespace tally::rt {
 namespace {
 
@@ -33,8 +35,22 @@ intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context
   return static_cast<intptr_t>((Interrupted - ReachBelowStack - Size - Start) & ~(Alignment - 1));
 }
 
+bool hasRoomForFrame(const char *Frame, intptr_t Distance) {
+  // The frame may be longer than a guard, which is at least a page.
+  constexpr size_t SmallestPage = 4096;
+  size_t Last = lentBytesAbove(reinterpret_cast<uintptr_t>(Frame)) - sizeof(uint64_t);
+  for (size_t At = 0; At < Last + SmallestPage && !load(SystemCallsAreForbidden);
+       At += SmallestPage)
+    if (!isReadable(Frame + Distance + std::min(At, Last)))
+      return false;
+  return true;
+}
+
 void copyFrame(char *Frame, intptr_t Distance, void *Context) {
-  copyBytes(Frame + Distance, Frame, lentBytesAbove(reinterpret_cast<uintptr_t>(Frame)));
+  // By words, since a signal that comes meanwhile is handled on the lent stack.
+  size_t Size = lentBytesAbove(reinterpret_cast<uintptr_t>(Frame));
+  for (char *Word = Frame; Word < Frame + Size; Word += sizeof(uint64_t))
+    __builtin_memcpy(Word + Distance, Word, sizeof(uint64_t));
   mendMovedContext(*reinterpret_cast<ucontext_t *>(static_cast<char *>(Context) + Distance),
                    Distance);
 }

@@ -41,6 +41,8 @@ bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipe
 /// How far Frame is from its place on the interrupted stack. It is 0 unless the kernel has just
 /// gone from there to the lent one.
 intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context);
+/// Whether that place is all in the stack. Where system calls are forbidden, it is taken to be.
+bool hasRoomForFrame(const char *Frame, intptr_t Distance);
 /// Copies the frame, which holds Context, to that place.
 void copyFrame(char *Frame, intptr_t Distance, void *Context);
 

@@ -70,6 +70,7 @@ long setAction(const Call &Passed) {
   bool AsksForAlternateStack = New && asksForAlternateStack(*New);
   if (New)
     beforeHandlerCall(Signal, New->sa_handler);
+  auto OneStep = lockAction(Signal, AsksForAlternateStack);
   long Result = Passed.make();
   if (hasFailed(Result))
     return Result;
@@ -84,6 +85,7 @@ long setAction(const Call &Passed) {
 
 long setHandler(const Call &Passed) {
   beforeHandlerCall(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.Arguments[1]));
+  auto OneStep = lockAction(Passed.number(0), /*AsksForAlternateStack=*/false);
   sighandler_t Old = hideHandler(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.make()));
   Old = afterHandlerCall(Passed.number(0), Old);
   if (Old != SIG_ERR)
