@@ -337,7 +337,8 @@ TALLY_API_ void tally_end_scope_(const uint64_t *Token) {
 /// A probed function is about to return, in another node than the one that it entered.
 TALLY_API_ void __tally_return_in_region() {
   Node *Frame = findFrame();
-  if (Frame && Frame == OwnRegions->Top->Path && !returnIsWatched(*Frame))
+  // A shared region is never carried, so it would arm them in vain at every return.
+  if (Frame && Frame == OwnRegions->Top->Path && !isShared(*Frame) && !returnIsWatched(*Frame))
     armCallersOf(*OwnRegions->Top->Outside);
 }
 
