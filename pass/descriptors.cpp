@@ -189,6 +189,7 @@ EmittedDescriptor Descriptors::emit(Function &F, ArrayRef<CallSite> Sites) {
     auto *Slots = ArrayType::get(Int64, Bytes / sizeof(uint64_t));
     Spare = addPrivateData(M, Slots, false, "tally.spare");
     Spare->setComdat(F.getComdat());
+    Spare->setAlignment(Align(layout::LightPlaceAlignment));
   }
 
   uint64_t Hash = Out.hash();

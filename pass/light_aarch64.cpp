@@ -44,14 +44,25 @@ string countUp(llvm::StringRef Features) {
   return "1: ldxr x17, [x15]\nadd x17, x17, #1\nstxr w16, x17, [x15]\ncbnz w16, 1b";
 }
 
+/// From the site in x15 and the target in x14 to the target's entry in x15, if the flags say equal.
+string lookUp() {
+  static_assert(offsetof(LightSite, Mask) == offsetof(LightSite, Multiplier) + 4);
+  return "ldp w16, w17, " + field("x15", offsetof(LightSite, Multiplier)) +
+         "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr w17, " +
+         field("x15", offsetof(LightSite, Table)) +
+         "add x16, x16, x17\nadd x16, x15, x16\nldr x17, [x16]\ncmp x17, x14\ncsel x15, x16, x15, "
+         "eq\n";
+}
+
 constexpr const char *CallChanges = ",~{x16},~{x17},~{lr}";
 
 class LightAArch64 final : public LightAssembly {
   Snippet findPlace() const override {
-    return {findHandle("$1") + "ldrsw x16, " + field("x15", offsetof(LightHandle, Word)) +
-                "mrs x17, tpidr_el0\nldr x16, [x17, x16]\nldr x17, " +
-                field("x15", offsetof(LightHandle, Offset)) +
-                "adds x16, x16, x17\ncsel x15, x16, x15, cs\nb.cs 1f\nbl $2\n1:",
+    const string Word = TALLY_ABI_NAME(light_word);
+    return {findHandle("$1") + "adrp x16, :gottprel:" + Word + "\nldr x16, [x16, :gottprel_lo12:" +
+                Word + "]\nmrs x17, tpidr_el0\nldr x16, [x17, x16]\nldr x17, " +
+                field("x15", offsetof(LightHandle, Place)) + "adds x16, x16, x17\nlsl x16, x16, #" +
+                to_string(layout::LightShift) + "\ncsel x15, x16, x15, cs\nb.cs 1f\nbl $2\n1:",
             string("={x15},S,i") + CallChanges};
   }
   const char *missHook() const override { return TALLY_ABI_NAME(light_place); }
@@ -63,18 +74,15 @@ class LightAArch64 final : public LightAssembly {
     return {findCounter("$0", Offset) + countUp(Features), "r,~{x15},~{x16},~{x17}"};
   }
   Snippet countTarget(llvm::StringRef Features, int64_t Offset, bool Hashes) const override {
-    static_assert(offsetof(LightSite, Mask) == offsetof(LightSite, Multiplier) + 4);
-    const string Compare = "ldr x17, [x15, x16]\ncmp x17, x14\nb.eq 2f\n";
-    const string Hash = "ldp w16, w17, " + field("x15", offsetof(LightSite, Multiplier)) +
-                        "mul x16, x16, x14\nand x16, x17, x16, lsr #32\nldr w17, " +
-                        field("x15", offsetof(LightSite, Table)) + "add x16, x16, x17\n" + Compare;
-    return {findCounter("$1", Offset) + "ldr w16, " + field("x15", offsetof(LightSite, Busiest)) +
-                Compare + (Hashes ? Hash : "") + "bl $3\n2: add x15, x15, x16\nadd x15, x15, #" +
+    return {findCounter("$1", Offset) + "ldr x17, [x15]\ncmp x17, x14\nb.eq 2f\n" +
+                (Hashes ? lookUp() + "b.eq 2f\n" : "") + "bl $3\n2: add x15, x15, #" +
                 to_string(offsetof(layout::LightTarget, Calls)) + "\n" + countUp(Features),
             string("={x14},r,0,i,~{x15}") + CallChanges};
   }
-  Snippet countTargetBriefly(int64_t Offset) const override {
-    return {findCounter("$1", Offset) + "bl $3", string("={x14},r,0,i,~{x15}") + CallChanges};
+  /// It starts with `bti c`, as a veneer gets there by an indirect branch.
+  string findTarget() const override {
+    return "hint #34\n" + lookUp() +
+           "b.ne 1f\nret\n1: " + assemblyForAArch64().jumpTo(TALLY_ABI_NAME(light_target));
   }
 
   Snippet announce() const override {

@@ -30,11 +30,11 @@ public:
   virtual bool addsToMemory() const { return false; }
   /// <- place
   virtual Snippet count(llvm::StringRef Features, int64_t Offset) const = 0;
-  /// target <- place, target, target hook. With Hashes, it finds any target without the hook, and
-  /// else only the busiest.
+  /// target <- place, target, the routine that findTarget() is the body of. With Hashes, it needs
+  /// that only for a target that the table lacks.
   virtual Snippet countTarget(llvm::StringRef Features, int64_t Offset, bool Hashes) const = 0;
-  /// Shorter and slower. target <- place, target, site hook
-  virtual Snippet countTargetBriefly(int64_t Offset) const = 0;
+  /// It goes from a site to the entry of any target but its first.
+  virtual std::string findTarget() const = 0;
 
   /// <- handle, site index or 0, announce hook
   virtual Snippet announce() const = 0;

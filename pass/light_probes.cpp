@@ -1,7 +1,7 @@
 // See light_probes.h.
 //
 // Counting at a site takes one instruction, given the address of the function's counters on this
-// thread: its place. Finding the place takes five, so a function does that once, and only on the
+// thread: its place. Finding the place takes six, so a function does that once, and only on the
 // way to a call.
 
 #include "pass/light_probes.h"
@@ -15,6 +15,7 @@
 #include "rt/format/native_roles.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -42,6 +43,11 @@ bool switchesStacks(const Module &M) {
   return M.getFunction("swapcontext") || M.getFunction("jump_fcontext");
 }
 
+bool isHarmless(const Instruction &I) {
+  const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
+  return isSafeToSpeculativelyExecute(&I) || (Intrinsic && Intrinsic->isAssumeLikeIntrinsic());
+}
+
 /// Makes the function get control back after the call, if it may.
 void keepFrameFor(Instruction &At) {
   if (auto *Call = dyn_cast<CallInst>(&At); Call && !Call->isMustTailCall())
@@ -56,19 +62,25 @@ public:
         Light(Triple(F.getParent()->getTargetTriple()).isAArch64() ? lightAssemblyForAArch64()
                                                                    : lightAssemblyForX86()),
         Features(F.getFnAttribute("target-features").getValueAsString()),
-        Handle(makeHandle(Described)),
         FindsPlaceEachTime(switchesStacks(*F.getParent()) || any_of(Sites, changesProcess)),
         AddsInIr(IsOptimised && Light.addsToMemory()) {
     layout::LightOffsets Offsets;
     for (const CallSite &Site : Sites)
       Counted[Site.At] = {&Site, static_cast<unsigned>(&Site - Sites.data()) + 1,
                           Offsets.next(Site.Kind)};
+    Handle = makeHandle(Described, std::max(Offsets.bytesBelow(), Offsets.bytesAbove()) <=
+                                       layout::LightSparePlace);
   }
 
   void countEntries() {
     Instruction &First = firstInstruction();
     PlaceAtEntry = findPlace(First, /*IsRare=*/false);
-    addOne(First, PlaceAtEntry, 0);
+    // Loads that come after the count may have to wait for its address. So it goes after the first
+    // of them, as far as they cannot crash and leave the call uncounted.
+    Instruction *Next = &First;
+    while (!F.hasOptNone() && !Counted.count(Next) && isHarmless(*Next))
+      Next = Next->getNextNode();
+    addOne(*Next, PlaceAtEntry, 0);
   }
 
   void countCalls(ControlFlow &Flow) {
@@ -99,12 +111,13 @@ private:
     bool IsInLoop = false;
   };
 
-  GlobalVariable *makeHandle(const EmittedDescriptor &Described) {
+  GlobalVariable *makeHandle(const EmittedDescriptor &Described, bool FitsSpare) {
     Type *Half = Builder.getInt32Ty();
     auto *Shape = StructType::get(Half, Half, Word);
     GlobalVariable *Made = addPrivateData(*F.getParent(), Shape, false, "tally.handle");
-    Made->setInitializer(ConstantStruct::get(
-        Shape, Builder.getInt32(0), offsetBetween(*Made, *Described.Data), Builder.getInt64(0)));
+    Made->setInitializer(ConstantStruct::get(Shape, Builder.getInt32(FitsSpare ? 1 : 0),
+                                             offsetBetween(*Made, *Described.Data),
+                                             Builder.getInt64(0)));
     Made->setAlignment(Align(sizeof(layout::LightHandle)));
     // Each has a section of its own, so that it does not keep a dead function from being dropped.
     Made->setComdat(F.getComdat());
@@ -178,14 +191,9 @@ private:
   void countTarget(CallBase &Call, const CountedSite &Site, Value *Place) {
     // In a function with many calls, most of those outside loops are seldom made.
     constexpr size_t FewSites = 6;
-    if (Site.IsRare || F.hasOptSize())
-      emitForTarget(Call, {}, Light.countTargetBriefly(Site.Offset), Place,
-                    {hook(TALLY_ABI_NAME(light_site))});
-    else
-      emitForTarget(
-          Call, {},
-          Light.countTarget(Features, Site.Offset, Site.IsInLoop || OrdinarySites <= FewSites),
-          Place, {hook(TALLY_ABI_NAME(light_target))});
+    bool Hashes = !Site.IsRare && !F.hasOptSize() && (Site.IsInLoop || OrdinarySites <= FewSites);
+    emitForTarget(Call, {}, Light.countTarget(Features, Site.Offset, Hashes), Place,
+                  {routine(TALLY_ABI_NAME(light_find), [&] { return Light.findTarget(); })});
   }
 
   /// It must be one instruction, as a signal handler may add to the same counter. Plain IR compiles
@@ -214,7 +222,7 @@ private:
 
   const LightAssembly &Light;
   StringRef Features;
-  GlobalVariable *Handle;
+  GlobalVariable *Handle = nullptr;
   /// Otherwise the function goes on counting for the thread and the process that it began on.
   bool FindsPlaceEachTime;
   bool AddsInIr;

@@ -229,7 +229,8 @@ private:
   void addPosition() {
     if (Command.Output == LinkOutput::Executable && !Command.MayHideSymbols)
       forward(Before, "-Xlinker",
-              {runtimeFolder() + "/libtally-position.o", "--wrap=" TALLY_ABI_NAME(position)});
+              {runtimeFolder() + "/libtally-position.o", "--wrap=" TALLY_ABI_NAME(position),
+               "--wrap=" TALLY_ABI_NAME(light_word)});
   }
 
   /// The archive comes first, where a libc that the user names can serve it, and again last, for

@@ -5,7 +5,7 @@
 #define TALLY_RT_CALLS_HOOK_OFFSETS_H
 
 // TALLY_ABI_NAME, without the quotes.
-#define HOOK(name) __tally_##name##_v3__needs_the_tally_that_compiled_it
+#define HOOK(name) __tally_##name##_v4__needs_the_tally_that_compiled_it
 #define POSITION HOOK(position)
 
 // NOLINTBEGIN(modernize-macro-to-enum): the assembler reads them too.

@@ -19,7 +19,7 @@ namespace tally::rt {
 using namespace layout;
 
 TALLY_THREAD_LOCAL Thread *ThisThread;
-TALLY_THREAD_LOCAL uint64_t LightWords[LightChunkCount + 1];
+TALLY_THREAD_LOCAL uint64_t LightSpareWord;
 TALLY_THREAD_LOCAL bool IsMuted;
 ForkCanary Canary;
 

@@ -19,13 +19,15 @@ namespace tally::rt {
 /// Null before the first probe, and while the hooks are to take their slow case.
 extern TALLY_THREAD_LOCAL layout::Thread *ThisThread;
 
-/// Where light probes find the thread's chunks of counters; see layout::LightHandle. The last word
-/// leads to spare room.
-extern TALLY_THREAD_LOCAL uint64_t LightWords[layout::LightChunkCount + 1];
+/// Where light probes find the thread's area of counters; see layout::LightShift.
+[[gnu::visibility("default")]] extern TALLY_THREAD_LOCAL
+    uint64_t LightWord asm(TALLY_ABI_NAME(light_word));
+/// The same for spare room, which their hooks try if the thread cannot get a longer area.
+extern TALLY_THREAD_LOCAL uint64_t LightSpareWord asm("tallyLightSpareWord");
 /// Sends the thread's next light probes to a hook, as clearing ThisThread does for the others.
 inline void forgetLightPlaces() {
-  for (uint64_t &Word : LightWords)
-    store(Word, 0);
+  store(LightWord, 0);
+  store(LightSpareWord, 0);
 }
 
 /// Set while the thread works for Tally, so that the program's allocator, say, is not counted.

@@ -2,11 +2,11 @@
 //
 //   Header::Sections ─► LightCode ─► LightFunction...     where each function's counters lie
 //                                └► LightAddress...       which function an address leads to
-//   Thread::Sections ─► LightCounters ─► chunks of counters ─► LightTable...
+//   Thread::Sections ─► LightCounters ─► areas of counters ─► LightTable...
 //
-// At its first call in the process, a function gets a place in one of a few chunks, each larger
-// than the one before. A thread has its own copy of every chunk that it has needed. Around the
-// function's place lie:
+// At its first call in the process, a function gets a place: an offset that holds in the area of
+// every thread. A thread whose area is too short for it takes a longer one, and the old one keeps
+// its counts. Around the function's place lie:
 //
 //   ... LightSite 1, LightSite 0, [entries], counter 0, counter 1 ...
 //
@@ -22,15 +22,35 @@ namespace tally::layout {
 
 //===--- What compiled probes use ---------------------------------------------------------===//
 
-/// In the writable data of a light function. Its probes add Offset to the thread-local word at
-/// Word. The runtime sets the top bit of both, so the sum carries once the function has a place and
-/// the thread has that chunk, and is then the address of the place.
+/// In the writable data of a light function.
 struct LightHandle {
-  int32_t Word;       // from the thread pointer
+  uint32_t FitsSpare; // whether its counters can lie around LightSparePlace
   int32_t Descriptor; // from the handle
-  uint64_t Offset;
+  uint64_t Place;     // from lightPlaceWord(), or 0
 };
-constexpr uint64_t LightIsReady = uint64_t{1} << 63;
+
+/// A probe adds its handle's Place to the thread's word. If that carries, the area is long enough,
+/// and the sum, shifted left by this much, is the address of the place. So the two loads need not
+/// wait for each other, and a signal handler cannot come between an area and its length.
+constexpr unsigned LightShift = 4;
+constexpr uint64_t LightPlaceAlignment = uint64_t{1} << LightShift;
+constexpr uint32_t LightSizeCount = LightPlaceAlignment - 1;
+/// The longest holds eight million counters.
+constexpr uint64_t lightAreaBytes(uint32_t Size) { return uint64_t{4096} << Size; }
+
+constexpr uint64_t lightThreadWord(uint32_t Size, uintptr_t Area) {
+  return (uint64_t{Size + 1} << (64 - LightShift)) + (Area >> LightShift);
+}
+/// Size is that of the shortest area that holds the function's counters.
+constexpr uint64_t lightPlaceWord(uint32_t Size, uint64_t Place) {
+  return (Place >> LightShift) - lightThreadWord(Size, 0);
+}
+constexpr uint32_t lightSizeOf(uint64_t PlaceWord) {
+  return static_cast<uint32_t>(~PlaceWord >> (64 - LightShift));
+}
+
+/// Every area starts with twice this many bytes that nobody reads, for functions without a record.
+constexpr uint64_t LightSparePlace = 1024;
 
 /// Calls from one virtual or indirect site to one target. A site may have several for one target.
 struct LightTarget {
@@ -41,9 +61,9 @@ struct LightTarget {
 };
 constexpr uintptr_t TargetIsGone = uintptr_t{1} << 63;
 
-/// The probe looks for its target Busiest bytes after the site's start, and if that is another,
-/// `Table + ((target * Multiplier >> 32) & Mask)` bytes after it. While all are zero, both lead to
-/// First.
+/// The probe looks for its target at First, and if that is another,
+/// `Table + ((target * Multiplier >> 32) & Mask)` bytes after the site's start. While all are zero,
+/// that leads to First again.
 ///
 /// The first look is for speed. A store whose address depends on the target holds up the loads of
 /// the callee, which the processor otherwise starts before it has even fetched the target.
@@ -52,7 +72,7 @@ struct LightSite {
   uint32_t Multiplier;
   uint32_t Mask;
   uint32_t Table; // leads to the targets of the newest LightTable
-  uint32_t Busiest;
+  uint32_t Padding;
 };
 
 /// Gives the sites of a function their offsets from its place, in the order of its descriptor.
@@ -82,28 +102,26 @@ constexpr uint64_t lightSpareBytes(uint64_t Sites) {
 /// Capacity targets follow it. Counts never move, so a site's older tables keep theirs.
 struct LightTable {
   LightTable *Previous;
-  uint32_t Capacity;     // a power of two
-  uint32_t Multiplier;   // runtime
-  uint32_t Used;         // runtime
-  uint32_t Rehashes;     // runtime: how many of the site's tables were made for speed, not for room
-  uint64_t SlowCalls;    // runtime: those that the probe could not count by itself
-  uint64_t BusiestCalls; // runtime: of the site's busiest target, when the table was made
-  uint64_t Padding;
+  uint32_t Capacity;   // a power of two
+  uint32_t Multiplier; // runtime
+  uint32_t Used;       // runtime
+  uint32_t Rehashes;   // runtime: how many of the site's tables were made for speed, not for room
+  uint64_t SlowCalls;  // runtime: those that the probe could not count by itself
+  uint64_t Padding[2];
 };
 
-constexpr uint32_t LightChunkCount = 24;
-/// Together they hold four million counters.
-constexpr uint64_t lightChunkBytes(uint32_t Chunk) { return uint64_t{4096} << (Chunk / 2); }
+/// Files have room for more sizes of area than a probe can tell apart.
+constexpr uint32_t LightSizesInFile = 24;
 
 /// One loaded copy of a function.
 struct LightFunction {
-  LightFunction *Previous; // in the same chunk
+  LightFunction *Previous; // of the same Size
   LightFunction *Siblings[2];
   Function *Fn;
   LightHandle *Handle; // runtime
   int32_t Descriptor;  // runtime: as in the handle
-  uint32_t Chunk;
-  uint64_t Place; // in bytes from the start of the chunk
+  uint32_t Size;       // of the shortest area that holds its counters
+  uint64_t Place;      // in bytes from the start of an area
 };
 
 /// The start of a light function, or a target of a light site.
@@ -119,13 +137,14 @@ struct LightAddress {
 struct LightCode {
   static constexpr SectionKind Is = SectionKind::LightCode;
   Section Head;
-  LightFunction *Newest[LightChunkCount];
+  LightFunction *Newest[LightSizesInFile];
   LightAddress *NewestAddress;
   /// The ticks that each of these takes, in 256ths.
   uint32_t PlaceCostQ8;
   uint32_t CountCostQ8;
   uint32_t TargetCostQ8;
-  uint32_t Padding;
+  /// If it is 0, an area holds the functions of its own size only, and not those of the smaller.
+  uint32_t AreasNest;
 };
 
 /// A call that was open at the fork goes on counting at the place that it had in the parent.
@@ -139,7 +158,7 @@ struct LightFrame {
 struct LightCounters {
   static constexpr SectionKind Is = SectionKind::LightCounters;
   Section Head;
-  char *Chunks[LightChunkCount];
+  char *Areas[LightSizesInFile];
   LightFrame *NewestFrame;
 };
 

@@ -22,18 +22,21 @@ class LightWalk {
 public:
   LightWalk(const Image &Records, ListWalk &Lists) : Records(Records), Lists(Lists) {}
 
-  /// One function's counters follow each other. Most are zero.
+  /// A site may have several counters. Most are zero.
   template <typename Action>
   void forEachCounter(const layout::LightCode &Code, const layout::Thread &Record, Action Visit) {
     const auto *Counters = Lists.findSection<layout::LightCounters>(Record.Sections);
     if (!Counters)
       return;
-    for (uint32_t Chunk = 0; Chunk < layout::LightChunkCount; ++Chunk) {
-      auto Start = reinterpret_cast<uintptr_t>(rt::load(Counters->Chunks[Chunk]));
-      // Every thread goes through these lists, so it is the counters that count against the image.
-      const auto *Copy = Start != 0 ? Records.find(rt::load(Code.Newest[Chunk])) : nullptr;
-      while (Copy && function(Copy->Fn, Start + Copy->Place, Visit))
-        Copy = Records.find(Copy->Previous);
+    for (uint32_t Size = 0; Size < layout::LightSizesInFile; ++Size) {
+      auto Start = reinterpret_cast<uintptr_t>(rt::load(Counters->Areas[Size]));
+      for (uint32_t Needed = Code.AreasNest != 0 ? 0 : Size; Start != 0 && Needed <= Size;
+           ++Needed) {
+        // Every area goes through these lists, so it is the counters that count against the image.
+        const auto *Copy = Records.find(rt::load(Code.Newest[Needed]));
+        while (Copy && function(Copy->Fn, Start + Copy->Place, Visit))
+          Copy = Records.find(Copy->Previous);
+      }
     }
     Lists.forEach(Counters->NewestFrame, [&](const layout::LightFrame &Frame) {
       function(Frame.Fn, reinterpret_cast<uintptr_t>(Frame.Place), Visit);

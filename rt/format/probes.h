@@ -7,7 +7,7 @@
 
 // What probes refer to. The suffix changes whenever Descriptor, Slot or the hooks' registers do,
 // so that objects from an incompatible Tally fail to link or load, with the name for a message.
-#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v3__needs_the_tally_that_compiled_it"
+#define TALLY_ABI_NAME(Name) "__tally_" #Name "_v4__needs_the_tally_that_compiled_it"
 
 namespace tally::layout {
 

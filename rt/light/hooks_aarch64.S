@@ -7,60 +7,34 @@
 
         .text
 
-// In: x15 the handle. Out: x15 the place.
-BEGIN   HOOK(light_place)
-        ldrsw   x16, [x15]
+// From the handle in x15 to its place in x16, yet to be shifted, as the thread-local word has it.
+// If that fails, the carry flag is clear.
+.macro  TRY_WORD word
+        adrp    x16, :gottprel:\word
+        ldr     x16, [x16, :gottprel_lo12:\word]
         mrs     x17, tpidr_el0
         ldr     x16, [x17, x16]
         ldr     x17, [x15, #8]
         adds    x16, x16, x17
-        b.cc    1f
-        mov     x15, x16
+.endm
+
+// In: x15 the handle. Out: x15 the place.
+BEGIN   HOOK(light_place)
+        TRY_WORD HOOK(light_word)
+        b.cc    2f
+1:      lsl     x15, x16, #4
         ret
-1:      CALL_CXX tallyLightPlace
+2:      TRY_WORD tallyLightSpareWord
+        b.cs    1b
+        CALL_CXX tallyLightPlace
         ret
 END     HOOK(light_place)
 
-// From the site in x15 and the target in x14 to x15 plus x16. The flags say if that is its entry.
-.macro  LOOK_UP
-        ldp     w16, w17, [x15, #16]
-        mul     x16, x16, x14
-        and     x16, x17, x16, lsr #32
-        ldr     w17, [x15, #24]
-        add     x16, x16, x17
-        ldr     x17, [x15, x16]
-        cmp     x17, x14
-.endm
-
-// In: x15 the site, x14 the target. Out: x15 plus x16 is the target's entry.
+// In: x15 the site, x14 a target that the probe has not found. Out: x15 the target's entry.
 BEGIN   HOOK(light_target)
-        LOOK_UP
-        b.ne    1f
-        ret
-1:      CALL_CXX tallyLightTarget
-        mov     x16, #0
+        CALL_CXX tallyLightTarget
         ret
 END     HOOK(light_target)
-
-// The whole probe of a virtual or indirect site. In: x15 the site, which is lost, and x14 the
-// target.
-BEGIN   HOOK(light_site)
-        ldr     w16, [x15, #28]
-        ldr     x17, [x15, x16]
-        cmp     x17, x14
-        b.eq    1f
-        LOOK_UP
-        b.eq    1f
-        CALL_CXX tallyLightTarget
-        mov     x16, #0
-1:      add     x15, x15, x16
-        add     x15, x15, #8
-2:      ldxr    x17, [x15]
-        add     x17, x17, #1
-        stxr    w16, x17, [x15]
-        cbnz    w16, 2b
-        ret
-END     HOOK(light_site)
 
 // In: x15 the handle, which is lost, and x14 the site's index or 0.
 BEGIN   HOOK(light_announce)

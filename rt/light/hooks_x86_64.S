@@ -7,69 +7,50 @@
 
         .text
 
-// In: %r11 the handle. Out: %r11 the place.
-BEGIN   HOOK(light_place)
+// From the handle in %r11 to its place there, as the thread-local word has it. If that fails, the
+// carry flag is clear and %r11 unchanged.
+.macro  TRY_WORD word
         push    %rax
         .cfi_adjust_cfa_offset 8
-        movslq  (%r11), %rax
+        mov     \word@gottpoff(%rip), %rax
         mov     %fs:(%rax), %rax
         add     8(%r11), %rax
         cmovc   %rax, %r11
         pop     %rax
         .cfi_adjust_cfa_offset -8
-        jnc     1f
+.endm
+
+// In: %r11 the handle. Out: %r11 the place.
+BEGIN   HOOK(light_place)
+        TRY_WORD HOOK(light_word)
+        jnc     2f
+1:      shl     $4, %r11
         ret
-1:      CALL_CXX tallyLightPlace
+2:      TRY_WORD tallyLightSpareWord
+        jc      1b
+        CALL_CXX tallyLightPlace
         ret
 END     HOOK(light_place)
 
-// Out: %r11 the place. Ten bytes before the return address ends an instruction whose last four
-// bytes lead to the handle's Offset.
+// Out: %r11 the place, yet to be shifted. Changes %rax. Eight bytes before the return address ends
+// an instruction whose last four bytes lead to the handle's Place.
 BEGIN   HOOK(light_miss)
-        push    %rax
-        .cfi_adjust_cfa_offset 8
-        mov     8(%rsp), %rax
-        movslq  -14(%rax), %r11
-        lea     -10 - 8(%rax, %r11), %r11
-        pop     %rax
-        .cfi_adjust_cfa_offset -8
+        mov     (%rsp), %rax
+        movslq  -12(%rax), %r11
+        lea     -8 - 8(%rax, %r11), %r11
+        TRY_WORD tallyLightSpareWord
+        jc      1f
         CALL_CXX tallyLightPlace
-        ret
+        shr     $4, %r11
+1:      ret
 END     HOOK(light_miss)
 
-// From the site in %r11 and the target in %r10 to the entry at %r11 plus %rax, or else to Miss.
-.macro  LOOK_UP miss
-        mov     16(%r11), %eax
-        imul    %r10, %rax
-        shr     $32, %rax
-        and     20(%r11), %eax
-        add     24(%r11), %eax
-        cmp     %r10, (%r11, %rax)
-        jne     \miss
-.endm
-
-// In: %r11 the site, %r10 the target. Out: %r11 plus %rax is the target's entry.
+// In: %r11 the site, %r10 a target that the probe has not found. Out: %r11 plus %rax is its entry.
 BEGIN   HOOK(light_target)
-        LOOK_UP 1f
-        ret
-1:      CALL_CXX tallyLightTarget
+        CALL_CXX tallyLightTarget
         xor     %eax, %eax
         ret
 END     HOOK(light_target)
-
-// The whole probe of a virtual or indirect site. In: %r11 the site, %r10 the target. Changes %r11
-// and %rax.
-BEGIN   HOOK(light_site)
-        mov     28(%r11), %eax
-        cmp     %r10, (%r11, %rax)
-        je      1f
-        LOOK_UP 2f
-1:      incq    8(%r11, %rax)
-        ret
-2:      CALL_CXX tallyLightTarget
-        incq    8(%r11)
-        ret
-END     HOOK(light_site)
 
 // In: %r11 the handle, which is lost, and %r10 the site's index or 0.
 BEGIN   HOOK(light_announce)

@@ -22,19 +22,11 @@ LightCode *TheLightCode;
 
 namespace {
 
-constexpr uint32_t SpareWord = LightChunkCount;
-
 LightFunction *Placed;
-/// The chunk that is being filled, and in the low half how many of its bytes are taken.
+/// How many bytes of an area the places take, after the spare room.
 uint64_t Filled;
 bool IsInheriting;
 TALLY_THREAD_LOCAL LightCounters *OwnCounters;
-
-/// The runtime's thread-local storage is static, so this is the same on every thread.
-int32_t offsetOfWord(uint32_t Chunk) {
-  return static_cast<int32_t>(reinterpret_cast<uintptr_t>(&LightWords[Chunk]) -
-                              reinterpret_cast<uintptr_t>(__builtin_thread_pointer()));
-}
 
 const Descriptor &descriptorOf(const LightHandle &Handle) {
   return *reinterpret_cast<const Descriptor *>(reinterpret_cast<intptr_t>(&Handle) +
@@ -50,6 +42,7 @@ LightOffsets extentOf(const Function &Fn) {
 
 LightCode *openLightCode(Thread &Me) {
   if (auto *New = load(TheLightCode) ? nullptr : allocate<LightCode>(Me, Part::Functions)) {
+    New->AreasNest = 1;
     calibrateLightProbes(*New);
     if (replace(TheLightCode, nullptr, New))
       addSection(TheHeader->Sections, *New);
@@ -86,20 +79,12 @@ bool nameCallees(Thread &Me, Function &Fn) {
 
 bool choosePlace(LightFunction &New) {
   LightOffsets Extent = extentOf(*New.Fn);
-  uint64_t Size = Extent.bytesBelow() + Extent.bytesAbove();
-  for (;;) {
-    uint64_t Old = load(Filled);
-    auto Chunk = static_cast<uint32_t>(Old >> 32);
-    uint64_t Start = static_cast<uint32_t>(Old);
-    for (; Chunk < LightChunkCount && Start + Size > lightChunkBytes(Chunk); ++Chunk)
-      Start = 0;
-    if (Chunk == LightChunkCount)
-      return false;
-    New.Chunk = Chunk;
-    New.Place = Start + Extent.bytesBelow();
-    if (replace(Filled, Old, (uint64_t{Chunk} << 32) + Start + Size))
-      return true;
-  }
+  uint64_t Bytes = roundUp(Extent.bytesBelow() + Extent.bytesAbove(), LightPlaceAlignment);
+  uint64_t Start = (2 * LightSparePlace) + fetchAdd(Filled, Bytes);
+  New.Place = Start + Extent.bytesBelow();
+  while (New.Size < LightSizeCount && Start + Bytes > lightAreaBytes(New.Size))
+    ++New.Size;
+  return New.Size < LightSizeCount;
 }
 
 uint64_t keyOf(const LightHandle &Handle) {
@@ -130,7 +115,7 @@ LightFunction *placeFunction(Thread &Me, LightHandle &Handle) {
     if (!choosePlace(*New))
       return static_cast<LightFunction *>(nullptr);
     noteAliases(Me, Described, *Fn);
-    pushOnList(Code->Newest[New->Chunk], *New);
+    pushOnList(Code->Newest[New->Size], *New);
     return New;
   });
   if (Copy)
@@ -138,26 +123,44 @@ LightFunction *placeFunction(Thread &Me, LightHandle &Handle) {
   return Copy;
 }
 
-/// Threads may disagree on whether there was room, and the first to set Word decides.
-void prepare(LightHandle &Handle, uint32_t Chunk, uint64_t Place) {
-  replace(Handle.Word, 0, offsetOfWord(Chunk));
-  if (load(Handle.Word) == offsetOfWord(Chunk))
-    store(Handle.Offset, LightIsReady | Place);
+/// Threads may disagree on whether there was room, and the first decides.
+void prepare(Thread *Me, LightHandle &Handle) {
+  if (const LightFunction *Copy = Me ? placeFunction(*Me, Handle) : nullptr)
+    return static_cast<void>(replace(Handle.Place, 0, lightPlaceWord(Copy->Size, Copy->Place)));
+  if (Me)
+    raiseFlag(CallsWereLost);
+  if (Handle.FitsSpare != 0)
+    replace(Handle.Place, 0, lightPlaceWord(0, LightSparePlace));
 }
 
-/// Returns 0 if the thread has no such chunk and cannot get one.
-uintptr_t findChunk(Thread &Me, uint32_t Chunk) {
+char *allocateArea(Thread &Me, uint64_t Bytes) {
+  // The thread's arena would not align it as its word needs.
+  auto *New = static_cast<char *>(reserve(Bytes));
+  addLocally(bytesOf(Me, Part::Slots), New ? Bytes : 0);
+  // The limit is for paths, which can be cut. Counts must be kept in any case.
+  fetchAdd(BytesOutsideLimit, New ? Bytes : 0);
+  return New;
+}
+
+/// The word for the thread's longest area, which is of the Wanted size if it can be. 0 if the
+/// thread has none.
+uint64_t findArea(Thread &Me, uint32_t Wanted) {
   LightCounters *Counters = OwnCounters ? OwnCounters : openCounters(Me);
-  if (!Counters || Chunk == SpareWord)
-    return 0;
-  if (!load(Counters->Chunks[Chunk])) {
-    void *New = allocateBytes(Me, Part::Slots, lightChunkBytes(Chunk));
-    // The limit is for paths, which can be cut. Counts must be kept in any case.
-    fetchAdd(BytesOutsideLimit, New ? lightChunkBytes(Chunk) : 0);
-    replace(Counters->Chunks[Chunk], nullptr, static_cast<char *>(New));
-    noteSignsOfLife(Me);
+  for (uint32_t Size = LightSizeCount; Counters && Size-- > 0;) {
+    if (Size == Wanted && !load(Counters->Areas[Size])) {
+      replace(Counters->Areas[Size], nullptr, allocateArea(Me, lightAreaBytes(Size)));
+      noteSignsOfLife(Me);
+    }
+    if (const char *Area = load(Counters->Areas[Size]))
+      return lightThreadWord(Size, reinterpret_cast<uintptr_t>(Area));
   }
-  return reinterpret_cast<uintptr_t>(load(Counters->Chunks[Chunk]));
+  return 0;
+}
+
+/// As a probe works it out. 0 if the area is too short.
+uintptr_t addressOf(uint64_t PlaceWord, uint64_t ThreadWord) {
+  uint64_t Sum = 0;
+  return __builtin_add_overflow(PlaceWord, ThreadWord, &Sum) ? Sum << LightShift : 0;
 }
 
 /// What a forked child does with its parent's places.
@@ -186,8 +189,9 @@ public:
       if (!Parent.find(&Address->Place))
         return;
       reset(*Copy);
-      if (Old && Old->Chunks[Copy->Chunk])
-        keepIfOpen(Copy->Fn, Old->Chunks[Copy->Chunk] + Copy->Place);
+      for (uint32_t Size = Copy->Size; Old && Size < LightSizeCount; ++Size)
+        if (Old->Areas[Size])
+          keepIfOpen(Copy->Fn, Old->Areas[Size] + Copy->Place);
       takeFunctions(Copy->Siblings[1]);
       Address = Copy->Siblings[0];
     }
@@ -197,6 +201,13 @@ public:
     for (const LightFrame *Frame = Old ? Parent.find(Old->NewestFrame) : nullptr; Frame;
          Frame = Parent.find(Frame->Previous))
       keepIfOpen(Frame->Fn, Frame->Place);
+  }
+
+  /// An open call that has no record goes on writing there.
+  void takeSpareRoom() {
+    for (uint32_t Size = 0; Old && Size < LightSizeCount; ++Size)
+      if (char *Area = Old->Areas[Size]; Area && isOpen(Area + LightSparePlace))
+        claimInherited(Area, 2 * LightSparePlace);
   }
 
 private:
@@ -214,16 +225,19 @@ private:
     if (Checked != Page && !isReadable(&Handle))
       return;
     Checked = Page;
-    if (Handle.Word == offsetOfWord(Copy.Chunk) && Handle.Descriptor == Copy.Descriptor) {
-      Handle.Offset = 0;
-      Handle.Word = 0;
-    }
+    if (Handle.Place == lightPlaceWord(Copy.Size, Copy.Place) &&
+        Handle.Descriptor == Copy.Descriptor)
+      Handle.Place = 0;
   }
 
   /// A word that only looks like a place costs a few unused records.
-  void keepIfOpen(const Function *Address, char *Place) {
+  bool isOpen(const char *Place) const {
     uint64_t Index = indexOf(reinterpret_cast<uintptr_t>(Place));
-    if (!IsHeld || Index / 8 >= markBytes() || (IsHeld[Index / 8] >> (Index % 8) & 1) == 0)
+    return IsHeld && Index / 8 < markBytes() && (IsHeld[Index / 8] >> (Index % 8) & 1) != 0;
+  }
+
+  void keepIfOpen(const Function *Address, char *Place) {
+    if (!isOpen(Place))
       return;
     Function *Fn = openLightCode(Me) ? inheritFunction(Me, Parent, Address) : nullptr;
     bool HasRoom = Fn && nameCallees(Me, *Fn) && (OwnCounters || openCounters(Me));
@@ -256,23 +270,22 @@ uintptr_t findLightPlace(LightHandle &Handle) {
   // Where recording will go on later, the probes must keep coming here.
   if (!hasGivenUp() && (load(IsInheriting) || (!Me && (IsMuted || !mappingIsExhausted()))))
     return sparePlaceOf(Described);
-  if (load(Handle.Offset) == 0) {
-    if (const LightFunction *Copy = Me ? placeFunction(*Me, Handle) : nullptr)
-      prepare(Handle, Copy->Chunk, Copy->Place);
-    else if (Described.Spare == 0)
-      prepare(Handle, SpareWord, 0);
-  }
-  uint64_t Offset = load(Handle.Offset);
-  uint32_t Chunk = (load(Handle.Word) - offsetOfWord(0)) / static_cast<int32_t>(sizeof(uint64_t));
-  uintptr_t Start = Me && Offset != 0 ? findChunk(*Me, Chunk) : 0;
-  if (Start == 0 && Me)
-    raiseFlag(CallsWereLost);
-  if (Start == 0 && Offset != 0)
-    Start = Chunk == SpareWord ? sharedSparePlace() : spareChunk(Chunk);
-  if (Start == 0)
+  if (load(Handle.Place) == 0)
+    prepare(Me, Handle);
+  uint64_t Place = load(Handle.Place);
+  if (Place == 0)
     return sparePlaceOf(Described);
-  store(LightWords[Chunk], LightIsReady | Start);
-  return Start + (Offset - LightIsReady);
+  uint64_t Own = Me ? findArea(*Me, lightSizeOf(Place)) : 0;
+  store(LightWord, Own);
+  if (uintptr_t Address = addressOf(Place, Own))
+    return Address;
+  if (Me)
+    raiseFlag(CallsWereLost);
+  // The functions that fit the thread's own area go on being counted.
+  uint64_t Spare = spareArea(lightSizeOf(Place));
+  store(LightSpareWord, Spare);
+  store(LightWord, Own != 0 ? Own : Spare);
+  return Spare != 0 ? addressOf(Place, Spare) : sparePlaceOf(Described);
 }
 
 Function *functionOf(const LightHandle &Handle) {
@@ -292,8 +305,9 @@ void inheritLightCalls(Thread &Me, const ParentMapping &Parent) {
     Heir Child(Me, Parent, Counters);
     Child.takeFunctions(Root);
     Child.takeFrames();
+    Child.takeSpareRoom();
     Filled = 0;
-    forgetSpareChunks();
+    forgetSpareAreas();
   } else if (Root) {
     raiseFlag(CallsWereLost);
   }

@@ -11,15 +11,16 @@ namespace tally::rt {
 using namespace layout;
 
 // hooks_*.S read these.
-static_assert(offsetof(LightHandle, Offset) == 8 && offsetof(LightTarget, Calls) == 8);
+static_assert(LightShift == 4 && offsetof(LightHandle, Place) == 8 &&
+              offsetof(LightTarget, Calls) == 8);
 static_assert(offsetof(LightSite, Multiplier) == 16 && offsetof(LightSite, Mask) == 20 &&
-              offsetof(LightSite, Table) == 24 && offsetof(LightSite, Busiest) == 28);
+              offsetof(LightSite, Table) == 24);
 
 TALLY_THREAD_LOCAL AnnouncedCall Announced;
 
 extern "C" {
 
-/// The function has no place yet, or the thread lacks its chunk.
+/// The function has no place yet, or the thread's area is too short for it.
 uintptr_t tallyLightPlace(LightHandle *Handle) { return findLightPlace(*Handle); }
 
 /// The entry at which the probe has looked is not the target's.

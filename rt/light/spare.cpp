@@ -14,42 +14,33 @@ using namespace layout;
 
 /// Threads that all counted in the same cache lines would slow each other down many times over.
 constexpr size_t Copies = 32;
-constexpr size_t SharedBytes = roundUp(lightSpareBytes(MaxSharedSpareSlots), 64);
+char *Areas[Copies][LightSizeCount];
 
-alignas(64) char FirstShared[SharedBytes];
-char *Shared[Copies];
-char *Chunks[Copies][LightChunkCount];
+/// For all functions that have no more than MaxSharedSpareSlots sites.
+alignas(64) char Shared[lightSpareBytes(MaxSharedSpareSlots)];
 
 size_t ownCopy() {
   return hashPair(reinterpret_cast<uintptr_t>(__builtin_thread_pointer()), 0) % Copies;
 }
 
-uintptr_t placeIn(const char *Room) {
-  return reinterpret_cast<uintptr_t>(Room) + lightSpareBelow(MaxSharedSpareSlots);
-}
-
 } // namespace
-
-uintptr_t sharedSparePlace() {
-  char *Own = mapOnce(Shared[ownCopy()], SharedBytes);
-  return placeIn(Own ? Own : FirstShared);
-}
 
 uintptr_t sparePlaceOf(const Descriptor &Described) {
   if (Described.Spare == 0)
-    return placeIn(FirstShared);
+    return reinterpret_cast<uintptr_t>(Shared) + lightSpareBelow(MaxSharedSpareSlots);
   return addressIn(Described, Described.Spare) + lightSpareBelow(Described.SiteCount);
 }
 
-uintptr_t spareChunk(uint32_t Chunk) {
-  return reinterpret_cast<uintptr_t>(mapOnce(Chunks[ownCopy()][Chunk], lightChunkBytes(Chunk)));
+uint64_t spareArea(uint32_t Size) {
+  const char *Area = mapOnce(Areas[ownCopy()][Size], lightAreaBytes(Size));
+  return Area ? lightThreadWord(Size, reinterpret_cast<uintptr_t>(Area)) : 0;
 }
 
-void forgetSpareChunks() {
-  for (auto &Copy : Chunks)
-    for (char *&Chunk : Copy)
-      if (Chunk)
-        store(Chunk, nullptr);
+void forgetSpareAreas() {
+  for (auto &Copy : Areas)
+    for (char *&Area : Copy)
+      if (Area)
+        store(Area, nullptr);
 }
 
 } // namespace tally::rt

@@ -12,13 +12,11 @@
 
 namespace tally::rt {
 
-/// The place for all functions that have no more than MaxSharedSpareSlots sites.
-uintptr_t sharedSparePlace();
 uintptr_t sparePlaceOf(const layout::Descriptor &Described);
-/// Stands in for a thread's own copy of a chunk. 0 if there is no memory.
-uintptr_t spareChunk(uint32_t Chunk);
+/// The thread's word for what stands in for an area of that size. 0 if there is no memory.
+uint64_t spareArea(uint32_t Size);
 /// For a forked child, whose functions get other places.
-void forgetSpareChunks();
+void forgetSpareAreas();
 
 } // namespace tally::rt
 

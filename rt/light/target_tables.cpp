@@ -27,10 +27,6 @@ uint64_t distanceOf(const layout::LightTarget &Entry, const layout::LightSite &S
   return reinterpret_cast<uintptr_t>(&Entry) - reinterpret_cast<uintptr_t>(&Site);
 }
 
-LightTarget &busiestOf(LightSite &Site) {
-  return *reinterpret_cast<LightTarget *>(reinterpret_cast<char *>(&Site) + load(Site.Busiest));
-}
-
 /// The entry at which the probe looks.
 LightTarget &homeOf(LightTable &Table, uintptr_t Target) {
   return targetsOf(
@@ -48,22 +44,20 @@ LightTarget *search(LightTable &Table, uintptr_t Target) {
   return nullptr;
 }
 
-/// Old is the site's table, or null.
-template <typename Action> void forEachTarget(LightSite &Site, LightTable *Old, Action Act) {
-  LightTarget *First = Old ? targetsOf(*Old) : &Site.First;
-  for (LightTarget *Entry = First; Entry < First + (Old ? Old->Capacity : 1); ++Entry)
-    if (uintptr_t Target = load(Entry->Target); Target != 0 && Target < TargetIsGone)
-      Act(Target, load(Entry->Calls));
+template <typename Action> void forEachTarget(LightTable *Table, Action Act) {
+  for (uint32_t I = 0; Table && I < Table->Capacity; ++I)
+    if (uintptr_t Target = load(targetsOf(*Table)[I].Target); Target != 0 && Target < TargetIsGone)
+      Act(Target, load(targetsOf(*Table)[I].Calls));
 }
 
 /// Gives each entry of New to the busiest target that wants it. Returns the others' calls.
-uint64_t awardHomes(LightTable &New, LightSite &Site) {
+uint64_t awardHomes(LightTable &New) {
   for (uint32_t I = 0; I < New.Capacity; ++I) {
     store(targetsOf(New)[I].Target, 0);
     store(targetsOf(New)[I].Calls, 0);
   }
   uint64_t Displaced = 0;
-  forEachTarget(Site, New.Previous, [&](uintptr_t Target, uint64_t Calls) {
+  forEachTarget(New.Previous, [&](uintptr_t Target, uint64_t Calls) {
     LightTarget &Home = homeOf(New, Target);
     Displaced += std::min(Home.Calls, Calls + 1);
     if (Calls + 1 > Home.Calls)
@@ -72,39 +66,25 @@ uint64_t awardHomes(LightTable &New, LightSite &Site) {
   return Displaced;
 }
 
-void fill(LightTable &New, LightSite &Site, uint32_t Tries) {
+void fill(LightTable &New, uint32_t Tries) {
   uint32_t Best = 0;
   uint64_t Fewest = UINT64_MAX;
   for (uint32_t Try = 1; Try <= Tries && Fewest != 0; ++Try) {
     New.Multiplier = static_cast<uint32_t>(hashPair(Try, New.Rehashes)) | 0x80000001;
-    if (uint64_t Displaced = awardHomes(New, Site); Displaced < Fewest) {
+    if (uint64_t Displaced = awardHomes(New); Displaced < Fewest) {
       Fewest = Displaced;
       Best = New.Multiplier;
     }
   }
   if (New.Multiplier != Best) {
     New.Multiplier = Best;
-    awardHomes(New, Site);
+    awardHomes(New);
   }
-  forEachTarget(Site, New.Previous, [&](uintptr_t Target, uint64_t /*Calls*/) {
+  forEachTarget(New.Previous, [&](uintptr_t Target, uint64_t /*Calls*/) {
     if (LightTarget *Entry = search(New, Target))
       *Entry = {Target, 0};
     ++New.Used;
   });
-}
-
-/// Goes by the calls since the table before New was made.
-void chooseBusiest(LightSite &Site, LightTable &New) {
-  uint64_t Most = load(busiestOf(Site).Calls) - New.Previous->BusiestCalls;
-  uintptr_t Busier = 0;
-  forEachTarget(Site, New.Previous, [&](uintptr_t Target, uint64_t Calls) {
-    if (Calls > Most && Target != load(busiestOf(Site).Target)) {
-      Most = Calls;
-      Busier = Target;
-    }
-  });
-  if (LightTarget *Entry = Busier != 0 ? search(New, Busier) : nullptr)
-    store(Site.Busiest, static_cast<uint32_t>(distanceOf(*Entry, Site)));
 }
 
 /// It must lie after the site, and within reach of 32 bits.
@@ -127,7 +107,7 @@ bool replaceTable(Thread &Me, LightSite &Site, uint32_t Distance, bool IsRehash)
     return false;
   LightTable *Old = tableOf(&Site, Distance);
   uint64_t Targets = 1;
-  forEachTarget(Site, Old, [&](uintptr_t, uint64_t) { ++Targets; });
+  forEachTarget(Old, [&](uintptr_t, uint64_t) { ++Targets; });
   uint32_t Rehashes = (Old ? Old->Rehashes : 0) + (IsRehash ? 1 : 0);
   // The probe reads the mask before the table, which so must never get smaller.
   uint32_t Capacity = Old ? Old->Capacity : SmallestCapacity;
@@ -139,12 +119,9 @@ bool replaceTable(Thread &Me, LightSite &Site, uint32_t Distance, bool IsRehash)
   New->Previous = Old;
   New->Capacity = Capacity;
   New->Rehashes = Rehashes;
-  fill(*New, Site, IsRehash ? std::clamp(MostEntriesToTry / Capacity, 1U, MostTries) : 1);
+  fill(*New, IsRehash ? std::clamp(MostEntriesToTry / Capacity, 1U, MostTries) : 1);
   // A signal handler may have been quicker, and then its table stays.
-  if (replace(Site.Table, Distance, static_cast<uint32_t>(distanceOf(*targetsOf(*New), Site))) &&
-      IsRehash)
-    chooseBusiest(Site, *New);
-  New->BusiestCalls = load(busiestOf(Site).Calls);
+  replace(Site.Table, Distance, static_cast<uint32_t>(distanceOf(*targetsOf(*New), Site)));
   return true;
 }
 
@@ -158,8 +135,7 @@ LightTarget *findLightTarget(Thread &Me, LightSite &Site, uintptr_t Target) {
   for (;;) {
     uint32_t Distance = load(Site.Table);
     LightTable *Table = tableOf(&Site, Distance);
-    // The probe gets no hash at first, so that the runtime sees which target is the busiest.
-    if (Table && Table->Rehashes != 0) {
+    if (Table) {
       store(Site.Multiplier, Table->Multiplier);
       store(Site.Mask, maskOf(*Table));
     }

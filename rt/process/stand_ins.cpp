@@ -481,6 +481,7 @@ void placeStandIns() {
       Work.redefine(Libc, Each);
   }
   Work.leaveToProgram(viewOf(TALLY_ABI_NAME(position)));
+  Work.leaveToProgram(viewOf(TALLY_ABI_NAME(light_word)));
   Work.rebindAllBut(ElfObject());
   AreRebound = Work.hasSucceeded();
   ActionsAreHidden = AreRebound && Setter.is(Libc);
