@@ -15,8 +15,10 @@ namespace {
 constexpr long FewSites = 6;
 // How often the compiler expects a site to be reached, for each entry of its function. It takes
 // the cases of a switch to be equally likely, so even a busy site may have a low figure. It then
-// pays two calls of a routine, for half the code at all the others.
+// pays two calls of a routine, for half the code at all the others. Raising Unlikely to Often would
+// save 3% of the code, and cost 3% of the time.
 constexpr double Seldom = 1.0 / 512;
+constexpr double Unlikely = 0.05;
 constexpr double Often = 0.4;
 
 SmallPtrSet<const BasicBlock *, 32> findBlocksInCycles(const Function &F) {
@@ -68,7 +70,7 @@ SmallVector<ProbeForm> chooseForms(Function &F, ArrayRef<CallSite> Sites, Contro
     double Frequency = Flow.frequencyOf(*Site.At->getParent());
     bool IsHot = Repeats || (HasFew && Frequency >= Often);
     bool IsShort = !HasTargets && !IsHot && !F.hasOptNone() &&
-                   (callsSlowRoutine(Site) || Frequency < (HasFew ? Seldom : Often));
+                   (callsSlowRoutine(Site) || Frequency < (HasFew ? Seldom : Unlikely));
     // With one copy, a call through a pointer keeps its edge in the frame.
     bool WantsTwo = (IsHot && !F.hasOptSize()) || (MayRecurse && HasTargets);
     // A rare probe would miss the return of a function to itself.
