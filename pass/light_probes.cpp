@@ -15,7 +15,6 @@
 #include "rt/format/native_roles.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -41,11 +40,6 @@ bool callsMpi(const CallSite &Site) {
 /// Whether a call may return on another thread, as far as the module shows.
 bool switchesStacks(const Module &M) {
   return M.getFunction("swapcontext") || M.getFunction("jump_fcontext");
-}
-
-bool isHarmless(const Instruction &I) {
-  const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
-  return isSafeToSpeculativelyExecute(&I) || (Intrinsic && Intrinsic->isAssumeLikeIntrinsic());
 }
 
 /// Makes the function get control back after the call, if it may.
@@ -75,12 +69,7 @@ public:
   void countEntries() {
     Instruction &First = firstInstruction();
     PlaceAtEntry = findPlace(First, /*IsRare=*/false);
-    // Loads that come after the count may have to wait for its address. So it goes after the first
-    // of them, as far as they cannot crash and leave the call uncounted.
-    Instruction *Next = &First;
-    while (!F.hasOptNone() && !Counted.count(Next) && isHarmless(*Next))
-      Next = Next->getNextNode();
-    addOne(*Next, PlaceAtEntry, 0);
+    addOne(First, PlaceAtEntry, 0);
   }
 
   void countCalls(ControlFlow &Flow) {

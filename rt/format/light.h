@@ -150,7 +150,7 @@ struct LightCode {
 /// A call that was open at the fork goes on counting at the place that it had in the parent.
 struct LightFrame {
   LightFrame *Previous;
-  Function *Fn;
+  Function *Fn; // null for spare room
   char *Place;
 };
 

@@ -22,10 +22,16 @@ LightCode *TheLightCode;
 
 namespace {
 
+/// In the handle of a function that has no record and is too large for an area's spare room. No
+/// thread's word carries with it.
+constexpr uint64_t NoPlace = 1;
+
 LightFunction *Placed;
 /// How many bytes of an area the places take, after the spare room.
 uint64_t Filled;
 bool IsInheriting;
+/// Some handle leads to spare room for good, and does so in a forked child too.
+bool AnyIsRefused;
 TALLY_THREAD_LOCAL LightCounters *OwnCounters;
 
 const Descriptor &descriptorOf(const LightHandle &Handle) {
@@ -125,12 +131,14 @@ LightFunction *placeFunction(Thread &Me, LightHandle &Handle) {
 
 /// Threads may disagree on whether there was room, and the first decides.
 void prepare(Thread *Me, LightHandle &Handle) {
-  if (const LightFunction *Copy = Me ? placeFunction(*Me, Handle) : nullptr)
-    return static_cast<void>(replace(Handle.Place, 0, lightPlaceWord(Copy->Size, Copy->Place)));
+  if (const LightFunction *Copy = Me ? placeFunction(*Me, Handle) : nullptr) {
+    replace(Handle.Place, 0, lightPlaceWord(Copy->Size, Copy->Place));
+    return;
+  }
   if (Me)
     raiseFlag(CallsWereLost);
-  if (Handle.FitsSpare != 0)
-    replace(Handle.Place, 0, lightPlaceWord(0, LightSparePlace));
+  store(AnyIsRefused, true);
+  replace(Handle.Place, 0, Handle.FitsSpare != 0 ? lightPlaceWord(0, LightSparePlace) : NoPlace);
 }
 
 char *allocateArea(Thread &Me, uint64_t Bytes) {
@@ -201,13 +209,9 @@ public:
     for (const LightFrame *Frame = Old ? Parent.find(Old->NewestFrame) : nullptr; Frame;
          Frame = Parent.find(Frame->Previous))
       keepIfOpen(Frame->Fn, Frame->Place);
-  }
-
-  /// An open call that has no record goes on writing there.
-  void takeSpareRoom() {
     for (uint32_t Size = 0; Old && Size < LightSizeCount; ++Size)
-      if (char *Area = Old->Areas[Size]; Area && isOpen(Area + LightSparePlace))
-        claimInherited(Area, 2 * LightSparePlace);
+      if (Old->Areas[Size])
+        keepIfOpen(nullptr, Old->Areas[Size] + LightSparePlace);
   }
 
 private:
@@ -236,20 +240,24 @@ private:
     return IsHeld && Index / 8 < markBytes() && (IsHeld[Index / 8] >> (Index % 8) & 1) != 0;
   }
 
+  /// Address is null for spare room, whose pages must be there all the same.
   void keepIfOpen(const Function *Address, char *Place) {
     if (!isOpen(Place))
       return;
     Function *Fn = openLightCode(Me) ? inheritFunction(Me, Parent, Address) : nullptr;
-    bool HasRoom = Fn && nameCallees(Me, *Fn) && (OwnCounters || openCounters(Me));
+    LightOffsets Extent = Fn ? extentOf(*Fn) : LightOffsets();
+    uint64_t Below = Address ? Extent.bytesBelow() : LightSparePlace;
+    uint64_t Bytes = Below + (Address ? Extent.bytesAbove() : LightSparePlace);
+    claimInherited(Place - Below, Bytes);
+    bytesOf(Me, Part::Slots) += Bytes;
+    bool HasRoom = (Fn ? nameCallees(Me, *Fn) : !Address) && (OwnCounters || openCounters(Me));
     auto *Frame = HasRoom ? allocate<LightFrame>(Me, Part::Functions) : nullptr;
     if (!Frame) {
       raiseFlag(CallsWereLost);
       return;
     }
-    LightOffsets Extent = extentOf(*Fn);
-    claimInherited(Place - Extent.bytesBelow(), Extent.bytesBelow() + Extent.bytesAbove());
-    bytesOf(Me, Part::Slots) += Extent.bytesBelow() + Extent.bytesAbove();
-    noteEntry(Me, Fn->LoadedAt, *Fn);
+    if (Fn)
+      noteEntry(Me, Fn->LoadedAt, *Fn);
     Frame->Fn = Fn;
     Frame->Place = Place;
     pushOnList(OwnCounters->NewestFrame, *Frame);
@@ -273,8 +281,8 @@ uintptr_t findLightPlace(LightHandle &Handle) {
   if (load(Handle.Place) == 0)
     prepare(Me, Handle);
   uint64_t Place = load(Handle.Place);
-  if (Place == 0)
-    return sparePlaceOf(Described);
+  if (Place == NoPlace)
+    return lastingSparePlaceOf(Described);
   uint64_t Own = Me ? findArea(*Me, lightSizeOf(Place)) : 0;
   store(LightWord, Own);
   if (uintptr_t Address = addressOf(Place, Own))
@@ -301,16 +309,18 @@ void forgetLightCodeInChild() {
 
 void inheritLightCalls(Thread &Me, const ParentMapping &Parent) {
   const LightCounters *Counters = std::exchange(OwnCounters, nullptr);
-  if (const LightFunction *Root = std::exchange(Placed, nullptr); Root && Parent.Size != 0) {
+  const LightFunction *Root = std::exchange(Placed, nullptr);
+  // A process that has placed no function may still have open calls from its own parent.
+  bool HasCounted = Root || Counters;
+  if (HasCounted && Parent.Size != 0) {
     Heir Child(Me, Parent, Counters);
     Child.takeFunctions(Root);
     Child.takeFrames();
-    Child.takeSpareRoom();
     Filled = 0;
     forgetSpareAreas();
-  } else if (Root) {
-    raiseFlag(CallsWereLost);
   }
+  if (AnyIsRefused || (HasCounted && Parent.Size == 0))
+    raiseFlag(CallsWereLost);
   store(IsInheriting, false);
 }
 

@@ -16,19 +16,30 @@ using namespace layout;
 constexpr size_t Copies = 32;
 char *Areas[Copies][LightSizeCount];
 
-/// For all functions that have no more than MaxSharedSpareSlots sites.
-alignas(64) char Shared[lightSpareBytes(MaxSharedSpareSlots)];
+// For all functions that have no more than MaxSharedSpareSlots sites.
+constexpr size_t SharedBytes = lightSpareBytes(MaxSharedSpareSlots);
+alignas(64) char FirstShared[SharedBytes];
+char *Shared[Copies];
 
 size_t ownCopy() {
   return hashPair(reinterpret_cast<uintptr_t>(__builtin_thread_pointer()), 0) % Copies;
+}
+
+uintptr_t placeIn(const char *Room) {
+  return reinterpret_cast<uintptr_t>(Room) + lightSpareBelow(MaxSharedSpareSlots);
 }
 
 } // namespace
 
 uintptr_t sparePlaceOf(const Descriptor &Described) {
   if (Described.Spare == 0)
-    return reinterpret_cast<uintptr_t>(Shared) + lightSpareBelow(MaxSharedSpareSlots);
+    return placeIn(FirstShared);
   return addressIn(Described, Described.Spare) + lightSpareBelow(Described.SiteCount);
+}
+
+uintptr_t lastingSparePlaceOf(const Descriptor &Described) {
+  const char *Own = Described.Spare == 0 ? mapOnce(Shared[ownCopy()], SharedBytes) : nullptr;
+  return Own ? placeIn(Own) : sparePlaceOf(Described);
 }
 
 uint64_t spareArea(uint32_t Size) {
