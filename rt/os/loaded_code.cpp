@@ -63,6 +63,13 @@ struct SymbolHashes {
   uint32_t BucketCount;
 };
 
+/// Asks the Bloom filter of a table of DT_GNU_HASH. Most names that Tally looks for are in none.
+bool mayHoldHash(const uint32_t *Table, uint32_t Hash) {
+  constexpr uint32_t Bits = 8 * sizeof(ElfW(Addr));
+  ElfW(Addr) Word = reinterpret_cast<const ElfW(Addr) *>(Table + 4)[Hash / Bits & (Table[2] - 1)];
+  return (Word >> (Hash % Bits) & Word >> ((Hash >> Table[3]) % Bits) & 1) != 0;
+}
+
 /// Only the hash tables tell.
 uint32_t countDynamicSymbols(const LoadedObject &Object) {
   if (const auto *Classic = findTable<uint32_t>(Object, DT_HASH))
@@ -94,23 +101,24 @@ const void *findDynamicTable(const LoadedObject &Object, ElfW(Sxword) Tag) {
 
 const ElfW(Sym) *
     findDefinition(const LoadedObject &Object, std::string_view Name, const ElfW(Sym) * After) {
+  const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
+  uint32_t Hash = 5381;
+  for (char Char : Name)
+    Hash = (Hash * 33) + static_cast<uint8_t>(Char);
+  if (Table && (Table[0] == 0 || !mayHoldHash(Table, Hash)))
+    return nullptr;
   const auto *Symbols = findTable<ElfW(Sym)>(Object, DT_SYMTAB);
   const char *Names = findTable<char>(Object, DT_STRTAB);
   auto Defines = [&](uint32_t Index) {
     return &Symbols[Index] > After && Symbols[Index].st_shndx != SHN_UNDEF &&
            same(viewOf(Names + Symbols[Index].st_name), Name);
   };
-  const auto *Table = findTable<uint32_t>(Object, DT_GNU_HASH);
-  if (!Table || Table[0] == 0) {
-    for (uint32_t Index = 1, Count = Table ? 0 : countDynamicSymbols(Object); Index < Count;
-         ++Index)
+  if (!Table) {
+    for (uint32_t Index = 1, Count = countDynamicSymbols(Object); Index < Count; ++Index)
       if (Defines(Index))
         return &Symbols[Index];
     return nullptr;
   }
-  uint32_t Hash = 5381;
-  for (char Char : Name)
-    Hash = (Hash * 33) + static_cast<uint8_t>(Char);
   SymbolHashes Hashes(Table);
   for (uint32_t Index = Hashes.Buckets[Hash % Hashes.BucketCount]; Index != 0; ++Index) {
     if ((Hashes.entryOf(Index) | 1) == (Hash | 1) && Defines(Index))
