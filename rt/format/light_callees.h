@@ -79,6 +79,7 @@ public:
     const Function *Fn = nullptr;
     uint64_t Entries = 0;
     uint64_t Unexplained = 0; // of those, by the calls that have been matched so far
+    bool IsCharged = false;   // with the cost of its first call
   };
 
   /// A bound on the work for a symbol that very many functions answer to.

@@ -265,12 +265,14 @@ private:
       // One that does not count its entries finds its place only on the way to a call.
       PathFigures &Path = Result.Paths[One.Path];
       uint64_t Places = One.Entries != 0 ? One.Entries : std::min(Path.Calls, Path.ChildCalls);
-      double Ticks =
-          (One.TicksQ8 + (static_cast<double>(Places) * Process.Code->PlaceCostQ8)) / 256;
-      auto Ns = static_cast<uint64_t>(std::min(Ticks * NsPerTick, 1e18));
+      double TicksQ8 = One.TicksQ8 + (static_cast<double>(Places) * Process.Code->PlaceCostQ8);
+      // Its first call in the process writes its records, which takes new pages of the file.
+      constexpr double FirstCallInCalls = 2500;
+      if (Own && !std::exchange(Own->IsCharged, true))
+        TicksQ8 += FirstCallInCalls * Process.Records.header().CallCostQ8;
+      auto Ns = static_cast<uint64_t>(std::min(TicksQ8 / 256 * NsPerTick, 1e18));
       Path.OverheadNs = std::min(Ns, Result.WallNs - Result.OverheadNs);
       Result.OverheadNs += Path.OverheadNs;
-      Result.LightOverheadNs += Path.OverheadNs;
     }
 
     LightCounts &Process;

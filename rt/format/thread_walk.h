@@ -21,9 +21,8 @@ template <template <typename...> class Vector> struct ThreadFigures {
   /// Null for the root. The sites that Calls name are all in the image.
   Vector<const layout::Function *> Functions;
   uint32_t LastSeen = 0;
-  uint64_t WallNs = 0;          // the sum of the self times, where calls are timed at all
-  uint64_t OverheadNs = 0;      // the part of WallNs that the probes took, by estimate
-  uint64_t LightOverheadNs = 0; // the light probes' part of that
+  uint64_t WallNs = 0;     // the sum of the self times, where calls are timed at all
+  uint64_t OverheadNs = 0; // the part of WallNs that the probes took, by estimate
 };
 
 template <template <typename...> class Vector> class ThreadWalk {

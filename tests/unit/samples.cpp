@@ -198,10 +198,8 @@ TEST_CASE("Every view of damaged samples is well formed") {
 }
 
 TEST_CASE("Calls cost more than in rehearsal, unless the program does little else") {
-  CHECK(reader::likelyOverheadNs(0, 0, 1000) == 0);
-  CHECK(reader::likelyOverheadNs(125, 0, 1000) == 200);
-  CHECK(reader::likelyOverheadNs(100, 100, 1050) == 131);
-  CHECK(reader::likelyOverheadNs(150, 100, 1000) == 200);
-  CHECK(reader::likelyOverheadNs(700, 0, 1000) == 700);
-  CHECK(reader::likelyOverheadNs(700, 0, 0) == 700);
+  CHECK(reader::likelyOverheadNs(0, 1000) == 0);
+  CHECK(reader::likelyOverheadNs(100, 1050) == 131);
+  CHECK(reader::likelyOverheadNs(700, 1000) == 700);
+  CHECK(reader::likelyOverheadNs(700, 0) == 700);
 }

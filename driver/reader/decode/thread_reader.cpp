@@ -41,11 +41,12 @@ void makeRootALeaf(model::Path &Root) {
 }
 
 /// Regions cost the same with either form of probe.
-uint64_t overheadOfDefaultProbes(const ThreadFigures<std::vector> &Figures) {
-  uint64_t Ns = 0;
+bool isMostlyLight(const ThreadFigures<std::vector> &Figures) {
+  uint64_t LightNs = 0;
+  uint64_t DefaultNs = 0;
   for (auto [Path, Fn] : llvm::zip(Figures.Paths, Figures.Functions))
-    Ns += Path.IsPathless || layout::isRegion(Fn) ? 0 : Path.OverheadNs;
-  return Ns;
+    (Path.IsPathless ? LightNs : DefaultNs) += layout::isRegion(Fn) ? 0 : Path.OverheadNs;
+  return LightNs >= DefaultNs;
 }
 
 void addUpSamples(std::vector<model::Path> &Paths) {
@@ -125,7 +126,7 @@ model::Thread ThreadReader::read(const layout::Thread &Record,
   std::copy_n(Record.Bytes, layout::PartCount, Result.ToolBytes.begin());
   Result.WallNs = Figures.WallNs;
   Result.OverheadNs = Figures.OverheadNs;
-  Result.IsMostlyLight = Figures.LightOverheadNs >= overheadOfDefaultProbes(Figures);
+  Result.IsMostlyLight = isMostlyLight(Figures);
 
   // A path that was never used is left out, and its id maps to its parent's.
   Ids.assign(Figures.Paths.size(), 0);

@@ -2,8 +2,8 @@
 //
 // The runtime rehearses a call with warm caches and trained branches. Real calls come near that
 // only in a program that does little else. The more else it does, the more each one costs: about
-// twice as much in a compiler or a database. The curve here has that shape, and its two factors are
-// fitted to real programs; docs/performance.md says how well it does.
+// half as much again in an interpreter or a database. The curve here has that shape, and its factor
+// is fitted to real programs; docs/performance.md says how well it does.
 
 #ifndef TALLY_DRIVER_READER_SAMPLES_OVERHEAD_H
 #define TALLY_DRIVER_READER_SAMPLES_OVERHEAD_H
@@ -13,10 +13,8 @@
 
 namespace tally::reader {
 
-/// LightNs is a part of RehearsedNs. Light probes have fewer loads and branches to go wrong.
-inline uint64_t likelyOverheadNs(uint64_t RehearsedNs, uint64_t LightNs, uint64_t CpuNs) {
-  double ColdNs =
-      (2 * static_cast<double>(RehearsedNs - LightNs)) + (1.5 * static_cast<double>(LightNs));
+inline uint64_t likelyOverheadNs(uint64_t RehearsedNs, uint64_t CpuNs) {
+  double ColdNs = 1.5 * static_cast<double>(RehearsedNs);
   double Share = ColdNs / std::max(static_cast<double>(CpuNs) + ColdNs, 1.0);
   return std::max(RehearsedNs, static_cast<uint64_t>(Share * static_cast<double>(CpuNs)));
 }

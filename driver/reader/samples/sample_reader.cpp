@@ -161,10 +161,9 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
         llvm::all_of(Samples, [](auto &One) { return One.CpuNs == 0; }))
       for (auto [Stack, CpuNs] : Unsampled.divide(Own->Start, Into.Times.CpuNs))
         Samples.push_back({0, 0, model::NoSite, Stack, CpuNs});
-    Into.OverheadNs = std::min(
-        std::max(likelyOverheadNs(Into.OverheadNs, Figures.LightOverheadNs, Into.Times.CpuNs),
-                 timeInProbes(Samples, Frames)),
-        Into.WallNs);
+    Into.OverheadNs = std::min(std::max(likelyOverheadNs(Into.OverheadNs, Into.Times.CpuNs),
+                                        timeInProbes(Samples, Frames)),
+                               Into.WallNs);
     addTimes(*Own, Samples, Figures, Into);
     if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
       correctSharedTotals(Figures, sharedTimeOf(*Shares, Samples, Into.Paths), Threads.pathIds(),
