@@ -9,10 +9,11 @@
 // RUN:   TALLY_METRICS=cpu TALLY_TRACE=1; do \
 // RUN:   env $setting %t seccomp | grep done && %facts | FileCheck %s || exit 1; \
 // RUN: done
-// CHECK: function leaf calls=4096
+// CHECK: function leaf calls=256
 // CHECK: function phase calls=1
 // CHECK: process ended=exit
 //
+// RUN: %t seccomp large && %facts --check 'calls("leaf") == 4096 and not report["partial"]'
 // RUN: %t strict && %tally report | FileCheck %s --check-prefix=NOTES
 // NOTES: installed a seccomp filter
 // NOTES: all times stop there
@@ -39,7 +40,7 @@ int main(int Count, char **Arguments) {
                                        SECCOMP_FILTER_FLAG_TSYNC, PROGRAM_OF(Rules)))
     return 2;
   TALLY_BEGIN("phase");
-  level12();
+  Count > 2 ? level12() : level8();
   TALLY_END("phase");
   write(STDOUT_FILENO, "done\n", 5);
   if (IsStrict)
