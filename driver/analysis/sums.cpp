@@ -255,7 +255,7 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
   llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callers;
   llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callees;
   auto Add = [&](FunctionId Caller, FunctionId Callee, const model::Figures &More, uint32_t Kinds,
-                 bool AddsToTotal) {
+                 bool AddsToTotal, bool IsPathless = false) {
     for (auto [Side, Centre, Other] :
          {std::tuple(&Callers, Callee, Caller), std::tuple(&Callees, Caller, Callee)}) {
       if (!IsCentre.contains(Centre))
@@ -265,6 +265,7 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
       Row.Sum += More;
       Row.Kinds |= Kinds;
       Row.IsRecursive &= !AddsToTotal;
+      Row.LacksTotal &= IsPathless && Caller != Callee;
     }
   };
   for (const model::Thread *Thread : Scope) {
@@ -274,7 +275,7 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
       // A shared path is a recursion if its total counts further out.
       Add(Paths[Call.Caller].Fn, Callee.Fn, figuresOf(Call, Callee),
           Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind),
-          Callee.IsCut && Callee.FunctionTotalNs >= Callee.Own.SelfNs);
+          Callee.IsCut && Callee.FunctionTotalNs >= Callee.Own.SelfNs, Callee.IsPathless);
     }
     for (const model::Path &Path : llvm::drop_begin(Paths)) {
       model::Figures Times = model::shareOfFunction(Path);
@@ -284,10 +285,16 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
     }
   }
 
+  auto Take = [](RowsBy<FunctionId, Neighbour> &Side) {
+    std::vector<Neighbour> Rows = Side.take();
+    for (Neighbour &Row : Rows)
+      Row.IsRecursive &= !Row.LacksTotal;
+    return Rows;
+  };
   std::vector<Neighbourhood> Result;
   for (const FunctionRow &Row : sumFunctions(Scope))
     if (IsCentre.contains(Row.Fn))
-      Result.push_back({Row, Callers[Row.Fn].take(), Callees[Row.Fn].take()});
+      Result.push_back({Row, Take(Callers[Row.Fn]), Take(Callees[Row.Fn])});
   llvm::sort(Result, [](const Neighbourhood &A, const Neighbourhood &B) {
     return std::tie(B.Centre.Sum.TotalNs, A.Centre.Fn) <
            std::tie(A.Centre.Sum.TotalNs, B.Centre.Fn);

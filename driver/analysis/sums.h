@@ -97,6 +97,8 @@ struct Neighbour {
   uint32_t Kinds = 0; // a bit for each CallKind
   /// The callee was already open in all these calls, so its total is counted further up.
   bool IsRecursive = true;
+  /// Light probes have counted these calls, and no sample has found their path.
+  bool LacksTotal = true;
 };
 
 struct Neighbourhood {

@@ -36,14 +36,15 @@ void writeSide(Printer &Out, const char *Title, const std::vector<analysis::Neig
                          {"where", Column::Words, 2}});
   analysis::Shown<analysis::Neighbour> Shown = Out.subject().Select.neighbours(All);
   for (const analysis::Neighbour &Row : Shown.Rows) {
-    bool HasTotal = !Row.IsRecursive;
-    Rows.add({HasTotal ? Printer::totalShare(Row.Sum, WholeNs) : Cell(),
-              HasTotal ? Out.total(Row.Sum) : Cell("recursive", Tone::Faint),
-              HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(),
-              HasTotal && Out.subject().HasCpuTimes ? Out.cpu(Row.Sum.Cpu.TotalNs) : Cell(),
-              Out.calls(Row.Sum), llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn),
-              Out.placeOf(Row.Fn)},
-             Row.Sum);
+    bool HasTotal = !Row.IsRecursive && !Row.LacksTotal;
+    Rows.add(
+        {HasTotal ? Printer::totalShare(Row.Sum, WholeNs) : Cell(),
+         HasTotal ? Out.total(Row.Sum) : Cell(Row.IsRecursive ? "recursive" : "-", Tone::Faint),
+         HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(),
+         HasTotal && Out.subject().HasCpuTimes ? Out.cpu(Row.Sum.Cpu.TotalNs) : Cell(),
+         Out.calls(Row.Sum), llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn),
+         Out.placeOf(Row.Fn)},
+        Row.Sum);
   }
   Out.blankLine();
   Rows.write(Out, Shown.Omitted, "function");
