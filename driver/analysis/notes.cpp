@@ -31,7 +31,8 @@ constexpr FlagNote FlagNotes[] = {
      "times are right; totals inside the recursion are estimates."},
     {layout::CallsWereLost,
      "This report is partial: there was no room to record some calls, so counts are too low. Check "
-     "the free disk space and the limits on memory and file size (`ulimit -v -f`)."},
+     "the free disk space and the limits on memory and file size (`ulimit -v -f`). In a forked "
+     "child, the cause can also be a fiber that was suspended at the fork."},
     {layout::ChildrenWereLost,
      "This report is partial: forked children could not make profiles, or new programs could not "
      "have, so their calls are missing. They had no right to the folder TALLY_OUTPUT, no room "

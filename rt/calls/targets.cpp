@@ -161,7 +161,7 @@ void preferIfBusiest(const Edge &Seen) {
 
 Edge *correctTarget(Thread &Me, Edge &Old, Function &Fn) {
   uintptr_t Target = Old.Target;
-  if (Function *Unknown = nativeFunctionAt(Me, Target))
+  if (Function *Unknown = nativeFunctionAt(Me, Target); Unknown && Unknown != &Fn)
     store(Unknown->Probed, &Fn);
   if (callsIn(Old.Via.Counter) == 1)
     return &Old;
@@ -174,6 +174,14 @@ Edge *correctTarget(Thread &Me, Edge &Old, Function &Fn) {
   // The caller looks at the old edge to see whether the call was timed.
   Old.Via.Counter = -UntimedBias - static_cast<int64_t>(callsIn(Old.Via.Counter));
   return New;
+}
+
+void retireEdges(uintptr_t Target, const Function &Gone) {
+  for (Thread *Each = load(TheHeader->NewestThread); Each; Each = Each->Previous)
+    for (Edge *One = load(Each->NewestEdge); One; One = One->Previous)
+      if (const Node *Callee = nodeOf(load(One->Via.Callee));
+          One->SiteIndex != 0 && load(One->Target) == Target && Callee && Callee->Fn == &Gone)
+        store(One->Target, UINTPTR_MAX);
 }
 
 } // namespace tally::rt

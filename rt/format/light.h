@@ -91,6 +91,13 @@ private:
   uint64_t Above = sizeof(uint64_t);
 };
 
+inline LightOffsets extentOf(const Function &Fn) {
+  LightOffsets Offsets;
+  for (uint32_t I = 0; I < Fn.SiteCount; ++I)
+    Offsets.next(kindOf(sitesOf(Fn)[I].Flags));
+  return Offsets;
+}
+
 /// Spare room, which nobody reads, must suit any function with this many sites.
 constexpr uint64_t lightSpareBelow(uint64_t Sites) { return Sites * sizeof(LightSite); }
 constexpr uint64_t lightSpareBytes(uint64_t Sites) {

@@ -2,12 +2,13 @@
 
 #include "rt/light/places.h"
 
+#include "rt/calls/arrival.h"
 #include "rt/calls/functions.h"
-#include "rt/calls/stack_words.h"
 #include "rt/calls/threads.h"
 #include "rt/format/hash.h"
 #include "rt/light/addresses.h"
 #include "rt/light/costs.h"
+#include "rt/light/open_calls.h"
 #include "rt/light/spare.h"
 #include "rt/store/arena.h"
 #include "rt/store/sections.h"
@@ -39,13 +40,6 @@ const Descriptor &descriptorOf(const LightHandle &Handle) {
                                                Handle.Descriptor);
 }
 
-LightOffsets extentOf(const Function &Fn) {
-  LightOffsets Offsets;
-  for (uint32_t I = 0; I < Fn.SiteCount; ++I)
-    Offsets.next(kindOf(sitesOf(Fn)[I].Flags));
-  return Offsets;
-}
-
 LightCode *openLightCode(Thread &Me) {
   if (auto *New = load(TheLightCode) ? nullptr : allocate<LightCode>(Me, Part::Functions)) {
     New->AreasNest = 1;
@@ -75,6 +69,7 @@ bool nameCallees(Thread &Me, Function &Fn) {
   for (Site *Call = sitesOf(Fn); Call < sitesOf(Fn) + Fn.SiteCount; ++Call) {
     if (!Call->CalleeSymbol || load(Call->Callee))
       continue;
+    noteCalleeOfLightSite(viewOf(Call->CalleeSymbol));
     Function *Callee = nativeFunction(Me, *Call->CalleeSymbol, &Fn);
     if (!Callee)
       return false;
@@ -124,8 +119,10 @@ LightFunction *placeFunction(Thread &Me, LightHandle &Handle) {
     pushOnList(Code->Newest[New->Size], *New);
     return New;
   });
-  if (Copy)
+  if (Copy) {
     noteEntry(Me, addressIn(Described, Described.Entry), *Copy->Fn);
+    noteArrivalAt(Me, addressIn(Described, Described.Entry));
+  }
   return Copy;
 }
 
@@ -171,104 +168,20 @@ uintptr_t addressOf(uint64_t PlaceWord, uint64_t ThreadWord) {
   return __builtin_add_overflow(PlaceWord, ThreadWord, &Sum) ? Sum << LightShift : 0;
 }
 
-/// What a forked child does with its parent's places.
-class Heir {
-public:
-  Heir(Thread &Me, const ParentMapping &Parent, const LightCounters *Counters)
-      : Me(Me), Parent(Parent), Old(Parent.find(Counters)),
-        IsHeld(static_cast<uint8_t *>(mapMemory(markBytes()))) {
-    for (uintptr_t &Page : ReadablePages)
-      store(Page, 0);
-    forEachWordOnStack([&](uintptr_t Word) {
-      if (uint64_t Index = indexOf(Word); IsHeld && Index / 8 < markBytes())
-        IsHeld[Index / 8] |= static_cast<uint8_t>(1U << (Index % 8));
-    });
-  }
-  ~Heir() {
-    if (IsHeld)
-      sys(SYS_munmap, IsHeld, markBytes());
-  }
-  Heir(const Heir &) = delete;
-  Heir &operator=(const Heir &) = delete;
-
-  void takeFunctions(const LightFunction *Address) {
-    // The parent goes on, and may link records that lie past what the child has of it.
-    while (const LightFunction *Copy = Parent.find(Address)) {
-      if (!Parent.find(&Address->Place))
-        return;
-      reset(*Copy);
-      for (uint32_t Size = Copy->Size; Old && Size < LightSizeCount; ++Size)
-        if (Old->Areas[Size])
-          keepIfOpen(Copy->Fn, Old->Areas[Size] + Copy->Place);
-      takeFunctions(Copy->Siblings[1]);
-      Address = Copy->Siblings[0];
-    }
-  }
-
-  void takeFrames() {
-    for (const LightFrame *Frame = Old ? Parent.find(Old->NewestFrame) : nullptr; Frame;
-         Frame = Parent.find(Frame->Previous))
-      keepIfOpen(Frame->Fn, Frame->Place);
-    for (uint32_t Size = 0; Old && Size < LightSizeCount; ++Size)
-      if (Old->Areas[Size])
-        keepIfOpen(nullptr, Old->Areas[Size] + LightSparePlace);
-  }
-
-private:
-  uint64_t markBytes() const { return Parent.Size / sizeof(uint64_t) / 8; }
-  static uint64_t indexOf(uintptr_t Address) {
-    return (Address - reinterpret_cast<uintptr_t>(TheHeader)) / sizeof(uint64_t);
-  }
-
-  /// Its library may have been unloaded, and anything may lie there now.
-  void reset(const LightFunction &Copy) {
-    constexpr uintptr_t SmallestPage = 4096;
-    LightHandle &Handle = *Copy.Handle;
-    uintptr_t Page = reinterpret_cast<uintptr_t>(&Handle) / SmallestPage;
-    uintptr_t &Checked = ReadablePages[Page % std::size(ReadablePages)];
-    if (Checked != Page && !isReadable(&Handle))
-      return;
-    Checked = Page;
-    if (Handle.Place == lightPlaceWord(Copy.Size, Copy.Place) &&
-        Handle.Descriptor == Copy.Descriptor)
-      Handle.Place = 0;
-  }
-
-  /// A word that only looks like a place costs a few unused records.
-  bool isOpen(const char *Place) const {
-    uint64_t Index = indexOf(reinterpret_cast<uintptr_t>(Place));
-    return IsHeld && Index / 8 < markBytes() && (IsHeld[Index / 8] >> (Index % 8) & 1) != 0;
-  }
-
-  /// Address is null for spare room, whose pages must be there all the same.
-  void keepIfOpen(const Function *Address, char *Place) {
-    if (!isOpen(Place))
-      return;
-    Function *Fn = openLightCode(Me) ? inheritFunction(Me, Parent, Address) : nullptr;
-    LightOffsets Extent = Fn ? extentOf(*Fn) : LightOffsets();
-    uint64_t Below = Address ? Extent.bytesBelow() : LightSparePlace;
-    uint64_t Bytes = Below + (Address ? Extent.bytesAbove() : LightSparePlace);
-    claimInherited(Place - Below, Bytes);
-    bytesOf(Me, Part::Slots) += Bytes;
-    bool HasRoom = (Fn ? nameCallees(Me, *Fn) : !Address) && (OwnCounters || openCounters(Me));
-    auto *Frame = HasRoom ? allocate<LightFrame>(Me, Part::Functions) : nullptr;
-    if (!Frame) {
-      raiseFlag(CallsWereLost);
-      return;
-    }
-    if (Fn)
-      noteEntry(Me, Fn->LoadedAt, *Fn);
-    Frame->Fn = Fn;
-    Frame->Place = Place;
-    pushOnList(OwnCounters->NewestFrame, *Frame);
-  }
-
-  Thread &Me;
-  const ParentMapping &Parent;
-  const LightCounters *Old;
-  uint8_t *IsHeld; // a bit for each word of the mapping, set if an open frame holds its address
-  uintptr_t ReadablePages[64];
-};
+/// Fn is null for spare room. False when memory has run out.
+bool addFrame(Thread &Me, Function *Fn, char *Place) {
+  bool HasRoom =
+      openLightCode(Me) && (!Fn || nameCallees(Me, *Fn)) && (OwnCounters || openCounters(Me));
+  auto *Frame = HasRoom ? allocate<LightFrame>(Me, Part::Functions) : nullptr;
+  if (!Frame)
+    return false;
+  if (Fn)
+    noteEntry(Me, Fn->LoadedAt, *Fn);
+  Frame->Fn = Fn;
+  Frame->Place = Place;
+  pushOnList(OwnCounters->NewestFrame, *Frame);
+  return true;
+}
 
 } // namespace
 
@@ -278,6 +191,7 @@ uintptr_t findLightPlace(LightHandle &Handle) {
   // Where recording will go on later, the probes must keep coming here.
   if (!hasGivenUp() && (load(IsInheriting) || (!Me && (IsMuted || !mappingIsExhausted()))))
     return sparePlaceOf(Described);
+  noteStack();
   if (load(Handle.Place) == 0)
     prepare(Me, Handle);
   uint64_t Place = load(Handle.Place);
@@ -313,9 +227,7 @@ void inheritLightCalls(Thread &Me, const ParentMapping &Parent) {
   // A process that has placed no function may still have open calls from its own parent.
   bool HasCounted = Root || Counters;
   if (HasCounted && Parent.Size != 0) {
-    Heir Child(Me, Parent, Counters);
-    Child.takeFunctions(Root);
-    Child.takeFrames();
+    keepOpenLightCalls(Me, Parent, {Root, Counters, AnyIsRefused}, addFrame);
     Filled = 0;
     forgetSpareAreas();
   }
