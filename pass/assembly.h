@@ -15,6 +15,9 @@ namespace tally {
 
 constexpr size_t TargetBelowSlot = offsetof(layout::Edge, Via) - offsetof(layout::Edge, Target);
 
+/// On AArch64 a routine starts with `bti c`, as a veneer gets there by an indirect branch.
+constexpr const char *LandingPad = "hint #34\n";
+
 /// As LLVM's inline assembly takes it.
 struct Snippet {
   std::string Code;
@@ -42,6 +45,9 @@ public:
 
   /// The constraint that ends every probe's list: it may change the flags.
   virtual const char *flags() const = 0;
+
+  /// Loads the offset of one of the runtime's thread-local words.
+  virtual std::string findOffset(const std::string &Symbol, const std::string &Register) const = 0;
 
   /// The body of a hook.
   virtual std::string jumpTo(const std::string &Symbol) const = 0;

@@ -16,15 +16,10 @@ using layout::TargetCache;
 using std::string;
 using std::to_string;
 
-/// A routine starts with `bti c`, as a veneer gets there by an indirect branch.
-constexpr const char *LandingPad = "hint #34\n";
-
 string withCall(const string &Constraints) { return Constraints + ",~{x16},~{x17},~{lr}"; }
 
 string findPosition(const string &Register) {
-  const string Symbol = TALLY_ABI_NAME(position);
-  return "adrp " + Register + ", :gottprel:" + Symbol + "\nldr " + Register + ", [" + Register +
-         ", :gottprel_lo12:" + Symbol + "]\n";
+  return assemblyForAArch64().findOffset(TALLY_ABI_NAME(position), Register);
 }
 
 /// The thread pointer is never kept, as a fiber could take it to another thread.
@@ -84,6 +79,11 @@ class AArch64 final : public Assembly {
   unsigned threadSegment() const override { return 0; }
   bool signIsFlag() const override { return false; }
   const char *flags() const override { return ",~{cc}"; }
+
+  string findOffset(const string &Symbol, const string &Register) const override {
+    return "adrp " + Register + ", :gottprel:" + Symbol + "\nldr " + Register + ", [" + Register +
+           ", :gottprel_lo12:" + Symbol + "]\n";
+  }
 
   string jumpTo(const string &Symbol) const override {
     return LandingPad + findHook(Symbol) + "br x16";

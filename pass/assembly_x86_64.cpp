@@ -14,9 +14,8 @@ using layout::TargetCache;
 using std::string;
 using std::to_string;
 
-/// Initial-exec even in a program, since its objects may yet be linked into a shared library.
 string findPosition(const string &Register) {
-  return "movq " TALLY_ABI_NAME(position) "@gottpoff(%rip), " + Register + "\n";
+  return assemblyForX86().findOffset(TALLY_ABI_NAME(position), Register);
 }
 
 string movePosition(const ProbedFunction &F, const string &To, const string &Offset,
@@ -65,6 +64,11 @@ class X86 final : public Assembly {
   unsigned threadSegment() const override { return 257; }
   bool signIsFlag() const override { return true; }
   const char *flags() const override { return ",~{flags}"; }
+
+  /// Initial-exec even in a program, since its objects may yet be linked into a shared library.
+  string findOffset(const string &Symbol, const string &Register) const override {
+    return "movq " + Symbol + "@gottpoff(%rip), " + Register + "\n";
+  }
 
   string jumpTo(const string &Symbol) const override {
     return "jmpq *" + Symbol + "@GOTPCREL(%rip)";

@@ -58,9 +58,8 @@ constexpr const char *CallChanges = ",~{x16},~{x17},~{lr}";
 
 class LightAArch64 final : public LightAssembly {
   Snippet findPlace() const override {
-    const string Word = TALLY_ABI_NAME(light_word);
-    return {findHandle("$1") + "adrp x16, :gottprel:" + Word + "\nldr x16, [x16, :gottprel_lo12:" +
-                Word + "]\nmrs x17, tpidr_el0\nldr x16, [x17, x16]\nldr x17, " +
+    return {findHandle("$1") + assemblyForAArch64().findOffset(TALLY_ABI_NAME(light_word), "x16") +
+                "mrs x17, tpidr_el0\nldr x16, [x17, x16]\nldr x17, " +
                 field("x15", offsetof(LightHandle, Place)) + "adds x16, x16, x17\nlsl x16, x16, #" +
                 to_string(layout::LightShift) + "\ncsel x15, x16, x15, cs\nb.cs 1f\nbl $2\n1:",
             string("={x15},S,i") + CallChanges};
@@ -79,9 +78,8 @@ class LightAArch64 final : public LightAssembly {
                 to_string(offsetof(layout::LightTarget, Calls)) + "\n" + countUp(Features),
             string("={x14},r,0,i,~{x15}") + CallChanges};
   }
-  /// It starts with `bti c`, as a veneer gets there by an indirect branch.
   string findTarget() const override {
-    return "hint #34\n" + lookUp() +
+    return LandingPad + lookUp() +
            "b.ne 1f\nret\n1: " + assemblyForAArch64().jumpTo(TALLY_ABI_NAME(light_target));
   }
 

@@ -27,8 +27,8 @@ string lookUp() {
 class LightX86 final : public LightAssembly {
   /// The hook finds the handle in the last four bytes of the addition.
   Snippet findPlace() const override {
-    const string Word = TALLY_ABI_NAME(light_word);
-    return {"movq " + Word + "@gottpoff(%rip), %r11\nmovq %fs:(%r11), %r11\naddq ${1:c}+" +
+    return {assemblyForX86().findOffset(TALLY_ABI_NAME(light_word), "%r11") +
+                "movq %fs:(%r11), %r11\naddq ${1:c}+" +
                 to_string(offsetof(layout::LightHandle, Place)) + "(%rip), %r11\n" +
                 callIfNoCarry(2) + "shlq $$" + to_string(layout::LightShift) + ", %r11",
             "={r11},i,i,~{rax}"};
