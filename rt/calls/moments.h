@@ -31,9 +31,14 @@ void prepareFor(layout::Thread &Me, const layout::Function &Native);
 
 // These three run on the watcher.
 void onWatcherStart();
-/// Comes before the watcher reads any record. False ends the watcher. The round comes LateNs later
-/// than it would have if the last one had taken no time, and the pause no more than was asked.
-bool beforeWatcherRound(uint64_t LateNs);
+/// How much later a round comes than it would have if the last one had taken no time, and the pause
+/// no more than was asked.
+struct Lateness {
+  uint64_t Ns;
+  bool IsFromRound; // much of it arose in that round, and not in the pause
+};
+/// Comes before the watcher reads any record. False ends the watcher.
+bool beforeWatcherRound(Lateness Late);
 void afterWatcherRound();
 
 /// The allocator has refused a block. It allocates nothing, and leaves errno alone.

@@ -200,15 +200,19 @@ void watch() {
   uint64_t Pause = ShortestPauseNs;
   uint64_t Slept = 0;
   uint64_t Woke = monotonicNs();
+  uint64_t WokeTicks = readClock();
   uint32_t Processors = 0;
   for (uint64_t Round = 0;; ++Round) {
     // Uneven pauses cannot fall into step with the program.
     uint64_t Asked = (Pause / 2) + (hashPair(Round, 0) % Pause);
+    uint64_t RoundTicks = readClock() - WokeTicks;
     sleepUnlessStopped(Asked);
-    LatestTicks = readClock();
+    WokeTicks = LatestTicks = readClock();
     uint64_t Due = Woke + Asked;
     Woke = monotonicNs();
-    if (load(WatcherState) != Running || !beforeWatcherRound(Woke - std::min(Woke, Due)))
+    uint64_t LateNs = Woke - std::min(Woke, Due);
+    if (load(WatcherState) != Running ||
+        !beforeWatcherRound({LateNs, RoundTicks > ticksIn(LateNs / 4)}))
       return;
     Slept += Pause;
     Pause = lookAtAllThreads(Slept, Processors);

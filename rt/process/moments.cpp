@@ -89,10 +89,10 @@ void onWatcherStart() {
   startWatchingWaits(WatcherMayOpenFiles);
 }
 
-bool beforeWatcherRound(uint64_t LateNs) {
+bool beforeWatcherRound(Lateness Late) {
   if (!stampProfile())
     return false;
-  if (watchWaits(LateNs))
+  if (watchWaits(Late))
     checkSampleSignal();
   return true;
 }

@@ -253,8 +253,22 @@ private:
   uint64_t UnpausedNs = 0;
 };
 
+/// In a round, the watcher may also have waited for a disk, or for a lock of the kernel whose
+/// holder had no core. A stop gives no thread reason to wait for one, and wakes all that are
+/// asleep.
+bool speaksAgainstStop(const Thread &Live, const ThreadAccount &Its, uint64_t StoppedNs) {
+  bool WasSeen = Its.Look.Member == load(Its.Member);
+  int Tid = load(Live.Tid);
+  if (uint64_t RunnableNs = 0;
+      readRunnableNs(Tid, RunnableNs) &&
+      gain(RunnableNs, WasSeen ? Its.Look.RunnableNs : Its.RunnableAtOpening) > StoppedNs / 4)
+    return true;
+  return WasSeen && readState(Tid).IsAsleep && readCpuNs(Tid) == Its.Look.CpuNs &&
+         nsIn(gain(readClock(), Its.Look.Ticks)) >= StoppedNs;
+}
+
 /// It was no stop if any thread has run meanwhile.
-uint64_t confirmStop(uint64_t StoppedNs) {
+uint64_t confirmStop(uint64_t StoppedNs, bool IsInDoubt) {
   forEachAccount([&](const Thread &Live, const ThreadAccount &Its) {
     bool WasSeen = Its.Look.Member == load(Its.Member);
     uint64_t WallNs = nsIn(gain(readClock(), WasSeen ? Its.Look.Ticks : Its.OpenedTicks));
@@ -262,6 +276,8 @@ uint64_t confirmStop(uint64_t StoppedNs) {
     // A thread may have started since the stop.
     if (WallNs >= StoppedNs)
       StoppedNs = std::min(StoppedNs, gain(WallNs, RanNs));
+    if (IsInDoubt && OpensFiles && StoppedNs != 0 && speaksAgainstStop(Live, Its, StoppedNs))
+      StoppedNs = 0;
   });
   return StoppedNs >= ShortestStallNs && load(TheHeader->Pauses) % 2 == 0 ? StoppedNs : 0;
 }
@@ -289,14 +305,14 @@ void startWatchingWaits(bool MayOpenFiles) {
     Stops.start();
 }
 
-bool watchWaits(uint64_t LateNs) {
+bool watchWaits(Lateness Late) {
   if (!TheSampling)
     return false;
-  uint64_t StoppedNs = Stops.stoppedNs(LateNs);
-  if (LateNs < ShortestStallNs && readClock() < NextLookTicks)
+  uint64_t StoppedNs = Stops.stoppedNs(Late.Ns);
+  if (Late.Ns < ShortestStallNs && readClock() < NextLookTicks)
     return false;
   uint64_t Began = readCpuNs(0);
-  StoppedNs = StoppedNs != 0 ? confirmStop(StoppedNs) : 0;
+  StoppedNs = StoppedNs != 0 ? confirmStop(StoppedNs, Late.IsFromRound) : 0;
   fetchAdd(TheSampling->StoppedNs, StoppedNs);
   bool IsAnyStalled = false;
   forEachAccount(

@@ -5,15 +5,15 @@
 #ifndef TALLY_RT_SAMPLES_WAITS_H
 #define TALLY_RT_SAMPLES_WAITS_H
 
-#include <cstdint>
+#include "rt/calls/moments.h"
 
 namespace tally::rt {
 
 /// For each new watcher. Without descriptors of its own, it must open no file.
 void startWatchingWaits(bool MayOpenFiles);
-/// For each of its rounds, before it hands any time on. It has woken LateNs after it meant to.
-/// Returns whether it has looked at the threads, which it does not in every round.
-bool watchWaits(uint64_t LateNs);
+/// For each of its rounds, before it hands any time on. Returns whether it has looked at the
+/// threads, which it does not in every round.
+bool watchWaits(Lateness Late);
 
 } // namespace tally::rt
 
