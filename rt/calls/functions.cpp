@@ -11,7 +11,6 @@
 #include "rt/os/rebinding.h"
 #include "rt/store/arena.h"
 #include "rt/store/sections.h"
-#include "rt/store/trie.h"
 
 #include <algorithm>
 
@@ -223,7 +222,7 @@ void nameNativeFunction(Thread &Me, Function &Fn) {
 }
 
 void nameAllNativeFunctions(Thread &Me) {
-  forEachInTrie(load(Functions), [&](Function &Fn) {
+  forEachFunction([&](Function &Fn) {
     if (!load(Fn.Probed))
       nameNativeFunction(Me, Fn);
   });
@@ -247,7 +246,7 @@ Function *regionFunction(Thread &Me, const Function &Like, Function *Host) {
   });
 }
 
-void forEachFunction(void (*Act)(Function &)) { forEachInTrie(load(Functions), Act); }
+Function *firstFunction() { return load(Functions); }
 
 void forgetFunctions() {
   Texts = nullptr;

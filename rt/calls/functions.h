@@ -8,6 +8,7 @@
 
 #include "rt/format/probes.h"
 #include "rt/store/mapping.h"
+#include "rt/store/trie.h"
 
 #include <string_view>
 
@@ -54,7 +55,9 @@ void nameAllNativeFunctions(layout::Thread &Me);
 layout::Function *regionFunction(layout::Thread &Me, const layout::Function &Like,
                                  layout::Function *Host);
 
-void forEachFunction(void (*Act)(layout::Function &));
+/// The root of their trie.
+layout::Function *firstFunction();
+template <typename Action> void forEachFunction(Action Act) { forEachInTrie(firstFunction(), Act); }
 
 /// For a forked child: empties the table, and copies the functions that it needs.
 void forgetFunctions();

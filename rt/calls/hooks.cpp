@@ -4,7 +4,6 @@
 // callee only checks that the slot expects it. So a hook is needed for a site's first call, for a
 // timed call, for an entry that no site asked for, and for a target that is not in the cache.
 
-#include "rt/calls/arrival.h"
 #include "rt/calls/callbacks.h"
 #include "rt/calls/functions.h"
 #include "rt/calls/hook_offsets.h"
@@ -307,18 +306,6 @@ void count(Slot *Via) {
 }
 
 } // namespace
-
-void noteArrivalAt(Thread &Me, uintptr_t Entry) {
-  Slot &Via = *Position;
-  if (!Via.Callee || Via.Index != EdgeIndex || !siteOf(Via) || edgeOf(Via).Target != Entry)
-    return;
-  const Function *Expected = nodeAt(Via.Callee).Fn;
-  if (Function *Found = nativeFunctionAt(Me, Entry); Found && Found != Expected) {
-    store(Found->Probed, nullptr);
-    arrive(Me, Via, *Found);
-    retireEdges(Entry, *Expected);
-  }
-}
 
 extern "C" {
 

@@ -9,20 +9,24 @@
 
 namespace tally::rt {
 
-/// For each word in the callers' frames and in the registers that they keep.
-template <typename Action> [[gnu::noinline]] void forEachWordOnStack(Action Act) {
-  constexpr uintptr_t LargestStack = uintptr_t{256} << 20;
+/// Stops at the first page that starts within the range and cannot be read.
+template <typename Action> void forEachWordBetween(uintptr_t Start, uintptr_t End, Action Act) {
   constexpr uintptr_t SmallestPage = 4096;
-  __builtin_unwind_init(); // puts the registers on the stack, above Start
-  auto Start = reinterpret_cast<uintptr_t>(__builtin_alloca(sizeof(uintptr_t)));
-  // A thread's own storage ends its stack; the first thread's stack ends at a gap.
-  auto Storage = reinterpret_cast<uintptr_t>(&Position);
-  uintptr_t End = Start + std::min(Storage - Start, LargestStack);
   for (uintptr_t At = Start; At < End; At += sizeof(uintptr_t)) {
     if (At % SmallestPage == 0 && !isReadable(reinterpret_cast<void *>(At)))
       return;
     Act(*reinterpret_cast<volatile uintptr_t *>(At));
   }
+}
+
+/// For each word in the callers' frames and in the registers that they keep.
+template <typename Action> [[gnu::noinline]] void forEachWordOnStack(Action Act) {
+  constexpr uintptr_t LargestStack = uintptr_t{256} << 20;
+  __builtin_unwind_init(); // puts the registers on the stack, above Start
+  auto Start = reinterpret_cast<uintptr_t>(__builtin_alloca(sizeof(uintptr_t)));
+  // A thread's own storage ends its stack; the first thread's stack ends at a gap.
+  auto Storage = reinterpret_cast<uintptr_t>(&Position);
+  forEachWordBetween(Start, Start + std::min(Storage - Start, LargestStack), Act);
 }
 
 } // namespace tally::rt

@@ -6,9 +6,11 @@
 #include "rt/calls/targets.h"
 
 #include "rt/calls/functions.h"
+#include "rt/calls/threads.h"
 #include "rt/calls/tree.h"
 #include "rt/format/hash.h"
 #include "rt/format/probes.h"
+#include "rt/os/loaded_code.h"
 #include "rt/store/arena.h"
 
 namespace tally::rt {
@@ -22,6 +24,9 @@ constexpr uint32_t MostEntries = 1 << 22;
 /// With more targets than this, a search is unlikely to find a multiplier without collisions.
 constexpr uint32_t MostTargetsToSeparate = 32;
 constexpr uint32_t MultipliersToTry = 48;
+
+/// In the Target of an edge, which then matches no call.
+constexpr uintptr_t TargetIsUnloaded = uintptr_t{1} << 63;
 
 uintptr_t addressOf(const void *Record) { return reinterpret_cast<uintptr_t>(Record); }
 
@@ -121,7 +126,15 @@ Edge *addTarget(Thread &Me, Slot &Site, uintptr_t Target) {
   if (!Fn)
     return nullptr;
   Function *Probed = load(Fn->Probed);
-  Edge *New = makeEdge(Me, callerOf(Site), Site.Index, Probed ? *Probed : *Fn);
+  Fn = Probed ? Probed : Fn;
+  // A library that is loaded again and again must not take a new edge each time.
+  if (Edge *Old = findInTrie(Site.Targets, hashPair(Target, 0), [&](const Edge &One) {
+        return One.Target == (Target | TargetIsUnloaded) && nodeAt(One.Via.Callee).Fn == Fn;
+      })) {
+    store(Old->Target, Target);
+    return Old;
+  }
+  Edge *New = makeEdge(Me, callerOf(Site), Site.Index, *Fn);
   if (!New)
     return nullptr;
   New->Target = Target;
@@ -176,12 +189,25 @@ Edge *correctTarget(Thread &Me, Edge &Old, Function &Fn) {
   return New;
 }
 
-void retireEdges(uintptr_t Target, const Function &Gone) {
-  for (Thread *Each = load(TheHeader->NewestThread); Each; Each = Each->Previous)
+void retireUnloadedEdges() {
+  if (!ownsProfile())
+    return;
+  // Most calls unload nothing that a site has called, and there are far fewer functions than edges.
+  uintptr_t Lowest = UINTPTR_MAX;
+  uintptr_t Highest = 0;
+  forEachFunction([&](const Function &Fn) {
+    if (isNative(Fn) && Fn.File && Fn.File != TheHeader->Executable &&
+        !findLoadedObject(Fn.LoadedAt).IsKnown) {
+      Lowest = std::min(Lowest, Fn.LoadedAt);
+      Highest = std::max(Highest, Fn.LoadedAt);
+    }
+  });
+  for (Thread *Each = load(TheHeader->NewestThread); Each && Highest != 0; Each = Each->Previous)
     for (Edge *One = load(Each->NewestEdge); One; One = One->Previous)
-      if (const Node *Callee = nodeOf(load(One->Via.Callee));
-          One->SiteIndex != 0 && load(One->Target) == Target && Callee && Callee->Fn == &Gone)
-        store(One->Target, UINTPTR_MAX);
+      if (uintptr_t Target = load(One->Target); One->SiteIndex != 0 && Target >= Lowest &&
+                                                Target <= Highest &&
+                                                !findLoadedObject(Target).IsKnown)
+        replace(One->Target, Target, Target | TargetIsUnloaded);
 }
 
 } // namespace tally::rt

@@ -19,8 +19,8 @@ void preferIfBusiest(const layout::Edge &Seen);
 
 /// Says that the call just counted on Old arrived in Fn. Returns the edge that now counts it.
 layout::Edge *correctTarget(layout::Thread &Me, layout::Edge &Old, layout::Function &Fn);
-/// Has no thread's edges to Gone take any more calls of Target, where other code lies now.
-void retireEdges(uintptr_t Target, const layout::Function &Gone);
+/// After dlclose. Other code may come to lie where a target was, and must not be counted as that.
+void retireUnloadedEdges();
 
 } // namespace tally::rt
 

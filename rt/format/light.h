@@ -154,7 +154,8 @@ struct LightCode {
   uint32_t AreasNest;
 };
 
-/// A call that was open at the fork goes on counting at the place that it had in the parent.
+/// A function's counters outside the thread's areas: where it ran before the thread had one, or
+/// where a call that was open at the fork goes on counting.
 struct LightFrame {
   LightFrame *Previous;
   Function *Fn; // null for spare room

@@ -2,11 +2,11 @@
 
 #include "rt/light/places.h"
 
-#include "rt/calls/arrival.h"
 #include "rt/calls/functions.h"
 #include "rt/calls/threads.h"
 #include "rt/format/hash.h"
 #include "rt/light/addresses.h"
+#include "rt/light/areas.h"
 #include "rt/light/costs.h"
 #include "rt/light/open_calls.h"
 #include "rt/light/spare.h"
@@ -33,7 +33,6 @@ uint64_t Filled;
 bool IsInheriting;
 /// Some handle leads to spare room for good, and does so in a forked child too.
 bool AnyIsRefused;
-TALLY_THREAD_LOCAL LightCounters *OwnCounters;
 
 const Descriptor &descriptorOf(const LightHandle &Handle) {
   return *reinterpret_cast<const Descriptor *>(reinterpret_cast<intptr_t>(&Handle) +
@@ -48,20 +47,6 @@ LightCode *openLightCode(Thread &Me) {
       addSection(TheHeader->Sections, *New);
   }
   return load(TheLightCode);
-}
-
-LightCounters *openCounters(Thread &Me) {
-  SignalsBlocked Blocked;
-  // The thread may have taken its record over from one that has ended.
-  OwnCounters = findSection<LightCounters>(Me.Sections);
-  if (auto *New = OwnCounters ? nullptr : allocate<LightCounters>(Me, Part::Threads)) {
-    addSection(Me.Sections, *New);
-    OwnCounters = New;
-  }
-  // A function with a node finds a known callback quickly only from a position in the tree.
-  if (Position == &Nowhere)
-    Position = &Me.Root->Self;
-  return OwnCounters;
 }
 
 /// Any callee counts as native until the reader finds a probed function of that name.
@@ -119,10 +104,8 @@ LightFunction *placeFunction(Thread &Me, LightHandle &Handle) {
     pushOnList(Code->Newest[New->Size], *New);
     return New;
   });
-  if (Copy) {
+  if (Copy)
     noteEntry(Me, addressIn(Described, Described.Entry), *Copy->Fn);
-    noteArrivalAt(Me, addressIn(Described, Described.Entry));
-  }
   return Copy;
 }
 
@@ -138,30 +121,6 @@ void prepare(Thread *Me, LightHandle &Handle) {
   replace(Handle.Place, 0, Handle.FitsSpare != 0 ? lightPlaceWord(0, LightSparePlace) : NoPlace);
 }
 
-char *allocateArea(Thread &Me, uint64_t Bytes) {
-  // The thread's arena would not align it as its word needs.
-  auto *New = static_cast<char *>(reserve(Bytes));
-  addLocally(bytesOf(Me, Part::Slots), New ? Bytes : 0);
-  // The limit is for paths, which can be cut. Counts must be kept in any case.
-  fetchAdd(BytesOutsideLimit, New ? Bytes : 0);
-  return New;
-}
-
-/// The word for the thread's longest area, which is of the Wanted size if it can be. 0 if the
-/// thread has none.
-uint64_t findArea(Thread &Me, uint32_t Wanted) {
-  LightCounters *Counters = OwnCounters ? OwnCounters : openCounters(Me);
-  for (uint32_t Size = LightSizeCount; Counters && Size-- > 0;) {
-    if (Size == Wanted && !load(Counters->Areas[Size])) {
-      replace(Counters->Areas[Size], nullptr, allocateArea(Me, lightAreaBytes(Size)));
-      noteSignsOfLife(Me);
-    }
-    if (const char *Area = load(Counters->Areas[Size]))
-      return lightThreadWord(Size, reinterpret_cast<uintptr_t>(Area));
-  }
-  return 0;
-}
-
 /// As a probe works it out. 0 if the area is too short.
 uintptr_t addressOf(uint64_t PlaceWord, uint64_t ThreadWord) {
   uint64_t Sum = 0;
@@ -170,16 +129,16 @@ uintptr_t addressOf(uint64_t PlaceWord, uint64_t ThreadWord) {
 
 /// Fn is null for spare room. False when memory has run out.
 bool addFrame(Thread &Me, Function *Fn, char *Place) {
-  bool HasRoom =
-      openLightCode(Me) && (!Fn || nameCallees(Me, *Fn)) && (OwnCounters || openCounters(Me));
-  auto *Frame = HasRoom ? allocate<LightFrame>(Me, Part::Functions) : nullptr;
+  bool IsNamed = openLightCode(Me) && (!Fn || nameCallees(Me, *Fn));
+  LightCounters *Counters = IsNamed ? openCounters(Me) : nullptr;
+  auto *Frame = Counters ? allocate<LightFrame>(Me, Part::Functions) : nullptr;
   if (!Frame)
     return false;
   if (Fn)
     noteEntry(Me, Fn->LoadedAt, *Fn);
   Frame->Fn = Fn;
   Frame->Place = Place;
-  pushOnList(OwnCounters->NewestFrame, *Frame);
+  pushOnList(Counters->NewestFrame, *Frame);
   return true;
 }
 
@@ -197,6 +156,8 @@ uintptr_t findLightPlace(LightHandle &Handle) {
   uint64_t Place = load(Handle.Place);
   if (Place == NoPlace)
     return lastingSparePlaceOf(Described);
+  if (uintptr_t Piece = Me ? findPiece(*Me, Handle) : 0)
+    return Piece;
   uint64_t Own = Me ? findArea(*Me, lightSizeOf(Place)) : 0;
   store(LightWord, Own);
   if (uintptr_t Address = addressOf(Place, Own))
@@ -222,7 +183,7 @@ void forgetLightCodeInChild() {
 }
 
 void inheritLightCalls(Thread &Me, const ParentMapping &Parent) {
-  const LightCounters *Counters = std::exchange(OwnCounters, nullptr);
+  const LightCounters *Counters = forgetCountersInChild();
   const LightFunction *Root = std::exchange(Placed, nullptr);
   // A process that has placed no function may still have open calls from its own parent.
   bool HasCounted = Root || Counters;

@@ -1,5 +1,4 @@
-// Gives each light function a place for its counters, and each thread an area of them.
-// rt/format/light.h draws the records.
+// Gives each light function a place for its counters. rt/format/light.h draws the records.
 //
 // Where nothing can be recorded, probes count into spare room that nobody reads.
 

@@ -5,6 +5,7 @@
 #include "rt/calls/clock.h"
 #include "rt/calls/roles.h"
 #include "rt/calls/signal_stacks.h"
+#include "rt/calls/targets.h"
 #include "rt/calls/task_limits.h"
 #include "rt/calls/watcher.h"
 #include "rt/format/probes.h"
@@ -309,6 +310,7 @@ long runShell(const Call &Passed) { return startProgram<passOn>(Passed); }
 
 long closeLibrary(const Call &Passed) {
   long Result = Passed.make();
+  retireUnloadedEdges();
   retireUnloadedTargets();
   return Result;
 }
