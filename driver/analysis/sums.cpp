@@ -102,7 +102,7 @@ model::Figures figuresOf(const model::Call &Call, const model::Path &Callee) {
 /// Light probes may have told a path's count on some threads only.
 void hidePartialCounts(std::vector<model::Path> &Paths) {
   for (model::Path &Path : llvm::drop_begin(Paths))
-    if (Paths[Path.Parent].Own.LacksCountsBelow) {
+    if (Path.Own.HasLightCount && Paths[Path.Parent].Own.LacksCountsBelow) {
       Path.Own.Calls = Path.Own.ChildCalls = 0;
       Path.Own.LacksCount = Path.Own.LacksCountsBelow = true;
     }

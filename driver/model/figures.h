@@ -27,7 +27,8 @@ struct Figures {
   bool SelfIsEstimated = false;
   bool TotalIsEstimated = false;
   bool LacksCount = false;       // only samples saw it, or some of the paths in a sum
-  bool LacksCountsBelow = false; // light probes counted its calls, but not by path those it made
+  bool LacksCountsBelow = false; // light probes have not counted by path the calls that it made
+  bool HasLightCount = false;    // some of its calls are from a light site
   CpuFigures Cpu;
   HeapFigures Heap;
   MetricFigures Metrics;
@@ -59,6 +60,7 @@ inline Figures &operator+=(Figures &Sum, const Figures &More) {
   Sum.TotalIsEstimated |= More.TotalIsEstimated;
   Sum.LacksCount |= More.LacksCount;
   Sum.LacksCountsBelow |= More.LacksCountsBelow;
+  Sum.HasLightCount |= More.HasLightCount;
   Sum.Cpu += More.Cpu;
   Sum.Heap += More.Heap;
   for (const Value &One : More.Values)

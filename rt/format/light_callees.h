@@ -89,19 +89,29 @@ public:
 
   void read(const layout::LightCode &Code) {
     ListWalk Lists(Records);
+    auto Add = [&](const Function &Fn) {
+      Accounts.add(identityOf(Fn), {&Fn});
+      ByName.add(nameOf(Fn), &Fn);
+      ByName.add(addressOf(Fn), &Fn);
+    };
     for (const auto &Newest : Code.Newest)
       Lists.forEach(rt::load(Newest), [&](const layout::LightFunction &Copy) {
-        if (const Function *Fn = Records.find(Copy.Fn)) {
-          Accounts.add(identityOf(*Fn), {Fn});
-          ByName.add(nameOf(*Fn), Fn);
-          ByName.add(addressOf(*Fn), Fn);
-        }
+        if (const Function *Fn = Records.find(Copy.Fn))
+          Add(*Fn);
       });
+    Accounts.sortAndKeepFirst();
+    // A function that was open at a fork, and is not called again, has only its address.
+    Vector<const Function *> Inherited;
     Lists.forEach(rt::load(Code.NewestAddress), [&](const layout::LightAddress &Known) {
       // Where two threads meet an address at once, the record of the slower one stays empty.
-      if (const Function *Fn = Records.find(rt::load(Known.Fn)))
+      const Function *Fn = Records.find(rt::load(Known.Fn));
+      if (Fn)
         ByAddress.add({Known.Address, 0}, Fn);
+      if (layout::isLight(Fn) && !accountOf(*Fn))
+        Inherited.push_back(Fn);
     });
+    for (const Function *Fn : Inherited)
+      Add(*Fn);
     Lists.forEachInSet<layout::AliasSet>(Records.header().Sections, [&](const layout::Alias &One) {
       if (const Function *Fn = Records.find(One.Fn))
         ByName.add(Index<int>::keyOf(One.Symbol), Fn);

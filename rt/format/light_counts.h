@@ -117,6 +117,7 @@ private:
       });
       Tallies.sortAndKeepFirst();
       correctTree();
+      correctInheritedNodes();
       forEachCount([&](const Count &One) { addCount(One); });
       Tallies.forAll([&](Tally &One) { settle(One, NsPerTick); });
       auto IsEmpty = [](const CallFigures &Call) { return Call.Calls == 0; };
@@ -185,6 +186,20 @@ private:
           }
         }
       Callbacks.sort();
+    }
+
+    /// The same for those of calls that were open at a fork, which no site of the child has made.
+    void correctInheritedNodes() {
+      for (size_t Id = 1; Id < Result.Paths.size(); ++Id) {
+        const Function *&Fn = Result.Functions[Id];
+        const Function *Caller = Result.Functions[Result.Paths[Id].Parent];
+        if (Result.Nodes[Id]->OpenedBy != layout::Opener::Fork || !Caller || !isNative(*Fn))
+          continue;
+        if (Account *Found = Callees.match(*Caller, {}, *Fn, /*Calls=*/0, /*Guesses=*/false)) {
+          Fn = Found->Fn;
+          Result.Paths[Id].ChildCalls = 0;
+        }
+      }
     }
 
     void addCall(const Count &One, uint32_t Callee, uint64_t Calls) {

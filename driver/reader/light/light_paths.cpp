@@ -53,6 +53,9 @@ public:
     HasAllNodes = true;
     for (model::Call &Made : Thread.Calls)
       moveCall(Made);
+    for (Path &Part : Paths)
+      if (PathId Entry = Pathless.lookup(Part.Fn); Entry != 0 && !Part.IsPathless)
+        Part.Own.LacksCountsBelow = Paths[Entry].Own.ChildCalls != 0;
     for (const Path &Part : Old)
       if (Part.IsPathless)
         Paths[pathlessEntryOf(Part.Fn)].Own.OverheadNs += Part.Own.OverheadNs;
@@ -124,7 +127,10 @@ private:
     Reach Found;
     if (auto Own = Nodes.find(Fn); Own != Nodes.end()) {
       PathId First = Own->second.front();
-      if (HasAllNodes && Callers.empty() && Own->second.size() == 1 && !Old[First].IsCut)
+      // A call by name and one through a pointer have a node each, but are on one path.
+      auto IsOnSamePath = [&](PathId Id) { return Ids[Id] == Ids[First]; };
+      if (HasAllNodes && Callers.empty() && llvm::all_of(Own->second, IsOnSamePath) &&
+          !Old[First].IsCut)
         Found = {Ids[First], true};
     } else if (Outermost.contains(Fn) &&
                llvm::all_of(Callers, [](FunctionId One) { return One == model::Unprobed; })) {
@@ -199,12 +205,10 @@ private:
       Made.Callee = pathlessEntryOf(Callee.Fn);
     else
       Made.Callee = childOf(Made.Caller, Callee.Fn);
-    bool MakesCallsElsewhere = !Code.function(Callee.Fn).IsNative && Callee.Own.ChildCalls != 0 &&
-                               !reachOf(Callee.Fn).IsHome;
     Path &Entered = Paths[Made.Callee];
     Entered.Own.Calls += Made.Calls;
     Entered.Own.LacksCount = false;
-    Entered.Own.LacksCountsBelow |= MakesCallsElsewhere && !Entered.IsPathless;
+    Entered.Own.HasLightCount = true;
   }
 
   const CatalogAccess &Code;
