@@ -59,6 +59,8 @@ constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::KernelInterrupts, "this kernel's CPU timers can make system calls fail"},
     {layout::NoSamples::SignalIsTaken,
      "the program uses SIGURG, the signal that Tally samples with"},
+    {layout::NoSamples::SignalIsBlocked,
+     "a thread blocked SIGURG, the signal that Tally samples with"},
     {layout::NoSamples::NoTimers,
      "a thread could have no timer (see `ulimit -i`), or no stack for its signal"},
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
@@ -80,11 +82,14 @@ void addNotesOnSamples(const model::Profile &Whole,
   auto CountOf = [&](auto Test) {
     return llvm::count_if(Whole.Processes, [&](const auto &One) { return Test(One.Samples); });
   };
+  bool HasLightCode = llvm::any_of(threadsOf(Whole), [](const model::Thread *One) {
+    return llvm::any_of(One->Paths, [](const model::Path &Part) { return Part.IsPathless; });
+  });
+  std::string Missing = HasLightCode ? "Lines, and the times of light and native code,"
+                                     : "Lines and the insides of native code";
   for (const ObstacleNote &Note : ObstacleNotes)
     Add(CountOf([&](const model::Sampling &One) { return One.Obstacle == Note.Obstacle; }),
-        std::string(
-            "Lines and the insides of native code are missing for some or all of the run: ") +
-            Note.Cause + ".");
+        Missing + " are missing for some or all of the run: " + Note.Cause + ".");
   for (const auto &Note : SamplingNotes)
     Add(CountOf([&](const model::Sampling &One) { return (One.Flags & Note.first) != 0; }),
         Note.second);

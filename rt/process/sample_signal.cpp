@@ -10,6 +10,7 @@
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
+#include "rt/samples/thread_account.h"
 
 #include <algorithm>
 #include <fcntl.h>
@@ -32,6 +33,9 @@ bool IsBorrowed;
 struct sigaction ProgramsAction;
 /// Whether the thread believes the signal blocked, as long as it blocks signals wholesale.
 TALLY_THREAD_LOCAL bool IsHeldOpen;
+/// Whether the thread has the signal blocked by name, and is to get its timer once that is over.
+TALLY_THREAD_LOCAL bool AwaitsUnblocking;
+TALLY_THREAD_LOCAL uint64_t TimersGivenUp;
 
 /// Programs that block "all" signals often leave out those of faults, and a few that they handle.
 bool isWholesale(uint64_t Mask) {
@@ -193,6 +197,23 @@ bool isFitForSamples(const stack_t &Stack) {
   return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
 }
 
+void startTimerIfStackIsFit(layout::Thread &Me) {
+  lendSignalStack();
+  if (isFitForSamples(readSignalStack()))
+    startCpuTimer(Me);
+  else
+    noteObstacle(NoSamples::NoTimers);
+}
+
+/// Libraries block lists of signals for a moment, as systemd's does to look up a user. A new timer
+/// takes several system calls, so a thread that does so all the time goes without.
+void giveUpTimerWhileBlocked() {
+  constexpr uint64_t FreeTimers = 256;
+  constexpr uint64_t NsPerTimer = 250'000;
+  if (ownsProfile() && stopCpuTimer())
+    AwaitsUnblocking = ++TimersGivenUp < FreeTimers + (readCpuNs(0) / NsPerTimer);
+}
+
 } // namespace
 
 bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
@@ -241,13 +262,10 @@ void sampleThisThread() {
     IsHeldOpen = true;
     changeMask(SIG_UNBLOCK, SampleBit);
   } else if ((Mask & SampleBit) != 0) {
+    AwaitsUnblocking = true;
     return;
   }
-  lendSignalStack();
-  if (isFitForSamples(readSignalStack()))
-    startCpuTimer(*Me);
-  else
-    noteObstacle(NoSamples::NoTimers);
+  startTimerIfStackIsFit(*Me);
 }
 
 bool holdsSampleSignalOpen() { return IsHeldOpen; }
@@ -292,10 +310,19 @@ bool beforeMaskCall(int How, sigset_t *Given) {
   } else {
     // A handler on an alternate stack may be putting back the mask that it has found.
     if (isSampling() && (changeMask(SIG_BLOCK, 0) & SampleBit) == 0)
-      giveWay();
+      giveUpTimerWhileBlocked();
     IsHeldOpen = false;
   }
   return WasHeldOpen;
+}
+
+void afterMaskCall() {
+  if (!AwaitsUnblocking || !isSampling() || (changeMask(SIG_BLOCK, 0) & SampleBit) != 0 ||
+      !ownsProfile())
+    return;
+  AwaitsUnblocking = false;
+  if (ThisThread && load(ThisThread->HasEnded) == 0)
+    startTimerIfStackIsFit(*ThisThread);
 }
 
 void hideSampleSignal(bool WasHeldOpen, sigset_t &Old) {

@@ -198,13 +198,14 @@ bool acceptInvitation(const siginfo_t &Info) {
   return true;
 }
 
-void stopCpuTimer() {
+bool stopCpuTimer() {
   int32_t *Place = std::exchange(Mine.Place, nullptr);
   if (!Place)
-    return;
+    return false;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   deleteTimer(*Place, 0);
   store(Mine.Account->HasTimer, false);
+  return true;
 }
 
 void stopAllCpuTimers() {

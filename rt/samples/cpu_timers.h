@@ -22,7 +22,8 @@ layout::NoSamples findObstacleToTimers();
 
 /// For the calling thread. They do nothing if it has a timer already, or none.
 void startCpuTimer(layout::Thread &Me);
-void stopCpuTimer();
+/// Returns whether the thread had one.
+bool stopCpuTimer();
 /// Has a signal sent to a thread that has no record yet, once it runs.
 void inviteThread(int Tid);
 /// Whether a timer's signal is that one. No other follows it.
