@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
+#include <set>
 
 namespace tally::analysis {
 namespace {
@@ -36,6 +37,14 @@ void settle(LatencyRow &Row) {
   uint64_t Top = Row.Durations.back().Ns;
   bool IsKnown = !Row.Slowest.empty() && Row.Slowest.front().Ns + (Top / HalfBucket) + 1 >= Top;
   Row.MaxNs = IsKnown ? Row.Slowest.front().Ns : Top;
+}
+
+std::set<model::FunctionId> findSuspended(const model::Profile &Whole) {
+  std::set<model::FunctionId> Found;
+  for (const model::Process &One : Whole.Processes)
+    if (One.Latencies)
+      Found.insert(One.Latencies->Suspended.begin(), One.Latencies->Suspended.end());
+  return Found;
 }
 
 std::string whyUnmatched(const model::Profile &Whole, StringRef Name) {
@@ -75,10 +84,13 @@ bool hasLatencies(const model::Profile &Whole) {
 
 std::vector<LatencyRow> sumLatencies(const model::Profile &Whole) {
   RowsBy<model::FunctionId, LatencyRow> ByFunction;
+  std::set<model::FunctionId> Suspended = findSuspended(Whole);
   for (const model::Process &One : Whole.Processes) {
     if (!One.Latencies)
       continue;
     for (const model::Latency &Part : One.Latencies->Functions) {
+      if (Suspended.count(Part.Fn) != 0)
+        continue;
       LatencyRow &Row = ByFunction[Part.Fn];
       Row.Fn = Part.Fn;
       Row.TotalNs += Part.TotalNs;
@@ -107,6 +119,13 @@ void addNotesOnLatencies(const model::Profile &Whole, std::vector<std::string> &
   for (const auto &[Name, IsMatched] : Matches)
     if (!IsMatched && ++Explained <= layout::MostLatencyNames)
       Notes.push_back(whyUnmatched(Whole, Name));
+  model::Names Names(Whole.Code);
+  for (model::FunctionId Fn : findSuspended(Whole))
+    if (++Explained <= layout::MostLatencyNames)
+      Notes.push_back(("'" + Names.brief(Fn).take_front(model::LongNameBytes) +
+                       "' has no latencies: its calls switch fibers, and a timer stops at the "
+                       "switch. Time them with the program's own clock and TALLY_VALUE.")
+                          .str());
   if (WasCrowded)
     Notes.emplace_back(
         "Some calls are in no histogram: a process has room for 8,192, one for each "

@@ -41,6 +41,8 @@ struct LatencyName {
 struct LatencyLog {
   std::vector<Latency> Functions;
   std::vector<LatencyName> Names;
+  /// Those whose calls were suspended by a fiber switch, which stops their timers.
+  std::vector<FunctionId> Suspended;
   bool WasCrowded = false; // some calls are missing
 };
 

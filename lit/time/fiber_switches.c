@@ -5,6 +5,11 @@
 // RUN: %facts --check 'row("body")["longest_ns"] is None and row("drive")["longest_ns"] is None' \
 // RUN:   --check 'row("nap")["shortest_ns"] >= 2e6' \
 // RUN:   --check '10e6 <= row("main")["longest_ns"]'
+//
+// Nor has it any latencies.
+// RUN: %tally-cc %O %s -o %t && env TALLY_LATENCY=drive,nap %t
+// RUN: %rows latencies --check '[(one["name"], one["calls"]) for one in rows] == [("nap", 5)]'
+// RUN: %tally report --latency | grep "'drive' has no latencies" > /dev/null
 
 #include "../Inputs/subject.h"
 

@@ -89,7 +89,9 @@ bool keepTimed(layout::Node &Caller) {
         addLocally(Entry.Via.Counter, -layout::UntimedBias);
     });
   }
-  return Caller.OuterStart != 0 || Caller.InnerStart != 0;
+  // A fiber switch has stopped the timer of a call whose return will still be noticed.
+  return Caller.OuterStart != 0 || Caller.InnerStart != 0 ||
+         Caller.OpenedBy == layout::Opener::Resumed;
 }
 
 void endCallsBelow(layout::Node &Deepest, layout::Node &Caller, uint64_t Now) {

@@ -14,6 +14,7 @@ namespace tally::reader {
 namespace {
 
 struct Sum {
+  bool WasSuspended = false;
   uint64_t Ticks = 0;
   std::map<size_t, uint64_t> Calls; // by bucket
   std::vector<std::pair<layout::SlowCall, const layout::Thread *>> Slowest;
@@ -93,8 +94,18 @@ bool readLatencies(ExtrasReader &Shared) {
             addRecord(Records, Lists, *Thread, Record,
                       Sums[Shared.Functions.functionOf(Records.find(Record.Fn))]);
         });
+  for (const layout::Thread *Thread : Shared.Threads)
+    Lists.forEach(Thread->NewestNode, [&](const layout::Node &Path) {
+      if (Path.OpenedBy != layout::Opener::Resumed)
+        return;
+      if (auto Found = Sums.find(Shared.Functions.functionOf(Records.find(Path.Fn)));
+          Found != Sums.end())
+        Found->second.WasSuspended = true;
+    });
   for (auto &[Fn, Added] : Sums)
-    if (!Added.Calls.empty())
+    if (Added.WasSuspended)
+      Log.Suspended.push_back(Fn);
+    else if (!Added.Calls.empty())
       Log.Functions.push_back(latencyOf(Shared, Fn, Added));
   Shared.Into.Latencies = std::make_shared<const model::LatencyLog>(std::move(Log));
   return !Lists.isDamaged();
