@@ -1,6 +1,7 @@
 // How samples become the CPU time, the waits and the paths of a report.
 
 #include "driver/analysis/comparison.h"
+#include "driver/reader/samples/dispatch_time.h"
 #include "driver/reader/samples/overhead.h"
 #include "tests/fuzz/every_view.h"
 #include "tests/unit/catch.h"
@@ -167,6 +168,30 @@ TEST_CASE("Sites that lead to one path share its time by their samples") {
   for (const analysis::SiteRow &Site : analysis::sumSites(analysis::threadsOf(Whole)))
     ByLine[Whole.Code.site(Site.From).Line] = Site.sum().TotalNs;
   CHECK(ByLine == std::map<uint32_t, uint64_t>{{11, 0}, {12, 100 * Ms}});
+}
+
+TEST_CASE("The wait for a call's target goes to the targets that were in doubt") {
+  enum : uint32_t { Root, Caller, First, Second, Timed, Only, Count };
+  model::Thread Thread;
+  for (uint32_t Id = Root; Id < Count; ++Id)
+    Thread.Paths.push_back({Id, Id > Caller ? Caller : Root, {}});
+  for (uint32_t Target : {First, Second, Timed})
+    Thread.Calls.push_back({Caller, Target, 1, CallKind::Virtual, 3'000'000});
+  Thread.Calls.push_back({Caller, Only, 2, CallKind::Virtual, 9'000'000});
+  reader::Evidence Seen(Count);
+  Seen.SelfNs = Seen.CpuNs = {0, 800 * Ms, 50 * Ms, 50 * Ms, 50 * Ms, 50 * Ms};
+  Seen.Pools = {Root, Caller, Caller, Caller, Timed, Caller};
+  Seen.IsSwitchedOff.resize(Count);
+  reader::DispatchSamples Found;
+  Found.CpuNs = Found.CpuNsByCaller[Caller] = 300 * Ms;
+  Found.Count = 75;
+
+  reader::handOnDispatchTime(Found, Thread, Seen);
+  CHECK(reader::sumOf(Seen.SelfNs) == 1000 * Ms);
+  CHECK(Seen.CpuNs == Seen.SelfNs);
+  for (uint64_t &Ns : Seen.SelfNs)
+    Ns = llvm::divideNearest(Ns, Ms);
+  CHECK(Seen.SelfNs == reader::Amounts{0, 600, 150, 150, 50, 50});
 }
 
 TEST_CASE("A stack that loops is damage, and loses no time") {

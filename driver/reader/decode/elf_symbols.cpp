@@ -21,6 +21,12 @@ bool isPlainer(StringRef Name, StringRef Other) {
          std::pair(Other.find_first_not_of('_'), Other.size());
 }
 
+/// Functions in assembly may lack a type. A local symbol without one is only a label.
+bool isCode(const GElf_Sym &Symbol) {
+  unsigned Type = GELF_ST_TYPE(Symbol.st_info);
+  return Type == STT_FUNC || (Type == STT_NOTYPE && GELF_ST_BIND(Symbol.st_info) != STB_LOCAL);
+}
+
 } // namespace
 
 const ElfSymbols::Table *ElfSymbols::tableOf(StringRef Path) {
@@ -32,7 +38,7 @@ const ElfSymbols::Table *ElfSymbols::tableOf(StringRef Path) {
   Table &Names = Entry->second;
   if (IsNew)
     ElfFile(File->descriptor()).forEachSymbol([&](const GElf_Sym &Symbol, StringRef Name) {
-      if (GELF_ST_TYPE(Symbol.st_info) != STT_FUNC || Symbol.st_value == 0 || Name.empty())
+      if (!isCode(Symbol) || Symbol.st_value == 0 || Name.empty())
         return;
       if (std::string &Known = Names[Symbol.st_value]; Known.empty() || isPlainer(Name, Known))
         Known = Name.str();

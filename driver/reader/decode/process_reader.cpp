@@ -136,7 +136,7 @@ model::Process decodeProcess(const Image &Records, StringRef Path, bool IsLive,
     for (const model::RegionFault &Fault : Reader.faultsOf(*Record))
       Result.RegionFaults.push_back(Fault);
     Added.IsTimed = Result.Mode != layout::Timing::Off;
-    Samples.read(*Record, Figures, How.IsNet, Added);
+    Samples.read(*Record, Figures, How, Added);
     if (Figures.LastSeen != 0 && !Added.HasEnded)
       LastCalls.push_back(Figures.Functions[Figures.LastSeen]->Does);
   }

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <array>
+
 namespace tally::reader {
 namespace {
 
@@ -14,6 +16,10 @@ using model::FunctionId;
 
 /// Searches look at no more functions than this, however many there are.
 constexpr size_t MostToSearch = 256;
+
+/// The C library has one piece of code for each of these sets, and any of the names may be on it.
+constexpr std::array<StringRef, 3> SharingCode[] = {{"memcpy", "memmove", "mempcpy"},
+                                                    {"memcmp", "bcmp", "memcmpeq"}};
 
 /// Whether Seen is a PLT entry for Called, or a variant such as __memmove_avx_unaligned_erms.
 bool isOtherName(const model::Function &Seen, const model::Function &Called) {
@@ -26,22 +32,29 @@ bool isOtherName(const model::Function &Seen, const model::Function &Called) {
   auto Has = [&](StringRef Word) { return llvm::is_contained(Words, Word); };
   StringRef Name = Called.Symbol.ltrim('_');
   return Has(Name) || Seen.Symbol.ends_with(("_" + Name).str()) ||
-         (Name == "memcpy" && Has("memmove")) || (Name == "bcmp" && Has("memcmp")) ||
+         llvm::any_of(SharingCode,
+                      [&](const auto &Twins) {
+                        return llvm::is_contained(Twins, Name) && llvm::any_of(Twins, Has);
+                      }) ||
          differInOneDigit(Seen.Symbol, Called.Symbol);
 }
 
 } // namespace
 
-void CallGraph::add(FunctionId Caller, FunctionId Callee, bool IsTail) {
+void CallGraph::add(FunctionId Caller, FunctionId Callee, Calls Made) {
   if (Caller == Callee)
     return;
-  auto [Entry, IsNew] = IsTailCall.try_emplace({Caller, Callee}, false);
+  auto &Known = Edges[{Caller, Callee}];
+  bool IsNew = Known.empty();
+  bool IsFirstTailCall =
+      Made.AreTail && llvm::none_of(Known, [](const Calls &One) { return One.AreTail; });
+  Known.push_back(Made);
   bool IsNative = Code.function(Callee).IsNative;
   if (IsNew)
     Around[Callee].Callers.push_back(Caller);
   if (IsNew && IsNative)
     Around[Caller].NativeCallees.push_back(Callee);
-  if (!IsTail || std::exchange(Entry->second, true))
+  if (!IsFirstTailCall)
     return;
   if (IsNative && Around[Callee].TailCallers.empty())
     TailCalledNatives.push_back(Callee);
@@ -75,42 +88,62 @@ CallGraph::Functions CallGraph::findTailCalls(FunctionId Caller, FunctionId Call
   return Firsts;
 }
 
-CallGraph::Functions CallGraph::findByOtherName(FunctionId Caller, FunctionId Seen) const {
+CallGraph::Ways CallGraph::findByOtherName(FunctionId Caller, FunctionId Seen) const {
   const model::Function &Fn = Code.function(Seen);
   auto Found = Around.find(Caller);
   if (!Fn.IsNative || Found == Around.end())
     return {};
-  Functions InItsLibrary;
+  Ways ByName;
+  Ways ByLibrary = {{}, true};
   for (FunctionId Called :
        llvm::ArrayRef<FunctionId>(Found->second.NativeCallees).take_front(MostToSearch)) {
     if (isOtherName(Fn, Code.function(Called)))
-      return {Called};
-    if (Code.function(Called).Library == Fn.Library)
-      InItsLibrary.push_back(Called);
+      ByName.All.push_back({Called});
+    // A function with a name of its own was reached by a tail call within the library.
+    else if (Code.function(Called).Library == Fn.Library)
+      ByLibrary.All.push_back(isUnnamed(Fn) ? Functions{Called} : Functions{Called, Seen});
   }
   for (FunctionId Called : llvm::ArrayRef<FunctionId>(TailCalledNatives).take_front(MostToSearch))
-    if (isOtherName(Fn, Code.function(Called)))
+    if (!calls(Caller, Called) && isOtherName(Fn, Code.function(Called)))
       if (Functions Way = findTailCalls(Caller, Called); !Way.empty())
-        return Way;
-  if (InItsLibrary.size() != 1)
-    return {};
-  // A function with a name of its own was reached by a tail call within the library.
-  if (!isUnnamed(Fn))
-    InItsLibrary.push_back(Seen);
-  return InItsLibrary;
+        ByName.All.push_back(Way);
+  return ByName.All.empty() ? ByLibrary : ByName;
 }
 
-CallGraph::Functions CallGraph::callsBetween(FunctionId Caller, FunctionId Seen) {
-  if (Caller == model::Unprobed || Code.function(Caller).IsNative || calls(Caller, Seen))
+const CallGraph::Ways &CallGraph::waysBetween(FunctionId Caller, FunctionId Seen) {
+  Ways &Found = Answers[{Caller, Seen}];
+  if (Found.All.empty() && Caller != model::Unprobed && !Code.function(Caller).IsNative &&
+      !calls(Caller, Seen)) {
+    Functions Way = findTailCalls(Caller, Seen);
+    Found = Way.empty() ? findByOtherName(Caller, Seen) : Ways{{Way}};
+  }
+  if (Found.All.empty())
+    Found.All = {{Seen}};
+  return Found;
+}
+
+std::vector<uint64_t> CallGraph::countOn(uint32_t Line, FunctionId Caller,
+                                         const Ways &Found) const {
+  std::vector<uint64_t> Counts(Found.All.size());
+  for (auto [Way, Count] : llvm::zip(Found.All, Counts))
+    for (const Calls &Made : Edges.find({Caller, Way.front()})->second)
+      Count += Line == 0 || Made.Line == Line ? Made.Count : 0;
+  return Counts;
+}
+
+CallGraph::Functions CallGraph::callsBetween(FunctionId Caller, FunctionId Seen,
+                                             llvm::ArrayRef<uint32_t> Lines) {
+  const Ways &Found = waysBetween(Caller, Seen);
+  if (Found.All.size() == 1)
+    return Found.All.front();
+  // Of the lines into which the call was inlined, the innermost that has a site is the call's.
+  auto IsMade = [](uint64_t Count) { return Count != 0; };
+  const auto *Line = llvm::find_if(
+      Lines, [&](uint32_t One) { return llvm::any_of(countOn(One, Caller, Found), IsMade); });
+  std::vector<uint64_t> Counts = countOn(Line != Lines.end() ? *Line : 0, Caller, Found);
+  if (Found.AreGuesses && llvm::count_if(Counts, IsMade) != 1)
     return {Seen};
-  Functions &Way = Answers[{Caller, Seen}];
-  if (Way.empty())
-    Way = findTailCalls(Caller, Seen);
-  if (Way.empty())
-    Way = findByOtherName(Caller, Seen);
-  if (Way.empty())
-    Way = {Seen};
-  return Way;
+  return Found.All[std::max_element(Counts.begin(), Counts.end()) - Counts.begin()];
 }
 
 } // namespace tally::reader

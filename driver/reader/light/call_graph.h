@@ -16,15 +16,26 @@ public:
 
   explicit CallGraph(const CatalogAccess &Code) : Code(Code) {}
 
+  /// The calls of one site to one function.
+  struct Calls {
+    uint32_t Line;
+    uint64_t Count;
+    bool AreTail;
+  };
   /// A callback's caller is model::Unprobed.
-  void add(model::FunctionId Caller, model::FunctionId Callee, bool IsTail);
+  void add(model::FunctionId Caller, model::FunctionId Callee, Calls Made);
   /// Fn itself is left out.
   llvm::ArrayRef<model::FunctionId> callersOf(model::FunctionId Fn) const;
 
   /// A stack shows Seen right below Caller. Returns the calls that really led there, as far as the
   /// counts tell: a tail call leaves no frame, and a library may run a function by another name.
-  /// The last is the one that Seen stands for.
-  Functions callsBetween(model::FunctionId Caller, model::FunctionId Seen);
+  /// The last is the one that Seen stands for. Lines are those of the return address, if known.
+  Functions callsBetween(model::FunctionId Caller, model::FunctionId Seen,
+                         llvm::ArrayRef<uint32_t> Lines);
+  /// Whether Lines would make a difference to that.
+  bool needsLines(model::FunctionId Caller, model::FunctionId Seen) {
+    return waysBetween(Caller, Seen).All.size() > 1;
+  }
 
 private:
   struct Neighbours {
@@ -33,17 +44,26 @@ private:
     Functions NativeCallees;
   };
 
+  struct Ways {
+    std::vector<Functions> All;
+    bool AreGuesses = false; // they only lead into the right library
+  };
+
   bool calls(model::FunctionId Caller, model::FunctionId Callee) const {
-    return IsTailCall.count({Caller, Callee}) != 0;
+    return Edges.count({Caller, Callee}) != 0;
   }
   Functions findTailCalls(model::FunctionId Caller, model::FunctionId Callee) const;
-  Functions findByOtherName(model::FunctionId Caller, model::FunctionId Seen) const;
+  Ways findByOtherName(model::FunctionId Caller, model::FunctionId Seen) const;
+  const Ways &waysBetween(model::FunctionId Caller, model::FunctionId Seen);
+  /// For each way, how often Caller has begun it on that line, or on any if that is 0.
+  std::vector<uint64_t> countOn(uint32_t Line, model::FunctionId Caller, const Ways &Found) const;
 
   const CatalogAccess &Code;
   llvm::DenseMap<model::FunctionId, Neighbours> Around;
-  llvm::DenseMap<std::pair<model::FunctionId, model::FunctionId>, bool> IsTailCall;
+  llvm::DenseMap<std::pair<model::FunctionId, model::FunctionId>, llvm::SmallVector<Calls, 1>>
+      Edges;
   Functions TailCalledNatives;
-  llvm::DenseMap<std::pair<model::FunctionId, model::FunctionId>, Functions> Answers;
+  llvm::DenseMap<std::pair<model::FunctionId, model::FunctionId>, Ways> Answers;
 };
 
 } // namespace tally::reader

@@ -20,16 +20,18 @@ constexpr unsigned MostDepth = 256;
 
 class Joiner {
 public:
-  Joiner(const ThreadFigures<std::vector> &Figures, FunctionId Start, const CatalogAccess &Code,
-         model::Thread &Thread)
-      : Code(Code), Thread(Thread), Old(std::exchange(Thread.Paths, {})), Paths(Thread.Paths),
-        Ids(Old.size()), Graph(Code) {
+  Joiner(const ThreadFigures<std::vector> &Figures, FunctionId Start,
+         const CallingFrames &CalledFrom, const CatalogAccess &Code, model::Thread &Thread)
+      : CalledFrom(CalledFrom), Code(Code), Thread(Thread), Old(std::exchange(Thread.Paths, {})),
+        Paths(Thread.Paths), Ids(Old.size()), Graph(Code) {
     Paths.push_back(Old.front());
     for (auto [Made, Record] : llvm::zip(Thread.Calls, Figures.Calls)) {
       const Path &Caller = Old[Made.Caller];
       const Path &Callee = Old[Made.Callee];
       if (Caller.IsPathless || Callee.IsPathless)
-        Graph.add(Caller.Fn, Callee.Fn, isTailCall(Record, Figures.Functions[Record.Caller]));
+        Graph.add(Caller.Fn, Callee.Fn,
+                  {Code.site(Made.From).Line, Made.Calls,
+                   isTailCall(Record, Figures.Functions[Record.Caller])});
       if (!Callee.IsPathless)
         CallersOfNodes[Made.Callee].push_back(Caller.IsPathless ? Caller.Fn : model::Unprobed);
       else if (Made.Caller == 0 && Made.Calls > Thread.Members)
@@ -46,6 +48,7 @@ public:
   }
 
   void run() {
+    lookUpLines();
     for (PathId Id = 1; Id < Old.size(); ++Id)
       if (!Old[Id].IsPathless)
         copyPath(Id);
@@ -69,6 +72,29 @@ private:
     PathId Above = 0;
     bool IsHome = false; // they are all on it
   };
+
+  /// Reading debug information is worth it only where some time is in doubt.
+  void lookUpLines() {
+    constexpr uint64_t PartsPerNegligible = 200;
+    llvm::MapVector<SampledBinary *, std::vector<uint64_t>> Addresses;
+    uint64_t DoubtfulNs = 0;
+    for (const auto &[Id, Caller] : CalledFrom)
+      if (Caller->Binary && Graph.needsLines(Old[Old[Id].Parent].Fn, Old[Id].Fn)) {
+        Addresses[Caller->Binary].push_back(Caller->At.second);
+        DoubtfulNs += Old[Id].Own.TotalNs;
+      }
+    HasLines = DoubtfulNs > Thread.WallNs / PartsPerNegligible;
+    for (auto &[Binary, Wanted] : Addresses)
+      if (HasLines)
+        Binary->learnLines(std::move(Wanted));
+  }
+
+  std::vector<uint32_t> linesOfCallTo(PathId Id) {
+    const Frame *Caller = HasLines ? CalledFrom.lookup(Id) : nullptr;
+    if (!Caller || !Caller->Binary || !Graph.needsLines(Old[Old[Id].Parent].Fn, Old[Id].Fn))
+      return {};
+    return Caller->Binary->linesAt(Caller->At.second);
+  }
 
   PathId addPath(FunctionId Fn, PathId Parent) {
     Path &Added = Paths.emplace_back(Path{Fn, Parent, {}});
@@ -159,7 +185,12 @@ private:
     PathId Parent = Ids[Part.Parent];
     FunctionId Fn = Part.Fn;
     if (Part.Own.LacksCount) {
-      CallGraph::Functions Way = Graph.callsBetween(Paths[Parent].Fn, Fn);
+      // A stack may end early, as at assembly without unwind tables.
+      if (Parent == 0 && !Outermost.contains(Fn))
+        Parent = reachThrough(Graph.callersOf(Fn), 0).Above;
+      CallGraph::Functions Way = Part.Parent == 0
+                                     ? CallGraph::Functions{Fn}
+                                     : Graph.callsBetween(Paths[Parent].Fn, Fn, linesOfCallTo(Id));
       Fn = Way.pop_back_val();
       for (FunctionId Between : Way)
         Parent = childOf(Parent, Between);
@@ -211,6 +242,7 @@ private:
     Entered.Own.HasLightCount = true;
   }
 
+  const CallingFrames &CalledFrom; // by old path
   const CatalogAccess &Code;
   model::Thread &Thread;
   const std::vector<Path> Old;
@@ -227,6 +259,7 @@ private:
   llvm::DenseMap<FunctionId, Reach> Reaches;
   llvm::DenseMap<std::pair<PathId, FunctionId>, PathId> Children;
   llvm::DenseMap<FunctionId, PathId> Pathless;
+  bool HasLines = false;
   bool HasAllNodes = false; // whether Ids is complete
 };
 
@@ -259,8 +292,9 @@ bool introduceLightFunctions(const Image &Records, ThreadReader &Threads, FrameR
 }
 
 void joinLightPaths(const ThreadFigures<std::vector> &Figures, FunctionId Start,
-                    const CatalogAccess &Code, model::Thread &Thread) {
-  Joiner(Figures, Start, Code, Thread).run();
+                    const CallingFrames &Callers, const CatalogAccess &Code,
+                    model::Thread &Thread) {
+  Joiner(Figures, Start, Callers, Code, Thread).run();
 }
 
 } // namespace tally::reader

@@ -9,7 +9,7 @@
 #define TALLY_DRIVER_READER_LIGHT_LIGHT_PATHS_H
 
 #include "driver/reader/decode/thread_reader.h"
-#include "driver/reader/samples/frames.h"
+#include "driver/reader/samples/stack_paths.h"
 
 namespace tally::reader {
 
@@ -19,7 +19,7 @@ bool introduceLightFunctions(const Image &Records, ThreadReader &Threads, FrameR
 /// Thread was made of Figures, and has its samples. Start is the function that it began with, if
 /// that is known.
 void joinLightPaths(const ThreadFigures<std::vector> &Figures, model::FunctionId Start,
-                    const CatalogAccess &Code, model::Thread &Thread);
+                    const CallingFrames &Callers, const CatalogAccess &Code, model::Thread &Thread);
 
 } // namespace tally::reader
 

@@ -2,8 +2,6 @@
 
 #include "driver/reader/light/light_times.h"
 
-#include "driver/reader/samples/shares.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace tally::reader {
@@ -12,37 +10,53 @@ namespace {
 using model::FunctionId;
 using model::Path;
 
-/// Takes each path's share out of its times, and out of its callers' totals.
-void moveToRoot(const Amounts &Shares, std::vector<Path> &Paths) {
-  Amounts Wall(Paths.size());
-  Amounts Cpu(Paths.size());
-  for (size_t Id = Paths.size(); Id-- > 1;) {
-    Path &Part = Paths[Id];
-    // The lines of a function must still add up to its CPU time.
-    uint64_t CpuNs = 0;
-    for (model::Hit &One : Part.Own.Cpu.Hits) {
-      uint64_t Ns = scaled(One.CpuNs, Shares[Id], Part.Own.Cpu.Ns);
-      One.CpuNs -= Ns;
-      CpuNs += Ns;
-    }
-    CpuNs = Part.Own.Cpu.Hits.empty() ? std::min(Shares[Id], Part.Own.Cpu.Ns) : CpuNs;
-    Part.Own.SelfNs -= Shares[Id];
-    Part.Own.Cpu.Ns -= CpuNs;
-    Wall[Id] += Shares[Id];
-    Cpu[Id] += CpuNs;
-    Part.Own.TotalNs = excessOf(Part.Own.TotalNs, Wall[Id]);
-    Part.FunctionTotalNs = excessOf(Part.FunctionTotalNs, Wall[Id]);
-    Part.Own.Cpu.TotalNs = excessOf(Part.Own.Cpu.TotalNs, Cpu[Id]);
-    Wall[Part.Parent] += Wall[Id];
-    Cpu[Part.Parent] += Cpu[Id];
+/// The lines of a function must still add up to its CPU time.
+void setCpuTime(uint64_t Ns, model::CpuFigures &Cpu, bool KeepsHits) {
+  Cpu.Ns = Ns;
+  Amounts Weights;
+  for (const model::Hit &One : Cpu.Hits)
+    Weights.push_back(One.CpuNs);
+  Amounts Shares(Weights.size());
+  uint64_t LeftNs = shareOut(Ns, Weights, Shares);
+  for (auto [One, Share] : llvm::zip(Cpu.Hits, Shares))
+    One.CpuNs = Share;
+  if (LeftNs != 0 && KeepsHits) {
+    Cpu.Hits.push_back({{}, LeftNs, 0});
+    model::mergeHits(Cpu.Hits);
   }
-  Path &Root = Paths.front();
-  Root.FunctionTotalNs = Root.Own.TotalNs = Root.Own.SelfNs += Wall.front();
-  Root.Own.Cpu.Ns += Cpu.front();
-  Root.Own.Cpu.TotalNs += Cpu.front();
 }
 
 } // namespace
+
+void moveSelfTimes(const Amounts &Given, const Amounts &Taken, std::vector<Path> &Paths) {
+  bool KeepsHits = llvm::any_of(Paths, [](const Path &Part) { return !Part.Own.Cpu.Hits.empty(); });
+  auto Add = [](uint64_t &Ns, int64_t Change) {
+    Ns = Change < 0 ? excessOf(Ns, -Change) : Ns + Change;
+  };
+  Amounts CpuGiven;
+  for (auto [Part, Ns] : llvm::zip(Paths, Given))
+    CpuGiven.push_back(std::min(Ns, Part.Own.Cpu.Ns));
+  Amounts CpuTaken(Paths.size());
+  shareOut(sumOf(CpuGiven), Taken, CpuTaken);
+  std::vector<int64_t> Wall(Paths.size());
+  std::vector<int64_t> Cpu(Paths.size());
+  for (size_t Id = Paths.size(); Id-- > 0;) {
+    Path &Part = Paths[Id];
+    Part.Own.SelfNs += Taken[Id] - Given[Id];
+    if (CpuTaken[Id] != CpuGiven[Id])
+      setCpuTime(Part.Own.Cpu.Ns + CpuTaken[Id] - CpuGiven[Id], Part.Own.Cpu, KeepsHits);
+    Wall[Id] += static_cast<int64_t>(Taken[Id] - Given[Id]);
+    Cpu[Id] += static_cast<int64_t>(CpuTaken[Id] - CpuGiven[Id]);
+    Add(Part.Own.TotalNs, Wall[Id]);
+    Add(Part.FunctionTotalNs, Part.IsRecursive ? 0 : Wall[Id]);
+    Add(Part.Own.Cpu.TotalNs, Cpu[Id]);
+    // The root is a row beside the outermost functions, not above them.
+    if (Part.Parent != 0) {
+      Wall[Part.Parent] += Wall[Id];
+      Cpu[Part.Parent] += Cpu[Id];
+    }
+  }
+}
 
 void settleLightOverhead(model::Thread &Thread, bool IsNet) {
   struct Sums {
@@ -62,8 +76,11 @@ void settleLightOverhead(model::Thread &Thread, bool IsNet) {
     Share = scaled(Part.Own.SelfNs, Own.OverheadNs, Own.SelfNs);
     Part.Own.OverheadNs = Part.IsPathless ? 0 : Part.Own.OverheadNs + (IsNet ? 0 : Share);
   }
-  if (IsNet)
-    moveToRoot(Shares, Thread.Paths);
+  if (!IsNet)
+    return;
+  Amounts ToRoot(Shares.size());
+  ToRoot.front() = sumOf(Shares);
+  moveSelfTimes(Shares, ToRoot, Thread.Paths);
 }
 
 } // namespace tally::reader

@@ -27,6 +27,7 @@ struct Frame {
   bool has(layout::FrameFlags Flag) const { return (Flags & Flag) != 0; }
   /// Probes share some routines, which lie among the program's own code.
   bool isProbeRoutine() const { return Symbol.starts_with("__tally_"); }
+  bool findsEdges() const { return Symbol.starts_with("__tally__hidden__tally_edge_"); }
 };
 
 /// The file's name as the loader knows it: "libz.so.1" for "/lib/libz.so.1.2.13".

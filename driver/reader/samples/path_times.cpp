@@ -34,6 +34,7 @@ public:
     Known.learnFrom(Paths, Sums, Measured);
     placeUnseenSleeps(Paths, Sums.BlockedNs, Known, Measured);
     spreadUnseenTime(Paths, Seen.Timers, Known, Measured);
+    handOnDispatchTime(Seen.Dispatches, Thread, Measured);
     Times = divideAmongNodes(Sums, Measured);
     reviseSelfTimes(Before);
     Amounts CutCpuNs = cpuOfCutCallees();

@@ -3,6 +3,7 @@
 #ifndef TALLY_DRIVER_READER_SAMPLES_PATH_TIMES_H
 #define TALLY_DRIVER_READER_SAMPLES_PATH_TIMES_H
 
+#include "driver/reader/samples/dispatch_time.h"
 #include "driver/reader/samples/shares.h"
 #include "driver/reader/samples/stack_paths.h"
 #include "driver/reader/samples/unseen_time.h"
@@ -25,6 +26,7 @@ struct ThreadSightings {
   Amounts StalledNs;
   Amounts MovedNs; // see PathFigures
   std::vector<NodeTimer> Timers;
+  DispatchSamples Dispatches;
   bool KeepsHits = false;
 };
 

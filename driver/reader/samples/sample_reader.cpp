@@ -5,6 +5,7 @@
 #include "driver/reader/light/light_paths.h"
 #include "driver/reader/light/light_sites.h"
 #include "driver/reader/light/light_times.h"
+#include "driver/reader/light/scarce_samples.h"
 #include "driver/reader/samples/overhead.h"
 #include "driver/reader/samples/path_times.h"
 #include "driver/reader/samples/site_times.h"
@@ -75,6 +76,12 @@ void place(llvm::ArrayRef<Sample> Samples, FrameReader &Frames, StackPaths &Tree
       continue;
     Stack Seen = Frames.stackAt(One.Stack);
     bool MayAdd = !HasNodes || Counts[Paths[One.Position].Fn] >= FewestToOpen;
+    if (!Seen.empty() && Seen.back()->findsEdges()) {
+      DispatchSamples &Sum = Into.Dispatches;
+      Sum.CpuNsByCaller[Paths[One.Position].Fn] += One.CpuNs;
+      Sum.CpuNs = plausible(Sum.CpuNs + One.CpuNs);
+      Sum.Count = plausible(Sum.Count + One.CpuSamples);
+    }
     Stack Outer = Seen;
     if (Sleepers.contains(dropInsidesOfLibc(Outer)))
       Seen = Outer;
@@ -127,14 +134,16 @@ uint64_t timeInProbes(llvm::ArrayRef<Sample> Samples, FrameReader &Frames) {
   return Count >= FewestSamples ? CpuNs / 2 : 0;
 }
 
-uint64_t countSharedSamples(const Image &Records) {
-  uint64_t Count = 0;
+/// Of one figure in a section that each thread may have.
+template <typename Section>
+uint64_t sumOverThreads(const Image &Records, uint64_t Section::*Figure) {
+  uint64_t Sum = 0;
   ListWalk Lists(Records);
   Lists.forEach(Records.header().NewestThread, [&](const layout::Thread &Record) {
-    if (const auto *Shares = Lists.findSection<layout::StackShares>(Record.Sections))
-      Count = plausible(Count + plausible(Shares->Count));
+    if (const auto *Found = Lists.findSection<Section>(Record.Sections))
+      Sum = plausible(Sum + plausible(Found->*Figure));
   });
-  return Count;
+  return Sum;
 }
 
 } // namespace
@@ -147,10 +156,11 @@ SampleReader::SampleReader(const Image &Records, ThreadReader &Threads, SampledB
       KeepsHits(Binaries.needsHits()),
       HasLightCode(introduceLightFunctions(Records, Threads, Frames)),
       PathsLeft(Records.size() / 4), Unsampled(Records),
-      SharedSamples(countSharedSamples(Records)) {}
+      SharedSamples(sumOverThreads(Records, &layout::StackShares::Count)),
+      AllCpuNs(sumOverThreads(Records, &layout::ThreadTimes::CpuNs)) {}
 
 void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
-                        bool IsNet, model::Thread &Into) {
+                        const DecodeOptions &How, model::Thread &Into) {
   const auto *Own = Process ? Lists.findSection<layout::ThreadTimes>(Record.Sections) : nullptr;
   std::vector<Sample> Samples;
   if (Own) {
@@ -173,9 +183,11 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
   if (!HasLightCode)
     return;
   Stack Start = Frames.stackAt(Own ? Own->Start : nullptr);
-  joinLightPaths(Figures, Start.empty() ? model::Unprobed : Frames.functionOf(*Start.back()), Code,
-                 Into);
-  settleLightOverhead(Into, IsNet);
+  joinLightPaths(Figures, Start.empty() ? model::Unprobed : Frames.functionOf(*Start.back()),
+                 std::exchange(LightCallers, CallingFrames()), Code, Into);
+  evenOutScarceSamples(partOf(Into.Times.CpuNs, AllCpuNs) / static_cast<double>(How.Profiles), Code,
+                       Into);
+  settleLightOverhead(Into, How.IsNet);
   settleLightSiteTimes(callsOnStacks(Samples, Frames), Code, Into);
 }
 
@@ -248,7 +260,7 @@ void SampleReader::addTimes(const layout::ThreadTimes &Own, llvm::ArrayRef<Sampl
       Seen.Timers[Ids[Id]] = {*Figures.Nodes[Id], Figures.Paths[Id]};
   }
   if (!Samples.empty()) {
-    StackPaths Tree(Into.Paths, Frames, Code, PathsLeft);
+    StackPaths Tree(Into.Paths, Frames, Code, PathsLeft, HasLightCode ? &LightCallers : nullptr);
     place(Samples, Frames, Tree, Into.Paths, Into.Paths.size() > 1 && !HasLightCode, Seen);
     for (const Sample &One : Samples)
       if (One.Heap) {

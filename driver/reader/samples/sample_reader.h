@@ -3,6 +3,7 @@
 #ifndef TALLY_DRIVER_READER_SAMPLES_SAMPLE_READER_H
 #define TALLY_DRIVER_READER_SAMPLES_SAMPLE_READER_H
 
+#include "driver/reader/decode/process_reader.h"
 #include "driver/reader/decode/thread_reader.h"
 #include "driver/reader/samples/shared_totals.h"
 #include "driver/reader/samples/short_threads.h"
@@ -32,8 +33,8 @@ public:
   /// Into is what Threads has just made of Record and Figures. It gains CPU figures, and a path
   /// with LacksCount for each stack that has no node. The counts of light probes
   /// are then joined with those paths.
-  void read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures, bool IsNet,
-            model::Thread &Into);
+  void read(const layout::Thread &Record, const ThreadFigures<std::vector> &Figures,
+            const DecodeOptions &How, model::Thread &Into);
   /// Into has all its threads.
   void complete(model::Process &Into) const;
 
@@ -59,11 +60,13 @@ private:
   const layout::Sampling *Process; // null if it was not sampled
   bool KeepsHits;
   bool HasLightCode;
+  CallingFrames LightCallers; // of the thread that is being read
   /// Stacks share frames, so a damaged file could describe far more paths than it has bytes.
   uint64_t PathsLeft;
   ShortThreads Unsampled;
   Experience Known;
-  uint64_t SharedSamples; // of all threads
+  uint64_t SharedSamples; // of all threads, like the next
+  uint64_t AllCpuNs;
 };
 
 /// Calls Visit at least once with each address in the profile's stacks.

@@ -56,9 +56,9 @@ const char *dropInsidesOfLibc(Stack &Seen) {
 }
 
 StackPaths::StackPaths(std::vector<model::Path> &Paths, FrameReader &Frames,
-                       const CatalogAccess &Code, uint64_t &PathsLeft)
-    : Paths(Paths), Frames(Frames), Code(Code), PathsLeft(PathsLeft), Hosts(Paths.size()),
-      NodesBySymbol(Paths.size()) {
+                       const CatalogAccess &Code, uint64_t &PathsLeft, CallingFrames *Callers)
+    : Paths(Paths), Frames(Frames), Code(Code), PathsLeft(PathsLeft), Callers(Callers),
+      Hosts(Paths.size()), NodesBySymbol(Paths.size()) {
   for (PathId Id = 1; Id < Paths.size(); ++Id) {
     const model::Function &Fn = Code.function(Paths[Id].Fn);
     Hosts[Id] = Fn.IsRegion ? Hosts[Paths[Id].Parent] : Id;
@@ -138,7 +138,8 @@ Place StackPaths::descend(PathId Position, llvm::ArrayRef<Frame *> Seen, bool Ma
   size_t Outer = Seen.empty() ? 0 : framesOfPosition(Seen, Position);
   if (Outer != 0 && Position != 0)
     Found.At = Seen[Outer - 1]->At;
-  for (Frame *One : Seen.drop_front(Outer)) {
+  for (size_t At = Outer; At < Seen.size(); ++At) {
+    Frame *One = Seen[At];
     PathId Node = NodesBySymbol.lookup({Found.Node, One->Symbol.data()});
     if (Node != 0 && (Found.Path == Found.Node || !Code.function(Paths[Node].Fn).IsNative)) {
       Found = {Node, Node, One->At};
@@ -148,8 +149,13 @@ Place StackPaths::descend(PathId Position, llvm::ArrayRef<Frame *> Seen, bool Ma
       break;
     model::FunctionId Fn = Frames.functionOf(*One);
     if (Fn != Paths[Found.Path].Fn) {
-      auto [Entry, IsNew] = Added.try_emplace({Found.Path, Fn}, Paths.size());
+      bool IsFromLightSite = Callers && At != 0 && Code.function(Fn).IsNative &&
+                             !Code.function(Paths[Found.Path].Fn).IsNative;
+      auto [Entry, IsNew] = Added.try_emplace(
+          {Found.Path, Fn, IsFromLightSite ? Seen[At - 1]->At.second : 0}, Paths.size());
       if (IsNew) {
+        if (IsFromLightSite)
+          (*Callers)[Paths.size()] = Seen[At - 1];
         Paths.push_back({Fn, Found.Path, {}});
         --PathsLeft;
       }

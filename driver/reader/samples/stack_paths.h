@@ -24,11 +24,17 @@ struct Place {
 /// function's interned symbol, or null if the stack ends elsewhere.
 const char *dropInsidesOfLibc(Stack &Seen);
 
+/// For paths of native functions, the frame of the light function that has called them. Such a
+/// caller has a path for each return address, as two of its sites may reach one function by
+/// different names.
+using CallingFrames = llvm::DenseMap<model::PathId, const Frame *>;
+
 class StackPaths {
 public:
   /// Paths has the thread's nodes. No more than PathsLeft are added, which counts down.
+  /// Callers is null unless there is light code.
   StackPaths(std::vector<model::Path> &Paths, FrameReader &Frames, const CatalogAccess &Code,
-             uint64_t &PathsLeft);
+             uint64_t &PathsLeft, CallingFrames *Callers);
 
   /// Caller is the node that called Position. Unless MayAdd, the place is a node's.
   Place placeOfWork(model::PathId Position, model::PathId Caller, Stack Seen, bool MayAdd);
@@ -47,11 +53,12 @@ private:
   FrameReader &Frames;
   const CatalogAccess &Code;
   uint64_t &PathsLeft;
+  CallingFrames *Callers;
   /// For each node, itself or, if it is a region, the function around it.
   std::vector<model::PathId> Hosts;
   llvm::DenseMap<std::pair<model::PathId, const char *>, model::PathId> NodesBySymbol;
   llvm::DenseSet<const char *> ProbedSymbols; // of the functions that have nodes
-  llvm::DenseMap<std::pair<model::PathId, model::FunctionId>, model::PathId> Added;
+  llvm::DenseMap<std::tuple<model::PathId, model::FunctionId, uint64_t>, model::PathId> Added;
 };
 
 } // namespace tally::reader

@@ -1,0 +1,24 @@
+// The C library runs memcpy and memmove as one function, and without its debug symbols all of its
+// variants lack a name. The line of the call says which was meant.
+//
+// RUN: %tally-cc -O2 --tally-light %s -o %t && %t
+// RUN: %facts --check 'total_cpu("memmove") > 100e6 > 3 * total_cpu("memcpy")' > /dev/null
+
+#include "../Inputs/burn.h"
+
+#include <string.h>
+
+static char Large[1 << 20], Small[8];
+static volatile size_t LargeSize = sizeof(Large) - 1, SmallSize = sizeof(Small);
+
+int main(void) {
+  FOR_CPU_MS(250) {
+    REPEAT(20) {
+      memcpy(Small, Large, SmallSize);
+      Sink = Small[0];
+      memcpy(Small, Large + 8, SmallSize);
+      Sink = Small[0];
+      memmove(Large + 1, Large, LargeSize);
+    }
+  }
+}
