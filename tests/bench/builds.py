@@ -106,14 +106,19 @@ class Workshop:
                 "-lm", "-o", str(self.folder / f"{program.name}.{build}")]
 
     def time_compiles(self, program: Program, builds: Sequence[str]) -> list[float]:
-        """The processor time of each. They share one core, so that the host slows them alike."""
-        compiles = [subprocess.Popen([*on_one_core(), *self.compile_command(program, build)])
-                    for build in builds]
+        return self.time_on_one_core([self.compile_command(program, build) for build in builds], {})
+
+    def time_on_one_core(self, commands: Sequence[Sequence[object]],
+                         variables: dict[str, str]) -> list[float]:
+        """The processor time of each. They run at once, so that the host slows them alike."""
+        started = [subprocess.Popen([*on_one_core(), *map(str, command)], cwd=self.scratch,
+                                    env=ENVIRONMENT | variables, stdout=subprocess.DEVNULL)
+                   for command in commands]
         seconds = []
-        for running in compiles:
+        for command, running in zip(commands, started):
             before = children_seconds()
             if running.wait() != 0:
-                raise SystemExit(f"bench: error: {program.name} does not compile")
+                raise SystemExit(f"bench: error: {' '.join(map(str, command))} failed")
             seconds.append(children_seconds() - before)
         return seconds
 

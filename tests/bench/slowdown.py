@@ -46,6 +46,15 @@ def print_ratios(title: str, ways: Sequence[Way], results: dict[str, list[list[f
     print_table(title, ["program", *(way.name for way in ways)], rows)
 
 
+def probes_alone(shop: Workshop, program: Program, repeats: int) -> list[list[float]]:
+    """The ratios of each form of probe. Wall time is too noisy to hold an estimate against."""
+    commands = [[shop.binary(program, way.build), program.rounds // program.threads]
+                for way in (PLAIN, TALLY, LIGHT)]
+    turns = [shop.time_on_one_core(commands, {"TALLY_TIMING": "off", "TALLY_SAMPLES": "0"})
+             for _ in range(min(repeats, 3))]
+    return [[seconds[form] / seconds[0] for seconds in turns] for form in (1, 2)]
+
+
 def estimate(shop: Workshop, program: Program, way: Way) -> float:
     shop.run(program, way, program.rounds)
     [process] = json.loads(shop.output_of(shop.tally, "report", "--format", "json"))["processes"]
@@ -61,12 +70,14 @@ def measure_tally(shop: Workshop, programs: Sequence[Program], repeats: int) -> 
         for program in programs}
     print_ratios("Slowdown in wall time", [*ways, pinned(TALLY)], results)
 
-    rows = [[program.name,
-             *(f"{share:.1%}" for way, measured in zip((TALLY, LIGHT), results[program.name])
-               for share in (1 - 1 / statistics.median(measured), estimate(shop, program, way)))]
-            for program in programs]
-    print_table("The probes' share of the time, as measured and as the report estimates it",
-                ["program", "Tally", "estimate", "light", "estimate"], rows)
+    rows = []
+    for program in programs:
+        rows.append([program.name])
+        for way, ratio in zip((TALLY, LIGHT), probes_alone(shop, program, repeats)):
+            rows[-1] += [with_spread(ratio), f"{1 - 1 / statistics.median(ratio):.1%}",
+                         f"{estimate(shop, program, way):.1%}"]
+    print_table("The probes alone in CPU time, their share of it, and the report's estimate",
+                ["program", "Tally", "share", "estimate", "light", "share", "estimate"], rows)
 
 
 def measure_peers(shop: Workshop, programs: Sequence[Program], repeats: int) -> None:
