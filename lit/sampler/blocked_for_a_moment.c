@@ -26,7 +26,7 @@ int main(int Count, char **Arguments) {
   sigset_t Old, Pending;
   sigemptyset(&Listed);
   sigaddset(&Listed, SIGURG);
-  sigaddset(&Listed, SIGPIPE);
+  sigaddset(&Listed, SIGWINCH);
   pthread_sigmask(SIG_BLOCK, &Listed, &Old);
   if (Count > 1) {
     pthread_t Thread;

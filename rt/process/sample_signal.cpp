@@ -6,6 +6,7 @@
 #include "rt/calls/threads.h"
 #include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
+#include "rt/os/single_threaded.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
@@ -25,7 +26,7 @@ namespace {
 using layout::NoSamples;
 using namespace std::string_view_literals;
 
-constexpr uint64_t SampleBit = maskOf(SampleSignal);
+uint64_t sampleBit() { return maskOf(SampleSignal); }
 
 /// Whether the handler is kept in front of the program's action. It stays there after the program
 /// has taken the signal back, for the sake of threads that still hold it open.
@@ -61,7 +62,7 @@ void giveWay() {
     return;
   stopSampling(NoSamples::SignalIsTaken);
   if (IsHeldOpen && isWholesale(changeMask(SIG_BLOCK, 0)))
-    changeMask(SIG_BLOCK, SampleBit);
+    changeMask(SIG_BLOCK, sampleBit());
   IsHeldOpen = false;
 }
 
@@ -69,8 +70,8 @@ void giveWay() {
 void sendAgain(siginfo_t &Info, ucontext_t &Context) {
   stopSampling(NoSamples::SignalIsTaken);
   IsHeldOpen = false;
-  bitsOf(Context.uc_sigmask) |= SampleBit;
-  changeMask(SIG_BLOCK, SampleBit);
+  bitsOf(Context.uc_sigmask) |= sampleBit();
+  changeMask(SIG_BLOCK, sampleBit());
   long Pid = sys(SYS_getpid);
   if (Info.si_code == SI_TKILL)
     sys(SYS_rt_tgsigqueueinfo, Pid, sys(SYS_gettid), SampleSignal, &Info);
@@ -107,7 +108,7 @@ bool mayBlockSampleSignal(int Tid) {
   for (std::string_view Line; Status.nextLine(Line);)
     if (same(takeUntil(Line, '\t'), "SigBlk:"sv)) {
       uint64_t Mask = parseHex(Line);
-      return (((Mask & LibcsOwn) != 0 ? changeMask(SIG_BLOCK, 0) : Mask) & SampleBit) != 0;
+      return (((Mask & LibcsOwn) != 0 ? changeMask(SIG_BLOCK, 0) : Mask) & sampleBit()) != 0;
     }
   return true;
 }
@@ -205,13 +206,59 @@ void startTimerIfStackIsFit(layout::Thread &Me) {
     noteObstacle(NoSamples::NoTimers);
 }
 
+/// A terminal sends SIGWINCH whenever its size changes, and a handler would then end a sleep.
+bool mayHaveTerminal() {
+  constexpr int TerminalField = 7;
+  char Room[512];
+  std::string_view Line = readFile("/proc/self/stat", Room, sizeof(Room));
+  return Line.empty() || statField(Line, TerminalField) != 0;
+}
+
+/// Gives the signal back, and borrows the only other that is harmless, unless that is among Wanted
+/// too. Other threads' masks and timers would be out of reach. Calls libc.
+bool tryOtherSignal(uint64_t Wanted) {
+  int Other = SampleSignal == SIGURG ? SIGWINCH : SIGURG;
+  uint64_t Mask = changeMask(SIG_BLOCK, 0);
+  bool IsBlocked = (Mask & maskOf(Other)) != 0;
+  struct sigaction Action;
+  if ((Wanted & maskOf(Other)) != 0 || (IsBlocked && !isWholesale(Mask)) ||
+      __sigaction(Other, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL ||
+      (Other == SIGWINCH && mayHaveTerminal()) || !isInFront())
+    return false;
+  stopCpuTimer();
+  if (IsHeldOpen && isWholesale(Mask))
+    changeMask(SIG_BLOCK, sampleBit());
+  __sigaction(SampleSignal, &ProgramsAction, nullptr);
+  store(SampleSignal, Other);
+  standInFront();
+  renewShields();
+  IsHeldOpen = IsBlocked;
+  changeMask(SIG_UNBLOCK, sampleBit());
+  startTimerIfStackIsFit(*ThisThread);
+  return true;
+}
+
+bool changeSignal(uint64_t Wanted) {
+  bool HasChanged = false;
+  if (isSampling() && isSingleThreaded() && hasCpuTimer() && ThisThread && ownsProfile())
+    callLibc([&] { HasChanged = tryOtherSignal(Wanted); });
+  return HasChanged;
+}
+
 /// Libraries block lists of signals for a moment, as systemd's does to look up a user. A new timer
-/// takes several system calls, so a thread that does so all the time goes without.
-void giveUpTimerWhileBlocked() {
+/// takes several system calls, so a thread that does so all the time goes without. Returns whether
+/// samples go on with the other signal.
+bool makeWayForBlocking(uint64_t Signals) {
   constexpr uint64_t FreeTimers = 256;
   constexpr uint64_t NsPerTimer = 250'000;
-  if (ownsProfile() && stopCpuTimer())
-    AwaitsUnblocking = ++TimersGivenUp < FreeTimers + (readCpuNs(0) / NsPerTimer);
+  if (!ownsProfile())
+    return false;
+  bool IsAffordable = ++TimersGivenUp < FreeTimers + (readCpuNs(0) / NsPerTimer);
+  if (IsAffordable && changeSignal(Signals))
+    return true;
+  stopCpuTimer();
+  AwaitsUnblocking = IsAffordable;
+  return false;
 }
 
 } // namespace
@@ -228,7 +275,7 @@ void borrowSampleSignal() {
   uint64_t Mask = changeMask(SIG_BLOCK, 0);
   if (Obstacle == NoSamples::None &&
       (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_handler != SIG_DFL ||
-       ((Mask & SampleBit) != 0 && !isWholesale(Mask))))
+       ((Mask & sampleBit()) != 0 && !isWholesale(Mask))))
     Obstacle = NoSamples::SignalIsTaken;
   if (Obstacle != NoSamples::None)
     return noteObstacle(Obstacle);
@@ -260,8 +307,8 @@ void sampleThisThread() {
   uint64_t Mask = changeMask(SIG_BLOCK, 0);
   if (isWholesale(Mask)) {
     IsHeldOpen = true;
-    changeMask(SIG_UNBLOCK, SampleBit);
-  } else if ((Mask & SampleBit) != 0) {
+    changeMask(SIG_UNBLOCK, sampleBit());
+  } else if ((Mask & sampleBit()) != 0) {
     AwaitsUnblocking = true;
     return;
   }
@@ -281,7 +328,7 @@ void afterActionCall(int Signal, bool IsSet, struct sigaction *Old) {
 }
 
 void beforeHandlerCall(int Signal, sighandler_t New) {
-  if (Signal == SampleSignal && New != SIG_DFL && load(IsBorrowed))
+  if (Signal == SampleSignal && New != SIG_DFL && load(IsBorrowed) && !changeSignal(0))
     giveWay();
 }
 
@@ -300,24 +347,25 @@ bool beforeMaskCall(int How, sigset_t *Given) {
   if (!Given || !(WasHeldOpen || isSampling()))
     return WasHeldOpen;
   uint64_t &Signals = bitsOf(*Given);
-  if ((Signals & SampleBit) == 0) {
+  if ((Signals & sampleBit()) == 0) {
     IsHeldOpen &= How != SIG_SETMASK;
   } else if (How == SIG_UNBLOCK) {
     IsHeldOpen = false;
   } else if (isSampling() && isWholesale(Signals)) {
-    Signals &= ~SampleBit;
+    Signals &= ~sampleBit();
     IsHeldOpen = true;
   } else {
     // A handler on an alternate stack may be putting back the mask that it has found.
-    if (isSampling() && (changeMask(SIG_BLOCK, 0) & SampleBit) == 0)
-      giveUpTimerWhileBlocked();
+    if (isSampling() && hasCpuTimer() && (changeMask(SIG_BLOCK, 0) & sampleBit()) == 0 &&
+        makeWayForBlocking(Signals))
+      return beforeMaskCall(How, Given);
     IsHeldOpen = false;
   }
   return WasHeldOpen;
 }
 
 void afterMaskCall() {
-  if (!AwaitsUnblocking || !isSampling() || (changeMask(SIG_BLOCK, 0) & SampleBit) != 0 ||
+  if (!AwaitsUnblocking || !isSampling() || (changeMask(SIG_BLOCK, 0) & sampleBit()) != 0 ||
       !ownsProfile())
     return;
   AwaitsUnblocking = false;
@@ -327,10 +375,12 @@ void afterMaskCall() {
 
 void hideSampleSignal(bool WasHeldOpen, sigset_t &Old) {
   if (WasHeldOpen && isWholesale(bitsOf(Old)))
-    bitsOf(Old) |= SampleBit;
+    bitsOf(Old) |= sampleBit();
 }
 
-bool mayHaveSamplePending() { return isSampling() && (changeMask(SIG_BLOCK, 0) & SampleBit) != 0; }
+bool mayHaveSamplePending() {
+  return isSampling() && (changeMask(SIG_BLOCK, 0) & sampleBit()) != 0;
+}
 
 void beforeNewSignalStack() {
   if (isSampling() && ownsProfile())

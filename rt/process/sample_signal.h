@@ -5,6 +5,9 @@
 // wholesale keeps this one open, which is hidden from it. One that blocks it by name has no timer
 // meanwhile. A program that gives the signal an action, or that is sent it while it believes it
 // blocked, has it back for good.
+//
+// Where a program wants SIGURG before it starts any thread, as PostgreSQL does, samples may go on
+// with SIGWINCH.
 
 #ifndef TALLY_RT_PROCESS_SAMPLE_SIGNAL_H
 #define TALLY_RT_PROCESS_SAMPLE_SIGNAL_H

@@ -220,6 +220,14 @@ void keepCatchingSignalsInChild() {
     stopCatching(EndingSignals);
 }
 
+void renewShields() {
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    if (asksForAlternateStack(ProgramsActions[Signal])) {
+      giveBack(maskOf(Signal));
+      standInFrontOf(Signal);
+    }
+}
+
 void stepAsideForVfork() {
   if (mayChangeActions())
     callLibc([] { giveBack(load(Caught) & EndingSignals); });

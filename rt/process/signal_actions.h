@@ -26,6 +26,10 @@ void catchOnlyMemoryFaults();
 void keepCatchingSignalsInChild();
 bool isCaught(int Signal);
 
+/// Has handlers on alternate stacks block the signal of samples, after that has changed. Calls
+/// libc.
+void renewShields();
+
 /// These surround vfork, whose wait only a signal without a handler can end.
 void stepAsideForVfork();
 void stepBackAfterVfork();

@@ -198,14 +198,15 @@ bool acceptInvitation(const siginfo_t &Info) {
   return true;
 }
 
-bool stopCpuTimer() {
+bool hasCpuTimer() { return Mine.Place != nullptr; }
+
+void stopCpuTimer() {
   int32_t *Place = std::exchange(Mine.Place, nullptr);
   if (!Place)
-    return false;
+    return;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   deleteTimer(*Place, 0);
   store(Mine.Account->HasTimer, false);
-  return true;
 }
 
 void stopAllCpuTimers() {

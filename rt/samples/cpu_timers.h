@@ -14,16 +14,17 @@
 
 namespace tally::rt {
 
-/// Its default action is to do nothing, and few programs use it.
-constexpr int SampleSignal = SIGURG;
+/// Its default action is to do nothing, and few programs use it. It changes only while no timer
+/// exists; see rt/process/sample_signal.h.
+[[gnu::visibility("hidden")]] inline int SampleSignal = SIGURG;
 
 /// What keeps this process from being sampled, whatever the program does. Calls libc.
 layout::NoSamples findObstacleToTimers();
 
 /// For the calling thread. They do nothing if it has a timer already, or none.
 void startCpuTimer(layout::Thread &Me);
-/// Returns whether the thread had one.
-bool stopCpuTimer();
+void stopCpuTimer();
+bool hasCpuTimer();
 /// Has a signal sent to a thread that has no record yet, once it runs.
 void inviteThread(int Tid);
 /// Whether a timer's signal is that one. No other follows it.
