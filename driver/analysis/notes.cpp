@@ -59,8 +59,6 @@ constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::KernelInterrupts, "this kernel's CPU timers can make system calls fail"},
     {layout::NoSamples::SignalIsTaken, "the program uses SIGURG, the signal that Tally samples "
                                        "with. Started by `setsid`, it may get another"},
-    {layout::NoSamples::SignalIsBlocked, "a thread blocked SIGURG, the signal that Tally samples "
-                                         "with. Started by `setsid`, the program may get another"},
     {layout::NoSamples::NoTimers,
      "a thread could have no timer (see `ulimit -i`), or no stack for its signal"},
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},

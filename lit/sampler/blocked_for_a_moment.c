@@ -1,41 +1,53 @@
-// A library blocks a list of signals for a moment, and SIGURG is among them. Samples go on after
-// that, and on other threads meanwhile. A thread that keeps it blocked is noted.
+// A library blocks a dozen signals, and SIGURG is among them. Samples go on, and the program sees
+// its masks as it would without Tally, however they come back.
 //
-// RUN: %tally-cc -O2 --tally-light -pthread %s -o %t
-// RUN: %t && %facts --check 'total_cpu("after") > 100e6 and not report["notes"]' > /dev/null
-// RUN: %t long && %facts --check 'total_cpu("beside") > 100e6 < total_cpu("after")' > /dev/null
-// RUN: %tally report | grep 'light and native code, are missing .* a thread blocked SIGURG' > /dev/null
+// RUN: %clang -O2 -pthread %s -o %t.plain && %t.plain > %t.expected
+// RUN: %tally-cc -O2 --tally-light -pthread %s -o %t && %t | diff %t.expected -
+// RUN: %facts --check 'total_cpu("work") > 200e6 and not report["notes"]' > /dev/null
 
 #include "../Inputs/burn.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
+#include <stdio.h>
 
-static sigset_t Listed;
-
-KEPT void after(void) { BURN(150); }
-KEPT void beside(void) { BURN(150); }
-
-static void *unblockAndWork(void *Unused) {
-  pthread_sigmask(SIG_UNBLOCK, &Listed, 0);
-  beside();
-  return Unused;
+KEPT void *work(void *When) {
+  BURN(60);
+  sigset_t Blocked, Pending;
+  pthread_sigmask(SIG_BLOCK, 0, &Blocked);
+  sigpending(&Pending);
+  printf("%s: blocked %d, pending %d\n", (const char *)When, sigismember(&Blocked, SIGURG),
+         sigismember(&Pending, SIGURG));
+  return 0;
 }
 
-int main(int Count, char **Arguments) {
-  sigset_t Old, Pending;
-  sigemptyset(&Listed);
-  sigaddset(&Listed, SIGURG);
-  sigaddset(&Listed, SIGWINCH);
+static void workOnThread(const char *When) {
+  pthread_t Thread;
+  pthread_create(&Thread, 0, work, (void *)When);
+  pthread_join(Thread, 0);
+}
+
+int main(void) {
+  static const int Others[] = {SIGALRM, SIGVTALRM, SIGPIPE, SIGCHLD, SIGTSTP, SIGIO,
+                               SIGHUP,  SIGUSR1,   SIGUSR2, SIGPROF, SIGWINCH};
+  static sigset_t Listed, Old;
+  static sigjmp_buf WhileOpen;
+  for (size_t At = 0; At < sizeof(Others) / sizeof(*Others); ++At)
+    sigaddset(&Listed, Others[At]);
   pthread_sigmask(SIG_BLOCK, &Listed, &Old);
-  if (Count > 1) {
-    pthread_t Thread;
-    pthread_create(&Thread, 0, unblockAndWork, 0);
-    pthread_join(Thread, 0);
-    BURN(400);
-  }
-  sigpending(&Pending);
+  workOnThread("thread with the others blocked");
   pthread_sigmask(SIG_SETMASK, &Old, 0);
-  after();
-  return sigismember(&Pending, SIGURG);
+
+  sigaddset(&Listed, SIGURG);
+  if (sigsetjmp(WhileOpen, 1) == 0) {
+    pthread_sigmask(SIG_BLOCK, &Listed, 0);
+    work("blocked");
+    workOnThread("thread with all blocked");
+    siglongjmp(WhileOpen, 1);
+  }
+  work("after the jump");
+  sigdelset(&Listed, SIGURG);
+  pthread_sigmask(SIG_BLOCK, &Listed, 0);
+  work("with the others blocked");
 }

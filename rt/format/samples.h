@@ -162,7 +162,6 @@ enum class NoSamples : uint8_t {
   Sandbox,              // the program installed a seccomp filter
   StacksAreHidden,      // process_vm_readv is refused, as under an emulator
   SignalsAreInterposed, // a sanitizer or a preloaded library stands between the program and libc
-  SignalIsBlocked,      // some thread blocked SIGURG by name, for long or very often
 };
 
 enum SamplingFlags : uint8_t {

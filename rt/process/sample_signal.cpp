@@ -11,7 +11,6 @@
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
-#include "rt/samples/thread_account.h"
 
 #include <algorithm>
 #include <fcntl.h>
@@ -34,18 +33,19 @@ bool IsBorrowed;
 struct sigaction ProgramsAction;
 /// Whether the thread believes the signal blocked, as long as it blocks signals wholesale.
 TALLY_THREAD_LOCAL bool IsHeldOpen;
-/// Whether the thread has the signal blocked by name, and is to get its timer once that is over.
-TALLY_THREAD_LOCAL bool AwaitsUnblocking;
-TALLY_THREAD_LOCAL uint64_t TimersGivenUp;
 
-/// Programs that block "all" signals often leave out those of faults, and a few that they handle.
-bool isWholesale(uint64_t Mask) {
-  constexpr int Most = 16;
+int countSignals(uint64_t Mask) {
   int Count = 0;
   for (Mask &= maskOf(SIGSYS + 1) - 1; Mask != 0; Mask &= Mask - 1)
     ++Count;
-  return Count > Most;
+  return Count;
 }
+
+/// A long list takes this signal in for no reason of its own. systemd's name service blocks twelve
+/// while it looks up a user.
+bool isWholesale(uint64_t Mask) { return countSignals(Mask) > 8; }
+/// Programs that block "all" signals often leave out those of faults, and a few that they handle.
+bool isNearlyAll(uint64_t Mask) { return countSignals(Mask) > 16; }
 
 void stopSampling(NoSamples Reason) {
   if (!isSampling())
@@ -198,14 +198,6 @@ bool isFitForSamples(const stack_t &Stack) {
   return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
 }
 
-void startTimerIfStackIsFit(layout::Thread &Me) {
-  lendSignalStack();
-  if (isFitForSamples(readSignalStack()))
-    startCpuTimer(Me);
-  else
-    noteObstacle(NoSamples::NoTimers);
-}
-
 /// A terminal sends SIGWINCH whenever its size changes, and a handler would then end a sleep.
 bool mayHaveTerminal() {
   constexpr int TerminalField = 7;
@@ -221,7 +213,7 @@ bool tryOtherSignal(uint64_t Wanted) {
   uint64_t Mask = changeMask(SIG_BLOCK, 0);
   bool IsBlocked = (Mask & maskOf(Other)) != 0;
   struct sigaction Action;
-  if ((Wanted & maskOf(Other)) != 0 || (IsBlocked && !isWholesale(Mask)) ||
+  if ((Wanted & maskOf(Other)) != 0 || (IsBlocked && !isWholesale(Mask & ~maskOf(Other))) ||
       __sigaction(Other, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL ||
       (Other == SIGWINCH && mayHaveTerminal()) || !isInFront())
     return false;
@@ -234,31 +226,22 @@ bool tryOtherSignal(uint64_t Wanted) {
   renewShields();
   IsHeldOpen = IsBlocked;
   changeMask(SIG_UNBLOCK, sampleBit());
-  startTimerIfStackIsFit(*ThisThread);
+  startCpuTimer(*ThisThread);
   return true;
 }
 
-bool changeSignal(uint64_t Wanted) {
+/// For a program that is about to use the signal, and to block those in Wanted. Returns whether
+/// samples go on with another.
+bool makeWay(uint64_t Wanted) {
+  // A program that uses both in turn must not pay for a change each time.
+  static int ChangesLeft = 4;
   bool HasChanged = false;
-  if (isSampling() && isSingleThreaded() && hasCpuTimer() && ThisThread && ownsProfile())
+  if (isSampling() && isSingleThreaded() && hasCpuTimer() && ThisThread && ownsProfile() &&
+      ChangesLeft-- > 0)
     callLibc([&] { HasChanged = tryOtherSignal(Wanted); });
+  if (!HasChanged)
+    giveWay();
   return HasChanged;
-}
-
-/// Libraries block lists of signals for a moment, as systemd's does to look up a user. A new timer
-/// takes several system calls, so a thread that does so all the time goes without. Returns whether
-/// samples go on with the other signal.
-bool makeWayForBlocking(uint64_t Signals) {
-  constexpr uint64_t FreeTimers = 256;
-  constexpr uint64_t NsPerTimer = 250'000;
-  if (!ownsProfile())
-    return false;
-  bool IsAffordable = ++TimersGivenUp < FreeTimers + (readCpuNs(0) / NsPerTimer);
-  if (IsAffordable && changeSignal(Signals))
-    return true;
-  stopCpuTimer();
-  AwaitsUnblocking = IsAffordable;
-  return false;
 }
 
 } // namespace
@@ -275,7 +258,7 @@ void borrowSampleSignal() {
   uint64_t Mask = changeMask(SIG_BLOCK, 0);
   if (Obstacle == NoSamples::None &&
       (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_handler != SIG_DFL ||
-       ((Mask & sampleBit()) != 0 && !isWholesale(Mask))))
+       ((Mask & sampleBit()) != 0 && !isWholesale(Mask & ~sampleBit()))))
     Obstacle = NoSamples::SignalIsTaken;
   if (Obstacle != NoSamples::None)
     return noteObstacle(Obstacle);
@@ -305,14 +288,18 @@ void sampleThisThread() {
   if (!Me || !isSampling() || !TheSampling)
     return;
   uint64_t Mask = changeMask(SIG_BLOCK, 0);
-  if (isWholesale(Mask)) {
+  if ((Mask & sampleBit()) != 0 && !isWholesale(Mask & ~sampleBit()))
+    return;
+  // A thread that no stand-in has seen being made may have inherited the signal open.
+  if ((Mask & sampleBit()) != 0 || isNearlyAll(Mask)) {
     IsHeldOpen = true;
     changeMask(SIG_UNBLOCK, sampleBit());
-  } else if ((Mask & sampleBit()) != 0) {
-    AwaitsUnblocking = true;
-    return;
   }
-  startTimerIfStackIsFit(*Me);
+  lendSignalStack();
+  if (isFitForSamples(readSignalStack()))
+    startCpuTimer(*Me);
+  else
+    noteObstacle(NoSamples::NoTimers);
 }
 
 bool holdsSampleSignalOpen() { return IsHeldOpen; }
@@ -328,8 +315,8 @@ void afterActionCall(int Signal, bool IsSet, struct sigaction *Old) {
 }
 
 void beforeHandlerCall(int Signal, sighandler_t New) {
-  if (Signal == SampleSignal && New != SIG_DFL && load(IsBorrowed) && !changeSignal(0))
-    giveWay();
+  if (Signal == SampleSignal && New != SIG_DFL && load(IsBorrowed))
+    makeWay(0);
 }
 
 sighandler_t afterHandlerCall(int Signal, sighandler_t Old) {
@@ -348,29 +335,23 @@ bool beforeMaskCall(int How, sigset_t *Given) {
     return WasHeldOpen;
   uint64_t &Signals = bitsOf(*Given);
   if ((Signals & sampleBit()) == 0) {
-    IsHeldOpen &= How != SIG_SETMASK;
+    // The others show that it is held. A siglongjmp may have opened them, or this call may.
+    uint64_t Mask = IsHeldOpen && How != SIG_SETMASK ? changeMask(SIG_BLOCK, 0) : 0;
+    IsHeldOpen = isWholesale(Mask);
+    if (IsHeldOpen && How == SIG_UNBLOCK && !isWholesale(Mask & ~Signals) && makeWay(0))
+      return beforeMaskCall(How, Given);
   } else if (How == SIG_UNBLOCK) {
     IsHeldOpen = false;
-  } else if (isSampling() && isWholesale(Signals)) {
+  } else if (isSampling() && isWholesale(Signals & ~sampleBit())) {
     Signals &= ~sampleBit();
     IsHeldOpen = true;
   } else {
     // A handler on an alternate stack may be putting back the mask that it has found.
-    if (isSampling() && hasCpuTimer() && (changeMask(SIG_BLOCK, 0) & sampleBit()) == 0 &&
-        makeWayForBlocking(Signals))
+    if (isSampling() && (changeMask(SIG_BLOCK, 0) & sampleBit()) == 0 && makeWay(Signals))
       return beforeMaskCall(How, Given);
     IsHeldOpen = false;
   }
   return WasHeldOpen;
-}
-
-void afterMaskCall() {
-  if (!AwaitsUnblocking || !isSampling() || (changeMask(SIG_BLOCK, 0) & sampleBit()) != 0 ||
-      !ownsProfile())
-    return;
-  AwaitsUnblocking = false;
-  if (ThisThread && load(ThisThread->HasEnded) == 0)
-    startTimerIfStackIsFit(*ThisThread);
 }
 
 void hideSampleSignal(bool WasHeldOpen, sigset_t &Old) {

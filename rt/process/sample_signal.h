@@ -2,9 +2,8 @@
 //
 // A thread has a timer only while its signal can be taken at once, on a stack with room for it: a
 // pending signal could be seen, or could end a later ppoll. So a thread that blocks signals
-// wholesale keeps this one open, which is hidden from it. One that blocks it by name has no timer
-// meanwhile. A program that gives the signal an action, or that is sent it while it believes it
-// blocked, has it back for good.
+// wholesale keeps this one open, which is hidden from it. A program that names the signal in an
+// action or a mask, or that is sent it while it believes it blocked, has it back for good.
 //
 // Where a program wants SIGURG before it starts any thread, as PostgreSQL does, samples may go on
 // with SIGWINCH.
@@ -39,7 +38,6 @@ sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
 /// Comes before the program's call that changes or asks for its mask, with a copy of the given set
 /// or null. The result is for hideSampleSignal(), which gets the old mask.
 bool beforeMaskCall(int How, sigset_t *Given);
-void afterMaskCall();
 void hideSampleSignal(bool WasHeldOpen, sigset_t &Old);
 
 /// Whether the thread blocks the signal unseen, as in a handler or by a raw system call. A wait

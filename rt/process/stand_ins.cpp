@@ -124,7 +124,6 @@ long setMask(const Call &Passed) {
   bool MayHaveHeldFaults = keepFaultsOpen(Passed.number(0), Given ? &Blocked : nullptr);
   bool WasHeldOpen = beforeMaskCall(Passed.number(0), Given ? &Blocked : nullptr);
   long Result = Changed.make();
-  afterMaskCall();
   if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0) {
     hideOpenFaults(MayHaveHeldFaults, *Old);
     hideSampleSignal(WasHeldOpen, *Old);

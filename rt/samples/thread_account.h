@@ -42,7 +42,6 @@ struct LastLook {
   uint64_t HeldUpNs;        // for how long it has been ready to run, and has not
   layout::Sample *Asleep;   // where, if that is known
   uint64_t SamplesWhenDeaf; // its count of signals when the watcher last stood in for them, plus 1
-  uint32_t LooksWithoutTimer; // in a row
 };
 
 /// It is the thread's ThreadTimes section, and is made of zeroed memory.

@@ -133,10 +133,8 @@ public:
       fetchAdd(Last.Asleep->BlockedNs, gain(UnpausedNs, StoppedNs));
       store(Account.Record.LastSample, Last.Asleep);
     }
-    if (!Last.WasAsleep) {
-      noteLackOfTimer();
+    if (!Last.WasAsleep)
       homeOfSignals();
-    }
     if (WasAsleep && Last.WasAsleep)
       return false;
     return noteStall(RanNs == 0 && !WasAsleep ? OffNs : std::min(OffNs, StoppedNs + WaitedNs));
@@ -153,7 +151,7 @@ private:
       Last.PausedTicks = load(Who.PausedSeen);
       Last.CpuNs = Account.CpuAtOpening;
       Last.RunnableNs = Account.RunnableAtOpening;
-      Last.HeldUpNs = Last.SamplesWhenDeaf = Last.LooksWithoutTimer = 0;
+      Last.HeldUpNs = Last.SamplesWhenDeaf = 0;
     }
     uint64_t CpuNs = Account.updateCpu();
     Via = CpuNs != 0 ? peekPosition(Who) : nullptr;
@@ -215,15 +213,6 @@ private:
     while (Outermost->Caller)
       Outermost = Outermost->Caller;
     return (Outermost->Flags & FrameLacksCallers) == 0;
-  }
-
-  /// Any other cause has been noted as it arose.
-  void noteLackOfTimer() {
-    constexpr uint32_t MostLooks = 8;
-    if (load(Account.HasTimer) || cpuTimersAreStopped())
-      Last.LooksWithoutTimer = 0;
-    else if (RanNs > OffNs && ++Last.LooksWithoutTimer > MostLooks)
-      noteObstacle(NoSamples::SignalIsBlocked);
   }
 
   /// Without a node it would say nothing, and the time is better left to a late signal.
