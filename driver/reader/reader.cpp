@@ -100,7 +100,8 @@ Reading::Reading(const Selection &Chosen, const ReadOptions &How) : How(How) {
     this->How.Binaries = std::make_shared<SampledBinaries>(
         How.ReadsLines ? symbols::Detail::Lines : symbols::Detail::Names, SeeksHotLines);
   addSavedSymbols(Listed.Sources, *this->How.Binaries, Listed.Losses);
-  this->How.Profiles = std::max<size_t>(Listed.Sources.size(), 1);
+  for (const Source &One : Listed.Sources)
+    this->How.AllTicks += One.From.Ticks;
   Whole.IsNet = How.IsNet;
   Whole.OnlyThreads = How.OnlyThreads;
   Whole.Losses = std::move(Listed.Losses);

@@ -153,8 +153,9 @@ public:
   /// unlikely to have chosen counts only with Guesses, and if it has enough entries to explain.
   Account *match(const Function &Caller, const layout::Site &From, const Function &Native,
                  uint64_t Calls, bool Guesses) {
+    // Only the program's own address for a function can be a PLT entry, which has just a name.
     if (Native.LoadedAt != 0)
-      if (Account *Found = matchTarget(Native))
+      if (Account *Found = matchTarget(Native); Found || Native.File != Records.header().Executable)
         return Found;
     Account *Best = nullptr;
     using Merits = std::tuple<bool, bool, bool, bool, uint64_t>;

@@ -183,7 +183,8 @@ TEST_CASE("The wait for a call's target goes to the targets that were in doubt")
   Seen.Pools = {Root, Caller, Caller, Caller, Timed, Caller};
   Seen.IsSwitchedOff.resize(Count);
   reader::DispatchSamples Found;
-  Found.CpuNs = Found.CpuNsByCaller[Caller] = 300 * Ms;
+  Found.CpuNs = Found.CpuNsByCaller[Caller] = 312 * Ms;
+  Found.RoutineNs = 2;
   Found.Count = 75;
 
   reader::handOnDispatchTime(Found, Thread, Seen);
@@ -192,6 +193,31 @@ TEST_CASE("The wait for a call's target goes to the targets that were in doubt")
   for (uint64_t &Ns : Seen.SelfNs)
     Ns = llvm::divideNearest(Ns, Ms);
   CHECK(Seen.SelfNs == reader::Amounts{0, 600, 150, 150, 50, 50});
+}
+
+TEST_CASE("--net moves no time from one timed call into another") {
+  ProfileBuilder Made;
+  Made.header().CallCostQ8 = 256;
+  layout::Node *Root = Made.thread("app");
+  layout::Node *Main =
+      Made.call(Root, 0, Made.function("main", {SiteKind::Bound, SiteKind::Bound}), 1, Ms);
+  auto CallHot = [&](uint32_t Site, const char *Name, layout::Function *Callee) {
+    layout::Node *Timed = Made.call(Main, Site, Made.function(Name, {SiteKind::Bound}), 1, Ms);
+    layout::Node *Hot = Made.call(Timed, 1, Callee, 1000, 1000 * Ms);
+    Hot->Timer = layout::TimerState::Hot;
+    return Hot;
+  };
+  layout::Node *Step = CallHot(1, "work", Made.function("step"));
+  layout::Node *Poll = CallHot(2, "wait", Made.native("poll"));
+  // By chance, the samples have found more time in step than its caller has lasted.
+  layout::ThreadTimes *Times = Made.times(Root, 1300 * Ms);
+  Made.sample(Times, Step, 1300 * Ms);
+  Made.sample(Times, Poll, 0)->BlockedNs = 700 * Ms;
+  model::Profile Net;
+  Net.IsNet = true;
+  Made.readInto(Net);
+  CHECK(rowOf(Net, "step").SelfNs <= 1001 * Ms);
+  CHECK(rowOf(Net, "poll").SelfNs >= 999 * Ms);
 }
 
 TEST_CASE("A stack that loops is damage, and loses no time") {

@@ -19,7 +19,7 @@ struct DecodeOptions {
   bool ReadsEvents = false;
   /// What is known of sampled code, which profiles share. Without it, each reads the files anew.
   std::shared_ptr<SampledBinaries> Binaries = {};
-  size_t Profiles = 1; // how many the report adds up
+  uint64_t AllTicks = 0; // how long the report's processes ran, added up
 };
 
 /// Adds to Losses whatever could not be read. Many threads may be in here at once.

@@ -18,8 +18,21 @@ using model::FunctionId;
 constexpr size_t MostToSearch = 256;
 
 /// The C library has one piece of code for each of these sets, and any of the names may be on it.
-constexpr std::array<StringRef, 3> SharingCode[] = {{"memcpy", "memmove", "mempcpy"},
-                                                    {"memcmp", "bcmp", "memcmpeq"}};
+bool shareCode(StringRef Name, StringRef Other) {
+  constexpr std::array<StringRef, 3> Sets[] = {{"memcpy", "memmove", "mempcpy"},
+                                               {"memcmp", "bcmp", "memcmpeq"}};
+  return Name == Other || llvm::any_of(Sets, [&](const auto &Twins) {
+           return llvm::is_contained(Twins, Name) && llvm::is_contained(Twins, Other);
+         });
+}
+
+/// Headers choose names such as open64, __open64_2 and __memmove_chk, which all lead to the plain
+/// one.
+StringRef plainNameOf(StringRef Symbol) {
+  for (StringRef Ending : {"_chk", "_2", "64"})
+    Symbol.consume_back(Ending);
+  return Symbol.ltrim('_');
+}
 
 /// Whether Seen is a PLT entry for Called, or a variant such as __memmove_avx_unaligned_erms.
 bool isOtherName(const model::Function &Seen, const model::Function &Called) {
@@ -29,14 +42,10 @@ bool isOtherName(const model::Function &Seen, const model::Function &Called) {
     return false;
   llvm::SmallVector<StringRef> Words;
   Seen.Symbol.split(Words, '_');
-  auto Has = [&](StringRef Word) { return llvm::is_contained(Words, Word); };
-  StringRef Name = Called.Symbol.ltrim('_');
-  return Has(Name) || Seen.Symbol.ends_with(("_" + Name).str()) ||
-         llvm::any_of(SharingCode,
-                      [&](const auto &Twins) {
-                        return llvm::is_contained(Twins, Name) && llvm::any_of(Twins, Has);
-                      }) ||
-         differInOneDigit(Seen.Symbol, Called.Symbol);
+  StringRef Name = plainNameOf(Called.Symbol);
+  return Name == plainNameOf(Seen.Symbol) ||
+         llvm::any_of(Words, [&](StringRef Word) { return shareCode(Name, Word); }) ||
+         Seen.Symbol.ends_with(("_" + Name).str()) || differInOneDigit(Seen.Symbol, Called.Symbol);
 }
 
 } // namespace
@@ -132,16 +141,16 @@ std::vector<uint64_t> CallGraph::countOn(uint32_t Line, FunctionId Caller,
 }
 
 CallGraph::Functions CallGraph::callsBetween(FunctionId Caller, FunctionId Seen,
-                                             llvm::ArrayRef<uint32_t> Lines) {
+                                             const std::optional<std::vector<uint32_t>> &Lines) {
   const Ways &Found = waysBetween(Caller, Seen);
   if (Found.All.size() == 1)
     return Found.All.front();
   // Of the lines into which the call was inlined, the innermost that has a site is the call's.
   auto IsMade = [](uint64_t Count) { return Count != 0; };
-  const auto *Line = llvm::find_if(
-      Lines, [&](uint32_t One) { return llvm::any_of(countOn(One, Caller, Found), IsMade); });
-  std::vector<uint64_t> Counts = countOn(Line != Lines.end() ? *Line : 0, Caller, Found);
-  if (Found.AreGuesses && llvm::count_if(Counts, IsMade) != 1)
+  std::vector<uint64_t> Counts = Lines ? std::vector<uint64_t>() : countOn(0, Caller, Found);
+  for (size_t At = 0; Lines && At < Lines->size() && llvm::none_of(Counts, IsMade); ++At)
+    Counts = countOn((*Lines)[At], Caller, Found);
+  if (auto Made = llvm::count_if(Counts, IsMade); Made == 0 || (Found.AreGuesses && Made > 1))
     return {Seen};
   return Found.All[std::max_element(Counts.begin(), Counts.end()) - Counts.begin()];
 }

@@ -29,9 +29,10 @@ public:
 
   /// A stack shows Seen right below Caller. Returns the calls that really led there, as far as the
   /// counts tell: a tail call leaves no frame, and a library may run a function by another name.
-  /// The last is the one that Seen stands for. Lines are those of the return address, if known.
+  /// The last is the one that Seen stands for. Lines are those of the return address. Where they
+  /// were not worth looking up, the numbers of calls decide.
   Functions callsBetween(model::FunctionId Caller, model::FunctionId Seen,
-                         llvm::ArrayRef<uint32_t> Lines);
+                         const std::optional<std::vector<uint32_t>> &Lines);
   /// Whether Lines would make a difference to that.
   bool needsLines(model::FunctionId Caller, model::FunctionId Seen) {
     return waysBetween(Caller, Seen).All.size() > 1;

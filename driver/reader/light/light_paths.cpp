@@ -89,10 +89,10 @@ private:
         Binary->learnLines(std::move(Wanted));
   }
 
-  std::vector<uint32_t> linesOfCallTo(PathId Id) {
+  std::optional<std::vector<uint32_t>> linesOfCallTo(PathId Id) {
     const Frame *Caller = HasLines ? CalledFrom.lookup(Id) : nullptr;
     if (!Caller || !Caller->Binary || !Graph.needsLines(Old[Old[Id].Parent].Fn, Old[Id].Fn))
-      return {};
+      return std::nullopt;
     return Caller->Binary->linesAt(Caller->At.second);
   }
 

@@ -111,6 +111,7 @@ Origin originOf(const Image &Records, const std::string &Path) {
     Result.IsSpawned = Family->IsSpawned != 0;
   }
   Result.Bytes = std::min<uint64_t>(Records.size(), Header.FileBytes);
+  Result.Ticks = ticksOfRun(Header);
   return Result;
 }
 

@@ -31,7 +31,12 @@ struct Origin {
   uint64_t Launch = 0; // these two as in layout::JobFamily
   bool IsSpawned = false;
   bool LacksLiveCopy = false; // see ProfileFile
+  uint64_t Ticks = 0;         // from ticksOfRun()
 };
+
+inline uint64_t ticksOfRun(const layout::Header &Profile) {
+  return Profile.LastAliveTicks - std::min(Profile.StartTicks, Profile.LastAliveTicks);
+}
 
 Origin originOf(const Image &Records, const std::string &Path);
 

@@ -49,7 +49,8 @@ Amounts costsOf(llvm::ArrayRef<Dispatch> All, const DispatchSamples &Found,
     model::FunctionId Caller = Thread.Paths[One.Made->Caller].Fn;
     double SeenOverUsual = (WorthNs + static_cast<double>(Found.CpuNsByCaller.lookup(Caller))) /
                            (WorthNs + (UsualNs * ByCaller[Caller]));
-    Costs.push_back(static_cast<uint64_t>(One.Surprises * UsualNs * SeenOverUsual));
+    double WaitNs = std::max((UsualNs * SeenOverUsual) - Found.RoutineNs, 0.0);
+    Costs.push_back(static_cast<uint64_t>(One.Surprises * WaitNs));
   }
   return Costs;
 }

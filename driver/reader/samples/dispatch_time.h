@@ -3,7 +3,8 @@
 // Without probes, a call through a pointer that the processor has guessed wrong is seen as time at
 // the start of its callee. A probe compares the target first, so the same wait comes before the
 // position has moved, in the routine that looks for the edge. An expression evaluator would
-// otherwise show half of its leaves' time in their callers.
+// otherwise show half of its leaves' time in their callers. Where the guesses are right, the
+// routine takes only its own time, and that stays with the caller.
 
 #ifndef TALLY_DRIVER_READER_SAMPLES_DISPATCH_TIME_H
 #define TALLY_DRIVER_READER_SAMPLES_DISPATCH_TIME_H
@@ -18,6 +19,7 @@ struct DispatchSamples {
   llvm::DenseMap<model::FunctionId, uint64_t> CpuNsByCaller;
   uint64_t CpuNs = 0;
   uint64_t Count = 0;
+  double RoutineNs = 0; // what it takes by itself, which is no wait
 };
 
 /// Changes Seen.SelfNs and Seen.CpuNs, within its pools.

@@ -94,7 +94,12 @@ private:
     std::vector<uint32_t> ExactAbove(Nodes);
     for (uint32_t Id = 1; Id < Nodes; ++Id) {
       const model::Figures &Own = Paths[Id].Own;
-      ExactAbove[Id] = Own.TotalIsEstimated ? ExactAbove[Paths[Id].Parent] : Id;
+      // --net marks a total as an estimate, but here the probes' time is back in it.
+      const NodeTimer &Timer = Seen.Timers[Id];
+      bool IsExact =
+          !Own.TotalIsEstimated ||
+          (Seen.MovedNs[Id] != 0 && Timer.State == layout::TimerState::On && !Timer.CallsShared);
+      ExactAbove[Id] = IsExact ? Id : ExactAbove[Paths[Id].Parent];
       Result.Looks[Id] = Own.SelfSamples;
       Result.Pools[Id] = Own.SelfIsEstimated ? ExactAbove[Id] : Id;
     }

@@ -6,6 +6,7 @@
 #include "driver/reader/light/light_sites.h"
 #include "driver/reader/light/light_times.h"
 #include "driver/reader/light/scarce_samples.h"
+#include "driver/reader/runs/origin.h"
 #include "driver/reader/samples/overhead.h"
 #include "driver/reader/samples/path_times.h"
 #include "driver/reader/samples/site_times.h"
@@ -78,7 +79,8 @@ void place(llvm::ArrayRef<Sample> Samples, FrameReader &Frames, StackPaths &Tree
     bool MayAdd = !HasNodes || Counts[Paths[One.Position].Fn] >= FewestToOpen;
     if (!Seen.empty() && Seen.back()->findsEdges()) {
       DispatchSamples &Sum = Into.Dispatches;
-      Sum.CpuNsByCaller[Paths[One.Position].Fn] += One.CpuNs;
+      uint64_t &OfCaller = Sum.CpuNsByCaller[Paths[One.Position].Fn];
+      OfCaller = plausible(OfCaller + One.CpuNs);
       Sum.CpuNs = plausible(Sum.CpuNs + One.CpuNs);
       Sum.Count = plausible(Sum.Count + One.CpuSamples);
     }
@@ -185,8 +187,9 @@ void SampleReader::read(const layout::Thread &Record, const ThreadFigures<std::v
   Stack Start = Frames.stackAt(Own ? Own->Start : nullptr);
   joinLightPaths(Figures, Start.empty() ? model::Unprobed : Frames.functionOf(*Start.back()),
                  std::exchange(LightCallers, CallingFrames()), Code, Into);
-  evenOutScarceSamples(partOf(Into.Times.CpuNs, AllCpuNs) / static_cast<double>(How.Profiles), Code,
-                       Into);
+  evenOutScarceSamples(partOf(Into.Times.CpuNs, AllCpuNs) *
+                           partOf(ticksOfRun(Records.header()), How.AllTicks),
+                       Code, Into);
   settleLightOverhead(Into, How.IsNet);
   settleLightSiteTimes(callsOnStacks(Samples, Frames), Code, Into);
 }
@@ -254,6 +257,9 @@ void SampleReader::addTimes(const layout::ThreadTimes &Own, llvm::ArrayRef<Sampl
   llvm::ArrayRef<PathId> Ids = Threads.pathIds();
   ThreadSightings Seen(Into.Paths.size());
   Seen.KeepsHits = KeepsHits;
+  // The routine has about as many loads as the probes of a whole call.
+  Seen.Dispatches.RoutineNs = (Records.header().CallCostQ8 / 0x1p8) *
+                              (static_cast<double>(Records.header().NsPerTickQ32) / 0x1p32);
   for (size_t Id = 0; Id < Ids.size(); ++Id) {
     Seen.MovedNs[Ids[Id]] += Figures.Paths[Id].MovedNs;
     if (!Figures.Paths[Id].IsUnused)
