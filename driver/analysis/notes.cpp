@@ -57,8 +57,8 @@ struct ObstacleNote {
 
 constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::KernelInterrupts, "this kernel's CPU timers can make system calls fail"},
-    {layout::NoSamples::SignalIsTaken, "the program uses SIGURG, the signal that Tally samples "
-                                       "with. Started by `setsid`, it may get another"},
+    {layout::NoSamples::SignalIsTaken,
+     "the program uses SIGURG, the signal that Tally samples with"},
     {layout::NoSamples::NoTimers,
      "a thread could have no timer (see `ulimit -i`), or no stack for its signal"},
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
@@ -70,6 +70,8 @@ constexpr ObstacleNote ObstacleNotes[] = {
 constexpr std::pair<layout::SamplingFlags, const char *> SamplingNotes[] = {
     {layout::StacksWereCut, "Memory for samples ran out, so some CPU time has no line, and stays "
                             "with the nearest probed function. Raise TALLY_MEMORY_LIMIT."},
+    {layout::HadTerminal, "Without a terminal, Tally could have sampled with SIGWINCH instead. "
+                          "Start the program by `setsid`."},
     {layout::LacksRunnableTime,
      "This kernel does not tell how long threads wait for a core, so that counts as blocked."},
 };

@@ -11,9 +11,10 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 KEPT void *work(void *When) {
-  BURN(60);
+  BURN(30);
   sigset_t Blocked, Pending;
   pthread_sigmask(SIG_BLOCK, 0, &Blocked);
   sigpending(&Pending);
@@ -31,8 +32,9 @@ static void workOnThread(const char *When) {
 int main(void) {
   static const int Others[] = {SIGALRM, SIGVTALRM, SIGPIPE, SIGCHLD, SIGTSTP, SIGIO,
                                SIGHUP,  SIGUSR1,   SIGUSR2, SIGPROF, SIGWINCH};
-  static sigset_t Listed, Old;
+  static sigset_t Listed, Old, Urgent;
   static sigjmp_buf WhileOpen;
+  sigaddset(&Urgent, SIGURG);
   for (size_t At = 0; At < sizeof(Others) / sizeof(*Others); ++At)
     sigaddset(&Listed, Others[At]);
   pthread_sigmask(SIG_BLOCK, &Listed, &Old);
@@ -50,4 +52,25 @@ int main(void) {
   sigdelset(&Listed, SIGURG);
   pthread_sigmask(SIG_BLOCK, &Listed, 0);
   work("with the others blocked");
+
+  static sigjmp_buf WhileBlocked;
+  static sigset_t All;
+  sigfillset(&All);
+  if (sigsetjmp(WhileOpen, 1) == 0) {
+    pthread_sigmask(SIG_BLOCK, &All, 0);
+    siglongjmp(WhileOpen, 1);
+  }
+  work("back from all to the others");
+  sigaddset(&Listed, SIGURG);
+  pthread_sigmask(SIG_SETMASK, &Listed, 0);
+  if (sigsetjmp(WhileBlocked, 1) == 0) {
+    pthread_sigmask(SIG_SETMASK, &Old, 0);
+    siglongjmp(WhileBlocked, 1);
+  }
+  work("back to blocked");
+  if (vfork() == 0) {
+    sigprocmask(SIG_UNBLOCK, &Urgent, 0);
+    _exit(0);
+  }
+  work("after a child has opened it");
 }

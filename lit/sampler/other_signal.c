@@ -10,7 +10,7 @@
 // RUN: done
 // RUN: %{check} %t.handler && %{check} %t.signalfd
 // RUN: %tally report %t.both | grep 'uses SIGURG' > /dev/null
-// RUN: %tally report %t.terminal | grep 'uses SIGURG' > /dev/null
+// RUN: %tally report %t.terminal | grep 'Without a terminal' > /dev/null
 
 #define _GNU_SOURCE
 #include "../Inputs/burn.h"

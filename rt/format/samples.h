@@ -172,6 +172,8 @@ enum SamplingFlags : uint8_t {
   /// The kernel does not tell the time spent waiting for a core, which so counts as blocked.
   LacksRunnableTime = 1 << 2,
   KeepsLastSamples = 1 << 3,
+  /// Only its terminal kept samples from going on with SIGWINCH once the program took SIGURG.
+  HadTerminal = 1 << 4,
 };
 
 /// Among the header's sections.

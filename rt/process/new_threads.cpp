@@ -12,7 +12,7 @@ namespace tally::rt {
 struct ThreadStart::Order {
   long Routine;
   long Argument;
-  bool HoldsSignalOpen;
+  uint64_t Companions;
 };
 
 namespace {
@@ -25,7 +25,7 @@ ThreadStart::Order Orders[4096];
 void *startThread(ThreadStart::Order *Placed) {
   ThreadStart::Order Mine = *Placed;
   store(Placed->Routine, 0);
-  inheritHeldSampleSignal(Mine.HoldsSignalOpen);
+  inheritCompanions(Mine.Companions);
   noteThreadRoutine(static_cast<uintptr_t>(Mine.Routine));
   currentThread();
   return reinterpret_cast<void *(*)(long)>(Mine.Routine)(Mine.Argument);
@@ -39,7 +39,7 @@ ThreadStart::ThreadStart(long &Routine, long &Argument) {
   for (Order &Next : Orders)
     if (load(Next.Routine) == 0 && replace(Next.Routine, 0, Routine)) {
       Next.Argument = Argument;
-      Next.HoldsSignalOpen = holdsSampleSignalOpen();
+      Next.Companions = companionsOfSampleSignal();
       Placed = &Next;
       Routine = reinterpret_cast<long>(&startThread);
       Argument = reinterpret_cast<long>(Placed);

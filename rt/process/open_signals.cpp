@@ -61,7 +61,7 @@ uint64_t closeOpenSignals() {
   sigset_t Believed;
   uint64_t Mask = bitsOf(Believed) = changeMask(SIG_BLOCK, 0);
   hideOpenFaults(mayHoldFaultsOpen(), Believed);
-  hideSampleSignal(holdsSampleSignalOpen(), Believed);
+  hideSampleSignal(companionsOfSampleSignal(), Believed);
   uint64_t Open = bitsOf(Believed) & ~Mask;
   if (Open != 0)
     changeMask(SIG_BLOCK, Open);

@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <fcntl.h>
 #include <ucontext.h>
+#include <utility>
 
 // Sanitizers and programs put their own function in the place of sigaction, but not of this name.
 extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -31,21 +32,35 @@ uint64_t sampleBit() { return maskOf(SampleSignal); }
 /// has taken the signal back, for the sake of threads that still hold it open.
 bool IsBorrowed;
 struct sigaction ProgramsAction;
-/// Whether the thread believes the signal blocked, as long as it blocks signals wholesale.
-TALLY_THREAD_LOCAL bool IsHeldOpen;
+/// The signals that the thread has blocked together with this one, or 0. It believes this one
+/// blocked whenever all those are. So that holds for a mask that comes back unseen too, as after a
+/// handler or a siglongjmp.
+TALLY_THREAD_LOCAL uint64_t Companions;
+/// False in a thread that no stand-in has seen being made.
+TALLY_THREAD_LOCAL bool KnowsCompanions;
 
-int countSignals(uint64_t Mask) {
+/// Leaves out the signals that a mask may lack though the program has asked for them.
+uint64_t companionsIn(uint64_t Mask) {
+  return Mask & (maskOf(SIGSYS + 1) - 1) &
+         ~(sampleBit() | maskOf(SIGBUS) | maskOf(SIGKILL) | maskOf(SIGSTOP));
+}
+
+bool hasAll(uint64_t Mask, uint64_t Signals) { return Signals != 0 && (Mask & Signals) == Signals; }
+bool isHeldIn(uint64_t Mask) { return hasAll(Mask, Companions); }
+uint64_t readMask() { return changeMask(SIG_BLOCK, 0); }
+
+int countCompanions(uint64_t Mask) {
   int Count = 0;
-  for (Mask &= maskOf(SIGSYS + 1) - 1; Mask != 0; Mask &= Mask - 1)
+  for (Mask = companionsIn(Mask); Mask != 0; Mask &= Mask - 1)
     ++Count;
   return Count;
 }
 
 /// A long list takes this signal in for no reason of its own. systemd's name service blocks twelve
 /// while it looks up a user.
-bool isWholesale(uint64_t Mask) { return countSignals(Mask) > 8; }
+bool isWholesale(uint64_t Mask) { return countCompanions(Mask) > 8; }
 /// Programs that block "all" signals often leave out those of faults, and a few that they handle.
-bool isNearlyAll(uint64_t Mask) { return countSignals(Mask) > 16; }
+bool isNearlyAll(uint64_t Mask) { return countCompanions(Mask) > 16; }
 
 void stopSampling(NoSamples Reason) {
   if (!isSampling())
@@ -61,15 +76,15 @@ void giveWay() {
   if (!ownsProfile())
     return;
   stopSampling(NoSamples::SignalIsTaken);
-  if (IsHeldOpen && isWholesale(changeMask(SIG_BLOCK, 0)))
+  if (isHeldIn(readMask()))
     changeMask(SIG_BLOCK, sampleBit());
-  IsHeldOpen = false;
+  Companions = 0;
 }
 
 /// The signal should have stayed pending, or gone to another thread.
 void sendAgain(siginfo_t &Info, ucontext_t &Context) {
   stopSampling(NoSamples::SignalIsTaken);
-  IsHeldOpen = false;
+  Companions = 0;
   bitsOf(Context.uc_sigmask) |= sampleBit();
   changeMask(SIG_BLOCK, sampleBit());
   long Pid = sys(SYS_getpid);
@@ -92,7 +107,7 @@ void adoptThread(ucontext_t &Context) {
     return;
   currentThread();
   // The handler's mask is not the thread's, and its return would take the lent stack away.
-  IsHeldOpen = false;
+  Companions = 0;
   stack_t Stack = readSignalStack();
   if (isLentSignalStack(Stack.ss_sp))
     Context.uc_stack = {Stack.ss_sp, 0, Stack.ss_size};
@@ -108,7 +123,7 @@ bool mayBlockSampleSignal(int Tid) {
   for (std::string_view Line; Status.nextLine(Line);)
     if (same(takeUntil(Line, '\t'), "SigBlk:"sv)) {
       uint64_t Mask = parseHex(Line);
-      return (((Mask & LibcsOwn) != 0 ? changeMask(SIG_BLOCK, 0) : Mask) & sampleBit()) != 0;
+      return (((Mask & LibcsOwn) != 0 ? readMask() : Mask) & sampleBit()) != 0;
     }
   return true;
 }
@@ -174,7 +189,7 @@ void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
     openFaultsForSample(Interrupted);
     return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(Interrupted);
   }
-  if (IsHeldOpen && isWholesale(bitsOf(Interrupted.uc_sigmask)))
+  if (isHeldIn(bitsOf(Interrupted.uc_sigmask)))
     return sendAgain(*Info, Interrupted);
   if (ProgramsAction.sa_handler == SIG_DFL)
     return;
@@ -194,7 +209,7 @@ bool isFitForSamples(const stack_t &Stack) {
   if ((Stack.ss_flags & SS_DISABLE) != 0 || Stack.ss_size < Smallest)
     return false;
   // A thread's own storage ends its stack; the first thread's stack is above all else.
-  auto Storage = reinterpret_cast<uintptr_t>(&IsHeldOpen);
+  auto Storage = reinterpret_cast<uintptr_t>(&Companions);
   return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
 }
 
@@ -206,42 +221,69 @@ bool mayHaveTerminal() {
   return Line.empty() || statField(Line, TerminalField) != 0;
 }
 
-/// Gives the signal back, and borrows the only other that is harmless, unless that is among Wanted
-/// too. Other threads' masks and timers would be out of reach. Calls libc.
-bool tryOtherSignal(uint64_t Wanted) {
-  int Other = SampleSignal == SIGURG ? SIGWINCH : SIGURG;
-  uint64_t Mask = changeMask(SIG_BLOCK, 0);
-  bool IsBlocked = (Mask & maskOf(Other)) != 0;
+/// Gives SIGURG back, and borrows the only other signal that is harmless. Calls libc.
+bool trySpareSignal() {
+  uint64_t Mask = readMask();
+  bool IsBlocked = (Mask & maskOf(SIGWINCH)) != 0;
   struct sigaction Action;
-  if ((Wanted & maskOf(Other)) != 0 || (IsBlocked && !isWholesale(Mask & ~maskOf(Other))) ||
-      __sigaction(Other, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL ||
-      (Other == SIGWINCH && mayHaveTerminal()) || !isInFront())
+  if ((IsBlocked && !isWholesale(Mask & ~maskOf(SIGWINCH))) || !isInFront() ||
+      __sigaction(SIGWINCH, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL)
     return false;
+  if (mayHaveTerminal()) {
+    raiseSamplingFlag(layout::HadTerminal);
+    return false;
+  }
   stopCpuTimer();
-  if (IsHeldOpen && isWholesale(Mask))
+  if (isHeldIn(Mask))
     changeMask(SIG_BLOCK, sampleBit());
   __sigaction(SampleSignal, &ProgramsAction, nullptr);
-  store(SampleSignal, Other);
+  store(SampleSignal, SIGWINCH);
   standInFront();
   renewShields();
-  IsHeldOpen = IsBlocked;
+  Companions = IsBlocked ? companionsIn(Mask) : 0;
   changeMask(SIG_UNBLOCK, sampleBit());
   startCpuTimer(*ThisThread);
   return true;
 }
 
 /// For a program that is about to use the signal, and to block those in Wanted. Returns whether
-/// samples go on with another.
+/// samples go on with another. The masks and timers of other threads would be out of reach.
 bool makeWay(uint64_t Wanted) {
-  // A program that uses both in turn must not pay for a change each time.
-  static int ChangesLeft = 4;
   bool HasChanged = false;
-  if (isSampling() && isSingleThreaded() && hasCpuTimer() && ThisThread && ownsProfile() &&
-      ChangesLeft-- > 0)
-    callLibc([&] { HasChanged = tryOtherSignal(Wanted); });
+  if (SampleSignal == SIGURG && (Wanted & maskOf(SIGWINCH)) == 0 && isSampling() &&
+      isSingleThreaded() && hasCpuTimer() && ThisThread && ownsProfile())
+    callLibc([&] { HasChanged = trySpareSignal(); });
   if (!HasChanged)
     giveWay();
   return HasChanged;
+}
+
+/// The child of vfork shares this memory, but has a mask of its own.
+bool setCompanions(uint64_t New) {
+  if (New != Companions && !ownsProfile())
+    return false;
+  Companions = New;
+  return true;
+}
+
+/// For a call that leaves the signal out, but may make the mask look as if it were held, or not.
+void changeOtherSignals(int How, uint64_t Signals) {
+  if ((Signals & Companions) == 0)
+    return;
+  uint64_t Mask = How == SIG_SETMASK ? 0 : readMask();
+  if (How != SIG_UNBLOCK && !isHeldIn(Mask) && isHeldIn(Mask | Signals))
+    setCompanions(0);
+  if (How != SIG_UNBLOCK || !isHeldIn(Mask) ||
+      (isWholesale(Companions & ~Signals) && setCompanions(Companions & ~Signals)))
+    return;
+  giveWay();
+  changeMask(SIG_BLOCK, sampleBit());
+}
+
+/// Where it is held already, the fewer companions stay, as the thread may jump back to those.
+bool holdOpen(uint64_t Signals) {
+  uint64_t New = companionsIn(Signals);
+  return (New != Companions && isHeldIn(New) && isHeldIn(readMask())) || setCompanions(New);
 }
 
 } // namespace
@@ -255,14 +297,15 @@ void borrowSampleSignal() {
   if (Obstacle == NoSamples::None && !(signalActionsAreHidden() && signalMasksAreHidden()))
     Obstacle = NoSamples::SignalsAreInterposed;
   struct sigaction Now;
-  uint64_t Mask = changeMask(SIG_BLOCK, 0);
+  uint64_t Mask = readMask();
   if (Obstacle == NoSamples::None &&
       (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_handler != SIG_DFL ||
-       ((Mask & sampleBit()) != 0 && !isWholesale(Mask & ~sampleBit()))))
+       ((Mask & sampleBit()) != 0 && !isWholesale(Mask))))
     Obstacle = NoSamples::SignalIsTaken;
   if (Obstacle != NoSamples::None)
     return noteObstacle(Obstacle);
   store(IsBorrowed, true);
+  KnowsCompanions = true;
   wantSignalStacksForSamples(true);
   standInFront();
   inviteEarlierThreads();
@@ -287,12 +330,12 @@ void sampleThisThread() {
   layout::Thread *Me = ThisThread;
   if (!Me || !isSampling() || !TheSampling)
     return;
-  uint64_t Mask = changeMask(SIG_BLOCK, 0);
-  if ((Mask & sampleBit()) != 0 && !isWholesale(Mask & ~sampleBit()))
+  uint64_t Mask = readMask();
+  if ((Mask & sampleBit()) != 0 && !isWholesale(Mask))
     return;
-  // A thread that no stand-in has seen being made may have inherited the signal open.
-  if ((Mask & sampleBit()) != 0 || isNearlyAll(Mask)) {
-    IsHeldOpen = true;
+  // It may have inherited the signal open.
+  if ((Mask & sampleBit()) != 0 || (!std::exchange(KnowsCompanions, true) && isNearlyAll(Mask))) {
+    Companions = companionsIn(Mask);
     changeMask(SIG_UNBLOCK, sampleBit());
   }
   lendSignalStack();
@@ -302,8 +345,12 @@ void sampleThisThread() {
     noteObstacle(NoSamples::NoTimers);
 }
 
-bool holdsSampleSignalOpen() { return IsHeldOpen; }
-void inheritHeldSampleSignal(bool IsHeld) { IsHeldOpen = IsHeld; }
+uint64_t companionsOfSampleSignal() { return Companions; }
+
+void inheritCompanions(uint64_t Signals) {
+  Companions = Signals;
+  KnowsCompanions = true;
+}
 
 void afterActionCall(int Signal, bool IsSet, struct sigaction *Old) {
   if (Signal != SampleSignal)
@@ -329,39 +376,30 @@ sighandler_t afterHandlerCall(int Signal, sighandler_t Old) {
   return Old;
 }
 
-bool beforeMaskCall(int How, sigset_t *Given) {
-  bool WasHeldOpen = IsHeldOpen;
-  if (!Given || !(WasHeldOpen || isSampling()))
-    return WasHeldOpen;
+uint64_t beforeMaskCall(int How, sigset_t *Given) {
+  uint64_t Before = Companions;
+  if (!Given)
+    return Before;
   uint64_t &Signals = bitsOf(*Given);
   if ((Signals & sampleBit()) == 0) {
-    // The others show that it is held. A siglongjmp may have opened them, or this call may.
-    uint64_t Mask = IsHeldOpen && How != SIG_SETMASK ? changeMask(SIG_BLOCK, 0) : 0;
-    IsHeldOpen = isWholesale(Mask);
-    if (IsHeldOpen && How == SIG_UNBLOCK && !isWholesale(Mask & ~Signals) && makeWay(0))
-      return beforeMaskCall(How, Given);
+    changeOtherSignals(How, Signals);
   } else if (How == SIG_UNBLOCK) {
-    IsHeldOpen = false;
-  } else if (isSampling() && isWholesale(Signals & ~sampleBit())) {
-    Signals &= ~sampleBit();
-    IsHeldOpen = true;
-  } else {
-    // A handler on an alternate stack may be putting back the mask that it has found.
-    if (isSampling() && (changeMask(SIG_BLOCK, 0) & sampleBit()) == 0 && makeWay(Signals))
-      return beforeMaskCall(How, Given);
-    IsHeldOpen = false;
+    setCompanions((Signals & Companions) != 0 ? Companions : 0);
+  } else if (isSampling() && isWholesale(Signals)) {
+    Signals &= holdOpen(Signals) ? ~sampleBit() : UINT64_MAX;
+  } else if (isSampling() && (readMask() & sampleBit()) == 0 && makeWay(Signals)) {
+    // Were it blocked already, a handler on an alternate stack might be putting back its mask.
+    return beforeMaskCall(How, Given);
   }
-  return WasHeldOpen;
+  return Before;
 }
 
-void hideSampleSignal(bool WasHeldOpen, sigset_t &Old) {
-  if (WasHeldOpen && isWholesale(bitsOf(Old)))
+void hideSampleSignal(uint64_t ItsCompanions, sigset_t &Old) {
+  if (hasAll(bitsOf(Old), ItsCompanions))
     bitsOf(Old) |= sampleBit();
 }
 
-bool mayHaveSamplePending() {
-  return isSampling() && (changeMask(SIG_BLOCK, 0) & sampleBit()) != 0;
-}
+bool mayHaveSamplePending() { return isSampling() && (readMask() & sampleBit()) != 0; }
 
 void beforeNewSignalStack() {
   if (isSampling() && ownsProfile())

@@ -12,6 +12,7 @@
 #define TALLY_RT_PROCESS_SAMPLE_SIGNAL_H
 
 #include <csignal>
+#include <cstdint>
 
 namespace tally::rt {
 
@@ -24,9 +25,10 @@ void returnSampleSignal();
 void sampleThisThread();
 /// For the watcher: notices an action that was set by a raw system call.
 void checkSampleSignal();
-/// A new thread has the mask of the one that has made it, and must know what that believed.
-bool holdsSampleSignalOpen();
-void inheritHeldSampleSignal(bool IsHeld);
+/// A new thread has the mask of the one that has made it, and must know by which blocked
+/// signals that believes this one blocked too.
+uint64_t companionsOfSampleSignal();
+void inheritCompanions(uint64_t Signals);
 
 /// Comes before the program's call that sets an action.
 void beforeHandlerCall(int Signal, sighandler_t New);
@@ -37,8 +39,8 @@ sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
 
 /// Comes before the program's call that changes or asks for its mask, with a copy of the given set
 /// or null. The result is for hideSampleSignal(), which gets the old mask.
-bool beforeMaskCall(int How, sigset_t *Given);
-void hideSampleSignal(bool WasHeldOpen, sigset_t &Old);
+uint64_t beforeMaskCall(int How, sigset_t *Given);
+void hideSampleSignal(uint64_t ItsCompanions, sigset_t &Old);
 
 /// Whether the thread blocks the signal unseen, as in a handler or by a raw system call. A wait
 /// that lets signals in must then keep it out, or a sample would end the wait.

@@ -122,11 +122,11 @@ long setMask(const Call &Passed) {
     Changed.Arguments[1] = reinterpret_cast<long>(&Blocked);
   }
   bool MayHaveHeldFaults = keepFaultsOpen(Passed.number(0), Given ? &Blocked : nullptr);
-  bool WasHeldOpen = beforeMaskCall(Passed.number(0), Given ? &Blocked : nullptr);
+  uint64_t Companions = beforeMaskCall(Passed.number(0), Given ? &Blocked : nullptr);
   long Result = Changed.make();
   if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0) {
     hideOpenFaults(MayHaveHeldFaults, *Old);
-    hideSampleSignal(WasHeldOpen, *Old);
+    hideSampleSignal(Companions, *Old);
   }
   return Result;
 }
