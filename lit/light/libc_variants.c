@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static char Large[1 << 20], Small[8];
+static unsigned char Large[1 << 20], Small[8];
 static volatile size_t LargeSize = sizeof(Large) - 1, SmallSize = sizeof(Small);
 
 int main(void) {

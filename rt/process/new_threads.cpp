@@ -3,7 +3,7 @@
 #include "rt/process/new_threads.h"
 
 #include "rt/calls/threads.h"
-#include "rt/process/sample_signal.h"
+#include "rt/process/held_signal.h"
 #include "rt/samples/samples.h"
 
 namespace tally::rt {

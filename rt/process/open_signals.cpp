@@ -3,7 +3,7 @@
 #include "rt/process/open_signals.h"
 
 #include "rt/calls/threads.h"
-#include "rt/process/sample_signal.h"
+#include "rt/process/held_signal.h"
 #include "rt/process/signal_actions.h"
 
 namespace tally::rt {

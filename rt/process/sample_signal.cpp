@@ -7,6 +7,7 @@
 #include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
 #include "rt/os/single_threaded.h"
+#include "rt/process/held_signal.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
@@ -15,7 +16,6 @@
 #include <algorithm>
 #include <fcntl.h>
 #include <ucontext.h>
-#include <utility>
 
 // Sanitizers and programs put their own function in the place of sigaction, but not of this name.
 extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -26,41 +26,10 @@ namespace {
 using layout::NoSamples;
 using namespace std::string_view_literals;
 
-uint64_t sampleBit() { return maskOf(SampleSignal); }
-
 /// Whether the handler is kept in front of the program's action. It stays there after the program
 /// has taken the signal back, for the sake of threads that still hold it open.
 bool IsBorrowed;
 struct sigaction ProgramsAction;
-/// The signals that the thread has blocked together with this one, or 0. It believes this one
-/// blocked whenever all those are. So that holds for a mask that comes back unseen too, as after a
-/// handler or a siglongjmp.
-TALLY_THREAD_LOCAL uint64_t Companions;
-/// False in a thread that no stand-in has seen being made.
-TALLY_THREAD_LOCAL bool KnowsCompanions;
-
-/// Leaves out the signals that a mask may lack though the program has asked for them.
-uint64_t companionsIn(uint64_t Mask) {
-  return Mask & (maskOf(SIGSYS + 1) - 1) &
-         ~(sampleBit() | maskOf(SIGBUS) | maskOf(SIGKILL) | maskOf(SIGSTOP));
-}
-
-bool hasAll(uint64_t Mask, uint64_t Signals) { return Signals != 0 && (Mask & Signals) == Signals; }
-bool isHeldIn(uint64_t Mask) { return hasAll(Mask, Companions); }
-uint64_t readMask() { return changeMask(SIG_BLOCK, 0); }
-
-int countCompanions(uint64_t Mask) {
-  int Count = 0;
-  for (Mask = companionsIn(Mask); Mask != 0; Mask &= Mask - 1)
-    ++Count;
-  return Count;
-}
-
-/// A long list takes this signal in for no reason of its own. systemd's name service blocks twelve
-/// while it looks up a user.
-bool isWholesale(uint64_t Mask) { return countCompanions(Mask) > 8; }
-/// Programs that block "all" signals often leave out those of faults, and a few that they handle.
-bool isNearlyAll(uint64_t Mask) { return countCompanions(Mask) > 16; }
 
 void stopSampling(NoSamples Reason) {
   if (!isSampling())
@@ -78,13 +47,13 @@ void giveWay() {
   stopSampling(NoSamples::SignalIsTaken);
   if (isHeldIn(readMask()))
     changeMask(SIG_BLOCK, sampleBit());
-  Companions = 0;
+  endHold();
 }
 
 /// The signal should have stayed pending, or gone to another thread.
 void sendAgain(siginfo_t &Info, ucontext_t &Context) {
   stopSampling(NoSamples::SignalIsTaken);
-  Companions = 0;
+  endHold();
   bitsOf(Context.uc_sigmask) |= sampleBit();
   changeMask(SIG_BLOCK, sampleBit());
   long Pid = sys(SYS_getpid);
@@ -107,7 +76,7 @@ void adoptThread(ucontext_t &Context) {
     return;
   currentThread();
   // The handler's mask is not the thread's, and its return would take the lent stack away.
-  Companions = 0;
+  endHold();
   stack_t Stack = readSignalStack();
   if (isLentSignalStack(Stack.ss_sp))
     Context.uc_stack = {Stack.ss_sp, 0, Stack.ss_size};
@@ -209,7 +178,7 @@ bool isFitForSamples(const stack_t &Stack) {
   if ((Stack.ss_flags & SS_DISABLE) != 0 || Stack.ss_size < Smallest)
     return false;
   // A thread's own storage ends its stack; the first thread's stack is above all else.
-  auto Storage = reinterpret_cast<uintptr_t>(&Companions);
+  auto Storage = reinterpret_cast<uintptr_t>(&ThisThread);
   return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
 }
 
@@ -240,8 +209,8 @@ bool trySpareSignal() {
   store(SampleSignal, SIGWINCH);
   standInFront();
   renewShields();
-  Companions = IsBlocked ? companionsIn(Mask) : 0;
-  changeMask(SIG_UNBLOCK, sampleBit());
+  endHold();
+  holdOpenIfBlocked(Mask);
   startCpuTimer(*ThisThread);
   return true;
 }
@@ -256,34 +225,6 @@ bool makeWay(uint64_t Wanted) {
   if (!HasChanged)
     giveWay();
   return HasChanged;
-}
-
-/// The child of vfork shares this memory, but has a mask of its own.
-bool setCompanions(uint64_t New) {
-  if (New != Companions && !ownsProfile())
-    return false;
-  Companions = New;
-  return true;
-}
-
-/// For a call that leaves the signal out, but may make the mask look as if it were held, or not.
-void changeOtherSignals(int How, uint64_t Signals) {
-  if ((Signals & Companions) == 0)
-    return;
-  uint64_t Mask = How == SIG_SETMASK ? 0 : readMask();
-  if (How != SIG_UNBLOCK && !isHeldIn(Mask) && isHeldIn(Mask | Signals))
-    setCompanions(0);
-  if (How != SIG_UNBLOCK || !isHeldIn(Mask) ||
-      (isWholesale(Companions & ~Signals) && setCompanions(Companions & ~Signals)))
-    return;
-  giveWay();
-  changeMask(SIG_BLOCK, sampleBit());
-}
-
-/// Where it is held already, the fewer companions stay, as the thread may jump back to those.
-bool holdOpen(uint64_t Signals) {
-  uint64_t New = companionsIn(Signals);
-  return (New != Companions && isHeldIn(New) && isHeldIn(readMask())) || setCompanions(New);
 }
 
 } // namespace
@@ -305,7 +246,7 @@ void borrowSampleSignal() {
   if (Obstacle != NoSamples::None)
     return noteObstacle(Obstacle);
   store(IsBorrowed, true);
-  KnowsCompanions = true;
+  inheritCompanions(0);
   wantSignalStacksForSamples(true);
   standInFront();
   inviteEarlierThreads();
@@ -333,23 +274,12 @@ void sampleThisThread() {
   uint64_t Mask = readMask();
   if ((Mask & sampleBit()) != 0 && !isWholesale(Mask))
     return;
-  // It may have inherited the signal open.
-  if ((Mask & sampleBit()) != 0 || (!std::exchange(KnowsCompanions, true) && isNearlyAll(Mask))) {
-    Companions = companionsIn(Mask);
-    changeMask(SIG_UNBLOCK, sampleBit());
-  }
+  holdOpenIfBlocked(Mask);
   lendSignalStack();
   if (isFitForSamples(readSignalStack()))
     startCpuTimer(*Me);
   else
     noteObstacle(NoSamples::NoTimers);
-}
-
-uint64_t companionsOfSampleSignal() { return Companions; }
-
-void inheritCompanions(uint64_t Signals) {
-  Companions = Signals;
-  KnowsCompanions = true;
 }
 
 void afterActionCall(int Signal, bool IsSet, struct sigaction *Old) {
@@ -377,14 +307,17 @@ sighandler_t afterHandlerCall(int Signal, sighandler_t Old) {
 }
 
 uint64_t beforeMaskCall(int How, sigset_t *Given) {
-  uint64_t Before = Companions;
+  uint64_t Before = companionsOfSampleSignal();
   if (!Given)
     return Before;
   uint64_t &Signals = bitsOf(*Given);
   if ((Signals & sampleBit()) == 0) {
-    changeOtherSignals(How, Signals);
+    if (!keepsHoldThrough(How, Signals)) {
+      giveWay();
+      changeMask(SIG_BLOCK, sampleBit());
+    }
   } else if (How == SIG_UNBLOCK) {
-    setCompanions((Signals & Companions) != 0 ? Companions : 0);
+    noteUnblocking(Signals);
   } else if (isSampling() && isWholesale(Signals)) {
     Signals &= holdOpen(Signals) ? ~sampleBit() : UINT64_MAX;
   } else if (isSampling() && (readMask() & sampleBit()) == 0 && makeWay(Signals)) {
@@ -392,11 +325,6 @@ uint64_t beforeMaskCall(int How, sigset_t *Given) {
     return beforeMaskCall(How, Given);
   }
   return Before;
-}
-
-void hideSampleSignal(uint64_t ItsCompanions, sigset_t &Old) {
-  if (hasAll(bitsOf(Old), ItsCompanions))
-    bitsOf(Old) |= sampleBit();
 }
 
 bool mayHaveSamplePending() { return isSampling() && (readMask() & sampleBit()) != 0; }

@@ -2,8 +2,9 @@
 //
 // A thread has a timer only while its signal can be taken at once, on a stack with room for it: a
 // pending signal could be seen, or could end a later ppoll. So a thread that blocks signals
-// wholesale keeps this one open, which is hidden from it. A program that names the signal in an
-// action or a mask, or that is sent it while it believes it blocked, has it back for good.
+// wholesale keeps this one open, which is hidden from it (held_signal.h). A program that names the
+// signal in an action or a mask, or that is sent it while it believes it blocked, has it back for
+// good.
 //
 // Where a program wants SIGURG before it starts any thread, as PostgreSQL does, samples may go on
 // with SIGWINCH.
@@ -25,10 +26,6 @@ void returnSampleSignal();
 void sampleThisThread();
 /// For the watcher: notices an action that was set by a raw system call.
 void checkSampleSignal();
-/// A new thread has the mask of the one that has made it, and must know by which blocked
-/// signals that believes this one blocked too.
-uint64_t companionsOfSampleSignal();
-void inheritCompanions(uint64_t Signals);
 
 /// Comes before the program's call that sets an action.
 void beforeHandlerCall(int Signal, sighandler_t New);
@@ -40,7 +37,6 @@ sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
 /// Comes before the program's call that changes or asks for its mask, with a copy of the given set
 /// or null. The result is for hideSampleSignal(), which gets the old mask.
 uint64_t beforeMaskCall(int How, sigset_t *Given);
-void hideSampleSignal(uint64_t ItsCompanions, sigset_t &Old);
 
 /// Whether the thread blocks the signal unseen, as in a handler or by a raw system call. A wait
 /// that lets signals in must then keep it out, or a sample would end the wait.

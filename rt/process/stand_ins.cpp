@@ -11,6 +11,7 @@
 #include "rt/format/probes.h"
 #include "rt/light/addresses.h"
 #include "rt/os/rebinding.h"
+#include "rt/process/held_signal.h"
 #include "rt/process/new_threads.h"
 #include "rt/process/open_signals.h"
 #include "rt/process/process.h"

@@ -22,7 +22,7 @@ class Joiner {
 public:
   Joiner(const ThreadFigures<std::vector> &Figures, FunctionId Start,
          const CallingFrames &CalledFrom, const CatalogAccess &Code, model::Thread &Thread)
-      : CalledFrom(CalledFrom), Code(Code), Thread(Thread), Old(std::exchange(Thread.Paths, {})),
+      : CalledFrom(CalledFrom), Thread(Thread), Old(std::exchange(Thread.Paths, {})),
         Paths(Thread.Paths), Ids(Old.size()), Graph(Code) {
     Paths.push_back(Old.front());
     for (auto [Made, Record] : llvm::zip(Thread.Calls, Figures.Calls)) {
@@ -243,7 +243,6 @@ private:
   }
 
   const CallingFrames &CalledFrom; // by old path
-  const CatalogAccess &Code;
   model::Thread &Thread;
   const std::vector<Path> Old;
   std::vector<Path> &Paths;
