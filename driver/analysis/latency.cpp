@@ -47,6 +47,13 @@ std::set<model::FunctionId> findSuspended(const model::Profile &Whole) {
   return Found;
 }
 
+std::string whyWithheld(StringRef Name) {
+  return ("'" + Name.take_front(model::LongNameBytes) +
+          "' has no latencies: its calls switch fibers, and a timer stops at the switch. Time them "
+          "with the program's own clock and TALLY_VALUE.")
+      .str();
+}
+
 std::string whyUnmatched(const model::Profile &Whole, StringRef Name) {
   model::Names Names(Whole.Code);
   std::vector<StringRef> Choices;
@@ -119,13 +126,12 @@ void addNotesOnLatencies(const model::Profile &Whole, std::vector<std::string> &
   for (const auto &[Name, IsMatched] : Matches)
     if (!IsMatched && ++Explained <= layout::MostLatencyNames)
       Notes.push_back(whyUnmatched(Whole, Name));
-  model::Names Names(Whole.Code);
-  for (model::FunctionId Fn : findSuspended(Whole))
-    if (++Explained <= layout::MostLatencyNames)
-      Notes.push_back(("'" + Names.brief(Fn).take_front(model::LongNameBytes) +
-                       "' has no latencies: its calls switch fibers, and a timer stops at the "
-                       "switch. Time them with the program's own clock and TALLY_VALUE.")
-                          .str());
+  if (std::set<model::FunctionId> Suspended = findSuspended(Whole); !Suspended.empty()) {
+    model::Names Names(Whole.Code);
+    for (model::FunctionId Fn : Suspended)
+      if (++Explained <= layout::MostLatencyNames)
+        Notes.push_back(whyWithheld(Names.brief(Fn)));
+  }
   if (WasCrowded)
     Notes.emplace_back(
         "Some calls are in no histogram: a process has room for 8,192, one for each "

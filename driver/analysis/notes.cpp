@@ -76,20 +76,25 @@ constexpr std::pair<layout::SamplingFlags, const char *> SamplingNotes[] = {
      "This kernel does not tell how long threads wait for a core, so that counts as blocked."},
 };
 
+std::string whatSamplesGive(const model::Profile &Whole) {
+  bool HasLightCode = llvm::any_of(threadsOf(Whole), [](const model::Thread *One) {
+    return llvm::any_of(One->Paths, [](const model::Path &Part) { return Part.IsPathless; });
+  });
+  return HasLightCode ? "Lines, and the times of light and native code,"
+                      : "Lines and the insides of native code";
+}
+
 /// Add takes the number of processes that a note is about, and the note.
 void addNotesOnSamples(const model::Profile &Whole,
                        llvm::function_ref<void(size_t, const std::string &)> Add) {
   auto CountOf = [&](auto Test) {
     return llvm::count_if(Whole.Processes, [&](const auto &One) { return Test(One.Samples); });
   };
-  bool HasLightCode = llvm::any_of(threadsOf(Whole), [](const model::Thread *One) {
-    return llvm::any_of(One->Paths, [](const model::Path &Part) { return Part.IsPathless; });
-  });
-  std::string Missing = HasLightCode ? "Lines, and the times of light and native code,"
-                                     : "Lines and the insides of native code";
   for (const ObstacleNote &Note : ObstacleNotes)
-    Add(CountOf([&](const model::Sampling &One) { return One.Obstacle == Note.Obstacle; }),
-        Missing + " are missing for some or all of the run: " + Note.Cause + ".");
+    if (size_t Count =
+            CountOf([&](const model::Sampling &One) { return One.Obstacle == Note.Obstacle; }))
+      Add(Count,
+          whatSamplesGive(Whole) + " are missing for some or all of the run: " + Note.Cause + ".");
   for (const auto &Note : SamplingNotes)
     Add(CountOf([&](const model::Sampling &One) { return (One.Flags & Note.first) != 0; }),
         Note.second);

@@ -30,9 +30,6 @@ void setCpuTime(uint64_t Ns, model::CpuFigures &Cpu, bool KeepsHits) {
 
 void moveSelfTimes(const Amounts &Given, const Amounts &Taken, std::vector<Path> &Paths) {
   bool KeepsHits = llvm::any_of(Paths, [](const Path &Part) { return !Part.Own.Cpu.Hits.empty(); });
-  auto Add = [](uint64_t &Ns, int64_t Change) {
-    Ns = Change < 0 ? excessOf(Ns, -Change) : Ns + Change;
-  };
   Amounts CpuGiven;
   for (auto [Part, Ns] : llvm::zip(Paths, Given))
     CpuGiven.push_back(std::min(Ns, Part.Own.Cpu.Ns));
@@ -47,9 +44,9 @@ void moveSelfTimes(const Amounts &Given, const Amounts &Taken, std::vector<Path>
       setCpuTime(Part.Own.Cpu.Ns + CpuTaken[Id] - CpuGiven[Id], Part.Own.Cpu, KeepsHits);
     Wall[Id] += static_cast<int64_t>(Taken[Id] - Given[Id]);
     Cpu[Id] += static_cast<int64_t>(CpuTaken[Id] - CpuGiven[Id]);
-    Add(Part.Own.TotalNs, Wall[Id]);
-    Add(Part.FunctionTotalNs, Part.IsRecursive ? 0 : Wall[Id]);
-    Add(Part.Own.Cpu.TotalNs, Cpu[Id]);
+    addChange(Part.Own.TotalNs, Wall[Id]);
+    addChange(Part.FunctionTotalNs, Part.IsRecursive ? 0 : Wall[Id]);
+    addChange(Part.Own.Cpu.TotalNs, Cpu[Id]);
     // The root is a row beside the outermost functions, not above them.
     if (Part.Parent != 0) {
       Wall[Part.Parent] += Wall[Id];

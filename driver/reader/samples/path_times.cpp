@@ -114,9 +114,6 @@ private:
 
   /// Time moves only within a pool, so every exact total stays as it is.
   void reviseSelfTimes(const Amounts &Before) {
-    auto Add = [](uint64_t &Ns, int64_t Change) {
-      Ns = Change < 0 ? excessOf(Ns, -Change) : Ns + Change;
-    };
     std::vector<int64_t> Below(Nodes);
     for (size_t Id = Nodes; Id-- > 0;) {
       Path &Node = Paths[Id];
@@ -128,12 +125,12 @@ private:
         Paths.front().Own.SelfNs = excessOf(Paths.front().Own.SelfNs, Lost);
         Change += static_cast<int64_t>(Lost);
       }
-      Add(Node.Own.SelfNs, Change);
+      addChange(Node.Own.SelfNs, Change);
       Below[Id] += Change;
       // Some of a shared path's time may count at another path of its function, further out.
       double Counted = Node.IsRecursive ? 0 : partOf(Node.FunctionTotalNs, Node.Own.TotalNs);
-      Add(Node.FunctionTotalNs, std::llround(Counted * static_cast<double>(Below[Id])));
-      Add(Node.Own.TotalNs, Below[Id]);
+      addChange(Node.FunctionTotalNs, std::llround(Counted * static_cast<double>(Below[Id])));
+      addChange(Node.Own.TotalNs, Below[Id]);
       Node.Own.TotalNs = std::max(Node.Own.TotalNs, Node.Own.SelfNs);
       if (Node.Parent != 0)
         Below[Node.Parent] += Below[Id];

@@ -15,6 +15,11 @@ using Amounts = std::vector<uint64_t>;
 /// What is left of A without B, if anything.
 constexpr uint64_t excessOf(uint64_t A, uint64_t B) { return A - std::min(A, B); }
 
+/// Ns goes no lower than 0.
+constexpr void addChange(uint64_t &Ns, int64_t Change) {
+  Ns = Change < 0 ? excessOf(Ns, -Change) : Ns + Change;
+}
+
 inline uint64_t sumOf(const Amounts &All) {
   return std::accumulate(All.begin(), All.end(), uint64_t{0});
 }
