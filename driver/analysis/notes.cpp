@@ -57,21 +57,19 @@ struct ObstacleNote {
 
 constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::KernelInterrupts, "this kernel's CPU timers can make system calls fail"},
-    {layout::NoSamples::SignalIsTaken,
-     "the program uses SIGURG, the signal that Tally samples with"},
+    {layout::NoSamples::SignalIsTaken, "the program uses signal 33, which Tally samples with"},
     {layout::NoSamples::NoTimers,
      "a thread could have no timer (see `ulimit -i`), or no stack for its signal"},
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
     {layout::NoSamples::StacksAreHidden, "the system does not let a process read its own stacks"},
     {layout::NoSamples::SignalsAreInterposed,
      "a sanitizer or another library handles the program's signals"},
+    {layout::NoSamples::Debugger, "gdb was attached (TALLY_SAMPLES=1 takes them all the same)"},
 };
 
 constexpr std::pair<layout::SamplingFlags, const char *> SamplingNotes[] = {
     {layout::StacksWereCut, "Memory for samples ran out, so some CPU time has no line, and stays "
                             "with the nearest probed function. Raise TALLY_MEMORY_LIMIT."},
-    {layout::HadTerminal, "Without a terminal, Tally could have sampled with SIGWINCH instead. "
-                          "Start the program by `setsid`."},
     {layout::LacksRunnableTime,
      "This kernel does not tell how long threads wait for a core, so that counts as blocked."},
 };

@@ -1,16 +1,14 @@
-// A program that uses SIGURG, waits for it, or blocks all signals sees what it would without Tally.
-// Its CPU time still goes to its functions.
+// A program that uses SIGURG, waits for it, or blocks all signals sees what it would without Tally,
+// and is sampled all the same.
 //
-// DEFINE: %{check} = %facts --check 'total_cpu("work") >= 60e6' > /dev/null
+// DEFINE: %{check} = %facts --check 'total_cpu("work") >= 60e6 and not report["notes"]' > /dev/null
 // RUN: %run-cc -O2 -DHANDLER %s && %{check}
-// RUN: %tally report | grep 'uses SIGURG' > /dev/null
 // RUN: %run-cc -O2 -DBY_NAME %s && %{check}
 // RUN: %run-cc -O2 -DALL %s && %{check}
 // RUN: %run-cc -O2 -DALL -DHANDLER %s && %{check}
 // RUN: %run-cc -O2 -DALL -DHANDLER -static %s && %{check}
 // RUN: %if !sysroot %{ %run-cc -O2 -DALL -DOWN_SIGMASK -static %s && %{check} %}
 // RUN: %run-cc -O2 -DRESET %s && %{check}
-// RUN: %tally report | not grep SIGURG
 
 #include "../Inputs/burn.h"
 

@@ -2,7 +2,8 @@
 //
 // REQUIRES: gdb
 // RUN: %tally-cc -O2 %s -o %t
-// RUN: gdb -q -nx -batch -ex 'handle SIGURG nostop noprint pass' -ex 'tbreak step' -ex run \
+// RUN: env TALLY_SAMPLES=1 gdb -q -nx -batch -ex 'handle SIG33 nostop noprint pass' \
+// RUN:   -ex 'tbreak step' -ex run \
 // RUN:   -ex 'tbreak tally::rt::checkSampleSignal' -ex continue -ex 'shell sleep 0.4' -ex continue %t
 // RUN: %facts --check 'self("[stalled]") >= 300e6'
 

@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
@@ -40,22 +41,22 @@ static void show(const char *Case) {
   printf("%s: %d %d %d\n", Case, Results[0], Results[1], Results[2]);
 }
 
-static void handle_with(int Flags) {
+static void handle_with(int Flags, int Byte) {
   struct sigaction Action = {.sa_handler = work_and_wait, .sa_flags = Flags};
-  sigfillset(&Action.sa_mask);
+  memset(&Action.sa_mask, Byte, sizeof(Action.sa_mask));
   sigaction(SIGUSR1, &Action, NULL);
   raise(SIGUSR1);
 }
 
 int main(void) {
-  handle_with(0);
+  handle_with(0, 0xff);
   show("handler");
   sigaltstack(&(stack_t){malloc(1 << 20), 0, 1 << 20}, NULL);
-  handle_with(SA_ONSTACK);
+  handle_with(SA_ONSTACK, 0);
   show("handler on its own stack");
 
   sigset_t All;
-  sigfillset(&All);
+  memset(&All, 0xff, sizeof(All));
   syscall(SYS_rt_sigprocmask, SIG_BLOCK, &All, NULL, 8);
   work_and_wait(0);
   show("raw mask");

@@ -157,11 +157,12 @@ enum class NoSamples : uint8_t {
   None,
   SwitchedOff,          // by the user
   KernelInterrupts,     // this kernel's CPU timers can make system calls fail
-  SignalIsTaken,        // the program uses SIGURG itself
+  SignalIsTaken,        // the program has set an action for it by a raw system call
   NoTimers,             // some thread could have no timer, or no stack for its signal
   Sandbox,              // the program installed a seccomp filter
   StacksAreHidden,      // process_vm_readv is refused, as under an emulator
   SignalsAreInterposed, // a sanitizer or a preloaded library stands between the program and libc
+  Debugger,             // gdb might have stopped at each
 };
 
 enum SamplingFlags : uint8_t {
@@ -172,8 +173,6 @@ enum SamplingFlags : uint8_t {
   /// The kernel does not tell the time spent waiting for a core, which so counts as blocked.
   LacksRunnableTime = 1 << 2,
   KeepsLastSamples = 1 << 3,
-  /// Only its terminal kept samples from going on with SIGWINCH once the program took SIGURG.
-  HadTerminal = 1 << 4,
 };
 
 /// Among the header's sections.

@@ -5,6 +5,7 @@
 #include "rt/calls/clock.h"
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/threads.h"
+#include "rt/calls/watcher.h"
 #include "rt/events/ring.h"
 #include "rt/heap/accounts.h"
 #include "rt/io/io.h"
@@ -92,6 +93,9 @@ void onWatcherStart() {
 bool beforeWatcherRound(Lateness Late) {
   if (!stampProfile())
     return false;
+  // To attach, a debugger stops the process.
+  if (Late.Ns >= ShortestStallNs && WatcherMayOpenFiles)
+    checkForDebugger();
   if (watchWaits(Late))
     checkSampleSignal();
   return true;

@@ -3,7 +3,6 @@
 #include "rt/process/new_threads.h"
 
 #include "rt/calls/threads.h"
-#include "rt/process/held_signal.h"
 #include "rt/samples/samples.h"
 
 namespace tally::rt {
@@ -12,7 +11,6 @@ namespace tally::rt {
 struct ThreadStart::Order {
   long Routine;
   long Argument;
-  uint64_t Companions;
 };
 
 namespace {
@@ -25,7 +23,6 @@ ThreadStart::Order Orders[4096];
 void *startThread(ThreadStart::Order *Placed) {
   ThreadStart::Order Mine = *Placed;
   store(Placed->Routine, 0);
-  inheritCompanions(Mine.Companions);
   noteThreadRoutine(static_cast<uintptr_t>(Mine.Routine));
   currentThread();
   return reinterpret_cast<void *(*)(long)>(Mine.Routine)(Mine.Argument);
@@ -39,7 +36,6 @@ ThreadStart::ThreadStart(long &Routine, long &Argument) {
   for (Order &Next : Orders)
     if (load(Next.Routine) == 0 && replace(Next.Routine, 0, Routine)) {
       Next.Argument = Argument;
-      Next.Companions = companionsOfSampleSignal();
       Placed = &Next;
       Routine = reinterpret_cast<long>(&startThread);
       Argument = reinterpret_cast<long>(Placed);

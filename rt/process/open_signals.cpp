@@ -3,7 +3,6 @@
 #include "rt/process/open_signals.h"
 
 #include "rt/calls/threads.h"
-#include "rt/process/held_signal.h"
 #include "rt/process/signal_actions.h"
 
 namespace tally::rt {
@@ -58,14 +57,10 @@ void hideOpenFaults(bool MayHaveBeenHeld, sigset_t &Old) {
 }
 
 uint64_t closeOpenSignals() {
-  sigset_t Believed;
-  uint64_t Mask = bitsOf(Believed) = changeMask(SIG_BLOCK, 0);
-  hideOpenFaults(mayHoldFaultsOpen(), Believed);
-  hideSampleSignal(companionsOfSampleSignal(), Believed);
-  uint64_t Open = bitsOf(Believed) & ~Mask;
-  if (Open != 0)
-    changeMask(SIG_BLOCK, Open);
-  return Open;
+  if (!holdsFaultsOpen(changeMask(SIG_BLOCK, 0)))
+    return 0;
+  changeMask(SIG_BLOCK, BusBit);
+  return BusBit;
 }
 
 void reopenSignals(uint64_t Signals) {

@@ -1,6 +1,6 @@
 // A fault kills a thread that blocks its signal. So a thread that blocks all signals keeps SIGBUS
 // open, for the faults of a profile that has been truncated. That is hidden from the thread, and
-// from the programs that it starts, as is the samples' signal.
+// from the programs that it starts.
 
 #ifndef TALLY_RT_PROCESS_OPEN_SIGNALS_H
 #define TALLY_RT_PROCESS_OPEN_SIGNALS_H

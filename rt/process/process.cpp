@@ -29,6 +29,7 @@
 #include "rt/process/open_signals.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/second_runtime.h"
+#include "rt/process/shield.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/process/stillness.h"
@@ -323,8 +324,10 @@ bool beginRole(Role Does) {
   if (Does == Role::Execs) {
     prepareForNewProgram();
     bool HasEnded = prepareToEnd(Does);
+    bool WasSampled = suspendSamples();
+    liftShield();
     ClosedForExec = closeOpenSignals();
-    return HasEnded || ClosedForExec != 0;
+    return HasEnded || WasSampled || ClosedForExec != 0;
   }
   if (Does != Role::NeedsOneThread && Does != Role::GivesUpRights)
     return prepareToEnd(Does);
@@ -341,8 +344,10 @@ bool beginRole(Role Does) {
 }
 
 void endRole(Role Does) {
-  if (Does == Role::Execs)
+  if (Does == Role::Execs) {
     reopenSignals(ClosedForExec);
+    resumeSamples();
+  }
   if (!ownsProfile())
     return;
   if (Does == Role::SharesMemory) {

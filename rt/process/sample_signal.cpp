@@ -6,19 +6,16 @@
 #include "rt/calls/threads.h"
 #include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
-#include "rt/os/single_threaded.h"
-#include "rt/process/held_signal.h"
+#include "rt/process/shield.h"
 #include "rt/process/signal_actions.h"
+#include "rt/process/signal_frames.h"
 #include "rt/process/stand_ins.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
+#include "rt/store/settings.h"
 
 #include <algorithm>
-#include <fcntl.h>
 #include <ucontext.h>
-
-// Sanitizers and programs put their own function in the place of sigaction, but not of this name.
-extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
 
 namespace tally::rt {
 namespace {
@@ -26,10 +23,13 @@ namespace {
 using layout::NoSamples;
 using namespace std::string_view_literals;
 
-/// Whether the handler is kept in front of the program's action. It stays there after the program
-/// has taken the signal back, for the sake of threads that still hold it open.
+constexpr KernelSignalAction Ignoring = {1, 0, 0, 0};
+
 bool IsBorrowed;
-struct sigaction ProgramsAction;
+/// What Tally's handler stands in front of.
+KernelSignalAction Displaced;
+
+bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
 
 void stopSampling(NoSamples Reason) {
   if (!isSampling())
@@ -40,28 +40,19 @@ void stopSampling(NoSamples Reason) {
   wantSignalStacksForSamples(false);
 }
 
-/// The child of vfork shares this memory, but has actions and a mask of its own, and no timer.
-void giveWay() {
-  if (!ownsProfile())
-    return;
-  stopSampling(NoSamples::SignalIsTaken);
-  if (isHeldIn(readMask()))
-    changeMask(SIG_BLOCK, sampleBit());
-  endHold();
+/// libc's sigaction refuses this signal.
+KernelSignalAction exchangeAction(const KernelSignalAction *New) {
+  KernelSignalAction Old = {};
+  sys(SYS_rt_sigaction, SampleSignal, New, &Old, sizeof(Old.Mask));
+  return Old;
 }
 
-/// The signal should have stayed pending, or gone to another thread.
-void sendAgain(siginfo_t &Info, ucontext_t &Context) {
-  stopSampling(NoSamples::SignalIsTaken);
-  endHold();
-  bitsOf(Context.uc_sigmask) |= sampleBit();
-  changeMask(SIG_BLOCK, sampleBit());
-  long Pid = sys(SYS_getpid);
-  if (Info.si_code == SI_TKILL)
-    sys(SYS_rt_tgsigqueueinfo, Pid, sys(SYS_gettid), SampleSignal, &Info);
-  // Only the main thread may say that another process has sent a signal.
-  else if (sys(SYS_rt_sigqueueinfo, Pid, SampleSignal, &Info) != 0)
-    sys(SYS_kill, Pid, SampleSignal);
+bool hasHandler(const KernelSignalAction &Action) { return Action.Handler > Ignoring.Handler; }
+
+/// Another handler may pass signals on to Tally's, which must then not pass them back.
+bool isLibcsAction(const KernelSignalAction &Action) {
+  constexpr uint64_t Flags = SA_SIGINFO | SA_RESTART;
+  return hasHandler(Action) && (Action.Flags & Flags) == Flags && Action.Mask == 0;
 }
 
 stack_t readSignalStack() {
@@ -75,26 +66,10 @@ void adoptThread(ucontext_t &Context) {
   if (!isSampling() || ThisThread)
     return;
   currentThread();
-  // The handler's mask is not the thread's, and its return would take the lent stack away.
-  endHold();
+  // The handler's return would take the lent stack away.
   stack_t Stack = readSignalStack();
   if (isLentSignalStack(Stack.ss_sp))
     Context.uc_stack = {Stack.ss_sp, 0, Stack.ss_size};
-}
-
-/// libc blocks every signal, even its own two, only in a thread that has yet to start. That will
-/// then have the mask of the thread that made it, which is most likely this one.
-bool mayBlockSampleSignal(int Tid) {
-  constexpr uint64_t LibcsOwn = maskOf(SIGSYS + 1);
-  Buffer<64> Path;
-  Path << "/proc/self/task/" << static_cast<uint64_t>(Tid) << "/status";
-  KernelText Status(Path.chars());
-  for (std::string_view Line; Status.nextLine(Line);)
-    if (same(takeUntil(Line, '\t'), "SigBlk:"sv)) {
-      uint64_t Mask = parseHex(Line);
-      return (((Mask & LibcsOwn) != 0 ? readMask() : Mask) & sampleBit()) != 0;
-    }
-  return true;
 }
 
 /// A library such as OpenBLAS starts its threads as it is loaded, which may be before the runtime.
@@ -103,40 +78,9 @@ void inviteEarlierThreads() {
     return;
   long Own = sys(SYS_gettid);
   forEachInFolder("/proc/self/task", [Own](long /*Folder*/, std::string_view Name) {
-    auto Tid = static_cast<int>(takeNumber(Name));
-    if (Tid != 0 && Tid != Own && !mayBlockSampleSignal(Tid))
+    if (auto Tid = static_cast<int>(takeNumber(Name)); Tid != 0 && Tid != Own)
       inviteThread(Tid);
   });
-}
-
-void onSampleSignal(int Signal, siginfo_t *Info, void *Context);
-
-bool isOwn(sighandler_t Handler) {
-  return reinterpret_cast<uintptr_t>(Handler) == reinterpret_cast<uintptr_t>(&onSampleSignal);
-}
-
-bool isInFront() {
-  KernelSignalAction Installed = {};
-  return sys(SYS_rt_sigaction, SampleSignal, nullptr, &Installed, sizeof(Installed.Mask)) != 0 ||
-         isOwn(hideHandler(SampleSignal, reinterpret_cast<sighandler_t>(Installed.Handler)));
-}
-
-void standInFront() {
-  struct sigaction Now;
-  if (__sigaction(SampleSignal, nullptr, &Now) != 0 ||
-      isOwn(hideHandler(SampleSignal, Now.sa_handler)))
-    return;
-  if (Now.sa_handler != SIG_DFL)
-    stopSampling(NoSamples::SignalIsTaken);
-  if (Now.sa_handler == SIG_IGN)
-    return;
-  ProgramsAction = Now;
-  Now.sa_flags = SA_SIGINFO | (Now.sa_handler == SIG_DFL ? SA_ONSTACK | SA_RESTART
-                                                         : Now.sa_flags & ~SA_RESETHAND);
-  if (Now.sa_handler == SIG_DFL)
-    bitsOf(Now.sa_mask) = SignalsBlocked::AllButFaults;
-  Now.sa_sigaction = onSampleSignal;
-  __sigaction(SampleSignal, &Now, nullptr);
 }
 
 /// A profile that is lost in the middle of a sample leads to null pointers, whose faults must reach
@@ -150,22 +94,32 @@ void openFaultsForSample(ucontext_t &Interrupted) {
 }
 
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
-  // A handler that has learnt of this one by a raw system call may pass it nothing but the signal.
-  if (!isInFront())
-    return stopSampling(NoSamples::SignalIsTaken);
   auto &Interrupted = *static_cast<ucontext_t *>(Context);
   if (isFromCpuTimer(*Info)) {
     openFaultsForSample(Interrupted);
     return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(Interrupted);
   }
-  if (isHeldIn(bitsOf(Interrupted.uc_sigmask)))
-    return sendAgain(*Info, Interrupted);
-  if (ProgramsAction.sa_handler == SIG_DFL)
-    return;
-  auto *Handler = ProgramsAction.sa_sigaction;
-  if ((ProgramsAction.sa_flags & SA_RESETHAND) != 0)
-    ProgramsAction.sa_handler = SIG_DFL;
-  Handler(Signal, Info, Context);
+  if (uintptr_t Handler = load(Displaced.Handler); Handler == 0)
+    dieOf(Signal);
+  else if (Handler != Ignoring.Handler)
+    reinterpret_cast<SignalHandler>(Handler)(Signal, Info, Context);
+}
+
+bool isOwn(const KernelSignalAction &Action) {
+  return Action.Handler == reinterpret_cast<uintptr_t>(&onSampleSignal);
+}
+
+/// Displaced is set first, since libc may send its signal at any moment, and waits for an answer.
+void standInFrontOf(const KernelSignalAction &Action) {
+  constexpr uint64_t HasRestorer = 0x04000000;
+  KernelSignalAction Own = {reinterpret_cast<uintptr_t>(&onSampleSignal),
+                            SA_SIGINFO | SA_ONSTACK | SA_RESTART | HasRestorer,
+                            reinterpret_cast<uintptr_t>(&tally_sigaction_return),
+                            SignalsBlocked::AllButFaults};
+  Displaced = Action;
+  // Another thread may have come between.
+  if (KernelSignalAction Old = exchangeAction(&Own); !isOwn(Old) && Old.Handler != Action.Handler)
+    exchangeAction(&Old);
 }
 
 /// A stack of the program's must have room for the kernel's frame. One that is a local variable is
@@ -182,164 +136,122 @@ bool isFitForSamples(const stack_t &Stack) {
   return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
 }
 
-/// A terminal sends SIGWINCH whenever its size changes, and a handler would then end a sleep.
-bool mayHaveTerminal() {
-  constexpr int TerminalField = 7;
-  char Room[512];
-  std::string_view Line = readFile("/proc/self/stat", Room, sizeof(Room));
-  return Line.empty() || statField(Line, TerminalField) != 0;
+/// Also true for gdbserver, cuda-gdb and their like.
+bool isUnderGdb() {
+  char Room[256];
+  std::string_view Status = readFile("/proc/self/status", Room, sizeof(Room));
+  uint64_t Tracer = 0;
+  while (!Status.empty())
+    readField(takeUntil(Status, '\n'), "TracerPid:"sv, Tracer);
+  Buffer<64> Path;
+  Path << "/proc/" << Tracer << "/comm";
+  return Tracer != 0 && contains(readFile(Path.chars(), Room, sizeof(Room)), "gdb"sv);
 }
 
-/// Gives SIGURG back, and borrows the only other signal that is harmless. Calls libc.
-bool trySpareSignal() {
-  uint64_t Mask = readMask();
-  bool IsBlocked = (Mask & maskOf(SIGWINCH)) != 0;
-  struct sigaction Action;
-  if ((IsBlocked && !isWholesale(Mask & ~maskOf(SIGWINCH))) || !isInFront() ||
-      __sigaction(SIGWINCH, nullptr, &Action) != 0 || Action.sa_handler != SIG_DFL)
-    return false;
-  if (mayHaveTerminal()) {
-    raiseSamplingFlag(layout::HadTerminal);
-    return false;
-  }
-  stopCpuTimer();
-  if (isHeldIn(Mask))
-    changeMask(SIG_BLOCK, sampleBit());
-  __sigaction(SampleSignal, &ProgramsAction, nullptr);
-  store(SampleSignal, SIGWINCH);
-  standInFront();
-  renewShields();
-  endHold();
-  holdOpenIfBlocked(Mask);
-  startCpuTimer(*ThisThread);
-  return true;
-}
+/// gdb lets this signal pass only where it has found libc's library for debugging threads.
+bool mustSpareDebugger() { return TheSettings.Samples == Wish::Auto && isUnderGdb(); }
 
-/// For a program that is about to use the signal, and to block those in Wanted. Returns whether
-/// samples go on with another. The masks and timers of other threads would be out of reach.
-bool makeWay(uint64_t Wanted) {
-  bool HasChanged = false;
-  if (SampleSignal == SIGURG && (Wanted & maskOf(SIGWINCH)) == 0 && isSampling() &&
-      isSingleThreaded() && hasCpuTimer() && ThisThread && ownsProfile())
-    callLibc([&] { HasChanged = trySpareSignal(); });
-  if (!HasChanged)
-    giveWay();
-  return HasChanged;
+NoSamples findObstacle(const KernelSignalAction &Action) {
+  if (NoSamples Obstacle = findObstacleToTimers(); Obstacle != NoSamples::None)
+    return Obstacle;
+  if (!signalActionsAreHidden())
+    return NoSamples::SignalsAreInterposed;
+  if (hasHandler(Action) && !isLibcsAction(Action))
+    return NoSamples::SignalIsTaken;
+  return mustSpareDebugger() ? NoSamples::Debugger : NoSamples::None;
 }
 
 } // namespace
 
-bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
-
 void borrowSampleSignal() {
   if (!TheSampling)
     return;
-  NoSamples Obstacle = findObstacleToTimers();
-  if (Obstacle == NoSamples::None && !(signalActionsAreHidden() && signalMasksAreHidden()))
-    Obstacle = NoSamples::SignalsAreInterposed;
-  struct sigaction Now;
-  uint64_t Mask = readMask();
-  if (Obstacle == NoSamples::None &&
-      (__sigaction(SampleSignal, nullptr, &Now) != 0 || Now.sa_handler != SIG_DFL ||
-       ((Mask & sampleBit()) != 0 && !isWholesale(Mask))))
-    Obstacle = NoSamples::SignalIsTaken;
-  if (Obstacle != NoSamples::None)
+  KernelSignalAction Now = exchangeAction(nullptr);
+  if (NoSamples Obstacle = findObstacle(Now); Obstacle != NoSamples::None)
     return noteObstacle(Obstacle);
+  standInFrontOf(Now);
   store(IsBorrowed, true);
-  inheritCompanions(0);
   wantSignalStacksForSamples(true);
-  standInFront();
+  renewShields();
   inviteEarlierThreads();
 }
 
-void returnSampleSignal() {
+bool hasBorrowedSampleSignal() { return load(IsBorrowed); }
+
+void returnSampleSignal(NoSamples Reason) {
   if (!load(IsBorrowed))
     return;
-  stopSampling(NoSamples::Sandbox);
-  if (isInFront())
-    __sigaction(SampleSignal, &ProgramsAction, nullptr);
-  store(IsBorrowed, false);
+  stopSampling(Reason);
   waitForSampleHandlers();
+  store(IsBorrowed, false);
+  renewShields();
+  KernelSignalAction Now = exchangeAction(nullptr);
+  KernelSignalAction Back = isOwn(Now) ? Displaced : Now;
+  // This drops the samples that are on their way, where they could meet the default action.
+  if (Reason == NoSamples::SignalIsTaken || !hasHandler(Back))
+    exchangeAction(&Ignoring);
+  exchangeAction(&Back);
 }
 
 void checkSampleSignal() {
-  if (isSampling() && !isInFront())
+  if (!isSampling())
+    return;
+  KernelSignalAction Now = exchangeAction(nullptr);
+  if (isLibcsAction(Now) && (!hasHandler(Displaced) || Now.Handler == Displaced.Handler))
+    standInFrontOf(Now);
+  else if (!isOwn(Now))
     stopSampling(NoSamples::SignalIsTaken);
+}
+
+void checkForDebugger() {
+  if (isSampling() && mustSpareDebugger())
+    stopSampling(NoSamples::Debugger);
 }
 
 void sampleThisThread() {
   layout::Thread *Me = ThisThread;
+  if (!hasHandler(Displaced))
+    checkSampleSignal();
   if (!Me || !isSampling() || !TheSampling)
     return;
-  uint64_t Mask = readMask();
-  if ((Mask & sampleBit()) != 0 && !isWholesale(Mask))
-    return;
-  holdOpenIfBlocked(Mask);
   lendSignalStack();
-  if (isFitForSamples(readSignalStack()))
-    startCpuTimer(*Me);
-  else
-    noteObstacle(NoSamples::NoTimers);
+  if (!isFitForSamples(readSignalStack()))
+    return noteObstacle(NoSamples::NoTimers);
+  // The thread may have inherited a handler's mask.
+  if (!mayBeShielded())
+    changeMask(SIG_UNBLOCK, SampleBit);
+  startCpuTimer(*Me);
 }
 
-void afterActionCall(int Signal, bool IsSet, struct sigaction *Old) {
-  if (Signal != SampleSignal)
-    return;
-  if (Old && isOwn(Old->sa_handler))
-    *Old = ProgramsAction;
-  if (IsSet && load(IsBorrowed) && ownsProfile())
-    callLibc(standInFront);
+bool suspendSamples() {
+  if (!isSampling() || !ownsProfile())
+    return false;
+  stopCpuTimer();
+  return true;
 }
 
-void beforeHandlerCall(int Signal, sighandler_t New) {
-  if (Signal == SampleSignal && New != SIG_DFL && load(IsBorrowed))
-    makeWay(0);
-}
-
-sighandler_t afterHandlerCall(int Signal, sighandler_t Old) {
-  if (Signal != SampleSignal)
-    return Old;
-  if (isOwn(Old))
-    Old = ProgramsAction.sa_handler;
-  if (load(IsBorrowed) && ownsProfile())
-    callLibc(standInFront);
-  return Old;
-}
-
-uint64_t beforeMaskCall(int How, sigset_t *Given) {
-  uint64_t Before = companionsOfSampleSignal();
-  if (!Given)
-    return Before;
-  uint64_t &Signals = bitsOf(*Given);
-  if ((Signals & sampleBit()) == 0) {
-    if (!keepsHoldThrough(How, Signals)) {
-      giveWay();
-      changeMask(SIG_BLOCK, sampleBit());
-    }
-  } else if (How == SIG_UNBLOCK) {
-    noteUnblocking(Signals);
-  } else if (isSampling() && isWholesale(Signals)) {
-    Signals &= holdOpen(Signals) ? ~sampleBit() : UINT64_MAX;
-  } else if (isSampling() && (readMask() & sampleBit()) == 0 && makeWay(Signals)) {
-    // Were it blocked already, a handler on an alternate stack might be putting back its mask.
-    return beforeMaskCall(How, Given);
-  }
-  return Before;
-}
-
-bool mayHaveSamplePending() { return isSampling() && (readMask() & sampleBit()) != 0; }
-
-void beforeNewSignalStack() {
-  if (isSampling() && ownsProfile())
-    stopCpuTimer();
-}
-
-void afterNewSignalStack() {
+void resumeSamples() {
   if (!isSampling() || !ownsProfile() || !ThisThread || load(ThisThread->HasEnded) != 0)
     return;
   if ((readSignalStack().ss_flags & SS_DISABLE) != 0)
     takeSignalStackBack();
   sampleThisThread();
+}
+
+bool mayHaveSamplePending() {
+  return load(IsBorrowed) && (changeMask(SIG_BLOCK, 0) & SampleBit) != 0;
+}
+
+void postponeSample() {
+  restartCpuTimer();
+  uint64_t Wanted = SampleBit;
+  timespec AtOnce = {0, 0};
+  siginfo_t Info;
+  while (sys(SYS_rt_sigtimedwait, &Wanted, &Info, &AtOnce, sizeof(Wanted)) == SampleSignal)
+    if (!isFromCpuTimer(Info)) {
+      sys(SYS_rt_tgsigqueueinfo, sys(SYS_getpid), sys(SYS_gettid), SampleSignal, &Info);
+      return;
+    }
 }
 
 } // namespace tally::rt

@@ -1,50 +1,42 @@
-// Borrows a signal for samples, for as long as the program cannot tell.
+// Shares a signal with libc for samples, so that the program has all of its own to itself.
 //
-// A thread has a timer only while its signal can be taken at once, on a stack with room for it: a
-// pending signal could be seen, or could end a later ppoll. So a thread that blocks signals
-// wholesale keeps this one open, which is hidden from it (held_signal.h). A program that names the
-// signal in an action or a mask, or that is sent it while it believes it blocked, has it back for
-// good.
+// glibc keeps signal 33 to pass a change of user on to all threads. Its functions let no program
+// block it, wait for it or set its action, and its handler ignores a timer's. That handler comes
+// with the first new thread, and Tally's then stands in front of it again.
 //
-// Where a program wants SIGURG before it starts any thread, as PostgreSQL does, samples may go on
-// with SIGWINCH.
+// The signal's default action ends the process. So the timers go before anyone else sets an action,
+// and before an exec.
 
 #ifndef TALLY_RT_PROCESS_SAMPLE_SIGNAL_H
 #define TALLY_RT_PROCESS_SAMPLE_SIGNAL_H
 
-#include <csignal>
-#include <cstdint>
+#include "rt/format/samples.h"
 
 namespace tally::rt {
 
 /// Starts samples if nothing is in the way. Calls libc.
 void borrowSampleSignal();
-bool isSampling();
-/// Leaves no trace of that, for a process that may not be able to return from a handler.
-void returnSampleSignal();
-/// Gives the calling thread a timer if it may have one. Its mask must be the program's.
-void sampleThisThread();
-/// For the watcher: notices an action that was set by a raw system call.
+bool hasBorrowedSampleSignal();
+/// Leaves no trace of that, for a process that sets an action of its own or may not be able to
+/// return from a handler. Calls libc.
+void returnSampleSignal(layout::NoSamples Reason);
+/// Notices an action that no stand-in has seen being set.
 void checkSampleSignal();
+/// Ends samples if gdb is watching, since it may stop at each.
+void checkForDebugger();
 
-/// Comes before the program's call that sets an action.
-void beforeHandlerCall(int Signal, sighandler_t New);
-/// Comes after a sigaction() that has succeeded. Old may be null.
-void afterActionCall(int Signal, bool IsSet, struct sigaction *Old);
-/// The same for signal() and its like. Returns the handler to report.
-sighandler_t afterHandlerCall(int Signal, sighandler_t Old);
+/// Gives the calling thread a timer if it may have one.
+void sampleThisThread();
+/// These surround the program's call of exec, or one that changes the thread's alternate stack.
+/// The first says whether there is anything to resume.
+bool suspendSamples();
+void resumeSamples();
 
-/// Comes before the program's call that changes or asks for its mask, with a copy of the given set
-/// or null. The result is for hideSampleSignal(), which gets the old mask.
-uint64_t beforeMaskCall(int How, sigset_t *Given);
-
-/// Whether the thread blocks the signal unseen, as in a handler or by a raw system call. A wait
-/// that lets signals in must then keep it out, or a sample would end the wait.
+/// Whether the thread blocks the signal, as in a handler or by a raw system call. A sample would
+/// then end a wait that lets signals in.
 bool mayHaveSamplePending();
-
-/// These surround the program's call that gives the thread an alternate stack, or takes it away.
-void beforeNewSignalStack();
-void afterNewSignalStack();
+/// Drops such a sample, and keeps the next from coming for a moment.
+void postponeSample();
 
 } // namespace tally::rt
 

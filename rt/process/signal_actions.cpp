@@ -9,10 +9,9 @@
 #include "rt/os/system.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/open_signals.h"
-#include "rt/process/sample_signal.h"
+#include "rt/process/shield.h"
 #include "rt/process/signal_frames.h"
 #include "rt/process/stillness.h"
-#include "rt/samples/cpu_timers.h"
 
 #include <utility>
 
@@ -49,11 +48,6 @@ bool isCrashHandler(const struct sigaction &Action) {
   return isForOneUse(Action) || Action.sa_handler == ProgramsActions[SIGABRT].sa_handler;
 }
 
-/// The program's alternate stack may have room for one signal's frame, but not for a sample's too.
-uint64_t shieldFor(const struct sigaction &Action) {
-  return asksForAlternateStack(Action) && isSampling() ? maskOf(SampleSignal) : 0;
-}
-
 /// Tally's action for SIGBUS blocks more than the program's, whose handler must not notice.
 [[gnu::noinline]] void setMaskOfBusHandler(struct sigaction &Action, ucontext_t &Context) {
   uint64_t Own = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(SIGBUS) : 0;
@@ -68,6 +62,8 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
   if (AreKnown && Signal == SIGBUS)
     setMaskOfBusHandler(Programs, *static_cast<ucontext_t *>(Context));
+  if (AreKnown)
+    enterHandler(Programs, *static_cast<ucontext_t *>(Context));
   // This is a jump, so the handler has all of its stack.
   if (!isAmong(CrashSignals, Signal) || !isCrashHandler(Programs))
     return Handler(Signal, Info, Context);

@@ -26,8 +26,7 @@ void catchOnlyMemoryFaults();
 void keepCatchingSignalsInChild();
 bool isCaught(int Signal);
 
-/// Has handlers on alternate stacks block the signal of samples, after that has changed. Calls
-/// libc.
+/// Comes after the signal of samples has been borrowed or returned (shield.h). Calls libc.
 void renewShields();
 
 /// These surround vfork, whose wait only a signal without a handler can end.

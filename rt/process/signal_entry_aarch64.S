@@ -23,4 +23,14 @@ BEGIN   tallySignalEntry
         b       tallyOnSignal
 END     tallySignalEntry
 
+// It has no unwind table. A caller is looked up just before its address, which must find none either.
+        nop
+        .globl  tally_sigaction_return
+        .hidden tally_sigaction_return
+        .type   tally_sigaction_return, %function
+tally_sigaction_return:
+        mov     x8, #139  // rt_sigreturn
+        svc     #0
+        .size   tally_sigaction_return, . - tally_sigaction_return
+
         NOTES

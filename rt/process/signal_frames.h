@@ -21,6 +21,9 @@ extern "C" {
 [[gnu::visibility("hidden")]] void tallySignalEntry(int Signal, siginfo_t *Info, void *Context);
 intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t *Info, void *Context, char *Frame);
 void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame);
+/// What a handler returns to if libc has not set its action. Unwinders know it by its instructions,
+/// which gdb looks at only in a function with "sigaction" in its name.
+[[gnu::visibility("hidden")]] void tally_sigaction_return();
 
 } // extern "C"
 

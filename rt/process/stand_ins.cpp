@@ -11,12 +11,12 @@
 #include "rt/format/probes.h"
 #include "rt/light/addresses.h"
 #include "rt/os/rebinding.h"
-#include "rt/process/held_signal.h"
 #include "rt/process/new_threads.h"
 #include "rt/process/open_signals.h"
 #include "rt/process/process.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
+#include "rt/process/shield.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/signal_frames.h"
 #include "rt/samples/cpu_timers.h"
@@ -70,41 +70,33 @@ long setAction(const Call &Passed) {
   const auto *New = Passed.pointer<const struct sigaction>(1);
   // The program may have the old action written over the new one.
   bool AsksForAlternateStack = New && asksForAlternateStack(*New);
-  if (New)
-    beforeHandlerCall(Signal, New->sa_handler);
   auto OneStep = lockAction(Signal, AsksForAlternateStack);
   long Result = Passed.make();
   if (hasFailed(Result))
     return Result;
-  auto *Old = Passed.pointer<struct sigaction>(2);
-  if (Old)
+  if (auto *Old = Passed.pointer<struct sigaction>(2))
     hideHandler(Signal, *Old);
-  afterActionCall(Signal, New != nullptr, Old);
   if (New)
     noteNewAction(Signal, AsksForAlternateStack);
   return Result;
 }
 
 long setHandler(const Call &Passed) {
-  beforeHandlerCall(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.Arguments[1]));
   auto OneStep = lockAction(Passed.number(0), /*AsksForAlternateStack=*/false);
   sighandler_t Old = hideHandler(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.make()));
-  Old = afterHandlerCall(Passed.number(0), Old);
   if (Old != SIG_ERR)
     noteNewAction(Passed.number(0));
   return reinterpret_cast<long>(Old);
 }
 
 long setSignalStack(const Call &Passed) {
-  bool IsSet = Passed.Arguments[0] != 0;
-  if (IsSet)
-    beforeNewSignalStack();
+  bool WasSampled = Passed.Arguments[0] != 0 && suspendSamples();
   long Result = Passed.make();
   if (auto *Old = Passed.pointer<stack_t>(1);
       Old && !hasFailed(Result) && isLentSignalStack(Old->ss_sp))
     *Old = {nullptr, SS_DISABLE, 0};
-  if (IsSet)
-    afterNewSignalStack();
+  if (WasSampled)
+    resumeSamples();
   return Result;
 }
 
@@ -123,26 +115,31 @@ long setMask(const Call &Passed) {
     Changed.Arguments[1] = reinterpret_cast<long>(&Blocked);
   }
   bool MayHaveHeldFaults = keepFaultsOpen(Passed.number(0), Given ? &Blocked : nullptr);
-  uint64_t Companions = beforeMaskCall(Passed.number(0), Given ? &Blocked : nullptr);
   long Result = Changed.make();
   if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0) {
     hideOpenFaults(MayHaveHeldFaults, *Old);
-    hideSampleSignal(Companions, *Old);
+    if (mayBeShielded())
+      bitsOf(*Old) &= ~SampleBit;
   }
   return Result;
 }
 
 /// The mask that the thread is to have while it waits is the argument at Index.
 template <size_t Index> long waitWithMask(const Call &Passed) {
-  const auto *Given = Passed.pointer<const sigset_t>(Index);
-  if (!Given || !mayHaveSamplePending())
-    return Passed.make();
-  Call Changed = Passed;
-  sigset_t Blocked;
-  copyBytes(&Blocked, Given, sizeof(uint64_t));
-  bitsOf(Blocked) |= maskOf(SampleSignal);
-  Changed.Arguments[Index] = reinterpret_cast<long>(&Blocked);
-  return Changed.make();
+  if (Passed.Arguments[Index] != 0 && mayHaveSamplePending())
+    postponeSample();
+  return Passed.make();
+}
+
+long jump(const Call &Passed) {
+  liftShield();
+  return Passed.make();
+}
+
+long setRawAction(const Call &Passed) {
+  if (Passed.number(1) == SampleSignal && Passed.Arguments[2] != 0 && ownsProfile())
+    callLibc([] { returnSampleSignal(layout::NoSamples::SignalIsTaken); });
+  return Passed.make();
 }
 
 long installFilter(bool IsStrict, const Call &Passed) {
@@ -240,6 +237,7 @@ constexpr NotableSystemCall NotableSystemCalls[] = {
     {CloseRange, [](const Call &Passed) { return closeRange(Passed, 1); }},
     {SYS_seccomp, callSeccomp},
     {SYS_exit, endThread},
+    {SYS_rt_sigaction, setRawAction},
     {SYS_rt_sigsuspend, waitWithMask<1>},
     {SYS_ppoll, waitWithMask<4>},
     {SYS_epoll_pwait, waitWithMask<5>},
@@ -350,6 +348,10 @@ constexpr StandIn StandIns[] = {
     {"epoll_pwait", waitWithMask<4>},
     {"epoll_pwait2", waitWithMask<4>},
     {"pselect", waitWithMask<5>},
+    {"longjmp", jump},
+    {"_longjmp", jump},
+    {"siglongjmp", jump},
+    {"__longjmp_chk", jump},
     {"dlclose", closeLibrary},
     {"fork", forkProcess},
     {"pthread_create", startThread<2>},
@@ -492,6 +494,5 @@ void placeStandIns() {
 
 bool rolesHaveStandIns() { return AreRebound && ActionsAreHidden; }
 bool signalActionsAreHidden() { return ActionsAreHidden; }
-bool signalMasksAreHidden() { return MasksAreHidden; }
 
 } // namespace tally::rt

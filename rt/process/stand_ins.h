@@ -15,8 +15,6 @@ void placeStandIns();
 bool rolesHaveStandIns();
 /// Whether nothing can ask for a signal's action but through a stand-in.
 bool signalActionsAreHidden();
-/// Whether stand-ins see each of the ways in which libc changes a thread's mask.
-bool signalMasksAreHidden();
 
 } // namespace tally::rt
 

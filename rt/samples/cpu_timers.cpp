@@ -35,6 +35,7 @@ constexpr int32_t Deleted = -1;
 int32_t Timers[1024];
 uint32_t MostTimers;
 bool AreStopped;
+bool ArePaused;
 int32_t HandlersAtWork;
 
 struct OwnTimer {
@@ -198,7 +199,10 @@ bool acceptInvitation(const siginfo_t &Info) {
   return true;
 }
 
-bool hasCpuTimer() { return Mine.Place != nullptr; }
+void restartCpuTimer() {
+  if (int32_t Timer = Mine.Place && !load(ArePaused) ? load(*Mine.Place) : 0; Timer > 0)
+    arm(Timer - 1, PeriodNs);
+}
 
 void stopCpuTimer() {
   int32_t *Place = std::exchange(Mine.Place, nullptr);
@@ -232,13 +236,17 @@ static void armAll(uint64_t FirstNs) {
 }
 
 void pauseAllCpuTimers() {
+  store(ArePaused, true);
   armAll(0);
   // A handler that is at work may arm its timer again.
   waitForSampleHandlers();
   armAll(0);
 }
 
-void resumeAllCpuTimers() { armAll(PeriodNs); }
+void resumeAllCpuTimers() {
+  store(ArePaused, false);
+  armAll(PeriodNs);
+}
 
 void forgetCpuTimersInChild() {
   for (int32_t *Place = Timers; Place != Timers + MostTimers; ++Place)
@@ -246,6 +254,7 @@ void forgetCpuTimersInChild() {
       *Place = 0;
   Mine.Place = nullptr;
   HandlersAtWork = 0;
+  ArePaused = false;
 }
 
 bool isFromCpuTimer(const siginfo_t &Info) {

@@ -8,15 +8,16 @@
 #define TALLY_RT_SAMPLES_CPU_TIMERS_H
 
 #include "rt/format/samples.h"
+#include "rt/os/system.h"
 
 #include <csignal>
 #include <ucontext.h>
 
 namespace tally::rt {
 
-/// Its default action is to do nothing, and few programs use it. It changes only while no timer
-/// exists; see rt/process/sample_signal.h.
-[[gnu::visibility("hidden")]] inline int SampleSignal = SIGURG;
+/// One of libc's own two; see rt/process/sample_signal.h.
+constexpr int SampleSignal = 33;
+constexpr uint64_t SampleBit = maskOf(SampleSignal);
 
 /// What keeps this process from being sampled, whatever the program does. Calls libc.
 layout::NoSamples findObstacleToTimers();
@@ -24,7 +25,8 @@ layout::NoSamples findObstacleToTimers();
 /// For the calling thread. They do nothing if it has a timer already, or none.
 void startCpuTimer(layout::Thread &Me);
 void stopCpuTimer();
-bool hasCpuTimer();
+/// Lets a whole period pass before its next signal.
+void restartCpuTimer();
 /// Has a signal sent to a thread that has no record yet, once it runs.
 void inviteThread(int Tid);
 /// Whether a timer's signal is that one. No other follows it.

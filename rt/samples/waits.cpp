@@ -70,10 +70,14 @@ struct ThreadState {
   uintptr_t StackPointer = 0;
 };
 
-std::string_view readTaskFile(int Tid, const char *Name, char (&Room)[512]) {
+Buffer<64> taskFile(int Tid, const char *Name) {
   Buffer<64> Path;
   Path << "/proc/self/task/" << static_cast<uint64_t>(Tid) << Name;
-  return readFile(Path.chars(), Room, sizeof(Room));
+  return Path;
+}
+
+std::string_view readTaskFile(int Tid, const char *Name, char (&Room)[512]) {
+  return readFile(taskFile(Tid, Name).chars(), Room, sizeof(Room));
 }
 
 ThreadState readState(int Tid) {
@@ -101,9 +105,11 @@ ThreadState readState(int Tid) {
 }
 
 bool isSignalPending(int Tid) {
-  constexpr int PendingField = 31;
-  char Room[512];
-  return (statField(readTaskFile(Tid, "/stat", Room), PendingField) & maskOf(SampleSignal)) != 0;
+  KernelText Status(taskFile(Tid, "/status").chars());
+  for (std::string_view Line; Status.nextLine(Line);)
+    if (same(takeUntil(Line, '\t'), "SigPnd:"sv))
+      return (parseHex(Line) & SampleBit) != 0;
+  return false;
 }
 
 /// One look at one thread, which accounts for the time since the look before.

@@ -1,16 +1,12 @@
-// A daemon that takes SIGURG for itself, by a handler or a signalfd, is still sampled, and sees its
-// signals as it would without Tally. With a terminal, whose SIGWINCH must end no sleep, it is not.
+// A daemon that takes the signals whose default is to be ignored, by a handler or a signalfd, is
+// sampled, with or without a terminal. It sees its signals as it would without Tally.
 //
-// REQUIRES: !sysroot
-// DEFINE: %{check} = %facts --check 'total_cpu("work") > 100e6 and not report["notes"]' > /dev/null
 // RUN: %clang -O2 %s -o %t.plain && %tally-cc -O2 --tally-light %s -o %t
 // RUN: for how in handler signalfd both terminal; do \
-// RUN:   setsid -w %t.plain $how > %t.expected && env TALLY_OUTPUT=%t.$how setsid -w %t $how > %t.out && \
-// RUN:   diff %t.expected %t.out || exit 1; \
+// RUN:   setsid -w %t.plain $how > %t.expected && setsid -w %t $how > %t.out && diff %t.expected %t.out && \
+// RUN:   %facts --check 'total_cpu("work") > 100e6 and not report["notes"]' > /dev/null && \
+// RUN:   rm -r $TALLY_OUTPUT || exit 1; \
 // RUN: done
-// RUN: %{check} %t.handler && %{check} %t.signalfd
-// RUN: %tally report %t.both | grep 'uses SIGURG' > /dev/null
-// RUN: %tally report %t.terminal | grep 'Without a terminal' > /dev/null
 
 #define _GNU_SOURCE
 #include "../Inputs/burn.h"
