@@ -45,7 +45,7 @@ static void jump_back(int Signal) {
 }
 
 static void jump_out_of_handler(void) {
-  sigaltstack(&(stack_t){malloc(1 << 15), 0, 1 << 15}, NULL);
+  sigaltstack(&(stack_t){malloc(1 << 18), 0, 1 << 18}, NULL);
   sigaction(SIGUSR1, &(struct sigaction){.sa_handler = jump_back, .sa_flags = SA_ONSTACK}, NULL);
   if (_setjmp(Back) == 0)
     raise(SIGUSR1);

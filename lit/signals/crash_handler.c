@@ -10,6 +10,7 @@
 // CHECK-NEXT: handler: 1 threads, stack unused
 // CHECK-NEXT: status 139
 
+#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -23,9 +24,10 @@
 static sigjmp_buf Back;
 static int Crashes;
 
+/// stat() would leave the watcher out.
 static int countThreads(void) {
   struct stat Tasks;
-  stat("/proc/self/task", &Tasks);
+  fstat(open("/proc/self/task", O_RDONLY), &Tasks);
   return (int)Tasks.st_nlink - 2;
 }
 

@@ -22,7 +22,6 @@
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 namespace tally::rt {
@@ -45,7 +44,7 @@ constexpr uint64_t PausePerWork = 300;
 
 constexpr uint64_t RoundsPerChore = 32;
 
-enum State : uint32_t { Absent, Running, Stopping, Lapsed };
+enum State : uint32_t { Absent, Starting, Running, Stopping, Lapsed };
 uint32_t WatcherState;
 int32_t WatcherTid;
 int32_t LiveTid;      // the kernel clears it when the thread ends
@@ -190,7 +189,14 @@ uint64_t lookAtAllThreads(uint64_t Slept, uint32_t Processors) {
   return std::max(Pause, Thrifty);
 }
 
+/// Until its start is over, nobody can tell whether the watcher has ended or is yet to come.
+void waitOutStart() {
+  while (load(WatcherState) == Starting && !load(SystemCallsAreForbidden))
+    sys(SYS_futex, &WatcherState, FUTEX_WAIT_PRIVATE, Starting, nullptr);
+}
+
 void watch() {
+  waitOutStart();
   sys(SYS_prctl, PR_SET_NAME, "tally-watcher");
   // Its own faults in the profile's pages are the only signals that it takes.
   uint64_t Faults = maskOf(SIGBUS);
@@ -248,6 +254,7 @@ long startThread() {
 }
 
 bool tellWatcherToStop() {
+  waitOutStart();
   if (!replace(WatcherState, Running, Stopping) && !replace(WatcherState, Lapsed, Stopping))
     return false;
   sys(SYS_futex, &WatcherState, FUTEX_WAKE_PRIVATE, 1);
@@ -257,15 +264,17 @@ bool tellWatcherToStop() {
 } // namespace
 
 void startWatcher() {
-  if (TheHeader->Mode != Timing::Adaptive || !replace(WatcherState, Absent, Running))
+  if (TheHeader->Mode != Timing::Adaptive)
     return;
   SignalsBlocked Inherited(UINT64_MAX);
+  if (!replace(WatcherState, Absent, Starting))
+    return;
   long Tid = Inherited.isInEffect() ? startIfRoomIsAmple(startThread) : -EPERM;
-  WatcherTid = static_cast<int32_t>(Tid);
-  if (Tid < 0) {
-    store(WatcherState, Absent);
+  store(WatcherTid, static_cast<int32_t>(Tid));
+  store(WatcherState, Tid < 0 ? Absent : Running);
+  sys(SYS_futex, &WatcherState, FUTEX_WAKE_PRIVATE, INT32_MAX);
+  if (Tid < 0)
     raiseFlag(WatcherWasMissing);
-  }
 }
 
 bool stopWatcher(bool UntilItIsGone) {
@@ -287,7 +296,17 @@ bool dismissWatcher() {
   return WasRunning && load(LiveTid) == 0 && replace(WatcherState, Stopping, Absent);
 }
 
-bool isOnWatcher() { return sys(SYS_gettid) == load(LiveTid); }
+bool isWatcher(long Tid) { return Tid > 0 && Tid == load(LiveTid); }
+bool isOnWatcher() { return isWatcher(sys(SYS_gettid)); }
+
+void hideWatcherIn(struct stat &Status) {
+  // Few folders but the kernel's have no size, and this one has two links and one for each thread.
+  if (!S_ISDIR(Status.st_mode) || Status.st_size != 0 || Status.st_nlink < 4 || load(LiveTid) == 0)
+    return;
+  if (struct stat Tasks; sys(SYS_newfstatat, AT_FDCWD, "/proc/self/task", &Tasks, 0) == 0 &&
+                         Tasks.st_dev == Status.st_dev && Tasks.st_ino == Status.st_ino)
+    --Status.st_nlink;
+}
 
 void abandonWatcher() {
   // In this state nothing starts it again, or waits for it.

@@ -9,6 +9,8 @@
 
 #include "rt/format/layout.h"
 
+#include <sys/stat.h>
+
 namespace tally::rt {
 
 /// A feature that needs its looks may lower this before it starts, to no less than a millisecond.
@@ -25,6 +27,9 @@ bool stopWatcher(bool UntilItIsGone = false);
 /// Stops it, and is safe on the watcher itself and while holding a lock that it waits for. Returns
 /// whether it has ended now, and so can be started again.
 bool dismissWatcher();
+/// Takes it out of the links of /proc/self/task, by which a sandbox checks that it has one thread.
+void hideWatcherIn(struct stat &Status);
+bool isWatcher(long Tid);
 bool isOnWatcher();
 /// Ends the watcher for good, from its own handler of a fault.
 void abandonWatcher();

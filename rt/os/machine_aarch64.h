@@ -71,11 +71,13 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D =
   return tallySyscall(A, B, C, D, E, F, Number);
 }
 
-inline bool hasThreadPointer() {
-  uintptr_t Pointer = 0;
+inline const void *threadPointer() {
+  const void *Pointer = nullptr;
   asm volatile("mrs %0, tpidr_el0" : "=r"(Pointer));
-  return Pointer != 0;
+  return Pointer;
 }
+
+inline bool hasThreadPointer() { return threadPointer() != nullptr; }
 
 /// Here the variables lie above the pointer, and libc's own record below it.
 inline void makeThreadPointer() {

@@ -77,6 +77,12 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0, long D =
   return Number;
 }
 
+inline const void *threadPointer() {
+  const void *Pointer = nullptr;
+  asm volatile("movq %%fs:0, %0" : "=r"(Pointer));
+  return Pointer;
+}
+
 /// A static program has none while its ifunc resolvers run.
 inline bool hasThreadPointer() {
   uintptr_t Pointer = 1;

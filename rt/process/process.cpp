@@ -29,7 +29,6 @@
 #include "rt/process/open_signals.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/second_runtime.h"
-#include "rt/process/shield.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/stand_ins.h"
 #include "rt/process/stillness.h"
@@ -325,7 +324,6 @@ bool beginRole(Role Does) {
     prepareForNewProgram();
     bool HasEnded = prepareToEnd(Does);
     bool WasSampled = suspendSamples();
-    liftShield();
     ClosedForExec = closeOpenSignals();
     return HasEnded || WasSampled || ClosedForExec != 0;
   }

@@ -6,7 +6,6 @@
 #include "rt/calls/threads.h"
 #include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
-#include "rt/process/shield.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/signal_frames.h"
 #include "rt/process/stand_ins.h"
@@ -96,6 +95,9 @@ void openFaultsForSample(ucontext_t &Interrupted) {
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
   auto &Interrupted = *static_cast<ucontext_t *>(Context);
   if (isFromCpuTimer(*Info)) {
+    // Without cgo, Go's runtime replaces them a moment before it takes the signal.
+    if (hasLostThreadLocals(*Info))
+      return stopSampling(NoSamples::SignalIsTaken);
     openFaultsForSample(Interrupted);
     return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(Interrupted);
   }
@@ -138,14 +140,15 @@ bool isFitForSamples(const stack_t &Stack) {
 
 /// Also true for gdbserver, cuda-gdb and their like.
 bool isUnderGdb() {
-  char Room[256];
+  char Room[512];
   std::string_view Status = readFile("/proc/self/status", Room, sizeof(Room));
   uint64_t Tracer = 0;
   while (!Status.empty())
     readField(takeUntil(Status, '\n'), "TracerPid:"sv, Tracer);
   Buffer<64> Path;
-  Path << "/proc/" << Tracer << "/comm";
-  return Tracer != 0 && contains(readFile(Path.chars(), Room, sizeof(Room)), "gdb"sv);
+  Path << "/proc/" << Tracer << "/cmdline";
+  std::string_view Command = Tracer != 0 ? readFile(Path.chars(), Room, sizeof(Room)) : ""sv;
+  return contains(baseName(takeUntil(Command, '\0')), "gdb"sv);
 }
 
 /// gdb lets this signal pass only where it has found libc's library for debugging threads.
@@ -217,9 +220,8 @@ void sampleThisThread() {
   lendSignalStack();
   if (!isFitForSamples(readSignalStack()))
     return noteObstacle(NoSamples::NoTimers);
-  // The thread may have inherited a handler's mask.
-  if (!mayBeShielded())
-    changeMask(SIG_UNBLOCK, SampleBit);
+  // The thread may have inherited a mask that was set by a raw system call.
+  changeMask(SIG_UNBLOCK, SampleBit);
   startCpuTimer(*Me);
 }
 
@@ -238,12 +240,14 @@ void resumeSamples() {
   sampleThisThread();
 }
 
-bool mayHaveSamplePending() {
-  return load(IsBorrowed) && (changeMask(SIG_BLOCK, 0) & SampleBit) != 0;
+void postponeSample() {
+  if (!load(IsBorrowed) || (changeMask(SIG_BLOCK, 0) & SampleBit) == 0)
+    return;
+  restartCpuTimer();
+  dropPendingSample();
 }
 
-void postponeSample() {
-  restartCpuTimer();
+void dropPendingSample() {
   uint64_t Wanted = SampleBit;
   timespec AtOnce = {0, 0};
   siginfo_t Info;

@@ -32,11 +32,10 @@ void sampleThisThread();
 bool suspendSamples();
 void resumeSamples();
 
-/// Whether the thread blocks the signal, as in a handler or by a raw system call. A sample would
-/// then end a wait that lets signals in.
-bool mayHaveSamplePending();
-/// Drops such a sample, and keeps the next from coming for a moment.
+/// Comes before a wait that lets signals in. A thread may have this one blocked, by a raw system
+/// call or in a handler, and a sample would then end the wait.
 void postponeSample();
+void dropPendingSample();
 
 } // namespace tally::rt
 

@@ -8,18 +8,18 @@
 #include "rt/process/signal_frames.h"
 #include "rt/samples/cpu_timers.h"
 
-#include <utility>
-
 namespace tally::rt {
 namespace {
 
-TALLY_THREAD_LOCAL bool WasShielded;
+/// The signal that is blocked for as long as the shielded handler runs, or none.
+TALLY_THREAD_LOCAL uint64_t SignOfHandler;
 
-bool isOnProgramsSignalStack(const ucontext_t &Interrupted) {
+bool isOnSmallSignalStack(const ucontext_t &Interrupted) {
+  constexpr size_t Roomy = 128 << 10;
   const stack_t &Stack = Interrupted.uc_stack;
-  auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  return Here - reinterpret_cast<uintptr_t>(Stack.ss_sp) < Stack.ss_size &&
-         !isLentSignalStack(Stack.ss_sp);
+  uintptr_t Room = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
+                   reinterpret_cast<uintptr_t>(Stack.ss_sp);
+  return Room < Stack.ss_size && Stack.ss_size < Roomy;
 }
 
 } // namespace
@@ -28,22 +28,32 @@ uint64_t shieldFor(const struct sigaction &Action) {
   return asksForAlternateStack(Action) && hasBorrowedSampleSignal() ? SampleBit : 0;
 }
 
-void enterHandler(struct sigaction &Action, ucontext_t &Interrupted) {
+bool enterHandler(int Signal, struct sigaction &Action, ucontext_t &Interrupted) {
   if ((shieldFor(Action) & ~bitsOf(Action.sa_mask) & ~bitsOf(Interrupted.uc_sigmask)) == 0)
-    return;
-  if (isOnProgramsSignalStack(Interrupted))
-    WasShielded = true;
-  else
-    changeMask(SIG_UNBLOCK, SampleBit);
+    return false;
+  bool IsShielded = isOnSmallSignalStack(Interrupted) && ownsProfile() && holdCpuTimer();
+  if (IsShielded) {
+    dropPendingSample();
+    SignOfHandler = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(Signal) : 0;
+  }
+  changeMask(SIG_UNBLOCK, SampleBit);
+  return IsShielded;
 }
 
-bool mayBeShielded() { return WasShielded; }
+void leaveHandler() {
+  SignOfHandler = 0;
+  // The return from the handler opens it again, once the thread is off that stack.
+  changeMask(SIG_BLOCK, SampleBit);
+  releaseCpuTimer();
+}
 
-void liftShield() {
-  if (!std::exchange(WasShielded, false) || !mayHaveSamplePending())
+/// Where the jump leads is libc's secret, but the mask that it brings back is not.
+void noteJump(const jmp_buf Target) {
+  if (SignOfHandler == 0 || Target->__mask_was_saved == 0 ||
+      (Target->__saved_mask.__val[0] & SignOfHandler) != 0)
     return;
-  postponeSample();
-  changeMask(SIG_UNBLOCK, SampleBit);
+  SignOfHandler = 0;
+  releaseCpuTimer();
 }
 
 } // namespace tally::rt

@@ -62,16 +62,20 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
   if (AreKnown && Signal == SIGBUS)
     setMaskOfBusHandler(Programs, *static_cast<ucontext_t *>(Context));
-  if (AreKnown)
-    enterHandler(Programs, *static_cast<ucontext_t *>(Context));
+  bool IsShielded = AreKnown && enterHandler(Signal, Programs, *static_cast<ucontext_t *>(Context));
+  bool IsForCrash = isAmong(CrashSignals, Signal) && isCrashHandler(Programs);
   // This is a jump, so the handler has all of its stack.
-  if (!isAmong(CrashSignals, Signal) || !isCrashHandler(Programs))
+  if (!IsForCrash && !IsShielded)
     return Handler(Signal, Info, Context);
-  if (isForOneUse(Programs))
+  if (IsForCrash && isForOneUse(Programs))
     Programs.sa_handler = SIG_DFL;
-  standStill();
+  if (IsForCrash)
+    standStill();
   Handler(Signal, Info, Context);
-  carryOn();
+  if (IsShielded)
+    leaveHandler();
+  if (IsForCrash)
+    carryOn();
 }
 
 /// The signal should have stayed pending, or gone to another thread.

@@ -116,24 +116,38 @@ long setMask(const Call &Passed) {
   }
   bool MayHaveHeldFaults = keepFaultsOpen(Passed.number(0), Given ? &Blocked : nullptr);
   long Result = Changed.make();
-  if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0) {
+  if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0)
     hideOpenFaults(MayHaveHeldFaults, *Old);
-    if (mayBeShielded())
-      bitsOf(*Old) &= ~SampleBit;
-  }
   return Result;
 }
 
 /// The mask that the thread is to have while it waits is the argument at Index.
 template <size_t Index> long waitWithMask(const Call &Passed) {
-  if (Passed.Arguments[Index] != 0 && mayHaveSamplePending())
+  if (Passed.Arguments[Index] != 0)
     postponeSample();
   return Passed.make();
 }
 
 long jump(const Call &Passed) {
-  liftShield();
+  noteJump(Passed.pointer<const __jmp_buf_tag>(0));
   return Passed.make();
+}
+
+/// The thread is the argument at Index, and the signal the next. A program that signals each of its
+/// threads waits for their answers, and the watcher would give none.
+template <size_t Index> long signalThread(const Call &Passed) {
+  if (isWatcher(Passed.number(Index)) && Passed.number(Index + 1) != 0 && ownsProfile() &&
+      stopWatcher(/*UntilItIsGone=*/true))
+    raiseFlag(layout::WatcherWasMissing);
+  return Passed.make();
+}
+
+/// What stat() gives is the argument at Index.
+template <size_t Index> long describeFile(const Call &Passed) {
+  long Result = Passed.make();
+  if (!hasFailed(Result))
+    hideWatcherIn(*Passed.pointer<struct stat>(Index));
+  return Result;
 }
 
 long setRawAction(const Call &Passed) {
@@ -238,6 +252,8 @@ constexpr NotableSystemCall NotableSystemCalls[] = {
     {SYS_seccomp, callSeccomp},
     {SYS_exit, endThread},
     {SYS_rt_sigaction, setRawAction},
+    {SYS_tkill, signalThread<1>},
+    {SYS_tgkill, signalThread<2>},
     {SYS_rt_sigsuspend, waitWithMask<1>},
     {SYS_ppoll, waitWithMask<4>},
     {SYS_epoll_pwait, waitWithMask<5>},
@@ -352,6 +368,13 @@ constexpr StandIn StandIns[] = {
     {"_longjmp", jump},
     {"siglongjmp", jump},
     {"__longjmp_chk", jump},
+    {"tgkill", signalThread<1>},
+    {"stat", describeFile<1>},
+    {"stat64", describeFile<1>},
+    {"fstatat", describeFile<2>},
+    {"fstatat64", describeFile<2>},
+    {"__xstat64", describeFile<2>},
+    {"__fxstatat64", describeFile<3>},
     {"dlclose", closeLibrary},
     {"fork", forkProcess},
     {"pthread_create", startThread<2>},

@@ -24,6 +24,8 @@ using namespace std::string_view_literals;
 
 /// The kernel looks at timers on its tick, so they fire no more often than that.
 constexpr long PeriodNs = 1'000'000;
+/// The next tick is to find it due. A time that has passed by now would fire at once.
+constexpr uint64_t SoonNs = 50'000;
 /// Deep stacks are sampled less often, so that samples take no more than this share of a thread's
 /// time. A short run needs its samples, so some time comes free.
 constexpr uint64_t BudgetOneIn = 100;
@@ -33,6 +35,8 @@ constexpr uint64_t LongestGapNs = 500'000'000;
 /// The kernel's number for each timer plus 1, or 0. A thread keeps its place until it ends.
 constexpr int32_t Deleted = -1;
 int32_t Timers[1024];
+/// For each of those, the thread pointer of its thread, or null if that is not known.
+const void *Owners[std::size(Timers)];
 uint32_t MostTimers;
 bool AreStopped;
 bool ArePaused;
@@ -65,9 +69,15 @@ bool kernelSparesSystemCalls() {
   return (Major > 5 || (Major == 5 && takeNumber(Release) >= FirstMinor)) && !isUnderValgrind();
 }
 
+/// A first time of 0 disarms a timer.
 void arm(int32_t Timer, uint64_t FirstNs) {
   itimerspec When = {{0, PeriodNs}, {0, static_cast<long>(FirstNs)}};
   sys(SYS_timer_settime, Timer, 0, &When, nullptr);
+}
+
+void armOwn(uint64_t FirstNs) {
+  if (int32_t Timer = load(*Mine.Place); Timer > 0 && !load(ArePaused))
+    arm(Timer - 1, FirstNs);
 }
 
 void deleteTimer(int32_t &Place, int32_t Then) {
@@ -83,10 +93,11 @@ int32_t *takePlace() {
 }
 
 /// Returns its place, or null.
-int32_t *startTimer(int Tid) {
+int32_t *startTimer(int Tid, const void *Owner) {
   int32_t *Place = takePlace();
   if (!Place)
     return nullptr;
+  store(Owners[Place - Timers], Owner);
   sigevent Event;
   Event.sigev_value.sival_ptr = Place;
   Event.sigev_signo = SampleSignal;
@@ -98,9 +109,7 @@ int32_t *startTimer(int Tid) {
     return nullptr;
   }
   __atomic_store_n(Place, Timer + 1, __ATOMIC_SEQ_CST);
-  // The first tick is to find it due. A time that has passed by now would fire at once.
-  constexpr uint64_t FirstNs = 50'000;
-  cpuTimersAreStopped() ? deleteTimer(*Place, Deleted) : arm(Timer, FirstNs);
+  cpuTimersAreStopped() ? deleteTimer(*Place, Deleted) : arm(Timer, SoonNs);
   return Place;
 }
 
@@ -141,8 +150,8 @@ void recordSample(void *Argument) {
     Cost = std::max(readCpuNs(0), Began) - Began;
   Mine.CreditNs =
       std::min<int64_t>(Mine.CreditNs + static_cast<int64_t>(Earned - Cost), FreeBudgetNs);
-  if (int32_t Timer = load(*Mine.Place); Mine.CreditNs < 0 && Timer > 0)
-    arm(Timer - 1, std::min(static_cast<uint64_t>(-Mine.CreditNs) * BudgetOneIn, LongestGapNs));
+  if (Mine.CreditNs < 0)
+    armOwn(std::min(static_cast<uint64_t>(-Mine.CreditNs) * BudgetOneIn, LongestGapNs));
   Mine.CreditOfWalksNs =
       std::min<int64_t>(Mine.CreditOfWalksNs + static_cast<int64_t>(Earned), FreeBudgetNs);
   if (ChargedNs != 0 && isAtOrBelowSharedNode(*Key.Path))
@@ -182,13 +191,19 @@ void startCpuTimer(Thread &Me) {
   ThreadAccount *Account = ThreadAccount::find(Me);
   if (Mine.Place || cpuTimersAreStopped() || !Account || !Account->isOpen())
     return;
-  Mine = {startTimer(Me.Tid), &Me, Account, FreeBudgetNs, Account->CpuAtOpening, FreeBudgetNs, 0};
+  Mine = {startTimer(Me.Tid, threadPointer()),
+          &Me,
+          Account,
+          FreeBudgetNs,
+          Account->CpuAtOpening,
+          FreeBudgetNs,
+          0};
   store(Account->HasTimer, Mine.Place != nullptr);
   if (!Mine.Place)
     noteObstacle(NoSamples::NoTimers);
 }
 
-void inviteThread(int Tid) { startTimer(Tid); }
+void inviteThread(int Tid) { startTimer(Tid, nullptr); }
 
 bool acceptInvitation(const siginfo_t &Info) {
   auto *Place = static_cast<int32_t *>(Info.si_value.sival_ptr);
@@ -200,8 +215,20 @@ bool acceptInvitation(const siginfo_t &Info) {
 }
 
 void restartCpuTimer() {
-  if (int32_t Timer = Mine.Place && !load(ArePaused) ? load(*Mine.Place) : 0; Timer > 0)
-    arm(Timer - 1, PeriodNs);
+  if (Mine.Place && Mine.Account->HasTimer)
+    armOwn(PeriodNs);
+}
+
+bool holdCpuTimer() {
+  if (!Mine.Place || !replace(Mine.Account->HasTimer, true, false))
+    return false;
+  armOwn(0);
+  return true;
+}
+
+void releaseCpuTimer() {
+  if (Mine.Place && replace(Mine.Account->HasTimer, false, true))
+    armOwn(SoonNs);
 }
 
 void stopCpuTimer() {
@@ -228,7 +255,6 @@ void waitForSampleHandlers() {
     pauseBriefly();
 }
 
-/// A first time of 0 disarms a timer.
 static void armAll(uint64_t FirstNs) {
   for (int32_t *Place = Timers; Place != Timers + MostTimers; ++Place)
     if (int32_t Timer = load(*Place); Timer > 0)
@@ -261,6 +287,11 @@ bool isFromCpuTimer(const siginfo_t &Info) {
   return Info.si_code == SI_TIMER && reinterpret_cast<uintptr_t>(Info.si_value.sival_ptr) -
                                              reinterpret_cast<uintptr_t>(Timers) <
                                          sizeof(Timers);
+}
+
+bool hasLostThreadLocals(const siginfo_t &Info) {
+  const void *Owner = load(Owners[static_cast<int32_t *>(Info.si_value.sival_ptr) - Timers]);
+  return Owner && Owner != threadPointer();
 }
 
 void takeSample(const ucontext_t &Context) {

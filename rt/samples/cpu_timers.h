@@ -27,6 +27,9 @@ void startCpuTimer(layout::Thread &Me);
 void stopCpuTimer();
 /// Lets a whole period pass before its next signal.
 void restartCpuTimer();
+/// These stop it for a while. The first returns whether it was running.
+bool holdCpuTimer();
+void releaseCpuTimer();
 /// Has a signal sent to a thread that has no record yet, once it runs.
 void inviteThread(int Tid);
 /// Whether a timer's signal is that one. No other follows it.
@@ -43,6 +46,8 @@ void waitForSampleHandlers();
 void forgetCpuTimersInChild();
 
 bool isFromCpuTimer(const siginfo_t &Info);
+/// Whether the thread's thread-local storage is another than when it made the timer.
+bool hasLostThreadLocals(const siginfo_t &Info);
 /// For that signal's handler, which must block all signals but faults.
 void takeSample(const ucontext_t &Context);
 
