@@ -40,6 +40,8 @@ struct Lateness {
 /// Comes before the watcher reads any record. False ends the watcher.
 bool beforeWatcherRound(Lateness Late);
 void afterWatcherRound();
+/// Comes after one round in a few dozen.
+void onWatcherChores();
 
 /// The allocator has refused a block. It allocates nothing, and leaves errno alone.
 void onFailedAllocation(uint64_t Size);

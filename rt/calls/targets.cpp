@@ -25,9 +25,6 @@ constexpr uint32_t MostEntries = 1 << 22;
 constexpr uint32_t MostTargetsToSeparate = 32;
 constexpr uint32_t MultipliersToTry = 48;
 
-/// In the Target of an edge, which then matches no call.
-constexpr uintptr_t TargetIsUnloaded = uintptr_t{1} << 63;
-
 uintptr_t addressOf(const void *Record) { return reinterpret_cast<uintptr_t>(Record); }
 
 Entry *entriesOf(TargetCache &Table) { return reinterpret_cast<Entry *>(&Table + 1); }
@@ -129,7 +126,7 @@ Edge *addTarget(Thread &Me, Slot &Site, uintptr_t Target) {
   Fn = Probed ? Probed : Fn;
   // A library that is loaded again and again must not take a new edge each time.
   if (Edge *Old = findInTrie(Site.Targets, hashPair(Target, 0), [&](const Edge &One) {
-        return One.Target == (Target | TargetIsUnloaded) && nodeAt(One.Via.Callee).Fn == Fn;
+        return One.Target == (Target | TargetIsGone) && nodeAt(One.Via.Callee).Fn == Fn;
       })) {
     store(Old->Target, Target);
     return Old;
@@ -207,7 +204,7 @@ void retireUnloadedEdges() {
       if (uintptr_t Target = load(One->Target); One->SiteIndex != 0 && Target >= Lowest &&
                                                 Target <= Highest &&
                                                 !findLoadedObject(Target).IsKnown)
-        replace(One->Target, Target, Target | TargetIsUnloaded);
+        replace(One->Target, Target, Target | TargetIsGone);
 }
 
 } // namespace tally::rt

@@ -230,6 +230,7 @@ void watch() {
     }
     afterWatcherRound();
     if (HasChores) {
+      onWatcherChores();
       calibrateClock();
       Processors = countProcessors();
       if (isLastThread())

@@ -239,6 +239,9 @@ struct Node {
   }
 };
 
+/// Added to a target whose library has been unloaded, so that it matches no call.
+constexpr uintptr_t TargetIsGone = uintptr_t{1} << 63;
+
 /// The calls from a virtual or indirect site to one target, or the entries into one function that
 /// no site asked for: callbacks, signal handlers, main and the start of a thread.
 struct Edge {

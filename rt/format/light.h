@@ -59,7 +59,6 @@ struct LightTarget {
   uintptr_t Target;
   uint64_t Calls;
 };
-constexpr uintptr_t TargetIsGone = uintptr_t{1} << 63;
 
 /// The probe looks for its target at First, and if that is another,
 /// `Table + ((target * Multiplier >> 32) & Mask)` bytes after the site's start. While all are zero,

@@ -11,6 +11,7 @@
 #include "rt/light/open_calls.h"
 #include "rt/light/spare.h"
 #include "rt/store/arena.h"
+#include "rt/store/holes.h"
 #include "rt/store/sections.h"
 
 #include <utility>
@@ -31,6 +32,7 @@ LightFunction *Placed;
 /// How many bytes of an area the places take, after the spare room.
 uint64_t Filled;
 bool IsInheriting;
+bool MayLoseInheritedCalls;
 /// Some handle leads to spare room for good, and does so in a forked child too.
 bool AnyIsRefused;
 
@@ -189,12 +191,20 @@ void inheritLightCalls(Thread &Me, const ParentMapping &Parent) {
   bool HasCounted = Root || Counters;
   if (HasCounted && Parent.Size != 0) {
     keepOpenLightCalls(Me, Parent, {Root, Counters, AnyIsRefused}, addFrame);
+    MayLoseInheritedCalls = true;
     Filled = 0;
     forgetSpareAreas();
   }
   if (AnyIsRefused || (HasCounted && Parent.Size == 0))
     raiseFlag(CallsWereLost);
   store(IsInheriting, false);
+}
+
+void checkForLostLightCalls() {
+  if (!load(MayLoseInheritedCalls) || !holesHaveCounts())
+    return;
+  store(MayLoseInheritedCalls, false);
+  raiseFlag(CallsWereLost);
 }
 
 } // namespace tally::rt

@@ -22,6 +22,9 @@ layout::Function *functionOf(const layout::LightHandle &Handle);
 /// probes count nothing between these two.
 void forgetLightCodeInChild();
 void inheritLightCalls(layout::Thread &Me, const ParentMapping &Parent);
+/// Marks the profile if a call has gone on counting that was not found to be open. It may have been
+/// on a stack that a coroutine had copied away, or on a fiber that came from another thread.
+void checkForLostLightCalls();
 
 } // namespace tally::rt
 

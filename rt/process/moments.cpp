@@ -111,6 +111,8 @@ void afterWatcherRound() {
   watchDiskWrites();
 }
 
+void onWatcherChores() { checkForLostLightCalls(); }
+
 void onFailedAllocation(uint64_t Size) { reportFailedAllocation(Size); }
 
 void noteLastWords() {
@@ -118,6 +120,7 @@ void noteLastWords() {
   sweepMetrics(/*IsLast=*/true);
   calibrateClock();
   sweepSamples();
+  checkForLostLightCalls();
   trimFile();
 }
 

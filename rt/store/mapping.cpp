@@ -3,6 +3,7 @@
 #include "rt/store/mapping.h"
 
 #include "rt/os/system.h"
+#include "rt/store/holes.h"
 #include "rt/store/live_copy.h"
 #include "rt/store/mapping_move.h"
 #include "rt/store/messages.h"
@@ -10,7 +11,6 @@
 #include "rt/store/settings.h"
 
 #include <algorithm>
-#include <iterator>
 #include <linux/futex.h>
 #include <sys/auxv.h>
 #include <sys/file.h>
@@ -47,12 +47,6 @@ bool IsExhausted;
 long WhyOutOfReach; // the error that kept the file from being lengthened, or 0
 bool HasWarned;
 bool HasBlamedFile; // for a cut path
-
-/// A forked child's file has holes where its parent's records were, from the second page up to
-/// InheritedEnd. Each bit stands for a Granule of bytes there, and is set if the child uses any.
-uint64_t InheritedEnd;
-uint64_t Granule;
-uint64_t Claimed[64];
 
 void warnOnce(Pieces Problem, std::string_view Remedy) {
   if (!HasWarned)
@@ -303,10 +297,7 @@ ParentMapping replaceMappingInChild(std::string_view FileName) {
     }
   }
   mapPrivately(0, Inherited);
-  InheritedEnd = Inherited;
-  Granule = roundUp((Inherited / (64 * std::size(Claimed))) + 1, PageSize);
-  for (uint64_t &Bits : Claimed)
-    store(Bits, 0);
+  startHoles(Inherited, PageSize);
   uint64_t To = Inherited + roundUp(SmallestStep, PageSize);
   IsExhausted = !growPrivately(To);
   Mapped = IsExhausted ? Inherited : To;
@@ -321,21 +312,8 @@ void claimInherited(void *Address, uint64_t Size) {
       mapPrivately(Page, Page + PageSize);
       raiseFlag(layout::FileIsIncomplete);
     }
-  for (uint64_t Bit = From / Granule; Bit * Granule < std::min(From + Size, InheritedEnd); ++Bit)
-    Claimed[Bit / 64] |= uint64_t{1} << (Bit % 64);
+  fillHole(From, Size);
   TheHeader->ReservedBytes += Size;
-}
-
-Stretch usedStretchFrom(uint64_t Offset, uint64_t End) {
-  auto IsUsed = [](uint64_t At) {
-    return At == 0 || At >= InheritedEnd || (Claimed[At / Granule / 64] >> (At / Granule % 64)) % 2;
-  };
-  while (Offset < End && !IsUsed(Offset))
-    Offset += PageSize;
-  uint64_t Last = Offset;
-  while (Last < End && IsUsed(Last))
-    Last = Last >= InheritedEnd ? End : Last + PageSize;
-  return {Offset, Last - Offset};
 }
 
 void releaseParentMapping(const ParentMapping &Parent) {

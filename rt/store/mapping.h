@@ -73,14 +73,6 @@ private:
   Locked Guard;
 };
 
-struct Stretch {
-  uint64_t Offset;
-  uint64_t Size;
-};
-/// The next whole pages from Offset up to End that may hold records. Its size is 0 if there are
-/// none.
-Stretch usedStretchFrom(uint64_t Offset, uint64_t End);
-
 bool isInMapping(const void *Address);
 /// Whether the header's page is known to be still there, with its disk block.
 bool headerIsWritable();

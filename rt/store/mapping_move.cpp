@@ -3,6 +3,7 @@
 #include "rt/store/mapping_move.h"
 
 #include "rt/os/fault_gate.h"
+#include "rt/store/holes.h"
 #include "rt/store/profile_file.h"
 
 #include <sys/mman.h>
