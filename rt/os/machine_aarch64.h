@@ -47,6 +47,15 @@ inline bool isKernelsFrame(const char *Frame, const void *Context) {
   return Context == Frame + sizeof(siginfo_t);
 }
 
+/// The kernel passes these registers only to a handler that asks for them.
+inline const ucontext_t *contextBelow(const ucontext_t &Context) {
+  uintptr_t Info = stackPointerIn(Context);
+  uintptr_t Below = Info + sizeof(siginfo_t);
+  return Context.uc_mcontext.regs[1] == Info && Context.uc_mcontext.regs[2] == Below
+             ? reinterpret_cast<const ucontext_t *>(Below)
+             : nullptr;
+}
+
 /// Long vector registers lie beyond the context, and one of its records says where.
 inline void mendMovedContext(ucontext_t &Context, intptr_t Distance) {
   for (auto *Next = reinterpret_cast<char *>(Context.uc_mcontext.__reserved);;) {

@@ -41,6 +41,17 @@ inline bool isKernelsFrame(const char *Frame, const void *Context) {
   return Context == Frame + sizeof(uintptr_t);
 }
 
+/// If the kernel was just starting another signal's handler, what that signal has interrupted.
+inline const ucontext_t *contextBelow(const ucontext_t &Context) {
+  constexpr uintptr_t KernelsContextSize = offsetof(ucontext_t, uc_sigmask) + sizeof(uint64_t);
+  const greg_t *Registers = Context.uc_mcontext.gregs;
+  uintptr_t Below = stackPointerIn(Context) + sizeof(uintptr_t);
+  return static_cast<uintptr_t>(Registers[REG_RDX]) == Below &&
+                 static_cast<uintptr_t>(Registers[REG_RSI]) == Below + KernelsContextSize
+             ? reinterpret_cast<const ucontext_t *>(Below)
+             : nullptr;
+}
+
 /// A signal's frame points into itself. This is for a copy that lies Distance bytes further on.
 inline void mendMovedContext(ucontext_t &Context, intptr_t Distance) {
   if (fpregset_t &Vectors = Context.uc_mcontext.fpregs)

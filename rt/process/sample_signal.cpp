@@ -14,7 +14,7 @@
 #include "rt/store/settings.h"
 
 #include <algorithm>
-#include <ucontext.h>
+#include <utility>
 
 namespace tally::rt {
 namespace {
@@ -27,6 +27,7 @@ constexpr KernelSignalAction Ignoring = {1, 0, 0, 0};
 bool IsBorrowed;
 /// What Tally's handler stands in front of.
 KernelSignalAction Displaced;
+TALLY_THREAD_LOCAL const ucontext_t *BelowHandler;
 
 bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
 
@@ -92,6 +93,14 @@ void openFaultsForSample(ucontext_t &Interrupted) {
     changeMask(SIG_UNBLOCK, maskOf(SIGSEGV));
 }
 
+/// A CPU timer of the program's own fires on the same tick, and its handler must not get the
+/// sample.
+const ucontext_t &findWork(const ucontext_t &Interrupted) {
+  const ucontext_t *Below = std::exchange(BelowHandler, nullptr);
+  Below = Below ? Below : contextBelow(Interrupted);
+  return Below ? *Below : Interrupted;
+}
+
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
   auto &Interrupted = *static_cast<ucontext_t *>(Context);
   if (isFromCpuTimer(*Info)) {
@@ -99,7 +108,7 @@ void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
     if (hasLostThreadLocals(*Info))
       return stopSampling(NoSamples::SignalIsTaken);
     openFaultsForSample(Interrupted);
-    return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(Interrupted);
+    return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(findWork(Interrupted));
   }
   if (uintptr_t Handler = load(Displaced.Handler); Handler == 0)
     dieOf(Signal);
@@ -238,6 +247,12 @@ void resumeSamples() {
   if ((readSignalStack().ss_flags & SS_DISABLE) != 0)
     takeSignalStackBack();
   sampleThisThread();
+}
+
+void openSampleSignal(const ucontext_t &Interrupted) {
+  BelowHandler = &Interrupted;
+  changeMask(SIG_UNBLOCK, SampleBit);
+  BelowHandler = nullptr;
 }
 
 void postponeSample() {

@@ -12,6 +12,8 @@
 
 #include "rt/format/samples.h"
 
+#include <ucontext.h>
+
 namespace tally::rt {
 
 /// Starts samples if nothing is in the way. Calls libc.
@@ -32,6 +34,8 @@ void sampleThisThread();
 bool suspendSamples();
 void resumeSamples();
 
+/// For the start of a handler that has it blocked. A sample that has waited goes to Interrupted.
+void openSampleSignal(const ucontext_t &Interrupted);
 /// Comes before a wait that lets signals in. A thread may have this one blocked, by a raw system
 /// call or in a handler, and a sample would then end the wait.
 void postponeSample();

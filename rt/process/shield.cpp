@@ -36,7 +36,7 @@ bool enterHandler(int Signal, struct sigaction &Action, ucontext_t &Interrupted)
     dropPendingSample();
     SignOfHandler = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(Signal) : 0;
   }
-  changeMask(SIG_UNBLOCK, SampleBit);
+  openSampleSignal(Interrupted);
   return IsShielded;
 }
 

@@ -173,6 +173,10 @@ long control(const Call &Passed, size_t First) {
   bool IsStrict = Value == SECCOMP_MODE_STRICT;
   if (Option == PR_SET_SECCOMP && (IsStrict || Passed.Arguments[First + 2] != 0))
     return installFilter(IsStrict, Passed);
+  // It raises a signal for each system call that does not come from the code that it names.
+  constexpr int SetUserDispatch = 59;
+  if (Option == SetUserDispatch && Value != 0)
+    return installFilter(/*IsStrict=*/false, Passed);
   // These change only the calling thread's rights. A new watcher inherits them.
   bool ChangesRights = Option == PR_CAPBSET_DROP || Option == PR_SET_NO_NEW_PRIVS ||
                        Option == PR_SET_SECUREBITS ||
