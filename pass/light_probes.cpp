@@ -37,11 +37,6 @@ bool callsMpi(const CallSite &Site) {
          (Symbol.starts_with("MPI_") || (Symbol.starts_with("mpi_") && Symbol.ends_with("_")));
 }
 
-/// Whether a call may return on another thread, as far as the module shows.
-bool switchesStacks(const Module &M) {
-  return M.getFunction("swapcontext") || M.getFunction("jump_fcontext");
-}
-
 /// Makes the function get control back after the call, if it may.
 void keepFrameFor(Instruction &At) {
   if (auto *Call = dyn_cast<CallInst>(&At); Call && !Call->isMustTailCall())
@@ -51,12 +46,12 @@ void keepFrameFor(Instruction &At) {
 class LightProber : ProbeEmitter {
 public:
   LightProber(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
-              bool IsOptimised)
+              bool IsOptimised, bool SwitchesStacks)
       : ProbeEmitter(F),
         Light(Triple(F.getParent()->getTargetTriple()).isAArch64() ? lightAssemblyForAArch64()
                                                                    : lightAssemblyForX86()),
         Features(F.getFnAttribute("target-features").getValueAsString()),
-        FindsPlaceEachTime(switchesStacks(*F.getParent()) || any_of(Sites, changesProcess)),
+        FindsPlaceEachTime(SwitchesStacks || any_of(Sites, changesProcess)),
         AddsInIr(IsOptimised && Light.addsToMemory()) {
     layout::LightOffsets Offsets;
     for (const CallSite &Site : Sites)
@@ -229,14 +224,23 @@ void noteLightFunctions(Module &M) {
       F.addFnAttr(attribute::Light);
 }
 
+bool switchesStacks(const Module &M) {
+  static constexpr StringRef Switchers[] = {"swapcontext", "jump_fcontext",    "_ZN5boost6fibers",
+                                            "ABT_",        "bthread_",         "_ZN3hpx",
+                                            "_ZN4marl",    "_ZN5folly6fibers", "qthread_"};
+  return any_of(M, [](const Function &F) {
+    return any_of(Switchers, [&](StringRef Start) { return F.getName().starts_with(Start); });
+  });
+}
+
 bool isLight(const Function &F) { return F.hasFnAttribute(attribute::Light); }
 
 void addLightProbes(Function &F, ArrayRef<CallSite> Sites, const EmittedDescriptor &Described,
-                    bool CountsEntries, bool IsOptimised) {
+                    bool CountsEntries, bool IsOptimised, bool SwitchesStacks) {
   ControlFlow Flow(F);
   if (CountsEntries)
     separateCallingPart(F, Sites, Flow);
-  LightProber Prober(F, Sites, Described, IsOptimised);
+  LightProber Prober(F, Sites, Described, IsOptimised, SwitchesStacks);
   if (CountsEntries)
     Prober.countEntries();
   Prober.countCalls(Flow);

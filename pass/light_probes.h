@@ -11,9 +11,12 @@ namespace tally {
 /// Notes --tally-light on the module's functions, where the linker will still find it.
 void noteLightFunctions(llvm::Module &M);
 bool isLight(const llvm::Function &F);
+/// Whether a call may return on another thread, as far as the module shows.
+bool switchesStacks(const llvm::Module &M);
 
 void addLightProbes(llvm::Function &F, llvm::ArrayRef<CallSite> Sites,
-                    const EmittedDescriptor &Described, bool CountsEntries, bool IsOptimised);
+                    const EmittedDescriptor &Described, bool CountsEntries, bool IsOptimised,
+                    bool SwitchesStacks);
 
 } // namespace tally
 

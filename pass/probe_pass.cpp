@@ -263,6 +263,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
   }
 
   auto Recursive = findRecursiveFunctions(M, Analyses);
+  bool SwitchesStacks = switchesStacks(M);
   Descriptors Described(M);
   for (const Plan &Work : Plans)
     if (Work.isDescribedByCallers())
@@ -275,7 +276,7 @@ SmallVector<Function *, 0> probeModule(Module &M, FunctionAnalysisManager &Analy
     EmittedDescriptor Own = Described.emit(*Work.F, Work.Sites);
     if (isLight(*Work.F)) {
       addLightProbes(*Work.F, Work.Sites, Own, Work.MayBeCalledBack || Work.F->hasComdat(),
-                     IsOptimised && !Work.F->hasOptNone());
+                     IsOptimised && !Work.F->hasOptNone(), SwitchesStacks);
       continue;
     }
     FunctionProber Prober(*Work.F, Work.Sites, Own, Recursive.contains(Work.F));

@@ -33,6 +33,9 @@ constexpr FlagNote FlagNotes[] = {
      "This report is partial: there was no room to record some calls, so counts are too low. Check "
      "the free disk space and the limits on memory and file size (`ulimit -v -f`). In a forked "
      "child, the cause can also be a fiber that was suspended at the fork."},
+    {layout::FibersChangedThread,
+     "Fibers changed thread. A function that was open then went on counting for its first thread, "
+     "so its calls may be counted too low."},
     {layout::ChildrenWereLost,
      "This report is partial: forked children could not make profiles, or new programs could not "
      "have, so their calls are missing. They had no right to the folder TALLY_OUTPUT, no room "
@@ -63,7 +66,7 @@ constexpr ObstacleNote ObstacleNotes[] = {
     {layout::NoSamples::Sandbox, "the program installed a seccomp filter"},
     {layout::NoSamples::StacksAreHidden, "the system does not let a process read its own stacks"},
     {layout::NoSamples::SignalsAreInterposed,
-     "a sanitizer or another library handles the program's signals"},
+     "a sanitizer, a library or the program has a sigaction() of its own"},
     {layout::NoSamples::Debugger, "gdb was attached (TALLY_SAMPLES=1 takes them all the same)"},
 };
 

@@ -352,6 +352,7 @@ enum ProfileFlags : uint32_t {
   WasSandboxed = 1 << 8,        // the program installed a seccomp filter
   ClockWasStopped = 1 << 9,     // that filter left no clock to read
   PathsWereFolded = 1 << 15,
+  FibersChangedThread = 1 << 16, // two threads may have added to one counter at once
 };
 
 /// Names a process for good on one boot of one machine.

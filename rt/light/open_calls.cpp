@@ -209,6 +209,8 @@ void noteCalleeOfLightSite(std::string_view Symbol) {
     store(HasOtherStacks, true);
 }
 
+bool hasOtherStacks() { return load(HasOtherStacks); }
+
 void keepOpenLightCalls(Thread &Me, const ParentMapping &Parent, const ParentPlaces &Places,
                         FrameAdder AddFrame) {
   noteStack();

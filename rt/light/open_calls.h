@@ -12,6 +12,7 @@ namespace tally::rt {
 /// These two look for signs of stacks that a child could not search, such as fibers'.
 void noteStack();
 void noteCalleeOfLightSite(std::string_view Symbol);
+bool hasOtherStacks();
 
 /// Its addresses are those of the parent.
 struct ParentPlaces {

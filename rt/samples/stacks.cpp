@@ -235,6 +235,8 @@ SampleKey keyOfPosition(const Thread &Who, Slot &Via) {
   if (!Path && Via.Index != 0)
     Path = &callerOf(Via);
   // A fiber may have brought its position from another thread.
+  if (Path && Path->Tree != &Who && !isInOverflow(Path))
+    raiseFlag(FibersChangedThread);
   if (!Path || Path->Tree != &Who)
     return {Who.Root};
   if (isInOverflow(Path) || isInOverflow(&Via))
