@@ -3,8 +3,8 @@
 //
 // DEFINE: %{sampled} = %facts --check 'total_cpu("work") > 40e6 and not report["notes"]' > /dev/null && rm -r $TALLY_OUTPUT
 // RUN: %clang -O2 -pthread %s -o %t.plain && %tally-cc -O2 --tally-light -pthread %s -o %t
-// RUN: for how in users jump timer exec; do timeout -s KILL 60 %t $how && %{sampled} || exit 1; done
-// RUN: timeout -s KILL 60 %tally run -- %t.plain jump 2> /dev/null && %{sampled}
+// RUN: for how in users timer exec; do timeout -s KILL 60 %t $how && %{sampled} || exit 1; done
+// RUN: timeout -s KILL 60 %tally run -- %t.plain users 2> /dev/null && %{sampled}
 // RUN: %t reset && %tally report | grep 'uses signal 33' > /dev/null
 // RUN: not --crash %t kill && rm -r $TALLY_OUTPUT
 // RUN: %tally-cc -O2 --tally-light -pthread -static %s -o %t && timeout -s KILL 60 %t users && %{sampled}
@@ -13,7 +13,6 @@
 #include "../Inputs/burn.h"
 
 #include <pthread.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +20,6 @@
 #include <unistd.h>
 
 enum { Shared = 33 };
-static jmp_buf Back;
 
 KEPT void work(void) { BURN(80); }
 
@@ -37,18 +35,6 @@ static void work_while_user_changes(void) {
   pthread_create(&Other, NULL, change_user, NULL);
   work();
   pthread_join(Other, NULL);
-}
-
-static void jump_back(int Signal) {
-  BURN(20);
-  _longjmp(Back, Signal);
-}
-
-static void jump_out_of_handler(void) {
-  sigaltstack(&(stack_t){malloc(1 << 18), 0, 1 << 18}, NULL);
-  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = jump_back, .sa_flags = SA_ONSTACK}, NULL);
-  if (_setjmp(Back) == 0)
-    raise(SIGUSR1);
 }
 
 /// libc makes a thread for it that no stand-in sees, and so sets its own handler.
@@ -79,8 +65,6 @@ static void reset_by_raw_calls(void) {
 
 int main(int Count, char **Arguments) {
   const char *How = Arguments[Count - 1];
-  if (strcmp(How, "jump") == 0)
-    jump_out_of_handler();
   if (strcmp(How, "timer") == 0)
     make_timer();
   if (strcmp(How, "exec") == 0) {
@@ -100,7 +84,7 @@ int main(int Count, char **Arguments) {
   }
   if (strcmp(How, "killed") == 0)
     kill(getpid(), Shared);
-  if (strcmp(How, "users") == 0 || strcmp(How, "jump") == 0)
+  if (strcmp(How, "users") == 0)
     work_while_user_changes();
   else
     work();

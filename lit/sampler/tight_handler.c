@@ -1,11 +1,13 @@
-// A handler that all but fills its alternate stack gets no sample on top, whatever it does with its
-// mask. It holds up no other thread's setuid, however it is left, and samples go on after it.
+// A handler that all but fills its alternate stack is sampled, and nothing is put on top. It holds
+// up no other thread's setuid, however it is left, and samples go on after it.
 //
-// DEFINE: %{sampled} = %facts --check 'total_cpu("work") > 40e6' > /dev/null && rm -r $TALLY_OUTPUT
-// RUN: for link in -pie -static; do %tally-cc -O2 --tally-light -pthread $link %s -o %t$link || exit 1; done
-// RUN: for how in return restore; do timeout -s KILL 60 %t-pie $how && %{sampled} || exit 1; done
-// RUN: timeout -s KILL 60 %t-static return && %{sampled}
-// RUN: timeout -s KILL 60 %t-pie unseen && timeout -s KILL 60 %t-static unseen
+// RUN: for link in -pie -static; do \
+// RUN:   %tally-cc -O2 --tally-light -pthread $link %s -o %t && \
+// RUN:   for how in return restore unseen; do \
+// RUN:     timeout -s KILL 60 %t $how && \
+// RUN:     %facts --check 'total_cpu("work") > 40e6 and cpu("handle") > 0' > /dev/null || exit 1; \
+// RUN:   done || exit 1; \
+// RUN: done
 
 #include "../Inputs/burn.h"
 

@@ -17,7 +17,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,11 +30,10 @@ static int countThreads(void) {
   return (int)Tasks.st_nlink - 2;
 }
 
-static void onCrash(int Signal) {
+static void onCrash(int Signal, siginfo_t *Info, void *Context) {
   // A sample would leave its frame at the top of the stack that Tally has lent the thread.
   static const char Zeroes[1024];
-  stack_t Lent;
-  syscall(SYS_sigaltstack, NULL, &Lent);
+  stack_t Lent = ((ucontext_t *)Context)->uc_stack;
   char *Top = (char *)Lent.ss_sp + Lent.ss_size - sizeof(Zeroes);
   memset(Top, 0, sizeof(Zeroes));
   for (clock_t Began = clock(); clock() - Began < CLOCKS_PER_SEC / 40;) {
@@ -49,7 +47,9 @@ static void onCrash(int Signal) {
 }
 
 static void crash(int Signal) {
-  sigaction(Signal, &(struct sigaction){.sa_handler = onCrash, .sa_flags = SA_RESETHAND}, NULL);
+  sigaction(Signal,
+            &(struct sigaction){.sa_sigaction = onCrash, .sa_flags = SA_RESETHAND | SA_SIGINFO},
+            NULL);
   raise(Signal);
 }
 

@@ -5,7 +5,6 @@
 #include "rt/calls/threads.h"
 #include "rt/os/system.h"
 
-#include <csignal>
 #include <iterator>
 #include <sys/mman.h>
 #include <utility>
@@ -25,6 +24,7 @@ bool StacksAreWanted;
 bool SamplesWantStacks;
 TALLY_THREAD_LOCAL char *Lent;
 TALLY_THREAD_LOCAL size_t LentIndex;
+TALLY_THREAD_LOCAL stack_t Covered = NoSignalStack;
 
 /// A bit for each stack that is lent.
 uint64_t Taken[MaxStacks / 64];
@@ -66,8 +66,6 @@ char *takeStack(size_t &Index) {
   return nullptr;
 }
 
-bool isInUse(const stack_t &Stack) { return (Stack.ss_flags & SS_DISABLE) == 0; }
-
 } // namespace
 
 void wantSignalStacks(bool AreWanted) { store(StacksAreWanted, AreWanted); }
@@ -79,11 +77,13 @@ void lendSignalStack() {
   char *Stack = signalStacksAreWanted() && !Lent ? takeStack(LentIndex) : nullptr;
   if (!Stack)
     return;
+  SignalsBlocked Blocked;
   stack_t New = {Stack, 0, StackBytes};
   stack_t Old = {};
   long Error = sys(SYS_sigaltstack, &New, &Old);
-  if (Error == 0 && !isInUse(Old)) {
+  if (Error == 0 && (!isInUse(Old) || load(SamplesWantStacks))) {
     Lent = Stack;
+    Covered = isInUse(Old) ? Old : NoSignalStack;
     return;
   }
   if (Error == 0)
@@ -92,11 +92,11 @@ void lendSignalStack() {
 }
 
 void takeSignalStackBack() {
-  stack_t None = {nullptr, SS_DISABLE, 0};
   stack_t Old = {};
   // It fails while a handler is running there.
-  if (!Lent || sys(SYS_sigaltstack, &None, &Old) != 0)
+  if (!Lent || sys(SYS_sigaltstack, &Covered, &Old) != 0)
     return;
+  Covered = NoSignalStack;
   char *Stack = std::exchange(Lent, nullptr);
   if (Old.ss_sp == Stack)
     return giveStackUp(LentIndex);
@@ -104,6 +104,16 @@ void takeSignalStackBack() {
   if (isInUse(Old))
     sys(SYS_sigaltstack, &Old, nullptr);
 }
+
+void replaceSignalStack() {
+  Covered = NoSignalStack;
+  if (std::exchange(Lent, nullptr))
+    giveStackUp(LentIndex);
+  lendSignalStack();
+}
+
+stack_t lentSignalStack() { return Lent ? stack_t{Lent, 0, StackBytes} : NoSignalStack; }
+stack_t &coveredSignalStack() { return Covered; }
 
 bool isLentSignalStack(const void *Stack) { return Stack && Stack == Lent; }
 
@@ -125,9 +135,8 @@ bool runOnSpareStack(void (*Work)(void *), void *Argument) {
   // So no signal may come while the thread has one.
   auto RunWithoutAlternateStack = [](void *Same) {
     const Job &Mine = *static_cast<Job *>(Same);
-    stack_t None = {nullptr, SS_DISABLE, 0};
-    stack_t Old = None;
-    sys(SYS_sigaltstack, &None, &Old);
+    stack_t Old = NoSignalStack;
+    sys(SYS_sigaltstack, &NoSignalStack, &Old);
     changeMask(SIG_SETMASK, Mine.Mask | SignalsBlocked::AllButFaults);
     Mine.Work(Mine.Argument);
     changeMask(SIG_SETMASK, UINT64_MAX);

@@ -49,6 +49,8 @@ uint32_t WatcherState;
 int32_t WatcherTid;
 int32_t LiveTid;      // the kernel clears it when the thread ends
 uint64_t LatestTicks; // in the present round
+/// When the restarts so far would be over, if they had come at an even pace.
+uint64_t RestartsDueNs;
 alignas(64) char Stack[32 << 10];
 alignas(64) char NoThreadBlock[256];
 
@@ -282,7 +284,8 @@ bool stopWatcher(bool UntilItIsGone) {
   if (!tellWatcherToStop())
     return false;
   waitForEnd(nullptr);
-  for (int Tries = 0; UntilItIsGone && Tries < 1000 && threadExists(load(WatcherTid)); ++Tries)
+  int32_t Tid = UntilItIsGone ? load(WatcherTid) : 0;
+  for (int Tries = 0; Tid > 0 && Tries < 1000 && threadExists(Tid); ++Tries)
     pauseBriefly();
   store(WatcherState, Absent);
   return true;
@@ -317,9 +320,22 @@ void abandonWatcher() {
   rawSyscall(SYS_exit);
 }
 
+void restartWatcher() {
+  constexpr uint64_t GapNs = 10'000'000;
+  constexpr uint64_t BurstNs = 64 * GapNs;
+  uint64_t Now = monotonicNs();
+  if (uint64_t Due = std::max(load(RestartsDueNs), Now); Due < Now + BurstNs) {
+    store(RestartsDueNs, Due + GapNs);
+    startWatcher();
+  } else if (replace(WatcherState, Absent, Lapsed)) {
+    store(WatcherTid, 0);
+    raiseFlag(WatcherWasMissing);
+  }
+}
+
 void reviveWatcher() {
   if (load(WatcherState) == Lapsed && stopWatcher())
-    startWatcher();
+    restartWatcher();
 }
 
 bool roundWasHeldUp(uint64_t Now) {

@@ -33,6 +33,9 @@ bool isWatcher(long Tid);
 bool isOnWatcher();
 /// Ends the watcher for good, from its own handler of a fault.
 void abandonWatcher();
+/// For after a change of rights. A file server makes one for each request, and a start takes far
+/// longer, so it may be left for reviveWatcher().
+void restartWatcher();
 /// Starts it again if it has ended because the program gave up rights.
 void reviveWatcher();
 void forgetWatcherInChild();

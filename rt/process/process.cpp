@@ -353,7 +353,7 @@ void endRole(Role Does) {
   } else if (Does == Role::NeedsOneThread || Does == Role::GivesUpRights) {
     handFolderOnIfOutOfReach();
     if (HadWatcher)
-      startWatcher();
+      restartWatcher();
   } else {
     replace(TheHeader->Ended, Does == Role::Execs ? Ending::Exec : Ending::ExitAtOnce,
             Ending::Unknown);

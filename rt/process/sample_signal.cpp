@@ -4,17 +4,17 @@
 
 #include "rt/calls/signal_stacks.h"
 #include "rt/calls/threads.h"
+#include "rt/calls/watcher.h"
+#include "rt/light/moved_fibers.h"
 #include "rt/os/descriptors.h"
 #include "rt/os/kernel_text.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/signal_frames.h"
 #include "rt/process/stand_ins.h"
+#include "rt/process/stillness.h"
 #include "rt/samples/cpu_timers.h"
 #include "rt/samples/records.h"
 #include "rt/store/settings.h"
-
-#include <algorithm>
-#include <utility>
 
 namespace tally::rt {
 namespace {
@@ -27,7 +27,6 @@ constexpr KernelSignalAction Ignoring = {1, 0, 0, 0};
 bool IsBorrowed;
 /// What Tally's handler stands in front of.
 KernelSignalAction Displaced;
-TALLY_THREAD_LOCAL const ucontext_t *BelowHandler;
 
 bool isSampling() { return load(IsBorrowed) && !cpuTimersAreStopped(); }
 
@@ -56,7 +55,7 @@ bool isLibcsAction(const KernelSignalAction &Action) {
 }
 
 stack_t readSignalStack() {
-  stack_t Stack = {nullptr, SS_DISABLE, 0};
+  stack_t Stack = NoSignalStack;
   sys(SYS_sigaltstack, nullptr, &Stack);
   return Stack;
 }
@@ -67,9 +66,8 @@ void adoptThread(ucontext_t &Context) {
     return;
   currentThread();
   // The handler's return would take the lent stack away.
-  stack_t Stack = readSignalStack();
-  if (isLentSignalStack(Stack.ss_sp))
-    Context.uc_stack = {Stack.ss_sp, 0, Stack.ss_size};
+  if (stack_t Lent = lentSignalStack(); isInUse(Lent))
+    Context.uc_stack = Lent;
 }
 
 /// A library such as OpenBLAS starts its threads as it is loaded, which may be before the runtime.
@@ -93,12 +91,14 @@ void openFaultsForSample(ucontext_t &Interrupted) {
     changeMask(SIG_UNBLOCK, maskOf(SIGSEGV));
 }
 
-/// A CPU timer of the program's own fires on the same tick, and its handler must not get the
-/// sample.
-const ucontext_t &findWork(const ucontext_t &Interrupted) {
-  const ucontext_t *Below = std::exchange(BelowHandler, nullptr);
-  Below = Below ? Below : contextBelow(Interrupted);
-  return Below ? *Below : Interrupted;
+void onSample(const ucontext_t &Interrupted) {
+  // A CPU timer of the program's fires on the same tick, and its handler must not get the sample.
+  const ucontext_t *Below = contextBelow(Interrupted);
+  takeSample(Below ? *Below : Interrupted);
+  if (!isSampling() || standsStill())
+    return;
+  checkForMovedFiber(Interrupted);
+  reviveWatcher();
 }
 
 void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
@@ -108,7 +108,7 @@ void onSampleSignal(int Signal, siginfo_t *Info, void *Context) {
     if (hasLostThreadLocals(*Info))
       return stopSampling(NoSamples::SignalIsTaken);
     openFaultsForSample(Interrupted);
-    return acceptInvitation(*Info) ? adoptThread(Interrupted) : takeSample(findWork(Interrupted));
+    return acceptInvitation(*Info) ? adoptThread(Interrupted) : onSample(Interrupted);
   }
   if (uintptr_t Handler = load(Displaced.Handler); Handler == 0)
     dieOf(Signal);
@@ -131,20 +131,6 @@ void standInFrontOf(const KernelSignalAction &Action) {
   // Another thread may have come between.
   if (KernelSignalAction Old = exchangeAction(&Own); !isOwn(Old) && Old.Handler != Action.Handler)
     exchangeAction(&Old);
-}
-
-/// A stack of the program's must have room for the kernel's frame. One that is a local variable is
-/// often left in place when its function returns, which is harmless only while no signal comes.
-bool isFitForSamples(const stack_t &Stack) {
-  constexpr size_t Smallest = 8192;
-  constexpr uintptr_t WithinFrames = 1 << 20;
-  auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  auto Start = reinterpret_cast<uintptr_t>(Stack.ss_sp);
-  if ((Stack.ss_flags & SS_DISABLE) != 0 || Stack.ss_size < Smallest)
-    return false;
-  // A thread's own storage ends its stack; the first thread's stack is above all else.
-  auto Storage = reinterpret_cast<uintptr_t>(&ThisThread);
-  return isLentSignalStack(Stack.ss_sp) || Start - Here > std::min(Storage - Here, WithinFrames);
 }
 
 /// Also true for gdbserver, cuda-gdb and their like.
@@ -184,11 +170,8 @@ void borrowSampleSignal() {
   standInFrontOf(Now);
   store(IsBorrowed, true);
   wantSignalStacksForSamples(true);
-  renewShields();
   inviteEarlierThreads();
 }
-
-bool hasBorrowedSampleSignal() { return load(IsBorrowed); }
 
 void returnSampleSignal(NoSamples Reason) {
   if (!load(IsBorrowed))
@@ -196,7 +179,6 @@ void returnSampleSignal(NoSamples Reason) {
   stopSampling(Reason);
   waitForSampleHandlers();
   store(IsBorrowed, false);
-  renewShields();
   KernelSignalAction Now = exchangeAction(nullptr);
   KernelSignalAction Back = isOwn(Now) ? Displaced : Now;
   // This drops the samples that are on their way, where they could meet the default action.
@@ -227,8 +209,10 @@ void sampleThisThread() {
   if (!Me || !isSampling() || !TheSampling)
     return;
   lendSignalStack();
-  if (!isFitForSamples(readSignalStack()))
+  if (!isLentSignalStack(readSignalStack().ss_sp)) {
+    stopCpuTimer();
     return noteObstacle(NoSamples::NoTimers);
+  }
   // The thread may have inherited a mask that was set by a raw system call.
   changeMask(SIG_UNBLOCK, SampleBit);
   startCpuTimer(*Me);
@@ -242,27 +226,14 @@ bool suspendSamples() {
 }
 
 void resumeSamples() {
-  if (!isSampling() || !ownsProfile() || !ThisThread || load(ThisThread->HasEnded) != 0)
-    return;
-  if ((readSignalStack().ss_flags & SS_DISABLE) != 0)
-    takeSignalStackBack();
-  sampleThisThread();
-}
-
-void openSampleSignal(const ucontext_t &Interrupted) {
-  BelowHandler = &Interrupted;
-  changeMask(SIG_UNBLOCK, SampleBit);
-  BelowHandler = nullptr;
+  if (ownsProfile() && ThisThread && load(ThisThread->HasEnded) == 0)
+    sampleThisThread();
 }
 
 void postponeSample() {
   if (!load(IsBorrowed) || (changeMask(SIG_BLOCK, 0) & SampleBit) == 0)
     return;
   restartCpuTimer();
-  dropPendingSample();
-}
-
-void dropPendingSample() {
   uint64_t Wanted = SampleBit;
   timespec AtOnce = {0, 0};
   siginfo_t Info;

@@ -12,34 +12,27 @@
 
 #include "rt/format/samples.h"
 
-#include <ucontext.h>
-
 namespace tally::rt {
 
 /// Starts samples if nothing is in the way. Calls libc.
 void borrowSampleSignal();
-bool hasBorrowedSampleSignal();
 /// Leaves no trace of that, for a process that sets an action of its own or may not be able to
-/// return from a handler. Calls libc.
+/// return from a handler.
 void returnSampleSignal(layout::NoSamples Reason);
 /// Notices an action that no stand-in has seen being set.
 void checkSampleSignal();
 /// Ends samples if gdb is watching, since it may stop at each.
 void checkForDebugger();
 
-/// Gives the calling thread a timer if it may have one.
+/// Gives the calling thread a timer if it has a lent stack, and else takes that timer away.
 void sampleThisThread();
-/// These surround the program's call of exec, or one that changes the thread's alternate stack.
-/// The first says whether there is anything to resume.
+/// These surround the program's call of exec. The first says whether there is anything to resume.
 bool suspendSamples();
 void resumeSamples();
 
-/// For the start of a handler that has it blocked. A sample that has waited goes to Interrupted.
-void openSampleSignal(const ucontext_t &Interrupted);
 /// Comes before a wait that lets signals in. A thread may have this one blocked, by a raw system
 /// call or in a handler, and a sample would then end the wait.
 void postponeSample();
-void dropPendingSample();
 
 } // namespace tally::rt
 

@@ -45,7 +45,7 @@ void prepareForSandbox(bool IsStrict) {
   // The child of vfork would forbid them to its parent too.
   if (Canary.IsOwnProcess && !ownsProfile())
     return;
-  callLibc([] { returnSampleSignal(NoSamples::Sandbox); });
+  returnSampleSignal(NoSamples::Sandbox);
   callLibc(catchOnlyMemoryFaults);
   prepareToRaiseBusError();
   if (IsRecording) {

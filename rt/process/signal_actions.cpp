@@ -9,7 +9,6 @@
 #include "rt/os/system.h"
 #include "rt/process/lost_profile.h"
 #include "rt/process/open_signals.h"
-#include "rt/process/shield.h"
 #include "rt/process/signal_frames.h"
 #include "rt/process/stillness.h"
 
@@ -51,8 +50,7 @@ bool isCrashHandler(const struct sigaction &Action) {
 /// Tally's action for SIGBUS blocks more than the program's, whose handler must not notice.
 [[gnu::noinline]] void setMaskOfBusHandler(struct sigaction &Action, ucontext_t &Context) {
   uint64_t Own = (Action.sa_flags & SA_NODEFER) == 0 ? maskOf(SIGBUS) : 0;
-  changeMask(SIG_SETMASK,
-             bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask) | Own | shieldFor(Action));
+  changeMask(SIG_SETMASK, bitsOf(Context.uc_sigmask) | bitsOf(Action.sa_mask) | Own);
 }
 
 void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
@@ -62,18 +60,18 @@ void passOn(int Signal, siginfo_t *Info, void *Context, bool AreKnown) {
     return OnDefaultAction(Signal, AreKnown ? Info : nullptr, AreKnown ? Context : nullptr);
   if (AreKnown && Signal == SIGBUS)
     setMaskOfBusHandler(Programs, *static_cast<ucontext_t *>(Context));
-  bool IsShielded = AreKnown && enterHandler(Signal, Programs, *static_cast<ucontext_t *>(Context));
+  bool IsOnCovered = AreKnown && showCoveredStack(*static_cast<ucontext_t *>(Context));
   bool IsForCrash = isAmong(CrashSignals, Signal) && isCrashHandler(Programs);
   // This is a jump, so the handler has all of its stack.
-  if (!IsForCrash && !IsShielded)
+  if (!IsForCrash && !IsOnCovered)
     return Handler(Signal, Info, Context);
   if (IsForCrash && isForOneUse(Programs))
     Programs.sa_handler = SIG_DFL;
   if (IsForCrash)
     standStill();
   Handler(Signal, Info, Context);
-  if (IsShielded)
-    leaveHandler();
+  if (IsOnCovered)
+    hideCoveredStack(*static_cast<ucontext_t *>(Context));
   if (IsForCrash)
     carryOn();
 }
@@ -140,8 +138,6 @@ bool standInFrontOf(int Signal) {
   // A handler that started on top of this one would meet a lost profile with SIGBUS blocked.
   else if (Signal == SIGBUS && MaySetMasks)
     bitsOf(Own.sa_mask) |= SignalsBlocked::AllButFaults;
-  else
-    bitsOf(Own.sa_mask) |= shieldFor(Now);
   struct sigaction Displaced;
   if (__sigaction(Signal, &Own, &Displaced) != 0)
     return false;
@@ -220,14 +216,6 @@ void keepCatchingSignalsInChild() {
     stopCatching(EndingSignals);
 }
 
-void renewShields() {
-  for (int Signal = 1; Signal < NSIG; ++Signal)
-    if (asksForAlternateStack(ProgramsActions[Signal])) {
-      giveBack(maskOf(Signal));
-      standInFrontOf(Signal);
-    }
-}
-
 void stepAsideForVfork() {
   if (mayChangeActions())
     callLibc([] { giveBack(load(Caught) & EndingSignals); });
@@ -281,7 +269,7 @@ extern "C" intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t * /*Info*/, void
   struct sigaction &Programs = ProgramsActions[Signal];
   if (!asksForAlternateStack(Programs) || !isKernelsFrame(Frame, Context))
     return 0;
-  intptr_t Distance = distanceToInterruptedStack(Frame, *static_cast<ucontext_t *>(Context));
+  intptr_t Distance = distanceToOwnPlace(Frame, *static_cast<ucontext_t *>(Context));
   if (Distance == 0 || !argumentsAreKnown(Signal, Frame, Context))
     return 0;
   // After a stack overflow the kernel would find no room for the handler, and do the same.

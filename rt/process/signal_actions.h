@@ -26,9 +26,6 @@ void catchOnlyMemoryFaults();
 void keepCatchingSignalsInChild();
 bool isCaught(int Signal);
 
-/// Comes after the signal of samples has been borrowed or returned (shield.h). Calls libc.
-void renewShields();
-
 /// These surround vfork, whose wait only a signal without a handler can end.
 void stepAsideForVfork();
 void stepBackAfterVfork();

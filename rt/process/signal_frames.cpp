@@ -6,6 +6,7 @@
 #include "rt/os/system.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tally::rt {
 namespace {
@@ -24,7 +25,7 @@ bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipe
          (bitsOf(ForPipes.sa_mask) & Catchable) == Catchable;
 }
 
-intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context) {
+intptr_t distanceToOwnPlace(const char *Frame, const ucontext_t &Context) {
   // The saved vector registers need it.
   constexpr uintptr_t Alignment = 64;
   auto Start = reinterpret_cast<uintptr_t>(Frame);
@@ -32,12 +33,20 @@ intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context
   size_t Size = lentBytesAbove(Start);
   if (Size == 0 || lentBytesAbove(Interrupted) != 0 || load(FramesStay))
     return 0;
-  return static_cast<intptr_t>((Interrupted - ReachBelowStack - Size - Start) & ~(Alignment - 1));
+  const stack_t &Covered = coveredSignalStack();
+  uintptr_t Top = isInUse(Covered) && !holds(Covered, Interrupted)
+                      ? reinterpret_cast<uintptr_t>(Covered.ss_sp) + Covered.ss_size
+                      : Interrupted - ReachBelowStack;
+  uintptr_t Distance = (Top - Size - Start) & ~(Alignment - 1);
+  return !isInUse(Covered) || holds(Covered, Start + Distance) ? static_cast<intptr_t>(Distance)
+                                                               : 0;
 }
 
 bool hasRoomForFrame(const char *Frame, intptr_t Distance) {
   // The frame may be longer than a guard, which is at least a page.
   constexpr size_t SmallestPage = 4096;
+  if (isInUse(coveredSignalStack()))
+    return true;
   size_t Last = lentBytesAbove(reinterpret_cast<uintptr_t>(Frame)) - sizeof(uint64_t);
   for (size_t At = 0; At < Last + SmallestPage && !load(SystemCallsAreForbidden);
        At += SmallestPage)
@@ -53,6 +62,23 @@ void copyFrame(char *Frame, intptr_t Distance, void *Context) {
     __builtin_memcpy(Word + Distance, Word, sizeof(uint64_t));
   mendMovedContext(*reinterpret_cast<ucontext_t *>(static_cast<char *>(Context) + Distance),
                    Distance);
+}
+
+bool showCoveredStack(ucontext_t &Context) {
+  constexpr auto DisarmsItself = static_cast<int>(1U << 31); // SS_AUTODISARM
+  stack_t &Covered = coveredSignalStack();
+  if (!holds(Covered, reinterpret_cast<uintptr_t>(&Context)))
+    return false;
+  Context.uc_stack = Covered;
+  if ((Covered.ss_flags & DisarmsItself) != 0)
+    Covered = NoSignalStack;
+  return true;
+}
+
+/// The return from a handler gives the kernel the stack that the context names.
+void hideCoveredStack(ucontext_t &Context) {
+  if (stack_t Lent = lentSignalStack(); isInUse(Lent))
+    coveredSignalStack() = std::exchange(Context.uc_stack, Lent);
 }
 
 } // namespace tally::rt

@@ -1,10 +1,10 @@
 // Keeps the program's handlers off the stack that Tally has lent to a thread.
 //
-// A handler may ask for an alternate stack on a thread that has none, and then runs on the thread's
-// own. It may rely on that: to switch fibers, to have room, or to be found by a garbage collector.
-// The kernel cannot tell a lent stack from the program's, so Tally's handler stands in front, and
-// moves the kernel's frame to where it would have been. It blocks no more signals for that, since
-// it could not find the mask again that a wait such as ppoll had set.
+// A handler that asks for an alternate stack runs on the one that the lent stack covers, or if
+// there is none, on the thread's own. It may rely on that: to switch fibers, to have room, or to be
+// found by a garbage collector. The kernel starts it on the lent one, so Tally's handler stands in
+// front, and moves the kernel's frame to where it would have been. It blocks no more signals for
+// that, since it could not find the mask again that a wait such as ppoll had set.
 
 #ifndef TALLY_RT_PROCESS_SIGNAL_FRAMES_H
 #define TALLY_RT_PROCESS_SIGNAL_FRAMES_H
@@ -41,13 +41,18 @@ void leaveFramesOnLentStacks();
 /// Takes the program's actions for SIGSEGV and SIGPIPE, which Go sets in that order.
 bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipes);
 
-/// How far Frame is from its place on the interrupted stack. It is 0 unless the kernel has just
-/// gone from there to the lent one.
-intptr_t distanceToInterruptedStack(const char *Frame, const ucontext_t &Context);
-/// Whether that place is all in the stack. Where system calls are forbidden, it is taken to be.
+/// How far Frame is from the place that it would have had. It is 0 unless the kernel has just gone
+/// to the lent stack.
+intptr_t distanceToOwnPlace(const char *Frame, const ucontext_t &Context);
+/// Whether that place is all in its stack. Where system calls are forbidden, it is taken to be.
 bool hasRoomForFrame(const char *Frame, intptr_t Distance);
 /// Copies the frame, which holds Context, to that place.
 void copyFrame(char *Frame, intptr_t Distance, void *Context);
+
+/// These surround the program's handler. The first returns whether that runs on the covered stack,
+/// which its context then shows in place of the lent one.
+bool showCoveredStack(ucontext_t &Context);
+void hideCoveredStack(ucontext_t &Context);
 
 } // namespace tally::rt
 

@@ -16,7 +16,6 @@
 #include "rt/process/process.h"
 #include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
-#include "rt/process/shield.h"
 #include "rt/process/signal_actions.h"
 #include "rt/process/signal_frames.h"
 #include "rt/samples/cpu_timers.h"
@@ -89,14 +88,27 @@ long setHandler(const Call &Passed) {
   return reinterpret_cast<long>(Old);
 }
 
-long setSignalStack(const Call &Passed) {
-  bool WasSampled = Passed.Arguments[0] != 0 && suspendSamples();
+/// The new stack is the argument at Index, and the old one the next.
+template <size_t Index> long setSignalStack(const Call &Passed) {
+  stack_t Covered = coveredSignalStack();
+  bool IsOnIt = holds(Covered, reinterpret_cast<uintptr_t>(&Covered));
+  std::optional<SignalsBlocked> OneStep;
+  if (Passed.Arguments[Index] != 0 && IsOnIt) {
+    errno = EPERM;
+    return -1;
+  }
+  if (Passed.Arguments[Index] != 0)
+    OneStep.emplace();
   long Result = Passed.make();
-  if (auto *Old = Passed.pointer<stack_t>(1);
-      Old && !hasFailed(Result) && isLentSignalStack(Old->ss_sp))
-    *Old = {nullptr, SS_DISABLE, 0};
-  if (WasSampled)
-    resumeSamples();
+  if (hasFailed(Result))
+    return Result;
+  Covered.ss_flags |= IsOnIt ? SS_ONSTACK : 0;
+  if (auto *Old = Passed.pointer<stack_t>(Index + 1); Old && isLentSignalStack(Old->ss_sp))
+    *Old = Covered;
+  if (OneStep && ownsProfile() && ThisThread && load(ThisThread->HasEnded) == 0) {
+    replaceSignalStack();
+    sampleThisThread();
+  }
   return Result;
 }
 
@@ -128,11 +140,6 @@ template <size_t Index> long waitWithMask(const Call &Passed) {
   return Passed.make();
 }
 
-long jump(const Call &Passed) {
-  noteJump(Passed.pointer<const __jmp_buf_tag>(0));
-  return Passed.make();
-}
-
 /// The thread is the argument at Index, and the signal the next. A program that signals each of its
 /// threads waits for their answers, and the watcher would give none.
 template <size_t Index> long signalThread(const Call &Passed) {
@@ -152,7 +159,7 @@ template <size_t Index> long describeFile(const Call &Passed) {
 
 long setRawAction(const Call &Passed) {
   if (Passed.number(1) == SampleSignal && Passed.Arguments[2] != 0 && ownsProfile())
-    callLibc([] { returnSampleSignal(layout::NoSamples::SignalIsTaken); });
+    returnSampleSignal(layout::NoSamples::SignalIsTaken);
   return Passed.make();
 }
 
@@ -184,7 +191,7 @@ long control(const Call &Passed, size_t First) {
   bool HadWatcher = ChangesRights && ownsProfile() && stopWatcher(/*UntilItIsGone=*/true);
   long Result = Passed.make();
   if (HadWatcher)
-    startWatcher();
+    restartWatcher();
   return Result;
 }
 
@@ -256,6 +263,8 @@ constexpr NotableSystemCall NotableSystemCalls[] = {
     {SYS_seccomp, callSeccomp},
     {SYS_exit, endThread},
     {SYS_rt_sigaction, setRawAction},
+    {SYS_sigaltstack, setSignalStack<1>},
+    {SYS_rt_tgsigqueueinfo, signalThread<2>},
     {SYS_tkill, signalThread<1>},
     {SYS_tgkill, signalThread<2>},
     {SYS_rt_sigsuspend, waitWithMask<1>},
@@ -359,7 +368,7 @@ constexpr StandIn StandIns[] = {
     {"sysv_signal", setHandler},
     {"__sysv_signal", setHandler},
     {"sigset", setHandler},
-    {"sigaltstack", setSignalStack},
+    {"sigaltstack", setSignalStack<0>},
     {"sigprocmask", setMask},
     {"pthread_sigmask", setMask},
     {"sigsuspend", waitWithMask<0>},
@@ -368,10 +377,6 @@ constexpr StandIn StandIns[] = {
     {"epoll_pwait", waitWithMask<4>},
     {"epoll_pwait2", waitWithMask<4>},
     {"pselect", waitWithMask<5>},
-    {"longjmp", jump},
-    {"_longjmp", jump},
-    {"siglongjmp", jump},
-    {"__longjmp_chk", jump},
     {"tgkill", signalThread<1>},
     {"stat", describeFile<1>},
     {"stat64", describeFile<1>},
@@ -475,7 +480,7 @@ TALLY_LINKED("__sysv_signal", linkedSignalOfStandardC, long Signal, long Handler
   return setHandler(callOf(setHandlerOnce, Signal, Handler));
 }
 TALLY_LINKED("sigaltstack", linkedSigaltstack, long New, long Old) {
-  return setSignalStack(callOf(systemCall<SYS_sigaltstack>, New, Old));
+  return setSignalStack<0>(callOf(systemCall<SYS_sigaltstack>, New, Old));
 }
 TALLY_LINKED("pthread_sigmask", linkedPthreadSigmask, long How, long New, long Old) {
   store(PthreadSigmaskIsOwn, true);

@@ -158,7 +158,8 @@ void recordSample(void *Argument) {
     walkWholeStack(Taken, ChargedNs);
 }
 
-/// The handler may be on an alternate stack of the program's, which can be small.
+/// The handler may be on a stack that the program has set by a bare system call, which can be
+/// small.
 bool hasRoomyStack(const ucontext_t &Context) {
   constexpr uintptr_t Needed = 32 << 10;
   return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
@@ -215,20 +216,8 @@ bool acceptInvitation(const siginfo_t &Info) {
 }
 
 void restartCpuTimer() {
-  if (Mine.Place && Mine.Account->HasTimer)
+  if (Mine.Place)
     armOwn(PeriodNs);
-}
-
-bool holdCpuTimer() {
-  if (!Mine.Place || !replace(Mine.Account->HasTimer, true, false))
-    return false;
-  armOwn(0);
-  return true;
-}
-
-void releaseCpuTimer() {
-  if (Mine.Place && replace(Mine.Account->HasTimer, false, true))
-    armOwn(SoonNs);
 }
 
 void stopCpuTimer() {

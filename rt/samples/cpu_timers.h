@@ -27,9 +27,6 @@ void startCpuTimer(layout::Thread &Me);
 void stopCpuTimer();
 /// Lets a whole period pass before its next signal.
 void restartCpuTimer();
-/// These stop it for a while. The first returns whether it was running.
-bool holdCpuTimer();
-void releaseCpuTimer();
 /// Has a signal sent to a thread that has no record yet, once it runs.
 void inviteThread(int Tid);
 /// Whether a timer's signal is that one. No other follows it.
