@@ -1,13 +1,15 @@
 // The kernel knows only the stack that Tally has lent, but the program sees and uses its own. No
 // sample writes to that, as it may have been freed.
 //
-// RUN: %run-cc %O %s
+// RUN: %run-cc %O -D_FORTIFY_SOURCE=2 %s
+// RUN: %run-cc %O -D_FORTIFY_SOURCE=2 -static %s
 // RUN: %run-cc %O -static %s
 
 #define _GNU_SOURCE
 #include "../Inputs/burn.h"
 
 #include <errno.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,11 +38,37 @@ static void outer(int Signal, siginfo_t *Info, void *Context) {
          Result == 0 ? 0 : errno, Kept[0] == Kept[255]);
 }
 
+static void handle_together(void) {
+  sigset_t Three;
+  sigemptyset(&Three);
+  for (int Signal = SIGRTMIN; Signal < SIGRTMIN + 3; ++Signal) {
+    sigaction(Signal, &(struct sigaction){.sa_handler = inner, .sa_flags = SA_ONSTACK}, NULL);
+    sigaddset(&Three, Signal);
+    sigprocmask(SIG_BLOCK, &Three, NULL);
+    raise(Signal);
+  }
+  sigprocmask(SIG_UNBLOCK, &Three, NULL);
+}
+
+static sigjmp_buf Back;
+static void jump_back(int Signal) { siglongjmp(Back, Signal); }
+
+KEPT void jump_down_from(char *Above) {
+  sigaltstack(&(stack_t){Above, 0, Size}, NULL);
+  sigaction(SIGHUP, &(struct sigaction){.sa_handler = jump_back, .sa_flags = SA_ONSTACK}, NULL);
+  if (sigsetjmp(Back, 1) == 0)
+    raise(SIGHUP);
+}
+
 int main(void) {
   sigaction(SIGUSR1,
             &(struct sigaction){.sa_sigaction = outer, .sa_flags = SA_ONSTACK | SA_SIGINFO}, NULL);
   sigaction(SIGUSR2, &(struct sigaction){.sa_handler = inner, .sa_flags = SA_ONSTACK}, NULL);
   show("start");
+  char Above[Size];
+  jump_down_from(Above);
+  sigaltstack(&(stack_t){Stack, 0, Size}, NULL);
+  handle_together();
   for (int Round = 0; Round < 2; ++Round) {
     sigaltstack(&(stack_t){Stack, Round == 0 ? 0 : DisarmsItself, Size}, NULL);
     printf("too small: %d\n", sigaltstack(&(stack_t){Stack, 0, 16}, NULL) != 0 && errno == ENOMEM);

@@ -22,6 +22,7 @@ constexpr size_t MaxStacks = 1024;
 
 bool StacksAreWanted;
 bool SamplesWantStacks;
+bool MayCover = true;
 TALLY_THREAD_LOCAL char *Lent;
 TALLY_THREAD_LOCAL size_t LentIndex;
 TALLY_THREAD_LOCAL stack_t Covered = NoSignalStack;
@@ -66,29 +67,37 @@ char *takeStack(size_t &Index) {
   return nullptr;
 }
 
+/// It covers a stack of the program's only for the sake of samples.
+bool putInPlace(char *Stack) {
+  stack_t New = {Stack, 0, StackBytes};
+  stack_t Old = {};
+  if (sys(SYS_sigaltstack, &New, &Old) != 0)
+    return false;
+  if (isInUse(Old) && !(load(SamplesWantStacks) && MayCover)) {
+    sys(SYS_sigaltstack, &Old, nullptr);
+    return false;
+  }
+  Covered = isInUse(Old) ? Old : NoSignalStack;
+  return true;
+}
+
 } // namespace
 
 void wantSignalStacks(bool AreWanted) { store(StacksAreWanted, AreWanted); }
 
 void wantSignalStacksForSamples(bool AreWanted) { store(SamplesWantStacks, AreWanted); }
 bool signalStacksAreWanted() { return load(StacksAreWanted) || load(SamplesWantStacks); }
+void neverCoverSignalStacks() { MayCover = false; }
 
 void lendSignalStack() {
   char *Stack = signalStacksAreWanted() && !Lent ? takeStack(LentIndex) : nullptr;
   if (!Stack)
     return;
   SignalsBlocked Blocked;
-  stack_t New = {Stack, 0, StackBytes};
-  stack_t Old = {};
-  long Error = sys(SYS_sigaltstack, &New, &Old);
-  if (Error == 0 && (!isInUse(Old) || load(SamplesWantStacks))) {
+  if (putInPlace(Stack))
     Lent = Stack;
-    Covered = isInUse(Old) ? Old : NoSignalStack;
-    return;
-  }
-  if (Error == 0)
-    sys(SYS_sigaltstack, &Old, nullptr);
-  giveStackUp(LentIndex);
+  else
+    giveStackUp(LentIndex);
 }
 
 void takeSignalStackBack() {
@@ -107,9 +116,20 @@ void takeSignalStackBack() {
 
 void replaceSignalStack() {
   Covered = NoSignalStack;
-  if (std::exchange(Lent, nullptr))
-    giveStackUp(LentIndex);
-  lendSignalStack();
+  // The thread keeps its own, which the return from a handler may put back.
+  if (Lent)
+    putInPlace(Lent);
+  else
+    lendSignalStack();
+}
+
+void uncoverSignalStack() {
+  if (isInUse(Covered))
+    sys(SYS_sigaltstack, &Covered, nullptr);
+}
+
+bool isOnCoveredSignalStack() {
+  return holds(Covered, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
 }
 
 stack_t lentSignalStack() { return Lent ? stack_t{Lent, 0, StackBytes} : NoSignalStack; }

@@ -19,6 +19,7 @@ namespace tally::rt {
 void wantSignalStacks(bool AreWanted);
 void wantSignalStacksForSamples(bool AreWanted);
 bool signalStacksAreWanted();
+void neverCoverSignalStacks();
 // These are for the calling thread.
 void lendSignalStack();
 void takeSignalStackBack();
@@ -30,6 +31,9 @@ stack_t lentSignalStack();
 stack_t &coveredSignalStack();
 /// Comes after the program has given the kernel another stack, or none.
 void replaceSignalStack();
+/// Gives the kernel the covered one, if any. It writes nothing, and so suits the child of vfork.
+void uncoverSignalStack();
+bool isOnCoveredSignalStack();
 
 inline bool isInUse(const stack_t &Stack) { return (Stack.ss_flags & SS_DISABLE) == 0; }
 inline bool holds(const stack_t &Stack, uintptr_t Address) {

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <elf.h>
+#include <initializer_list>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -48,12 +49,18 @@ inline bool isKernelsFrame(const char *Frame, const void *Context) {
 }
 
 /// The kernel passes these registers only to a handler that asks for them.
-inline const ucontext_t *contextBelow(const ucontext_t &Context) {
+inline ucontext_t *contextBelow(const ucontext_t &Context) {
   uintptr_t Info = stackPointerIn(Context);
   uintptr_t Below = Info + sizeof(siginfo_t);
   return Context.uc_mcontext.regs[1] == Info && Context.uc_mcontext.regs[2] == Below
-             ? reinterpret_cast<const ucontext_t *>(Below)
+             ? reinterpret_cast<ucontext_t *>(Below)
              : nullptr;
+}
+
+inline void mendHandlerStart(ucontext_t &Context, intptr_t Distance) {
+  Context.uc_mcontext.sp += Distance;
+  for (int Register : {1, 2, 29})
+    Context.uc_mcontext.regs[Register] += Distance;
 }
 
 /// Long vector registers lie beyond the context, and one of its records says where.

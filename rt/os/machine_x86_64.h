@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <elf.h>
+#include <initializer_list>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -42,14 +43,20 @@ inline bool isKernelsFrame(const char *Frame, const void *Context) {
 }
 
 /// If the kernel was just starting another signal's handler, what that signal has interrupted.
-inline const ucontext_t *contextBelow(const ucontext_t &Context) {
+inline ucontext_t *contextBelow(const ucontext_t &Context) {
   constexpr uintptr_t KernelsContextSize = offsetof(ucontext_t, uc_sigmask) + sizeof(uint64_t);
   const greg_t *Registers = Context.uc_mcontext.gregs;
   uintptr_t Below = stackPointerIn(Context) + sizeof(uintptr_t);
   return static_cast<uintptr_t>(Registers[REG_RDX]) == Below &&
                  static_cast<uintptr_t>(Registers[REG_RSI]) == Below + KernelsContextSize
-             ? reinterpret_cast<const ucontext_t *>(Below)
+             ? reinterpret_cast<ucontext_t *>(Below)
              : nullptr;
+}
+
+/// Such a context then points into the other's frame. This is for when that has moved.
+inline void mendHandlerStart(ucontext_t &Context, intptr_t Distance) {
+  for (int Register : {REG_RSP, REG_RSI, REG_RDX})
+    Context.uc_mcontext.gregs[Register] += Distance;
 }
 
 /// A signal's frame points into itself. This is for a copy that lies Distance bytes further on.

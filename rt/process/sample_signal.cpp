@@ -125,7 +125,7 @@ void standInFrontOf(const KernelSignalAction &Action) {
   constexpr uint64_t HasRestorer = 0x04000000;
   KernelSignalAction Own = {reinterpret_cast<uintptr_t>(&onSampleSignal),
                             SA_SIGINFO | SA_ONSTACK | SA_RESTART | HasRestorer,
-                            reinterpret_cast<uintptr_t>(&tally_sigaction_return),
+                            reinterpret_cast<uintptr_t>(&tallySignalReturn),
                             SignalsBlocked::AllButFaults};
   Displaced = Action;
   // Another thread may have come between.

@@ -127,7 +127,7 @@ bool standInFrontOf(int Signal) {
       !asksForAlternateStack(Now))
     return false;
   if (Signal == SIGPIPE && areActionsOfGo(ProgramsActions[SIGSEGV], Now))
-    leaveFramesOnLentStacks();
+    noteHandlerOfGo(Now.sa_handler);
   ProgramsActions[Signal] = Now;
   struct sigaction Own = Now;
   Own.sa_sigaction = tallySignalEntry;
@@ -206,6 +206,7 @@ void catchOnlyMemoryFaults() {
     catchSignal(SIGBUS);
   }
   wantSignalStacks(false);
+  uncoverSignalStack();
 }
 
 void keepCatchingSignalsInChild() {
@@ -235,8 +236,11 @@ std::optional<Locked> lockAction(int Signal, bool AsksForAlternateStack) {
 }
 
 void noteNewAction(int Signal, bool AsksForAlternateStack) {
-  if (!(isCaught(Signal) || AsksForAlternateStack) || !mayChangeActions())
+  if (!(isCaught(Signal) || AsksForAlternateStack))
     return;
+  // No handler of Tally's will stand in front of this one, to move it.
+  if (!mayChangeActions())
+    return AsksForAlternateStack ? uncoverSignalStack() : void();
   callLibc([&] { catchSignal(Signal); });
   // A program that makes ready for another crash has got over the last, maybe by a longjmp.
   if (isAmong(CrashSignals, Signal) && ProgramsActions[Signal].sa_handler != SIG_DFL)
@@ -269,7 +273,8 @@ extern "C" intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t * /*Info*/, void
   struct sigaction &Programs = ProgramsActions[Signal];
   if (!asksForAlternateStack(Programs) || !isKernelsFrame(Frame, Context))
     return 0;
-  intptr_t Distance = distanceToOwnPlace(Frame, *static_cast<ucontext_t *>(Context));
+  intptr_t Distance =
+      distanceToOwnPlace(Programs.sa_handler, Frame, *static_cast<ucontext_t *>(Context));
   if (Distance == 0 || !argumentsAreKnown(Signal, Frame, Context))
     return 0;
   // After a stack overflow the kernel would find no room for the handler, and do the same.

@@ -25,12 +25,12 @@ END     tallySignalEntry
 
 // It has no unwind table. A caller is looked up just before its address, which must find none either.
         nop
-        .globl  tally_sigaction_return
-        .hidden tally_sigaction_return
-        .type   tally_sigaction_return, %function
-tally_sigaction_return:
+        .globl  __tally__hidden_sigaction_return
+        .hidden __tally__hidden_sigaction_return
+        .type   __tally__hidden_sigaction_return, %function
+__tally__hidden_sigaction_return:
         mov     x8, #139  // rt_sigreturn
         svc     #0
-        .size   tally_sigaction_return, . - tally_sigaction_return
+        .size   __tally__hidden_sigaction_return, . - __tally__hidden_sigaction_return
 
         NOTES

@@ -12,10 +12,20 @@ namespace tally::rt {
 namespace {
 
 bool FramesStay;
+sighandler_t HandlerOfGo;
+
+/// The context of a signal that has come just before, and whose frame has yet to move. Or null.
+ucontext_t *findWaiting(const ucontext_t &Context) {
+  return programCounterIn(Context) == reinterpret_cast<uintptr_t>(&tallySignalEntry) &&
+                 lentBytesAbove(stackPointerIn(Context)) != 0
+             ? contextBelow(Context)
+             : nullptr;
+}
 
 } // namespace
 
 void leaveFramesOnLentStacks() { store(FramesStay, true); }
+void noteHandlerOfGo(sighandler_t Handler) { store(HandlerOfGo, Handler); }
 
 bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipes) {
   constexpr int GosFlags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
@@ -25,15 +35,20 @@ bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipe
          (bitsOf(ForPipes.sa_mask) & Catchable) == Catchable;
 }
 
-intptr_t distanceToOwnPlace(const char *Frame, const ucontext_t &Context) {
+intptr_t distanceToOwnPlace(sighandler_t Handler, const char *Frame, const ucontext_t &Context) {
   // The saved vector registers need it.
   constexpr uintptr_t Alignment = 64;
   auto Start = reinterpret_cast<uintptr_t>(Frame);
-  uintptr_t Interrupted = stackPointerIn(Context);
+  const ucontext_t *First = &Context;
+  while (const ucontext_t *Earlier = load(HandlerOfGo) ? nullptr : findWaiting(*First))
+    First = Earlier;
+  uintptr_t Interrupted = stackPointerIn(*First);
   size_t Size = lentBytesAbove(Start);
   if (Size == 0 || lentBytesAbove(Interrupted) != 0 || load(FramesStay))
     return 0;
   const stack_t &Covered = coveredSignalStack();
+  if (sighandler_t Gos = load(HandlerOfGo); Gos && (Handler == Gos || !isInUse(Covered)))
+    return 0;
   uintptr_t Top = isInUse(Covered) && !holds(Covered, Interrupted)
                       ? reinterpret_cast<uintptr_t>(Covered.ss_sp) + Covered.ss_size
                       : Interrupted - ReachBelowStack;
@@ -60,14 +75,19 @@ void copyFrame(char *Frame, intptr_t Distance, void *Context) {
   size_t Size = lentBytesAbove(reinterpret_cast<uintptr_t>(Frame));
   for (char *Word = Frame; Word < Frame + Size; Word += sizeof(uint64_t))
     __builtin_memcpy(Word + Distance, Word, sizeof(uint64_t));
-  mendMovedContext(*reinterpret_cast<ucontext_t *>(static_cast<char *>(Context) + Distance),
-                   Distance);
+  for (auto *Old = static_cast<ucontext_t *>(Context); Old; Old = findWaiting(*Old)) {
+    auto &Moved = *reinterpret_cast<ucontext_t *>(reinterpret_cast<char *>(Old) + Distance);
+    mendMovedContext(Moved, Distance);
+    if (findWaiting(*Old))
+      mendHandlerStart(Moved, Distance);
+  }
 }
 
 bool showCoveredStack(ucontext_t &Context) {
   constexpr auto DisarmsItself = static_cast<int>(1U << 31); // SS_AUTODISARM
   stack_t &Covered = coveredSignalStack();
-  if (!holds(Covered, reinterpret_cast<uintptr_t>(&Context)))
+  if (!holds(Covered, reinterpret_cast<uintptr_t>(&Context)) ||
+      !isLentSignalStack(Context.uc_stack.ss_sp))
     return false;
   Context.uc_stack = Covered;
   if ((Covered.ss_flags & DisarmsItself) != 0)

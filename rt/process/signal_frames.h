@@ -23,7 +23,7 @@ intptr_t tallyPlaceSignalFrame(int Signal, siginfo_t *Info, void *Context, char 
 void tallyOnSignal(int Signal, siginfo_t *Info, void *Context, char *Frame);
 /// What a handler returns to if libc has not set its action. Unwinders know it by its instructions,
 /// which gdb looks at only in a function with "sigaction" in its name.
-[[gnu::visibility("hidden")]] void tally_sigaction_return();
+[[gnu::visibility("hidden")]] void tallySignalReturn() asm("__tally__hidden_sigaction_return");
 
 } // extern "C"
 
@@ -34,16 +34,17 @@ inline bool asksForAlternateStack(const struct sigaction &Action) {
          (Action.sa_flags & SA_ONSTACK) != 0;
 }
 
-/// No frame is moved after this. Valgrind would take the copy for writes beyond the stack. Go's
-/// runtime finds a lent stack by a raw system call and takes it for its own, and a goroutine's
-/// stack has no room for a handler.
+/// No frame is moved after this. Valgrind would take the copy for writes beyond the stack.
 void leaveFramesOnLentStacks();
+/// Go's runtime finds a lent stack by a bare system call and takes it for its own, so its handler
+/// stays there. So does any that would go to the interrupted stack, which may be a goroutine's.
+void noteHandlerOfGo(sighandler_t Handler);
 /// Takes the program's actions for SIGSEGV and SIGPIPE, which Go sets in that order.
 bool areActionsOfGo(const struct sigaction &ForFaults, struct sigaction &ForPipes);
 
 /// How far Frame is from the place that it would have had. It is 0 unless the kernel has just gone
-/// to the lent stack.
-intptr_t distanceToOwnPlace(const char *Frame, const ucontext_t &Context);
+/// to the lent stack. Signals that have come together move together.
+intptr_t distanceToOwnPlace(sighandler_t Handler, const char *Frame, const ucontext_t &Context);
 /// Whether that place is all in its stack. Where system calls are forbidden, it is taken to be.
 bool hasRoomForFrame(const char *Frame, intptr_t Distance);
 /// Copies the frame, which holds Context, to that place.

@@ -25,6 +25,7 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <csetjmp>
 #include <iterator>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -32,6 +33,8 @@
 // libc's other names for these, which no stand-in takes.
 extern "C" int __sigaction(int, const struct sigaction *, struct sigaction *);
 extern "C" sighandler_t libcSignal(int, sighandler_t) asm("bsd_signal");
+/// Null in a static program that does not use it.
+extern "C" [[gnu::weak]] void checkedJump() asm("__longjmp_chk");
 
 namespace tally::rt {
 namespace {
@@ -91,7 +94,7 @@ long setHandler(const Call &Passed) {
 /// The new stack is the argument at Index, and the old one the next.
 template <size_t Index> long setSignalStack(const Call &Passed) {
   stack_t Covered = coveredSignalStack();
-  bool IsOnIt = holds(Covered, reinterpret_cast<uintptr_t>(&Covered));
+  bool IsOnIt = isOnCoveredSignalStack();
   std::optional<SignalsBlocked> OneStep;
   if (Passed.Arguments[Index] != 0 && IsOnIt) {
     errno = EPERM;
@@ -110,6 +113,13 @@ template <size_t Index> long setSignalStack(const Call &Passed) {
     sampleThisThread();
   }
   return Result;
+}
+
+/// A fortified longjmp to a lower address asks the kernel whether it leaves an alternate stack.
+long jumpWithCheck(const Call &Passed) {
+  if (isOnCoveredSignalStack())
+    siglongjmp(Passed.pointer<__jmp_buf_tag>(0), Passed.number(1));
+  return Passed.make();
 }
 
 /// In a static program, a stand-in may have lost to another definition. Before glibc 2.34,
@@ -384,6 +394,7 @@ constexpr StandIn StandIns[] = {
     {"fstatat64", describeFile<2>},
     {"__xstat64", describeFile<2>},
     {"__fxstatat64", describeFile<3>},
+    {"__longjmp_chk", jumpWithCheck},
     {"dlclose", closeLibrary},
     {"fork", forkProcess},
     {"pthread_create", startThread<2>},
@@ -504,6 +515,9 @@ void placeStandIns() {
   ElfObject Libc = firstToDefine("gnu_get_libc_version"sv);
   ActionsAreHidden = !Libc.exists();
   if (!Libc.exists()) {
+    // A stand-in from the linker could not reach libc's check.
+    if (&checkedJump != nullptr)
+      neverCoverSignalStacks();
     linkedPthreadSigmask(SIG_BLOCK, 0, 0);
     MasksAreHidden = load(PthreadSigmaskIsOwn);
     return;
