@@ -251,11 +251,12 @@ std::vector<TargetRow> targetsOf(llvm::ArrayRef<SiteRow> Sites) {
 }
 
 std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionId> Centres) {
+  using Total = Neighbour::Total;
   llvm::DenseSet<FunctionId> IsCentre(Centres.begin(), Centres.end());
   llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callers;
   llvm::DenseMap<FunctionId, RowsBy<FunctionId, Neighbour>> Callees;
   auto Add = [&](FunctionId Caller, FunctionId Callee, const model::Figures &More, uint32_t Kinds,
-                 bool AddsToTotal, bool IsPathless = false) {
+                 Total Has) {
     for (auto [Side, Centre, Other] :
          {std::tuple(&Callers, Callee, Caller), std::tuple(&Callees, Caller, Callee)}) {
       if (!IsCentre.contains(Centre))
@@ -264,37 +265,34 @@ std::vector<Neighbourhood> sumNeighbours(Threads Scope, llvm::ArrayRef<FunctionI
       Row.Fn = Other;
       Row.Sum += More;
       Row.Kinds |= Kinds;
-      Row.IsRecursive &= !AddsToTotal;
-      Row.LacksTotal &= IsPathless && Caller != Callee;
+      Row.Has = std::max(Row.Has, Has);
     }
   };
   for (const model::Thread *Thread : Scope) {
     const std::vector<model::Path> &Paths = Thread->Paths;
     for (const model::Call &Call : Thread->Calls) {
       const model::Path &Callee = Paths[Call.Callee];
+      FunctionId Caller = Paths[Call.Caller].Fn;
+      Total Has = Callee.IsPathless && Caller != Callee.Fn ? Total::Lacking : Total::FurtherUp;
       // A shared path is a recursion if its total counts further out.
-      Add(Paths[Call.Caller].Fn, Callee.Fn, figuresOf(Call, Callee),
-          Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind),
-          Callee.IsCut && Callee.FunctionTotalNs >= Callee.Own.SelfNs, Callee.IsPathless);
+      if (Callee.IsCut && Callee.FunctionTotalNs >= Callee.Own.SelfNs)
+        Has = Total::Own;
+      Add(Caller, Callee.Fn, figuresOf(Call, Callee),
+          Call.EntersRegion ? 0 : 1U << static_cast<unsigned>(Call.Kind), Has);
     }
     for (const model::Path &Path : llvm::drop_begin(Paths)) {
       model::Figures Times = model::shareOfFunction(Path);
       Times.Calls = 0;
       if (!Path.IsCut && !Path.IsPathless)
-        Add(Paths[Path.Parent].Fn, Path.Fn, Times, 0, !Path.IsRecursive);
+        Add(Paths[Path.Parent].Fn, Path.Fn, Times, 0,
+            Path.IsRecursive ? Total::FurtherUp : Total::Own);
     }
   }
 
-  auto Take = [](RowsBy<FunctionId, Neighbour> &Side) {
-    std::vector<Neighbour> Rows = Side.take();
-    for (Neighbour &Row : Rows)
-      Row.IsRecursive &= !Row.LacksTotal;
-    return Rows;
-  };
   std::vector<Neighbourhood> Result;
   for (const FunctionRow &Row : sumFunctions(Scope))
     if (IsCentre.contains(Row.Fn))
-      Result.push_back({Row, Take(Callers[Row.Fn]), Take(Callees[Row.Fn])});
+      Result.push_back({Row, Callers[Row.Fn].take(), Callees[Row.Fn].take()});
   llvm::sort(Result, [](const Neighbourhood &A, const Neighbourhood &B) {
     return std::tie(B.Centre.Sum.TotalNs, A.Centre.Fn) <
            std::tie(A.Centre.Sum.TotalNs, B.Centre.Fn);

@@ -95,10 +95,14 @@ struct Neighbour {
   model::FunctionId Fn = model::Unprobed;
   model::Figures Sum;
   uint32_t Kinds = 0; // a bit for each CallKind
-  /// The callee was already open in all these calls, so its total is counted further up.
-  bool IsRecursive = true;
-  /// Light probes have counted these calls, and no sample has found their path.
-  bool LacksTotal = true;
+  /// Of several calls, the one that says most decides.
+  enum class Total : uint8_t {
+    Lacking,   // light probes have counted the calls, and no sample has found their path
+    FurtherUp, // the callee was already open
+    Own
+  } Has = Total::Lacking;
+
+  bool isRecursive() const { return Has == Total::FurtherUp; }
 };
 
 struct Neighbourhood {

@@ -92,7 +92,7 @@ void writeEdges(JsonWriter &Json, llvm::ArrayRef<FunctionRow> Functions) {
     Out.put({{"caller", From.Fn}, {"callee", Callee}});
     Out.putFigures(From.Sum);
     Out.putTexts("kinds", render::kindNames(From.Kinds), ", ");
-    Out.put("recursive", From.IsRecursive);
+    Out.put("recursive", From.isRecursive());
   });
 }
 

@@ -30,7 +30,7 @@ void putNeighbour(FieldWriter &Out, const analysis::Neighbour &Row) {
   Out.putTexts("kinds", kindNames(Row.Kinds), " ");
   putFigure(Out, Row.Sum, *analysis::figureTitled(analysis::SortKey::Calls));
   if (Out.json())
-    Out.put("recursive", Row.IsRecursive);
+    Out.put("recursive", Row.isRecursive());
   putFigures(Out, Row.Sum, analysis::InNeighbours);
 }
 

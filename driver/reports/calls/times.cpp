@@ -36,10 +36,10 @@ void writeSide(Printer &Out, const char *Title, const std::vector<analysis::Neig
                          {"where", Column::Words, 2}});
   analysis::Shown<analysis::Neighbour> Shown = Out.subject().Select.neighbours(All);
   for (const analysis::Neighbour &Row : Shown.Rows) {
-    bool HasTotal = !Row.IsRecursive && !Row.LacksTotal;
+    bool HasTotal = Row.Has == analysis::Neighbour::Total::Own;
     Rows.add(
         {HasTotal ? Printer::totalShare(Row.Sum, WholeNs) : Cell(),
-         HasTotal ? Out.total(Row.Sum) : Cell(Row.IsRecursive ? "recursive" : "-", Tone::Faint),
+         HasTotal ? Out.total(Row.Sum) : Cell(Row.isRecursive() ? "recursive" : "-", Tone::Faint),
          HasTotal || Row.Sum.SelfNs != 0 ? Out.self(Row.Sum) : Cell(),
          HasTotal && Out.subject().HasCpuTimes ? Out.cpu(Row.Sum.Cpu.TotalNs) : Cell(),
          Out.calls(Row.Sum), llvm::join(kindNames(Row.Kinds), ","), Out.name(Row.Fn),
