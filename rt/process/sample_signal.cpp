@@ -202,6 +202,14 @@ void checkForDebugger() {
     stopSampling(NoSamples::Debugger);
 }
 
+bool checkStackForSamples() {
+  if (!isSampling() || isLentSignalStack(readSignalStack().ss_sp))
+    return true;
+  stopCpuTimer();
+  noteObstacle(NoSamples::NoTimers);
+  return false;
+}
+
 void sampleThisThread() {
   layout::Thread *Me = ThisThread;
   if (!hasHandler(Displaced))
@@ -209,10 +217,8 @@ void sampleThisThread() {
   if (!Me || !isSampling() || !TheSampling)
     return;
   lendSignalStack();
-  if (!isLentSignalStack(readSignalStack().ss_sp)) {
-    stopCpuTimer();
-    return noteObstacle(NoSamples::NoTimers);
-  }
+  if (!checkStackForSamples())
+    return;
   // The thread may have inherited a mask that was set by a raw system call.
   changeMask(SIG_UNBLOCK, SampleBit);
   startCpuTimer(*Me);

@@ -24,7 +24,9 @@ void checkSampleSignal();
 /// Ends samples if gdb is watching, since it may stop at each.
 void checkForDebugger();
 
-/// Gives the calling thread a timer if it has a lent stack, and else takes that timer away.
+/// Unless a sample would land on the lent stack, it ends the calling thread's and returns false.
+bool checkStackForSamples();
+/// Gives the calling thread a timer if it may have one.
 void sampleThisThread();
 /// These surround the program's call of exec. The first says whether there is anything to resume.
 bool suspendSamples();

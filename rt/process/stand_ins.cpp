@@ -110,7 +110,7 @@ template <size_t Index> long setSignalStack(const Call &Passed) {
     *Old = Covered;
   if (OneStep && ownsProfile() && ThisThread && load(ThisThread->HasEnded) == 0) {
     replaceSignalStack();
-    sampleThisThread();
+    checkStackForSamples();
   }
   return Result;
 }
