@@ -56,16 +56,13 @@ void hideOpenFaults(bool MayHaveBeenHeld, sigset_t &Old) {
     bitsOf(Old) |= BusBit;
 }
 
-uint64_t closeOpenSignals() {
-  if (!holdsFaultsOpen(changeMask(SIG_BLOCK, 0)))
-    return 0;
-  changeMask(SIG_BLOCK, BusBit);
-  return BusBit;
+bool closeOpenFaults() {
+  bool AreOpen = holdsFaultsOpen(changeMask(SIG_BLOCK, 0));
+  if (AreOpen)
+    changeMask(SIG_BLOCK, BusBit);
+  return AreOpen;
 }
 
-void reopenSignals(uint64_t Signals) {
-  if (Signals != 0)
-    changeMask(SIG_UNBLOCK, Signals);
-}
+void reopenFaults() { changeMask(SIG_UNBLOCK, BusBit); }
 
 } // namespace tally::rt

@@ -17,10 +17,10 @@ void hideOpenFaults(bool MayHaveBeenHeld, sigset_t &Old);
 /// Whether the calling thread, having this mask, believes that it blocks SIGBUS.
 bool holdsFaultsOpen(uint64_t Mask);
 
-/// Gives the thread the mask that it believes it has, for a new program to inherit. Returns the
-/// signals that this has blocked, which are for reopenSignals().
-uint64_t closeOpenSignals();
-void reopenSignals(uint64_t Signals);
+/// Gives the thread the mask that it believes it has, for a new program to inherit. Returns whether
+/// that has changed anything, which reopenFaults() then undoes.
+bool closeOpenFaults();
+void reopenFaults();
 
 } // namespace tally::rt
 

@@ -59,7 +59,7 @@ TALLY_THREAD_LOCAL Thread *SetAside;
 TALLY_THREAD_LOCAL Role SetAsideFor;
 TALLY_THREAD_LOCAL bool MustEndRole;
 // What beginRole() leaves for endRole().
-TALLY_THREAD_LOCAL uint64_t ClosedForExec;
+TALLY_THREAD_LOCAL bool ClosedForExec;
 TALLY_THREAD_LOCAL bool HadWatcher;
 
 void setAside(Thread &Me, Role Reason) {
@@ -324,8 +324,8 @@ bool beginRole(Role Does) {
     prepareForNewProgram();
     bool HasEnded = prepareToEnd(Does);
     bool WasSampled = suspendSamples();
-    ClosedForExec = closeOpenSignals();
-    return HasEnded || WasSampled || ClosedForExec != 0;
+    ClosedForExec = closeOpenFaults();
+    return HasEnded || WasSampled || ClosedForExec;
   }
   if (Does != Role::NeedsOneThread && Does != Role::GivesUpRights)
     return prepareToEnd(Does);
@@ -343,7 +343,8 @@ bool beginRole(Role Does) {
 
 void endRole(Role Does) {
   if (Does == Role::Execs) {
-    reopenSignals(ClosedForExec);
+    if (ClosedForExec)
+      reopenFaults();
     resumeSamples();
   }
   if (!ownsProfile())

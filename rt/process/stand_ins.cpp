@@ -14,18 +14,14 @@
 #include "rt/process/new_threads.h"
 #include "rt/process/open_signals.h"
 #include "rt/process/process.h"
-#include "rt/process/sample_signal.h"
 #include "rt/process/sandbox.h"
-#include "rt/process/signal_actions.h"
-#include "rt/process/signal_frames.h"
-#include "rt/samples/cpu_timers.h"
+#include "rt/process/signal_calls.h"
 #include "rt/store/mapping.h"
 #include "rt/store/profile_file.h"
 
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <csetjmp>
 #include <iterator>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -42,23 +38,6 @@ namespace {
 using layout::Role;
 using namespace std::string_view_literals;
 
-/// A call on its way to libc. Every argument of these functions is a word.
-struct Call {
-  long (*Real)(long, long, long, long, long, long, long);
-  long Arguments[7];
-
-  [[gnu::always_inline]] long make() const {
-    return Real(Arguments[0], Arguments[1], Arguments[2], Arguments[3], Arguments[4], Arguments[5],
-                Arguments[6]);
-  }
-  int number(size_t Index) const { return static_cast<int>(Arguments[Index]); }
-  template <typename Target> Target *pointer(size_t Index) const {
-    return reinterpret_cast<Target *>(Arguments[Index]);
-  }
-};
-
-bool hasFailed(long Result) { return static_cast<int>(Result) == -1; }
-
 long playRole(Role Does, const Call &Passed) {
   bool NeedsUndoing = beginRole(Does);
   long Result = Passed.make();
@@ -67,110 +46,17 @@ long playRole(Role Does, const Call &Passed) {
   return Result;
 }
 
-long setAction(const Call &Passed) {
-  int Signal = Passed.number(0);
-  const auto *New = Passed.pointer<const struct sigaction>(1);
-  // The program may have the old action written over the new one.
-  bool AsksForAlternateStack = New && asksForAlternateStack(*New);
-  auto OneStep = lockAction(Signal, AsksForAlternateStack);
-  long Result = Passed.make();
-  if (hasFailed(Result))
-    return Result;
-  if (auto *Old = Passed.pointer<struct sigaction>(2))
-    hideHandler(Signal, *Old);
-  if (New)
-    noteNewAction(Signal, AsksForAlternateStack);
-  return Result;
-}
-
-long setHandler(const Call &Passed) {
-  auto OneStep = lockAction(Passed.number(0), /*AsksForAlternateStack=*/false);
-  sighandler_t Old = hideHandler(Passed.number(0), reinterpret_cast<sighandler_t>(Passed.make()));
-  if (Old != SIG_ERR)
-    noteNewAction(Passed.number(0));
-  return reinterpret_cast<long>(Old);
-}
-
-/// The new stack is the argument at Index, and the old one the next.
-template <size_t Index> long setSignalStack(const Call &Passed) {
-  stack_t Covered = coveredSignalStack();
-  bool IsOnIt = isOnCoveredSignalStack();
-  std::optional<SignalsBlocked> OneStep;
-  if (Passed.Arguments[Index] != 0 && IsOnIt) {
-    errno = EPERM;
-    return -1;
-  }
-  if (Passed.Arguments[Index] != 0)
-    OneStep.emplace();
-  long Result = Passed.make();
-  if (hasFailed(Result))
-    return Result;
-  Covered.ss_flags |= IsOnIt ? SS_ONSTACK : 0;
-  if (auto *Old = Passed.pointer<stack_t>(Index + 1); Old && isLentSignalStack(Old->ss_sp))
-    *Old = Covered;
-  if (OneStep && ownsProfile() && ThisThread && load(ThisThread->HasEnded) == 0) {
-    replaceSignalStack();
-    checkStackForSamples();
-  }
-  return Result;
-}
-
-/// A fortified longjmp to a lower address asks the kernel whether it leaves an alternate stack.
-long jumpWithCheck(const Call &Passed) {
-  if (isOnCoveredSignalStack())
-    siglongjmp(Passed.pointer<__jmp_buf_tag>(0), Passed.number(1));
-  return Passed.make();
-}
-
-/// In a static program, a stand-in may have lost to another definition. Before glibc 2.34,
-/// libpthread.a brings its pthread_sigmask along with anything else.
-bool MasksAreHidden = true;
-
-long setMask(const Call &Passed) {
-  if (!MasksAreHidden)
-    return Passed.make();
-  Call Changed = Passed;
-  sigset_t Blocked;
-  const auto *Given = Passed.pointer<const sigset_t>(1);
-  if (Given) {
-    copyBytes(&Blocked, Given, sizeof(uint64_t)); // the kernel has no more signals than that
-    Changed.Arguments[1] = reinterpret_cast<long>(&Blocked);
-  }
-  bool MayHaveHeldFaults = keepFaultsOpen(Passed.number(0), Given ? &Blocked : nullptr);
-  long Result = Changed.make();
-  if (auto *Old = Passed.pointer<sigset_t>(2); Old && static_cast<int>(Result) == 0)
-    hideOpenFaults(MayHaveHeldFaults, *Old);
-  return Result;
-}
-
-/// The mask that the thread is to have while it waits is the argument at Index.
-template <size_t Index> long waitWithMask(const Call &Passed) {
-  if (Passed.Arguments[Index] != 0)
-    postponeSample();
-  return Passed.make();
-}
-
-/// The thread is the argument at Index, and the signal the next. A program that signals each of its
-/// threads waits for their answers, and the watcher would give none.
-template <size_t Index> long signalThread(const Call &Passed) {
-  if (isWatcher(Passed.number(Index)) && Passed.number(Index + 1) != 0 && ownsProfile() &&
-      stopWatcher(/*UntilItIsGone=*/true))
-    raiseFlag(layout::WatcherWasMissing);
-  return Passed.make();
+/// For work that several functions share, each with its arguments in another place.
+template <long (*Work)(const Call &, size_t), size_t Index> long at(const Call &Passed) {
+  return Work(Passed, Index);
 }
 
 /// What stat() gives is the argument at Index.
-template <size_t Index> long describeFile(const Call &Passed) {
+long describeFile(const Call &Passed, size_t Index) {
   long Result = Passed.make();
   if (!hasFailed(Result))
     hideWatcherIn(*Passed.pointer<struct stat>(Index));
   return Result;
-}
-
-long setRawAction(const Call &Passed) {
-  if (Passed.number(1) == SampleSignal && Passed.Arguments[2] != 0 && ownsProfile())
-    returnSampleSignal(layout::NoSamples::SignalIsTaken);
-  return Passed.make();
 }
 
 long installFilter(bool IsStrict, const Call &Passed) {
@@ -205,8 +91,6 @@ long control(const Call &Passed, size_t First) {
   return Result;
 }
 
-long controlProcess(const Call &Passed) { return control(Passed, 0); }
-
 /// Closes the range but for the descriptors that Tally holds, which workers need for their
 /// profiles.
 long closeRange(const Call &Passed, size_t First) {
@@ -225,8 +109,6 @@ long closeRange(const Call &Passed, size_t First) {
   Part.Arguments[First + 1] = To;
   return From <= To ? Part.make() : 0;
 }
-
-long closeBetween(const Call &Passed) { return closeRange(Passed, 0); }
 
 long closeFrom(const Call &Passed) {
   Call Rest = Passed;
@@ -268,19 +150,19 @@ struct NotableSystemCall {
 
 /// Those that need more than a role. The first argument of each is its number.
 constexpr NotableSystemCall NotableSystemCalls[] = {
-    {SYS_prctl, [](const Call &Passed) { return control(Passed, 1); }},
-    {CloseRange, [](const Call &Passed) { return closeRange(Passed, 1); }},
+    {SYS_prctl, at<control, 1>},
+    {CloseRange, at<closeRange, 1>},
     {SYS_seccomp, callSeccomp},
     {SYS_exit, endThread},
     {SYS_rt_sigaction, setRawAction},
-    {SYS_sigaltstack, setSignalStack<1>},
-    {SYS_rt_tgsigqueueinfo, signalThread<2>},
-    {SYS_tkill, signalThread<1>},
-    {SYS_tgkill, signalThread<2>},
-    {SYS_rt_sigsuspend, waitWithMask<1>},
-    {SYS_ppoll, waitWithMask<4>},
-    {SYS_epoll_pwait, waitWithMask<5>},
-    {EpollPwait2, waitWithMask<5>},
+    {SYS_sigaltstack, at<setSignalStack, 1>},
+    {SYS_rt_tgsigqueueinfo, at<signalThread, 2>},
+    {SYS_tkill, at<signalThread, 1>},
+    {SYS_tgkill, at<signalThread, 2>},
+    {SYS_rt_sigsuspend, at<waitWithMask, 1>},
+    {SYS_ppoll, at<waitWithMask, 4>},
+    {SYS_epoll_pwait, at<waitWithMask, 5>},
+    {EpollPwait2, at<waitWithMask, 5>},
 };
 
 /// By number, since syscall() must be quick.
@@ -333,9 +215,10 @@ long startTask(const Call &Passed) {
 
 template <long (*Start)(const Call &)> long startProgram(const Call &Passed) {
   prepareForNewProgram();
-  uint64_t Closed = closeOpenSignals();
+  bool WereOpen = closeOpenFaults();
   long Result = Start(Passed);
-  reopenSignals(Closed);
+  if (WereOpen)
+    reopenFaults();
   return Result;
 }
 
@@ -354,7 +237,7 @@ long closeLibrary(const Call &Passed) {
 }
 
 /// The routine is the argument at Index, and its own argument the next.
-template <size_t Index> long startThread(const Call &Passed) {
+long startThread(const Call &Passed, size_t Index) {
   Call Changed = Passed;
   ThreadStart Start(Changed.Arguments[Index], Changed.Arguments[Index + 1]);
   long Result = startTask(Changed);
@@ -370,7 +253,7 @@ struct StandIn {
 
 constexpr StandIn StandIns[] = {
     {"syscall", makeNotableSystemCall},
-    {"prctl", controlProcess},
+    {"prctl", at<control, 0>},
     {"sigaction", setAction},
     {"signal", setHandler},
     {"bsd_signal", setHandler},
@@ -378,33 +261,33 @@ constexpr StandIn StandIns[] = {
     {"sysv_signal", setHandler},
     {"__sysv_signal", setHandler},
     {"sigset", setHandler},
-    {"sigaltstack", setSignalStack<0>},
+    {"sigaltstack", at<setSignalStack, 0>},
     {"sigprocmask", setMask},
     {"pthread_sigmask", setMask},
-    {"sigsuspend", waitWithMask<0>},
-    {"ppoll", waitWithMask<3>},
-    {"__ppoll_chk", waitWithMask<3>},
-    {"epoll_pwait", waitWithMask<4>},
-    {"epoll_pwait2", waitWithMask<4>},
-    {"pselect", waitWithMask<5>},
-    {"tgkill", signalThread<1>},
-    {"stat", describeFile<1>},
-    {"stat64", describeFile<1>},
-    {"fstatat", describeFile<2>},
-    {"fstatat64", describeFile<2>},
-    {"__xstat64", describeFile<2>},
-    {"__fxstatat64", describeFile<3>},
+    {"sigsuspend", at<waitWithMask, 0>},
+    {"ppoll", at<waitWithMask, 3>},
+    {"__ppoll_chk", at<waitWithMask, 3>},
+    {"epoll_pwait", at<waitWithMask, 4>},
+    {"epoll_pwait2", at<waitWithMask, 4>},
+    {"pselect", at<waitWithMask, 5>},
+    {"tgkill", at<signalThread, 1>},
+    {"stat", at<describeFile, 1>},
+    {"stat64", at<describeFile, 1>},
+    {"fstatat", at<describeFile, 2>},
+    {"fstatat64", at<describeFile, 2>},
+    {"__xstat64", at<describeFile, 2>},
+    {"__fxstatat64", at<describeFile, 3>},
     {"__longjmp_chk", jumpWithCheck},
     {"dlclose", closeLibrary},
     {"fork", forkProcess},
-    {"pthread_create", startThread<2>},
-    {"thrd_create", startThread<1>},
+    {"pthread_create", at<startThread, 2>},
+    {"thrd_create", at<startThread, 1>},
     {"posix_spawn", spawnProgram},
     {"posix_spawnp", spawnProgram},
     {"system", runShell},
     {"popen", runShell},
     {"closefrom", closeFrom},
-    {"close_range", closeBetween},
+    {"close_range", at<closeRange, 0>},
 };
 
 /// Those of StandIns, and then those of NativeRoles.
@@ -491,7 +374,7 @@ TALLY_LINKED("__sysv_signal", linkedSignalOfStandardC, long Signal, long Handler
   return setHandler(callOf(setHandlerOnce, Signal, Handler));
 }
 TALLY_LINKED("sigaltstack", linkedSigaltstack, long New, long Old) {
-  return setSignalStack<0>(callOf(systemCall<SYS_sigaltstack>, New, Old));
+  return setSignalStack(callOf(systemCall<SYS_sigaltstack>, New, Old), 0);
 }
 TALLY_LINKED("pthread_sigmask", linkedPthreadSigmask, long How, long New, long Old) {
   store(PthreadSigmaskIsOwn, true);
@@ -504,7 +387,7 @@ TALLY_LINKED("sigprocmask", linkedSigprocmask, long How, long New, long Old) {
   return Error != 0 ? -1 : 0;
 }
 TALLY_LINKED("prctl", linkedPrctl, long A, long B, long C, long D, long E) {
-  return controlProcess({systemCall<SYS_prctl>, {A, B, C, D, E}});
+  return control({systemCall<SYS_prctl>, {A, B, C, D, E}}, 0);
 }
 TALLY_LINKED("syscall", linkedSyscall, long Number, long A, long B, long C, long D, long E,
              long F) {
@@ -519,7 +402,8 @@ void placeStandIns() {
     if (&checkedJump != nullptr)
       neverCoverSignalStacks();
     linkedPthreadSigmask(SIG_BLOCK, 0, 0);
-    MasksAreHidden = load(PthreadSigmaskIsOwn);
+    if (!load(PthreadSigmaskIsOwn))
+      leaveMasksAlone();
     return;
   }
   // A sanitizer or a preloaded library may have looked up libc's function already.
