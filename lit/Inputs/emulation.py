@@ -35,6 +35,7 @@ LEFT_OUT = {
     "signals/queued_fault.c": "qemu never blocks the signals of faults, so the plain build hangs",
     "signals/crash_report.cpp": "qemu refuses the clone in which names are demangled",
     "signals/sanitizer_handler.c": "needs the sanitizers' runtime for the target",
+    "stacks/fibers_on_two_threads.c": "needs samples, which an emulator does not allow",
     "stacks/moving_fiber.cpp": "needs Boost.Context for the target",
     "stacks/tail_calls_without_memory.test": "its limit on address space leaves qemu no room",
     "startup/ifunc.c": "clones a function for x86 features",
